@@ -1,0 +1,1 @@
+"""Prove, refute and certify the steps of mathematical proofs."""
