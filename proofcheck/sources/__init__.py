@@ -1,0 +1,5 @@
+"""Files to claims."""
+
+from .rows import Row
+
+__all__ = ["Row"]
