@@ -52,6 +52,14 @@ def _spell_closed(term: Term, args: list[str]) -> str:
             return f"{term.op}({term.label} in {args[0]}, {args[1]})"
         case "range":
             return f"{args[0]}..{args[1]}"
+        case "reals":
+            return "(-inf, inf)"
+        case "implies":
+            return f"({args[1]} if {args[0]})"
+        case "member":
+            return f"{args[0]} in {args[1]}"
+        case "finite":
+            return f"{term.label} finite"
         case "chain":
             return args[0] + "".join(f" {sign} {side}" for sign, side in zip(term.label, args[1:]))
         case "integer":

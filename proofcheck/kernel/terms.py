@@ -43,8 +43,13 @@ _SHAPES = {name: ("r", "r" * arity) for name, arity in (FUNCTIONS | PROOF_FUNCTI
     "integer": ("c", "r"),
     "all": ("c", "dc"),  # label: the bound index
     "extended": ("c", ""),
+    # These arise only in goals and in the clauses of assumptions.
+    "reals": ("d", ""),
+    "implies": ("c", "cc"),  # the second is defined and true wherever the first is
+    "member": ("c", "rd"),  # x in X
+    "finite": ("c", ""),  # every space of this name is finite; label: the name
 }
-_NAMED = BINDERS | {"variable", "entry", "space"}
+_NAMED = BINDERS | {"variable", "entry", "space", "finite"}
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,99}")
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
