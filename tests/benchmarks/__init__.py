@@ -1,0 +1,1 @@
+"""Reach and speed, beside other tools in the same run: `python -m tests.benchmarks --help`."""

@@ -1,0 +1,25 @@
+"""Copies of the built-in suite under new names. Each copy cites only its own lemmas, so ten are ten times the work."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+from proofcheck.claim import Assumption, Claim
+from proofcheck.lemmas import suite
+
+
+def renamed(lemma: Claim | Assumption, suffix: str, made: dict) -> Claim | Assumption:
+    """`made` is deepcopy's memo, so a derivation that is copied picks up the lemmas renamed so far."""
+    if id(lemma) not in made:
+        changes = {}
+        if isinstance(lemma, Claim):
+            for cited in filter(None, (*lemma.uses, lemma.corrected_by)):
+                renamed(cited, suffix, made)
+            changes = {key: deepcopy(getattr(lemma, key), made) for key in ("derivation", "using", "corrected_by")}
+        made[id(lemma)] = replace(lemma, name=lemma.name + suffix, **changes)
+    return made[id(lemma)]
+
+
+def copies(count: int) -> list[Claim | Assumption]:
+    lemmas = suite()
+    memos = [{} for _ in range(count // len(lemmas))]
+    return [renamed(lemma, f"-copy{place}", made) for place, made in enumerate(memos) for lemma in lemmas]
