@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
@@ -43,6 +44,7 @@ _SHAPES = {name: ("r", "r" * arity) for name, arity in (FUNCTIONS | PROOF_FUNCTI
     "integer": ("c", "r"),
     "all": ("c", "dc"),  # label: the bound index
     "extended": ("c", ""),
+    "extended_link": ("c", "c"),  # inside proofs: a link whose sides may be infinite
     # These arise only in goals and in the clauses of assumptions.
     "reals": ("d", ""),
     "implies": ("c", "cc"),  # the second is defined and true wherever the first is
@@ -67,7 +69,7 @@ class Term:
     size: int
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), label: Any = None) -> Term:
-        key = (op, args, label)
+        key = (op, args, (label.p, label.q) if type(label) is fmpq else label)  # an fmpq is slow to hash
         if (term := _interned.get(key)) is not None:
             return term
         _check_shape(op, args, label)
@@ -138,12 +140,16 @@ def variable(name: str) -> Term:
     return Term("variable", (), name)
 
 
+@lru_cache(maxsize=1 << 12, typed=True)
+def _whole(value: Any) -> Term:
+    return Term("number", (), fmpq(value))
+
+
 def rational(value: fmpq | int) -> Term:
     """The term that one would type for a rational: 3, -3, 1/2 or -1/2."""
     value = fmpq(value)
-    top = Term("number", (), fmpq(abs(value.p)))
-    top = -top if value < 0 else top
-    return top if value.q == 1 else top / Term("number", (), fmpq(value.q))
+    top = _whole(value.p) if value >= 0 else -_whole(-value.p)
+    return top if value.q == 1 else top / _whole(value.q)
 
 
 def relation(left: Term | int, sign: str, right: Term | int) -> Term:

@@ -1,0 +1,132 @@
+"""Replay: the only place where evidence becomes a verdict."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from inspect import signature
+
+from . import binders, boxes, calculus, extended, families, logic, sums
+from .errors import Rejected, require, within
+from .evidence import Evidence, Proof
+from .goals import Goal, defined
+from .points import Judgement, judge
+from .terms import EXTENDED, FALSE, Statement, call, links
+
+MAX_STEPS = 200_000
+
+RULES: dict[str, Callable[..., list[Goal]]] = {
+    rule.__name__: rule
+    for rule in (
+        logic.evident,
+        logic.have,
+        logic.weaken,
+        logic.split,
+        logic.gap,
+        logic.eliminate,
+        logic.instance,
+        logic.product,
+        logic.parts,
+        logic.increasing,
+        logic.envelope,
+        calculus.monotone,
+        calculus.hill,
+        calculus.critical,
+        boxes.bisect,
+        extended.extend,
+        binders.renamed,
+        binders.fix,
+        binders.suppose,
+        binders.specialise,
+        binders.induction,
+        sums.summable,
+        sums.dominated,
+        sums.domains,
+        sums.termwise,
+        sums.one_term,
+        sums.exchange,
+        sums.count,
+        sums.empty,
+        sums.peel,
+        sums.reindex,
+        sums.telescope,
+    )
+}
+LEMMA_RULES = ("lemma", "family_lemma")
+_ARITY = {name: len(signature(rule).parameters) - 1 for name, rule in RULES.items()}
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: str
+    judgement: Judgement | None = None  # of the evidence's point
+    uses: frozenset[str] = frozenset()  # the lemmas that the proof used
+    wherever_defined: bool = False  # an undefined statement is proved wherever it is defined
+
+
+def goals_of(statement: Statement, aim: str = "statement") -> list[Goal]:
+    """What a proof must show: each link; or that the conditions are "vacuous"; or each link "wherever-defined"."""
+    start = Goal((), FALSE).assuming(*(given for given in binders.hypotheses_of(statement) if given is not EXTENDED))
+    if EXTENDED in statement.conditions:
+        extended.check_conditions(statement)
+    if aim == "vacuous":
+        return [start]
+    if EXTENDED in statement.conditions:
+        require(aim == "statement", "an extended statement is proved whole")
+        return start.instead(*(call("extended_link", link) for link in links(statement.claim)))
+    if aim == "wherever-defined":
+        start = start.assuming(*map(defined, statement.claim.args))
+    return start.instead(statement.claim)
+
+
+def subgoals(goal: Goal, proof: Proof, lemmas: Mapping[str, Statement]) -> list[Goal]:
+    """The goals that the first step of a proof leaves."""
+    if proof.rule in LEMMA_RULES:
+        require(len(proof.arguments) == 2 and proof.arguments[0] in lemmas, "the lemma is missing")
+        lemma = lemmas[str(proof.arguments[0])]
+        require(EXTENDED not in lemma.conditions, "an extended statement is not a lemma")
+        if proof.rule == "family_lemma":
+            return families.family_instance(goal, lemma, proof.arguments[1])
+        return logic.apply(goal, binders.hypotheses_of(lemma), lemma.claim, logic.assignments(proof.arguments[1]))
+    require(_ARITY.get(proof.rule) == len(proof.arguments), "unknown rule, or wrong number of arguments")
+    return RULES[proof.rule](goal, *proof.arguments)
+
+
+def check_proof(goals: list[Goal], proof: Proof, lemmas: Mapping[str, Statement]) -> frozenset[str]:
+    """Check a proof whose root, "links", has a child for each goal. Returns the names of the lemmas used."""
+    require(
+        proof.rule == "links" and not proof.arguments and len(proof.children) == len(goals),
+        "not a proof of this statement",
+    )
+    pending, seen, uses = list(zip(goals, proof.children)), set(), set()
+    while pending:  # a Proof is immutable and built from its children, so it has no cycle
+        goal, step = pair = pending.pop()
+        if pair in seen:
+            continue
+        seen.add(pair)
+        within(len(seen), MAX_STEPS, "the number of steps in a proof")
+        try:
+            left = subgoals(goal, step, lemmas)
+        except Rejected as error:
+            raise Rejected(f"rule {step.rule!r}: {error}") from None
+        require(len(left) == len(step.children), f"rule {step.rule!r} leaves {len(left)} goals")
+        pending += zip(left, step.children)
+        if step.rule in LEMMA_RULES:
+            uses.add(str(step.arguments[0]))
+    return frozenset(uses)
+
+
+def replay(statement: Statement, evidence: Evidence, lemmas: Mapping[str, Statement]) -> Finding:
+    """The verdict that the evidence supports. `lemmas` are statements that have themselves replayed as proved."""
+    proof, point = evidence.proof, evidence.point
+    if point is None:
+        if proof is None:
+            return Finding("unproved")
+        return Finding("vacuous", uses=check_proof(goals_of(statement, "vacuous"), proof, lemmas))
+    judgement = judge(statement, point)
+    if judgement.outcome == "violated" and proof is None:
+        return Finding("refuted", judgement)
+    if judgement.outcome == "undefined":
+        uses = check_proof(goals_of(statement, "wherever-defined"), proof, lemmas) if proof else frozenset()
+        return Finding("undefined", judgement, uses, wherever_defined=proof is not None)
+    if judgement.outcome != "holds" or proof is None:
+        raise Rejected(f"the point is judged {judgement.outcome!r}, which does not fit the evidence")
+    return Finding("proved", judgement, check_proof(goals_of(statement), proof, lemmas))
