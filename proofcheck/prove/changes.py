@@ -1,0 +1,157 @@
+"""Changes of variable, and moves about integers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations
+
+from flint import fmpq
+
+from ..kernel.errors import Rejected
+from ..kernel.goals import Goal
+from ..kernel.polynomials import Atom, Poly
+from ..kernel.ratios import Ratio
+from ..kernel.signs import POSITIVE, SPELLED
+from ..kernel.terms import Term, call, fresh, relation, substitute, subterms, variable
+from .plans import Move, Plan, instance
+from .site import Site, open_part, weight
+from .solving import logarithm_groups, solutions
+from .splitting import cut
+
+
+def _new_variable(site: Site) -> Term:
+    return variable(fresh("t", site.goal.conclusion.free.union(*(h.free for h in site.hypotheses))))
+
+
+def change(site: Site, name: str, new: Term) -> Iterator[Move]:
+    """Make `new` a variable in place of `name`."""
+    t, context = _new_variable(site), site.context
+    with suppress(Rejected):
+        value = context.normal(new)
+        signs = context.sign(value.top)
+        known = [relation(t, SPELLED[signs], 0)] if signs in SPELLED else []
+        back = [
+            x
+            for x in solutions(context, (value - Ratio.of(Atom(t))).top, name)
+            if site.seen(substitute(x, {t.label: new}) - variable(name)) == 0
+            and any(v.is_finite() for v in site.samples(substitute(x, {t.label: new})))
+        ]
+        if not back:
+            return
+        at = {name: back[0]}
+        others = [h for h in site.hypotheses if name not in h.free]
+        mine = [substitute(h, at) for h in site.hypotheses if name in h.free and h.op == "chain"]
+        general = Goal((), substitute(site.goal.conclusion, at)).assuming(*others, *known, *mine)
+        yield Move(instance(general, {t.label: new}), bias=-1)
+
+
+def _ratios_of_terms(poly: Poly) -> Iterator[Term]:
+    monomials = [m for _, m in poly.monomials()] if len(poly) <= 8 else []
+    for m, n in combinations(monomials, 2):
+        yield m.term / n.term
+
+
+def _candidates(site: Site) -> Iterator[Term]:
+    """Expressions that may deserve to be a variable."""
+    context = site.context
+    inner = []
+    for atom, root in site.poly.generators:
+        if atom.constant:
+            continue
+        if root > 1 and atom.term.op != "exp" or atom.term.op in ("exp", "ln"):
+            yield Poly.of(atom, root).term
+        if atom.radicand:
+            inner.append(atom.radicand)
+        elif atom.term.args:
+            yield atom.term.args[-1]
+            inner.append(context.normal(atom.term.args[-1]).top)
+    yield from (u for _, u in logarithm_groups(site.poly))
+    if len(site.names) > 1:
+        for poly in (*inner, site.poly):
+            yield from _ratios_of_terms(poly)
+        yield from (variable(a) / variable(b) for a, b in combinations(site.names, 2))
+        yield from (variable(a) - variable(b) for a, b in combinations(site.names, 2))
+
+
+def changes(site: Site) -> Iterator[Move]:
+    """Keep the changes that leave fewer variables, or lighter atoms."""
+    seen, now, found = set(), weight(site.poly), 0
+    for candidate in list(dict.fromkeys(_candidates(site)))[:40]:
+        with suppress(Rejected):
+            new = site.context.normal(candidate)
+            if new in seen or new.term.op == "variable" or found >= 6:
+                continue
+            seen.add(new)
+            for name in [name for name in site.names if name in new.term.free][:3]:
+                site.guide.spend(0.15)
+                for move in change(site, name, new.term):
+                    hypotheses, conclusion, _ = move.plan.arguments
+                    general = Site(Goal(hypotheses, conclusion), site.guide)
+                    with suppress(Rejected):
+                        if weight(open_part(general.context, general.poly)[1]) < now - 1:
+                            found += 1
+                            yield move
+
+
+def _replaced(term: Term, old: Term, new: Term) -> Term:
+    if term is old:
+        return new
+    return (
+        Term(term.op, tuple(_replaced(arg, old, new) for arg in term.args), term.label)
+        if old.free <= term.free
+        else term
+    )
+
+
+def name_atom(site: Site, atom: Term, facts: list[Term]) -> Plan:
+    """Forget what an atom is, apart from some facts about it."""
+    t = _new_variable(site)
+    links = [
+        relation(c.poly.term, SPELLED[c.allowed], 0) if atom in set(subterms(c.poly.term)) else c.link
+        for c in site.constraints
+    ]
+    whole = [h for h in site.hypotheses if h.op == "integer"]
+    general = Goal((), _replaced(site.goal.conclusion, atom, t)).assuming(
+        *(_replaced(h, atom, t) for h in (*whole, *links, *facts))
+    )
+    return instance(general, {t.label: atom})
+
+
+def floors(site: Site) -> Iterator[Move]:
+    """A floor is an integer within 1 of its argument."""
+    for part in subterms(site.poly.term, *(c.poly.term for c in site.constraints)):
+        if part.op == "floor":
+            x = part.args[0]
+            facts = [call("integer", part), relation(x - 1, "<", part), relation(part, "<=", x)]
+            yield Move(name_atom(site, part, facts), weight=1)
+            return
+
+
+def integer_moves(site: Site) -> Iterator[Move]:
+    """Round a bound on an integer, or take its first value apart."""
+    context = site.context
+    for constraint in site.constraints:
+        pieces = Ratio(constraint.poly).pieces()
+        whole = sum((unit.times(c) for c, unit in pieces if not unit.constant), Ratio.of(0))
+        if whole.is_zero or not context.is_integer(whole := Ratio(whole.top.primitive()[1])):
+            continue
+        with suppress(Rejected):
+            scale = next(c for c, unit in pieces if not unit.constant) / next(whole.top.monomials())[0]
+            edge = context.normal(call("floor", (whole - Ratio(constraint.poly).times(1 / scale)).term))
+            for gap in (whole - edge, whole - edge + Ratio.of(1)):
+                if context.sign(gap.top) & POSITIVE and context.sign((gap - Ratio.of(1)).top) & 1:
+                    yield Move(Plan("gap", (gap.term,)), weight=3)
+    for name in sorted(context.ranks):
+        x = variable(name)
+        if context.is_integer(Ratio.of(Atom(x))):
+            low, high = (float(end) for end in context.range(x))
+            if high - low <= 40:
+                yield Move(cut(site, x, fmpq(int((low + high) // 2))), weight=weight(site.poly) / 2 + high - low)
+            elif abs(end := low if abs(low) < 1e9 else high - 1) < 1e9:
+                yield Move(cut(site, x, fmpq(int(end // 1))), bias=-weight(site.poly) + 4)
+            else:
+                yield Move(cut(site, x, fmpq(0)), bias=-weight(site.poly) + 4)
+    for atom, _ in site.poly.generators:
+        if atom.term.op == "pow":  # (-1)^n
+            yield Move(Plan("gap", (atom.term,)), weight=3)

@@ -1,0 +1,229 @@
+"""A few dozen points inside a goal's hypotheses. They steer the search, and never prove anything."""
+
+from __future__ import annotations
+
+import math
+import operator
+import random
+from collections.abc import Callable, Sequence
+from functools import lru_cache, reduce
+from statistics import NormalDist
+
+from flint import arb
+
+from ..kernel import intervals
+from ..kernel.context import Bound, context_of
+from ..kernel.functions import DEFINITIONS, literal
+from ..kernel.polynomials import Atom
+from ..kernel.ratios import Ratio
+from ..kernel.signs import NEGATIVE, NULL, POSITIVE, difference
+from ..kernel.terms import Term, variable
+
+BITS = 256
+COUNT = 48
+NAN, NIL = arb.nan(), arb(0)
+Column = list[arb]
+Seed = tuple[float, ...]  # one real for each variable, which says where it lies between its bounds
+
+
+def _root(x: arb) -> arb:
+    return x.sqrt() if x > 0 or x < 0 or not x.is_finite() else x.abs_upper().sqrt() * arb(0, 1)
+
+
+def _power(x: arb, y: arb) -> arb:
+    return x**y if x > 0 or x < 0 or not (y > 0 and x.is_finite()) else x.abs_upper() ** y * arb(0, 1)
+
+
+def _polygamma(order: arb, x: arb) -> arb:
+    n = int(order.unique_fmpz())
+    return x.digamma() if n == 0 else (order + 1).zeta(x) * ((-1) ** (n + 1) * math.factorial(n))
+
+
+_POINTWISE: dict[str, Callable[..., arb]] = {
+    **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg", "abs")},
+    **{op: getattr(arb, op) for op in ("exp", "sin", "cos", "asin", "atan", "floor", "gamma")},
+    "div": operator.truediv,
+    "pow": _power,
+    "sqrt": _root,
+    "ln": arb.log,
+    "lngamma": arb.lgamma,
+    "erfc": intervals.erfc,
+    "polygamma": _polygamma,
+    "min": lambda *xs: reduce(arb.min, xs),
+    "max": lambda *xs: reduce(arb.max, xs),
+    "rel_entr": lambda a, b: NIL if a.is_zero() else a * (a.log() - b.log()),
+    "binomial": lambda n, k: (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma(),
+}
+
+
+class Table:
+    """The values of terms at a list of points. A value that is not finite stands for "unknown"."""
+
+    def __init__(self, columns: dict[Term, Column], size: int) -> None:
+        self.columns, self.size = columns, size
+
+    def __call__(self, term: Term) -> Column:
+        if (column := self.columns.get(term)) is None:
+            column = self.columns[term] = self._compute(term)
+        return column
+
+    def _compute(self, term: Term) -> Column:
+        op, args = term.op, term.args
+        if op in ("number", "pi"):
+            return [arb(term.label) if op == "number" else arb.pi()] * self.size
+        if op == "variable":  # one that no hypothesis mentions
+            return [_place(z, None, None, 0) for z in (_draws(term.label, 0) * 9)[: self.size]]
+        if op == "pow" and (power := literal(args[1])) is not None and power.q == 1 and 0 < power < 1 << 20:
+            n = int(power)
+            return [x**n if x > 0 or x < 0 else x * x.abs_upper() ** (n - 1) for x in self(args[0])]
+        if op in _POINTWISE:
+            if not term.free:
+                return [_POINTWISE[op](*(self(arg)[0] for arg in args))] * self.size if self.size else []
+            return list(map(_POINTWISE[op], *map(self, args)))
+        return self(DEFINITIONS[op](*args)) if op in DEFINITIONS else [NAN] * self.size
+
+    def signs(self, term: Term) -> list[int]:
+        return [1 if value > 0 else -1 if value < 0 else 0 for value in self(term)]
+
+    def meets(self, link: Term) -> list[bool]:
+        """Where the link is defined and not certainly false."""
+        gap, allowed = difference(link)
+        return [value.is_finite() and _allows(value, allowed) for value in self(gap)]
+
+    def failures(self, link: Term) -> list[int]:
+        """The points at which the link is certainly false."""
+        gap, allowed = difference(link)
+        return [i for i, value in enumerate(self(gap)) if not _allows(value, allowed)]
+
+
+def _allows(value: arb, allowed: int) -> bool:
+    return bool(allowed & (POSITIVE if value > 0 else NEGATIVE if value < 0 else NULL if value.is_zero() else allowed))
+
+
+@lru_cache(maxsize=512)
+def _draws(key: str, batch: int) -> tuple[float, ...]:
+    """Evenly spread quantiles, stretched so that the tails reach far towards the ends, in a random order."""
+    chance = random.Random(f"{key} {batch}")
+    spread = [NormalDist().inv_cdf((i + 0.1 + 0.8 * chance.random()) / COUNT) for i in range(COUNT)]
+    draws = [1.7 * z + 0.75 * z**5 / (1 + z * z / 4) for z in spread]
+    chance.shuffle(draws)
+    return tuple(draws)
+
+
+def _place(z: float, low: arb | None, high: arb | None, turn: int) -> arb:
+    step = arb(math.exp(max(-60.0, min(60.0, z))))
+    if low is not None and high is not None:
+        return low + (high - low) * (step / (1 + step)).mid()
+    if (end := low if low is not None else high) is None:
+        return arb(math.sinh(z) * abs(math.tanh(z)))
+    if not end.contains(0) and (turn % 2 or abs(end) > 1e6):
+        step *= abs(end).mid()
+    return end + step if low is not None else end - step
+
+
+class Samples(Table):
+    def __init__(self, hypotheses: tuple[Term, ...]) -> None:
+        self.context = context_of(hypotheses)
+        self.unknowns = [variable(name) for name in self.context.ranks]
+        self.links = [h for h in hypotheses if h.op == "chain"]
+        self.blur = False
+        table, kept = self._gather()
+        super().__init__({x: [table(x)[i] for i in kept] for x in self.unknowns}, len(kept))
+        if len(kept) == table.size:
+            self.columns = table.columns
+
+    def _build(self, seeds: Sequence[Seed]) -> Table:
+        """Each variable in turn is placed between the bounds that the earlier ones give it."""
+        table = Table({}, len(seeds))
+        for k, x in enumerate(self.unknowns):
+            bounds = self.context.given.get((Atom(x), 1), ())
+            (lows, low_closed), (highs, high_closed) = (self._ends(table, bounds, side) for side in (1, -1))
+            column = [_place(seed[k], low, high, i) for i, (seed, low, high) in enumerate(zip(seeds, lows, highs))]
+            for closed, ends, side in ((low_closed, lows, -1), (high_closed, highs, 1)):
+                column = [
+                    end if closed and end is not None and side * seed[k] > 14 else v
+                    for v, end, seed in zip(column, ends, seeds)
+                ]
+            if Ratio.of(Atom(x)) in self.context.integers:
+                column = [(value.mid() + 0.5).floor() for value in column]
+            table.columns[x] = [value * arb(1, 1e-11) for value in column] if self.blur else column
+        return table
+
+    @staticmethod
+    def _ends(table: Table, bounds: tuple[Bound, ...], side: int) -> tuple[Sequence[arb | None], bool]:
+        mine = [bound for bound in bounds if bound.side == side]
+        columns = [table(b.top.term if b.bottom.number == 1 else b.top.term / b.bottom.term) for b in mine]
+        if not mine:
+            return [None] * table.size, False
+        return list(map(max if side > 0 else min, *columns)) if len(mine) > 1 else columns[0], not mine[0].strict
+
+    def _inside(self, table: Table, links: Sequence[Term]) -> list[bool]:
+        return [all(row) for row in zip([True] * table.size, *map(table.meets, links))]
+
+    def _gather(self) -> tuple[Table, list[int]]:
+        equation = next(
+            (link for link in self.links if link.label == ("==",) and link.args[0] is not link.args[1]), None
+        )
+        good: list[Seed] = []
+        bad: list[Seed] = []
+        for batch in range(6):
+            seeds = list(zip(*(_draws(str(k), batch) for k in range(len(self.unknowns) or 1))))
+            table = self._build(seeds)
+            inside = self._inside(table, self.links)
+            if batch == 0 and sum(inside) >= COUNT - 6:
+                return table, [i for i, ok in enumerate(inside) if ok]
+            if equation and sum(inside) < 6:
+                return self._on_surface(equation)
+            for seed, ok in zip(seeds, inside):
+                (good if ok else bad).append(seed)
+            if len(good) >= COUNT // 2:
+                break
+        if good:
+            good = good[:COUNT] + self._approach(
+                list(zip(good * 16, bad))[:16], lambda t: self._inside(t, self.links), 9
+            )
+            good += self._near(good) if len(good) < COUNT - 8 else []
+        return self._finish(good)
+
+    def _finish(self, seeds: list[Seed]) -> tuple[Table, list[int]]:
+        table = self._build(seeds)
+        return table, [i for i, ok in enumerate(self._inside(table, self.links)) if ok]
+
+    def _near(self, good: list[Seed]) -> list[Seed]:
+        chance = random.Random(0)
+        return [
+            tuple(z + chance.gauss(0, 1) * chance.random() * (1 + abs(z) / 3) for z in chance.choice(good))
+            for _ in range(COUNT)
+        ]
+
+    def _approach(
+        self, pairs: list[tuple[Seed, Seed]], inside: Callable[[Table], list[bool]], steps: int
+    ) -> list[Seed]:
+        """Bisect from a point inside towards one outside, since goals tend to be tight at the boundary."""
+        for _ in range(steps):
+            middles = [tuple((a + b) / 2 for a, b in zip(*pair)) for pair in pairs]
+            found = inside(self._build(middles))
+            pairs = [
+                (middle, out) if ok else (inner, middle) for (inner, out), middle, ok in zip(pairs, middles, found)
+            ]
+        return [inner for inner, _ in pairs]
+
+    def _on_surface(self, equation: Term) -> tuple[Table, list[int]]:
+        """Points on a curved equation, blurred by the error of finding them."""
+        gap = difference(equation)[0]
+        seeds = [
+            seed for batch in range(3) for seed in zip(*(_draws(str(k), batch) for k in range(len(self.unknowns))))
+        ]
+        signs = self._build(seeds).signs(gap)
+        above, below = ([seed for seed, sign in zip(seeds, signs) if sign == side] for side in (1, -1))
+        pairs = list(zip(above * 24, below * 24))[:24]
+        found = self._approach(pairs, lambda table: [sign > 0 for sign in table.signs(gap)], 48) if pairs else []
+        self.blur = True
+        return self._finish(found)
+
+    def with_column(self, x: Term, value: Term, count: int) -> Table:
+        """A few of the points, with one variable moved."""
+        step = max(1, self.size // count)
+        columns = {y: column[::step] for y, column in self.columns.items() if y.op == "variable"}
+        columns[x] = self(value)[::step]
+        return Table(columns, len(columns[x]))
