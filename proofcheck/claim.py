@@ -38,6 +38,15 @@ def _caller() -> Origin:
     return Origin(frame.f_globals.get("__name__", ""), frame.f_code.co_filename, frame.f_lineno)
 
 
+def _enrol(lemma: Lemma) -> None:
+    """List it in the module whose top level is making it, so that none is missed for want of a variable."""
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    if frame and frame.f_globals.get("__name__") != "__main__" and lemma.origin.module.split(".")[0] != __package__:
+        frame.f_globals.setdefault("__claims__", []).append(lemma)
+
+
 def _listed(owner: object, name: str, kinds: type | tuple[type, ...], what: str) -> None:
     """Freeze a field into a tuple. One item may stand without its list."""
     given = getattr(owner, name)
@@ -171,6 +180,7 @@ class Lemma:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not _NAME.fullmatch(self.name):
             raise ValueError(f"{self.name!r} cannot name a claim: use up to 100 letters, digits and - _ . +")
+        _enrol(self)
         _listed(self, "let", str, "definitions as text")
 
     def __repr__(self) -> str:

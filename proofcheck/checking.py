@@ -1,0 +1,286 @@
+"""One claim to one result: look for evidence within the time limit, then let the kernel say what it shows."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from . import falsify
+from .certificate import WrittenStep
+from .certificate.encoding import encode_point, encode_proof, encode_statement, encode_term
+from .claim import Assumption, Claim, exact_point
+from .declarations import AuthorError, authors_code, declare, failure, lemmas_of
+from .kernel.errors import TooLarge
+from .kernel.evidence import Evidence, Point, Proof
+from .kernel.goals import Goal
+from .kernel.points import judge
+from .kernel.printer import show
+from .kernel.replay import replay
+from .kernel.terms import Statement, links
+from .prove.search import prove
+from .result import USABLE, Result, location
+from .settings import Settings
+from .syntax import ReadError
+from .verdicts import Lemmas, conclude, judge_clauses, spelled, usable_statements
+
+QUICK_STEPS = 40  # of the prover, before the falsifier has its turn; a count, so that results repeat
+
+
+class Fault(Exception):
+    """Two parts of proofcheck contradict each other."""
+
+
+def examine(claim: Claim | Assumption, lemmas: Lemmas, settings: Settings) -> Result:
+    """Check a claim in this process. `lemmas` holds the results of those that it uses."""
+    try:
+        if isinstance(claim, Assumption):
+            return _examine_assumption(claim, settings)
+        return _Examination(claim, lemmas, settings).result()
+    except (ReadError, AuthorError) as error:
+        return failure(claim, "error", str(error))
+    except (TooLarge, RecursionError) as error:
+        return unproved(claim, lemmas, f"it is too large: {error}")
+    except MemoryError:
+        raise
+    except Exception as error:
+        return failure(claim, "fault", str(error) if isinstance(error, Fault) else location(error))
+
+
+def unproved(claim: Claim | Assumption, lemmas: Lemmas, reason: str) -> Result:
+    """The result of a claim for which no evidence was gathered."""
+    if isinstance(claim, Assumption):
+        return failure(claim, "unproved", reason)
+    return conclude(declare(claim, lemmas, reason=reason), lemmas)
+
+
+def _examine_assumption(assumption: Assumption, settings: Settings) -> Result:
+    with authors_code(f"the instances of {assumption.name}"):
+        points = [exact_point(values) for values in assumption.instances()] if assumption.instances else []
+    checked, witness = [], None
+    for point in points:
+        checked.append(", ".join(f"{key} = {show(value)}" for key, value in point.items() if "[" not in key))
+        outcome = judge_clauses(assumption.clauses, point).outcome
+        if outcome == "unclear":
+            raise AuthorError(f"instance {len(checked)} lacks a value, or the clauses cannot be decided on it")
+        if outcome == "outside":
+            witness = point
+            break
+    record = {"seed": settings.seed, "instances": checked}
+    return conclude(declare(assumption, {}, point=encode_point(witness), falsification=record), {})
+
+
+class _Examination:
+    """The evidence gathered so far about one claim, and the order in which it is sought."""
+
+    def __init__(self, claim: Claim, lemmas: Lemmas, settings: Settings) -> None:
+        self.claim, self.statement, self.settings = claim, claim.granted, settings
+        self.lemmas = {used.name: lemmas[used.name] for used in claim.uses}
+        self.deadline = time.monotonic() + settings.seconds
+        self.points: dict[str, Point] = {}  # the first with each of the kernel's outcomes
+        self.proofs: dict[str, Proof] = {}  # by the prover's aim
+        self.suspects: Sequence[Point] = ()
+        self.open_goal: Goal | None = None
+        self.steps: list[WrittenStep] = []
+        self.borrowed: list[Result] = []
+        self.record: dict[str, Any] = {"seed": settings.seed}
+        self.smallest_slack: Any = None
+        self.reason = ""  # why no proof will be accepted
+
+    def result(self) -> Result:
+        self.look()
+        if failed := [name for name, lemma in self.lemmas.items() if lemma.verdict not in USABLE]:
+            self.reason = f"its lemma {failed[0]} is {self.lemmas[failed[0]].verdict}"
+            self.attack(0.5)
+        elif self.claim.derivation or self.claim.using:
+            self.follow_derivation()
+        else:
+            self.search()
+        if "statement" in self.proofs and (point := self.points.get("violated", self.points.get("undefined"))):
+            raise Fault(f"the search proved it, yet it fails at {spelled(point)}")
+        return self.concluded()
+
+    def share(self, fraction: float) -> float:
+        """That much of the time that is left."""
+        return max(0.0, self.deadline - time.monotonic()) * fraction
+
+    def note(self, point: Point | None) -> None:
+        if point is not None:
+            self.points.setdefault(judge(self.statement, point).outcome, point)
+
+    def look(self) -> None:
+        """The author's point, and the simplest ones."""
+        with authors_code(f"the witness of {self.claim.name}"):
+            self.given = self.claim.point
+            self.note(self.given)
+        if not self.claim.assumptions and "violated" not in self.points:
+            self.note(falsify.glance(self.statement, self.settings.seed))
+            if self.perhaps_vacuous:
+                self.note(falsify.find_example(self.statement, self.settings.seed))
+
+    @property
+    def aim(self) -> str:
+        return "wherever-defined" if "undefined" in self.points else "statement"
+
+    @property
+    def settled(self) -> bool:
+        proved = "statement" in self.proofs and "holds" in self.points
+        return proved or "violated" in self.points or bool(self.proofs.keys() & {"vacuous", "wherever-defined"})
+
+    @property
+    def perhaps_vacuous(self) -> bool:
+        return not self.points.keys() & {"holds", "violated", "undefined"}
+
+    def search(self) -> None:
+        if self.perhaps_vacuous:
+            self.prove("vacuous", self.share(0.2), QUICK_STEPS // 2)
+        self.prove(self.aim, self.share(0.5), QUICK_STEPS)
+        if self.settings.thorough or not self.settled:
+            self.attack(0.5 if self.settings.thorough else 0.3)
+        if self.perhaps_vacuous:
+            self.prove("vacuous", self.share(0.5))
+        if self.aim == "wherever-defined":
+            self.prove(self.aim, self.share(0.4))
+        elif not self.settled:
+            self.prove_with_library()
+        if not self.settled and self.suspects:
+            self.attack(0.9, self.suspects)
+
+    def prove(self, aim: str, seconds: float, steps: int | None = None, lemmas: Mapping[str, Statement] = {}) -> None:
+        if self.settled or aim in self.proofs:
+            return
+        attempt = prove(self.statement, lemmas, seconds=seconds, aim=aim, steps=steps)
+        if attempt.proof is not None:
+            self.proofs[aim] = attempt.proof
+        elif aim != "vacuous":
+            self.open_goal, self.suspects = attempt.open_goal, attempt.suspects
+
+    def prove_with_library(self) -> None:
+        """Search with lemmas that have not been checked yet, then check those that the proof needs."""
+        library = {lemma.name: lemma for lemma in self.settings.library()}
+        statements = {name: lemma.statement for name, lemma in library.items()}
+        self.prove("statement", self.share(0.9), lemmas=statements)
+        if library and "statement" in self.proofs and "holds" in self.points:
+            evidence = Evidence(self.proofs["statement"], self.points["holds"])
+            for name in sorted(replay(self.statement, evidence, statements).uses):
+                self.lemmas[name] = self.borrow(library[name])
+                if self.lemmas[name].verdict != "proved":
+                    self.reason = f"there was no time to prove the built-in lemma {name}"
+
+    def borrow(self, lemma: Claim | Assumption) -> Result:
+        for result in self.borrowed:
+            if result.name == lemma.name:
+                return result
+        beneath = {used.name: self.borrow(used) for used in lemmas_of(lemma)}
+        self.borrowed.append(examine(lemma, beneath, Settings(self.share(1), self.settings.seed)))
+        return self.borrowed[-1]
+
+    def attack(self, fraction: float, suspects: Sequence[Point] = ()) -> None:
+        # Random points do not meet an assumption: it is attacked itself, on its real instances.
+        if self.claim.assumptions or "violated" in self.points and not self.settings.thorough:
+            return
+        found = falsify.attack(
+            self.statement, self.settings.seed, self.share(fraction), self.settings.thorough, suspects
+        )
+        if not suspects or found.point is not None:
+            self.record, self.smallest_slack = found.record, found.smallest_slack
+        self.note(found.point)
+
+    def follow_derivation(self) -> None:
+        from .prove.derivation import derive
+
+        derived = derive(self.claim, usable_statements(self.lemmas), self.share(0.6))
+        self.open_goal = derived.open_goal
+        if derived.proof is not None:
+            self.proofs["statement"] = derived.proof
+        if self.settings.thorough or not self.settled:
+            self.attack(0.3)
+        self.steps = [self.examine_step(label, step, label == derived.failed_step) for label, step in derived.steps]
+        if wrong := [step for step in self.steps if step.failed]:
+            self.reason = f"{wrong[0].label} is {'not proved' if wrong[0].point is None else 'wrong'}"
+            if derived.proof is not None:
+                raise Fault(f"the search proved {wrong[0].label}, yet it fails at {wrong[0].point}")
+        if self.perhaps_vacuous and not self.claim.assumptions:
+            self.prove("vacuous", self.share(0.5))
+
+    def examine_step(self, label: str, statement: Statement, failed: bool) -> WrittenStep:
+        step = WrittenStep(label=label, statement="", tree=encode_statement(statement), failed=failed)
+        if self.claim.assumptions:
+            return step
+        if failed or self.settings.thorough:
+            found = falsify.attack(statement, self.settings.seed, self.share(0.5), self.settings.thorough)
+            step.falsification, step.point = found.record, encode_point(found.point)
+            step.failed |= found.point is not None
+        if self.settings.thorough and not step.failed and set(statement.claim.label) == {"=="}:
+            step.sympy = self.second_opinion(label, statement)
+        return step
+
+    def second_opinion(self, label: str, statement: Statement) -> Any:
+        from .identities import rederive
+
+        opinion = rederive(statement)
+        if opinion != "contradicted":
+            return opinion
+        if "statement" in self.proofs and falsify.find_example(statement, self.settings.seed) is not None:
+            raise Fault(f"the search proved {label}, yet SymPy finds that its sides differ")
+        return "undecided"  # in an empty case, anything holds
+
+    def evidence(self) -> Evidence:
+        if "violated" in self.points:
+            return Evidence(point=self.points["violated"])
+        if "undefined" in self.points:
+            return Evidence(self.proofs.get("wherever-defined"), self.points["undefined"])
+        if "vacuous" in self.proofs:
+            return Evidence(self.proofs["vacuous"])
+        if "statement" in self.proofs and not self.reason:
+            if "holds" in self.points:
+                return Evidence(self.proofs["statement"], self.points["holds"])
+            self.reason = "it follows from its conditions, but no point was found that meets them: name a witness"
+        return Evidence()
+
+    def concluded(self) -> Result:
+        evidence = self.evidence()
+        result = self.replayed(evidence)
+        if result.result == "pass" and self.given is not None and evidence.point != self.given:
+            self.reason = f"its witness is wrong: {_AT_WITNESS[judge(self.statement, self.given).outcome]}"
+            self.open_goal = None
+            return self.replayed(Evidence())
+        return result
+
+    def replayed(self, evidence: Evidence) -> Result:
+        undecided = evidence == Evidence()
+        terms, proof = ([], []) if evidence.proof is None else encode_proof(evidence.proof)
+        goal = self.open_goal if undecided else None
+        certificate = declare(
+            self.claim,
+            self.lemmas,
+            reason=self.reason if undecided else "",
+            falsification=self.record,
+            point=encode_point(evidence.point),
+            open_goal=[encode_term(term) for term in (goal.conclusion, *goal.hypotheses)] if goal else [],
+            steps=self.steps,
+            terms=terms,
+            proof=proof,
+        )
+        slack = self.smallest_slack if undecided else None
+        return replace(conclude(certificate, self.lemmas), smallest_slack=slack, borrowed=tuple(self.borrowed))
+
+
+_AT_WITNESS = {
+    "holds": "the statement holds there",
+    "violated": "the statement is false there",
+    "undefined": "the statement is undefined there",
+    "outside": "it does not meet the conditions",
+    "unclear": "the statement cannot be decided there",
+}
+
+
+def examine_links(chain: Statement, settings: Settings) -> tuple[Result, ...]:
+    """Each link as a statement of its own, sharing the time between them."""
+    parts, deadline, results = links(chain.claim), time.monotonic() + settings.seconds, []
+    for place, link in enumerate(parts):
+        claim = Claim(f"link-{place + 1}", Statement(link, chain.conditions))
+        seconds = (deadline - time.monotonic()) / (len(parts) - place)
+        results.append(examine(claim, {}, replace(settings, seconds=seconds)))
+    return tuple(results)

@@ -1,0 +1,115 @@
+"""What each command does. Each returns its exit status."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+from . import api, runner, sources, verification
+from .certificate.folder import Folder
+from .claim import Claim
+from .kernel.errors import TooLarge
+from .report.terminal import Terminal, harmless, progress
+from .result import BAD_INPUT, FAULT, Result, exit_status, location
+from .runner import InputError, Item, Options, RowClaim
+from .sources.python import read_python
+from .syntax import ReadError
+from .workers import Workers, available_cores
+
+
+def perform(arguments: Namespace) -> int:
+    try:
+        return _COMMANDS[arguments.command](arguments)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        _say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except (ReadError, InputError, TooLarge) as error:
+        _say(str(error))
+    except Exception as error:
+        _say(f"internal fault, please report it: {location(error)}")
+        return FAULT
+    return BAD_INPUT
+
+
+def _say(message: str) -> None:
+    print(f"proofcheck: {harmless(message)}", file=sys.stderr)
+
+
+def _as_json(result: Result) -> str:
+    return json.dumps(result.as_json())
+
+
+def check(arguments: Namespace) -> int:
+    result = api.check(arguments.statement, timeout=arguments.timeout, seed=arguments.seed, out=arguments.out)
+    print(_as_json(result) if arguments.json else Terminal.on(sys.stdout).statement(result), flush=True)
+    return _status([result], arguments)
+
+
+def run(arguments: Namespace) -> int:
+    options = Options(arguments.timeout, arguments.seed, out=Folder(arguments.out))
+    everything = runner.with_lemmas(_load(arguments.files, arguments.side))
+    runner.prepare(everything, options.out)
+    claims = runner.with_lemmas(_chosen(everything, arguments.only))
+    terminal = Terminal.on(sys.stdout)
+    row = _as_json if arguments.json else terminal.row
+    if claims and not arguments.json:
+        print(terminal.heading(), flush=True)
+    known: dict[Item, Result] = {}
+    results: list[Result] = []  # printed in the claims' order, whatever the order in which they end
+    jobs = min(arguments.jobs or available_cores(), len(claims))
+    with Workers(jobs, claims) as workers, progress(len(claims), sys.stderr) as advance:
+        for _ in runner.run(claims, options.among(everything), workers, known):
+            printed = len(results)
+            while len(results) < len(claims) and claims[len(results)] in known:
+                results.append(known[claims[len(results)]])
+            advance([row(result) for result in results[printed:]])
+    if not arguments.json:
+        print(f"\n{terminal.summary(results)}")
+    return _status(results, arguments)
+
+
+def _load(files: Sequence[str], side: str | None) -> list[Item]:
+    claims: list[Item] = []
+    if not files:
+        from .lemmas import suite
+
+        claims += suite()
+    for path in {Path(file).resolve(): Path(file) for file in files}.values():
+        if path.suffix == ".py":
+            claims += read_python(path)
+        else:
+            claims += map(RowClaim, sources.read_file(path, Path(side) if side else None))
+    return claims + [claim.corrected_by for claim in claims if isinstance(claim, Claim) and claim.corrected_by]
+
+
+def _chosen(claims: list[Item], patterns: Sequence[str] | None) -> list[Item]:
+    for pattern in patterns or ():
+        if not any(fnmatchcase(claim.name, pattern) for claim in claims):
+            _say(f"no claim's name matches {pattern}")
+    return [claim for claim in claims if any(fnmatchcase(claim.name, pattern) for pattern in patterns or "*")]
+
+
+def verify(arguments: Namespace) -> int:
+    results = verification.verify(*arguments.paths, timeout=arguments.timeout, jobs=arguments.jobs)
+    terminal = Terminal.on(sys.stdout)
+    if arguments.json:
+        lines = list(map(_as_json, results))
+    else:
+        lines = [terminal.heading(), *map(terminal.row, results), "", terminal.summary(results)]
+    sys.stdout.writelines(f"{line}\n" for line in lines)
+    return _status(results, arguments)
+
+
+def _status(results: Sequence[Result], arguments: Namespace) -> int:
+    """A fault is never left for a program to notice among its JSON."""
+    for result in results:
+        if result.verdict in ("fault", "rejected") and arguments.json:
+            _say(f"{result.name}: {'internal fault' if result.verdict == 'fault' else 'rejected'}: {result.reason}")
+    sys.stdout.flush()
+    return exit_status(results)
+
+
+_COMMANDS: dict[str, Callable[[Namespace], int]] = {"check": check, "run": run, "verify": verify}

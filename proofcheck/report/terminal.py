@@ -1,0 +1,195 @@
+"""Results as lines of text. Whatever an author wrote is shown with its control characters spelled out."""
+
+import os
+import textwrap
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TextIO
+
+from ..kernel.printer import show
+from ..kernel.terms import Statement
+from ..result import VERDICTS, Result
+
+_BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "32", "33"
+_COLUMNS = "{:6}  {:11}  {:11}  "
+_INDENT = len(_COLUMNS.format("", "", ""))
+_MOST_ENTRIES = 40
+
+
+def harmless(text: str) -> str:
+    """Text that cannot move the cursor, change colours or reorder what is around it."""
+    return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
+
+
+def _one_line(text: str) -> str:
+    return harmless(text).replace("\n", "\\n")
+
+
+def details(result: Result) -> list[str]:
+    """Why the verdict is what it is: the point and both sides, the wrong step, or the goal that stayed open."""
+    lines = result.reason.splitlines()
+    if result.witness is not None:
+        lines += _at(result.witness, result.link, result.sides, result.subterm, result.statement)
+    if result.verdict == "undefined":
+        lines.append(f"it is {'proved' if result.wherever_defined else 'not proved'} wherever it is defined")
+    if result.verdict == "vacuous":
+        lines.append("no point meets the conditions")
+    if result.verdict == "conditional":
+        lines.append(f"assuming {', '.join(result.assumptions)}")
+    if result.verdict == "assumed":
+        lines.append(_instances(result))
+    if step := result.failed_step:
+        lines.append(f"{step.label}: {show(step.statement)}")
+        if step.witness is not None:
+            lines += [f"  {line}" for line in _at(step.witness, "", step.sides, step.subterm, step.statement)]
+    if result.verdict == "unproved" and not (step and step.witness is not None):
+        lines += [] if result.reason else ["no proof and no counterexample were found"]
+        lines += [f"open goal: {result.open_goal}"] if result.open_goal else []
+        lines += [] if result.smallest_slack is None else [f"smallest slack seen: {result.smallest_slack}"]
+    if result.correction:
+        lines.append(f"corrected by {result.correction}")
+    if result.verdict == "fault":
+        lines.append("THIS IS A BUG IN PROOFCHECK, and says nothing about the claim. Please report it.")
+    return [_one_line(line) for line in lines]
+
+
+def _instances(result: Result) -> str:
+    instances = result.falsification.get("instances")
+    count = len(instances) if isinstance(instances, list) else 0
+    return f"it was checked on {_counted(count, 'instance') if count else 'no instance'}"
+
+
+def _at(
+    witness: dict[str, str], link: str, sides: tuple[str, ...] | None, subterm: str, statement: Statement | None
+) -> list[str]:
+    values = [f"{key} = {value}" for key, value in witness.items()]
+    if len(values) > _MOST_ENTRIES:
+        values[_MOST_ENTRIES:] = [f"and {len(values) - _MOST_ENTRIES} more"]
+    where = f" at {', '.join(values)}" if values else ""
+    if subterm:
+        return [f"{subterm} is undefined{where}"]
+    whole = not link or statement is not None and link == show(statement.claim)
+    lines = [f"{'false' if whole else f'{link} is false'}{where}"]
+    return lines + ([f"  left side:  {sides[0]}", f"  right side: {sides[1]}"] if sides else [])
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def tally(results: Sequence[Result]) -> str:
+    """Each verdict counted on its own."""
+    counts = Counter(result.verdict for result in results)
+    expected = Counter(result.verdict for result in results if result.result == "pass")
+    parts = []
+    for verdict in filter(counts.__contains__, VERDICTS):
+        foreseen = expected[verdict] if verdict in ("refuted", "undefined", "vacuous") else 0
+        remark = "" if not foreseen else " as expected" if foreseen == counts[verdict] else f" ({foreseen} expected)"
+        parts.append(f"{counts[verdict]} {verdict}{remark}")
+    return ", ".join(parts)
+
+
+@dataclass(frozen=True)
+class Terminal:
+    colour: bool = False
+    width: int | None = None  # lines are not broken when a program is reading
+
+    @classmethod
+    def on(cls, stream: TextIO) -> "Terminal":
+        if not stream.isatty():
+            return cls()
+        colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        return cls(colour, os.get_terminal_size(stream.fileno()).columns or None)
+
+    def paint(self, text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self.colour else text
+
+    def hang(self, head: str, indent: int, lines: Sequence[str]) -> str:
+        """Lines that start after `head` and stay to the right of it."""
+        if self.width and self.width - indent >= 30:
+            wrap = textwrap.TextWrapper(self.width - indent, subsequent_indent="  ", break_on_hyphens=False).wrap
+            lines = [piece for line in lines for piece in wrap(line)]
+        return head + ("\n" + " " * indent).join(lines)
+
+    def labelled(self, label: str, lines: Sequence[str], style: str = _DIM) -> str:
+        return self.hang(self.paint(label.ljust(10), style) + " ", 11, lines).rstrip()
+
+    def statement(self, result: Result) -> str:
+        """The answer of `check`."""
+        blocks = [self.labelled("read as", [_one_line(result.text)])]
+        for place, link in enumerate(result.links, 1):
+            blocks.append(self.labelled(f"link {place}", [f"{link.verdict}: {link.text.split(' for ')[0]}"]))
+        lines = details(result) or ["at every point that meets the conditions"]
+        if result.uses:
+            lines.append(f"using {', '.join(result.uses)}")
+        return "\n".join([*blocks, self.labelled(result.verdict, lines, _style(result))])
+
+    def heading(self) -> str:
+        return self.paint(_COLUMNS.format("result", "expected", "verdict") + "claim", _DIM)
+
+    def row(self, result: Result) -> str:
+        """A line of the table of `run` or `verify`, with its details beneath."""
+        outcome = {"pass": "pass", "fail": "FAIL", None: "-"}[result.result]
+        expect = "-" if result.verdict in ("skipped", "rejected") else result.expect
+        head = self.paint(_COLUMNS.format(outcome, expect, result.verdict), _style(result))
+        place = ":".join(str(part) for part in (result.file, result.line) if part)
+        name = f"{result.name} ({place})" if place else result.name
+        text = result.text if result.statement or result.clauses else " ".join(result.text.split())
+        return self.hang(head, _INDENT, [_one_line(f"{name}: {text}" if text else name), *_indented(details(result))])
+
+    def summary(self, results: Sequence[Result]) -> str:
+        """The counts, each assumption by name, and a last line that claims no more than was checked."""
+        lines = [f"{_counted(len(results), 'claim')}: {tally(results)}"] if results else []
+        assumed = {name for r in results for name in r.clauses if r.verdict in ("assumed", "conditional")}
+        if assumed:
+            lines.append(self.labelled("assumed:", [_one_line(", ".join(sorted(assumed)))], _YELLOW))
+        failed = [result.name for result in results if result.result == "fail"]
+        skipped = sum(result.verdict == "skipped" for result in results)
+        if failed:
+            more = f" and {len(failed) - 10} more" if len(failed) > 10 else ""
+            lines.append(self.labelled("FAILED:", [_one_line(", ".join(failed[:10])) + more], _RED))
+        elif skipped == len(results):
+            lines.append(self.paint("Nothing was checked.", _YELLOW))
+        elif skipped or assumed:
+            gaps = [f"{count} {what}" for count, what in ((skipped, "skipped"), (len(assumed), "assumed")) if count]
+            lines.append(self.paint(f"Nothing fails, but not everything was checked: {' and '.join(gaps)}.", _YELLOW))
+        else:
+            lines.append(self.paint("All passed.", _GREEN))
+        return "\n".join(lines)
+
+
+def _indented(lines: Sequence[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+def _style(result: Result) -> str:
+    if result.verdict == "skipped":
+        return _DIM
+    if result.verdict in ("unproved", "assumed", "conditional"):
+        return _YELLOW if result.result == "pass" else f"{_BOLD};{_YELLOW}"
+    return _GREEN if result.result == "pass" else _RED
+
+
+@contextmanager
+def progress(total: int, stream: TextIO) -> Iterator[Callable[[Sequence[str]], None]]:
+    """Gives a function to call as each claim ends, with the lines that can now be printed above the bar."""
+    if not stream.isatty():
+        yield lambda lines: print(*lines, sep="\n", flush=True) if lines else None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+    columns = ("checking", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=Console(file=stream), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=total)
+
+        def advance(lines: Sequence[str]) -> None:
+            bar.advance(task)
+            if lines:
+                bar.stop()
+                print(*lines, sep="\n", flush=True)
+                bar.start()
+
+        yield advance
