@@ -1,0 +1,183 @@
+"""The attack on a statement: plain points, the screen, descents, needles, and instances drawn by Hypothesis."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+from flint import arb
+
+from ..kernel.evidence import Point
+from ..kernel.terms import Statement, Term
+from .charts import chart_of, charts_of
+from .descent import Descent
+from .gauge import HIGH, Gauge, Position
+from .hunt import Hunt
+from .needles import explore, go_far, visit_faces
+from .problem import Fact, Problem, guards
+from .simple import Shapes, random_position, try_simple
+
+WORK = 120_000  # for one round on a scalar statement
+SCREENED = 8192  # points for one round
+EXAMPLES = 30  # drawn by Hypothesis; twice as many for a statement with sums
+
+
+@dataclass(frozen=True)
+class Attack:
+    point: Point | None  # confirmed by the kernel: a violation, or else an undefined point
+    record: dict[str, Any]  # what was tried
+    smallest_slack: float | None  # the least gap seen between two sides, as a share of the size of their summands
+
+
+def attack(
+    statement: Statement,
+    seed: int = 0,
+    seconds: float = 10,
+    thorough: bool = False,
+    suspects: Sequence[Point] = (),
+    effort: int = 1,
+) -> Attack:
+    """Look for a point at which the statement fails. `thorough` adds mpmath and Hypothesis; `effort` scales the rest."""
+    assault = _Assault(statement, seed, seconds)
+    with assault.running():
+        shapes = Shapes(statement, assault.tally)
+        for suspect in suspects[:20]:
+            assault.follow(shapes, suspect)
+        for level in sorted({1, effort}):
+            assault.round(shapes, level)
+        if thorough:
+            assault.second_opinion(shapes, seed)
+    record: dict[str, Any] = {"seed": seed, "complete": False}
+    if not assault.stopped:  # counts that the clock cut short would differ from run to run
+        tally = assault.tally
+        record = {"seed": seed, "screened": assault.screened, "points": tally.points, "examples": assault.examples}
+        record["precision"] = int(tally.bits * 0.30103)
+    return Attack(assault.point, record, assault.smallest_slack)
+
+
+class _Assault(Hunt):
+    screened = examples = 0
+    lowest: tuple[float, Gauge, Position, Fact] | None = None
+
+    def round(self, shapes: Shapes, effort: int) -> None:
+        problems = list(shapes.small(4 + 2 * effort if shapes else 1))
+        for problem in problems:
+            try_simple(self, Gauge(chart_of(problem), self.tally), 8000 * effort // len(problems))
+        limit = self.tally.work + WORK * effort
+        for place, problem in enumerate(problems):
+            if self.tally.work < limit:
+                self.search(problem, (limit - self.tally.work) // (len(problems) - place))
+        if shapes:
+            self.grow(shapes, WORK * effort // 2)
+
+    def search(self, problem: Problem, work: int) -> None:
+        gauges = [Gauge(chart, self.tally) for chart in charts_of(problem)]
+        main = gauges[0]
+        bases = [self.screen(gauge, work * 2 // 5 if gauge is main else work // 10) for gauge in gauges]
+        if main.chart.axes:
+            go_far(self, main, bases[0] or [arb(0)] * len(main.chart.axes), work // 5)
+            visit_faces(self, main, work * 2 // 5)
+
+    def screen(self, gauge: Gauge, work: int) -> Position | None:
+        """Screen a chart, and descend from the best of each valley. Returns a tame position with a small slack."""
+        problem, axes = gauge.problem, gauge.chart.axes
+        if not axes:
+            try_simple(self, gauge, 1)
+            return None
+        from .screen import Screen
+
+        # An identity holds or fails everywhere, so only poles call for a descent on it.
+        links = [link for link in problem.links if link.sign != "=="] or problem.links[:1]
+        poles = [guard for guard in guards(*(link.gap for link in problem.links)) if guard.gap.size > 3]
+        aims = [(link, relative) for relative in (True, False) for link in links] + [
+            (pole, False) for pole in poles[:6]
+        ]
+        screen = Screen(gauge.chart, [fact.slack(relative) for fact, relative in aims], self.random.getrandbits(32))
+        suspects, starts = screen.search(max(512, min(SCREENED * work // 48_000, 10 * work // gauge.cost * 4)))
+        if len(axes) == 1 and axes[0].integer and (trail := gauge.survey([arb(0)])):
+            low, number = trail[0][2].low, min(work // 2, 50 * work // gauge.cost)
+            suspects += screen.scan(int(float(low)) if low is not None and abs(low) < 1e15 else -number // 2, number)
+        self.screened += screen.points
+        self.tally.spend(screen.points * gauge.cost // 150 + 40 * gauge.cost)
+        for position in suspects + [start.position for start in starts if start.slack < 0][:3]:
+            self.read(gauge, position)
+        if not starts:
+            return self.feel_for(gauge, work)
+        queues = [[start for start in starts if start.aim == aim] for aim in range(len(aims))]
+        queues = [sorted(queue, key=lambda start: start.slack) for queue in queues]
+        tame = [[start for start in queue if _is_tame(start.position)] for queue in queues]
+        lanes = [lane for pair in zip(tame[: len(links)], queues) for lane in (pair[0], pair[1])]
+        lanes += [[start for start in queue[:3] if start.slack < 0.01] for queue in tame[len(links) :]]
+        lanes += [queue[:1] for queue in queues[len(links) :]]
+        limit, done = self.tally.work + work, set()
+        for start in (start for rank in zip_longest(*lanes) for start in rank if start):
+            if id(start) not in done and self.tally.work < limit:
+                done.add(id(start))
+                fact, relative = aims[start.aim]
+                self.descend(gauge, start.position, fact, relative, work // 4)
+        best = (tame[0] or queues[0] or starts)[0]
+        if best.aim == 0 and (self.lowest is None or len(axes) <= 4 and best.slack < self.lowest[0]):
+            self.lowest = best.slack, gauge, best.position, links[0]
+        return best.position
+
+    def feel_for(self, gauge: Gauge, work: int) -> Position | None:
+        """For a region too thin for the screen, or a claim too wild for floats."""
+        explore(self, gauge, 12, work // 4)
+        for _ in range(3):
+            if inside := self.enter(gauge, random_position(gauge.chart, self.random, 1.5), work // 6):
+                for link in gauge.problem.links:
+                    self.descend(gauge, inside, link, True, work // 4)
+                return inside
+        return None
+
+    def grow(self, shapes: Shapes, work: int) -> None:
+        """Ever larger sizes, all together and one at a time, with a few points for each."""
+        limit, length, size = self.tally.work + work, len(shapes.gauge.chart.axes), 3
+        while self.tally.work < limit and size < 50_000:
+            size = size + 1 if size < 12 and work > WORK else size * 2 + 1
+            choices = [[size] * length] + [[size if j == k else 1 for j in range(length)] for k in range(length)]
+            for problem in dict.fromkeys(shapes.sized(sizes, work // 30) for sizes in choices):
+                if problem is not None and self.tally.work < limit:
+                    gauge = Gauge(chart_of(problem), self.tally)
+                    self.tally.spend(50 * gauge.cost * bool(problem.keys))
+                    try_simple(self, gauge, 1)
+                    if 0 < len(gauge.chart.axes) <= 40:
+                        self.screen(gauge, work // 20)
+
+    def follow(self, shapes: Shapes, suspect: Point) -> None:
+        """Descend from a point that someone else proposes."""
+        names = shapes.gauge.problem.keys
+        problem = (
+            shapes.problem({name: suspect[name] for name in names}, 2000) if suspect.keys() >= set(names) else None
+        )
+        if problem is not None:
+            gauge = Gauge(chart_of(problem), self.tally)
+            keys = [problem.keys[gauge.chart.owners.get(axis.name, axis.name)] for axis in gauge.chart.axes]
+            position: Position = [suspect[key] if key in suspect and not suspect[key].free else arb(0) for key in keys]
+            self.read(gauge, position)
+            for link in problem.links if (start := gauge.loosened(position)) else ():
+                self.descend(gauge, start, link, True, WORK // 20)
+        self.confirm(suspect)
+
+    def second_opinion(self, shapes: Shapes, seed: int) -> None:
+        """Descend once more in mpmath, and let Hypothesis choose instances for it."""
+        from .instances import Instances
+        from .precise import Precise
+
+        if self.lowest is not None:
+            _, gauge, start, link = self.lowest
+            precise = Precise(gauge, [link.slack()])
+
+            def height(position: Position, accuracy: int) -> arb:
+                value = precise.height(position, accuracy) if gauge.read(position).status != "outside" else None
+                return HIGH if value is None else value
+
+            self.read(gauge, Descent(gauge, height, start, self.floor(gauge)).run(WORK // 8).position)
+        self.examples = EXAMPLES * (2 if shapes else 1)
+        Instances(self, shapes).search(self.examples, seed)
+
+
+def _is_tame(position: Position) -> bool:
+    return all(isinstance(s, Term) or not 6 < abs(s) < HIGH for s in position)

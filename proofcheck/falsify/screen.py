@@ -1,0 +1,193 @@
+"""The screen: thousands of points at a time in NumPy, to choose where high precision is worth spending."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from flint import arb
+
+from ..kernel.terms import Term, rational
+from .charts import Chart, Layout
+from .floats import FLOATS, Array
+from .gauge import Position
+from .program import run
+
+BATCH = 4096
+CHAINS, BROOD, GENERATIONS = 40, 16, 7
+
+
+class Start(NamedTuple):
+    aim: int
+    slack: float  # an upper bound
+    position: Position
+
+
+@lru_cache(maxsize=1)
+def _pool() -> Array:
+    """Coordinates to draw from: tame ones and the ends in the first half, and ever wilder ones in the second."""
+    random, part = np.random.default_rng(0), 2048
+    sign = random.choice((-1, 1), part)
+    ends, plain = sign * np.inf, sign * np.log(random.choice((1, 1, 1, 2, 3, 4, 9), part)) * (1 + 1e-12)
+    tame = [random.normal(0, 1.6, 5 * part), random.normal(0, 3, part), ends, plain]
+    wild = [random.normal(0, 2, 2 * part), random.normal(0, 6, 2 * part), ends, plain]
+    wild += [sign * 700 ** random.uniform(0.3, 1, part), sign * 10 ** random.uniform(-12, 0, part)]
+    return np.concatenate(tame + wild)
+
+
+def _stretched(s: Array, low: Array | None, high: Array | None, integer: bool) -> Array:
+    """As `Interval.at`. An end may be missing everywhere (None) or at some points (infinite)."""
+    if low is None and high is None:
+        return np.rint(np.sinh(s)) if integer else np.sinh(s)
+    if low is None or high is None:
+        end, side = (high, -1) if low is None else (low, 1)
+        distance = np.exp(side * s)
+        value = end + side * (np.floor(distance) if integer else distance * np.where(end == 0, 1, abs(end)))
+        return value if np.isfinite(end).all() else np.where(np.isinf(end), _stretched(s, None, None, integer), value)
+    share = (high - low + integer) / (1 + np.exp(abs(s)))
+    share = np.floor(share) if integer else share
+    value = np.where(s < 0, low + share, high - share)
+    if np.isfinite(high - low).all():
+        return value
+    value = np.where(np.isinf(low), _stretched(s, None, high, integer), value)
+    return np.where(np.isinf(high) & np.isfinite(low), _stretched(s, low, None, integer), value)
+
+
+class Screen:
+    def __init__(self, chart: Chart, aims: Sequence[Term], seed: int) -> None:
+        self.chart, self.layout, self.random = chart, Layout(chart, FLOATS), np.random.default_rng(abs(seed))
+        self.steps, self.aims = self.layout.program.compile(aims)
+        self.points = 0
+
+    def draw(self, number: int) -> Array:
+        """A row of coordinates for each axis."""
+        pool, axes = _pool(), self.chart.axes
+        places = self.random.integers(0, len(pool) // 2, (len(axes), number), dtype=np.int32)
+        places[:, number // 2 :] += len(pool) // 2
+        rows = pool[places]
+        for index, axis in enumerate(axes):
+            np.clip(rows[index], *(side * (np.inf if axis.closed(side) else 700) for side in (-1, 1)), out=rows[index])
+            rows[index][abs(rows[index]) == 700] /= 40
+            if index:  # on and near the diagonals
+                rows[index, ::8] = rows[self.random.integers(index), ::8]
+                rows[index, ::16] += rows[0, 1::16][: len(rows[0, ::16])].clip(-1, 1) / 300
+        return rows
+
+    def measure(self, rows: Array, exact: bool = False) -> tuple[Array, Array]:
+        """For each aim, upper bounds on its values, infinite outside the conditions; and which points are undefined."""
+        layout, number = self.layout, rows.shape[1]
+        self.points += number
+        with np.errstate(all="ignore"):
+            registers = layout.program.registers(53)
+            for row, (steps, bounds, slot, integer) in zip(rows, layout.stages):
+                run(steps, registers)
+                ends = _ends([(registers[a][0], registers[b][0], strict) for a, b, strict in bounds], integer)
+                registers[slot] = row if exact else _stretched(row, *ends, integer), np.float64(0)
+            run(layout.formula_steps + layout.condition_steps + layout.link_steps + self.steps, registers)
+            inside, defined = np.ones(number, bool), np.ones(number, bool)
+            for slot, sign in layout.conditions:
+                gap, error = registers[slot]
+                inside &= gap > 0 if sign == ">" else gap != 0 if sign == "!=" else gap >= -error
+                inside &= gap <= error if sign == "==" else True
+            for slot, _ in layout.links:
+                defined &= np.isfinite(registers[slot][0])
+            slacks = np.array([np.where(inside, registers[slot][0] + registers[slot][1], np.inf) for slot in self.aims])
+            slacks[~np.isfinite(slacks)] = np.inf
+        return slacks, inside & ~defined
+
+    def sample(self, number: int) -> tuple[Array, Array, Array]:
+        rows = [self.draw(min(BATCH, number)) for _ in range(-(-number // BATCH))]
+        slacks, undefined = zip(*map(self.measure, rows))
+        return np.hstack(rows), np.hstack(slacks), np.hstack(undefined)
+
+    def search(self, number: int) -> tuple[list[Position], list[Start]]:
+        """Positions that seem to fail already, and the best of each valley of each aim."""
+        rows, slacks, undefined = self.sample(number)
+        suspects = [_position(rows[:, k]) for bad in (slacks.min(0) < 0, undefined) for k in _tamest(rows, bad)]
+        share = max(CHAINS // len(slacks), 6)
+        chains = [(aim, k) for aim, slack in enumerate(slacks) for k in self._seeds(rows, slack)[:share]]
+        if not chains:
+            return suspects, []
+        aims, columns = np.array(chains).T
+        rows, slack = self._refined(rows[:, columns], aims, slacks[aims, columns])
+        distinct = [
+            mine[k] for aim in range(len(slacks)) if len(mine := np.flatnonzero(aims == aim))
+            for k, gap in zip(*_valleys(rows[:, mine], slack[mine])) if gap > 0.01
+        ]  # fmt: skip
+        return suspects, [Start(int(aims[k]), float(slack[k]), _position(rows[:, k])) for k in distinct]
+
+    def scan(self, first: int, number: int) -> list[Position]:
+        """For a chart of one integer: the values in a run that seem to fail, then the closest calls."""
+        values = np.arange(first, first + number, dtype=float)
+        slacks, undefined = map(np.hstack, zip(*(self.measure(part[None], True) for part in np.array_split(values, 8))))
+        picks = [*np.flatnonzero(slacks.min(0) < 0)[:3], *np.flatnonzero(undefined)[:2], *slacks.argmin(1)]
+        return [[rational(first + int(k))] for k in dict.fromkeys(picks)]
+
+    def _seeds(self, rows: Array, slack: Array) -> Array:
+        """Low points, each as far as can be from any lower one."""
+        order = np.argsort(slack, kind="stable")[: np.isfinite(slack).sum()]
+        tame = order[_wildness(rows[:, order]) < 5]
+        few = np.unique(
+            np.concatenate(
+                [
+                    order[:30],
+                    order[: len(order) // 2][:: len(order) // 120 + 1],
+                    tame[:40],
+                    tame[:: len(tame) // 130 + 1],
+                ]
+            )
+        )
+        return few[_valleys(rows[:, few], slack[few])[0]] if len(few) else few
+
+    def _refined(self, rows: Array, aims: Array, slack: Array) -> tuple[Array, Array]:
+        """Each chain keeps the best of a brood of random steps, which shrink from one generation to the next."""
+        length, number = rows.shape
+        chains = np.arange(number)
+        for generation in range(GENERATIONS + min(length, 8)):
+            size = 10 ** self.random.uniform(-1.5, 0.2, (number, BROOD)) * 0.7**generation * length**0.5
+            steps = self.random.standard_normal((length, number, BROOD)) * size
+            steps *= self.random.random(steps.shape) < max(0.5, 1.2 / length)
+            brood = rows[:, :, None] + steps * (1 + np.minimum(abs(rows), 700) / 8)[:, :, None]
+            values = self.measure(brood.reshape(length, -1))[0].reshape(-1, number, BROOD)[aims, chains]
+            best = values.argmin(1)
+            better = values[chains, best] < slack
+            rows, slack = np.where(better, brood[:, chains, best], rows), np.where(better, values[chains, best], slack)
+        return rows, slack
+
+
+def _ends(bounds: list[tuple[Array, Array, bool]], integer: bool) -> list[Array | None]:
+    ends: list[Array | None] = [None, None]
+    for value, direction, strict in bounds:
+        for place, side in enumerate((1, -1)):  # an upper bound is a lower bound of -x
+            if np.any(applies := (side * direction > 0) & np.isfinite(value)):
+                end = side * value
+                end = (np.floor(end + 1e-9) + 1 if strict else np.ceil(end - 1e-9)) if integer else end
+                end = np.where(applies, end, -np.inf)
+                ends[place] = end if ends[place] is None else np.maximum(ends[place], end)
+    return [ends[0], None if ends[1] is None else -ends[1]]
+
+
+def _wildness(rows: Array) -> Array:
+    return np.where(np.isinf(rows), 1, abs(rows)).max(0, initial=0)
+
+
+def _tamest(rows: Array, chosen: Array) -> Array:
+    columns = np.flatnonzero(chosen)
+    return columns[np.argsort(_wildness(rows[:, columns]), kind="stable")[:3]]
+
+
+def _valleys(rows: Array, slack: Array) -> tuple[Array, Array]:
+    """The points in order of their distance from the nearest lower one, and those distances."""
+    order = np.argsort(slack, kind="stable")
+    places = np.where(np.isinf(rows), 1.3 * np.sign(rows), np.tanh(np.arcsinh(rows) / 2.5))[:, order]
+    squares = sum((row[:, None] - row) ** 2 for row in places.astype(np.float32))
+    gaps = np.sqrt(np.where(np.tri(len(order), k=-1, dtype=bool), squares, np.inf).min(1))
+    ranking = np.argsort(-gaps, kind="stable")
+    return order[ranking], gaps[ranking]
+
+
+def _position(column: Array) -> Position:
+    # Single precision hides the last bits, in which NumPy's functions differ between processors.
+    return [arb(float(s)) for s in column.astype(np.float32)]
