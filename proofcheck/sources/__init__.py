@@ -1,5 +1,21 @@
 """Files to claims."""
 
-from .rows import Row
+from pathlib import Path
 
-__all__ = ["Row"]
+from ..syntax import ReadError
+from .rows import Row, offer_side_file
+
+__all__ = ["Row", "offer_side_file", "read_file"]
+
+
+def read_file(path: Path, side_file: Path | None = None) -> list[Row]:
+    """The rows of a .claims file, or of a paper with its side file (by default NAME.proofcheck, if there is one)."""
+    if path.suffix.lower() == ".claims":
+        from .claims import read_claims
+
+        return read_claims(path)
+    if path.suffix.lower() == ".tex":
+        from .paper import read_paper
+
+        return read_paper(path, side_file)
+    raise ReadError(f"{path.name}: expected a .claims or a .tex file")

@@ -1,5 +1,7 @@
 """The one way in which a reader says no."""
 
+MAX_LENGTH = 100_000  # characters in one formula
+MAX_NESTING = 200  # brackets inside brackets
 WIDTH = 100  # of the excerpt shown above a caret
 
 
@@ -22,3 +24,7 @@ class ReadError(ValueError):
 def printable(text: str) -> str:
     """One harmless character for each character, so that carets stay aligned and terminals obey nothing."""
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
+
+
+def past_limit(what: str, limit: int) -> str:
+    return f"{what} passes the limit of {limit:,}"

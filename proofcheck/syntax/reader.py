@@ -1,113 +1,161 @@
-"""Text to terms."""
+"""Text to terms: tokens, brackets, layout, names, the grammar, and last the rules of scope."""
 
 import re
-from collections.abc import Iterable
-from typing import Any, NamedTuple
-
-from flint import fmpq, fmpz
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
 from ..kernel.errors import Rejected
-from ..kernel.terms import EXTENDED, FUNCTIONS, PI, PROOF_FUNCTIONS, E, Statement, Term, substitute, subterms, variable
-from .errors import ReadError
-from .parser import Node, parse
+from ..kernel.terms import MAX_DEPTH, RESERVED, Statement, Term
+from . import conditions, plain
+from .brackets import nest
+from .errors import MAX_LENGTH, ReadError, past_limit
+from .expressions import build
+from .layout import arrange, conditions_in
+from .macros import Expansion, Macros, scan
+from .names import resolve
+from .nodes import Node, at, error, split
+from .parser import parse
+from .scope import Let, Scope
+from .vocabulary import FUNCTION_NAMES
 
-_TOKEN = re.compile(
-    r"(?P<NUMBER>\d+(?:\.\d+)?(?:e-?\d{1,4})?)|(?P<NAME>[A-Za-z]\w*)|(?P<RELATION>[<>=!]=|[<>=])|\.\.|\S", re.ASCII
-)
-_KINDS = dict(
-    zip("+ - * / ^ ( ) [ ] , ..".split(), "PLUS MINUS TIMES SLASH CARET LPAR RPAR LSQB RSQB COMMA DOTS".split())
-)
-_KINDS |= {word: word.upper() for word in ("for", "in", "integer", "extended", "all")}
-_KINDS |= {"sum": "BINDER", "integral": "BINDER", "and": "COMMA"}
-_INFIX = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow"}
-
-
-class Let(NamedTuple):
-    """`let eta = ...`, `let f(x) = ...` or `let L[w, t] = ...`."""
-
-    name: str
-    parameters: tuple[str, ...]
-    body: Term
+Names = Iterable[str] | Scope  # the names already in use, such as those of a step's claim
+Lets = Iterable[Let | str]
 
 
-def names_in(*things: Term | Statement) -> frozenset[str]:
-    """Every variable, index, family and set that is named."""
-    terms = [t for x in things for t in ((x,) if isinstance(x, Term) else (x.claim, *x.conditions))]
-    return frozenset(term.label for term in subterms(*terms) if isinstance(term.label, str))
+def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
+    scope = _scope(names, lets)
+    with located(text):
+        chains = arrange(tokenize(text), typed=True)
+        if not chains:
+            raise ReadError("there is no statement here")
+        if len(chains) > 1:
+            raise error("a second statement starts here; conditions go after 'for'", at(chains[1].nodes, 0))
+        if chains[0].doubt:
+            raise error("these words may restrict the statement; write its conditions after 'for'", chains[0].doubt)
+        return statement_of(chains[0].nodes, chains[0].conditions, scope)
 
 
-def read_statement(text: str, names: Iterable[str] = (), lets: Iterable[Let | str] = ()) -> Statement:
-    claim, *rest = _read(text, "statement", names, lets)
-    return Statement(claim, tuple(rest[0]) if rest else ())
+def read_term(text: str, names: Names = (), lets: Lets = ()) -> Term:
+    scope = _scope(names, lets)
+    with located(text):
+        return term_of(tokenize(text), scope)
 
 
-def read_term(text: str, names: Iterable[str] = (), lets: Iterable[Let | str] = ()) -> Term:
-    term: Term = _read(text, "term", names, lets)[0]
-    return term
+def read_conditions(text: str, names: Names = (), lets: Lets = ()) -> tuple[Term, ...]:
+    scope = _scope(names, lets)
+    with located(text):
+        return conditions_of(tokenize(text), scope)[0]
 
 
-def read_conditions(text: str, names: Iterable[str] = (), lets: Iterable[Let | str] = ()) -> tuple[Term, ...]:
-    return tuple(_read(text, "conditions", names, lets)) if text.strip() else ()
+def read_step(text: str, names: Names = (), lets: Lets = ()) -> tuple[tuple[str, ...], tuple[Term, ...]]:
+    """The relations and right sides of a step such as `<= a == b`."""
+    scope = _scope(names, lets)
+    with located(text):
+        parts = parse(resolve(tokenize(text), [], scope)[0], "step").children
+        return tuple(sign.text for sign in parts[::2]), tuple(build(side, scope) for side in parts[1::2])
 
 
-def read_let(text: str, names: Iterable[str] = (), lets: Iterable[Let | str] = ()) -> Let:
-    head = re.match(r"\s*(?:let\s+)?(\w+)\s*(?:[(\[]([\w\s,]*)[)\]])?\s*:?==?", text)
-    if not head:
-        raise ReadError("a definition is NAME = EXPRESSION", 0, len(text), text)
-    return Let(head[1], tuple(re.findall(r"\w+", head[2] or "")), read_term(text[head.end() :], names, lets))
+def read_let(text: str, names: Names = (), lets: Lets = ()) -> Let:
+    """A definition, with or without its `let`."""
+    scope = _scope(names, lets)
+    with located(text):
+        return let_of(text, scope)
 
 
-def _read(text: str, start: str, names: Iterable[str], lets: Iterable[Let | str]) -> Any:
-    known: dict[str, Let] = {}
-    for let in lets:
-        let = read_let(let, names, known.values()) if isinstance(let, str) else let
-        known[let.name] = let
-    tokens = [Node(_KINDS.get(m[0], m.lastgroup or "?"), m[0], *m.span()) for m in _TOKEN.finditer(text)]
+def _scope(names: Names, lets: Lets) -> Scope:
+    scope = names if isinstance(names, Scope) else Scope(frozenset(names))
+    for given in lets:
+        let = read_let(given, scope) if isinstance(given, str) else given
+        scope = replace(scope, lets={**scope.lets, let.name: let})
+    return scope
+
+
+@contextmanager
+def located(text: str, offset: int = 0) -> Iterator[None]:
+    """Turn every refusal into a ReadError that shows its place in this text."""
     try:
-        return _build(parse(tokens, start), known)
-    except ReadError as error:
-        raise ReadError(error.reason, error.start, error.end, text) from None
-    except Rejected as error:
-        raise ReadError(str(error), 0, len(text), text) from None
+        yield
+    except ReadError as refusal:
+        start = min(max(refusal.start - offset, 0), len(text))
+        raise ReadError(refusal.reason, start, refusal.end - offset, text) from None
+    except Rejected as refusal:
+        raise ReadError(str(refusal), 0, len(text), text) from None
+    except RecursionError:
+        raise ReadError(past_limit("the nesting of a term", MAX_DEPTH), 0, len(text), text) from None
 
 
-def _build(node: Node, lets: dict[str, Let]) -> Any:
-    parts = node.children
-    match node.kind:
-        case "NUMBER":
-            digits, _, exponent = node.text.partition("e")
-            whole, _, places = digits.partition(".")
-            return Term("number", (), fmpq(fmpz(whole + places)) * fmpq(10) ** (int(exponent or 0) - len(places)))
-        case "NAME":
-            if node.text in lets and not lets[node.text].parameters:
-                return lets[node.text].body
-            return {"pi": PI, "e": E}.get(node.text) or variable(node.text)
-        case "infix":
-            return Term(_INFIX[parts[1].text], (_build(parts[0], lets), _build(parts[2], lets)))
-        case "negative":
-            return -_build(parts[1], lets)
-        case "group":
-            return _build(parts[1], lets)
-        case "call" | "entry":
-            name, args = parts[0].text, tuple(_build(parts[2], lets))
-            if name in lets and len(args) == len(lets[name].parameters):
-                return substitute(lets[name].body, dict(zip(lets[name].parameters, args)))
-            if node.kind == "entry":
-                return Term("entry", args, name)
-            if name not in FUNCTIONS | PROOF_FUNCTIONS and name != "log":
-                raise ReadError(f"unknown function {name}", parts[0].start, parts[0].end)
-            return Term("ln" if name == "log" else name, args)
-        case "binder":
-            inner = {name: let for name, let in lets.items() if name != parts[2].text}
-            return Term(parts[0].text, (_build(parts[4], lets), _build(parts[6], inner)), parts[2].text)
-        case "domain":
-            ends = tuple(_build(part, lets) for part in parts[::2])
-            return Term("range", ends) if len(ends) == 2 else Term("space", ends[0].args, ends[0].label)
-        case "chain":
-            signs = tuple("==" if sign.text == "=" else sign.text for sign in parts[1::2])
-            return Term("chain", tuple(_build(part, lets) for part in parts[::2]), signs)
-        case "integer":
-            return Term("integer", (_build(parts[0], lets),))
-        case "extended":
-            return EXTENDED
-    return [_build(part, lets) for part in parts[::2]]
+def tokenize(text: str, macros: Macros | None = None, offset: int = 0) -> list[Node]:
+    """Typed text as tokens, its brackets nested. It is LaTeX if it has a backslash, a brace or a dollar."""
+    if len(text) > MAX_LENGTH:
+        raise ReadError(past_limit("the length of a formula", MAX_LENGTH), offset + MAX_LENGTH)
+    if not re.search(r"[\\{}$]", text):
+        return nest(plain.tokenize(text, offset))
+    if percent := re.search(r"[0-9]%", text):
+        raise ReadError("% starts a comment in LaTeX; write a percentage as a fraction", offset + percent.start() + 1)
+    from . import tex  # plain text, the usual case, starts faster without it
+
+    return nest(tex.tokenize(list(Expansion(scan(text, offset), macros or Macros())), typed=True))
+
+
+def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:
+    first, *rest = resolve(claim, groups, scope)
+    chain = conditions.chain(parse(first, "claim").children, scope)
+    trees = [parse(tokens, "conditions") for tokens in rest]
+    return Statement(chain, tuple(conditions.quantify(conditions.read(trees, scope), trees, chain)))
+
+
+def term_of(nodes: Sequence[Node], scope: Scope) -> Term:
+    return build(parse(resolve(nodes, [], scope)[0], "term").children[0], scope)
+
+
+def conditions_of(nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Term, ...], frozenset[str]]:
+    """The conditions, and every name in them: `x in R` names x, though it asks nothing of it."""
+    groups = resolve([], conditions_in(nodes), scope)[1:]
+    trees = [parse(tokens, "conditions") for tokens in groups]
+    named = [
+        token.text
+        for tokens in groups
+        for place, token in enumerate(tokens)
+        if token.kind == "NAME" and at(tokens, place - 1).kind != "IN"
+    ]
+    return tuple(conditions.quantify(conditions.read(trees, scope), trees, None)), frozenset(named)
+
+
+def let_of(text: str, scope: Scope, macros: Macros | None = None, offset: int = 0) -> Let:
+    match = re.match(r"\s*(?:let\b)?([^=]*?)(?::=|==?|\\coloneqq|≔)", text)
+    if not match:
+        raise ReadError("a definition reads 'let NAME = EXPRESSION'", offset, offset + len(text))
+    dollar = "$" * (match[1].count("$") % 2)  # in `let $x = y$` the dollars enclose both sides
+    head = tokenize(match[1], macros, offset + match.start(1))
+    name, parameters, is_family = _head(head, scope)
+    if not name:
+        raise ReadError(
+            "a definition starts with a name, f(x) or L[i, j]", offset + match.start(1), offset + match.end(1)
+        )
+    hidden = {other: let for other, let in scope.lets.items() if other not in parameters}
+    inner = replace(scope, names=scope.names | set(parameters), lets=hidden)
+    body = term_of(tokenize(dollar + text[match.end() :], macros, offset + match.end() - len(dollar)), inner)
+    if name in body.free - set(parameters):
+        raise error(f"{name} is defined by itself", head[0])
+    return Let(name, parameters, body, is_family)
+
+
+def _head(nodes: list[Node], scope: Scope) -> tuple[str, tuple[str, ...], bool]:
+    """The name defined, its parameters, and whether it is a family. No name if this is no definition."""
+    fresh = Scope(in_paper=True, symbols=scope.symbols)
+
+    def name_of(symbol: Sequence[Node]) -> str:
+        if len(symbol) == 1 and symbol[0].kind in ("WORD", "FUNCTION"):
+            return symbol[0].text
+        tokens = resolve(symbol, [], fresh)[0]
+        return tokens[0].text if [token.kind for token in tokens] == ["NAME"] else ""
+
+    bracket = at(nodes, 1)
+    is_family = bracket.text == "[]" and nodes[0].kind != "OPERATOR"
+    if len(nodes) == 2 and (bracket.text == "()" or is_family):
+        name, parameters = name_of(nodes[:1]), tuple(map(name_of, split(bracket.children, {"COMMA"})))
+    else:
+        name, parameters = name_of(nodes), ()
+    fit = all(parameters) and len(set(parameters)) == len(parameters) and RESERVED.isdisjoint({name, *parameters})
+    return (name if fit and (parameters or name not in FUNCTION_NAMES) else ""), parameters, is_family

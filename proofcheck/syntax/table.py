@@ -11,7 +11,7 @@ from lark.parsers.lalr_analysis import LALR_Analyzer, Shift
 
 from .parser import TABLE
 
-STARTS = ["statement", "conditions", "term"]
+STARTS = ["claim", "step", "term", "conditions"]
 
 
 def build() -> str:
@@ -37,9 +37,11 @@ def build() -> str:
 
 
 def _describe(rule: Any) -> tuple[str, int, str]:
-    """The symbol made, how many it takes, and the kind of node: none when a lone child stands for itself."""
+    """The symbol made, how many it takes, and the kind of node: none where a lone child stands for itself."""
     name, length = str(rule.origin.name), len(rule.expansion)
-    return name, length, str(rule.alias or ("" if rule.options.expand1 and length == 1 else name))
+    if rule.alias or not rule.options.expand1:
+        return name, length, str(rule.alias or name)
+    return name, length, "" if length == 1 and not rule.expansion[0].name.startswith("_") else f"?{name}"
 
 
 if __name__ == "__main__":

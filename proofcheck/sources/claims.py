@@ -1,0 +1,36 @@
+"""Files of claims: one statement or directive a line, and no code."""
+
+import re
+from pathlib import Path
+
+from ..syntax import ReadError, read_statement
+from .directives import DIRECTIVE, Context
+from .rows import Row, read_text
+
+_COMMENT = re.compile(r"(?<!\\)#.*")
+_NAMED = re.compile(r"(?!(?i:for|let|skip|if|forall)\s)(\w[^:<>=≤≥$\\∈]*?)\s*:(?!=)\s*")
+
+
+def read_claims(path: Path) -> list[Row]:
+    context = Context()
+    rows: list[Row] = []
+    lines: dict[str, int] = {}
+    for number, line in enumerate(read_text(path).split("\n"), 1):
+        if not (text := _COMMENT.sub("", line).replace("\ufeff", "").strip()):
+            continue
+        name = f"{path.stem}-{number}"
+        is_directive = not _NAMED.match(text) and DIRECTIVE.match(text)
+        try:
+            if is_directive:
+                context = context.obey(text)
+                continue
+            if named := _NAMED.match(text):
+                if (first := lines.setdefault(named[1], number)) != number:
+                    raise ReadError(f"the name {named[1]} is already used on line {first}", 0, named.end(1), text)
+                name, text = named[1], text[named.end() :]
+            statement = None if context.skip else context.applied_to(read_statement(text, context.scope))
+            rows.append(Row(name, path.name, number, text, statement, context.skip, doubt=context.doubt))
+        except ReadError as error:
+            rows.append(Row(name, path.name, number, text, error=str(error)))
+            context = context.without(f"line {number}") if is_directive else context
+    return rows

@@ -1,0 +1,80 @@
+"""`for`, `let`, `log base` and `skip`, and the standing hypotheses that they build up."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field, replace
+
+from ..kernel.terms import Statement, Term, substitute
+from ..syntax import Let, ReadError, names_in
+from ..syntax.macros import Macros
+from ..syntax.reader import conditions_of, let_of, located, term_of, tokenize
+from ..syntax.scope import Scope
+from .hypotheses import symbols_in
+
+DIRECTIVE = re.compile(r"\s*(for|let|log\s+base|skip)(?:\s+|$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    scope: Scope = field(default_factory=Scope)
+    conditions: tuple[Term, ...] = ()
+    mentioned: frozenset[str] = frozenset()  # the names in `for` directives
+    skip: str = ""
+    doubt: str = ""  # set once a directive could not be read, since a hypothesis may be missing
+
+    def obey(self, text: str, macros: Macros | None = None, offset: int = 0) -> Context:
+        """The context after one more directive."""
+        with located(text, offset):
+            match = DIRECTIVE.match(text)
+            rest = text[match.end() :] if match else ""
+            if not match or not rest.strip() and match[1].lower() != "skip":
+                raise ReadError(
+                    "expected 'for ...', 'let ... = ...', 'log base ...' or 'skip ...'", offset, offset + len(text)
+                )
+            offset += match.end()
+            match match[1].lower():
+                case "for":
+                    return self._assume(*conditions_of(tokenize(rest, macros, offset), self.scope))
+                case "let":
+                    return self._define(let_of(rest, self.scope, macros, offset))
+                case "skip":
+                    return replace(self, skip=rest.strip() or "skipped by a directive")
+            base = term_of(tokenize(rest, macros, offset), self.scope)
+            if base.op != "e" and (base.op != "number" or base.label <= 1):
+                raise ReadError("the base of log is e or a number above 1", offset, offset + len(rest))
+            return replace(self, scope=replace(self.scope, log_base=base))
+
+    def _assume(self, conditions: tuple[Term, ...], named: frozenset[str]) -> Context:
+        names = (named - self.scope.lets.keys()) | names_in(*conditions)
+        scope = replace(self.scope, names=self.scope.names | names)
+        return replace(self, scope=scope, conditions=self.conditions + conditions, mentioned=self.mentioned | names)
+
+    def _define(self, let: Let) -> Context:
+        """What was said of a variable before it was defined is said of its definition."""
+        value = {} if let.parameters else {let.name: let.body}
+        lets = {
+            name: other if let.name in other.parameters else other._replace(body=substitute(other.body, value))
+            for name, other in self.scope.lets.items()
+        }
+        names = self.scope.names | (names_in(let.body) - set(let.parameters))
+        scope = replace(self.scope, names=names, lets={**lets, let.name: let})
+        return replace(self, scope=scope, conditions=tuple(substitute(term, value) for term in self.conditions))
+
+    def without(self, place: str) -> Context:
+        return replace(self, doubt=f"the directive at {place} could not be read, so a hypothesis may be missing")
+
+    def applied_to(self, statement: Statement) -> Statement:
+        """The statement under those standing hypotheses that bear on it, directly or through one another."""
+        names = _free_names(statement.claim, *statement.conditions)
+        about = {condition: _free_names(condition) for condition in self.conditions}
+        while more := {name for free in about.values() if free & names for name in free} - names:
+            names |= more
+        bearing = [condition for condition, free in about.items() if not free or free & names]
+        own = [condition for condition in statement.conditions if condition not in about]
+        return Statement(statement.claim, (*bearing, *own))
+
+
+def _free_names(*terms: Term) -> frozenset[str]:
+    """The free variables, families and sets."""
+    return frozenset(name for term in terms for name in symbols_in(term))

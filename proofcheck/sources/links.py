@@ -1,0 +1,129 @@
+"""The links of a display: one for each relation sign at its top level."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..kernel.terms import Statement, subterms
+from ..syntax import ReadError, tex
+from ..syntax.brackets import nest
+from ..syntax.errors import MAX_LENGTH, past_limit
+from ..syntax.layout import SIGNS, Chain, arrange
+from ..syntax.macros import Token
+from ..syntax.names import bare_names
+from ..syntax.nodes import Node, descend, split
+from ..syntax.reader import conditions_of, located, statement_of
+from ..syntax.scope import Scope
+from .directives import Context
+from .documents import Sources
+from .hypotheses import cancels, is_unbounded_in, symbols_in, whole_limits
+from .rows import Row, needing
+
+_NO_CLAIM = re.compile(
+    r"\b(suppose|assume|assuming|provided|whenever|when|if|iff|unless|until|such|long as|soon as|define|defined (as|by)"
+    r"|let|set|setting|choose|choosing|take|where|condition|satisfying|solve|solving|equation|event|require|need"
+    r"|suffices|contradiction|otherwise)( (that|now|further|also))*$"
+)
+
+
+class Link(NamedTuple):
+    left: Sequence[Node]
+    sign: Node
+    right: Sequence[Node]
+    chain: Chain
+    bare: frozenset[str] = frozenset()  # the display's symbols that occur with no bracket after them
+    skipped: str = ""
+    doubt: str = ""
+
+
+def links_of(tokens: Sequence[Token], lead: str, previous: Sequence[Node]) -> Iterator[Link]:
+    """`lead` holds the last words before the display, and `previous` the last side of the display before it."""
+    with located(""):
+        if sum(len(token.text) for token in tokens) > 10 * MAX_LENGTH:
+            raise ReadError(past_limit("the length of a display", 10 * MAX_LENGTH))
+        nodes = nest(tex.tokenize(tokens, typed=False))
+        chains, bare = arrange(nodes, typed=False), frozenset(bare_names(nodes))
+    skipped = _obstacle(nodes, chains)
+    for chain in chains:
+        sides, doubt = split(chain.nodes, SIGNS), _doubt(chain, chains, lead)
+        if not sides[0] and chain is chains[0] and "$" not in lead:
+            sides[0] = list(previous)
+        reason = "it was read as a condition of the formula beside it" if chain.is_condition else skipped
+        for left, sign, right in zip(sides, (node for node in chain.nodes if node.kind in SIGNS), sides[1:]):
+            vague = "'!=' is not checked" if sign.text == "!=" else sign.note
+            borrowed = "its left side was taken from the display before" * (sign is chain.nodes[0])
+            yield Link(
+                left, sign, right, chain, bare, reason or vague or "it has no left side" * (not left), doubt or borrowed
+            )
+
+
+def _obstacle(nodes: Sequence[Node], chains: Sequence[Chain]) -> str:
+    """Why no link of this display is a claim that can be read."""
+    outside = [node for chain in chains for node in chain.nodes]
+    if any(node.kind == "UNPAIRED" for node in outside):
+        return "the brackets of the display do not pair up"
+    if any(node.kind == "LOGIC" for node in outside):
+        return "it is part of an implication, an alternative or an existence claim"
+    return ""
+
+
+def _doubt(chain: Chain, chains: Sequence[Chain], lead: str) -> str:
+    if any(other.doubt for other in chains[-1:] + [chain]):
+        return "words beside it may restrict it"
+    if not chain.conditions and chains[-1].conditions:
+        return "the conditions at the end of the display may apply to it"
+    return "the text before it makes it a hypothesis or a definition" if _NO_CLAIM.search(lead) else ""
+
+
+def row_of(link: Link, row: Row, context: Context, sources: Sources, own_letters: frozenset[str]) -> Row:
+    """Fill in a row with the link's statement, or the reason why it has none."""
+    if reason := context.skip or link.skipped:
+        return replace(row, skipped=reason)
+    scope = replace(context.scope, names=context.scope.names | link.bare)
+    try:
+        with located(""):
+            written = statement_of([*link.left, link.sign, *link.right], link.chain.conditions, scope)
+            mentioned = context.mentioned | _bounded(link.chain, scope)
+            statement = context.applied_to(
+                Statement(written.claim, (*written.conditions, *whole_limits(written.claim)))
+            )
+    except ReadError as error:
+        return replace(row, skipped=error.reason)
+    claim = statement.claim
+    unmentioned = [name for name in symbols_in(claim) if name not in mentioned]
+    needs = [name for name in unmentioned if not cancels(name, claim)]
+    known = {name: scope.symbols[name] for name in unmentioned if name in scope.symbols}
+    legend = [f"{name} is {sources.excerpt(symbol.start, symbol.end)}" for name, symbol in known.items()]
+    row = replace(row, unmentioned=tuple(unmentioned), needs=tuple(needs), legend=tuple(legend))
+    families = {term.label for term in subterms(claim) if term.op == "entry"}
+    if families and any(is_unbounded_in(name, claim) for name in needs if name in families or name in known):
+        return replace(row, skipped=needing(needs))  # a search among sums would cost much, and tell nothing
+    return replace(
+        row, statement=statement, doubt=context.doubt or link.doubt or _misreading(link, statement, scope, own_letters)
+    )
+
+
+def _bounded(chain: Chain, scope: Scope) -> set[str]:
+    """The symbols that conditions written in the display give a range. A `where c = ...` gives none."""
+    names: set[str] = set()
+    for group in chain.conditions:
+        for condition in conditions_of(group, scope)[0]:
+            if condition.op == "chain" and "==" not in condition.label:
+                names |= {side.label for side in condition.args if side.op == "variable"}
+    return names
+
+
+def _misreading(link: Link, statement: Statement, scope: Scope, own_letters: frozenset[str]) -> str:
+    """Why a failure may come from notation, not from a slip."""
+    ops = {term.op for term in subterms(statement.claim)}
+    if "h" in ops and any(node.kind == "NAME" and node.text == "h" for node in descend([*link.left, *link.right])):
+        return "h was read as the binary entropy; define it with 'let h(x) = ...'"
+    if constant := min(ops & own_letters, default=""):
+        return f"{constant} was read as the constant, but the paper also uses that letter for something else"
+    left, right = statement.claim.args
+    fixed = any(term.op == "chain" and "==" in term.label and left.free & term.free for term in statement.conditions)
+    opens_chain = link.left[0] is link.chain.nodes[0]
+    if link.sign.text == "==" and opens_chain and left.op == "variable" and left.label not in right.free and not fixed:
+        return f"it seems to define {left.label}; say so with 'let {left.label} = ...'"
+    return ""

@@ -1,0 +1,87 @@
+"""The LaTeX commands that are read, by what they do. Signs and letters are in vocabulary.py."""
+
+import re
+
+
+def _each(names: str, value: int) -> dict[str, int]:
+    return dict.fromkeys(names.split(), value)
+
+
+DISPLAYS = frozenset(
+    "equation displaymath align alignat flalign eqnarray gather multline dmath IEEEeqnarray xalignat".split()
+)
+ALIGNMENTS = frozenset("aligned alignedat split gathered multlined math subequations array".split())
+WITH_COLUMNS = frozenset("alignat alignedat xalignat IEEEeqnarray array".split())
+UNITS = ("pt", "em", "ex", "mm", "cm", "in", "\\jot", "\\baselineskip")
+
+SPACES = frozenset({"~", "\\ ", "\\\n", *r"\, \; \: \> \thinspace \medspace \thickspace \enspace \space".split()})
+SIZES = {"\\left": "OPEN", "\\mleft": "OPEN", "\\right": "CLOSE", "\\mright": "CLOSE", "\\middle": ""} | {
+    f"\\{size}{side}": kind
+    for size in ("big", "Big", "bigg", "Bigg")
+    for side, kind in {"": "", "m": "", "l": "OPEN", "r": "CLOSE"}.items()
+}
+
+# Layout, with the number of arguments that go with it, and what it leaves behind.
+DROPPED = _each(
+    r"\! \/ \displaystyle \textstyle \scriptstyle \scriptscriptstyle \limits \nolimits \nonumber \notag \qedhere \qed "
+    r"\quad \qquad \hfill \allowbreak \displaybreak \nobreak \xspace \relax \protect \strut \mathstrut \MoveEqLeft "
+    r"\small \footnotesize \scriptsize \normalsize \large \negthinspace \negmedspace \negthickspace \IEEEnonumber "
+    r"\IEEEyesnumber",
+    0,
+)
+DROPPED |= _each(
+    r"\label \tag \hspace \vspace \mspace \phantom \hphantom \vphantom \color \intertext \shortintertext \footnote "
+    r"\ref \eqref \cref \Cref \autoref \cite \citep \citet",
+    1,
+)
+LEAVES = dict.fromkeys(r"\quad \qquad \hfill \hspace".split(), "QUAD")
+LEAVES |= dict.fromkeys(r"\intertext \shortintertext".split(), "ROW")
+LEAVES |= dict.fromkeys(r"\ref \eqref \cref \Cref \autoref \cite \citep \citet".split(), "REMARK")
+# Commands that print their last argument as it is, with the number of arguments before it.
+TRANSPARENT = _each(
+    r"\ensuremath \boxed \smash \lefteqn \mathop \mathrel \mathbin \mathord \mathopen \mathclose \mathinner \mathclap "
+    r"\mathllap \mathrlap \shoveleft \shoveright \substack \mathnormal",
+    0,
+) | {"\\textcolor": 1}
+ENDINGS = frozenset(
+    {"", "&", "$", "for", "\\\\", "\\]", "\\end", "\\right", "\\text", "\\stackrel", "\\overset", *DROPPED}
+)
+
+STACKED = dict.fromkeys(r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac \over".split(), ("FRACTION", "frac"))
+STACKED |= dict.fromkeys(r"\binom \tbinom \dbinom \choose".split(), ("BINOMIAL", "binomial"))
+DECORATIONS = {
+    f"\\{command}": mark
+    for mark, names in {
+        "hat": "hat widehat",
+        "bar": "bar overline widebar",
+        "tilde": "tilde widetilde",
+        "check": "check widecheck",
+        "dot": "dot",
+        "ddot": "ddot",
+        "breve": "breve",
+        "under": "underline",
+        "vec": "vec",
+        "bb": "mathbb mathds mathbbm Bbb",
+        "cal": "mathcal mathscr",
+        "frak": "mathfrak",
+        "bf": "mathbf boldsymbol bm pmb",
+    }.items()
+    for command in names.split()
+}
+UPRIGHT = frozenset(r"\mathrm \mathit \mathsf \mathtt \operatorname".split())
+TEXT = frozenset(r"\text \textrm \textnormal \textup \textit \textsf \texttt \textsc \textbf \emph \mbox \hbox".split())
+# How many arguments a command brings along when it is itself a script without braces, as in x^\frac12.
+ARGUMENTS = dict.fromkeys(STACKED, 2) | dict.fromkeys([*DECORATIONS, *UPRIGHT, *TEXT, "\\sqrt"], 1)
+
+# These make opaque terms. The first kind reaches to the end of its product, as a sum does.
+BIG_OPERATORS = frozenset("sum prod int iint oint sup inf lim limsup liminf min max argmin argmax arg".split())
+OPERATORS = frozenset(f"\\{name}" for name in (*BIG_OPERATORS, "Pr", "det", "dim", "deg", "gcd", "nabla"))
+AVERAGES = frozenset({"E_bb", "P_bb", "Q_bb", "V_bb", "E_bf", "P_bf"})
+
+NO_CLAIM = frozenset({"def", "df", "delta", "\\triangle", "\\vartriangle", "d", "?", "!", "law"})
+NUMBER = re.compile(
+    r"""[1-9][0-9]{0,2}(?:(?:\\,[0-9]{3})+|(?:\{,\}[0-9]{3}){2,}|\{,\}000)(?![0-9])(?:\.[0-9]+)?
+      | (?:1|[0-9]*\.[0-9]+)e[-+]?[0-9]+
+      | [0-9]*\.[0-9]+ | [0-9]+""",
+    re.VERBOSE,
+)

@@ -1,0 +1,61 @@
+"""The pieces of a formula, from token to tree."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from .errors import ReadError
+
+TOUCHING, SPACED, SET_APART = range(3)  # what stands before a token: nothing, a blank, or a command such as \,
+
+
+class Node(NamedTuple):
+    """A token (its kind in capitals) or a rule of the grammar, with its place in the text.
+
+    A token that cannot be read has the kind BAD and the reason as its note. It is refused only when it reaches the
+    parser, so it does no harm in a side remark, a subscript or an opaque term.
+    """
+
+    kind: str
+    text: str
+    start: int
+    end: int
+    children: Sequence[Node] = ()
+    note: str = ""
+    gap: int = SPACED
+
+    def become(self, kind: str, text: str = "", children: Sequence[Node] = (), note: str = "") -> Node:
+        return Node(kind, text, self.start, self.end, children, note, self.gap)
+
+    def refused(self, reason: str) -> Node:
+        return self.become("BAD", self.text, self.children, reason)
+
+
+NOTHING = Node("", "", 0, 0)
+
+
+def at(nodes: Sequence[Node], index: int) -> Node:
+    return nodes[index] if 0 <= index < len(nodes) else NOTHING
+
+
+def descend(nodes: Iterable[Node]) -> Iterator[Node]:
+    """Every node at any depth, in reading order."""
+    stack = list(nodes)[::-1]
+    while stack:
+        yield (node := stack.pop())
+        stack.extend(reversed(node.children))
+
+
+def split(nodes: Iterable[Node], kinds: Container[str]) -> list[list[Node]]:
+    parts: list[list[Node]] = [[]]
+    for node in nodes:
+        if node.kind in kinds:
+            parts.append([])
+        else:
+            parts[-1].append(node)
+    return parts
+
+
+def error(reason: str, first: Node, last: Node | None = None) -> ReadError:
+    return ReadError(reason, first.start, (last or first).end)

@@ -1,0 +1,79 @@
+"""Plain text, ASCII or Unicode, to tokens."""
+
+import re
+import unicodedata
+from itertools import groupby
+
+from .nodes import SPACED, TOUCHING, Node, at
+from .symbols import attach, letter
+from .vocabulary import FUNCTION_NAMES, SIGNS, WORDS, script, standard
+
+_TOKEN = re.compile(
+    r"""(?P<number>(?:[0-9]+(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+      | (?P<binder>(?:sum|integral|all)(?=\ *\(\ *\w+(?:\ +in\b|\ *∈)))
+      | (?P<logarithm>log(?=_))
+      | (?P<word>[A-Za-z][A-Za-z0-9]*(?:_+[A-Za-z0-9]+)*_*(?![-+(\w\u0300-\u036f])
+               | [A-Za-z][A-Za-z0-9]*(?:_+[A-Za-z0-9]+)*(?![\u0300-\u036f]))
+      | (?P<subscript>_(?:[A-Za-z0-9]+(?:_[A-Za-z0-9]+)*|\++|[α-ω]))
+      | (?P<star>\^\*)
+      | (?P<part>(?<=[)\]])\^\+(?!\ *[\w(]))
+      | (?P<sign><=>|==>|\.\.\.?|\+/-|[<>=!:~/]=|=[>:]|<[<>]|>>|->|\*\*|//|&&)
+      | [^ ][\u0300-\u036f]*""",
+    re.VERBOSE,
+)
+
+
+def tokenize(text: str, offset: int = 0) -> list[Node]:
+    text = "".join(map(standard, text))
+    tokens: list[Node] = []
+    for mark, characters in groupby(text, script):
+        run = "".join(characters)
+        if mark:
+            inner = tokenize(unicodedata.normalize("NFKC", run), offset)
+            attach(tokens, Node("SUP" if mark == "^" else "SUB", mark, offset, offset + len(run), inner))
+        else:
+            _scan(run, offset, tokens)
+        offset += len(run)
+    return tokens
+
+
+def _scan(text: str, offset: int, tokens: list[Node]) -> None:
+    for match in _TOKEN.finditer(text):
+        gap = SPACED if text[match.start() - 1 : match.start()] == " " else TOUCHING
+        token = _token(match.lastgroup, Node("", match[0], offset + match.start(), offset + match.end(), gap=gap))
+        last = at(tokens, len(tokens) - 1)
+        if last.kind == "WORD" and token.kind in ("SUB", "MARK"):  # in px₁ the subscript belongs to the x alone
+            tokens[-1] = last._replace(kind="NAME", note="run")
+        attach(tokens, token)
+
+
+def _token(group: str | None, place: Node) -> Node:
+    text = place.text
+    match group:
+        case "number":
+            return place.become("NUMBER", text)
+        case "binder":
+            return place.become("ALL" if text == "all" else "BINDER", text)
+        case "star":
+            return place.become("MARK", "star")
+        case "part":
+            return place.become("POSITIVE_PART", "+")
+        case "subscript":
+            inner = [place.become("WORD", text[1:])] if "_" in text[1:] else tokenize(text[1:], place.start + 1)
+            return place.become("SUB", "_", inner)
+    if text in FUNCTION_NAMES:
+        return place.become("FUNCTION", FUNCTION_NAMES[text])
+    if text in ("inf", "infinity", "infty", "oo"):
+        return place.become("INFINITY", "inf")
+    if meaning := WORDS.get(text) or SIGNS.get(text):
+        return place.become(meaning[0], meaning[1], note=meaning[2])
+    return place.become("WORD", text) if group == "word" else unusual(text, place)
+
+
+def unusual(text: str, place: Node) -> Node:
+    """The token for a character that is neither a sign nor a plain letter or digit."""
+    top, slash, bottom = unicodedata.normalize("NFKC", text).partition("⁄")
+    if slash and top.isdigit() and bottom.isdigit():
+        parts = [place.become("ARGUMENT", "", [place.become("NUMBER", digits)]) for digits in (top, bottom)]
+        return place.become("FRACTION", "frac", parts)
+    return letter(text, place)

@@ -1,0 +1,202 @@
+"""To and from SymPy. SymPy simplifies as it builds, so a pole such as that of x/x is lost on its side."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import sympy
+from flint import fmpq
+
+from ..kernel.errors import Rejected
+from ..kernel.printer import show
+from ..kernel.terms import ONE, PI, E, Statement, Term, call, fold, rational, relation, total, variable
+from .errors import ReadError
+from .reader import read_term
+
+
+def _rel_entr(a: Any, b: Any) -> Any:
+    return a if a == 0 else a * sympy.log(a / b)
+
+
+_SAME_NAME = (
+    "exp floor sin cos tan asin acos atan sinh cosh tanh asinh atanh erf erfc gamma factorial binomial polygamma"
+)
+_FUNCTIONS = {name: getattr(sympy, name) for name in _SAME_NAME.split()}
+_FUNCTIONS |= {"ln": sympy.log, "abs": sympy.Abs, "ceil": sympy.ceiling, "lngamma": sympy.loggamma}
+_FUNCTIONS |= {"min": sympy.Min, "max": sympy.Max}
+_OPS = {function: op for op, function in _FUNCTIONS.items()}
+_RELATIONS = {"<=": sympy.Le, "<": sympy.Lt, ">=": sympy.Ge, ">": sympy.Gt, "==": sympy.Eq, "!=": sympy.Ne}
+TO_SYMPY: dict[str, Callable[..., Any]] = _FUNCTIONS | {
+    "pi": lambda: sympy.pi,
+    "e": lambda: sympy.E,
+    "add": lambda a, b: a + b,
+    "sub": lambda a, b: a - b,
+    "mul": lambda a, b: a * b,
+    "div": lambda a, b: a / b,
+    "pow": lambda a, b: a**b,
+    "neg": lambda a: -a,
+    "sqrt": sympy.sqrt,
+    "log2": lambda a: sympy.log(a, 2),
+    "rel_entr": _rel_entr,
+    "kl": lambda p, q: _rel_entr(p, q) + _rel_entr(1 - p, 1 - q),
+    "h": lambda p: -_rel_entr(p, 1) - _rel_entr(1 - p, 1),
+    "range": lambda low, high: (low, high),
+    "integer": lambda a: sympy.Contains(a, sympy.Integers, evaluate=False),
+}
+_ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+_INFERRED = {"prime", "composite", "even", "odd", "irrational", "transcendental", "imaginary", "infinite"}
+
+
+def to_sympy(thing: Term | Statement) -> Any:
+    """Variables become real symbols, and a statement with conditions an `Implies`."""
+    if isinstance(thing, Term):
+        return fold(thing, _to_sympy)
+    claim = to_sympy(thing.claim)
+    conditions = sympy.And(*map(to_sympy, thing.conditions))
+    return sympy.Implies(conditions, claim, evaluate=False) if thing.conditions else claim
+
+
+def _to_sympy(term: Term, args: list[Any]) -> Any:
+    match term.op:
+        case "number":
+            return sympy.Rational(int(term.label.p), int(term.label.q))
+        case "variable":
+            return sympy.Symbol(term.label, real=True)
+        case "entry":
+            return sympy.IndexedBase(term.label, real=True)[tuple(args)]
+        case "chain":
+            sides = zip(args, term.label, args[1:])
+            return sympy.And(*(_RELATIONS[sign](a, b, evaluate=False) for a, sign, b in sides))
+        case "sum":  # SymPy negates a sum that runs backwards, where ours is empty
+            low, high = args[0]
+            return sympy.Sum(args[1], (sympy.Symbol(term.label, real=True), low, sympy.Max(high, low - 1)))
+    if term.op not in TO_SYMPY:
+        raise ValueError(f"SymPy has no counterpart of '{term.op}'")
+    return TO_SYMPY[term.op](*args)
+
+
+def from_sympy(expression: Any) -> Term:
+    """The term or condition for a SymPy expression. A float is read as the decimal that it prints as."""
+    _check(expression)
+    try:
+        return _from_sympy(expression)
+    except Rejected as refusal:
+        raise ReadError(f"{refusal} in {str(expression)[:200]}") from None
+
+
+def _check(expression: Any) -> None:
+    if not isinstance(expression, sympy.Basic):
+        raise ReadError(f"expected a SymPy expression, not {type(expression).__name__}")
+    names = [symbol.name for symbol in expression.free_symbols if isinstance(symbol, sympy.Symbol)]
+    if twice := sorted({name for name in names if names.count(name) > 1}):
+        raise ReadError(f"two different SymPy symbols are both named {twice[0]}")
+
+
+def _from_sympy(it: Any) -> Term:
+    if it.is_Rational:
+        return rational(fmpq(it.p, it.q))
+    if it.is_Float:
+        return read_term(sympy.sstr(it, full_prec=False) if float(it) != it else repr(float(it)))
+    if isinstance(it, sympy.Symbol):
+        return variable(it.name)
+    if it in (sympy.pi, sympy.E):
+        return PI if it is sympy.pi else E
+    if isinstance(it, sympy.Indexed):
+        return Term("entry", tuple(map(_from_sympy, it.indices)), str(it.base))
+    if isinstance(it, sympy.Sum):
+        return reduce(_summed, it.limits, _from_sympy(it.function))
+    if it.is_Add:
+        return _added(it.as_ordered_terms())
+    if it.is_Mul or it.is_Pow:
+        return _multiplied(it)
+    if it.is_Relational:
+        return relation(_from_sympy(it.lhs), it.rel_op, _from_sympy(it.rhs))
+    if isinstance(it, sympy.Contains) and it.args[1] is sympy.Integers:
+        return Term("integer", (_from_sympy(it.args[0]),))
+    if isinstance(it, sympy.UnevaluatedExpr):
+        return _from_sympy(it.args[0])
+    if it.func is sympy.log and len(it.args) == 2:
+        return call("ln", _from_sympy(it.args[0])) / call("ln", _from_sympy(it.args[1]))
+    if it.func in _OPS:
+        return call(_OPS[it.func], *map(_from_sympy, it.args))
+    if it in (sympy.true, sympy.false):
+        raise ReadError(f"SymPy has already reduced this relation to {it}; give it as text, or with evaluate=False")
+    raise ReadError(f"SymPy's {type(it).__name__} has no counterpart here")
+
+
+def _summed(body: Term, limit: Any) -> Term:
+    index, low, high = limit
+    if isinstance(high, sympy.Max) and low - 1 in high.args:
+        high = sympy.Max(*(arg for arg in high.args if arg != low - 1))
+    return Term("sum", (Term("range", (_from_sympy(low), _from_sympy(high))), body), index.name)
+
+
+def _added(terms: list[Any]) -> Term:
+    if len(terms) > 40:
+        return total([_from_sympy(term) for term in terms])
+    result = _from_sympy(terms[0])
+    for term in terms[1:]:
+        negative = term.is_Rational and term < 0 or term.is_Mul and term.args[0].is_Rational and term.args[0] < 0
+        result = result - _multiplied(term, negated=True) if negative else result + _from_sympy(term)
+    return result
+
+
+def _multiplied(product: Any, negated: bool = False) -> Term:
+    """A quotient as one would type it, with no SymPy arithmetic that could cancel a factor of an unevaluated product."""
+    above: list[Term] = []
+    below: list[Term] = []
+    for factor in sympy.Mul.make_args(product):
+        if factor.is_Rational:
+            negated ^= factor.p < 0
+            above += [rational(abs(factor.p))] * (abs(factor.p) != 1)
+            below += [rational(factor.q)] * (factor.q != 1)
+        elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
+            below.append(_raised(factor.base, -factor.exp))
+        else:
+            above.append(_raised(*factor.args) if factor.is_Pow else _from_sympy(factor))
+    first, *rest = above or [ONE]
+    top = reduce(Term.__mul__, rest, -first if negated else first)
+    return top / reduce(Term.__mul__, below) if below else top
+
+
+def _raised(base: Any, exponent: Any) -> Term:
+    if exponent == 1:
+        return _from_sympy(base)
+    return call("sqrt", _from_sympy(base)) if exponent is sympy.S.Half else _from_sympy(base) ** _from_sympy(exponent)
+
+
+def statement_from_sympy(fact: Any) -> Statement:
+    """From a relation, an `And` of relations that form a chain, or `Implies(conditions, claim)`.
+
+    What a symbol is assumed to be (positive, an integer) becomes a condition, since SymPy may have relied on it.
+    """
+    _check(fact)
+    given, claim = fact.args if isinstance(fact, sympy.Implies) else (sympy.true, fact)
+    chain = _chain([from_sympy(link) for link in (claim.args if isinstance(claim, sympy.And) else [claim])])
+    conditions = sorted((from_sympy(part) for part in sympy.And.make_args(given) if part is not sympy.true), key=show)
+    free = Statement(chain, tuple(conditions)).free
+    symbols = sorted((symbol for symbol in fact.atoms(sympy.Symbol) if symbol.name in free), key=str)
+    assumed = [condition for symbol in symbols for condition in _assumed(symbol)]
+    return Statement(chain, tuple(dict.fromkeys([*assumed, *conditions])))
+
+
+def _assumed(symbol: Any) -> list[Term]:
+    name, known = variable(symbol.name), {quality for quality, holds in symbol.assumptions0.items() if holds}
+    if unread := sorted(known & _INFERRED - ({"even"} if "zero" in known else set())):
+        raise ReadError(f"the assumption that {symbol.name} is {unread[0]} has no counterpart here")
+    sign = "==" if "zero" in known else next((sign for quality, sign in _ASSUMPTIONS.items() if quality in known), "")
+    return [Term("integer", (name,))] * ("integer" in known) + ([relation(name, sign, 0)] if sign else [])
+
+
+def _chain(relations: list[Term]) -> Term:
+    """Put the links back in a row: SymPy sorts the arguments of an And."""
+    if any(link.op != "chain" for link in relations):
+        raise ReadError("a statement is a relation, such as x**2 >= 0")
+    for first in relations:
+        sides, signs, left = list(first.args), list(first.label), [link for link in relations if link is not first]
+        while link := next((link for link in left if link.args[0] is sides[-1]), None):
+            left.remove(link)
+            sides, signs = [*sides, link.args[1]], [*signs, *link.label]
+        if not left:
+            return Term("chain", tuple(sides), tuple(signs))
+    raise ReadError("these relations do not form one chain; check them one by one")

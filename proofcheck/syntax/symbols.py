@@ -1,0 +1,107 @@
+"""Decorated symbols and opaque terms, and the names that they go by."""
+
+import re
+import unicodedata
+import zlib
+from collections.abc import Sequence
+
+from .nodes import Node, at, descend
+from .vocabulary import ACCENTS, GREEK, MARKS, font, standard
+
+LONGEST_NAME = 28
+_IN_NAMES = {"+": "p", "-": "m", ",": "_", "*": "star", ">": "gt", ">=": "ge", "<": "lt", "<=": "le", "==": "eq"}
+LAYOUT = frozenset({"ROW", "COLUMN", "QUAD"})
+
+
+def letter(text: str, place: Node) -> Node:
+    """The token for one character outside ASCII, perhaps with combining accents."""
+    base, *accents = unicodedata.normalize("NFD", text)
+    marks = [mark for mark in (font(base), *map(ACCENTS.get, accents)) if mark != ""]
+    base = standard(unicodedata.normalize("NFKC", base)[0]) if font(base) else base
+    if None not in marks and (base in GREEK or base.isascii() and base.isalpha()):
+        return place.become("NAME", "_".join([GREEK.get(base, base), *filter(None, marks)]))
+    described = unicodedata.name(text[0], f"U+{ord(text[0]):04X}").lower()
+    return place.become("BAD", text, note=f"'{text}' ({described}) has no meaning in a formula")
+
+
+def marked(symbol: Node, mark: str) -> Node:
+    """The symbol with one more decoration, which goes before any subscript."""
+    stem, *parts = symbol.text.split("_")
+    place = next((index for index, part in enumerate(parts) if part not in MARKS), len(parts))
+    return symbol._replace(text="_".join([stem, *parts[:place], mark, *parts[place:]]))
+
+
+def attach(tokens: list[Node], token: Node) -> None:
+    """Append a token. A subscript, prime, star or label becomes part of the symbol before it."""
+    if token.kind not in ("SUB", "SUP", "MARK"):
+        tokens.append(token)
+        return
+    inside = token.children
+    place = len(tokens) - 1 - (token.kind == "SUB" and at(tokens, len(tokens) - 1).kind == "SUP")
+    owner = at(tokens, place)
+    if token.kind != "MARK" and owner.kind == "CLOSE" and [part.kind for part in inside] == ["PLUS"]:
+        tokens.insert(place + 1, token.become("POSITIVE_PART", "+"))
+    elif token.kind == owner.kind:
+        tokens.append(token.refused("two scripts in a row could nest in two ways; add braces"))
+    elif owner.kind != "NAME":
+        tokens.append(token)
+    elif token.kind == "MARK":
+        tokens[place] = marked(owner, token.text)._replace(end=token.end)
+    elif token.kind == "SUP" and inside and inside[0].kind in ("MARK", "TIMES"):
+        attach(tokens, token.become("MARK", inside[0].text.replace("*", "star")))
+        if rest := inside[1 + (at(inside, 1).kind == "COMMA") :]:
+            attach(tokens, token._replace(children=rest))
+    elif token.kind == "SUB" or _is_label(owner, inside):
+        scripts = sorted([*owner.children, token], key=lambda script: script.kind)
+        tokens[place] = owner._replace(children=scripts, end=token.end)
+    else:
+        tokens.append(token)
+
+
+def _is_label(owner: Node, raised: Sequence[Node]) -> bool:
+    """Whether a superscript such as (t), + or an upright word names a new variable and is no power."""
+    if owner.text == "e" and not owner.children or not raised:
+        return False
+    if len(raised) == 1:
+        return raised[0].kind in ("PLUS", "MINUS", "FUNCTION") or raised[0].note == "upright" and raised[0].text != "e"
+    inner = {part.kind for part in raised[1:-1]}
+    return (raised[0].text, raised[-1].text) == ("(", ")") and not inner & {"OPEN", "SLASH", "FRACTION"}
+
+
+def key(nodes: Sequence[Node]) -> str:
+    """A spelling that two runs of tokens share just when they print alike, layout apart."""
+    return "".join(
+        [
+            node.note * (node.note == "var") + node.text + (f"{{{key(node.children)}}}" if node.children else "")
+            for node in nodes
+            if node.kind not in LAYOUT
+        ]
+    )
+
+
+def suggest(nodes: Sequence[Node]) -> str:
+    """A readable name: eta_tp1 for a subscript t+1, N_i_of_T for N_i(T)."""
+    name = re.sub(r"[^A-Za-z0-9]+", "_", _spell(nodes)).strip("_")
+    name = name if name[:1].isalpha() else f"term_{name}"
+    return name if len(name) <= LONGEST_NAME else f"{name[:18].rstrip('_')}_{zlib.crc32(key(nodes).encode()) >> 16:04x}"
+
+
+def _spell(nodes: Sequence[Node]) -> str:
+    words = []
+    for index, node in enumerate(nodes):
+        inner = _spell(node.children)
+        if node.kind == "BRACKET":
+            word = {"‖‖": "norm", "⟨⟩": "inner", "||": "abs"}.get(node.text, "of" if index else "")
+            words.append(f"_{word}_{inner}_")
+        elif node.kind in ("SUB", "SUP"):
+            words.append(f"_{inner}_" if node.kind == "SUB" else f"_sup_{inner}_")
+        elif node.kind not in LAYOUT:
+            text = node.text.removesuffix("_bb") if node.kind == "OPERATOR" else node.text
+            word = _IN_NAMES.get(text, text) + inner
+            words.append(f"_{word}_" if node.kind in ("FUNCTION", "FRACTION", "ROOT", "ARGUMENT", "RELATION") else word)
+    return "".join(words)
+
+
+def letters_in(nodes: Sequence[Node]) -> set[str]:
+    """The variables on which a subscript or an opaque term may depend."""
+    return {node.text for node in descend(nodes) if node.kind in ("NAME", "WORD") and node.note != "upright"}

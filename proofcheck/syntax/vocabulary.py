@@ -1,0 +1,145 @@
+"""What each sign, word and letter means, whichever way it was typed."""
+
+import unicodedata
+from functools import cache
+
+from ..kernel.terms import FUNCTIONS, PROOF_FUNCTIONS
+
+GREEK = dict(
+    zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩℓ",
+        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+        "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell".split(),
+        strict=True,
+    )
+)
+GREEK_NAMES = frozenset(GREEK.values())
+ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde", "\u030c": "check", "\u0307": "dot"}
+FONTS = {"DOUBLE-STRUCK": "bb", "SCRIPT": "cal", "FRAKTUR": "frak", "BOLD": "bf"}
+MARKS = frozenset({*ACCENTS.values(), *FONTS.values(), "ddot", "breve", "under", "vec", "star", "prime", "dagger"})
+
+# h and gamma are missing here: they are functions only before a bracket.
+FUNCTION_NAMES = {name: name for name in FUNCTIONS | PROOF_FUNCTIONS if name not in ("h", "gamma")}
+FUNCTION_NAMES |= {name: name for name in "log log10 log1p expm1 cot sec csc coth sech".split()}
+FUNCTION_NAMES |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "tanh")}
+FUNCTION_NAMES |= {"arsinh": "asinh", "artanh": "atanh", "binom": "binomial", "ceiling": "ceil", "Abs": "abs"}
+FUNCTION_NAMES |= {"Min": "min", "Max": "max"}
+
+_SPELLINGS = {
+    ("RELATION", "<="): r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq",
+    ("RELATION", ">="): r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq",
+    ("RELATION", "<"): r"< \lt",
+    ("RELATION", ">"): r"> \gt",
+    ("RELATION", "=="): "= ==",
+    ("RELATION", "!="): r"!= ≠ \ne \neq",
+    ("PLUS", "+"): "+",
+    ("MINUS", "-"): "-",
+    ("TIMES", "*"): r"* × · ⋅ ∙ \cdot \times \ast \cdotp",
+    ("SLASH", "/"): r"/ ÷ \div \slash",
+    ("CARET", "^"): "^ **",
+    ("LATTICE", "min"): r"∧ \wedge",
+    ("LATTICE", "max"): r"∨ \vee",
+    ("BANG", "!"): "!",
+    ("RADICAL", "√"): r"√ \surd",
+    ("BIG_SUM", "sum"): r"∑ \sum",
+    ("INFINITY", "inf"): r"∞ \infty",
+    ("MARK", "prime"): r"' ′ ’ \prime",
+    ("MARK", "star"): r"⋆ ★ \star",
+    ("MARK", "dagger"): r"† \dagger \dag",
+    ("OPEN", "("): r"( \lparen",
+    ("CLOSE", ")"): r") \rparen",
+    ("OPEN", "["): "[",
+    ("CLOSE", "]"): "]",
+    ("OPEN", "⁅"): r"\lbrack",
+    ("CLOSE", "⁆"): r"\rbrack",
+    ("OPEN", "{"): r"\{ \lbrace",
+    ("CLOSE", "}"): r"\} \rbrace",
+    ("OPEN", "⌊"): r"⌊ \lfloor",
+    ("CLOSE", "⌋"): r"⌋ \rfloor",
+    ("OPEN", "⌈"): r"⌈ \lceil",
+    ("CLOSE", "⌉"): r"⌉ \rceil",
+    ("OPEN", "⟨"): r"⟨ \langle",
+    ("CLOSE", "⟩"): r"⟩ \rangle",
+    ("OPEN", "⟦"): r"⟦ \llbracket",
+    ("CLOSE", "⟧"): r"⟧ \rrbracket",
+    ("OPEN", "|"): r"\lvert",
+    ("CLOSE", "|"): r"\rvert",
+    ("OPEN", "‖"): r"\lVert",
+    ("CLOSE", "‖"): r"\rVert",
+    ("BAR", "|"): r"| \vert \mid",
+    ("BAR", "‖"): r"‖ ∥ \| \Vert \parallel",
+    ("COMMA", ","): ", ;",
+    ("COLON", ":"): r": \colon",
+    ("PERIOD", "."): ".",
+    ("DOTS", "..."): r".. ... … ⋯ \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots",
+    ("IN", "in"): r"∈ ∊ \in",
+    ("FOR", "forall"): r"∀ \forall",
+    ("AND", "and"): r"&& \land",
+}
+_UNCHECKABLE = {
+    ("VAGUE", "hides a constant; state the constant, or ask for the best one"): (
+        r"≲ ≳ ≪ ≫ ≍ ∝ << >> \lesssim \gtrsim \ll \gg \asymp \propto \lessapprox \gtrapprox"
+    ),
+    ("VAGUE", "has no tolerance, so it cannot be checked"): r"≈ ≃ ≅ ∼ ~ ~= \approx \simeq \cong \sim \approxeq",
+    ("VAGUE", "makes a definition"): (
+        r":= =: ≔ ≜ ≝ ≡ \coloneqq \coloneq \eqqcolon \triangleq \doteq \equiv \gets \leftarrow"
+    ),
+    ("VAGUE", "is a limit or a map"): r"→ ↦ -> \to \rightarrow \longrightarrow \mapsto \uparrow \downarrow",
+    ("VAGUE", "is no comparison of real numbers"): (
+        r"⊂ ⊆ ⊃ ⊇ ∉ ≺ ≻ ⪯ ⪰ \subset \subseteq \supset \supseteq \notin \prec \preceq \succ \succeq \preccurlyeq "
+        r"\succcurlyeq \perp"
+    ),
+    ("VAGUE", "is a negated relation; state the opposite one"): r"≰ ≱ ≮ ≯ <> /= \nleq \ngeq \nless \ngtr",
+    ("LOGIC", "joins or quantifies statements; write one statement, with its conditions after 'for'"): (
+        r"⇒ ⟹ ⇔ ⟺ ⇐ ∃ ¬ => ==> <=> \implies \iff \impliedby \Rightarrow \Longrightarrow \Leftrightarrow \Leftarrow "
+        r"\Longleftrightarrow \Longleftarrow \exists \nexists \neg \lnot \lor or iff implies exists some not unless"
+    ),
+    ("BAD", "stands for two statements; write each"): r"± ∓ +/- \pm \mp",
+    ("BAD", "is no operation on real numbers"): (
+        r"∘ ⊗ ⊕ ∪ ∩ ⊤ // \circ \otimes \oplus \odot \cup \cap \setminus \top \intercal \partial \emptyset \bmod \pmod "
+        r"\mod mod \#"
+    ),
+}
+# Each spelling's kind, standard text and note.
+SIGNS = {sign: (kind, text, "") for (kind, text), signs in _SPELLINGS.items() for sign in signs.split()}
+SIGNS |= {
+    sign: (kind, sign, f"'{sign}' {why}") for (kind, why), signs in _UNCHECKABLE.items() for sign in signs.split()
+}
+
+_WORDS = {
+    "FOR": "for forall where when whenever if with given assuming provided such",
+    "FILLER": "all any every each is are an that number numbers holds",
+    "QUALITY": "integer integers real reals positive nonnegative negative natural",
+    "AND": "and",
+    "IN": "in",
+    "COLON": "then",
+    "EXTENDED": "extended",
+}
+WORDS = {word: (kind, word, "") for kind, words in _WORDS.items() for word in words.split()}
+WORDS |= {word.capitalize(): WORDS[word] for word in ("for", "if", "given")}
+WORDS |= {word: meaning for word, meaning in SIGNS.items() if word.isalpha()}
+
+_LOOK_ALIKES = dict(zip("−–—‐‑‒﹣∗∕⁄∣∆ℯⅇℎϵϖ", "-------*//|Δeehεϖ", strict=True))
+
+
+@cache
+def standard(character: str) -> str:
+    """The one character that all its look-alikes stand for. Scripts, fractions and fonts keep their meaning."""
+    if character in _LOOK_ALIKES:
+        return _LOOK_ALIKES[character]
+    if character.isspace() or character in "\ufeff\u200b\u2060\u2061\u2062":
+        return " "
+    if character in GREEK or character in SIGNS or font(character) or script(character):
+        return character
+    plain = unicodedata.normalize("NFKC", character)
+    return _LOOK_ALIKES.get(plain, plain) if len(plain) == 1 else character
+
+
+def font(character: str) -> str:
+    words = unicodedata.name(character, "").split()
+    return "" if character == "ℓ" else next((mark for word, mark in FONTS.items() if word in words), "")
+
+
+def script(character: str) -> str:
+    """^ for a raised character, _ for a lowered one."""
+    return {"<super>": "^", "<sub>": "_"}.get(unicodedata.decomposition(character).partition(" ")[0], "")
