@@ -51,7 +51,7 @@ def read_options(words: list[str]) -> argparse.Namespace:
     add("--timeout", type=float, default=5, help="seconds for each case and tool (default: 5)")
     add("--jobs", type=positive, default=2, help="cases at a time, and workers for `run` (default: 2)")
     add("--sample", type=int, default=60, help="cases of each file given to the peers; 0 for all (default: 60)")
-    add("--size", type=positive, default=10, help="claims or links in the small inputs (default: 10)")
+    add("--size", type=positive, default=20, help="claims or links in the small inputs (default: 20)")
     add("--repeats", type=positive, default=7, help="runs behind each start-up time (default: 7)")
     add("--list-open", action="store_true", help="name the cases that proofcheck leaves open")
     options = parser.parse_args(words)

@@ -39,7 +39,7 @@ def screen(bench: Bench) -> Iterator[str]:
         rows.append(
             [f"`{text}`", f"{ours:,.0f}", f"{plain:,.0f}", f"{ours / plain:,.0f}", target(ours / plain, least=1000)]
         )
-    yield "Points drawn and evaluated in a second, imports apart."
+    yield "Points drawn and evaluated in a second of CPU time, imports apart."
     yield table(["Statement", "Screen", "Hypothesis + mpmath", "Ratio", "Target"], rows)
 
 
