@@ -3,7 +3,7 @@
 from copy import deepcopy
 from dataclasses import replace
 
-from proofcheck.claim import Assumption, Claim
+from proofcheck.claim import Assumption, Claim, Origin
 from proofcheck.lemmas import suite
 
 
@@ -15,7 +15,7 @@ def renamed(lemma: Claim | Assumption, suffix: str, made: dict) -> Claim | Assum
             for cited in filter(None, (*lemma.uses, lemma.corrected_by)):
                 renamed(cited, suffix, made)
             changes = {key: deepcopy(getattr(lemma, key), made) for key in ("derivation", "using", "corrected_by")}
-        made[id(lemma)] = replace(lemma, name=lemma.name + suffix, **changes)
+        made[id(lemma)] = replace(lemma, name=lemma.name + suffix, origin=Origin(__name__, __file__, 1), **changes)
     return made[id(lemma)]
 
 
