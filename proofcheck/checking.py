@@ -26,6 +26,7 @@ from .syntax import ReadError
 from .verdicts import Lemmas, conclude, judge_clauses, spelled, usable_statements
 
 QUICK_STEPS = 40  # of the prover, before the falsifier has its turn; a count, so that results repeat
+LAST_EFFORT = 6  # of the falsifier, once the prover has given up
 
 
 class Fault(Exception):
@@ -85,7 +86,7 @@ class _Examination:
         self.steps: list[WrittenStep] = []
         self.borrowed: list[Result] = []
         self.record: dict[str, Any] = {"seed": settings.seed}
-        self.smallest_slack: Any = None
+        self.smallest_slack: float | None = None
         self.reason = ""  # why no proof will be accepted
 
     def result(self) -> Result:
@@ -144,8 +145,8 @@ class _Examination:
             self.prove(self.aim, self.share(0.4))
         elif not self.settled:
             self.prove_with_library()
-        if not self.settled and self.suspects:
-            self.attack(0.9, self.suspects)
+        if not self.settled and "statement" not in self.proofs:
+            self.attack(0.9, LAST_EFFORT)
 
     def prove(self, aim: str, seconds: float, steps: int | None = None, lemmas: Mapping[str, Statement] = {}) -> None:
         if self.settled or aim in self.proofs:
@@ -160,7 +161,7 @@ class _Examination:
         """Search with lemmas that have not been checked yet, then check those that the proof needs."""
         library = {lemma.name: lemma for lemma in self.settings.library()}
         statements = {name: lemma.statement for name, lemma in library.items()}
-        self.prove("statement", self.share(0.9), lemmas=statements)
+        self.prove("statement", self.share(0.8), lemmas=statements)
         if library and "statement" in self.proofs and "holds" in self.points:
             evidence = Evidence(self.proofs["statement"], self.points["holds"])
             for name in sorted(replay(self.statement, evidence, statements).uses):
@@ -176,14 +177,14 @@ class _Examination:
         self.borrowed.append(examine(lemma, beneath, Settings(self.share(1), self.settings.seed)))
         return self.borrowed[-1]
 
-    def attack(self, fraction: float, suspects: Sequence[Point] = ()) -> None:
+    def attack(self, fraction: float, effort: int = 1) -> None:
         # Random points do not meet an assumption: it is attacked itself, on its real instances.
         if self.claim.assumptions or "violated" in self.points and not self.settings.thorough:
             return
-        found = falsify.attack(
-            self.statement, self.settings.seed, self.share(fraction), self.settings.thorough, suspects
-        )
-        if not suspects or found.point is not None:
+        first = effort == 1  # the clock may cut the last one short, so that is recorded only if it hits
+        seed, thorough, suspects = self.settings.seed, first and self.settings.thorough, () if first else self.suspects
+        found = falsify.attack(self.statement, seed, self.share(fraction), thorough, suspects, effort)
+        if first or found.point is not None and "undefined" not in self.points:
             self.record, self.smallest_slack = found.record, found.smallest_slack
         self.note(found.point)
 

@@ -8,7 +8,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from . import api, runner, sources, verification
-from .certificate.folder import Folder
+from .certificate import digest
+from .certificate.folder import Folder, write_whole
 from .claim import Claim
 from .kernel.errors import TooLarge
 from .report.terminal import Terminal, harmless, progress
@@ -50,7 +51,9 @@ def check(arguments: Namespace) -> int:
 
 def run(arguments: Namespace) -> int:
     options = Options(arguments.timeout, arguments.seed, out=Folder(arguments.out))
-    everything = runner.with_lemmas(_load(arguments.files, arguments.side))
+    paths = {Path(file).resolve(): Path(file) for file in arguments.files}.values()
+    files = {path: _read(path, arguments.side) for path in paths}
+    everything = _with_corrections([claim for claims in files.values() for claim in claims] if files else _suite())
     runner.prepare(everything, options.out)
     claims = runner.with_lemmas(_chosen(everything, arguments.only))
     terminal = Terminal.on(sys.stdout)
@@ -68,21 +71,43 @@ def run(arguments: Namespace) -> int:
             advance([row(result) for result in results[printed:]])
     if not arguments.json:
         print(f"\n{terminal.summary(results)}")
+    for path, its_claims in files.items():
+        _offer_side_file(
+            path, [claim for claim in its_claims if claim in known and known[claim].verdict == "skipped"], arguments
+        )
     return _status(results, arguments)
 
 
-def _load(files: Sequence[str], side: str | None) -> list[Item]:
-    claims: list[Item] = []
-    if not files:
-        from .lemmas import suite
+def _suite() -> list[Item]:
+    from .lemmas import suite
 
-        claims += suite()
-    for path in {Path(file).resolve(): Path(file) for file in files}.values():
-        if path.suffix == ".py":
-            claims += read_python(path)
-        else:
-            claims += map(RowClaim, sources.read_file(path, Path(side) if side else None))
-    return claims + [claim.corrected_by for claim in claims if isinstance(claim, Claim) and claim.corrected_by]
+    return suite()
+
+
+def _read(path: Path, side: str | None) -> list[Item]:
+    if path.suffix == ".py":
+        return read_python(path)
+    if path.suffix.lower() not in (".claims", ".tex"):
+        raise InputError(f"{path}: expected a .py, .claims or .tex file (for one statement, use `proofcheck check`)")
+    return [RowClaim(row) for row in sources.read_file(path, Path(side) if side else None)]
+
+
+def _with_corrections(claims: list[Item]) -> list[Item]:
+    claims = runner.with_lemmas(claims)
+    return runner.with_lemmas(claims + [c.corrected_by for c in claims if isinstance(c, Claim) and c.corrected_by])
+
+
+def _offer_side_file(paper: Path, skipped: list[Item], arguments: Namespace) -> None:
+    """Write a form for the hypotheses that a paper's links lack. An earlier form may have been filled in, and stays."""
+    if not (form := sources.offer_side_file(claim.row for claim in skipped if isinstance(claim, RowClaim))):
+        return
+    path = Path(arguments.out, f"{paper.stem}.proofcheck")
+    if path.exists() and path.read_bytes() != form.encode():
+        path = path.with_name(f"{paper.stem}-{digest(form)[:8]}.proofcheck")
+    if not path.exists():
+        write_whole(path, form.encode())
+    message = f"Some links need hypotheses: fill in {path}, and run again with --side {path}"
+    print(harmless(message), file=sys.stderr if arguments.json else sys.stdout)
 
 
 def _chosen(claims: list[Item], patterns: Sequence[str] | None) -> list[Item]:

@@ -55,7 +55,7 @@ class Result:
     uses: Mapping[str, str] = field(default_factory=dict)
     steps: tuple[StepResult, ...] = ()
     open_goal: str = ""
-    smallest_slack: Any = None
+    smallest_slack: float | None = None  # the least gap seen between two sides, relative to their size
     reason: str = ""  # why it is unproved, skipped, unreadable, rejected or assumed
     note: str = ""
     source: str = ""  # its place in the paper

@@ -1,9 +1,11 @@
 """Check many claims: in dependency order, each within hard limits, keeping a folder of certificates true."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import PurePath
 from typing import Self
 
 from .certificate.folder import Folder
@@ -71,6 +73,7 @@ def prepare(claims: Sequence[Item], out: Folder | None) -> None:
     if out:
         out.path.mkdir(parents=True, exist_ok=True)
         _remove_stale(claims, out)
+        _remove_moved(claims, out)
     _refuse_repeats(claims)
 
 
@@ -96,6 +99,15 @@ def _remove_stale(claims: Sequence[Item], out: Folder) -> None:
             current.add(claim)
         else:
             out.remove(claim.name)
+
+
+def _remove_moved(claims: Sequence[Item], out: Folder) -> None:
+    """A row that is named after its line gets another name when a line is added above it."""
+    if files := {claim.row.file for claim in claims if isinstance(claim, RowClaim)}:
+        for old in out.others(claim.name for claim in claims):
+            stem = re.escape(PurePath(old.file).stem)
+            if old.file in files and re.fullmatch(rf"(.*-)?{stem}-{old.line}(\.\d+)?", old.name):
+                out.remove(old.name)
 
 
 def run(claims: Sequence[Item], options: Options, workers: Workers, known: dict[Item, Result]) -> Iterator[Item]:

@@ -2,6 +2,8 @@
 
 import os
 import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
@@ -47,6 +49,14 @@ class Folder:
         if certificate.name != name:
             raise FileExistsError(f"{path} is the certificate of {certificate.name}, not of {name}")
         return certificate
+
+    def others(self, names: Iterable[str]) -> Iterator[Certificate]:
+        """The certificates that belong to none of these names."""
+        files = set(map(file_name, names))
+        for path in self.path.glob("*.json"):
+            with suppress(OSError, Rejected):
+                if path.name not in files and path.name == file_name((certificate := loads(contents(path))).name):
+                    yield certificate
 
     def remove(self, name: str) -> None:
         if self.existing(name):

@@ -30,7 +30,9 @@ def _one_line(text: str) -> str:
 def details(result: Result) -> list[str]:
     """Why the verdict is what it is: the point and both sides, the wrong step, or the goal that stayed open."""
     lines = result.reason.splitlines()
-    if result.witness is not None:
+    if result.witness is not None and result.verdict == "skipped":
+        lines.append(f"as read, it would fail{_where(result.witness)}")
+    elif result.witness is not None:
         lines += _at(result.witness, result.link, result.sides, result.subterm, result.statement)
     if result.verdict == "undefined":
         lines.append(f"it is {'proved' if result.wherever_defined else 'not proved'} wherever it is defined")
@@ -47,7 +49,7 @@ def details(result: Result) -> list[str]:
     if result.verdict == "unproved" and not (step and step.witness is not None):
         lines += [] if result.reason else ["no proof and no counterexample were found"]
         lines += [f"open goal: {result.open_goal}"] if result.open_goal else []
-        lines += [] if result.smallest_slack is None else [f"smallest slack seen: {result.smallest_slack}"]
+        lines += [] if result.smallest_slack is None else [f"smallest relative slack seen: {result.smallest_slack:.2g}"]
     if result.correction:
         lines.append(f"corrected by {result.correction}")
     if result.verdict == "fault":
@@ -64,15 +66,19 @@ def _instances(result: Result) -> str:
 def _at(
     witness: dict[str, str], link: str, sides: tuple[str, ...] | None, subterm: str, statement: Statement | None
 ) -> list[str]:
-    values = [f"{key} = {value}" for key, value in witness.items()]
-    if len(values) > _MOST_ENTRIES:
-        values[_MOST_ENTRIES:] = [f"and {len(values) - _MOST_ENTRIES} more"]
-    where = f" at {', '.join(values)}" if values else ""
+    where = _where(witness)
     if subterm:
         return [f"{subterm} is undefined{where}"]
     whole = not link or statement is not None and link == show(statement.claim)
     lines = [f"{'false' if whole else f'{link} is false'}{where}"]
     return lines + ([f"  left side:  {sides[0]}", f"  right side: {sides[1]}"] if sides else [])
+
+
+def _where(witness: dict[str, str]) -> str:
+    values = [f"{key} = {value}" for key, value in witness.items()]
+    if len(values) > _MOST_ENTRIES:
+        values[_MOST_ENTRIES:] = [f"and {len(values) - _MOST_ENTRIES} more"]
+    return f" at {', '.join(values)}" if values else ""
 
 
 def _counted(count: int, noun: str) -> str:
@@ -135,7 +141,7 @@ class Terminal:
         expect = "-" if result.verdict in ("skipped", "rejected") else result.expect
         head = self.paint(_COLUMNS.format(outcome, expect, result.verdict), _style(result))
         place = ":".join(str(part) for part in (result.file, result.line) if part)
-        name = f"{result.name} ({place})" if place else result.name
+        name = f"{result.name} ({place})" if place and result.result == "fail" else result.name
         text = result.text if result.statement or result.clauses else " ".join(result.text.split())
         return self.hang(head, _INDENT, [_one_line(f"{name}: {text}" if text else name), *_indented(details(result))])
 
