@@ -1,0 +1,292 @@
+"""A written derivation as one proof for the kernel. Each part is a goal of its own, so a failure has a name."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from ..claim import Assumption, Cases, Claim, Have, Induction, Instance, Part, Step
+from ..kernel import binders, logic
+from ..kernel.binders import body_at, composed, for_all, inside
+from ..kernel.evidence import Proof
+from ..kernel.goals import Goal
+from ..kernel.printer import show
+from ..kernel.replay import goals_of
+from ..kernel.signs import ALLOWED, among
+from ..kernel.terms import EXTENDED, FALSE, ONE, Statement, Term, call, links, relation, substitute
+from ..syntax import ReadError, names_in, read_step
+from .citations import Reader, cite_assumption, cite_lemma, consequence
+from .plans import EVIDENT, negated
+from .sums import sums_prover
+from .sums.prover import EFFORTS, Prover, new_index
+from .sums.script import Script
+from .sums.shapes import sums_in
+
+Citation = Claim | Assumption | Instance
+Hypotheses = tuple[Term, ...]
+
+
+@dataclass
+class Derived:
+    proof: Proof | None = None
+    steps: list[tuple[str, Statement]] = field(default_factory=list)  # each with its label
+    failed_step: str | None = None  # the label of the first step that was not proved
+    open_goal: Goal | None = None
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where in a derivation something stands."""
+
+    reader: Reader
+    conditions: tuple[Term, ...]  # the claim's, and those of the cases and indices around this place
+    label: str = ""
+    cited: frozenset[Claim | Assumption] = frozenset()  # what the search may draw on by itself
+    chain: tuple[Term, ...] = ()  # the links so far
+
+    def under(self, label: str, *conditions: Term) -> Place:
+        label = f"{self.label}, {label}" if self.label and label else self.label or label
+        return replace(
+            self, reader=self.reader.knowing(*conditions), conditions=self.conditions + conditions, label=label
+        )
+
+    def citing(self, using: Sequence[Citation]) -> Place:
+        lemmas = {item.lemma if isinstance(item, Instance) else item for item in using}
+        return replace(self, cited=self.cited | {one for one in lemmas if isinstance(one, Assumption) or one in using})
+
+
+class _Writer:
+    """After the first failure nothing more is proved, but the remaining steps are still read and listed."""
+
+    def __init__(self, claim: Claim, lemmas: Mapping[str, Statement], seconds: float) -> None:
+        self.claim, self.lemmas, self.deadline = claim, lemmas, time.monotonic() + seconds
+        self.result = Derived()
+        self.provers: dict[frozenset[str], Prover] = {}
+
+    def search(self, goal: Goal, place: Place, efforts: Sequence[float] = EFFORTS) -> Proof | None:
+        names = frozenset(lemma.name for lemma in place.cited if isinstance(lemma, Claim))
+        if names not in self.provers:
+            lemmas = {name: self.lemmas[name] for name in sorted(names)}
+            self.provers[names] = sums_prover(lemmas, self.deadline - time.monotonic())
+        prover = self.provers[names]
+        prover.ignored = {c for a in self.claim.assumptions if a not in place.cited for c in a.clauses if c.op == "all"}
+        return prover.solve(goal, efforts)
+
+    def demand(self, goal: Goal, place: Place) -> Proof:
+        if self.result.open_goal is None:
+            if proof := self.search(goal, place):
+                return proof
+            self.result.failed_step, self.result.open_goal = place.label or None, goal
+        return EVIDENT
+
+    def note(self, condition: Term, place: Place) -> None:
+        """List a step as a statement of its own, which can be attacked."""
+        if condition.op == "integer":
+            condition = relation(call("floor", *condition.args), "==", *condition.args)
+        if place.label and condition.op == "chain" and place.label not in dict(self.result.steps):
+            self.result.steps.append((place.label, Statement(condition, place.conditions)))
+
+    def cite(self, script: Script, using: Sequence[Citation], place: Place) -> None:
+        demand = partial(self.demand, place=place)
+        for item in using:
+            if isinstance(item, Claim):  # at its own symbols, if it applies there
+                lemma, free = self.lemmas[item.name], names_in(*script.goal.hypotheses, script.goal.conclusion)
+                if lemma.claim.free <= free and self.result.open_goal is None and EXTENDED not in lemma.conditions:
+                    cite_lemma(script, item.name, lemma, (), partial(self.search, place=place, efforts=EFFORTS[:2]))
+            elif isinstance(item, Instance) and isinstance(item.lemma, Assumption):
+                cite_assumption(script, item.lemma, item, place.reader, demand)
+            elif isinstance(item, Instance):
+                self.cite_instance(script, item, place)
+
+    def cite_instance(self, script: Script, item: Instance, place: Place) -> None:
+        name, reader, ranges = item.lemma.name, place.reader, []
+        if EXTENDED in (lemma := self.lemmas[name]).conditions:
+            raise ReadError(f"{name} is stated in the extended reals, so it cannot be used as a lemma")
+        for text in item.ranges:
+            ranges.append(reader.binder(text))
+            reader = reader.knowing(ranges[-1])
+        substitution = reader.substitution(name, lemma, item.values)
+        fact = consequence(name, lemma, substitution)
+        if not ranges:
+            cite_lemma(script, name, lemma, substitution, partial(self.demand, place=place))
+            return
+        for binder in reversed(ranges):
+            fact = for_all(binder.label, binder.args[0], fact)
+        self.have(script, fact, [replace(item, ranges=())], (), place)
+
+    def have(self, script: Script, fact: Term, using: Sequence[Citation], parts: Sequence[Part], place: Place) -> None:
+        proofs = iter(self.show(script.goal.hypotheses, fact, using, parts, replace(place, chain=())))
+        script.record(Proof("have", (fact,)), logic.have(script.goal, fact), lambda _: next(proofs))
+
+    def show(
+        self, hypotheses: Hypotheses, fact: Term, using: Sequence[Citation], parts: Sequence[Part], place: Place
+    ) -> list[Proof]:
+        """A proof of each link of the fact."""
+        if fact.op == "all":
+            return self.show_for_all(Goal(hypotheses, fact), using, parts, place)
+        self.note(fact, place)
+        script, place = Script(Goal(hypotheses, _conclusions(fact)[0])), place.citing(using)
+        self.cite(script, using, place)
+        return [script.around(proof) for proof in self.follow(script.goal.hypotheses, fact, parts, place)]
+
+    def show_for_all(self, goal: Goal, using: Sequence[Citation], parts: Sequence[Part], place: Place) -> list[Proof]:
+        fact = goal.conclusion
+        index = new_index(goal, fact.label)
+        if index.label != fact.label and (using or parts):
+            raise ReadError(f"{place.label}: the index {fact.label} is also the name of a variable; rename one of them")
+        left = binders.fix(Goal(goal.hypotheses, links(fact)[0]), index)
+        ends = tuple(self.demand(end, place) for end in left[:-1])
+        inner = place.under("", *_as_conditions(index, fact.args[0]))
+        proofs = self.show(left[-1].hypotheses, body_at(fact, index), using, parts, inner)
+        return [Proof("fix", (index,), (*ends, proof)) for proof in proofs]
+
+    def follow(self, hypotheses: Hypotheses, target: Term, parts: Sequence[Part], place: Place) -> list[Proof]:
+        script = Script(Goal(hypotheses, _conclusions(target)[0]))
+        for number, part in enumerate(parts, 1):
+            here = place.under(f"step {number}")
+            if isinstance(part, Step):
+                place = replace(place, chain=self.step(script, target, part, here))
+            elif isinstance(part, Have):
+                facts = here.reader.conditions(part.text)
+                for k, fact in enumerate(facts, 1):
+                    spot = here.under(f"fact {k}") if len(facts) > 1 else here
+                    self.have(script, fact, part.using, part.derivation, spot)
+                place = replace(place, reader=place.reader.knowing(*facts))
+            elif number < len(parts):
+                raise ReadError(f"{here.label}: {type(part).__name__} must be the last part of its derivation")
+            else:
+                branch = self.cases if isinstance(part, Cases) else self.induction
+                return [script.around(proof) for proof in branch(script.goal.hypotheses, target, part, place)]
+        place = place.under("the last step" if parts else "")
+        return [
+            script.around(self.conclude(Goal(script.goal.hypotheses, link), place)) for link in _conclusions(target)
+        ]
+
+    def step(self, script: Script, target: Term, part: Step, place: Place) -> tuple[Term, ...]:
+        if target.op != "chain":
+            raise ReadError(f"{place.label}: only a relation between real numbers is shown by a chain of steps")
+        signs, sides = read_step(part.text, place.reader.names, place.reader.lets)
+        start = place.chain[-1].args[1] if place.chain else target.args[0]
+        fact = Term("chain", (start, *sides), signs)
+        chain = (*place.chain, *links(fact))
+        if len(target.args) == 2 and _missing(chain, target.label[0]) is None:
+            raise ReadError(f"{place.label}: a chain with `{signs[-1]}` here cannot show `{target.label[0]}`")
+        self.link(script, fact, part.using, place)
+        return chain
+
+    def link(self, script: Script, fact: Term, using: Sequence[Citation], place: Place) -> None:
+        """Prove a link without the earlier ones, but for the last if that is how its sums are known to be defined."""
+        needless = place.chain[:-1] if sums_in(fact.args[0]) else place.chain
+        kept = tuple(h for h in script.goal.hypotheses if h not in needless or h in place.conditions)
+        proofs = iter(self.show(kept, fact, using, (), replace(place, chain=())))
+        script.record(
+            Proof("have", (fact,)),
+            logic.have(script.goal, fact),
+            lambda _: next(proofs) if kept == script.goal.hypotheses else Proof("weaken", (kept,), (next(proofs),)),
+        )
+
+    def conclude(self, goal: Goal, place: Place) -> Proof:
+        """The chain gives the conclusion, with one more link if it stops short."""
+        if not place.chain:
+            self.note(goal.conclusion, place)
+            return self.demand(goal, place)
+        script, (left, right), sign = Script(goal), goal.conclusion.args, goal.conclusion.label[0]
+        sides = [place.chain[0].args[0], *(link.args[1] for link in place.chain)]
+        start = sides.index(left) if left in sides else len(sides)
+        chain = place.chain[start : sides.index(right, start) if right in sides[start:] else None]
+        missing = _missing(chain, sign) if chain else None
+        if missing is not None and chain[-1].args[1] is not right:
+            chain = (*chain, relation(chain[-1].args[1], missing, right))
+            self.link(script, chain[-1], (), place)
+        if not chain or not among(composed(link.label[0] for link in chain), ALLOWED[sign]):
+            return self.conclude(goal, replace(place, chain=()))
+        whole = Term("chain", (left, *(link.args[1] for link in chain)), tuple(link.label[0] for link in chain))
+        return script.around(Proof("transitive", (whole,)))
+
+    def cases(self, hypotheses: Hypotheses, target: Term, part: Cases, place: Place) -> list[Proof]:
+        branches = []
+        for text, parts in part.cases.items():
+            conditions = tuple(link for condition in place.reader.conditions(text) for link in links(condition))
+            if any(condition.op != "chain" for condition in conditions):
+                raise ReadError(f"the case `{text}` may hold only relations between real numbers")
+            here = place.under(f"case {', '.join(map(show, place.reader.conditions(text)))}", *conditions)
+            within = Goal(hypotheses, target).assuming(*conditions).hypotheses
+            branches.append((conditions, within, self.follow(within, target, parts, here)))
+        return [
+            self.divide(Goal(hypotheses, link), [(c, Proof("weaken", (h,), (p[k],))) for c, h, p in branches], place)
+            for k, link in enumerate(_conclusions(target))
+        ]
+
+    def divide(self, goal: Goal, branches: list[tuple[Hypotheses, Proof]], place: Place) -> Proof:
+        """Split on the first case's conditions. Where one of them fails, go on to the other cases."""
+        here = place.under("the list of cases")
+        if not branches:
+            failed_before = self.result.open_goal is not None
+            absurd = self.demand(Goal(goal.hypotheses, FALSE), here)
+            if self.result.open_goal is not None and not failed_before:
+                self.note(FALSE, here)
+            return Proof("have", (FALSE,), (absurd, Proof("weaken", ((FALSE,),), (EVIDENT,))))
+        (conditions, proof), *others = branches
+        if (link := next((c for c in conditions if c not in goal.hypotheses), None)) is None:
+            return proof
+        arguments = (link.args[0] - link.args[1], (link.label[0], negated(link).label[0]))
+        defined, *sides = logic.split(goal, *arguments)
+        proofs = [self.demand(defined, here)]
+        for side, fact, left in zip(sides, (link, negated(link)), (branches, others)):
+            then = self.divide(Goal(goal.assuming(fact).hypotheses, goal.conclusion), left, place.under("", fact))
+            kept = Proof("weaken", (goal.assuming(fact).hypotheses,), (then,))
+            proofs.append(Proof("have", (fact,), (self.demand(Goal(side.hypotheses, fact), here), kept)))
+        if self.result.failed_step == here.label:
+            self.note(relation(arguments[0], "==", arguments[0]), here)
+        return Proof("split", arguments, tuple(proofs))
+
+    def induction(self, hypotheses: Hypotheses, target: Term, part: Induction, place: Place) -> list[Proof]:
+        n, start, proofs = place.reader.term(part.on), place.reader.term(part.start), []
+        if n.op != "variable" or n.label in start.free or place.chain:
+            raise ReadError("Induction needs a variable, a start that does not depend on it, and no Step before it")
+        for link in _conclusions(target):
+            *routine, base, step = binders.induction(Goal(hypotheses, link), n, start)
+            self.note(relation(n, ">=", start), here := place.under("the start of the induction"))
+            children = [self.demand(goal, here) for goal in routine]
+            before = (*place.conditions, link)
+            for label, goal, parts, at in (("base", base, part.base, start), ("induction", step, part.step, n + 1)):
+                moved = tuple(substitute(condition, {n.label: at}) for condition in place.conditions)
+                conditions = tuple(dict.fromkeys(moved if goal is base else before + moved))
+                there = replace(place, conditions=conditions).under(label)
+                children += self.follow(goal.hypotheses, goal.conclusion, parts, there)
+            proofs.append(Proof("induction", (n, start), tuple(children)))
+        return proofs
+
+
+def _conclusions(target: Term) -> list[Term]:
+    if target.op == "extended_link":
+        return [call("extended_link", link) for link in links(target.args[0])]
+    return links(target)
+
+
+def _missing(chain: Sequence[Term], sign: str) -> str | None:
+    """The weakest relation that one more link may have, for the chain to give this one."""
+    signs = [link.label[0] for link in chain]
+    for last in ("!=", "<=", ">=", "<", ">", "=="):
+        if among(composed([*signs, last]), ALLOWED[sign]):
+            return last
+    return None
+
+
+def _as_conditions(index: Term, domain: Term) -> list[Term]:
+    """At a point, the members of a named set are 1, 2, ... up to its size."""
+    return inside(index, domain if domain.op == "range" else call("range", ONE, Term("sum", (domain, ONE), "member")))
+
+
+def derive(claim: Claim, lemmas: Mapping[str, Statement], seconds: float) -> Derived:
+    """`lemmas` holds the statement of each claim that this one cites."""
+    writer, statement = _Writer(claim, lemmas, seconds), claim.granted
+    target = call("extended_link", statement.claim) if EXTENDED in statement.conditions else statement.claim
+    conditions = tuple(condition for condition in claim.statement.conditions if condition is not EXTENDED)
+    place = Place(Reader(names_in(statement), claim.lets), conditions)
+    proofs = writer.show(goals_of(statement)[0].hypotheses, target, claim.using, claim.derivation, place)
+    if writer.result.open_goal is None:
+        writer.result.proof = Proof("links", (), tuple(proofs))
+    return writer.result

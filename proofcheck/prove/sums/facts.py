@@ -1,0 +1,185 @@
+"""What the hypotheses offer a goal: themselves, their instances, and the domains of the sums that they mention.
+
+An offer costs nothing until it is taken up, so a proof holds only the instances that it needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+from itertools import islice, product
+from typing import Any, NamedTuple
+
+from ...kernel import binders, sums
+from ...kernel.binders import always_defined, body_at, for_all, inside, well_formed
+from ...kernel.goals import Goal, defined
+from ...kernel.terms import BINDERS, Term, fresh, links, variable
+from .script import Rule, Script, Solver
+from .shapes import families_in, keys, sums_in, tidy
+
+MAX_INSTANCES = 24  # of one hypothesis
+Place = tuple[str, int]  # a family, and the position of one of its indices
+
+
+class Fact(NamedTuple):
+    term: Term
+    source: Fact | None = None  # None for a hypothesis
+    rule: Rule = binders.specialise
+    arguments: tuple[Any, ...] = ()
+
+    def take(self, script: Script, by: Solver) -> bool:
+        """Make it a hypothesis."""
+        if self.term in script.goal.hypotheses:
+            return True
+        trial = script.fork()
+        if self.source is None or not (self.source.take(trial, by) and trial.apply(self.rule, *self.arguments, by=by)):
+            return False
+        script.adopt(trial)
+        return True
+
+    @property
+    def only_defines(self) -> bool:
+        return self.term.op == "chain" and self.term.args[0] is self.term.args[1]
+
+
+@lru_cache(maxsize=1 << 14)
+def indices_in(term: Term) -> tuple[tuple[Place, Term], ...]:
+    """The indices of entries and of spaces that do not depend on an index bound within the term."""
+    found = [pair for arg in term.args for pair in indices_in(arg)]
+    if term.op in BINDERS:
+        found = [*indices_in(term.args[0]), *(p for p in indices_in(term.args[1]) if term.label not in p[1].free)]
+    elif term.op in ("entry", "space"):
+        found += [((term.label, position), index) for position, index in enumerate(term.args)]
+    return tuple(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=1 << 10)
+def _opened(clause: Term) -> tuple[list[tuple[Term, Term]], Term]:
+    """The indices of a clause, under names of their own, with their domains; and its innermost condition."""
+    bound = []
+    while clause.op in ("all", "implies"):
+        if clause.op == "all":
+            bound.append((variable(fresh("bound", clause.free) + "_" * len(bound)), clause.args[0]))
+        clause = body_at(clause, bound[-1][0]) if clause.op == "all" else clause.args[1]
+    return bound, clause
+
+
+def core(clause: Term) -> Term:
+    return _opened(clause)[1]
+
+
+def _choices(clause: Term, seen: Collection[tuple[Place, Term]], goal: Goal) -> Iterator[tuple[Term, ...]]:
+    """Values of the clause's indices that make it speak of entries that the goal speaks of."""
+    bound, condition = _opened(clause)
+    names, options, matched = {index.label for index, _ in bound}, [], False
+    for index, domain in bound:
+        values = []
+        for place, pattern in indices_in(condition):
+            if index.label in pattern.free and not (offset := tidy(pattern - index)).free & names:
+                values += [value if pattern is index else tidy(value - offset) for at, value in seen if at == place]
+        matched |= bool(values)
+        options.append(list(dict.fromkeys(values)) or _members(goal, domain))
+    if matched or not families_in(condition) or not bound:
+        yield from islice(product(*options), MAX_INSTANCES)
+
+
+def _members(goal: Goal, domain: Term) -> list[Term]:
+    declared = [h.args[0] for h in goal.hypotheses if h.op in ("member", "integer") and domain.op != "reals"]
+    return [value for value in declared if all(need in goal.hypotheses for need in inside(value, domain))]
+
+
+def _instances(clause: Fact, values: tuple[Term, ...]) -> Iterator[Fact]:
+    term, remaining = clause.term, list(values)
+    while term.op == "implies" or remaining:
+        term = term.args[1] if term.op == "implies" else body_at(term, remaining.pop(0))
+    return (Fact(link, clause, binders.specialise, (clause.term, values)) for link in links(term))
+
+
+def _domains(fact: Fact) -> Iterator[Fact]:
+    for term in [fact.term] if fact.term.op == "all" else sums_in(fact.term) if fact.term.op == "chain" else []:
+        domain, body = term.args
+        implied = well_formed(domain)
+        if term.op != "all" and not always_defined(body):
+            implied.append(for_all(term.label, domain, defined(body)))
+        yield from (Fact(condition, fact, sums.domains, (term,)) for condition in implied)
+
+
+def offers(goal: Goal, ignored: Collection[Term], about: Iterable[Term] = ()) -> list[Fact]:
+    """The hypotheses, and what they plainly say about the conclusion and about some other terms."""
+    found = {h: Fact(h) for h in goal.hypotheses if h not in ignored}
+    subjects = [goal.conclusion, *about]
+    near = frozenset().union(*map(keys, subjects))
+    subjects += [
+        h for h in found if h.op == "chain" and any(atom in near for atom in keys(h) if not is_size(goal, atom))
+    ]
+    seen = dict.fromkeys(pair for term in subjects for pair in indices_in(term))
+    for _ in range(2):
+        pending = list(found.values())
+        for fact in pending:
+            new = list(_domains(fact))
+            if fact.term.op in ("all", "implies"):
+                new += [one for values in _choices(fact.term, seen, goal) for one in _instances(fact, values)]
+            pending += [one for one in new if found.setdefault(one.term, one) is one]
+        # Only new families are followed up, or x[t + 1] would lead on to x[t + 2] for ever.
+        places = {place for place, _ in seen}
+        instances = [fact.term for fact in found.values() if fact.source and fact.term.op == "chain"]
+        if not (more := [pair for term in instances for pair in indices_in(term) if pair[0] not in places]):
+            break
+        seen |= dict.fromkeys(more)
+    return list(found.values())
+
+
+def is_size(goal: Goal, atom: Term) -> bool:
+    """Whole numbers such as N occur everywhere, so sharing one does not relate two facts."""
+    return atom.op == "variable" and Term("integer", (atom,)) in goal.hypotheses
+
+
+def layers(goal: Goal, facts: list[Fact], opaque: tuple[str, ...]) -> Iterator[list[Fact]]:
+    """Ever larger sets of the facts, as they lie further from the conclusion."""
+    facts = [fact for fact in facts if fact.term.op in ("chain", "integer")]
+    reach, chosen = set(keys(goal.conclusion, opaque)), None
+    while True:
+        inner = _within(facts, reach, opaque)
+        if (useful := _useful(goal, inner, opaque)) != chosen:
+            yield (chosen := useful)
+        reach.update(*(keys(fact.term, opaque) for fact in inner))
+        links_out = {atom for atom in reach if not is_size(goal, atom)} or reach
+        wider = reach.union(*(keys(fact.term, opaque) for fact in facts if keys(fact.term, opaque) & links_out))
+        if wider == reach:
+            return
+        reach = wider
+
+
+def _within(facts: list[Fact], reach: set[Term], opaque: tuple[str, ...]) -> list[Fact]:
+    """The facts that are tied to these atoms and bring in nothing more than variables."""
+    near = [fact for fact in facts if all(atom in reach or atom.op == "variable" for atom in keys(fact.term, opaque))]
+    reach = set(reach)
+    while True:
+        tied = [fact for fact in near if keys(fact.term, opaque) & reach]
+        size = len(reach)
+        reach.update(*(keys(fact.term, opaque) for fact in tied))
+        if len(reach) == size:
+            return tied
+
+
+def _useful(goal: Goal, facts: list[Fact], opaque: tuple[str, ...]) -> list[Fact]:
+    """Without the facts that an atom found nowhere else can always satisfy."""
+    facts = [fact for fact in facts if not (fact.only_defines and _total(fact.term.args[0], opaque))]
+    while True:
+        uses = [atom for term in (goal.conclusion, *(fact.term for fact in facts)) for atom in keys(term, opaque)]
+        kept = [fact for fact in facts if fact.only_defines or not _loose(fact.term, uses, opaque)]
+        if len(kept) == len(facts):
+            return kept
+        facts = kept
+
+
+def _total(term: Term, opaque: tuple[str, ...]) -> bool:
+    if term.op in ("add", "sub", "mul", "neg"):
+        return all(_total(arg, opaque) for arg in term.args)
+    return term.op in opaque or not term.args or not keys(term, opaque)
+
+
+def _loose(term: Term, uses: list[Term], opaque: tuple[str, ...]) -> bool:
+    if term.op in ("chain", "add", "sub", "neg"):
+        return any(_loose(arg, uses, opaque) for arg in term.args)
+    return term.op in opaque and uses.count(next(iter(keys(term, opaque)))) == 1

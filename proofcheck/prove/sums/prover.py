@@ -1,0 +1,188 @@
+"""The search for goals with sums: logic first, then scalar reasoning, then the strategies that make new facts."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ...kernel import binders, logic
+from ...kernel.errors import Rejected
+from ...kernel.evidence import Proof
+from ...kernel.goals import Goal, defined
+from ...kernel.terms import Statement, Term, fresh, variable
+from ..search import needs_sums
+from .facts import Fact, layers, offers
+from .scalars import Scalars, already_known
+from .script import Script, Solver, attempt
+from .shapes import OPAQUE, atoms, key, keys, sums_in
+
+EFFORTS = (12, 80, 600, float("inf"))  # steps for each scalar goal, in successive passes
+DIVERGENCES = (*OPAQUE, "rel_entr", "kl")
+
+
+class Scope(NamedTuple):
+    """What the search may do with a goal."""
+
+    index: str = ""  # under a sum: only the sums that depend on this index are worked on
+    spent: frozenset[str] = frozenset()  # strategies that are not to be used again
+
+    def without(self, *strategies: str) -> Scope:
+        return self._replace(spent=self.spent.union(strategies))
+
+    def works_on(self, term: Term) -> bool:
+        return not self.index or self.index in term.free
+
+
+PLAIN = Scope(spent=frozenset({"everything"}))
+UNDER_A_SUM = "?"  # stands for the index that the next `fix` will name
+
+
+class Prover:
+    def __init__(
+        self,
+        tactics: Tactics,
+        lemmas: Mapping[str, Statement],
+        seconds: float,
+        blind: bool = False,
+    ) -> None:
+        self.tactics, self.scalars = tactics, Scalars(lemmas, seconds, blind)
+        self.ignored: Collection[Term] = ()  # hypotheses that are carried along, but not used
+        self._proofs: dict[Goal, Proof] = {}
+        self._failed: set[tuple[Goal, Scope]] = set()
+
+    @property
+    def out_of_time(self) -> bool:
+        return time.monotonic() > self.scalars.search.deadline
+
+    def solve(self, goal: Goal, efforts: Sequence[float] = EFFORTS) -> Proof | None:
+        """Search again with more steps for the scalar goals, for as long as that might help."""
+        if not needs_sums(*goal.hypotheses, goal.conclusion):
+            self.scalars.steps = efforts[-1]
+            return already_known(goal) or self.scalars.solve(goal)
+        for steps in efforts:
+            self.scalars.steps, self.scalars.ran_out = steps, False
+            self._failed.clear()
+            if (proof := self.prove(goal)) or not self.scalars.ran_out:
+                return proof
+        return None
+
+    def within(self, scope: Scope) -> Solver:
+        return partial(self.prove, scope=scope)
+
+    def plainly(self, goal: Goal) -> Proof | None:
+        return self.prove(goal, PLAIN)
+
+    def pointwise(self, goal: Goal) -> Proof | None:
+        """For what a rule about sums leaves."""
+        if goal.conclusion.op == "all":
+            return self.prove(goal, Scope(UNDER_A_SUM, frozenset({"induction"})))
+        return self.plainly(goal)
+
+    def prove(self, goal: Goal, scope: Scope = Scope()) -> Proof | None:  # noqa: B008
+        if proof := self._proofs.get(goal) or already_known(goal):
+            return proof
+        if (goal, scope) in self._failed or self.out_of_time:
+            return None
+        self._failed.add((goal, scope))  # also stops a search from going round in a circle
+        try:
+            proof = self._by_shape(goal, scope)
+        except Rejected:  # a limit of the kernel was reached
+            return None
+        if proof is not None:
+            self._proofs[goal] = proof
+        return proof
+
+    def _by_shape(self, goal: Goal, scope: Scope) -> Proof | None:
+        match goal.conclusion.op:
+            case "all":
+                index = new_index(goal, goal.conclusion.label)
+                inner = scope._replace(index=index.label) if scope.index == UNDER_A_SUM else scope
+                return attempt(goal, binders.fix, index, by=self.within(inner))
+            case "implies":
+                return attempt(goal, binders.suppose, by=self.within(scope))
+            case "chain" | "integer":
+                return self._relation(goal, scope)
+        return self._absurd(goal)
+
+    def _relation(self, goal: Goal, scope: Scope) -> Proof | None:
+        script = Script(goal)
+        if not all(self.define(script, term) for term in sums_in(goal.conclusion)):
+            return None
+        if (proof := script.close(self.scalar)) or scope == PLAIN or goal.conclusion.op == "integer":
+            return proof or script.close(self._absurd)
+        for name, strategy in self.tactics.strategies:
+            if name not in scope.spent and not self.out_of_time and (proof := strategy(self, script, scope)):
+                return proof
+        return script.close(self._absurd)
+
+    def _absurd(self, goal: Goal) -> Proof | None:
+        """The hypotheses about whole numbers may leave no point at all, as when a range is empty."""
+        facts = tuple(h for h in goal.hypotheses if h.op in ("chain", "integer") and _only_sizes(goal, h))
+        kept = Goal(facts, goal.conclusion)
+        return (
+            attempt(goal, logic.weaken, facts, by=partial(attempt, rule=logic.evident))
+            if kept.context.impossible
+            else None
+        )
+
+    def offers(self, goal: Goal, about: Iterable[Term] = ()) -> list[Fact]:
+        return offers(goal, self.ignored, about)
+
+    def take(self, script: Script, fact: Fact) -> bool:
+        return fact.take(script, self.plainly)
+
+    def define(self, script: Script, term: Term) -> bool:
+        """See to it that a hypothesis mentions the sum or the integral."""
+        wanted = Goal(script.goal.hypotheses, defined(term))
+        if already_known(wanted):
+            return True
+        for fact in self.offers(wanted):
+            if fact.term.op == "chain" and key(term) in keys(fact.term) and self.take(script, fact):
+                return True
+        return self.tactics.define(self, script, term)
+
+    def scalar(self, goal: Goal) -> Proof | None:
+        """Reason with the entries and sums as unknowns."""
+        if known := already_known(goal):
+            return known
+        facts = self.offers(goal)
+        for opaque in _opacities(goal, facts):
+            tried: list[list[Term]] = []
+            for layer in layers(goal, facts, opaque):
+                script = Script(goal)
+                taken = [fact.term for fact in layer if self.take(script, fact)]
+                taken.sort(key=lambda term: any(atom.op != "variable" for atom in atoms(term, opaque)))
+                if taken in tried or self.out_of_time:
+                    continue
+                tried.append(taken)
+                if proof := script.close(partial(self.scalars.from_facts, facts=tuple(taken), opaque=opaque)):
+                    return proof
+        return None
+
+
+Strategy = Callable[[Prover, Script, Scope], Proof | None]
+
+
+class Tactics(NamedTuple):
+    """A strategy either finishes the script's proof, or leaves in it whatever facts it could prove."""
+
+    define: Callable[[Prover, Script, Term], bool]
+    strategies: Sequence[tuple[str, Strategy]]
+
+
+def new_index(goal: Goal, stem: str) -> Term:
+    return variable(fresh(stem, {name for term in (*goal.hypotheses, goal.conclusion) for name in term.free}))
+
+
+def _only_sizes(goal: Goal, term: Term) -> bool:
+    return all(Term("integer", (atom,)) in goal.hypotheses for atom in atoms(term))
+
+
+def _opacities(goal: Goal, facts: list[Fact]) -> list[tuple[str, ...]]:
+    """A divergence has cases, which are spared if the facts say enough about it as a whole."""
+    said = frozenset().union(*(keys(f.term, DIVERGENCES) for f in facts if f.term.op == "chain" and not f.only_defines))
+    asked = keys(goal.conclusion, DIVERGENCES) - keys(goal.conclusion)
+    spoken_of = any(part.op in ("rel_entr", "kl") for part in said)
+    return [DIVERGENCES, OPAQUE] if spoken_of and asked <= said else [OPAQUE]

@@ -1,0 +1,170 @@
+"""Sums over ranges: bringing them to one range, and induction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import permutations
+
+from ...kernel import binders, logic, sums
+from ...kernel.evidence import Proof
+from ...kernel.goals import Goal
+from ...kernel.terms import ZERO, Term, call, rational, subterms, variable
+from .facts import core
+from .prover import Prover, Scope
+from .script import Script, attempt
+from .shapes import atoms, families_in, key, ordered, sums_in, tidy, whole
+from .view import View
+
+MAX_UNROLLED = 200
+MAX_PEELED = 4
+MAX_CASES = 8
+
+
+def ends(term: Term) -> tuple[Term, ...]:
+    return term.args[0].args
+
+
+def over_ranges(terms: list[Term]) -> list[Term]:
+    return [term for term in terms if term.op == "sum" and term.args[0].op == "range"]
+
+
+def _newest(script: Script) -> list[Term]:
+    """The sums on the right of the fact that was added last."""
+    return sums_in(script.goal.hypotheses[-1].args[1])
+
+
+def moved(prover: Prover, script: Script, term: Term, domain: Term, offset: Term = ZERO, mirrored: int = 0) -> bool:
+    same = term.args[0] is domain and offset is ZERO
+    return same or script.apply(sums.reindex, term, domain, offset, mirrored, by=prover.plainly)
+
+
+def _trim(prover: Prover, script: Script, term: Term, domain: Term) -> bool:
+    """Peel a few terms off each end, which leaves the sum over a given smaller range."""
+    excess = whole(domain.args[0] - ends(term)[0]), whole(ends(term)[1] - domain.args[1])
+    for side in (0, 1):
+        for _ in range(excess[side] or 0):
+            if not script.apply(sums.peel, term, ends(term)[side], by=prover.plainly):
+                return False
+            first, last = ends(term)
+            term = sums.over(term, first + 1, last) if side == 0 else sums.over(term, first, last - 1)
+    return moved(prover, script, term, domain)
+
+
+def _common(a: Term, b: Term) -> Term | None:
+    """The overlap of two ranges whose ends differ by a few."""
+    low, high = (whole(x - y) for x, y in zip(ends(a), ends(b)))
+    if low is None or high is None or max(abs(low), abs(high)) > MAX_PEELED:
+        return None
+    firsts, lasts = zip(ends(a), ends(b))
+    first = min(firsts, key=_size) if low == 0 else firsts[low < 0]
+    return call("range", first, min(lasts, key=_size) if high == 0 else lasts[high > 0])
+
+
+def _size(term: Term) -> int:
+    return term.size
+
+
+def _body(term: Term) -> Term:
+    return key(sums.over(term, ZERO, ZERO))
+
+
+def _length(goal: Goal, term: Term) -> int | None:
+    first, last = ends(term)
+    if (length := whole(last - first + 1)) is None:
+        sizes = tuple(
+            h for h in goal.hypotheses if h.op == "chain" and h.free and h.free <= term.args[0].free and h.size < 12
+        )
+        low, high = Goal(sizes, goal.conclusion).context.range(tidy(last - first + 1))
+        length = int(low.unique_fmpz()) if low == high and low.is_integer() else 0 if high < 1 else None
+    return length if length is None or length <= MAX_UNROLLED else None
+
+
+def _align_once(prover: Prover, script: Script, terms: list[Term], done: set[Term]) -> bool:
+    """Express one of the sums by simpler ones, or by ones over another's range."""
+    for term in terms:
+        if (length := _length(script.goal, term)) is not None:
+            done.add(key(term))
+            if prover.define(script, term) and script.apply(sums.unroll, term, max(length, 0), by=prover.plainly):
+                return True
+    pairs = [(a, b) for a, b in permutations(terms, 2) if a.args[0] is not b.args[0]]
+    alike = [(a, b) for a, b in pairs if _body(a) is _body(b)]
+    for a, b in alike + [pair for pair in pairs if families_in(pair[0]) & families_in(pair[1]) or not alike]:
+        trial = script.fork()
+        if prover.define(trial, a) and _towards(prover, trial, a, b) and trial.goal != script.goal:
+            script.adopt(trial)
+            done.add(key(a))
+            return True
+    return False
+
+
+def _towards(prover: Prover, script: Script, a: Term, b: Term) -> bool:
+    shift = tidy(ends(a)[0] - ends(b)[0])
+    if shift is not ZERO and _body(a) is not _body(b) and whole(ends(a)[1] - ends(b)[1] - shift) == 0:
+        return moved(prover, script, a, b.args[0], shift)
+    if (domain := _common(a, b)) is not None:
+        return domain is not a.args[0] and _trim(prover, script, a, domain)
+    if _body(a) is _body(b) and whole(shift) is not None:
+        cuts = (tidy(ends(b)[1] + 1), ends(b)[1])
+        return any(script.apply(sums.peel, a, cut, by=prover.plainly) for cut in cuts)
+    return False
+
+
+def by_alignment(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """Write short sums out, and bring the others to a common range."""
+    trial, done = script.fork(), set[Term]()
+    terms = over_ranges([term for term in View(prover, script.goal, scope).sums if scope.works_on(term)])
+    for _ in range(4 * len(terms)):
+        if not _align_once(prover, trial, [term for term in terms if key(term) not in done], done):
+            break
+        terms = over_ranges(sums_in(*terms, *_newest(trial)))
+    return trial.close(prover.within(scope.without("alignment", "induction"))) if trial.goal != script.goal else None
+
+
+def _counters(goal: Goal) -> list[Term]:
+    """Whole variables at the upper end of a range, that the conclusion depends on."""
+    terms = [goal.conclusion, *(h for h in goal.hypotheses if h.op == "all" and _recurrent(h))]
+    lasts = [part.args[1] for part in subterms(*terms) if part.op == "range"]
+    names = dict.fromkeys(atom for last in lasts for atom in atoms(last) if atom.op == "variable")
+    names |= dict.fromkeys(map(variable, sorted(goal.conclusion.free)) if len(terms) > 1 else ())
+    return [n for n in names if n.label in goal.conclusion.free and call("integer", n) in goal.hypotheses]
+
+
+def _recurrent(clause: Term) -> bool:
+    return any(part.op == "entry" and any(arg.args for arg in part.args) for part in subterms(core(clause)))
+
+
+def _starts(goal: Goal, n: Term) -> Iterator[Term]:
+    links = [ordered(h) for h in goal.hypotheses if h.op == "chain"]
+    for low, sign, high in reversed(links):
+        if high is n and sign in ("<", "<=") and n.label not in low.free:
+            yield tidy(low + 1) if sign == "<" else low
+    low = Goal(tuple(h for h in goal.hypotheses if h.op == "chain" and not sums_in(h)), goal.conclusion).context.range(
+        n
+    )[0]
+    if low.is_finite() and abs(low) < 10**9:
+        yield rational(int(low.ceil().unique_fmpz()))
+
+
+def by_induction(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    goal, inner = script.goal, prover.within(scope.without("induction"))
+    for n in _counters(goal):
+        for start in list(dict.fromkeys(_starts(goal, n)))[:2]:
+            # The step is the likelier to fail, so it is tried first; what it finds is remembered.
+            if inner(binders.induction(goal, n, start)[-1]) and (
+                proof := attempt(goal, binders.induction, n, start, by=inner)
+            ):
+                return script.around(proof)
+    return None
+
+
+def by_cases(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """A size that has only a few values."""
+    goal, inner = script.goal, prover.within(scope.without("cases", "induction"))
+    for n in _counters(goal):
+        low, high = Goal(tuple(h for h in goal.hypotheses if h.free == n.free), goal.conclusion).context.range(n)
+        if 0 < high - low < MAX_CASES:
+            trial, first = script.fork(), int(low.ceil().unique_fmpz())
+            values = range(first, int(high.floor().unique_fmpz()))
+            if all(trial.apply(logic.gap, n - value, by=inner) for value in values):
+                return trial.close(inner)
+    return None

@@ -1,0 +1,96 @@
+"""Handing a goal to the scalar search, with its entries and sums turned into variables."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from flint import ctx
+
+from ...kernel import binders, logic
+from ...kernel.binders import always_defined
+from ...kernel.errors import Rejected
+from ...kernel.evidence import Proof
+from ...kernel.goals import Goal, defined
+from ...kernel.normal import opaque_form
+from ...kernel.terms import Statement, Term, fresh, substitute, variable
+from ..engine import Search
+from ..plans import EVIDENT, pairs
+from ..samples import BITS
+from ..tidying import is_evident
+from .script import attempt
+from .shapes import atoms, key, replaced
+
+
+def already_known(goal: Goal) -> Proof | None:
+    """A proof that only points at a hypothesis."""
+    conclusion = goal.conclusion
+    if conclusion in goal.hypotheses:
+        return EVIDENT
+    if conclusion.op == "chain" and conclusion.args[0] is conclusion.args[1] and conclusion.label == ("==",):
+        part = opaque_form(conclusion.args[0])
+        if source := next((h for h in goal.hypotheses if part in binders.evaluated(h)), None):
+            return Proof("mentioned", (source,))
+    alike = (h for h in goal.hypotheses if h.size == conclusion.size and opaque_form(h) is opaque_form(conclusion))
+    return Proof("renamed", (source,)) if (source := next(alike, None)) else None
+
+
+def generalised(goal: Goal, opaque: tuple[str, ...]) -> tuple[Goal, dict[str, Term]]:
+    """The goal with a new variable for each opaque part, and what the variables stand for."""
+    parts = [atom for term in (*goal.hypotheses, goal.conclusion) for atom in atoms(term, opaque)]
+    taken = {part.label for part in parts if part.op == "variable"}
+    table, values = {}, {}
+    for part in parts:
+        if part.op != "variable" and key(part) not in table:
+            name = fresh(f"{part.label}_" if part.op == "entry" else "S", taken | values.keys())
+            table[key(part)], values[name] = variable(name), part
+    general = Goal((), replaced(goal.conclusion, table, opaque))
+    return general.assuming(*(replaced(h, table, opaque) for h in goal.hypotheses)), values
+
+
+class Scalars:
+    """The scalar search, with a number of steps for each goal."""
+
+    def __init__(self, lemmas: Mapping[str, Statement], seconds: float, blind: bool) -> None:
+        self.search = Search(lemmas, seconds, blind=blind)
+        self.steps = float("inf")
+        self.ran_out = False  # whether more steps might have helped
+        self._failed: dict[Goal, float] = {}
+
+    def solve(self, goal: Goal) -> Proof | None:
+        if is_evident(goal):
+            return EVIDENT
+        if self._failed.get(goal, 0) >= self.steps or self._seems_false(goal):
+            return None
+        spent = self.search.spent
+        if (proof := self.search.solve(goal, self.steps)) is None:
+            ran_out = self.search.spent - spent > self.steps
+            self._failed[goal], self.ran_out = self.steps if ran_out else float("inf"), self.ran_out or ran_out
+        return proof
+
+    def _seems_false(self, goal: Goal) -> bool:
+        try:
+            with ctx.workprec(BITS):
+                return self.search.seems_false(goal)
+        except Rejected:
+            return False
+
+    def from_facts(self, goal: Goal, facts: tuple[Term, ...], opaque: tuple[str, ...]) -> Proof | None:
+        """Prove the goal from some of its hypotheses, for all values of their opaque parts."""
+        general, values = generalised(Goal(facts, goal.conclusion), opaque)
+        if (proof := self.solve(general)) is None:
+            return None
+        if not values or proof is EVIDENT and is_evident(Goal(facts, goal.conclusion)):
+            return proof if facts == goal.hypotheses else Proof("weaken", (facts,), (proof,))
+        restated = substitute(general.conclusion, values)
+
+        def routine(left: Goal) -> Proof | None:
+            if left == general:
+                return proof
+            if known := already_known(left):
+                return known
+            if left.conclusion is defined(side := left.conclusion.args[0]) and always_defined(side):
+                return Proof("weaken", ((),), (EVIDENT,))
+            kept = (*facts, restated) if restated in left.hypotheses else facts
+            return attempt(left, logic.weaken, kept, by=self.search.solve)
+
+        return attempt(goal, logic.instance, general.hypotheses, general.conclusion, pairs(values), by=routine)

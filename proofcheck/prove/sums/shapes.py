@@ -1,0 +1,215 @@
+"""Looking at terms: their opaque parts, their linear structure, and solving for a part."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ...kernel.context import Context, context_of
+from ...kernel.errors import Rejected
+from ...kernel.functions import literal
+from ...kernel.normal import opaque_form
+from ...kernel.terms import BINDERS, ONE, TWO, ZERO, Term, call, rational, subterms
+
+SUMS = ("sum", "integral")
+OPAQUE = ("entry", *SUMS)
+Space = tuple[str, Term]  # "sum" or "integral", and a domain
+
+
+def tidy(term: Term, context: Context | None = None) -> Term:
+    """The normal form if there is one."""
+    try:
+        return (context or context_of(())).normal(term).term
+    except Rejected:
+        return term
+
+
+def whole(term: Term) -> int | None:
+    """The integer that the term plainly is."""
+    value = literal(tidy(term))
+    return int(value) if value is not None and value.q == 1 else None
+
+
+@lru_cache(maxsize=1 << 14)
+def key(term: Term) -> Term:
+    """The same for terms that differ in the names of bound indices, or as x[t + 1 - 1] does from x[t]."""
+    if term.op in BINDERS:
+        return opaque_form(term)
+    return Term(term.op, tuple(map(tidy if term.op == "entry" else key, term.args)), term.label)
+
+
+@lru_cache(maxsize=1 << 14)
+def atoms(term: Term, opaque: tuple[str, ...] = OPAQUE) -> tuple[Term, ...]:
+    """The variables and the opaque parts that stand outside all opaque parts, in order."""
+    if term.op == "variable" or term.op in opaque:
+        return (term,)
+    return () if term.op == "all" else tuple(dict.fromkeys(atom for arg in term.args for atom in atoms(arg, opaque)))
+
+
+@lru_cache(maxsize=1 << 14)
+def keys(term: Term, opaque: tuple[str, ...] = OPAQUE) -> frozenset[Term]:
+    return frozenset(map(key, atoms(term, opaque)))
+
+
+def sums_in(*terms: Term) -> list[Term]:
+    """The outermost sums and integrals, each once."""
+    found: dict[Term, Term] = {}
+    for atom in (atom for term in terms for atom in atoms(term) if atom.op in SUMS):
+        found.setdefault(key(atom), atom)
+    return list(found.values())
+
+
+@lru_cache(maxsize=1 << 14)
+def families_in(term: Term) -> frozenset[str]:
+    return frozenset(part.label for part in subterms(term) if part.op == "entry")
+
+
+def space_of(term: Term) -> Space:
+    return term.op, term.args[0]
+
+
+def replaced(term: Term, table: Mapping[Term, Term], opaque: tuple[str, ...] = OPAQUE) -> Term:
+    """With each outermost opaque part replaced, if the table holds its key."""
+    if term.op in opaque or term.op == "variable":
+        return table.get(key(term), term)
+    return Term(term.op, tuple(replaced(arg, table, opaque) for arg in term.args), term.label)
+
+
+def plus(a: Term, b: Term) -> Term:
+    return b if a is ZERO else a if b is ZERO else a - b.args[0] if b.op == "neg" else a + b
+
+
+def negated(a: Term) -> Term:
+    return a if a is ZERO else a.args[0] if a.op == "neg" else -a
+
+
+def times(a: Term, b: Term) -> Term:
+    if ZERO in (a, b):
+        return ZERO
+    if a.op == "neg" or b.op == "neg":
+        return negated(times(negated(a), b) if a.op == "neg" else times(a, negated(b)))
+    return b if a is ONE else a if b is ONE else a * b
+
+
+class Linear(NamedTuple):
+    """The sum of some weights times some items, and a rest."""
+
+    pairs: tuple[tuple[Term, Term], ...] = ()
+    rest: Term = ZERO
+
+    def scaled(self, factor: Term) -> Linear:
+        return Linear(tuple((times(weight, factor), item) for weight, item in self.pairs), times(self.rest, factor))
+
+    def added(self, other: Linear, factor: Term = ONE) -> Linear:
+        other = other.scaled(factor)
+        return Linear(self.pairs + other.pairs, plus(self.rest, other.rest))
+
+
+def linear(term: Term, is_item: Callable[[Term], bool]) -> Linear:
+    """Pull out the items that stand as factors. Of two that multiply each other, the second joins the weight."""
+    if is_item(term):
+        return Linear(((ONE, term),))
+    if term.op == "pow" and term.args[1] is TWO:
+        parts, op, args = [linear(term.args[0], is_item)] * 2, "mul", term.args[:1] * 2
+    elif term.op in ("add", "sub", "neg", "mul", "div"):
+        parts, op, args = [linear(arg, is_item) for arg in term.args], term.op, term.args
+    else:
+        return Linear((), term)
+    if not any(part.pairs for part in parts[: 1 if op == "div" else 2]):
+        return Linear((), term)
+    match op:
+        case "add" | "sub":
+            return parts[0].added(parts[1], ONE if op == "add" else -ONE)
+        case "neg":
+            return parts[0].scaled(-ONE)
+        case "div":
+            return parts[0].scaled(ONE / args[1])
+    return parts[0].scaled(args[1]) if parts[0].pairs else parts[1].scaled(args[0])
+
+
+def over_space(term: Term, space: Space) -> Linear:
+    return linear(term, lambda part: part.op in SUMS and space_of(part) == space)
+
+
+def in_atom(term: Term, atom: Term) -> Linear:
+    return linear(term, lambda part: part.op == atom.op and key(part) is key(atom))
+
+
+def ordered(link: Term) -> tuple[Term, str, Term]:
+    """A link with its smaller side first."""
+    (left, right), sign = link.args, link.label[0]
+    return (right, sign.replace(">", "<"), left) if ">" in sign else (left, sign, right)
+
+
+def occurrences(term: Term, atom: Term) -> int:
+    if term.op in OPAQUE or term.op == "variable":
+        return int(key(term) is key(atom))
+    return sum(occurrences(arg, atom) for arg in term.args)
+
+
+def isolated(term: Term, atom: Term, value: Term) -> Term | None:
+    """A value of the atom, which occurs once, at which the term is `value`. Signs are taken on trust."""
+    if occurrences(term, atom) != 1:
+        return None
+    while term.op not in OPAQUE and term.op != "variable":
+        first = occurrences(term.args[0], atom) == 1
+        if (inverse := _undone(term, first, value)) is None:
+            return None
+        term, value = term.args[0 if first else -1], inverse
+    return value
+
+
+def _undone(term: Term, first: bool, value: Term) -> Term | None:
+    other = term.args[-1 if first else 0]
+    match term.op:
+        case "add":
+            return value - other
+        case "sub":
+            return value + other if first else other - value
+        case "mul":
+            return value / other
+        case "div":
+            return value * other if first else other / value
+        case "pow":
+            return value ** tidy(ONE / other) if first else call("ln", value) / call("ln", other)
+        case "ln" | "exp":
+            return call("exp" if term.op == "ln" else "ln", value)
+        case "log2":
+            return TWO**value
+    return {"neg": -value, "abs": value, "sqrt": value**2}.get(term.op)
+
+
+def branches(term: Term) -> Iterator[Term]:
+    """The term with each abs, min and max of sums resolved, in every way."""
+    kink = next((part for part in _outer_parts(term) if part.op in ("abs", "min", "max") and sums_in(part)), None)
+    if kink is None:
+        yield term
+        return
+    for choice in (kink.args[0], -kink.args[0]) if kink.op == "abs" else kink.args:
+        yield from branches(swapped(term, kink, choice))
+
+
+def linearised(term: Term) -> Term:
+    """With ln(S) replaced by its tangent at 1, wherever S holds a sum."""
+    for part in _outer_parts(term):
+        if part.op == "ln" and sums_in(part):
+            term = swapped(term, part, part.args[0] - 1)
+    return term
+
+
+def _outer_parts(term: Term) -> Iterator[Term]:
+    yield term
+    for arg in () if term.op in OPAQUE else term.args:
+        yield from _outer_parts(arg)
+
+
+def swapped(term: Term, old: Term, new: Term) -> Term:
+    if term is old or term.op in OPAQUE:
+        return new if term is old else term
+    return Term(term.op, tuple(swapped(arg, old, new) for arg in term.args), term.label)
+
+
+HALF = rational(fmpq(1, 2))

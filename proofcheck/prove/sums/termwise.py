@@ -1,0 +1,269 @@
+"""Facts about sums that follow from comparing their terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, permutations
+
+from ...kernel import binders, logic, sums
+from ...kernel.binders import for_all
+from ...kernel.evidence import Proof
+from ...kernel.goals import Goal
+from ...kernel.sums import Combination
+from ...kernel.terms import ONE, ZERO, Term, relation
+from .facts import Fact, is_size
+from .prover import Prover, Scope
+from .script import Script, attempt
+from .shapes import (
+    HALF,
+    Linear,
+    Space,
+    atoms,
+    branches,
+    in_atom,
+    isolated,
+    key,
+    linear,
+    linearised,
+    negated,
+    ordered,
+    over_space,
+    sums_in,
+    tidy,
+    times,
+)
+from .spans import Formal
+from .view import Member, View
+
+MAX_COMPARED = 5
+
+
+def compare(prover: Prover, script: Script, pairs: Combination, sign: str) -> bool:
+    """Add the fact `0 sign combination`, term by term. What is subtracted is written on the left."""
+    left = tuple((negated(weight), term) for weight, term in pairs if weight.op == "neg")
+    right = tuple(pair for pair in pairs if pair[0].op != "neg" and pair[0] is not ZERO)
+    trial = script.fork()
+    for term in sums_in(*(part for pair in left + right for part in pair)):
+        if not (count(prover, trial, term) or prover.define(trial, term)):
+            return False
+    if sign == "<":
+        count(prover, trial, Term("sum", (pairs[0][1].args[0], ONE), pairs[0][1].label))
+    if not trial.apply(sums.termwise, left, sign, right, by=prover.pointwise):
+        return False
+    script.adopt(trial)
+    return True
+
+
+def count(prover: Prover, script: Script, term: Term) -> bool:
+    return term.args[1] is ONE and script.apply(sums.count, term, by=prover.plainly)
+
+
+def _gap(link: Term, space: Space) -> Linear:
+    low, _, high = ordered(link)
+    return over_space(high, space).added(over_space(low, space), -ONE)
+
+
+def by_terms(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """Compare the sides term by term, with multiples of the constraints to balance what is not a sum."""
+    view, sign = View(prover, script.goal, scope), ordered(script.goal.conclusion)[1]
+    for link, signs in _linear_forms(view, sign):
+        for space in view.spaces:
+            gap = _with_definitions(view, _gap(link, space), space)
+            for pairs in _balanced(view, gap, space) if any(scope.works_on(term) for _, term in gap.pairs) else ():
+                added = any(compare(prover, script, pairs, each) for each in signs)
+                if added and (proof := script.close(prover.scalar)):
+                    return proof
+    return None
+
+
+def _linear_forms(view: View, sign: str) -> Iterator[tuple[Term, tuple[str, ...]]]:
+    """Relations that are linear in the sums and might give the conclusion, with the signs to try for each."""
+    (low, _, high), signs = ordered(view.goal.conclusion), {"<": ("<", "<="), "!=": ()}.get(sign, (sign,))
+    link = relation(low, "<=", high)
+    for form in dict.fromkeys([*branches(link), linearised(link)]):
+        yield form, signs
+    for term in view.own if len(view.own) == 1 and not linear(high - low, view.own.__contains__).pairs else ():
+        if bound := isolated(high - low, term, ZERO):
+            yield from ((relation(a, "<=", b), signs) for a, b in ((term, bound), (bound, term)))
+
+
+def _with_definitions(view: View, gap: Linear, space: Space) -> Linear:
+    """Where a fact such as K >= sum(...) stands in for sums over the space, put those sums for K."""
+    for fact in view.facts:
+        meaning = _gap(fact.term, space)
+        for atom in atoms(meaning.rest) if meaning.pairs else ():
+            if is_size(view.goal, atom) or atom.op == "entry":
+                continue
+            here, there = (in_atom(side.rest, atom) for side in (gap, meaning))
+            if here.pairs and len(there.pairs) == 1:
+                solved = Linear(meaning.pairs, there.rest).scaled(_reciprocal(negated(there.pairs[0][0])))
+                gap = Linear(gap.pairs, here.rest)
+                for weight, _ in here.pairs:
+                    gap = gap.added(solved, weight)
+                break
+    return gap
+
+
+def _reciprocal(term: Term) -> Term:
+    return negated(_reciprocal(negated(term))) if term.op == "neg" else term if term is ONE else ONE / term
+
+
+def _balanced(view: View, gap: Linear, space: Space) -> Iterator[Combination]:
+    formal = Formal(Goal((), view.goal.conclusion).context)
+    rest, constraints = formal.tidy(gap.rest), _constraints(view, space)
+    options: list[list[tuple[Linear, Term]]] = [[]]
+    if rest is not ZERO:
+        options += [[(one, rest)] for one in constraints]
+        options += [[(one, times(HALF, rest)) for one in two] for two in combinations(constraints[:4], 2)]
+        options.insert(len(constraints), options.pop(0))
+    else:
+        options += [[(one, ONE), (other, -ONE)] for one, other in permutations(constraints[:3], 2)]
+    for option in options:
+        total = gap
+        for constraint, share in option:
+            total = total.added(constraint, formal.tidy(-share / constraint.rest))
+        yield total.pairs
+
+
+def _constraints(view: View, space: Space) -> list[Linear]:
+    """The facts that tie sums over the space to a value that is not 0, and last the count of a range."""
+    found = [_gap(fact.term, space) for fact in view.facts]
+    found = [gap for gap in found if gap.pairs and not sums_in(gap.rest) and tidy(gap.rest) is not ZERO]
+    if space[1].op == "range":
+        first, last = space[1].args
+        found.append(Linear(((ONE, Term("sum", (space[1], ONE), "i")),), tidy(first - last - 1)))
+    return found
+
+
+def by_linearity(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """The linear relations between the sums' bodies, and the hypotheses about their terms, summed."""
+    view, before = View(prover, script.goal, scope), script.goal
+    for space in view.spaces:
+        terms = view.over(space)
+        if not scope.index or any(map(scope.works_on, terms)):
+            for term in terms[:1] if any(term.args[1] is ONE for term in view.sums) else ():
+                count(prover, script, term)
+            for pairs, sign in _relations(prover, before, terms):
+                if any(scope.works_on(term) for _, term in pairs):
+                    compare(prover, script, pairs, sign)
+    return script.close(prover.scalar) if script.goal != before else None
+
+
+def _relations(prover: Prover, goal: Goal, terms: list[Term]) -> Iterator[tuple[Combination, str]]:
+    member = Member(prover, goal, terms)
+    known = [ordered(fact) for fact in member.facts if fact.op == "chain" and fact.args[0] is not fact.args[1]]
+    known = [link for link in known if link[1] != "!="]
+    for place, recipe in member.formal.expressed(member.bodies, [high - low for low, _, high in known]):
+        scale, weights = member.formal.cleared(recipe)
+        pairs = tuple((weight, terms[k]) for k, weight in weights.items())
+        if place < len(terms):
+            yield ((negated(scale), terms[place]), *pairs), "=="
+        elif pairs and scale is ONE:
+            yield pairs, "==" if known[place - len(terms)][1] == "==" else "<="
+        elif pairs:
+            exact = tuple((member.formal.written(recipe[k].term), terms[k]) for k in recipe)
+            yield exact, "==" if known[place - len(terms)][1] == "==" else "<="
+
+
+def by_signs(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    view, before = View(prover, script.goal, scope), script.goal
+    for term in filter(scope.works_on, view.sums):
+        if not count(prover, script, term) and not _has_value(view.facts, term):
+            any(
+                compare(prover, script, ((weight, term),), sign)
+                for weight in (ONE, -ONE)
+                for sign in (("<", "<=") if term.op == "sum" else ("<=",))
+            )
+    return script.close(prover.scalar) if script.goal != before else None
+
+
+def value_of(facts: list[Fact], term: Term) -> Term | None:
+    """What a fact says that the sum equals, if that holds no sum."""
+    for link in (fact.term for fact in facts if fact.term.label == ("==",)):
+        for one, other in (link.args, link.args[::-1]):
+            if key(one) is key(term) and not sums_in(other):
+                return other
+    return None
+
+
+def _has_value(facts: list[Fact], term: Term) -> bool:
+    return (value := value_of(facts, term)) is not None and not value.free
+
+
+def by_pairs(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """Which of the sums lie below which."""
+    view, before = View(prover, script.goal, scope), script.goal
+    for space in view.spaces:
+        for pair in combinations(view.over(space)[:MAX_COMPARED], 2):
+            if any(map(scope.works_on, pair)) and not all(_has_value(view.facts, term) for term in pair):
+                any(compare(prover, script, ((-ONE, low), (ONE, high)), "<=") for low, high in (pair, pair[::-1]))
+    return script.close(prover.scalar) if script.goal != before else None
+
+
+def bound_terms(prover: Prover, script: Script, term: Term) -> bool:
+    """Add that each term is at most the sum, if none is negative."""
+    if term.op != "sum" or term.label in term.free or term.args[1] is ONE:
+        return False
+    domain, body = term.args
+
+    def one(goal: Goal) -> Proof | None:
+        if goal.conclusion.op != "chain" or goal.conclusion.args[1] is not term:
+            return prover.plainly(goal)
+        inner = Script(goal)
+        return inner.close(prover.plainly) if inner.apply(sums.one_term, term, index, by=prover.plainly) else None
+
+    index = Member(prover, script.goal, [term]).index
+    trial = script.fork()
+    if not (
+        prover.define(trial, term)
+        and trial.have(for_all(term.label, domain, relation(ZERO, "<=", body)), prover.pointwise)
+    ):
+        return False
+    bounded = for_all(term.label, domain, relation(body, "<=", term))
+    if not trial.have(bounded, lambda goal: attempt(goal, binders.fix, index, by=one)):
+        return False
+    script.adopt(trial)
+    return True
+
+
+def by_single_terms(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """A sum of non-negative terms bounds each of them."""
+    view, trial = View(prover, script.goal, scope), script.fork()
+    if not [term for term in view.sums[:MAX_COMPARED] if scope.works_on(term) and bound_terms(prover, trial, term)]:
+        return None
+    return trial.close(prover.scalar) or by_terms(prover, trial, scope)
+
+
+def by_vanishing(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """A sum of non-negative terms is positive, or else all its terms vanish, and perhaps other sums with them."""
+    view = View(prover, script.goal, scope)
+    for term in filter(scope.works_on, view.sums):
+        trial = script.fork()
+        if _has_value(view.facts, term) or prover.plainly(Goal(script.goal.hypotheses, relation(term, ">", ZERO))):
+            continue
+        if bound_terms(prover, trial, term):
+            others = [other for other in view.sums if other.args[0] is term.args[0]]
+
+            def vanishes(goal: Goal, others: list[Term] = others) -> Proof | None:
+                case = Script(goal)
+                if goal.conclusion is script.goal.conclusion:
+                    for other in others:
+                        compare(prover, case, ((ONE, other),), "==")
+                return case.close(prover.plainly)
+
+            if trial.apply(logic.split, term, ("<=", ">"), by=vanishes):
+                # The bounds on single terms have served, and would only be in the way.
+                trial.apply(logic.weaken, (*script.goal.hypotheses, trial.goal.hypotheses[-1]), by=prover.plainly)
+                script.adopt(trial)
+                if proof := script.close(prover.scalar):
+                    return proof
+    return None
+
+
+def by_both_sides(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    left, sign, right = ordered(script.goal.conclusion)
+    if sign != "==" or scope.index:
+        return None
+    trial, solver = script.fork(), prover.within(scope.without("induction"))
+    both = all(trial.have(relation(left, each, right), solver) for each in ("<=", ">="))
+    return trial.close(prover.scalar) if both else None

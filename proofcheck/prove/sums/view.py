@@ -1,0 +1,77 @@
+"""The sums that bear on a goal, and a look at their bodies."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from ...kernel.binders import body_at, for_all, inside
+from ...kernel.goals import Goal
+from ...kernel.terms import ONE, Term
+from .facts import Fact, is_size
+from .prover import Prover, Scope, new_index
+from .shapes import Space, families_in, key, keys, space_of, sums_in
+from .spans import Formal
+
+
+class View:
+    def __init__(self, prover: Prover, goal: Goal, scope: Scope) -> None:
+        self.prover, self.goal = prover, goal
+        self.own = [term for term in sums_in(goal.conclusion) if scope.works_on(term)]
+        self.facts: list[Fact] = []  # relations that hold sums
+        if self.own or not scope.index:
+            self._gather()
+        self.sums = sums_in(*self.own, *(fact.term for fact in self.facts))
+
+    def _gather(self) -> None:
+        """Follow shared unknowns and families outwards from the conclusion."""
+        offered = [fact for fact in self.prover.offers(self.goal) if fact.term.op == "chain" and not fact.only_defines]
+        reach, families = set(keys(self.goal.conclusion)), set(families_in(self.goal.conclusion))
+        clauses = [families_in(h) for h in self.goal.hypotheses if h.op == "all" and h not in self.prover.ignored]
+        for _ in range(2):
+            near = families.union(*(names for names in clauses if names & families and len(names) <= 4))
+            for fact in offered:
+                shared = any(not is_size(self.goal, atom) for atom in keys(fact.term) & reach)
+                counts = any(not families_in(term) and self._has_space(term) for term in sums_in(fact.term))
+                akin = any(families_in(term) and families_in(term) <= near for term in sums_in(fact.term))
+                if sums_in(fact.term) and fact not in self.facts and (shared or akin or counts):
+                    self.facts.append(fact)
+            reach.update(*(keys(fact.term) for fact in self.facts))
+            families.update(*(families_in(fact.term) for fact in self.facts))
+
+    def _has_space(self, term: Term) -> bool:
+        others = sums_in(*self.own, *(fact.term for fact in self.facts))
+        return space_of(term) in map(space_of, others)
+
+    @cached_property
+    def spaces(self) -> list[Space]:
+        return list(dict.fromkeys(map(space_of, self.sums)))
+
+    def over(self, space: Space) -> list[Term]:
+        """The sums over one space, the simplest first, with the count of its members if that is known."""
+        found = [term for term in self.sums if space_of(term) == space]
+        count = Term(space[0], (space[1], ONE), found[0].label)
+        if space[1].op == "range" and key(count) not in map(key, found):
+            found.append(count)
+        return sorted(found, key=lambda term: term.size)
+
+
+class Member:
+    """An arbitrary member of a sum's domain, with what is known there."""
+
+    def __init__(self, prover: Prover, goal: Goal, terms: list[Term]) -> None:
+        self.domain = terms[0].args[0]
+        self.index = new_index(
+            Goal((*goal.hypotheses, *(Term("integer", (t,)) for t in terms)), goal.conclusion), terms[0].label
+        )
+        self.bodies = [body_at(term, self.index) for term in terms]
+        there = goal.assuming(*inside(self.index, self.domain))
+        offered = [fact.term for fact in prover.offers(there, self.bodies) if fact.term.op in ("chain", "integer")]
+        self.facts = [term for term in offered if self.index.label in term.free and term not in there.hypotheses]
+        signs = [term for term in offered if term.size < 12 and not sums_in(term)]
+        self.formal = Formal(Goal(tuple(signs), goal.conclusion).context, self.index.label)
+
+    def everywhere(self, condition: Term) -> Term:
+        return for_all(self.index.label, self.domain, condition)
+
+    def summed(self, like: Term, body: Term) -> Term:
+        return Term(like.op, (self.domain, body), self.index.label)
