@@ -12,8 +12,8 @@ from .checking import examine_links
 from .claim import Assumption, Claim
 from .kernel.printer import show
 from .kernel.terms import links
-from .result import Result
-from .runner import InputError, Options, with_lemmas
+from .result import InputError, Result
+from .runner import Options, with_lemmas
 from .settings import STATEMENT_SECONDS, Settings
 from .workers import Stopped, Workers, available_cores
 
@@ -35,6 +35,8 @@ def check(
     """
     options = Options(timeout, seed, out=None if out is None else Folder(out))
     if isinstance(claim, Claim | Assumption):
+        from .falsify import instances, screen  # noqa: F401  (once here, and not in the workers of every call)
+
         claims = with_lemmas([claim])
         with Workers(min(jobs or available_cores(), len(claims)), claims) as workers:
             result = _checked(claims, options, workers)

@@ -199,9 +199,11 @@ class _Examination:
             self.attack(0.3)
         self.steps = [self.examine_step(label, step, label == derived.failed_step) for label, step in derived.steps]
         if wrong := [step for step in self.steps if step.failed]:
-            self.reason = f"{wrong[0].label} is {'not proved' if wrong[0].point is None else 'wrong'}"
+            self.reason = "; ".join(f"{s.label} is {'not proved' if s.point is None else 'wrong'}" for s in wrong)
             if derived.proof is not None:
                 raise Fault(f"the search proved {wrong[0].label}, yet it fails at {wrong[0].point}")
+        elif derived.failed_step:
+            self.reason = f"{derived.failed_step} is not proved"
         if self.perhaps_vacuous and not self.claim.assumptions:
             self.prove("vacuous", self.share(0.5))
 

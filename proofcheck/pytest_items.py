@@ -11,13 +11,13 @@ import pytest
 from . import runner, sources
 from .certificate.folder import Folder
 from .report.terminal import Terminal, details, harmless, tally
-from .result import Result
-from .runner import InputError, Item, Options, RowClaim
+from .result import InputError, Result
+from .runner import Item, Options, RowClaim
 from .syntax import ReadError
 from .workers import Workers
 
 
-class _Session:
+class Session:
     """A plugin that exists only once a claim has been collected."""
 
     def __init__(self, config: pytest.Config) -> None:
@@ -31,7 +31,7 @@ class _Session:
         self.workers: Workers | None = None
 
     @classmethod
-    def of(cls, config: pytest.Config) -> _Session:
+    def of(cls, config: pytest.Config) -> Session:
         session = config.pluginmanager.get_plugin("proofcheck-session")
         if not isinstance(session, cls):
             config.pluginmanager.register(session := cls(config), "proofcheck-session")
@@ -48,12 +48,18 @@ class _Session:
                 raise pytest.UsageError(harmless(str(error))) from None
 
     def result(self, claim: Item) -> Result:
+        if claim not in self.claims:  # made inside a test: the worker has not seen it
+            self.claims = runner.with_lemmas([*self.claims, claim])
+            self.options = self.options.among(self.claims)
+            runner.prepare(runner.with_lemmas([claim]), self.options.out)
+            self.pytest_sessionfinish()
         self.workers = self.workers or Workers(1, self.claims)
         return runner.check(claim, self.options, self.workers, self.known)
 
     def pytest_sessionfinish(self) -> None:
         if self.workers:
             self.workers.close()
+        self.workers = None
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         results = list(self.known.values())
@@ -68,10 +74,10 @@ class ClaimItem(pytest.Item):
         super().__init__(**arguments)
         self.claim = claim
         self.extra_keyword_matches.add("proofcheck")
-        _Session.of(self.config).claims.append(claim)
+        Session.of(self.config).claims.append(claim)
 
     def runtest(self) -> None:
-        session = _Session.of(self.config)
+        session = Session.of(self.config)
         try:
             result = session.result(self.claim)
         except (InputError, OSError) as error:

@@ -23,6 +23,14 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     return None
 
 
+@pytest.fixture(scope="session")
+def proofcheck_result(pytestconfig: pytest.Config) -> object:
+    """A function from a Claim to its Result. Each claim is checked once in a session, however often it is asked for."""
+    from .pytest_items import Session
+
+    return Session.of(pytestconfig).result
+
+
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, object, None]:
     report = (yield).get_result()  # type: ignore[attr-defined]

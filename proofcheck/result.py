@@ -21,6 +21,10 @@ USABLE = ("proved", "conditional", "assumed")
 PASSED, FAILED, BAD_INPUT, UNDECIDED, FAULT = range(5)
 
 
+class InputError(ValueError):
+    """What was asked for cannot be run at all."""
+
+
 @dataclass(frozen=True)
 class StepResult:
     """A part of a written derivation. A wrong one has a witness of its own."""
@@ -91,7 +95,8 @@ class Result:
 
     @property
     def failed_step(self) -> StepResult | None:
-        return next((step for step in self.steps if step.failed), None)
+        """The first step with a counterexample, or else the one at which the proof stopped."""
+        return min((step for step in self.steps if step.failed), key=lambda step: step.witness is None, default=None)
 
     def as_json(self) -> dict[str, Any]:
         """The object that `--json` prints."""

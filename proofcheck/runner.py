@@ -13,7 +13,7 @@ from .checking import examine, unproved
 from .claim import Assumption, Claim, Origin
 from .declarations import declare, failure, is_built_in, lemmas_of, misreading
 from .kernel.terms import subterms
-from .result import USABLE, Result
+from .result import USABLE, InputError, Result
 from .schedule import in_order
 from .settings import CLAIM_SECONDS, STATEMENT_SECONDS, Settings
 from .sources import Row
@@ -23,10 +23,6 @@ Item = Claim | Assumption
 
 MAX_SECONDS = 10**6
 _SEARCH_SHARE = 0.9  # of the time limit; the rest is for the replay
-
-
-class InputError(ValueError):
-    """What was asked for cannot be run at all."""
 
 
 class RowClaim(Claim):

@@ -74,6 +74,9 @@ class Workers:
         """Start `function(*arguments)`; `outcome` collects it."""
         if self._pool is None or not self._pool.active:  # a worker killed while idle takes the pool with it
             self.close()
+            multiprocessing.current_process().daemon = (
+                False  # in a caller's own pool; ours end with their parent anyway
+            )
             context: Any = _Spawn() if _start_method == "spawn" else multiprocessing.get_context("fork")
             self._pool = pebble.ProcessPool(self.jobs, _TASKS_PER_WORKER, _prepare, [self._shared], context)
         task = pickle.dumps((function, [self._places.get(id(argument), argument) for argument in arguments]))

@@ -1,5 +1,6 @@
 """The Python interface."""
 
+import multiprocessing
 import subprocess
 import sys
 
@@ -18,6 +19,11 @@ def test_every_public_name_exists():
 def test_a_result_is_neither_true_nor_false():
     with pytest.raises(TypeError, match="verdict"):
         assert check("x^2 > 0")
+
+
+def test_checking_from_the_callers_own_pool():
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        assert [result.verdict for result in pool.map(check, ["x^2 > 0", "x^2 >= 0"])] == ["refuted", "proved"]
 
 
 def test_a_sympy_relation():

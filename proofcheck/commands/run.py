@@ -1,55 +1,24 @@
-"""What each command does. Each returns its exit status."""
+"""proofcheck run"""
 
-import json
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from . import api, runner, sources, verification
-from .certificate import digest
-from .certificate.folder import Folder, write_whole
-from .claim import Claim
-from .kernel.errors import TooLarge
-from .report.terminal import Terminal, harmless, progress
-from .result import BAD_INPUT, FAULT, Result, exit_status, location
-from .runner import InputError, Item, Options, RowClaim
-from .sources.python import read_python
-from .syntax import ReadError
-from .workers import Workers, available_cores
+from .. import runner, sources
+from ..certificate import digest
+from ..certificate.folder import Folder, write_whole
+from ..claim import Claim
+from ..report.terminal import Terminal, harmless, progress
+from ..result import InputError, Result
+from ..runner import Item, Options, RowClaim
+from ..sources.python import read_python
+from ..workers import Workers, available_cores
+from . import as_json, say, status
 
 
-def perform(arguments: Namespace) -> int:
-    try:
-        return _COMMANDS[arguments.command](arguments)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        _say(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except (ReadError, InputError, TooLarge) as error:
-        _say(str(error))
-    except Exception as error:
-        _say(f"internal fault, please report it: {location(error)}")
-        return FAULT
-    return BAD_INPUT
-
-
-def _say(message: str) -> None:
-    print(f"proofcheck: {harmless(message)}", file=sys.stderr)
-
-
-def _as_json(result: Result) -> str:
-    return json.dumps(result.as_json())
-
-
-def check(arguments: Namespace) -> int:
-    result = api.check(arguments.statement, timeout=arguments.timeout, seed=arguments.seed, out=arguments.out)
-    print(_as_json(result) if arguments.json else Terminal.on(sys.stdout).statement(result), flush=True)
-    return _status([result], arguments)
-
-
-def run(arguments: Namespace) -> int:
+def main(arguments: Namespace) -> int:
     options = Options(arguments.timeout, arguments.seed, out=Folder(arguments.out))
     paths = {Path(file).resolve(): Path(file) for file in arguments.files}.values()
     files = {path: _read(path, arguments.side) for path in paths}
@@ -57,7 +26,7 @@ def run(arguments: Namespace) -> int:
     runner.prepare(everything, options.out)
     claims = runner.with_lemmas(_chosen(everything, arguments.only))
     terminal = Terminal.on(sys.stdout)
-    row = _as_json if arguments.json else terminal.row
+    row = as_json if arguments.json else terminal.row
     if claims and not arguments.json:
         print(terminal.heading(), flush=True)
     known: dict[Item, Result] = {}
@@ -75,11 +44,11 @@ def run(arguments: Namespace) -> int:
         _offer_side_file(
             path, [claim for claim in its_claims if claim in known and known[claim].verdict == "skipped"], arguments
         )
-    return _status(results, arguments)
+    return status(results, arguments)
 
 
 def _suite() -> list[Item]:
-    from .lemmas import suite
+    from ..lemmas import suite
 
     return suite()
 
@@ -113,28 +82,5 @@ def _offer_side_file(paper: Path, skipped: list[Item], arguments: Namespace) -> 
 def _chosen(claims: list[Item], patterns: Sequence[str] | None) -> list[Item]:
     for pattern in patterns or ():
         if not any(fnmatchcase(claim.name, pattern) for claim in claims):
-            _say(f"no claim's name matches {pattern}")
+            say(f"no claim's name matches {pattern}")
     return [claim for claim in claims if any(fnmatchcase(claim.name, pattern) for pattern in patterns or "*")]
-
-
-def verify(arguments: Namespace) -> int:
-    results = verification.verify(*arguments.paths, timeout=arguments.timeout, jobs=arguments.jobs)
-    terminal = Terminal.on(sys.stdout)
-    if arguments.json:
-        lines = list(map(_as_json, results))
-    else:
-        lines = [terminal.heading(), *map(terminal.row, results), "", terminal.summary(results)]
-    sys.stdout.writelines(f"{line}\n" for line in lines)
-    return _status(results, arguments)
-
-
-def _status(results: Sequence[Result], arguments: Namespace) -> int:
-    """A fault is never left for a program to notice among its JSON."""
-    for result in results:
-        if result.verdict in ("fault", "rejected") and arguments.json:
-            _say(f"{result.name}: {'internal fault' if result.verdict == 'fault' else 'rejected'}: {result.reason}")
-    sys.stdout.flush()
-    return exit_status(results)
-
-
-_COMMANDS: dict[str, Callable[[Namespace], int]] = {"check": check, "run": run, "verify": verify}
