@@ -32,6 +32,9 @@ def for_all(index: str, domain: Term, condition: Term) -> Term:
 
 @lru_cache(maxsize=1 << 12)
 def always_defined(term: Term) -> bool:
+    if term.op in ("div", "pow") and term.args[1].op == "number":
+        number = term.args[1].label
+        return bool(number != 0 if term.op == "div" else number.q == 1) and always_defined(term.args[0])
     return term.op in _POLYNOMIAL and all(map(always_defined, term.args))
 
 
@@ -83,7 +86,10 @@ def renamed(goal: Goal, hypothesis: Term) -> list[Goal]:
 @lru_cache(maxsize=1 << 12)
 def evaluated(term: Term) -> frozenset[Term]:
     """The parts that have a value wherever the term has one, with standard names for bound indices."""
-    parts = term.args[:1] if term.op in BINDERS else () if term.op == "implies" else term.args
+    if term.op in BINDERS:
+        parts = term.args[:1]
+    else:
+        parts = term.args if term.sort != "c" or term.op in ("chain", "integer", "member") else ()
     return frozenset([opaque_form(term)]).union(*map(evaluated, parts))
 
 
