@@ -11,7 +11,7 @@ from .functions import DEFINITIONS, SMOOTH_FORMS, derivative, literal
 from .goals import Goal, a_count, a_list, a_name
 from .intervals import INF, Encloser, Interval, Unclear, add, ball, down, multiply, negate, up
 from .signs import NEGATIVE, NULL, POSITIVE, difference
-from .terms import Term
+from .terms import Term, subterms
 
 MAX_PIECES = 1_000_000
 ORDER = 10  # of Taylor forms
@@ -32,6 +32,11 @@ def halves(box: Box, x: Term) -> tuple[Box, Box]:
     return box | {x: (low, cut)}, box | {x: (cut, high)}
 
 
+def _plain_bound(gap: Term) -> bool:
+    moving = [part.op for part in subterms(gap) if part.free]
+    return moving.count("variable") == 1 and len(moving) <= 4 and set(moving) <= {"variable", "add", "sub", "neg"}
+
+
 class Pieces:
     """Decides whether a goal plainly holds on a box."""
 
@@ -42,7 +47,9 @@ class Pieces:
             self.defined = goal.context.normal(self.f) is not None
         self.whole: Box = {x: goal.context.range(x) for x in unknowns if a_name(x)}
         self.moving = [x for x in self.whole if x.label in self.f.free]
-        self.conditions = [difference(h) for h in goal.hypotheses if h.op == "chain"]
+        links = [difference(h) for h in goal.hypotheses if h.op == "chain"]
+        # Any of the hypotheses will do. Plain bounds have shaped the box already, and are not worth asking again.
+        self.conditions = [(gap, allowed) for gap, allowed in links if not _plain_bound(gap)]
 
     def settled(self, box: Box) -> bool:
         return self.excluded(box) or self.enough(self.least(box))
@@ -71,10 +78,10 @@ class Pieces:
                 least = max(least, _taylor_bound(self.f, self.moving[0], box[self.moving[0]]))
         if not self.enough(least) and len(self.f.free) == len(self.moving):
             with suppress(Rejected):
-                least = max(least, self._mean_value_bound(box, smooth))
+                least = max(least, self.mean_value_bound(box, smooth))
         return least
 
-    def _mean_value_bound(self, box: Box, enclose: Encloser) -> arb:
+    def mean_value_bound(self, box: Box, enclose: Encloser) -> arb:
         """f(x) = f(c) + f'(between) (x - c), where c sits at the low end of each side along which f is monotone."""
         centre, change = {}, []
         for x in self.moving:

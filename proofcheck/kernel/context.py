@@ -17,7 +17,7 @@ from .errors import Rejected
 from .functions import MONOTONE, OPEN_RANGES
 from .intervals import INF, LINE, Encloser, Interval
 from .normal import R1, Undefined, opaque_form
-from .polynomials import NOUGHT, UNITY, Atom, Generator, Poly, expand, factor, power_term
+from .polynomials import NOUGHT, UNITY, Atom, Generator, Poly, between, expand, factor, power_term
 from .ratios import Ratio
 from .signs import (
     ANY,
@@ -55,7 +55,6 @@ def _bound(side: int, value: Ratio, strict: bool) -> Bound:
 
 
 _ENDLESS = {side: Bound(side, Poly.of(-side), NOUGHT, True) for side in (1, -1)}
-_WEIGHT = Atom(Term("extended"))  # a placeholder that no real term contains
 
 
 @lru_cache(maxsize=1 << 12)
@@ -249,6 +248,10 @@ class Context(Special):
                     signs &= self._sign_between(coefficients, low, high)
                 if signs in (0, NEGATIVE, NULL, POSITIVE):
                     return signs
+        if len(coefficients) > 2 and self.sign(Poly.of(*generator)) == ANY:
+            below = self._sign_between(coefficients, low, Bound(-1, NOUGHT, UNITY, True))
+            if below != ANY:  # even powers only show their sign on each side of 0
+                signs &= below | self._sign_between(coefficients, Bound(1, NOUGHT, UNITY, False), high)
         return signs
 
     def _sign_between(self, coefficients: list[Poly], low: Bound, high: Bound) -> int:
@@ -256,14 +259,7 @@ class Context(Special):
 
         Clearing the denominator leaves a form in s and t, whose coefficients' signs decide.
         """
-        t = Poly.of(_WEIGHT)
-        above, below = low.top + high.top * t, low.bottom + high.bottom * t
-        form, scale = coefficients[-1], UNITY
-        for coefficient in coefficients[-2::-1]:
-            scale = scale * below
-            form = form * above + coefficient * scale
-        parts = form.coefficients(_WEIGHT)
-        parts += [NOUGHT] * (len(coefficients) - len(parts))
+        parts = between(coefficients, (low.top, low.bottom), (high.top, high.bottom))
         signs, found = 0, {}
         for k in sorted(range(len(parts)), key=lambda k: len(parts[k])):
             found[k] = self.sign(parts[k])
@@ -276,13 +272,14 @@ class Context(Special):
         return signs if strict else signs | NULL
 
     def bounds(self, generator: Generator, side: int) -> list[Bound]:
-        """The two latest bounds on that side which no other plainly improves; an endless one if there is none."""
+        """Of the bounds on that side which no other plainly improves, the latest two and a constant one."""
         if (kept := self._bounds.get((generator, side))) is None:
             kept = []
             for bound in (*self.given.get(generator, ()), *self._natural_bounds(generator, side)):
                 if bound.side == side and not any(self._as_good(other, bound) for other in kept):
                     kept = [other for other in kept if not self._as_good(bound, other)] + [bound]
-            kept = self._bounds[generator, side] = kept[:2] or [_ENDLESS[side]]
+            kept = kept[:2] + [bound for bound in kept[2:] if bound.top.constant and bound.bottom.constant][:1]
+            kept = self._bounds[generator, side] = kept or [_ENDLESS[side]]
         return kept
 
     def _as_good(self, a: Bound, b: Bound) -> bool:

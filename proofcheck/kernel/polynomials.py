@@ -241,8 +241,8 @@ def _tidy(generators: tuple[Generator, ...], raw: Any) -> Poly:
     if raw.is_constant():
         return Poly((), _ring(0).constant(raw.leading_coefficient()))
     within(len(raw), MAX_TERMS, "the number of terms in a polynomial")
-    degrees = raw.degrees()
-    within(int(max(degrees)), MAX_DEGREE, "the degree of a polynomial")
+    degrees = list(map(int, raw.degrees()))
+    within(max(degrees), MAX_DEGREE, "the degree of a polynomial")
     if not all(degrees):
         used = [i for i, degree in enumerate(degrees) if degree]
         raw = raw.project_to_context(_ring(len(used)), {i: j for j, i in enumerate(used)})
@@ -275,6 +275,7 @@ def _signed_sum(pieces: Sequence[tuple[fmpq, Term]]) -> Term:
 
 
 NOUGHT, UNITY = Poly.of(0), Poly.of(1)
+_T = Atom(Term("extended"))  # a placeholder that no real term contains
 Factors = tuple[tuple[Poly, int], ...]
 
 
@@ -287,6 +288,26 @@ def in_order(factors: dict[Poly, int]) -> Factors:
 
 def expand(factors: Factors) -> Poly:
     return reduce(Poly.__mul__, (base**power for base, power in factors), UNITY)
+
+
+def between(coefficients: list[Poly], low: tuple[Poly, Poly], high: tuple[Poly, Poly]) -> list[Poly]:
+    """For p of degree n and the ends a/b and c/d: the coefficients in t of p((a + c t)/(b + d t)) (b + d t)^n."""
+    if (low, high) == ((NOUGHT, UNITY), (UNITY, NOUGHT)):
+        return coefficients
+    generators: tuple[Generator, ...] = ((_T, 1),)
+    for poly in (*coefficients, *low, *high):
+        generators = _merge(generators, poly.generators)[0]
+    a, b, c, d, *raws = (
+        poly._moved(generators, *_merge(generators, poly.generators)[2]) for poly in (*low, *high, *coefficients)
+    )
+    t = _ring(len(generators)).gen(place := generators.index((_T, 1)))
+    above, below, form, scale = a + c * t, b + d * t, raws.pop(), t**0
+    for raw in reversed(raws):
+        within(max(len(form), len(scale)) * max(len(above), len(below)), 5 * MAX_TERMS, "the work in a substitution")
+        scale = scale * below
+        form = form * above + raw * scale
+    parts = [_tidy(generators, raw) for raw in _collect(form, place)]
+    return parts + [NOUGHT] * (len(coefficients) - len(parts))
 
 
 @lru_cache(maxsize=1 << 14)

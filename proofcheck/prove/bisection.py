@@ -10,8 +10,11 @@ from flint import arb, ctx
 from ..kernel.boxes import Box, Pieces, halves
 from ..kernel.errors import Rejected
 from ..kernel.evidence import Proof
+from ..kernel.functions import derivative
+from ..kernel.intervals import Encloser
 from ..kernel.terms import Term, rational, variable
 from .plans import Move, split
+from .samples import Table
 from .site import Site
 from .splitting import simple_between
 
@@ -22,8 +25,29 @@ def _width(side: tuple[arb, arb]) -> float:
     return float(side[1] - side[0]) if side[0].is_finite() and side[1].is_finite() else float("inf")
 
 
-def _widest(box: Box, whole: Box, unknowns: tuple[Term, ...], counts: list[int]) -> int:
-    return min(range(len(unknowns)), key=lambda k: counts[k] + 1000 * (_width(box[unknowns[k]]) == 0))
+class _Watched(Pieces):
+    """Remembers how much each side of the last box added to the uncertainty."""
+
+    effects: dict[Term, float]
+
+    def settled(self, box: Box) -> bool:
+        self.effects = {}
+        return super().settled(box)
+
+    def mean_value_bound(self, box: Box, enclose: Encloser) -> arb:
+        bound = super().mean_value_bound(box, enclose)
+        for x in self.moving:
+            low, high = enclose(derivative(self.f, x.label))
+            self.effects[x] = _width(box[x]) * _width((low, high)) * (1 if low < 0 < high else 0.1)
+        return bound
+
+    def side_to_cut(self, box: Box, unknowns: tuple[Term, ...], counts: list[int]) -> int:
+        """The side that matters most; but hypotheses are not weighed, so with them no side may fall far behind."""
+        open_sides = [k for k, x in enumerate(unknowns) if _width(box[x]) > 1e-17 * abs(float(box[x][0]))] or [0]
+        oldest = min(open_sides, key=counts.__getitem__)
+        if not self.effects or max(counts) - counts[oldest] >= (2 if self.conditions else 8):
+            return oldest
+        return max(open_sides, key=lambda k: self.effects.get(unknowns[k], 0))
 
 
 def bisect(site: Site, most: int, depth: int) -> Proof | Box | None:
@@ -32,7 +56,7 @@ def bisect(site: Site, most: int, depth: int) -> Proof | Box | None:
     unknowns = tuple(map(variable, sorted(names)))
     if not 0 < len(unknowns) <= 8:
         return None
-    pieces, cuts = Pieces(site.goal, unknowns), []
+    pieces, cuts = _Watched(site.goal, unknowns), []
     pending = [(pieces.whole, [0] * len(unknowns))]
     with ctx.workprec(BITS), suppress(Rejected):
         while pending and len(cuts) < most:
@@ -41,7 +65,7 @@ def bisect(site: Site, most: int, depth: int) -> Proof | Box | None:
             if pieces.settled(box):
                 cuts.append(".")
                 continue
-            k = _widest(box, pieces.whole, unknowns, counts)
+            k = pieces.side_to_cut(box, unknowns, counts)
             if counts[k] >= depth:
                 return box
             cuts.append(str(k))
@@ -73,6 +97,7 @@ def box_moves(site: Site, term: Term, effort: int) -> Iterator[Move]:
     elif found is not None:
         (low, high), (first, last) = found[x], site.context.range(x)
         width = _width(found[x])
+        site.guide.suspect({x.label: (low + high) / 2})
         near = [
             not end.is_finite()
             and abs(low) > 1e4
@@ -85,5 +110,5 @@ def box_moves(site: Site, term: Term, effort: int) -> Iterator[Move]:
         site.stuck_end = 1 if near[0] else -1 if near[1] else 0
         if not site.stuck_end and width < 1e-3:
             at = simple_between(float(low) - 100 * width, float(high) + 100 * width)
-            if at.q < 1000 and site.samples.with_column(x, rational(at), 1)(term)[0].contains(0):
+            if at.q < 1000 and Table({x: [arb(at)]}, 1)(term)[0].contains(0):
                 yield Move(split(x - rational(at)), weight=0)

@@ -17,9 +17,10 @@ from ..kernel.ratios import Ratio
 from ..kernel.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, NULL, POSITIVE, STRICT, among
 from ..kernel.terms import ONE, TWO, Term, call, rational, relation, substitute, variable
 from .plans import Move, Plan, instance, split
-from .site import Site, weight
+from .site import Site
 from .slopes import end_cuts
 from .solving import logarithm_groups, names_in
+from .weights import own_weight, weight
 
 Wrap = Callable[[Plan | None], Plan | None]  # brings a fact in, then goes on with a plan
 
@@ -36,18 +37,18 @@ def two_parts(site: Site, rest: Term, bring: Wrap = lambda plan: plan, bias: flo
 
 def _compare(site: Site, a: Poly, b: Poly, function: str | Term) -> Iterator[Move]:
     """For a goal a + b whose parts have opposite signs, compare their sizes through a function."""
-    sides = site.seen(a.term), site.seen(b.term)
+    sides = site.seen(a), site.seen(b)
     if None in sides:
         for part, side in zip((a, b), sides):
             for base, power in factor(part)[1] if side is None else ():
-                if power % 2 and site.seen(base.term) is None and site.context.sign(base) & NON_ZERO == NON_ZERO:
-                    yield Move(split(base.term), weight=weight(site.poly) + weight(base) / 4 - 4)
+                if power % 2 and site.seen(base) is None and site.context.sign(base) & NON_ZERO == NON_ZERO:
+                    yield Move(split(base.term), weight=own_weight(site) + weight(base) / 4 - 4)
                     break
     if -1 in sides and 1 in sides or isinstance(function, Term) and 1 in sides and None in sides:
         large, small = (a, -b) if sides[0] == 1 else (b, -a)
         weak = [g for p in (large, small) for g, _ in factor(p)[1] if function == "ln" and _touches_zero(site, g)]
         if weak:
-            yield Move(split(weak[0].term), weight=weight(site.poly) - 2)
+            yield Move(split(weak[0].term), weight=own_weight(site) - 2)
         else:
             yield Move(Plan("increasing", (function, large.term, small.term)))
     elif -1 not in sides and None not in sides:
@@ -225,7 +226,7 @@ def envelopes(site: Site) -> Iterator[Move]:
         if atom.term.op not in ("erfc", "lngamma", "polygamma") or atom.constant or root > 1:
             continue
         coefficients, best = site.poly.coefficients(atom), None
-        if len(coefficients) != 2 or not (side := site.seen(coefficients[1].term)):
+        if len(coefficients) != 2 or not (side := site.seen(coefficients[1])):
             continue
         for length in range(8):
             partial_sum, following = asymptotic_sum(atom.term, length)
@@ -248,4 +249,4 @@ def envelopes(site: Site) -> Iterator[Move]:
                 best = rest
         else:
             if best is not None:
-                yield from end_cuts(site, variable(site.names[0]), best, weight(site.poly) - 1)
+                yield from end_cuts(site, variable(site.names[0]), best, own_weight(site) - 1)

@@ -15,16 +15,17 @@ from ..kernel.ratios import Ratio
 from ..kernel.signs import POSITIVE, SPELLED
 from ..kernel.terms import Term, call, fresh, relation, substitute, subterms, variable
 from .plans import Move, Plan, instance
-from .site import Site, open_part, weight
-from .solving import logarithm_groups, solutions
+from .site import Site, open_part
+from .solving import logarithm_groups, names_in, solutions
 from .splitting import cut
+from .weights import own_weight, weight
 
 
 def _new_variable(site: Site) -> Term:
     return variable(fresh("t", site.goal.conclusion.free.union(*(h.free for h in site.hypotheses))))
 
 
-def change(site: Site, name: str, new: Term) -> Iterator[Move]:
+def change(site: Site, name: str, new: Term) -> Iterator[tuple[Goal, dict[str, Term]]]:
     """Make `new` a variable in place of `name`."""
     t, context = _new_variable(site), site.context
     with suppress(Rejected):
@@ -43,7 +44,7 @@ def change(site: Site, name: str, new: Term) -> Iterator[Move]:
         others = [h for h in site.hypotheses if name not in h.free]
         mine = [substitute(h, at) for h in site.hypotheses if name in h.free and h.op == "chain"]
         general = Goal((), substitute(site.goal.conclusion, at)).assuming(*others, *known, *mine)
-        yield Move(instance(general, {t.label: new}), bias=-1)
+        yield general, {t.label: new}
 
 
 def _ratios_of_terms(poly: Poly) -> Iterator[Term]:
@@ -59,7 +60,7 @@ def _candidates(site: Site) -> Iterator[Term]:
     for atom, root in site.poly.generators:
         if atom.constant:
             continue
-        if root > 1 and atom.term.op != "exp" or atom.term.op in ("exp", "ln"):
+        if root > 1 and atom.term.op != "exp" or atom.term.op in ("exp", "ln", "asin", "atan"):
             yield Poly.of(atom, root).term
         if atom.radicand:
             inner.append(atom.radicand)
@@ -84,14 +85,16 @@ def changes(site: Site) -> Iterator[Move]:
                 continue
             seen.add(new)
             for name in [name for name in site.names if name in new.term.free][:3]:
-                site.guide.spend(0.15)
-                for move in change(site, name, new.term):
-                    hypotheses, conclusion, _ = move.plan.arguments
-                    general = Site(Goal(hypotheses, conclusion), site.guide)
+                site.guide.spend(0.1 + len(site.poly) / 60)
+                for general, values in change(site, name, new.term):
+                    changed = Site(general, site.guide)
                     with suppress(Rejected):
-                        if weight(open_part(general.context, general.poly)[1]) < now - 1:
+                        core = open_part(changed.context, changed.poly)[1]
+                        if weight(core) < now - 3 or candidate.op in ("asin", "atan"):
                             found += 1
-                            yield move
+                            yield Move(
+                                instance(general, values), bias=0 if len(names_in(core)) < len(site.names) else 5
+                            )
 
 
 def _replaced(term: Term, old: Term, new: Term) -> Term:
@@ -124,7 +127,7 @@ def floors(site: Site) -> Iterator[Move]:
         if part.op == "floor":
             x = part.args[0]
             facts = [call("integer", part), relation(x - 1, "<", part), relation(part, "<=", x)]
-            yield Move(name_atom(site, part, facts), weight=1)
+            yield Move(name_atom(site, part, facts), weight=own_weight(site) - 10)
             return
 
 
@@ -141,17 +144,17 @@ def integer_moves(site: Site) -> Iterator[Move]:
             edge = context.normal(call("floor", (whole - Ratio(constraint.poly).times(1 / scale)).term))
             for gap in (whole - edge, whole - edge + Ratio.of(1)):
                 if context.sign(gap.top) & POSITIVE and context.sign((gap - Ratio.of(1)).top) & 1:
-                    yield Move(Plan("gap", (gap.term,)), weight=3)
+                    yield Move(Plan("gap", (gap.term,)), weight=own_weight(site) - 6)
     for name in sorted(context.ranks):
         x = variable(name)
         if context.is_integer(Ratio.of(Atom(x))):
             low, high = (float(end) for end in context.range(x))
             if high - low <= 40:
-                yield Move(cut(site, x, fmpq(int((low + high) // 2))), weight=weight(site.poly) / 2 + high - low)
+                yield Move(cut(site, x, fmpq(int((low + high) // 2))), weight=own_weight(site) - 12 + (high - low) / 3)
             elif abs(end := low if abs(low) < 1e9 else high - 1) < 1e9:
-                yield Move(cut(site, x, fmpq(int(end // 1))), bias=-weight(site.poly) + 4)
+                yield Move(cut(site, x, fmpq(int(end // 1))), weight=own_weight(site) + 4)
             else:
-                yield Move(cut(site, x, fmpq(0)), bias=-weight(site.poly) + 4)
+                yield Move(cut(site, x, fmpq(0)), weight=own_weight(site) + 4)
     for atom, _ in site.poly.generators:
         if atom.term.op == "pow":  # (-1)^n
-            yield Move(Plan("gap", (atom.term,)), weight=3)
+            yield Move(Plan("gap", (atom.term,)), weight=own_weight(site) - 8)

@@ -28,6 +28,7 @@ class Move(NamedTuple):
     plan: Plan | Proof
     bias: float = 0
     weight: float | None = None  # stands for the goals' weight, where the move's merit only shows a step later
+    doubtful: bool = False  # the same conclusion is left under fewer hypotheses
 
 
 def unfold(

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 import operator
 import random
-from collections.abc import Callable, Sequence
-from functools import lru_cache, reduce
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, lru_cache, reduce
 from statistics import NormalDist
 
 from flint import arb
@@ -14,7 +14,7 @@ from flint import arb
 from ..kernel import intervals
 from ..kernel.context import Bound, context_of
 from ..kernel.functions import DEFINITIONS, literal
-from ..kernel.polynomials import Atom
+from ..kernel.polynomials import Atom, Poly, power_term
 from ..kernel.ratios import Ratio
 from ..kernel.signs import NEGATIVE, NULL, POSITIVE, difference
 from ..kernel.terms import Term, variable
@@ -61,6 +61,7 @@ class Table:
 
     def __init__(self, columns: dict[Term, Column], size: int) -> None:
         self.columns, self.size = columns, size
+        self._seen: dict[Term | Poly, int | None] = {}
 
     def __call__(self, term: Term) -> Column:
         if (column := self.columns.get(term)) is None:
@@ -82,6 +83,25 @@ class Table:
             return list(map(_POINTWISE[op], *map(self, args)))
         return self(DEFINITIONS[op](*args)) if op in DEFINITIONS else [NAN] * self.size
 
+    def values(self, value: Term | Poly) -> Iterable[arb]:
+        """A polynomial's values come one point at a time, since a few are often enough."""
+        if isinstance(value, Term):
+            return self(value)
+        powers, terms = _recipe(value)
+        rows = zip(*map(self, powers)) if powers else [()] * self.size
+        return (sum([math.prod(map(row.__getitem__, places), start=c) for c, places in terms], NIL) for row in rows)
+
+    def sign(self, value: Term | Poly, first: bool = False) -> int | None:
+        if value not in self._seen:
+            found: int | None = 0
+            for number in self.values(value):
+                if (side := 1 if number > 0 else -1 if number < 0 else 0) and side != found:
+                    found = None if found else side
+                    if first or found is None:
+                        break
+            self._seen[value] = found
+        return self._seen[value]
+
     def signs(self, term: Term) -> list[int]:
         return [1 if value > 0 else -1 if value < 0 else 0 for value in self(term)]
 
@@ -94,6 +114,17 @@ class Table:
         """The points at which the link is certainly false."""
         gap, allowed = difference(link)
         return [i for i, value in enumerate(self(gap)) if not _allows(value, allowed)]
+
+
+@lru_cache(maxsize=256)
+def _recipe(poly: Poly) -> tuple[list[Term], list[tuple[arb, list[int]]]]:
+    """The powers of atoms in a polynomial, and for each term its coefficient and which of those it multiplies."""
+    places: dict[tuple[int, int], int] = {}
+    terms = [
+        (arb(c), [places.setdefault((i, int(d)), len(places)) for i, d in enumerate(degrees) if d])
+        for degrees, c in poly.raw.terms()
+    ]
+    return [power_term(poly.generators[i][0], degree, poly.generators[i][1]) for i, degree in places], terms
 
 
 def _allows(value: arb, allowed: int) -> bool:
@@ -126,7 +157,7 @@ class Samples(Table):
         self.context = context_of(hypotheses)
         self.unknowns = [variable(name) for name in self.context.ranks]
         self.links = [h for h in hypotheses if h.op == "chain"]
-        self.blur = False
+        self.blur, self.work = False, 0.0
         table, kept = self._gather()
         super().__init__({x: [table(x)[i] for i in kept] for x in self.unknowns}, len(kept))
         if len(kept) == table.size:
@@ -135,6 +166,7 @@ class Samples(Table):
     def _build(self, seeds: Sequence[Seed]) -> Table:
         """Each variable in turn is placed between the bounds that the earlier ones give it."""
         table = Table({}, len(seeds))
+        self.work += (len(seeds) + 16) / 64
         for k, x in enumerate(self.unknowns):
             bounds = self.context.given.get((Atom(x), 1), ())
             (lows, low_closed), (highs, high_closed) = (self._ends(table, bounds, side) for side in (1, -1))
@@ -221,9 +253,16 @@ class Samples(Table):
         self.blur = True
         return self._finish(found)
 
-    def with_column(self, x: Term, value: Term, count: int) -> Table:
-        """A few of the points, with one variable moved."""
-        step = max(1, self.size // count)
-        columns = {y: column[::step] for y, column in self.columns.items() if y.op == "variable"}
-        columns[x] = self(value)[::step]
-        return Table(columns, len(columns[x]))
+    def moved(self, x: Term, value: Term, rows: Sequence[int]) -> Table:
+        """Some of the points, with one variable moved."""
+        columns = {y: [self(y)[i] for i in rows] for y in (*self.unknowns, *map(variable, value.free))}
+        return Table(columns | {x: Table(dict(columns), len(rows))(value)}, len(rows))
+
+    @cached_property
+    def tame(self) -> list[int]:
+        """A few points that are not extreme."""
+        sizes = [
+            sum(abs(math.log(min(abs(float(self(x)[i])), 1e300) + 1e-300)) for x in self.unknowns)
+            for i in range(self.size)
+        ]
+        return sorted(range(self.size), key=sizes.__getitem__)[self.size // 8 :: 3][:4]

@@ -2,34 +2,71 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from math import log2
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
+
+from flint import arb
 
 from ..kernel.context import Context, context_of
 from ..kernel.errors import Rejected
+from ..kernel.evidence import Point
 from ..kernel.goals import Goal
-from ..kernel.polynomials import Atom, Poly, expand, factor
-from ..kernel.signs import STRICT, difference, power_signs, product_signs, sign_of
-from ..kernel.terms import Statement, Term, subterms
+from ..kernel.polynomials import Poly, expand, factor
+from ..kernel.signs import NULL, STRICT, difference, power_signs, product_signs, sign_of
+from ..kernel.terms import Statement, Term, rational, variable
 from .samples import Samples
 from .solving import linear_parts, names_in
 
 
-class Guide(Protocol):
-    """What moves may ask of the search."""
+class OutOfBudget(Exception):
+    pass
 
-    blind: bool
-    lemmas: Mapping[str, Statement]
-    originals: list[Term]  # the links that the search was first given, before any normal form
-    divisors: dict[Poly, Poly]  # the denominator that a polynomial once stood over
-    tidied: set[tuple[tuple[Term, ...], frozenset[str]]]
 
-    def samples(self, hypotheses: tuple[Term, ...]) -> Samples: ...
-    def seems_false(self, goal: Goal) -> bool: ...
-    def spend(self, steps: float) -> None: ...
+class Guide(ABC):
+    """What the moves share during one search. A blind search does not screen its goals, which tests the kernel."""
+
+    def __init__(self, lemmas: Mapping[str, Statement], blind: bool) -> None:
+        self.lemmas, self.blind = lemmas, blind
+        self.originals: list[Term] = []  # the links that the search was given, before any normal form
+        self.divisors: dict[Poly, Poly] = {}  # the denominator that a polynomial once stood over
+        self.tidied: set[tuple[tuple[Term, ...], frozenset[str]]] = set()
+        self.solving: set[tuple[Term, Poly]] = set()  # a hypothesis, and a solved form of it that is being proved
+        self.suspects: list[Point] = []
+        self._samples: dict[tuple[Term, ...], Samples] = {}
+
+    @abstractmethod
+    def spend(self, steps: float) -> None:
+        """Account for work, at about 10 ms a step. Raises `OutOfBudget`."""
+
+    def samples(self, hypotheses: tuple[Term, ...]) -> Samples:
+        if hypotheses not in self._samples:
+            self._samples[hypotheses] = samples = Samples(hypotheses)
+            self.spend(samples.work * (10 + sum(h.size for h in hypotheses)) / 800)
+        return self._samples[hypotheses]
+
+    def is_sampled(self, goal: Goal) -> bool:
+        return goal.hypotheses in self._samples
+
+    def seems_false(self, goal: Goal) -> bool:
+        if self.blind or goal.conclusion.op != "chain" or not (samples := self.samples(goal.hypotheses)).size:
+            return False
+        gap, allowed = difference(goal.conclusion)
+        if samples.failures(goal.conclusion):
+            return True
+        return not allowed & NULL and all(value.is_finite() and value.contains(0) for value in samples(gap))
+
+    def suspect_samples(self, goal: Goal) -> None:
+        samples = self.samples(goal.hypotheses)
+        names = sorted(goal.conclusion.free.union(*(h.free for h in goal.hypotheses)))
+        for i in samples.failures(goal.conclusion)[:3]:
+            self.suspect({name: samples(variable(name))[i] for name in names})
+
+    def suspect(self, values: Mapping[str, arb]) -> None:
+        if all(value.is_zero() or 1e-300 < abs(value.mid()) < 1e300 for value in values.values()):
+            self.suspects.append({name: rational(value.mid().fmpq()) for name, value in values.items()})
 
 
 class Constraint(NamedTuple):
@@ -69,29 +106,6 @@ def open_part(context: Context, poly: Poly) -> tuple[int, Poly]:
     return sign, expand(tuple(rest))
 
 
-@lru_cache(maxsize=1 << 12)
-def atom_weight(atom: Atom) -> float:
-    if atom.constant or atom.term.op == "variable":
-        return 0
-    nested = sum(part.op not in _ARITHMETIC and bool(part.free) for part in subterms(atom.term))
-    return 4 * max(nested, 1) + log2(atom.term.size) + 2 * (len(atom.term.free) - 1)
-
-
-_ARITHMETIC = ("variable", "add", "sub", "mul", "div", "neg", "pow")
-
-
-def weight(poly: Poly) -> float:
-    """A rough measure of how hard a polynomial's sign is: variables first, then other atoms, then length."""
-    atoms = sum(atom_weight(atom) + 2 * (root > 1 and not atom.constant) for atom, root in poly.generators)
-    return (
-        14 * len(names_in(poly))
-        + atoms
-        + 3 * log2(1 + len(poly))
-        + len(poly) / 12
-        + log2(2 + int(poly.raw.total_degree()))
-    )
-
-
 class Site:
     def __init__(self, goal: Goal, guide: Guide) -> None:
         self.goal, self.guide, self.context = goal, guide, goal.context
@@ -128,21 +142,19 @@ class Site:
     def curved(self) -> list[Constraint]:
         """The hypotheses that are not a plain bound on their highest variable."""
         return [
-            c
-            for c in self.constraints
-            if not self.is_bound(c, max(names_in(c.poly), key=self.context.ranks.__getitem__, default=""))
+            constraint for constraint in self.constraints if not self.is_bound(constraint, self.highest(constraint))
         ]
+
+    def highest(self, constraint: Constraint) -> str:
+        return max(names_in(constraint.poly), key=self.context.ranks.__getitem__, default="")
 
     def is_bound(self, constraint: Constraint, name: str) -> bool:
         parts = linear_parts(constraint.poly, name) if name else None
         return parts is not None and self.context.sign(parts[1]) in STRICT
 
-    def seen(self, term: Term, samples: Samples | None = None) -> int | None:
-        """The sign at the samples: 1, -1, 0 if none shows one, None if both appear. A blind search takes the majority."""
-        signs = (samples or self.samples).signs(term)
-        if 1 in signs and -1 in signs:
-            return (1 if sum(signs) >= 0 else -1) if self.guide.blind else None
-        return 1 if 1 in signs else -1 if -1 in signs else 0
+    def seen(self, value: Term | Poly, samples: Samples | None = None) -> int | None:
+        """The sign at the samples: 1, -1, 0 if none shows one, None if both appear. A blind search takes the first."""
+        return (samples or self.samples).sign(value, first=self.guide.blind)
 
     def without(self, *dropped: Term) -> tuple[Term, ...]:
         return tuple(h for h in self.hypotheses if h not in dropped)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 
 from ..kernel.calculus import Fibre
 from ..kernel.errors import Rejected
@@ -10,12 +12,13 @@ from ..kernel.goals import Goal
 from ..kernel.normal import SignNeeded, Undefined
 from ..kernel.polynomials import UNITY, Poly, expand, factor
 from ..kernel.ratios import Ratio
-from ..kernel.signs import NON_ZERO, NULL, STRICT, difference
+from ..kernel.signs import NON_ZERO, NULL, POSITIVE, STRICT, difference
 from ..kernel.terms import Term, relation, variable
 from .plans import Move, Plan, split
-from .site import Site, open_part, weight
+from .site import Site, open_part
 from .solving import linear_parts, moving, names_in, quotient, solutions
 from .splitting import cut, settle, simple_between, zero_splits
+from .weights import hypotheses_weight, own_weight, weight
 
 MAX_TERMS = 300
 Ends = dict[int, list[tuple[Term, bool]]]  # below (1) and above (-1) a variable: each end, and whether it is open
@@ -82,6 +85,12 @@ class Slope:
         self.goal = Goal(site.hypotheses, relation(self.f.term, site.relation, 0))
         self.bounds, self.facts = _bounds(self.x, ends), tuple[Term, ...]()
 
+    @cached_property
+    def worth(self) -> float:
+        """About the weight of a monotone step, once the slope has one sign."""
+        core = open_part(self.site.context, self.slope.top)[1]
+        return max(weight(core), weight(self.site.poly) - 14) + hypotheses_weight(self.site, self.site.poly)
+
     def fibre(self, extra: Term | None = None) -> Fibre:
         """Gathers the facts that the kernel needs in order to read f, and `extra`, along the whole interval."""
         for _ in range(8):
@@ -94,9 +103,7 @@ class Slope:
                 base = Goal(tuple(h for h in self.goal.hypotheses if self.x.label not in h.free), self.goal.conclusion)
                 region = base.assuming(*self.bounds, *self.facts)
                 unknown = [g for g, _ in factor(need.poly)[1] if region.context.sign(g) not in STRICT]
-                if not unknown or not (
-                    side := self.site.seen(unknown[0].term, self.site.guide.samples(region.hypotheses))
-                ):
+                if not unknown or not (side := self.site.seen(unknown[0], self.site.guide.samples(region.hypotheses))):
                     break
                 self.facts += (relation(unknown[0].term, ">" if side > 0 else "<", 0),)
         raise Rejected("f is not defined along the interval")
@@ -130,7 +137,7 @@ class Slope:
     def one_end(self, side: int) -> Iterator[Move]:
         """If two bounds compete for the end, split on which is nearer."""
         (a, _), (b, _), *_ = self.ends[side]
-        yield Move(split(a - b, ("<=", ">=")), weight=weight(self.slope.top) + weight(self.site.poly) / 2 + 12)
+        yield Move(split(a - b, ("<=", ">=")), weight=self.worth + 8)
 
     def monotone(self, side: int) -> Iterator[Move]:
         if len(self.ends[side]) > 1:
@@ -151,8 +158,9 @@ class Slope:
             if context.sign(divisor) in STRICT:
                 weights.append(Ratio(expand(self.slope.bottom)) * context.inverse(Ratio(context.oriented(divisor))))
         for w in dict.fromkeys(weights):
+            self.site.guide.spend(0.03 + len(self.slope.top) / 120)
             second = context.slope(self.slope * w, name)
-            if len(second.top) <= MAX_TERMS and self.site.seen(second.top.term) in (-1, 0):
+            if len(second.top) <= MAX_TERMS and self.site.seen(second.top) in (-1, 0):
                 fibre = self.fibre(w.term)
                 lengths = self.length(fibre, 1), self.length(fibre, -1)
                 for bend in ("<=", "<") if self.site.strict else ("<=",):
@@ -164,8 +172,8 @@ class Slope:
     def turning_points(self) -> Iterator[Move]:
         """Split where the slope changes sign, so that each part is monotone."""
         site, name = self.site, self.x.label
-        worth = weight(open_part(site.context, self.slope.top)[1]) + weight(site.poly) / 3
-        mixed = [g for g, power in factor(self.slope.top)[1] if power % 2 and site.seen(g.term) is None]
+        worth = self.worth + 6
+        mixed = [g for g, power in factor(self.slope.top)[1] if power % 2 and site.seen(g) is None]
         for g in sorted(mixed, key=weight)[:2]:
             values = solutions(site.context, g, name)
             if name not in names_in(g) or linear_parts(g, name):
@@ -195,7 +203,7 @@ def slopes(site: Site) -> Iterator[Slope | Move]:
             continue
         ends = ends_of(site, name)
         for divisor in divisors(site, site.poly, name):
-            site.guide.spend(0.1)
+            site.guide.spend(0.03 + len(site.poly) / 150)
             try:
                 if len((slope := Slope(site, name, divisor, ends)).slope.top) <= MAX_TERMS:
                     yield slope
@@ -208,7 +216,18 @@ def slopes(site: Site) -> Iterator[Slope | Move]:
 def _enabling(site: Site, need: SignNeeded, size: int = 0) -> Iterator[Move]:
     if len(need.poly) <= 8:
         for move in list(settle(site, need))[:1]:
-            yield move._replace(weight=1.2 * weight(site.poly) + weight(need.poly) / 4 + size)
+            yield move._replace(weight=own_weight(site) + weight(need.poly) / 8 + size / 2)
+
+
+def plain_slopes(site: Site) -> Iterator[Move]:
+    """Where the goal is plainly monotone in a variable, going to the end loses nothing."""
+    for name in site.names:
+        if all(atom.term.op == "variable" or len(site.poly) <= 8 for atom, _ in moving(site.poly, name)):
+            with suppress(Rejected):
+                signs = site.context.sign(site.context.slope(Ratio(site.poly), name).top)
+                if signs & NON_ZERO != NON_ZERO:
+                    moves = Slope(site, name, UNITY, ends_of(site, name)).monotone(1 if signs & POSITIVE else -1)
+                    yield from (move._replace(bias=move.bias - 6) for move in guarded(site, moves))
 
 
 def slope_moves(site: Site, later: list[Slope]) -> Iterator[Move]:
@@ -217,12 +236,12 @@ def slope_moves(site: Site, later: list[Slope]) -> Iterator[Move]:
         if isinstance(slope, Move):
             yield slope
             continue
-        side = site.seen(slope.slope.top.term)
+        side = site.seen(slope.slope.top)
         if side is None:
             later.append(slope)
         yield from guarded(site, slope.turning_points() if side is None else slope.monotone(side or 1))
         if side is None and len(site.names) == 1:
-            yield from end_cuts(site, slope.x, slope.slope.top.term, weight(slope.slope.top) + 14)
+            yield from end_cuts(site, slope.x, slope.slope.top.term, slope.worth + 8)
         elif side == 0:
             yield from guarded(site, slope.monotone(-1))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 
 from flint import fmpq
 
@@ -15,8 +16,9 @@ from ..kernel.signs import ANY, NON_ZERO, NULL, POSITIVE, STRICT, difference, po
 from ..kernel.terms import ONE, TWO, ZERO, Term, rational, relation, variable
 from .plans import Move, Plan, split
 from .samples import Samples
-from .site import Site, weight
+from .site import Site
 from .solving import linear_parts, moving, names_in, quotient, solutions
+from .weights import own_weight, weight
 
 
 def settle(site: Site, need: SignNeeded, samples: Samples | None = None) -> Iterator[Move]:
@@ -27,7 +29,7 @@ def settle(site: Site, need: SignNeeded, samples: Samples | None = None) -> Iter
     if not unknown:
         return
     g = min(mixed or [base for base, _ in unknown], key=weight)
-    side, known = site.seen(g.term, samples), context.sign(g)
+    side, known = site.seen(g, samples), context.sign(g)
     plain = any(site.context.sign(parts[1]) in STRICT for name in names_in(g) if (parts := linear_parts(g, name)))
     if side is None or plain and known != ANY:
         yield Move(split(g.term, ("<=", ">=") if need.wanted == ANY and known == ANY else ("<", "==", ">")), weight=0)
@@ -78,7 +80,7 @@ def factorise(site: Site) -> list[Move] | None:
 
 def _side(site: Site, poly: Poly) -> int | None:
     signs = site.context.sign(poly)
-    return site.seen(poly.term) if signs & NON_ZERO == NON_ZERO else 1 if signs & POSITIVE else -1
+    return site.seen(poly) if signs & NON_ZERO == NON_ZERO else 1 if signs & POSITIVE else -1
 
 
 def _guesses(site: Site, poly: Poly, name: str) -> Iterator[Term]:
@@ -115,42 +117,48 @@ def _landmarks(site: Site, poly: Poly, name: str) -> Iterator[Poly]:
             yield from (c for c in poly.coefficients(atom) if name in names_in(c))
 
 
+def _vanishes(site: Site, poly: Poly, x: Term, value: Term) -> bool:
+    zeros = 0
+    for row in site.samples.tame:
+        (found,) = site.samples.moved(x, value, [row]).values(poly)
+        if found.is_finite() and not found.contains(0):
+            return False
+        zeros += found.is_finite() and bool(found.rad() < 1e-9)
+    return zeros > 0
+
+
 def zero_splits(site: Site, poly: Poly) -> Iterator[Move]:
     """Split at a value of one variable where the polynomial vanishes whatever the others are."""
-    if not site.samples.size:
-        return
-    site.samples(poly.term)
+    tried = set()
     for name in sorted(names_in(poly), key=lambda name: -site.context.ranks.get(name, 1000)):
-        x, tried = variable(name), set()
+        x = variable(name)
+        site.guide.spend(0.1 + len(poly) / 200)
         for value in dict.fromkeys(_guesses(site, poly, name)):
-            values = [v for v in site.samples.with_column(x, value, 5)(poly.term) if v.is_finite()]
-            if len(values) < 2 or not all(v.contains(0) for v in values) or all(v.rad() > 1e-9 for v in values):
-                continue
             with suppress(Rejected):
-                gap = site.context.normal(x - value)
-                signs = site.context.sign(gap.top)
-                if gap in tried or not signs & NULL or signs == NULL:
-                    continue
-                tried.add(gap)
-                if signs != ANY or site.seen(gap.term) is None or site.guide.blind:
-                    yield Move(split(gap.term), weight=value.size / 4 + 10 * (signs != ANY))
+                if _vanishes(site, poly, x, value) and len(gap := site.context.normal(x - value).top):
+                    gap = gap.primitive()[1]
+                    signs = site.context.sign(gap)
+                    if (
+                        gap not in tried
+                        and signs & NULL
+                        and signs != NULL
+                        and (signs != ANY or site.seen(gap) is None or site.guide.blind)
+                    ):
+                        tried.add(gap)
+                        yield Move(split(gap.term), weight=value.size / 4 + 10 * (signs != ANY))
 
 
 def tight_splits(site: Site) -> Iterator[Move]:
     """Split where the goal is tight inside its region. At an end of the region there is nothing to gain."""
-    return (move for move in zero_splits(site, site.poly) if move.weight is not None and move.weight < 10)
+    inner = [move for move in zero_splits(site, site.poly) if move.weight is not None and move.weight < 10]
+    return (move._replace(weight=own_weight(site) - 25 + 4 * move.weight) for move in inner)
 
 
 def simple_between(low: float, high: float) -> fmpq:
-    """A rational with a small denominator strictly between two numbers."""
-    if low < 0 < high:
-        return fmpq(0)
-    if high <= 0:
-        return -simple_between(-high, -low)
-    whole = int(low)
-    if whole + 1 < high:
-        return fmpq(whole + 1)
-    return whole + 1 / simple_between(1 / (high - whole), 1 / (low - whole) if low > whole else float("inf"))
+    """A rational with a small denominator between two numbers."""
+    middle = Fraction(low) / 2 + Fraction(high) / 2
+    near = next((q for k in range(40) if low <= (q := middle.limit_denominator(2**k)) <= high), middle)
+    return fmpq(near.numerator, near.denominator)
 
 
 def cut(site: Site, x: Term, at: fmpq) -> Plan:
@@ -174,11 +182,6 @@ def coarse_splits(site: Site) -> Iterator[Move]:
         ]
         for gap in gaps:
             primitive = gap.primitive()[1]
-            if (
-                primitive not in seen
-                and len(gap) <= 4
-                and site.context.sign(gap) == ANY
-                and site.seen(gap.term) is None
-            ):
+            if primitive not in seen and len(gap) <= 4 and site.context.sign(gap) == ANY and site.seen(gap) is None:
                 seen.add(primitive)
-                yield Move(split(gap.term), bias=weight(gap) / 4 - weight(site.poly))
+                yield Move(split(primitive.term), weight=own_weight(site) + weight(gap) / 4)

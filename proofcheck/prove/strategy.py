@@ -4,37 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from math import inf
+from typing import NamedTuple
 
 from ..kernel.errors import Rejected
 from ..kernel.extended import extend
 from ..kernel.normal import SignNeeded
 from ..kernel.signs import NON_ZERO, NULL, difference
-from ..kernel.terms import relation
+from ..kernel.terms import Term, relation
 from . import bounding, changes, tidying
 from .bisection import box_moves
 from .library import lemma_moves
 from .plans import EVIDENT, Move, Plan, have, keep
 from .site import Site
-from .slopes import Slope, guarded, slope_moves
+from .slopes import Slope, guarded, plain_slopes, slope_moves
 from .splitting import coarse_splits, factorise, settle, tight_splits
 
-Tier = Iterable[Move]
+
+class Tier(NamedTuple):
+    patience: float  # the effort that earlier moves get before these are computed
+    moves: Iterable[Move]
 
 
 def tiers(site: Site) -> Iterator[Tier]:
     conclusion = site.goal.conclusion
     if conclusion.op == "extended_link":
-        yield _extended(site)
+        yield Tier(0, _extended(site))
     elif conclusion.op == "integer":
-        yield [Move(plan)] if (plan := tidying.use_equation(site)) else []
+        yield Tier(0, [Move(plan)] if (plan := tidying.use_equation(site)) else [])
     elif conclusion.op == "chain":
         if plan := tidying.name_opaque_terms(site) or tidying.use_equation(site) or tidying.tidy(site):
-            yield [Move(plan, weight=0)]
-        else:
-            yield from _reading(site)
+            yield Tier(0, [Move(plan, weight=0)])
+            yield Tier(inf, ())
+        yield from _reading(site)
 
 
-def _extended(site: Site) -> Tier:
+def _extended(site: Site) -> Iterable[Move]:
     if plan := tidying.use_equation(site):
         return [Move(plan, weight=0)]
     try:
@@ -50,35 +55,41 @@ def _reading(site: Site) -> Iterator[Tier]:
     inequality = allowed not in (NULL, NON_ZERO)
     if context.unread:
         readable = site.without(*context.unread)
-        yield [Move(keep(readable), weight=-1), *_signs_for_hypotheses(site, readable)]
+        yield Tier(0, [Move(keep(readable), weight=-12, doubtful=True), *_signs_for_hypotheses(site, readable)])
+        yield Tier(400, ())
     try:
         ratio = context.normal(f)
     except SignNeeded as need:
-        boxed = inequality and len(f.free) == 1 and not context.unread
-        yield chain(box_moves(site, f, 1) if boxed else (), settle(site, need))
-        yield from (box_moves(site, f, effort) for effort in (2, 16) if inequality)
+        yield Tier(0, chain(box_moves(site, f, 1) if inequality else (), settle(site, need)))
+        yield from (Tier(10 * effort, box_moves(site, f, effort)) for effort in (4, 64) if inequality)
         return
     except Rejected:
-        yield from (box_moves(site, f, effort) for effort in (1, 16) if inequality)
-        yield tidying.contradictions(site)
+        yield Tier(0, chain(box_moves(site, f, 4) if inequality else (), tidying.contradictions(site)))
         return
     if not site.samples.size or ratio.constant:
-        yield chain(
-            tidying.contradictions(site), tidying.straighten(site), changes.integer_moves(site), changes.floors(site)
+        yield Tier(
+            0,
+            chain(
+                tidying.contradictions(site),
+                tidying.straighten(site),
+                changes.integer_moves(site),
+                changes.floors(site),
+            ),
         )
         if ratio.constant:
             return
+        yield Tier(10, ())
     if not inequality:
-        yield _equation(site, allowed)
+        yield Tier(0, _equation(site, allowed))
     elif (moves := factorise(site)) is not None:
-        original = site.goal.conclusion in site.guide.originals or f.size < ratio.term.size
-        yield chain(box_moves(site, f, 1) if original and len(f.free) > 1 else (), moves)
-        yield from (box_moves(site, f, effort) for effort in (4, 64) if original)
+        original = site.goal.conclusion in site.guide.originals or 2 * f.size < ratio.term.size
+        yield Tier(0, chain(box_moves(site, f, 1) if original and len(f.free) > 1 else (), moves))
+        yield from (Tier(4 * effort, box_moves(site, f, effort)) for effort in (4, 64) if original)
     else:
         yield from _attack(site)
 
 
-def _signs_for_hypotheses(site: Site, readable: tuple[object, ...]) -> Tier:
+def _signs_for_hypotheses(site: Site, readable: tuple[Term, ...]) -> Iterable[Move]:
     for link in reversed(site.context.unread):
         try:
             site.context.normal(difference(link)[0] if link.op == "chain" else link.args[0])
@@ -101,28 +112,30 @@ def _equation(site: Site, allowed: int) -> Iterator[Move]:
 
 def _attack(site: Site) -> Iterator[Tier]:
     """The goal is one irreducible polynomial."""
-    f, turning = site.poly.term, list[Slope]()
-    yield chain(changes.floors(site), tidying.drop_hypotheses(site))
-    yield chain(box_moves(site, f, 1), tidying.straighten(site), tight_splits(site))
-    yield chain(
-        bounding.inversions(site),
-        bounding.envelopes(site),
-        bounding.termwise(site) if len(site.names) > 1 else (),
-        bounding.use_hypotheses(site),
-        lemma_moves(site),
-        slope_moves(site, turning),
-        (move for slope in turning for move in guarded(site, slope.hill())),
-        changes.changes(site) if len(site.names) > 1 else (),
-        changes.integer_moves(site),
-        tidying.contrapositions(site) if site.curved else (),
+    f, turning, several = site.poly.term, list[Slope](), len(site.names) > 1
+    yield Tier(0, chain(changes.floors(site), tidying.drop_hypotheses(site)))
+    yield Tier(12, chain(box_moves(site, f, 1), tidying.straighten(site), plain_slopes(site), lemma_moves(site)))
+    yield Tier(4, chain(tight_splits(site), bounding.inversions(site), bounding.envelopes(site)))
+    yield Tier(
+        2,
+        chain(
+            slope_moves(site, turning),
+            bounding.termwise(site) if several else (),
+            bounding.use_hypotheses(site),
+            changes.integer_moves(site),
+            tidying.contrapositions(site) if site.curved else (),
+        ),
     )
-    yield chain(
-        box_moves(site, f, 8),
-        bounding.standard_bounds(site),
-        bounding.termwise(site) if len(site.names) == 1 else (),
-        changes.changes(site) if len(site.names) == 1 else (),
-        tidying.contrapositions(site) if not site.curved else (),
-        coarse_splits(site),
+    hills = (move for slope in turning for move in guarded(site, slope.hill()))
+    yield Tier(10, chain(changes.changes(site), hills, bounding.standard_bounds(site) if several else ()))
+    yield Tier(
+        30,
+        chain(
+            box_moves(site, f, 8),
+            () if several else chain(bounding.standard_bounds(site), bounding.termwise(site)),
+            () if site.curved else tidying.contrapositions(site),
+            coarse_splits(site),
+            (move for slope in turning if several for move in guarded(site, slope.critical())),
+        ),
     )
-    yield (move for slope in turning if len(site.names) > 1 for move in guarded(site, slope.critical()))
-    yield box_moves(site, f, 64)
+    yield Tier(150, box_moves(site, f, 64))

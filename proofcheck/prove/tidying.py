@@ -14,6 +14,7 @@ from ..kernel.terms import Term, fresh, relation, subterms, variable
 from .plans import EVIDENT, Move, Plan, have, instance, keep, negated, split
 from .site import Constraint, Site, constraints_of
 from .solving import linear_parts, names_in, quotient, solutions
+from .weights import own_weight
 
 
 def is_evident(goal: Goal) -> bool:
@@ -91,6 +92,7 @@ def tidy(site: Site) -> Plan | None:
         else:
             ordered = _ranked_last(mine, name, hypotheses) + ordered
     kept = _needed(ordered)
+    kept += tuple(h for h in dict.fromkeys(ordered) if h not in kept and not is_evident(Goal(kept, h)))
     site.guide.tidied.add((kept, wanted))
     if kept == site.hypotheses:
         return None
@@ -184,20 +186,24 @@ def drop_hypotheses(site: Site) -> Iterator[Move]:
         rest = Goal(site.without(*dropped), site.goal.conclusion)
         with suppress(Rejected):
             if dropped and rest.context.normal(site.poly.term).top == site.poly and not site.guide.seems_false(rest):
-                yield Move(keep(rest.hypotheses), weight=0)
+                yield Move(keep(rest.hypotheses), weight=own_weight(site) - 16)
                 return
 
 
 def straighten(site: Site) -> Iterator[Move]:
     """Split so that a curved hypothesis turns into plain bounds."""
+    own = site.poly.primitive()[1] if len(site.poly) else site.poly
+    base = own_weight(site) - 12
     for constraint in site.curved:
+        if (constraint.link, own) in site.guide.solving:
+            continue
         factors = [base for base, _ in factor(constraint.poly)[1] if site.context.sign(base) not in (*STRICT, NULL)]
         if len(factor(constraint.poly)[1]) > 1 and factors:
-            yield Move(split(factors[0].term), weight=1)
+            yield Move(split(factors[0].term), weight=base)
             return
         names = names_in(constraint.poly)
         if constraint.allowed == NULL or len(names) == 1:
-            yield from _solved(site, constraint, weight=2)
+            yield from _solved(site, constraint, weight=base + 2)
 
 
 def _solved(site: Site, constraint: Constraint, weight: float) -> Iterator[Move]:
@@ -216,6 +222,8 @@ def _solved(site: Site, constraint: Constraint, weight: float) -> Iterator[Move]
                 yield Move(split(x - value), weight=weight + value.size / 10)
             else:
                 sign = "==" if side == 0 else (">" if side > 0 else "<") + "=" * bool(constraint.allowed & NULL)
+                with suppress(Rejected):
+                    site.guide.solving.add((constraint.link, site.context.normal(x - value).top.primitive()[1]))
                 yield Move(Plan("have", (relation(x, sign, value),)), weight=weight + value.size / 10 - (side == 0))
 
 

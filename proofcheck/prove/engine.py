@@ -1,0 +1,182 @@
+"""The search itself: a graph of goals and moves, in which effort is shared out in favour of the lighter goals."""
+
+from __future__ import annotations
+
+import gc
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from math import inf, log2
+
+from flint import ctx
+
+from ..kernel.errors import Rejected
+from ..kernel.evidence import Proof
+from ..kernel.goals import Goal
+from ..kernel.terms import Statement
+from .plans import EVIDENT, Move, Plan, fill, unfold
+from .samples import BITS
+from .site import Guide, OutOfBudget, Site
+from .strategy import Tier, tiers
+from .tidying import is_evident
+from .weights import goal_weight
+
+MAX_DEPTH = 120
+DOUBLING = 4.0  # a move that is this much heavier than another gets half of its effort
+SPREAD = 22  # no move counts as more than this much heavier than the best one
+
+
+@dataclass(eq=False)
+class Option:
+    plan: Plan | Proof | None
+    holes: list[Goal]
+    weight: float
+    effort: float = 0
+
+
+@dataclass(eq=False)
+class Node:
+    tiers: Iterator[Tier]
+    coming: Tier | None = None
+    options: list[Option] = field(default_factory=list)  # lightest first
+    proof: Proof | None = None
+    dead: bool = False
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """The search builds many small objects and few cycles."""
+    before = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
+class Search(Guide):
+    """Budgets count steps, so that results repeat; the clock is a backstop."""
+
+    def __init__(
+        self, lemmas: Mapping[str, Statement], seconds: float, steps: int | None = None, blind: bool = False
+    ) -> None:
+        super().__init__(lemmas, blind)
+        self.deadline, self.limit, self.spent = time.monotonic() + seconds, inf if steps is None else steps, 0.0
+        self.open_goal: Goal | None = None
+        self.nodes: dict[Goal, Node] = {}
+
+    def spend(self, steps: float) -> None:
+        self.spent += steps
+        if self.spent > self.limit or time.monotonic() > self.deadline:
+            raise OutOfBudget
+
+    def solve(self, goal: Goal, steps: float = inf) -> Proof | None:
+        """A proof of the goal, if one is found within the budget and within about `steps` more steps."""
+        self.originals = [goal.conclusion, *(h for h in goal.hypotheses if h.op == "chain")]
+        node, stop = self._node(goal), self.spent + steps
+        with ctx.workprec(BITS), _fewer_collections(), suppress(OutOfBudget):
+            if not node.proof and self.seems_false(goal):
+                self.suspect_samples(goal)
+                stop = min(stop, self.spent + 10)
+            while not node.proof and not node.dead and self.spent <= stop and self._advance(goal, set()):
+                self.spend(0.002)
+        self.open_goal = None if node.proof else self._most_tried(goal)
+        return node.proof
+
+    def _node(self, goal: Goal) -> Node:
+        if goal not in self.nodes:
+            node = self.nodes[goal] = Node(tiers(Site(goal, self)))
+            node.coming, node.proof = Tier(0, ()), EVIDENT if is_evident(goal) else None
+        return self.nodes[goal]
+
+    def _advance(self, goal: Goal, path: set[Goal]) -> bool:
+        """Do one piece of work beneath the goal. False if there is none, short of going round in a circle."""
+        node, blocked = self.nodes[goal], set[Option]()
+        path = path | {goal}
+        while not self._settle(node):
+            option = self._choose(node, blocked)
+            if option is None:
+                if node.coming is None:
+                    return False
+                self._grow(goal, node)
+                self._settle(node)
+                break
+            hole, before = next(hole for hole in option.holes if not self._node(hole).proof), self.spent
+            if hole in path or len(path) > MAX_DEPTH or not self._advance(hole, path):
+                blocked.add(option)
+                continue
+            option.effort = (option.effort + self.spent - before) * (0.5 if self.nodes[hole].proof else 1)
+            self._settle(node)
+            break
+        return True
+
+    def _settle(self, node: Node) -> bool:
+        """Bring a node up to date with the goals beneath it. True if it is now proved or hopeless."""
+        node.options = [o for o in node.options if not any(self.nodes[h].dead for h in o.holes if h in self.nodes)]
+        for option in node.options:
+            if not node.proof and all(self._node(hole).proof for hole in option.holes):
+                node.proof = fill(option.plan, (self.nodes[hole].proof or EVIDENT for hole in option.holes))
+        node.dead = not node.proof and not node.options and node.coming is None
+        return node.dead or node.proof is not None
+
+    def _choose(self, node: Node, blocked: set[Option]) -> Option | None:
+        """The option that has had least effort for its weight, or None if it is time for the next tier."""
+        options = [option for option in node.options if option not in blocked]
+        if not options or node.coming is not None and sum(option.effort for option in options) >= node.coming.patience:
+            return None
+        best = options[0].weight
+        claims = [
+            min(option.weight - best, SPREAD) / DOUBLING + log2(option.effort + 3) + 0.7 * log2(1 + rank)
+            for rank, option in enumerate(options)
+        ]
+        return options[claims.index(min(claims))]
+
+    def _grow(self, goal: Goal, node: Node) -> None:
+        self.spend(0.05)
+        tier, known = node.coming, {tuple(option.holes) for option in node.options}
+        with suppress(Rejected):  # a limit of the kernel was reached; keep what there is
+            for move in tier.moves if tier else ():
+                if (option := self._weigh(goal, move)) and tuple(option.holes) not in known:
+                    known.add(tuple(option.holes))
+                    node.options.append(option)
+                    if all(self._node(hole).proof for hole in option.holes):
+                        return
+        node.options.sort(key=lambda option: option.weight)
+        node.coming = None
+        with suppress(Rejected):
+            node.coming = next(node.tiers, None)
+
+    def _weigh(self, goal: Goal, move: Move) -> Option | None:
+        """Run the move through the kernel, and drop it if a goal that it leaves seems false."""
+        holes: list[Goal] = []
+        try:
+            plan = unfold(goal, move.plan, self.lemmas, holes)
+            self.spend(0.03 + sum(hole.conclusion.size for hole in holes) / 2500)
+            fresh = [hole for hole in holes if hole.conclusion is not goal.conclusion or move.doubtful]
+            if goal in holes or any(self.seems_false(hole) for hole in fresh if self.is_sampled(hole)):
+                return None
+            if move.weight is not None:
+                return None if any(map(self._hopeless, fresh)) else Option(plan, holes, move.weight)
+            if any(map(self._hopeless, fresh)):
+                return None
+            weights = {hole: goal_weight(Site(hole, self)) for hole in holes if not self._node(hole).proof}
+        except Rejected:
+            return None
+        heaviest = max(weights.values(), default=0)
+        return Option(plan, holes, heaviest + (sum(weights.values()) - heaviest) / 4 + move.bias)
+
+    def _hopeless(self, goal: Goal) -> bool:
+        if goal.conclusion.size > 60 and self.seems_false(goal):  # cheaper than asking whether it is evident
+            return True
+        return not self._node(goal).proof and self.seems_false(goal)
+
+    def _most_tried(self, goal: Goal) -> Goal:
+        """The goal that took most of the effort, a few moves down."""
+        for _ in range(12):
+            options = self.nodes[goal].options
+            total, most = sum(o.effort for o in options), max(options, key=lambda o: o.effort, default=None)
+            if most is None or most.effort <= 0.8 * total:
+                break
+            goal = next((hole for hole in most.holes if hole in self.nodes and not self.nodes[hole].proof), goal)
+        return goal

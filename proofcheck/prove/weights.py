@@ -1,0 +1,85 @@
+"""How hard a goal looks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from math import log2
+
+from ..kernel.errors import Rejected
+from ..kernel.normal import SignNeeded, Undefined
+from ..kernel.polynomials import Atom, Generator, Poly, factor
+from ..kernel.signs import STRICT, difference
+from ..kernel.terms import Term, relation, subterms
+from .site import Site, open_part
+from .solving import names_in
+
+HOPELESS = 1000
+VARIABLE = 14
+_ARITHMETIC = ("variable", "add", "sub", "mul", "div", "neg")
+
+
+def _calls(term: Term) -> int:
+    plain = (
+        part.op in _ARITHMETIC or part.op == "pow" and part.args[1].op == "number"
+        for part in subterms(term)
+        if part.free
+    )
+    return sum(not is_plain for is_plain in plain)
+
+
+@lru_cache(maxsize=1 << 12)
+def _atom_weight(atom: Atom, root: int) -> float:
+    if atom.constant or atom.term.op == "variable":
+        return 3.0 * (root > 1 and not atom.constant)
+    depth = _calls(atom.term) + (root > 1 and atom.term.op != "exp")
+    return 4 * depth + log2(atom.term.size) + 2 * (len(atom.term.free) - 1)
+
+
+def _atoms_weight(generators: Iterable[Generator]) -> float:
+    return sum(_atom_weight(*generator) for generator in dict.fromkeys(generators))
+
+
+@lru_cache(maxsize=1 << 12)
+def weight(poly: Poly) -> float:
+    """Variables count most, then other atoms, then length. A power of a function is harder than the function."""
+    degrees = zip(poly.generators, poly.raw.degrees())
+    powers = sum(min(int(d) - 1, 3) for (a, _), d in degrees if a.term.args and not a.constant and a.term.op != "exp")
+    length = 3 * log2(1 + len(poly)) + len(poly) / 12 + log2(2 + int(poly.raw.total_degree()))
+    return VARIABLE * len(names_in(poly)) + _atoms_weight(poly.generators) + 3 * powers + length
+
+
+def hypotheses_weight(site: Site, poly: Poly) -> float:
+    """What the hypotheses that bear on a polynomial add to it."""
+    names, extra, total = set(names_in(poly)), list[Generator](), 0.0
+    for constraint in reversed(site.constraints):
+        own, curved = names_in(constraint.poly), constraint in site.curved
+        if not names.isdisjoint(own) and (curved or site.highest(constraint) in names):
+            total += VARIABLE / 2 * len(set(own) - names) + 5 * curved + log2(len(constraint.poly)) * (len(own) > 1)
+            names.update(own)
+            extra += [generator for generator in constraint.poly.generators if generator not in poly.generators]
+    return total + 0.8 * _atoms_weight(extra) + sum(6 * _calls(link) for link in site.context.unread)
+
+
+def own_weight(site: Site) -> float:
+    return weight(site.poly) + hypotheses_weight(site, site.poly)
+
+
+def goal_weight(site: Site, tries: int = 3) -> float:
+    if site.goal.conclusion.op != "chain":
+        return 10
+    f = difference(site.goal.conclusion)[0]
+    try:
+        top = site.context.normal(f).top
+        core = open_part(site.context, top)[1] if len(top) else top
+        return weight(core) + hypotheses_weight(site, core) if core.generators else 60
+    except Undefined:
+        return HOPELESS
+    except SignNeeded as need:
+        for base, _ in factor(need.poly)[1] if tries else ():
+            if site.context.sign(base) not in STRICT:
+                guess = site.goal.assuming(relation(base.term, "<" if site.seen(base) == -1 else ">", 0))
+                return goal_weight(Site(guess, site.guide), tries - 1) + min(weight(base), 40) / 10
+    except Rejected:
+        pass
+    return VARIABLE * len(f.free) + 7 * _calls(f) + 20 + f.size / 8
