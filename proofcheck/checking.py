@@ -167,7 +167,7 @@ class _Examination:
             for name in sorted(replay(self.statement, evidence, statements).uses):
                 self.lemmas[name] = self.borrow(library[name])
                 if self.lemmas[name].verdict != "proved":
-                    self.reason = f"there was no time to prove the built-in lemma {name}"
+                    self.reason = f"the built-in lemma {name}, which would prove it, is {self.lemmas[name].verdict}"
 
     def borrow(self, lemma: Claim | Assumption) -> Result:
         for result in self.borrowed:
@@ -266,7 +266,7 @@ class _Examination:
             terms=terms,
             proof=proof,
         )
-        slack = self.smallest_slack if undecided else None
+        slack = self.smallest_slack if goal else None
         return replace(conclude(certificate, self.lemmas), smallest_slack=slack, borrowed=tuple(self.borrowed))
 
 

@@ -1,13 +1,15 @@
 """A second opinion on the identity steps of a derivation, from SymPy. It is recorded, and decides nothing."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import sympy
 
-from .kernel.terms import ZERO, Statement, Term, links, substitute, subterms
+from .kernel.terms import ZERO, Statement, Term, call, fold, links, substitute, subterms
 from .syntax.symbolic import to_sympy
 
+_TOTAL = sympy.Function("total")
 _MAX_SIZE = 400  # SymPy cannot be interrupted, so it is only given what it will finish
 
 
@@ -24,13 +26,34 @@ def _opinion(difference: Term, conditions: list[Term]) -> str:
             difference = substitute(difference, {condition.args[0].label: condition.args[1]})
     if difference.size > _MAX_SIZE or any(map(_high_power, subterms(difference))):
         return "undecided"
-    expression = to_sympy(difference)
     positive = _positive_variables(conditions)
-    symbols = {s: sympy.Symbol(s.name, positive=True) for s in expression.free_symbols if str(s) in positive}
-    for form in _simpler_forms(expression.xreplace(symbols)):
-        if form.is_Rational:
-            return "confirmed" if form == 0 else "contradicted"
+    with suppress(Exception):  # SymPy has many ways of giving up
+        expression = to_sympy(fold(difference, _over_ranges))
+        symbols = {s: sympy.Symbol(s.name, positive=True) for s in expression.free_symbols if str(s) in positive}
+        for form in _simpler_forms(expression.xreplace(symbols)):
+            if form.is_Rational:
+                return "confirmed" if form == 0 else "contradicted"
     return "undecided"
+
+
+def _over_ranges(term: Term, args: list[Term]) -> Term:
+    """SymPy has no named sets or measures. Only linearity will be used, for which a sum over a range stands in."""
+    if term.op == "space":
+        return call("range", 1, Term("entry", (ZERO, *args), f"{term.label}_size"))
+    return Term("sum" if term.op == "integral" else term.op, tuple(args), term.label)
+
+
+def _linear(total: Any) -> Any:
+    """A sum, with the factors that do not depend on its index taken out, and an index named by its depth."""
+    expression = total.function
+    for index, low, high in total.limits:
+        parts = [part.as_independent(index, as_Add=False) for part in sympy.Add.make_args(sympy.expand(expression))]
+        expression = sympy.S.Zero
+        for constant, rest in parts:
+            bound = sympy.Symbol(f"#{rest.count(_TOTAL)}")
+            is_plain = rest == 1 or high == low - 1
+            expression += constant * (high - low + 1 if is_plain else _TOTAL(rest.xreplace({index: bound}), low, high))
+    return expression
 
 
 def _high_power(term: Term) -> bool:
@@ -57,14 +80,12 @@ def _positive_variables(conditions: list[Term]) -> set[str]:
 def _simpler_forms(expression: Any) -> Iterator[Any]:
     """Rewritings that keep the value wherever the expression is real and defined, cheapest first."""
     yield expression
-    yield (expression := sympy.expand(expression.replace(sympy.log, _split_logarithm), log=False))
-    if expression.has(sympy.Sum, sympy.Integral):
-        yield sympy.expand(sympy.factor_terms(expression).doit(deep=False))
-        return
+    expression = expression.replace(sympy.log, _split_logarithm)
+    yield (expression := sympy.expand(expression.replace(lambda part: isinstance(part, sympy.Sum), _linear), log=False))
     yield sympy.cancel(sympy.together(expression))
     if expression.has(sympy.gamma, sympy.factorial, sympy.binomial):
         yield sympy.gammasimp(expression.rewrite(sympy.gamma))
-    if sympy.count_ops(expression) < 60:
+    if sympy.count_ops(expression) < 60 and not expression.has(_TOTAL):
         yield sympy.simplify(expression)
 
 

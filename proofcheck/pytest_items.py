@@ -37,6 +37,7 @@ class Session:
             config.pluginmanager.register(session := cls(config), "proofcheck-session")
         return session
 
+    @pytest.hookimpl(tryfirst=True)  # before pytest-xdist lets another worker start writing
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         """With a folder, names must differ across modules, and no old certificate may outlive an early stop."""
         self.claims = runner.with_lemmas(self.claims)

@@ -14,11 +14,13 @@ from .kernel.evidence import Point
 from .kernel.points import Judgement, judge
 from .kernel.printer import show
 from .kernel.replay import replay
-from .kernel.terms import ZERO, Statement, Term, relation
+from .kernel.terms import ZERO, Statement, Term, relation, subterms
 from .result import USABLE, Result, StepResult, evidence_in
 
 Lemmas = Mapping[str, Result]
 
+# Only proofs and assumptions may hold these: no point can show that a condition on all the reals is met.
+_INTERNAL = ("reals", "implies", "member", "finite", "extended_link")
 _DECLARED = ("expect", "file", "line", "uses", "reason", "note", "source", "correction", "falsification")
 _RECOMPUTED = ("statement", "verdict", "result", "witness", "assumptions", "steps")
 
@@ -64,6 +66,8 @@ def conclude(certificate: Certificate, lemmas: Lemmas) -> Result:
 
 def _of_claim(certificate: Certificate, used: Lemmas) -> Result:
     statement, evidence = decode_statement(certificate.tree), evidence_in(certificate)
+    ops = {term.op for term in subterms(statement.claim, *statement.conditions)}
+    require(ops.isdisjoint(_INTERNAL), "its statement is not in the language of claims")
     clauses: dict[str, tuple[Term, ...]] = {}
     for name, lemma in used.items():
         require(evidence.proof is None or lemma.verdict in USABLE, f"its lemma {name} is {lemma.verdict}")

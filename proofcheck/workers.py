@@ -40,6 +40,10 @@ class _Shared(list[object]):
     def __reduce__(self) -> tuple[Any, ...]:
         import cloudpickle
 
+        # Otherwise the worker would import the author's modules, and run whatever their top levels run.
+        for name in {thing.origin.module for thing in self if hasattr(thing, "origin")} & sys.modules.keys():
+            if not name.startswith("proofcheck."):
+                cloudpickle.register_pickle_by_value(sys.modules[name])
         return pickle.loads, (cloudpickle.dumps(list(self)),)
 
 

@@ -53,10 +53,12 @@ def test_the_limits_hold_from_python_too(tmp_path):
 
 
 @pytest.mark.parametrize("start_method", ["fork", "spawn"] if sys.platform == "linux" else ["spawn"])
-def test_a_script_needs_no_main_guard(start_method, tmp_path):
+@pytest.mark.parametrize("words", [["script.py"], ["-c", "import script"]], ids=["run", "imported"])
+def test_a_script_needs_no_main_guard(start_method, words, tmp_path):
     (tmp_path / "script.py").write_text(
         f"import proofcheck.workers\nproofcheck.workers._start_method = {start_method!r}\n"
-        "print(proofcheck.check(proofcheck.Claim('slip', 'x > 0', witness=lambda: {'x': -7})).witness)"
+        "def point(): return {'x': -7}\n"
+        "print(proofcheck.check(proofcheck.Claim('slip', 'x > 0', witness=point)).witness)"
     )
-    done = subprocess.run([sys.executable, tmp_path / "script.py"], env=environment(), capture_output=True, text=True)
+    done = subprocess.run([sys.executable, *words], cwd=tmp_path, env=environment(), capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("{'x': '-7'}\n", "")

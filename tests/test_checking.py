@@ -4,10 +4,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from proofcheck import Assumption, Claim, Step, checking, identities
+from proofcheck import Assumption, Claim, Step, checking, identities, verify
+from proofcheck.certificate.folder import Folder
 from proofcheck.checking import examine
 from proofcheck.kernel.evidence import Proof
-from proofcheck.runner import with_lemmas
+from proofcheck.prove.derivation import derive
+from proofcheck.prove.search import prove
+from proofcheck.runner import built_in_lemmas, record, with_lemmas
 from proofcheck.settings import Settings
 from proofcheck.syntax import read_statement, read_term
 
@@ -136,6 +139,10 @@ def test_sympy_contradicting_the_kernel_is_a_fault(monkeypatch):
         ("sqrt(a*b) == sqrt(a)*sqrt(b) for a >= 1, b >= a", "confirmed"),
         ("y^2 == 4*x^2 for y == 2*x", "confirmed"),
         ("binomial(N - 1, s - 1)/binomial(N, s) == s/N for N integer, s integer, 1 <= s <= N", "confirmed"),
+        ("sum(x in X, c*p[x] + q[x]) == c*sum(y in X, p[y]) + sum(x in X, q[x])", "confirmed"),
+        ("sum(x in X, p[x]) == sum(x in Y, p[x])", "undecided"),
+        ("sum(x in X, p[x]^2) == sum(x in X, p[x])^2", "undecided"),
+        ("sum(x in X, sum(y in X, a[x, y])) == sum(x in X, sum(y in X, a[x, x]))", "undecided"),
         ("sqrt(x^2) == x", "undecided"),
         ("(x + 1)^2 == x^2 + 2*x", "contradicted"),
         ("(x + y + 1)^1000 == 1", "undecided"),
@@ -143,6 +150,32 @@ def test_sympy_contradicting_the_kernel_is_a_fault(monkeypatch):
 )
 def test_sympys_opinion(text, opinion):
     assert identities.rederive(read_statement(text)) == opinion
+
+
+def test_a_lemma_from_the_library_is_proved_before_it_is_used(monkeypatch, tmp_path):
+    def only_with_lemmas(statement, lemmas, **options):
+        if statement.claim.free != {"y"}:
+            return prove(statement, lemmas, **options)
+        if not lemmas:
+            return SimpleNamespace(proof=None, open_goal=None, suspects=())
+        return derive(Claim("claim", statement, using=[lemma.at(x="y")]), lemmas, 60)
+
+    monkeypatch.setattr(checking, "prove", only_with_lemmas)
+    claim, lemma = Claim("claim", "ln(y) <= y for y > 0"), Claim("above", "ln(x) < x for x > 0", using=[ln_upper])
+    record(result_of(claim, library=lambda: [lemma, Claim("unused", "x^2 >= 0")]), Folder(tmp_path))
+    assert {r.name: (r.verdict, list(r.uses)) for r in verify(tmp_path)} == {
+        "claim": ("proved", ["above"]),
+        "above": ("proved", ["ln-upper"]),
+        "ln-upper": ("proved", []),
+    }
+    lemma = Claim("false", "ln(x) < x - 1 for x > 0")
+    assert result_of(claim, library=lambda: [lemma]).verdict == "unproved"
+
+
+def test_no_built_in_lemma_is_borrowed_under_a_name_of_the_authors():
+    names = {lemma.name for lemma in built_in_lemmas()}
+    assert {"ln-upper", "kl-half-4"} <= names and names.isdisjoint({"kl-half-printed", "gibbs", "lower-bound"})
+    assert {lemma.name for lemma in built_in_lemmas(frozenset({"ln-upper"}))}.isdisjoint({"ln-upper", "kl-half-4"})
 
 
 def test_the_library_is_not_opened_for_an_easy_statement():

@@ -102,6 +102,13 @@ def test_a_changed_certificate_is_rejected(folder, name, fields):
     assert rejection(folder, name)
 
 
+def test_a_condition_that_a_point_can_only_sample_is_rejected(folder):
+    tree = [*read(folder, "square")["tree"], ["all u", ["reals"], ["chain >", "u", "0"]]]
+    statement = "x^2 + 1 >= 2*x for all(u in reals, u > 0)"
+    change(folder, "square", tree=tree, statement=statement, point={"x": "0", "u[1]": "1"})
+    assert "language" in rejection(folder, "square")
+
+
 def test_a_borrowed_proof_is_rejected(folder):
     square = read(folder, "square")
     change(folder, "base", proof=square["proof"], terms=square.get("terms", []))
