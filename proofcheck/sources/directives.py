@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 
-from ..kernel.terms import Statement, Term, substitute
+from ..kernel.printer import show
+from ..kernel.terms import PI, E, Statement, Term, substitute
 from ..syntax import Let, ReadError, names_in
 from ..syntax.macros import Macros
 from ..syntax.reader import conditions_of, let_of, located, term_of, tokenize
@@ -46,6 +47,8 @@ class Context:
             return replace(self, scope=replace(self.scope, log_base=base))
 
     def _assume(self, conditions: tuple[Term, ...], named: frozenset[str]) -> Context:
+        if closed := [term for term in conditions if not symbols_in(term) and {E, PI} & set(term.args)]:
+            raise ReadError(f"e and pi are constants, so '{show(closed[0])}' is no hypothesis")
         names = (named - self.scope.lets.keys()) | names_in(*conditions)
         scope = replace(self.scope, names=self.scope.names | names)
         return replace(self, scope=scope, conditions=self.conditions + conditions, mentioned=self.mentioned | names)

@@ -13,11 +13,12 @@ from typing import NamedTuple
 from ..syntax.commands import DISPLAYS
 from ..syntax.errors import ReadError, past_limit
 from ..syntax.macros import MAX_EXPANSION, RUNAWAY, Expansion, Macros, Token, scan, spell
+from ..syntax.vocabulary import set_of
 from .rows import MAX_FILE_SIZE, read_text
 
 MAX_INPUTS = 2_000
-_INPUTS = frozenset(r"\input \include \subfile \import \subimport \usepackage \RequirePackage \documentclass".split())
-_STATEMENTS = frozenset("theorem lemma proposition corollary claim fact thm lem prop cor restatable".split())
+_INPUTS = set_of(r"\input \include \subfile \import \subimport \usepackage \RequirePackage \documentclass")
+_STATEMENTS = set_of("theorem lemma proposition corollary claim fact thm lem prop cor restatable")
 _ASIDES = ("rem", "rmk", "example", "note", "def", "ass")  # theorem-like, but no proof is theirs
 
 
@@ -136,7 +137,8 @@ class Document:
             yield Event("begin", token, stem, title or [])
 
     def _display(self, opener: Token, closer: str, tokens: Iterator[Token], expansion: Expansion) -> Event:
-        stream, inside, depth = expansion.stream, list[Token](), 0
+        stream, depth = expansion.stream, 0
+        inside = [opener._replace(text=text) for text in ("\\begin", "{", closer, "}") if closer.startswith("multline")]
         lead = " ".join(self.words)
         self.words.clear()
         for token in tokens:

@@ -43,7 +43,7 @@ def _fingerprint(link: Term, moved: str) -> int:
 
 
 def is_unbounded_in(symbol: str, link: Term) -> bool:
-    """Whether the symbol occurs just once, and there as a term or a factor, so that some value of it breaks the link."""
+    """Whether the symbol occurs just once, as a term or a factor, so that some value of it breaks the link."""
 
     def count(term: Term, args: list[int]) -> int:
         linear = term.op in ("chain", "add", "sub", "neg", "mul", "sum") or term.op == "div" and not args[1]
@@ -57,12 +57,12 @@ def whole_limits(link: Term) -> list[Term]:
     ends = [end for part in subterms(link) if part.op == "range" for end in part.args if end.free <= link.free]
     wanted: list[Term] = []
     for end in ends:
-        parts = list(subterms(end))
-        if all(
-            part.op in ("variable", "add", "sub", "mul", "neg") or part.op == "number" and part.label.q == 1
-            for part in parts
-        ):
-            wanted += [part for part in parts if part.op == "variable"]
+        if all(map(_keeps_integers, subterms(end))):
+            wanted += [part for part in subterms(end) if part.op == "variable"]
         elif end.free and end.op not in ("floor", "ceil"):
             wanted.append(end)
     return [Term("integer", (term,)) for term in dict.fromkeys(wanted)]
+
+
+def _keeps_integers(term: Term) -> bool:
+    return term.op in ("variable", "add", "sub", "mul", "neg") or term.op == "number" and term.label.q == 1

@@ -9,12 +9,14 @@ from ..kernel.terms import Statement, subterms
 from ..syntax import ReadError, tex
 from ..syntax.brackets import nest
 from ..syntax.errors import MAX_LENGTH, past_limit
-from ..syntax.layout import SIGNS, Chain, arrange
-from ..syntax.macros import Token
+from ..syntax.layout import Chain, arrange
+from ..syntax.macros import RUNAWAY, Token
 from ..syntax.names import bare_names
 from ..syntax.nodes import Node, descend, split
+from ..syntax.pieces import SIGNS
 from ..syntax.reader import conditions_of, located, statement_of
 from ..syntax.scope import Scope
+from ..syntax.symbols import key
 from .directives import Context
 from .documents import Sources
 from .hypotheses import cancels, is_unbounded_in, symbols_in, whole_limits
@@ -44,22 +46,31 @@ def links_of(tokens: Sequence[Token], lead: str, previous: Sequence[Node]) -> It
             raise ReadError(past_limit("the length of a display", 10 * MAX_LENGTH))
         nodes = nest(tex.tokenize(tokens, typed=False))
         chains, bare = arrange(nodes, typed=False), frozenset(bare_names(nodes))
-    skipped = _obstacle(nodes, chains)
+    obstacle = _obstacle(nodes, chains)
     for chain in chains:
-        sides, doubt = split(chain.nodes, SIGNS), _doubt(chain, chains, lead)
-        if not sides[0] and chain is chains[0] and "$" not in lead:
-            sides[0] = list(previous)
-        reason = "it was read as a condition of the formula beside it" if chain.is_condition else skipped
-        for left, sign, right in zip(sides, (node for node in chain.nodes if node.kind in SIGNS), sides[1:]):
+        doubt = _doubt(chain, chains, lead)
+        for left, sign, right in _triples(chain.nodes):
+            borrows = not left and chain is chains[0] and sign is chain.nodes[0] and "$" not in lead
+            left = previous if borrows else left
             vague = "'!=' is not checked" if sign.text == "!=" else sign.note
-            borrowed = "its left side was taken from the display before" * (sign is chain.nodes[0])
+            skipped = obstacle or vague or "it has no left side" * (not left)
             yield Link(
-                left, sign, right, chain, bare, reason or vague or "it has no left side" * (not left), doubt or borrowed
+                left, sign, right, chain, bare, skipped, doubt or "its left side is in another display" * borrows
             )
+        for bounds in chain.ranges:
+            for left, sign, right in _triples(bounds):
+                yield Link(left, sign, right, chain, bare, "it was read as a condition of the formula beside it")
+
+
+def _triples(nodes: Sequence[Node]) -> Iterator[tuple[Sequence[Node], Node, Sequence[Node]]]:
+    sides = split(nodes, SIGNS)
+    return zip(sides, (node for node in nodes if node.kind in SIGNS), sides[1:])
 
 
 def _obstacle(nodes: Sequence[Node], chains: Sequence[Chain]) -> str:
     """Why no link of this display is a claim that can be read."""
+    if runaway := next((node for node in descend(nodes) if node.text == RUNAWAY), None):
+        return runaway.note
     outside = [node for chain in chains for node in chain.nodes]
     if any(node.kind == "UNPAIRED" for node in outside):
         return "the brackets of the display do not pair up"
@@ -69,7 +80,7 @@ def _obstacle(nodes: Sequence[Node], chains: Sequence[Chain]) -> str:
 
 
 def _doubt(chain: Chain, chains: Sequence[Chain], lead: str) -> str:
-    if any(other.doubt for other in chains[-1:] + [chain]):
+    if chain.doubt or chains[-1].doubt:
         return "words beside it may restrict it"
     if not chain.conditions and chains[-1].conditions:
         return "the conditions at the end of the display may apply to it"
@@ -93,7 +104,7 @@ def row_of(link: Link, row: Row, context: Context, sources: Sources, own_letters
     claim = statement.claim
     unmentioned = [name for name in symbols_in(claim) if name not in mentioned]
     needs = [name for name in unmentioned if not cancels(name, claim)]
-    known = {name: scope.symbols[name] for name in unmentioned if name in scope.symbols}
+    known = {name: scope.symbols.by_name[name] for name in unmentioned if name in scope.symbols.by_name}
     legend = [f"{name} is {sources.excerpt(symbol.start, symbol.end)}" for name, symbol in known.items()]
     row = replace(row, unmentioned=tuple(unmentioned), needs=tuple(needs), legend=tuple(legend))
     families = {term.label for term in subterms(claim) if term.op == "entry"}
@@ -121,6 +132,8 @@ def _misreading(link: Link, statement: Statement, scope: Scope, own_letters: fro
         return "h was read as the binary entropy; define it with 'let h(x) = ...'"
     if constant := min(ops & own_letters, default=""):
         return f"{constant} was read as the constant, but the paper also uses that letter for something else"
+    if any(re.fullmatch(r"\([0-9]+(\.[0-9]+)?\)", key(side)) for side in (link.left, link.right)):
+        return "a number in brackets may refer to an equation"
     left, right = statement.claim.args
     fixed = any(term.op == "chain" and "==" in term.label and left.free & term.free for term in statement.conditions)
     opens_chain = link.left[0] is link.chain.nodes[0]

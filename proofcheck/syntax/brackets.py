@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from .errors import MAX_NESTING, past_limit
 from .nodes import TOUCHING, Node, at, error
+from .vocabulary import set_of
 
 PAIRS = frozenset({"()", "[]", "{}", "⁅⁆", "||", "‖‖", "⌊⌋", "⌈⌉", "⟨⟩", "⟦⟧"})
 GROUPING = frozenset({"()", "[]", "{}", "⁅⁆"})
-_ENDS_OPERAND = frozenset("NAME WORD NUMBER BRACKET FRACTION BINOMIAL ROOT SUP SUB BANG POSITIVE_PART BAD".split())
-_STARTS_OPERAND = frozenset("NAME WORD NUMBER BRACKET FRACTION BINOMIAL ROOT FUNCTION OPERATOR RADICAL BAR".split())
+_ENDS_OPERAND = set_of("NAME WORD NUMBER BRACKET FRACTION BINOMIAL ROOT SUP SUB BANG POSITIVE_PART BAD")
+_STARTS_OPERAND = set_of("NAME WORD NUMBER BRACKET FRACTION BINOMIAL ROOT FUNCTION OPERATOR RADICAL BAR")
 _BETWEEN_FORMULAS = frozenset({"RELATION", "COMMA", "AND", "IN"})
 
 

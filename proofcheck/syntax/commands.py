@@ -2,19 +2,19 @@
 
 import re
 
+from .vocabulary import set_of
+
 
 def _each(names: str, value: int) -> dict[str, int]:
     return dict.fromkeys(names.split(), value)
 
 
-DISPLAYS = frozenset(
-    "equation displaymath align alignat flalign eqnarray gather multline dmath IEEEeqnarray xalignat".split()
-)
-ALIGNMENTS = frozenset("aligned alignedat split gathered multlined math subequations array".split())
-WITH_COLUMNS = frozenset("alignat alignedat xalignat IEEEeqnarray array".split())
+DISPLAYS = set_of("equation displaymath align alignat flalign eqnarray gather multline dmath IEEEeqnarray xalignat")
+ALIGNMENTS = set_of("aligned alignedat split gathered multlined math subequations array")
+WITH_COLUMNS = set_of("alignat alignedat xalignat IEEEeqnarray array")
 UNITS = ("pt", "em", "ex", "mm", "cm", "in", "\\jot", "\\baselineskip")
 
-SPACES = frozenset({"~", "\\ ", "\\\n", *r"\, \; \: \> \thinspace \medspace \thickspace \enspace \space".split()})
+SPACES = frozenset({"~", "\\ ", "\\\n", *set_of(r"\, \; \: \> \thinspace \medspace \thickspace \enspace \space")})
 SIZES = {"\\left": "OPEN", "\\mleft": "OPEN", "\\right": "CLOSE", "\\mright": "CLOSE", "\\middle": ""} | {
     f"\\{size}{side}": kind
     for size in ("big", "Big", "bigg", "Bigg")
@@ -34,9 +34,9 @@ DROPPED |= _each(
     r"\ref \eqref \cref \Cref \autoref \cite \citep \citet",
     1,
 )
-LEAVES = dict.fromkeys(r"\quad \qquad \hfill \hspace".split(), "QUAD")
-LEAVES |= dict.fromkeys(r"\intertext \shortintertext".split(), "ROW")
-LEAVES |= dict.fromkeys(r"\ref \eqref \cref \Cref \autoref \cite \citep \citet".split(), "REMARK")
+LEAVES = dict.fromkeys(set_of(r"\quad \qquad \hfill \hspace"), "QUAD")
+LEAVES |= dict.fromkeys([r"\intertext", r"\shortintertext"], "ROW")
+LEAVES |= dict.fromkeys(set_of(r"\ref \eqref \cref \Cref \autoref \cite \citep \citet"), "REMARK")
 # Commands that print their last argument as it is, with the number of arguments before it.
 TRANSPARENT = _each(
     r"\ensuremath \boxed \smash \lefteqn \mathop \mathrel \mathbin \mathord \mathopen \mathclose \mathinner \mathclap "
@@ -47,8 +47,8 @@ ENDINGS = frozenset(
     {"", "&", "$", "for", "\\\\", "\\]", "\\end", "\\right", "\\text", "\\stackrel", "\\overset", *DROPPED}
 )
 
-STACKED = dict.fromkeys(r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac \over".split(), ("FRACTION", "frac"))
-STACKED |= dict.fromkeys(r"\binom \tbinom \dbinom \choose".split(), ("BINOMIAL", "binomial"))
+STACKED = dict.fromkeys(set_of(r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac \over"), ("FRACTION", "frac"))
+STACKED |= dict.fromkeys(set_of(r"\binom \tbinom \dbinom \choose"), ("BINOMIAL", "binomial"))
 DECORATIONS = {
     f"\\{command}": mark
     for mark, names in {
@@ -68,19 +68,21 @@ DECORATIONS = {
     }.items()
     for command in names.split()
 }
-UPRIGHT = frozenset(r"\mathrm \mathit \mathsf \mathtt \operatorname".split())
-TEXT = frozenset(r"\text \textrm \textnormal \textup \textit \textsf \texttt \textsc \textbf \emph \mbox \hbox".split())
+SWITCHES = {f"\\{font}": f"\\math{font}" for font in ("rm", "it", "bf", "sf", "tt", "cal")}
+UPRIGHT = set_of(r"\mathrm \mathit \mathsf \mathtt \operatorname")
+TEXT = set_of(r"\text \textrm \textnormal \textup \textit \textsf \texttt \textsc \textbf \emph \mbox \hbox")
 # How many arguments a command brings along when it is itself a script without braces, as in x^\frac12.
 ARGUMENTS = dict.fromkeys(STACKED, 2) | dict.fromkeys([*DECORATIONS, *UPRIGHT, *TEXT, "\\sqrt"], 1)
 
 # These make opaque terms. The first kind reaches to the end of its product, as a sum does.
-BIG_OPERATORS = frozenset("sum prod int iint oint sup inf lim limsup liminf min max argmin argmax arg".split())
+BIG_OPERATORS = set_of("sum prod int iint oint sup inf lim limsup liminf min max argmin argmax arg")
 OPERATORS = frozenset(f"\\{name}" for name in (*BIG_OPERATORS, "Pr", "det", "dim", "deg", "gcd", "nabla"))
 AVERAGES = frozenset({"E_bb", "P_bb", "Q_bb", "V_bb", "E_bf", "P_bf"})
 
 NO_CLAIM = frozenset({"def", "df", "delta", "\\triangle", "\\vartriangle", "d", "?", "!", "law"})
 NUMBER = re.compile(
     r"""[1-9][0-9]{0,2}(?:(?:\\,[0-9]{3})+|(?:\{,\}[0-9]{3}){2,}|\{,\}000)(?![0-9])(?:\.[0-9]+)?
+      | [0-9]+(?P<comma>\{,\})[0-9]+
       | (?:1|[0-9]*\.[0-9]+)e[-+]?[0-9]+
       | [0-9]*\.[0-9]+ | [0-9]+""",
     re.VERBOSE,

@@ -7,11 +7,11 @@ from operator import mul
 from ..kernel.printer import show
 from ..kernel.terms import EXTENDED, ONE, ZERO, Term, links, relation, subterms
 from .expressions import ambiguous, binding, build, domain, integers, members
-from .nodes import Node, at, descend, error
+from .nodes import TOUCHING, Node, at, descend, error
 from .scope import Scope
 
 _BELOW = ("<", "<=")
-_TURNED = {"<": ">", "<=": ">="}
+_TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _QUALITIES = {"positive": "> 0", "nonnegative": ">= 0", "negative": "< 0", "natural": "integer, >= 0", "real": ""}
 _QUALITIES |= {"integer": "integer", "integers": "integer", "reals": ""}
 _SETS = {
@@ -27,6 +27,10 @@ _NAMED_SETS = {name: facts for facts, names in _SETS.items() for name in names.s
 
 
 def chain(parts: Sequence[Node], scope: Scope) -> Term:
+    for before, side in zip(parts[:-4:2], parts[2:-2:2]):  # as in x > 0 y > 0
+        kinds = [factor.kind for factor in side.children]
+        if before.kind == "NAME" and kinds == ["NUMBER", "NAME"] and side.children[1].gap != TOUCHING:
+            raise error("a comma or a * is missing here", side)
     return Term("chain", tuple([build(side, scope) for side in parts[::2]]), tuple([sign.text for sign in parts[1::2]]))
 
 
@@ -36,7 +40,7 @@ def read(trees: Sequence[Node], scope: Scope) -> list[Term]:
     found = [condition for group in groups for conditions in group for condition in conditions]
     for tree, group in zip(trees, groups):
         _refuse_shared_bounds(tree.children, group, found)
-    return found
+    return [condition for group in groups for conditions in group for condition in conditions]
 
 
 def _fact(clause: Node) -> Node:
@@ -77,7 +81,7 @@ def _clause(fact: Node, others: Sequence[Node], qualities: Sequence[Node], scope
     if fact.kind == "claim":
         subjects = [side for side in parts[::2] if side.kind in ("NAME", "entry")]
         if others and parts[0] not in subjects or qualities and len(subjects) != 1 and parts[0] not in subjects:
-            raise error("it is unclear which names this condition covers; give each its own", *others[:1], fact)
+            raise error("it is unclear which names this condition covers; give each its own", (*others, fact)[0], fact)
         subjects = [*others, *subjects[:1]]
         found = [made for first in (*others, parts[0]) for made in _bounds([first, *parts[1:]], scope)]
     elif fact.kind == "member":
@@ -159,10 +163,10 @@ def _refuse_shared_bounds(parts: Sequence[Node], group: list[list[Term]], found:
         ]
         if last == first + 1 and (low.free or high.free or any(p in link.args or q in link.args for link in others)):
             continue
+        made[0] = relation(p, _TURNED[left.label[0]], low)  # so that the echo is beyond doubt
         if parts[2 * first + 1].kind == "COMMA":
             both = ", ".join(show(Term("chain", (low, name, high), left.label + right.label)) for name in (p, q))
-            apart = f"{show(relation(p, left.label[0].translate({60: 62, 62: 60}), low))}, {show(right)}"
-            raise ambiguous(f"'{both}'", f"'{apart}'", parts[2 * first], parts[2 * last])
+            raise ambiguous(f"'{both}'", f"'{show(made[0])}, {show(right)}'", parts[2 * first], parts[2 * last])
 
 
 def quantify(conditions: Sequence[Term], trees: Sequence[Node], claim: Term | None) -> list[Term]:

@@ -10,7 +10,7 @@ from .vocabulary import GREEK_NAMES
 _RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
 _ACCENTS = {"hat": r"\hat", "bar": r"\bar", "tilde": r"\tilde", "cal": r"\mathcal"}
 _RAISED = {"star": "^{*}", "prime": "'"}
-_COMMANDS = {name: "\\" + name for name in "ln sin cos tan sinh cosh tanh min max".split()}
+_COMMANDS = {name: "\\" + name for name in ["ln", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max"]}
 _COMMANDS |= {"log2": r"\log_2", "asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "gamma": r"\Gamma"}
 _ENCLOSED = {
     "sqrt": r"\sqrt{%s}",
@@ -132,7 +132,7 @@ class _Typesetter:
         elif bracket and not first.endswith(")") and not first[-1].isdigit():
             joint = r" \cdot " if re.search(r"(h|Gamma)\}?$", first) or _holds_one_symbol(second) else r"\,"
         else:
-            joint = " "
+            joint = "" if first[-1].isdigit() else " "
         return _Piece(first + joint + second, PRODUCT, right.open_ended and right.strength >= POWER)
 
     def _power(self, term: Term, args: list[_Piece]) -> _Piece:

@@ -1,17 +1,15 @@
-"""From the rows, columns and words of a display, or of a typed statement, to chains and their conditions."""
+"""From the pieces of a display, or of a typed statement, to chains and their conditions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from .nodes import Node, at, descend, split
-from .symbols import LAYOUT, key, letters_in
+from .pieces import INFIX, REASONS, SIGNS, Piece, cut, holds, is_remark
+from .symbols import key
+from .vocabulary import set_of
 
-SIGNS = frozenset({"RELATION", "VAGUE"})
-_INFIX = SIGNS | {"PLUS", "MINUS", "TIMES", "SLASH", "LATTICE", "IN"}
-_UNFINISHED = _INFIX | {"FOR", "QUALITY"}
-_BREAKS = LAYOUT | {"COMMA", "PERIOD", "COLON", "AND"}
-_REASONS = frozenset("by since because using from as see cf due thanks via a".split())  # a is for a.s. and a.e.
-_HEDGES = frozenset("probability large small enough sufficiently otherwise whp w event eventually on".split())
+_CONSEQUENCES = set_of("hence so thus therefore")
+_HEDGES = set_of("probability large small enough sufficiently otherwise whp w event eventually on mod")
 
 
 @dataclass
@@ -19,211 +17,180 @@ class Chain:
     """Sides and the signs between them, with the conditions written beside them."""
 
     nodes: list[Node]
+    column: int = -1  # where it starts, if another chain is before it on its row
     conditions: list[list[Node]] = field(default_factory=list)
-    doubt: Node | None = None  # words beside it that restrict it in a way that was not read
-    is_condition: bool = False  # it only gives the range of a variable of the chain before it
-
-
-@dataclass
-class _Piece:
-    """Tokens with no break among them, and the breaks before them."""
-
-    breaks: list[Node]
-    nodes: list[Node]
-    continues: bool = False  # it starts with an operator, and so belongs to the formula before it
-
-    def follows(self, *kinds: str) -> bool:
-        return any(node.kind in kinds for node in self.breaks)
-
-    def has(self, *kinds: str) -> bool:
-        return any(node.kind in kinds for node in self.nodes)
+    doubt: Node | None = None  # words beside it that may restrict it, and were not read
+    ranges: list[list[Node]] = field(default_factory=list)  # those conditions that no `for` announced
 
 
 def arrange(nodes: Sequence[Node], typed: bool) -> list[Chain]:
     """The chains. Tokens whose role is unclear stay in the chain before them, where the parser refuses them."""
-    rows: list[list[_Piece]] = []
-    for piece in _pieces(tidy(nodes)):
-        if not rows or piece.follows("ROW") or piece.nodes[0].kind in SIGNS and piece.follows("COLUMN"):
+    rows: list[list[Piece]] = []
+    for piece in cut(nodes):
+        if not rows or piece.follows("ROW") or piece.nodes[0].kind in SIGNS and _ends_a_remark(rows[-1], piece):
             rows.append([])
         rows[-1].append(piece)
-    chains: list[Chain] = []
-    opening: list[list[Node]] = []
+    display = _Display(typed)
     for row in rows:
-        if not chains and row[0].nodes[0].kind == "FOR":
-            cut = _end_of_opening(row, alone=len(rows) > 1)
-            opening += _conditions(row[:cut])
-            row = row[cut:]
-        _read_row(row, chains, typed)
-    for chain in chains:
-        chain.conditions[:0] = opening
-    return chains
-
-
-def tidy(nodes: Sequence[Node]) -> list[Node]:
-    """Drop filler words, and write `t = 1, ..., T` as membership."""
-    result: list[Node] = []
-    for index, node in enumerate(nodes):
-        article = node.text == "a" and node.kind == "REMARK" and at(nodes, index + 1).kind == "QUALITY"
-        if node.kind != "FILLER" and not article or at(result, len(result) - 1).kind == "REMARK":
-            result.append(node)
-    for index in [index for index, node in enumerate(result) if node.kind == "DOTS"][::-1]:
-        first, last = index, index + 1
-        while index - first < 8 and at(result, first - 1).kind in ("NUMBER", "COMMA"):
-            first -= 1
-        while at(result, last).kind in ("NUMBER", "NAME", "WORD", "PLUS", "MINUS") or last == index + 1 < len(result):
-            last += 1
-        if first < index and at(result, first - 1).text == "==" and at(result, first - 2).kind in ("NAME", "WORD"):
-            members = result[first]._replace(end=result[last - 1].end).become("BRACKET", "{}", result[first:last])
-            result[first - 1 : last] = [result[first - 1].become("IN", "in"), members]
-    return result
-
-
-def _pieces(nodes: Sequence[Node]) -> list[_Piece]:
-    """Cut at each new row, remark and `for`, and at each other break that no operator bridges."""
-    pieces: list[_Piece] = []
-    breaks: list[Node] = []
-    for index, node in enumerate(nodes):
-        if node.kind in _BREAKS:
-            breaks.append(node)
-            continue
-        current = pieces[-1].nodes if pieces else []
-        last, new = at(current, len(current) - 1), _Piece(breaks, [node])
-        spaced_only = all(mark.kind in LAYOUT for mark in breaks)
-        new.continues = bool(breaks) and (spaced_only or new.follows("ROW")) and _continues(breaks, nodes, index)
-        if new.follows("ROW") and last.kind in _INFIX and (last.kind, last.text) == (node.kind, node.text):
-            current[-1] = node  # some traditions repeat the sign after a line break
-        elif current and spaced_only and last.kind in _UNFINISHED and node.kind != "FOR":
-            current.append(node)
-        elif node.kind == "FOR" or _is_remark(node) and not _is_remark(at(current, 0)):
-            pieces.append(new)
-        elif current and (not breaks or new.continues and not new.follows("ROW") and not _is_remark(current[0])):
-            current.append(node)
-        else:
-            pieces.append(new)
-        breaks = []
-    return pieces
-
-
-def _continues(breaks: list[Node], nodes: Sequence[Node], index: int) -> bool:
-    """Whether the token after a break carries on with the formula before it."""
-    if nodes[index].kind != "MINUS":
-        return nodes[index].kind in _INFIX or nodes[index].kind == "QUALITY"
-    if breaks[-1].kind != "ROW" and any(mark.kind == "ROW" for mark in breaks):
-        return True
-    # A minus sign that opens a row, or follows a wide space, opens a new formula if that has a relation of its own.
-    ahead = index
-    while at(nodes, ahead).kind not in ("", "ROW", "FOR", "REMARK", *SIGNS):
-        ahead += 1
-    return at(nodes, ahead).kind not in SIGNS
-
-
-def _is_remark(node: Node) -> bool:
-    in_brackets = node.kind == "BRACKET" and at(node.children, 0).kind in ("REMARK", "FOR", "FILLER", "AND")
-    return node.kind == "REMARK" or in_brackets
-
-
-def _end_of_opening(row: list[_Piece], alone: bool) -> int:
-    """Where the claim starts in `for all x > 0: ...`: after a colon or a wide space, or else at the last comma."""
-    for kinds in (("COLON",), ("QUAD", "COLUMN")):
-        for index, piece in enumerate(row):
-            if index and piece.follows(*kinds) and piece.nodes[0].kind != "FOR" and piece.has(*SIGNS):
-                return index
-    return len(row) if alone else max(1, len(row) - 1)
-
-
-def _conditions(pieces: Sequence[_Piece]) -> list[list[Node]]:
-    """One list for each `for`, with commas and `and` put back between its clauses."""
-    groups: list[list[Node]] = [[]]
-    for piece in pieces:
-        if groups[-1] and piece.nodes[0].kind != "FOR":
-            joint = next((mark for mark in piece.breaks if mark.kind == "AND"), None)
-            groups[-1].append(joint or piece.nodes[0].become("COMMA", ","))
-        for node in piece.nodes:
-            if node.kind == "FOR" and groups[-1]:
-                groups.append([])
-            if node.kind != "FOR" or piece is pieces[-1] and node is piece.nodes[-1]:
-                groups[-1].append(node.refused("a condition is missing here") if node.kind == "FOR" else node)
-    return [group for group in groups if group]
+        if not display.chains and row[0].nodes[0].kind == "FOR":
+            end = _end_of_opening(row, alone=len(rows) > 1)
+            display.opening += _conditions(row[:end])
+            row = row[end:]
+        display.read(row)
+    return display.chains
 
 
 def conditions_in(nodes: Sequence[Node]) -> list[list[Node]]:
-    return _conditions(_pieces(tidy(nodes)))
+    return _conditions(cut(nodes))
 
 
-def _read_row(row: list[_Piece], chains: list[Chain], typed: bool) -> None:
-    for index, piece in enumerate(row):
-        first, chain = piece.nodes[0], chains[-1] if chains else None
-        if chain and first.kind == "REMARK" and (index or not _states_something(row)):
-            # Such a remark has no closing bracket, so it takes the rest of its row.
-            end = next((at for at in range(index, len(row)) if row[at].nodes[0].note == "outside"), len(row))
-            _note_remark(row[index:end], chain)
-            chain.conditions += _conditions(row[end:])
-            return
-        if chain and (first.kind == "FOR" or index and not typed and _gives_a_range(row[index:], chain)):
-            end = next((at for at in range(index + 1, len(row)) if _is_aside(row[at])), len(row))
-            chain.conditions += _conditions(row[index:end])
-            if first.kind != "FOR":
-                chains[-1:-1] = [Chain(other.nodes, is_condition=True) for other in row[index:end]]
-            _note_remark(row[end:], chain)
-            return
-        if chain and (first.kind in SIGNS or piece.continues):
+class _Display:
+    def __init__(self, typed: bool) -> None:
+        self.typed = typed
+        self.chains: list[Chain] = []
+        self.opening: list[list[Node]] = []  # conditions that come first, and hold for every chain
+        self.heading: Node | None = None  # likewise words, such as "subject to"
+
+    def read(self, row: list[Piece]) -> None:
+        for index, piece in enumerate(row):
+            first, chain = piece.nodes[0], self._owner(piece)
+            if first.kind == "REMARK" and (not chain or not index and _states_something(row)):
+                self._lead_in(piece)
+            elif not chain:
+                self._start(piece.nodes)
+            elif first.kind == "REMARK":  # with no closing bracket, it takes the rest of its row
+                end = next((end for end in range(index, len(row)) if row[end].nodes[0].note == "outside"), len(row))
+                _note_remark(row[index:end], chain)
+                chain.conditions += _conditions(row[end:])
+                return
+            elif first.kind == "FOR" or index and _gives_a_range(row[index:], chain, self.typed):
+                end = next((end for end in range(index + 1, len(row)) if _is_aside(row[end])), len(row))
+                chain.conditions += _conditions(row[index:end])
+                chain.ranges += [other.nodes for other in row[index:end] if first.kind != "FOR"]
+                _note_remark(row[end:], chain)
+                return
+            else:
+                self._place(piece, chain, opens_row=not index)
+
+    def _owner(self, piece: Piece) -> Chain | None:
+        """The chain that a piece would continue: the latest one in its own column."""
+        if not piece.continues:
+            return self.chains[-1] if self.chains else None
+        return next((chain for chain in reversed(self.chains) if chain.column < piece.column), None)
+
+    def _start(self, nodes: Sequence[Node], column: int = -1) -> None:
+        self.chains.append(Chain(list(nodes), column, list(self.opening), self.heading))
+
+    def _lead_in(self, piece: Piece) -> None:
+        """Words before a formula. If an operator follows them, they are a term of it."""
+        first = piece.nodes[0]
+        words = max(place for place, node in enumerate(piece.nodes) if node.kind in ("REMARK", "FILLER"))
+        rest = piece.nodes[words + 1 :]
+        self.heading = self.heading or (None if first.text.lower() in _CONSEQUENCES else first)
+        unread = first.refused("words inside a formula are not read")
+        self._start([unread, *rest] if not rest or rest[0].kind in INFIX else rest)
+
+    def _place(self, piece: Piece, chain: Chain, opens_row: bool) -> None:
+        first, has_sign = piece.nodes[0], holds(piece.nodes, *SIGNS)
+        if first.kind in SIGNS or piece.continues or first.kind == "MINUS" and _is_left_side(chain):
             chain.nodes += piece.nodes
-        elif chain and (index or _is_remark(first) and first.kind != "REMARK") and _is_aside(piece):
+        elif (not opens_row or is_remark(first)) and _is_aside(piece):
             _note_remark([piece], chain)
-        elif first.kind == "REMARK":  # words that lead into the formula
-            words = max(place for place, node in enumerate(piece.nodes) if node.kind in ("REMARK", "FILLER"))
-            chains.append(Chain(piece.nodes[words + 1 :], doubt=first))
-        elif not chain or piece.has(*SIGNS) or not index and not typed and _leads_on(piece, chain):
-            chains.append(Chain(list(piece.nodes)))
+        elif [node.kind for node in chain.nodes] == ["BAD"] and chain.nodes[0].text.isalpha():  # only words so far
+            chain.nodes = list(piece.nodes)
+        elif has_sign and opens_row and _is_left_side(chain) and not piece.follows("COMMA", "PERIOD"):
+            self._start([first.refused("this row may or may not continue the one above"), *piece.nodes])
+        elif has_sign or opens_row and not self.typed and _leads_on(piece, chain):
+            self._start(piece.nodes, -1 if opens_row else piece.column)
         else:
             comma = next((mark for mark in piece.breaks if mark.kind == "COMMA"), None)
             chain.nodes += [comma or first.refused("this neither continues the formula nor is one"), *piece.nodes]
 
 
-def _states_something(row: Sequence[_Piece]) -> bool:
-    return row[0].nodes[0].text.lower() not in _REASONS and any(piece.has(*SIGNS) for piece in row)
+def _ends_a_remark(row: Sequence[Piece], sign: Piece) -> bool:
+    """Whether a relation in a new column resumes the formula. Words that open the row are rather its left side."""
+    first = row[0].nodes[0]
+    return sign.follows("COLUMN") and (first.kind != "REMARK" or first.text.lower() in REASONS - {"a"})
 
 
-def _leads_on(piece: _Piece, chain: Chain) -> bool:
+def _is_left_side(chain: Chain) -> bool:
+    return not holds(chain.nodes, "IN", "BAD", *SIGNS)
+
+
+def _end_of_opening(row: list[Piece], alone: bool) -> int:
+    """Where the claim starts in `for all x > 0: ...`: after a colon or a wide space, or else at the last comma."""
+    for kinds in (("COLON",), ("QUAD", "COLUMN")):
+        for index, piece in enumerate(row):
+            if index and piece.follows(*kinds) and piece.nodes[0].kind != "FOR" and holds(piece.nodes, *SIGNS):
+                return index
+    return len(row) if alone else max(1, len(row) - 1)
+
+
+def _conditions(pieces: Sequence[Piece]) -> list[list[Node]]:
+    """One list for each `for`, with commas and `and` put back between its clauses."""
+    groups: list[list[Node]] = [[]]
+    for piece in pieces:
+        if groups[-1] and piece.nodes[0].kind != "FOR" and not piece.continues:
+            joint = next((mark for mark in piece.breaks if mark.kind == "AND"), None)
+            groups[-1].append(joint or piece.nodes[0].become("COMMA", ","))
+        for node in piece.nodes:
+            if node.kind != "FOR":
+                groups[-1].append(node)
+            elif node is pieces[-1].nodes[-1]:
+                groups.append([node.refused("a condition is missing here")])
+            else:
+                groups.append([])
+    return [group for group in groups if group]
+
+
+def _states_something(row: Sequence[Piece]) -> bool:
+    return row[0].nodes[0].text.lower() not in REASONS - {"a"} and any(holds(piece.nodes, *SIGNS) for piece in row)
+
+
+def _leads_on(piece: Piece, chain: Chain) -> bool:
     """Whether a row with no relation is the left side of the rows below, and no further factor of the row above."""
-    return piece.follows("COMMA", "PERIOD") or piece.has("IN") or chain.conditions != []
+    return piece.follows("COMMA", "PERIOD") or holds(piece.nodes, "IN") or bool(chain.conditions)
 
 
-def _is_aside(piece: _Piece) -> bool:
+def _is_aside(piece: Piece) -> bool:
     """A remark, or a tag such as (3), (b) or (x > 0), that is set off from the formula."""
     first = piece.nodes[0]
+    if len(piece.nodes) > 1 and first.kind == "BRACKET":
+        return False
     if not piece.follows("QUAD", "COLUMN") or len(piece.nodes) > 1:
-        return _is_remark(first)
+        return is_remark(first)
     if first.kind == "BRACKET":
-        return _is_remark(first) or len(first.children) == 1 or _Piece([], list(first.children)).has("IN", *SIGNS)
+        return is_remark(first) or len(first.children) == 1 or holds(first.children, "IN", *SIGNS)
     return first.kind == "REMARK" or first.note == "upright"
 
 
-def _note_remark(pieces: Sequence[_Piece], chain: Chain) -> None:
+def _note_remark(pieces: Sequence[Piece], chain: Chain) -> None:
     if not pieces:
         return
     first = pieces[0].nodes[0]
     inside = first.children if first.kind == "BRACKET" else [first]
-    if first.kind == "BRACKET" and inside[0].kind != "REMARK" and _Piece([], list(inside)).has("IN", *SIGNS):
+    is_reason = inside[0].text.lower() in REASONS
+    if first.kind == "BRACKET" and inside[0].kind != "REMARK" and holds(inside, "IN", *SIGNS):
         chain.conditions += conditions_in(inside)
-    elif first.kind == "REMARK" and not pieces[0].breaks and first.text.lower() not in _REASONS:
+    elif not pieces[0].breaks and not is_reason and (first.kind == "REMARK" or len(inside) == 1):
         chain.nodes.append(first.refused("words inside a formula are not read"))
-    elif inside[0].text.lower() not in _REASONS:
+    elif not is_reason:
         words = descend(node for piece in pieces for node in piece.nodes)
         hedges = (
-            node for node in words if node.kind in ("FOR", "LOGIC") or node.kind == "REMARK" and node.text in _HEDGES
+            node
+            for node in words
+            if node.kind in ("FOR", "LOGIC", *SIGNS) or node.text in _HEDGES and node.kind != "NAME"
         )
-        signs = (node for piece in pieces for node in piece.nodes if node.kind in SIGNS)
-        chain.doubt = chain.doubt or next(hedges, None) or next(signs, None)
+        chain.doubt = chain.doubt or next(hedges, None)
 
 
-def _gives_a_range(pieces: Sequence[_Piece], chain: Chain) -> bool:
+def _gives_a_range(pieces: Sequence[Piece], chain: Chain, typed: bool) -> bool:
     """Whether what follows a formula on its row, as in `..., \\quad 0 < x < 1`, bounds one of its variables."""
-    piece = next((piece for piece in pieces if len(piece.nodes) > 1), pieces[0])
-    if pieces[0].follows("AND") or not piece.has("IN", "RELATION") or piece.nodes[0].kind in SIGNS:
+    if pieces[0].follows("AND") or pieces[0].continues or typed and not pieces[0].follows("QUAD"):
         return False
-    if piece.has("IN"):
-        return True
-    known = letters_in(chain.nodes) | {key([node]) for node in descend(chain.nodes)}
-    lone = [side[0] for side in split(piece.nodes, SIGNS) if len(side) == 1 and side[0].kind == "NAME"]
-    return any(key([node]) in known for node in lone)
+    nodes = next((piece.nodes for piece in pieces[:9] if len(piece.nodes) > 1), ())
+    if not holds(chain.nodes, *SIGNS) or at(nodes, 0).kind in SIGNS or not holds(nodes, "RELATION"):
+        return holds(nodes, "IN")
+    here = [key([node]) for node in descend(nodes) if node.kind == "NAME"]
+    there = {key([node]) for node in descend(chain.nodes) if node.kind == "NAME"}
+    return any(key(side) in there and here.count(key(side)) == 1 for side in split(nodes, SIGNS))

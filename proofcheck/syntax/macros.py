@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .errors import MAX_NESTING, ReadError, past_limit
+from .vocabulary import set_of
 
 MAX_EXPANSION = 20_000  # tokens made by one use of a macro
 MAX_TOTAL_EXPANSION = 5_000_000  # and by all the uses in a paper
@@ -23,9 +24,9 @@ _TOKEN = re.compile(
       | (?P<token>\\[A-Za-z@]+|\\(?s:.)|[A-Za-z]+|[0-9]+|.[\u0300-\u036f]*)""",
     re.VERBOSE | re.MULTILINE,
 )
-_TAKES_ARGUMENTS = dict.fromkeys(r"\frac \tfrac \dfrac \nicefrac \sfrac \binom \tbinom \dbinom".split(), 2)
-_TAKES_ARGUMENTS |= dict.fromkeys(r"\sqrt \hat \widehat \bar \overline \tilde \widetilde".split(), 1)
-_COMMANDS = frozenset(r"\newcommand \renewcommand \providecommand \DeclareRobustCommand \newrobustcmd".split())
+_TAKES_ARGUMENTS = dict.fromkeys(set_of(r"\frac \tfrac \dfrac \nicefrac \sfrac \binom \tbinom \dbinom"), 2)
+_TAKES_ARGUMENTS |= dict.fromkeys(set_of(r"\sqrt \hat \widehat \bar \overline \tilde \widetilde"), 1)
+_COMMANDS = set_of(r"\newcommand \renewcommand \providecommand \DeclareRobustCommand \newrobustcmd")
 
 
 class Token(NamedTuple):
@@ -111,7 +112,7 @@ class Stream:
 
 class Macro(NamedTuple):
     body: Sequence[Token]
-    count: int = 0
+    arity: int = 0
     default: Sequence[Token] | None = None  # of an optional first argument
     sized: bool = False  # a paired delimiter, which may be given a star or a size
 
@@ -202,8 +203,10 @@ class Expansion:
         if macro.default is not None:
             given = stream.optional()
             arguments.append([_moved(token, use) for token in macro.default] if given is None else given)
-        arguments += [stream.argument() for _ in range(macro.count - len(arguments))]
+        arguments += [stream.argument() for _ in range(macro.arity - len(arguments))]
         self.unread = min(self.unread, len(stream.rest))
+        if arguments and arguments[-1] and use.end <= arguments[-1][-1].end <= stream.peek().start:
+            use = use._replace(end=stream.peek().start)
         result: list[Token] = []
         body = Stream(macro.body)
         while (token := body.take()) is not END and len(result) <= MAX_EXPANSION:
@@ -224,7 +227,7 @@ class Expansion:
             first = self.stream.upcoming()
             argument = self.stream.argument()
             braced = (
-                first.text == "{" or first.text in self.macros.defined and not self.macros.defined[first.text].count
+                first.text == "{" or first.text in self.macros.defined and not self.macros.defined[first.text].arity
             )
             tokens += [first._replace(text="{"), *argument, first._replace(text="}")] if braced else argument
         self.unread = min(self.unread, len(self.stream.rest))
@@ -242,15 +245,16 @@ class Expansion:
                 macros.define(f"\\begin{{{name}}}", macro)
                 macros.define(f"\\end{{{name}}}", ending)
         elif command in ("\\def", "\\gdef", "\\edef", "\\xdef"):
-            macros.define(self._name(), self._primitive(), everywhere=command in ("\\gdef", "\\xdef"))
+            macros.define(name := self._name(), self._primitive(name), everywhere=command in ("\\gdef", "\\xdef"))
         elif command in ("\\NewDocumentCommand", "\\RenewDocumentCommand", "\\DeclareDocumentCommand"):
             name, kinds, body = self._name(), spell(stream.argument()).replace(" ", ""), stream.argument()
             macros.define(name, Macro(body, len(kinds)) if set(kinds) <= {"m"} else _unread(name))
         elif command == "\\DeclareMathOperator":
             macros.define(self._name(), Macro([*scan("\\operatorname{"), *stream.argument(), *scan("}")]))
-        elif command == "\\DeclarePairedDelimiter":
-            name, left, right = self._name(), stream.argument(), stream.argument()
-            macros.define(name, Macro([*scan("\\left"), *left, *scan("#1\\right"), *right], 1, sized=True))
+        elif command in ("\\DeclarePairedDelimiter", "\\DeclarePairedDelimiterX"):
+            name, count, left, right = self._name(), self._count() or 1, stream.argument(), stream.argument()
+            body = stream.argument() if command.endswith("X") else scan("#1")
+            macros.define(name, Macro([*scan("\\left"), *left, *body, *scan("\\right"), *right], count, sized=True))
         elif command == "\\let":
             name, _, original = self._name(), stream.accept("="), stream.argument()
             frozen = [Token(_FROZEN * token.text.startswith("\\") + token.text, 0, 0) for token in original]
@@ -264,16 +268,20 @@ class Expansion:
         return spell(self.stream.argument())
 
     def _signature(self) -> Macro:
-        count, default = spell(self.stream.optional() or []), self.stream.optional()
-        return Macro(self.stream.argument(), int(count) if re.fullmatch("[0-9]", count) else 0, default)
+        count, default = self._count(), self.stream.optional()
+        return Macro(self.stream.argument(), count, default)
 
-    def _primitive(self) -> Macro:
+    def _count(self) -> int:
+        digit = spell(self.stream.optional() or [])
+        return int(digit) if re.fullmatch("[0-9]", digit) else 0
+
+    def _primitive(self, name: str) -> Macro:
         pattern = []
         while self.stream.peek().text not in ("{", ""):
             pattern.append(self.stream.take())
         body, count = self.stream.argument(), spell(pattern).count("#")
         simple = spell(pattern) == "".join(f"#{number + 1}" for number in range(count))
-        return Macro(body, count) if simple else _unread("\\def")
+        return Macro(body, count) if simple else _unread(name)
 
     def _branch(self, command: str) -> bool:
         """Follow \\iffalse and the switches of \\newif. Both branches of any other test are read."""

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from .brackets import GROUPING, PAIRS, pair_bars
 from .commands import BIG_OPERATORS
-from .layout import tidy
 from .nodes import NOTHING, SET_APART, SPACED, TOUCHING, Node, at, descend, error, split
-from .scope import Scope, Symbol
+from .pieces import tidy
+from .scope import Scope
 from .sums import index_of, limits, measure
 from .symbols import LAYOUT, key, letters_in, suggest
+from .vocabulary import FUNCTION_NAMES, set_of
 from .words import SIDES, Words
 
-_ORDERS = frozenset("O o Omega Theta omega O_tilde O_cal O_cal_tilde Omega_tilde Theta_tilde o_p O_p o_P O_P".split())
+_ORDERS = set_of("O o Omega Theta omega O_tilde O_cal O_cal_tilde Omega_tilde Theta_tilde o_p O_p o_P O_P")
 _ENDS_PRODUCT = SIDES | {"PLUS", "MINUS", "LATTICE", "VAGUE"}
 _SCRIPTS = ("SUB", "SUP")
 _ARGUMENT_LIST = frozenset({"COMMA", "RELATION", "IN", "VAGUE", "COLON"})
@@ -75,7 +76,10 @@ class _Names:
             if node.kind == "NAME" and node.children and self._subscripts(node)
             if self.indices & letters_in(node.children)
         }
-        self.bounded = {key(side) for part in parts[1:] for side in split(part, SIDES | LAYOUT)}
+        sides = [side for part in parts[1:] for side in split(pair_bars(part), SIDES | LAYOUT)]
+        self.bounded = {
+            key([node for node in side if node.kind != "SUP" or side[0].kind == "OPERATOR"]) for side in sides
+        }
 
     def flatten(self, nodes: Sequence[Node]) -> list[Node]:
         nodes = pair_bars(_without_layout(nodes))
@@ -120,7 +124,7 @@ class _Names:
         node = nodes[index]
         end = _after_scripts(nodes, index + 1)
         subscripts = [script for script in nodes[index + 1 : end] if script.kind == "SUB"]
-        if node.text in ("‖‖", "⟨⟩") or subscripts:
+        if node.text in ("‖‖", "⟨⟩") or subscripts or at(node.children, 0).kind == "REMARK":
             powers = [script for script in nodes[index + 1 : end] if script.kind == "SUP"]
             return self._opaque([node, *subscripts]) + self.flatten(powers), end
         if node.text not in PAIRS and at(nodes, index - 1).kind != "IN":
@@ -169,14 +173,13 @@ class _Names:
 
     def _name(self, nodes: Sequence[Node], index: int) -> tuple[list[Node], int]:
         node, after = nodes[index], at(nodes, index + 1)
-        name = (
-            self._christen([node], opaque=False)
-            if node.children or node.note == "var" or node.text in _TWO_FORMS
-            else node.text
-        )
+        decorated = node.children or not node.note and "_" in node.text or node.text in _TWO_FORMS
+        name = self.scope.symbols.name([node]) if decorated else node.text
         let, bracket = self.scope.lets.get(name), _applied_to(nodes, index)
         square = after.text == "[]" and after.gap == TOUCHING and (node.note == "plain" or name in self.families)
         if after.kind == "BRACKET" and (square or after.text == "⁅⁆") and not (let and not let.parameters):
+            if name.lower() in FUNCTION_NAMES and name not in self.families:
+                raise error(f"{name}[...] would be a family; for the function write {name.lower()}(...)", node)
             return [node.become("FAMILY", name)], index + 1
         if let and let.parameters:
             tokens, length = self._function([node.become("FUNCTION", name), *nodes[index + 1 : index + 4]], 0)
@@ -206,9 +209,12 @@ class _Names:
     def _variable(self, node: Node, name: str) -> list[Node]:
         if name not in self.scope.lets and node.text in self.families and (subscripts := self._subscripts(node)):
             return self._entry(node, node.text, subscripts)
-        if {"bf", "vec"} & set(node.text.split("_")[1:]) and node.note not in ("plain", "whole"):
-            if name not in self.scope.names and key([node]) not in self.bounded:
-                raise error("a bold symbol is a vector or a matrix, unless a condition bounds it", node)
+        known = name in self.scope.names or name in self.scope.lets or key([node]) in self.bounded
+        if not known and {"bf", "vec"} & set(node.text.split("_")[1:]) and node.note not in ("plain", "whole"):
+            raise error("a bold symbol is a vector or a matrix, unless a condition bounds it", node)
+        is_set = node.text.endswith("_bb") or node.text == "R"
+        if not (known or is_set or self.scope.in_paper) and [key(script.children) for script in node.children] == ["+"]:
+            raise error(f"this could be max({node.text}, 0) or a variable; write ({node.text})_+, or bound it", node)
         return self._dependent(node.become("NAME", name, note=node.note), node.children)
 
     def _subscripts(self, node: Node) -> list[list[Node]]:
@@ -238,12 +244,14 @@ class _Names:
         )
 
     def _opaque(self, nodes: Sequence[Node]) -> list[Node]:
-        name, place = self._christen(nodes, opaque=True), nodes[0]._replace(end=nodes[-1].end)
+        name, place = self.scope.symbols.name(nodes), nodes[0]._replace(end=nodes[-1].end)
         declared = name in self.scope.names or name in self.scope.lets or key(nodes) in self.bounded
         if not (declared or self.scope.in_paper or self._bounded_with_any_bracket(nodes)):
             if nodes[0].kind == "NAME":
                 head = nodes[0].text
                 raise error(f"unknown function {head}; for a product write {head}*(...)", place)
+            if nodes[0].kind == "BIG_SUM":
+                raise error("a sum is read with finite limits, as in \\sum_{i=1}^n, or over a named set", place)
             raise error("this term cannot be evaluated; give it a condition of its own, and it is one variable", place)
         if any(node.text in _ORDERS and node.kind == "NAME" for node in nodes[1:-1]):
             raise error("an order of growth hides a constant; state it", place)
@@ -251,15 +259,6 @@ class _Names:
 
     def _bounded_with_any_bracket(self, nodes: Sequence[Node]) -> bool:
         return any(key([*nodes[:-1], nodes[-1]._replace(text=pair)]) in self.bounded for pair in GROUPING)
-
-    def _christen(self, nodes: Sequence[Node], opaque: bool) -> str:
-        """The name of a decorated symbol or opaque term. Two that print differently never share one."""
-        symbol, stem = Symbol(key(nodes), nodes[0].start, nodes[-1].end, opaque), suggest(nodes)
-        name, number = stem, 1
-        while self.scope.symbols.setdefault(name, symbol).key != symbol.key:
-            number += 1
-            name = f"{stem}_v{number}"
-        return name
 
     def refuse_clashes(self, tokens: Sequence[Node]) -> None:
         families = {token.text for token in tokens if token.kind == "FAMILY"} - set(self.scope.lets)
@@ -269,7 +268,7 @@ class _Names:
 
 
 _TWO_FORMS = frozenset({"phi", "theta", "rho", "sigma", "kappa"})
-_IN_AN_INDEX = frozenset("NAME NUMBER PLUS MINUS TIMES COMMA SUB SUP BRACKET".split())
+_IN_AN_INDEX = set_of("NAME NUMBER PLUS MINUS TIMES COMMA SUB SUP BRACKET")
 
 
 def _without_layout(nodes: Sequence[Node]) -> list[Node]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import groupby
 
-from .nodes import SPACED, TOUCHING, Node, at
+from .nodes import SPACED, TOUCHING, Node
 from .symbols import attach, letter
 from .vocabulary import FUNCTION_NAMES, SIGNS, WORDS, script, standard
 
@@ -41,9 +41,6 @@ def _scan(text: str, offset: int, tokens: list[Node]) -> None:
     for match in _TOKEN.finditer(text):
         gap = SPACED if text[match.start() - 1 : match.start()] == " " else TOUCHING
         token = _token(match.lastgroup, Node("", match[0], offset + match.start(), offset + match.end(), gap=gap))
-        last = at(tokens, len(tokens) - 1)
-        if last.kind == "WORD" and token.kind in ("SUB", "MARK"):  # in px₁ the subscript belongs to the x alone
-            tokens[-1] = last._replace(kind="NAME", note="run")
         attach(tokens, token)
 
 

@@ -33,6 +33,8 @@ def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
             raise error("a second statement starts here; conditions go after 'for'", at(chains[1].nodes, 0))
         if chains[0].doubt:
             raise error("these words may restrict the statement; write its conditions after 'for'", chains[0].doubt)
+        if signs := [node for node in chains[0].nodes if node.text == "!="]:
+            raise error("'!=' may only be a condition; after a factorial write '! ='", signs[0])
         return statement_of(chains[0].nodes, chains[0].conditions, scope)
 
 
@@ -111,6 +113,8 @@ def term_of(nodes: Sequence[Node], scope: Scope) -> Term:
 
 def conditions_of(nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Term, ...], frozenset[str]]:
     """The conditions, and every name in them: `x in R` names x, though it asks nothing of it."""
+    if colons := [node for node in nodes if node.kind == "COLON"]:
+        raise error("only conditions go here; a statement reads 'CLAIM for CONDITIONS'", colons[0])
     groups = resolve([], conditions_in(nodes), scope)[1:]
     trees = [parse(tokens, "conditions") for tokens in groups]
     named = [

@@ -1,10 +1,12 @@
 """What is known before a formula is read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..kernel.terms import E, Statement, Term, subterms
+from ..kernel.terms import E, Statement, Term, fresh, subterms
+from .nodes import Node
+from .symbols import key, suggest
 
 
 class Let(NamedTuple):
@@ -19,10 +21,26 @@ class Let(NamedTuple):
 class Symbol(NamedTuple):
     """A decorated symbol or opaque term, and the place where it was first seen."""
 
-    key: str
+    name: str
     start: int
     end: int
-    opaque: bool
+
+
+class Symbols:
+    """The names given so far to decorated symbols and opaque terms. Two that print differently never share one."""
+
+    def __init__(self) -> None:
+        self.by_key: dict[str, Symbol] = {}
+        self.by_name: dict[str, Symbol] = {}
+
+    def name(self, nodes: Sequence[Node]) -> str:
+        if (spelling := key(nodes)) not in self.by_key:
+            stem = suggest(nodes)
+            if "_" not in stem and nodes[0].kind != "NAME" and (nodes[0].note != "upright" or not stem[1:]):
+                stem = f"term_{stem}"  # (I) is not the variable I
+            name = fresh(f"{stem}_v", self.by_name) if stem in self.by_name else stem
+            self.by_key[spelling] = self.by_name[name] = Symbol(name, nodes[0].start, nodes[-1].end)
+        return self.by_key[spelling].name
 
 
 @dataclass(frozen=True)
@@ -31,7 +49,7 @@ class Scope:
     lets: Mapping[str, Let] = field(default_factory=dict)
     log_base: Term = E
     in_paper: bool = False  # then a term that cannot be evaluated is opaque, even with no condition of its own
-    symbols: dict[str, Symbol] = field(default_factory=dict)  # grows as a file is read, so two never share a name
+    symbols: Symbols = field(default_factory=Symbols)  # shared by all the formulas of a file
 
 
 def names_in(*things: Term | Statement) -> frozenset[str]:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from .layout import tidy
 from .nodes import Node, at, descend, split
+from .pieces import tidy
 
 
 def limits(scripts: Sequence[Node]) -> list[Node]:

@@ -142,7 +142,7 @@ def _added(terms: list[Any]) -> Term:
 
 
 def _multiplied(product: Any, negated: bool = False) -> Term:
-    """A quotient as one would type it, with no SymPy arithmetic that could cancel a factor of an unevaluated product."""
+    """A quotient as one would type it. SymPy does no arithmetic here, since that could cancel a pole."""
     above: list[Term] = []
     below: list[Term] = []
     for factor in sympy.Mul.make_args(product):

@@ -15,7 +15,7 @@ LAYOUT = frozenset({"ROW", "COLUMN", "QUAD"})
 
 def letter(text: str, place: Node) -> Node:
     """The token for one character outside ASCII, perhaps with combining accents."""
-    base, *accents = unicodedata.normalize("NFD", text)
+    base, *accents = list(unicodedata.normalize("NFD", text))
     marks = [mark for mark in (font(base), *map(ACCENTS.get, accents)) if mark != ""]
     base = standard(unicodedata.normalize("NFKC", base)[0]) if font(base) else base
     if None not in marks and (base in GREEK or base.isascii() and base.isalpha()):
@@ -33,12 +33,16 @@ def marked(symbol: Node, mark: str) -> Node:
 
 def attach(tokens: list[Node], token: Node) -> None:
     """Append a token. A subscript, prime, star or label becomes part of the symbol before it."""
+    if token.kind == "TIMES" and at(tokens, len(tokens) - 2).kind == "IN" and tokens[-1].text.endswith("_bb"):
+        token = token.become("MARK", "star")  # n ∈ ℕ*
     if token.kind not in ("SUB", "SUP", "MARK"):
         tokens.append(token)
         return
     inside = token.children
     place = len(tokens) - 1 - (token.kind == "SUB" and at(tokens, len(tokens) - 1).kind == "SUP")
     owner = at(tokens, place)
+    if owner.kind == "WORD" and (token.kind != "SUP" or _is_label(owner, inside)):
+        owner = owner._replace(kind="NAME", note="run")  # in px₁ the subscript may belong to the x alone
     if token.kind != "MARK" and owner.kind == "CLOSE" and [part.kind for part in inside] == ["PLUS"]:
         tokens.insert(place + 1, token.become("POSITIVE_PART", "+"))
     elif token.kind == owner.kind:
@@ -70,13 +74,13 @@ def _is_label(owner: Node, raised: Sequence[Node]) -> bool:
 
 def key(nodes: Sequence[Node]) -> str:
     """A spelling that two runs of tokens share just when they print alike, layout apart."""
-    return "".join(
-        [
-            node.note * (node.note == "var") + node.text + (f"{{{key(node.children)}}}" if node.children else "")
-            for node in nodes
-            if node.kind not in LAYOUT
-        ]
-    )
+    return "".join([_key(node) for node in nodes if node.kind not in LAYOUT])
+
+
+def _key(node: Node) -> str:
+    if node.kind == "BRACKET":
+        return node.text[0] + key(node.children) + node.text[1]
+    return "var" * (node.note == "var") + node.text + (f"{{{key(node.children)}}}" if node.children else "")
 
 
 def suggest(nodes: Sequence[Node]) -> str:

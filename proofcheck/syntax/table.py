@@ -17,7 +17,7 @@ STARTS = ["claim", "step", "term", "conditions"]
 def build() -> str:
     """For each state and symbol, the next state or the negated number of a rule. Any conflict is an error."""
     grammar = Lark(TABLE.with_name("grammar.lark").read_text("utf-8"), parser="lalr", lexer="basic", start=STARTS)
-    analysis = LALR_Analyzer(grammar.parser.parser_conf, strict=True)
+    analysis: Any = LALR_Analyzer(grammar.parser.parser_conf, strict=True)
     analysis.compute_lalr()
     table = analysis.parse_table
     order = [table.start_states[start] for start in STARTS]  # renumbered, because Lark's numbers vary by run

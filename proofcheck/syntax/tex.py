@@ -40,7 +40,8 @@ def _standardize(tokens: Sequence[Token]) -> list[Token]:
 
 
 def _is_wordy(run: str) -> bool:
-    return run in GREEK_NAMES or run in FUNCTION_NAMES or run in WORDS or len(run) > 3 and run[1:].islower()
+    is_known = run in GREEK_NAMES or run in FUNCTION_NAMES or run in WORDS or run in ("sum", "int", "eps", "lam")
+    return is_known or len(run) > 3 and run.isalpha() and run[1:].islower()
 
 
 class _Lexer:
@@ -48,6 +49,7 @@ class _Lexer:
         self.stream, self.typed, self.letters = Stream(tokens), typed, letters
         self.prose = prose  # outside the dollars of a sentence
         self.in_text = False  # inside \text
+        self.one_formula = False  # in multline, where every row continues the last
         self.out: list[Node] = []
         self.gap = TOUCHING
 
@@ -102,17 +104,20 @@ class _Lexer:
             self._emit(place.become(meaning[0], meaning[1], note=meaning[2] or outside))
         elif self.in_text and self.prose:
             self._emit(place.become("REMARK", run))
-        elif run in FUNCTION_NAMES and self.stream.peek().text == "(" and (run[2:] or unseen):
+        elif run in FUNCTION_NAMES and self._opens_arguments(run) and (run[2:] or unseen):
             self._emit(place.become("FUNCTION", FUNCTION_NAMES[run]))
-        elif self.typed and len(run) > 2 and run in GREEK_NAMES:
+        elif self.typed and len(run) > 2 and (run in GREEK_NAMES or run in ("eps", "lam")):
             self._emit(place.become("NAME", run))
         elif _is_wordy(run) and unseen and (self.typed or run[2:] or run == "ln") or run[2:] and run in FUNCTION_NAMES:
-            advice = f"\\{run}" if run in GREEK_NAMES or run in FUNCTION_NAMES else f"\\mathrm{{{run}}}"
+            advice = f"\\{run}" if run in GREEK_NAMES or run in FUNCTION_NAMES or run == "sum" else f"\\mathrm{{{run}}}"
             self._emit(place.refused(f"in LaTeX '{run}' is a product of letters; write {advice} or {'*'.join(run)}"))
         else:
             for index, letter in enumerate(run):
                 start = min(place.start + index, place.end - 1)
                 self._emit(Node("NAME", letter, start, start + 1, gap=self.gap))
+
+    def _opens_arguments(self, function: str) -> bool:
+        return self.stream.peek().text in (("(", "{", "\\{") if function in ("min", "max") else ("(",))
 
     def _starts_decimal(self, text: str) -> bool:
         after_operand = self._last.kind in ("NAME", "NUMBER", "CLOSE", "SUP", "REMARK", "FRACTION", "ROOT")
@@ -129,8 +134,8 @@ class _Lexer:
             token = self.stream.take()
             taken, end = taken + len(token.text), token.end
         number = place.become("NUMBER", re.sub(r"\\,|\{,\}", "", text[:length]))._replace(end=end)
-        if taken > length:
-            number = number.refused("this number cannot be read")
+        if taken > length or match and match["comma"]:
+            number = number.refused("write decimals with a point, and thousands with no comma")
         elif self.typed and (power := re.match(r"e[-+]?[0-9]+", text[length:])):
             number = number.refused(
                 f"{number.text}{power[0]} is a power of ten or a multiple of e; write 10^{{...}} or *"
@@ -169,32 +174,46 @@ class _Lexer:
         place = command._replace(end=max(command.end, tokens[-1].end + (first.text == "{"))) if tokens else command
         following = self.stream.peek().text + self.stream.peek(1).text
         if first.text != "{" and (not tokens or SIGNS.get(first.text, ("",))[0] == "RELATION"):
-            inside = [place.refused(f"'{command.text}' lacks an argument")]
+            reason = f"'{command.text}' lacks an argument"
         elif last and first.text.isdigit() and re.match(r"\.?[0-9]", following):
             reason = f"TeX gives '{command.text}' only the digit {tokens[0].text}; put the whole number in braces"
-            inside = [place._replace(end=self.stream.peek().end).refused(reason)]
         elif first.text in ("(", "\\left") or first.text == "-" and re.match(r"[\w\\]", following):
-            inside = [place.refused(f"TeX gives '{command.text}' only the '{first.text}'; use braces")]
+            reason = f"TeX gives '{command.text}' only the '{first.text}'; use braces"
         else:
-            inside = self._inner(tokens)
-        return place.become("ARGUMENT", "", inside)
+            return place.become("ARGUMENT", "", self._inner(tokens))
+        if not first.text.isdigit():
+            self.stream.put_back(tokens)
+        return place.become("ARGUMENT", "", [place.refused(reason)], reason)
 
     def _script(self, place: Node) -> None:
         if place.text == "_" and self.stream.upcoming().text == "{" and _is_wordy(self.stream.peek(1).text):
             word = self.stream.peek(1)  # a label such as x_{min}
             self.stream.rest[-2:-1] = [word._replace(text=letter) for letter in reversed(word.text)]
         argument = self._argument(place)
-        if argument.children:
+        if argument.note:
+            self._emit(*argument.children)
+        elif argument.children:
             self._emit(argument._replace(kind="SUP" if place.text == "^" else "SUB", text=place.text))
 
     def _group(self, place: Node, tokens: list[Token]) -> None:
         """Bare braces print as nothing. Refuse them where reading them as brackets would give something else."""
+        if tokens and tokens[0].text in commands.SWITCHES:  # {\rm e} is \mathrm{e}
+            command, rest = tokens[0], tokens[1 + (spell(tokens[1:2]) == "") :]
+            braces = [command._replace(text=text) for text in (commands.SWITCHES[command.text], "{", "}")]
+            tokens = [*braces[:2], *rest, braces[2]]
         inside = self._inner(tokens)
         close = Node("CLOSE", "}", tokens[-1].end, tokens[-1].end + 1) if tokens else place
         following = self.stream.peek(self.stream.peek().text == " ").text
         outer = [node.kind for node in _outermost(inside)]
         scripted = following in ("^", "!") and len(outer) > 1
-        if self._last.kind == "IN" and "COMMA" in outer or scripted and outer[1:] == ["SUP"]:
+        is_argument = self._last.kind == "FUNCTION" and (outer[:1] == ["MINUS"] or "COMMA" in outer)
+        if (
+            self._last.kind == "IN"
+            and {"COMMA", "DOTS"} & set(outer)
+            or scripted
+            and outer[1:] == ["SUP"]
+            or is_argument
+        ):
             inside = [place.become("OPEN", "{"), *inside, close]
         elif scripted and outer[0] != "FUNCTION" or self._hides_scope(outer, following):
             reason = "braces print as nothing, so they may or may not be meant as brackets; write ( )"
@@ -207,8 +226,15 @@ class _Lexer:
         ends = following in commands.ENDINGS or after in _OUTSIDE_A_SUM - {"OPEN"} or after == "MINUS"
         if {"PLUS", "MINUS"} & set(outer[1:]) and "RELATION" not in outer:
             return self._last.kind not in _OUTSIDE_A_SUM - {"CLOSE"} or not ends
-        is_letter = following.isalnum() and following not in WORDS or following[1:] in GREEK_NAMES
-        return self._last.kind == "FUNCTION" and outer[:1] in (["NAME"], ["NUMBER"]) and is_letter
+        before = next((node.kind for node in reversed(self.out[-3:]) if node.kind not in ("SUB", "SUP")), "")
+        if before != "FUNCTION":
+            return before == "SLASH" and not {"TIMES", "SLASH"}.isdisjoint(outer)
+        if outer[:1] in (["NAME"], ["NUMBER"]) and (
+            following.isalnum() and following not in WORDS or following[1:] in GREEK_NAMES
+        ):
+            return True
+        argument = outer[outer[:1] == ["FUNCTION"] :]
+        return len(argument) > 1 and not set(argument) <= {"NAME", "NUMBER", "SUP", "BANG", "SLASH", "BAR"}
 
     def _stacked(self) -> list[Node]:
         """Apply \\over and \\choose, which take the whole of their group."""
@@ -240,7 +266,9 @@ class _Lexer:
         elif name == "\\\\":
             if self.stream.peek().text == "[" and any(unit in spell(self.stream.rest[-7:]) for unit in commands.UNITS):
                 self.stream.optional()
-            self._emit(place.become("ROW", "\\\\"))
+            self._emit(place.become("ROW", "\\\\", note="one formula" * self.one_formula))
+        elif name in ("\\eqno", "\\leqno"):
+            self.stream.rest.clear()
         elif name in ("\\begin", "\\end"):
             self._environment(place)
         else:
@@ -284,6 +312,7 @@ class _Lexer:
 
     def _environment(self, place: Node) -> None:
         name = spell(self.stream.argument()).rstrip("*")
+        self.one_formula |= name.startswith("multline")
         stands_alone = name.endswith("cases") and not self.out
         if place.text == "\\end" or name in commands.DISPLAYS or name in commands.ALIGNMENTS or stands_alone:
             if place.text == "\\begin":
@@ -296,7 +325,7 @@ class _Lexer:
         while depth and (token := self.stream.take()) is not END:
             depth += (token.text == "\\begin") - (token.text == "\\end")
             inside.append(token)
-        self.stream.argument()
+        place = place._replace(end=max(token.end + 1 for token in [token, *self.stream.argument()]))
         self._emit(place.become("BAD", spell(inside), note=f"the environment '{name}' is not read"))
 
     def _decorated(self, place: Node) -> Node:
@@ -320,7 +349,7 @@ class _Lexer:
         is_name = re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", word) and "_" not in [token.text for token in tokens]
         if is_name and place.text == "\\mathit":
             return [place.become("NAME", word, note="whole")]
-        if word in FUNCTION_NAMES or word == "h" and place.text == "\\operatorname":
+        if word in FUNCTION_NAMES or word in ("h", "gamma") and place.text == "\\operatorname":
             return [place.become("FUNCTION", FUNCTION_NAMES.get(word, word))]
         if is_name and word not in WORDS:
             return [place.become("OPERATOR" if place.text == "\\operatorname" else "NAME", word, note="upright")]
@@ -341,7 +370,7 @@ class _Lexer:
     def _annotated(self, place: Node) -> Sequence[Node]:
         note, base = self._argument(place), self._argument(place).children
         kinds = [node.kind for node in base]
-        if kinds == ["RELATION"] and key(note.children).lower().strip(".") in commands.NO_CLAIM:
+        if kinds == ["RELATION"] and not self.typed and key(note.children).lower().strip(".") in commands.NO_CLAIM:
             return [base[0].become("VAGUE", base[0].text, note="the sign is marked as a definition or a question")]
         if kinds in (["FUNCTION"], ["OPERATOR"], ["BIG_SUM"]) and place.text == "\\underset":
             return [*base, note._replace(kind="SUB", text="_")]

@@ -5,14 +5,16 @@ from functools import cache
 
 from ..kernel.terms import FUNCTIONS, PROOF_FUNCTIONS
 
-GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩℓ",
-        "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
-        "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell".split(),
-        strict=True,
-    )
+
+def set_of(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+_SPELLED = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega ell"
 )
+GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩℓ", _SPELLED.split(), strict=True))
 GREEK_NAMES = frozenset(GREEK.values())
 ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde", "\u030c": "check", "\u0307": "dot"}
 FONTS = {"DOUBLE-STRUCK": "bb", "SCRIPT": "cal", "FRAKTUR": "frak", "BOLD": "bf"}
@@ -20,7 +22,7 @@ MARKS = frozenset({*ACCENTS.values(), *FONTS.values(), "ddot", "breve", "under",
 
 # h and gamma are missing here: they are functions only before a bracket.
 FUNCTION_NAMES = {name: name for name in FUNCTIONS | PROOF_FUNCTIONS if name not in ("h", "gamma")}
-FUNCTION_NAMES |= {name: name for name in "log log10 log1p expm1 cot sec csc coth sech".split()}
+FUNCTION_NAMES |= {name: name for name in set_of("log log10 log1p expm1 cot sec csc coth sech")}
 FUNCTION_NAMES |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "tanh")}
 FUNCTION_NAMES |= {"arsinh": "asinh", "artanh": "atanh", "binom": "binomial", "ceiling": "ceil", "Abs": "abs"}
 FUNCTION_NAMES |= {"Min": "min", "Max": "max"}
@@ -116,7 +118,7 @@ _WORDS = {
     "EXTENDED": "extended",
 }
 WORDS = {word: (kind, word, "") for kind, words in _WORDS.items() for word in words.split()}
-WORDS |= {word.capitalize(): WORDS[word] for word in ("for", "if", "given")}
+WORDS |= {word.capitalize(): WORDS[word] for word in _WORDS["FOR"].split()} | {"FOR": WORDS["for"], "AND": WORDS["and"]}
 WORDS |= {word: meaning for word, meaning in SIGNS.items() if word.isalpha()}
 
 _LOOK_ALIKES = dict(zip("−–—‐‑‒﹣∗∕⁄∣∆ℯⅇℎϵϖ", "-------*//|Δeehεϖ", strict=True))

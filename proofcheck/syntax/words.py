@@ -1,6 +1,7 @@
 """Runs of letters in plain text: one name, or a product?"""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from .nodes import TOUCHING, Node, at, descend, split
@@ -17,10 +18,10 @@ class Words:
     def __init__(self, claim: Sequence[Node], conditions: Sequence[Sequence[Node]], scope: Scope) -> None:
         everything = list(descend(node for part in (claim, *conditions) for node in part))
         self.known = scope.names | set(scope.lets)
-        self.seen = [node.text for node in everything if node.kind in ("WORD", "NAME")]
+        self.seen = Counter(node.text for node in everything if node.kind in ("WORD", "NAME"))
         self.alone = self.known | set(self.seen)
         sides = [side for part in conditions for side in split(part, SIDES)]
-        self.bounded = [side[0].text for side in sides if len(side) == 1 and side[0].kind == "WORD"]
+        self.bounded = Counter(side[0].text for side in sides if len(side) == 1 and side[0].kind == "WORD")
 
     def settle(self, nodes: Sequence[Node]) -> list[Node]:
         result: list[Node] = []
@@ -35,16 +36,18 @@ class Words:
                 result.append(node)
         return result
 
+    def _is_name(self, run: str) -> bool:
+        return len(run) == 1 or run in self.known or run in GREEK_NAMES or run in ("eps", "lam")
+
     def _is_product(self, run: str) -> bool:
-        is_name = run in self.known or run in GREEK_NAMES or run in ("eps", "lam") or not run.isalpha()
-        return len(run) > 1 and not is_name and self.alone.issuperset(run)
+        return not self._is_name(run) and run.isalpha() and self.alone.issuperset(run)
 
     def _word(self, node: Node, before: Node, after: Node) -> list[Node]:
         run, name = node.text, node.become("NAME", node.text, note="plain")
-        if len(run) == 1 or run in self.known or after.text == "[]" and after.gap == TOUCHING or before.kind == "IN":
+        if self._is_name(run) or after.text == "[]" and after.gap == TOUCHING or before.kind == "IN":
             return [name]
         if run in self.bounded:
-            if self._is_product(run) and self.seen.count(run) == self.bounded.count(run):
+            if self._is_product(run) and self.seen[run] == self.bounded[run]:
                 return [node.refused(f"'{run}' could be one name or the product {'*'.join(run)}; write the *")]
             return [name]
         powers_e = run[1:] == "e" and run[0] in self.alone and after.kind in ("CARET", "SUP")
@@ -57,7 +60,10 @@ class Words:
         if glued and (glued[3].isdigit() or glued[3] in self.alone or self.alone.issuperset(glued[3])):
             reading = f"{glued[1]}{'*' * bool(glued[1])}{glued[2]}({glued[3]})"
             return [node.refused(f"'{run}' could be one name or {reading}; write the brackets")]
-        for cut in range(2, min(len(run) - 1, 12)):
-            if run[:cut] in self.alone and run[cut:] in self.alone:
+        for cut in range(1, min(len(run), 12)):
+            if all(part in self.alone or part == "pi" for part in (run[:cut], run[cut:])):
                 return [node.refused(f"'{run}' could be one name or {run[:cut]}*{run[cut:]}; write the *")]
+        stray = len(run) > 3 and run.isalpha() and run.islower() and self.seen[run] == 1
+        if stray and node.gap != TOUCHING and before.kind in ("WORD", "NAME", "NUMBER", "BRACKET", "SUP"):
+            return [node.refused(f"'{run}' could be a word or a factor; for a factor write *{run}")]
         return [name]

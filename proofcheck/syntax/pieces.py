@@ -1,0 +1,111 @@
+"""Cutting a display, or a typed statement, at its rows, columns, punctuation and words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .nodes import Node, at
+from .symbols import LAYOUT
+from .vocabulary import set_of
+
+SIGNS = frozenset({"RELATION", "VAGUE"})
+INFIX = SIGNS | {"PLUS", "MINUS", "TIMES", "SLASH", "LATTICE", "IN"}
+REASONS = set_of("by since because using from see cf due thanks via a")  # a is for a.s. and a.e.
+_UNFINISHED = INFIX | {"FOR", "QUALITY"}
+_BREAKS = LAYOUT | {"COMMA", "PERIOD", "COLON", "AND"}
+
+
+@dataclass
+class Piece:
+    """Tokens with no break among them, and the breaks before them."""
+
+    breaks: list[Node]
+    nodes: list[Node]
+    column: int
+    continues: bool = False  # it starts with an operator, and so belongs to a formula before it
+
+    def follows(self, *kinds: str) -> bool:
+        return holds(self.breaks, *kinds)
+
+
+def holds(nodes: Sequence[Node], *kinds: str) -> bool:
+    return any(node.kind in kinds for node in nodes)
+
+
+def cut(nodes: Sequence[Node]) -> list[Piece]:
+    """Cut at each new row, remark and `for`, and at each other break that no operator bridges."""
+    nodes = tidy(nodes)
+    pieces: list[Piece] = []
+    breaks: list[Node] = []
+    column = 0
+    for index, node in enumerate(nodes):
+        if node.kind in _BREAKS:
+            breaks.append(node)
+            column = 0 if node.kind == "ROW" else column + (node.kind == "COLUMN")
+            continue
+        current = pieces[-1].nodes if pieces else []
+        last, new_row = at(current, len(current) - 1), holds(breaks, "ROW")
+        spaced_only = all(mark.kind in LAYOUT for mark in breaks)
+        continues = bool(breaks) and (spaced_only or new_row) and _continues(breaks, nodes, index)
+        if node.kind == "BRACKET" and (new_row or not current) and _is_left_side(nodes, index):
+            node = node._replace(note="term")
+        if new_row and last.kind in INFIX and (last.kind, last.text) == (node.kind, node.text) and last.kind != "MINUS":
+            current[-1] = node  # some traditions repeat the sign after a line break
+        elif new_row and last.kind == node.kind == "MINUS":
+            current.append(node.refused("this minus sign may only repeat the one before the line break"))
+        elif current and spaced_only and last.kind in _UNFINISHED and node.kind != "FOR":
+            current.append(node)
+        elif not current or node.kind == "FOR" or is_remark(node) and not is_remark(current[0]):
+            pieces.append(Piece(breaks, [node], column))
+        elif not breaks or continues and not new_row and not is_remark(current[0]) and len(breaks) < 2:
+            current.append(node)
+        else:
+            pieces.append(Piece(breaks, [node], column, continues))
+        breaks = []
+    return pieces
+
+
+def _continues(breaks: list[Node], nodes: Sequence[Node], index: int) -> bool:
+    """Whether the token after a break carries on with the formula before it."""
+    if nodes[index].kind != "MINUS":
+        return nodes[index].kind in INFIX or nodes[index].kind == "QUALITY"
+    if holds(breaks[:-1], "ROW") or breaks[-1].note == "one formula":
+        return True
+    # A minus sign that opens a row, or follows a wide space, opens a new formula if that has a relation of its own.
+    ahead = index
+    while at(nodes, ahead).kind not in ("", "ROW", "FOR", "REMARK", *SIGNS):
+        ahead += 1
+    return at(nodes, ahead).kind not in SIGNS
+
+
+def _is_left_side(nodes: Sequence[Node], index: int) -> bool:
+    """Whether words in brackets that open a row name a term, as in `(II) <= ...`, and give no reason."""
+    following = next((node for node in nodes[index + 1 : index + 6] if node.kind not in ("COLUMN", "QUAD")), None)
+    return bool(following and following.kind in INFIX) and at(nodes[index].children, 0).text not in REASONS - {"a"}
+
+
+def is_remark(node: Node) -> bool:
+    if node.kind != "BRACKET":
+        return node.kind == "REMARK"
+    in_words = at(node.children, 0).kind in ("REMARK", "FOR", "FILLER", "AND")
+    return in_words and node.note != "term" and not holds(node.children, "COLON")
+
+
+def tidy(nodes: Sequence[Node]) -> list[Node]:
+    """Drop filler words, and write `t = 1, ..., T` as membership."""
+    result: list[Node] = []
+    for index, node in enumerate(nodes):
+        article = node.text == "a" and node.kind == "REMARK" and at(nodes, index + 1).kind == "QUALITY"
+        if node.kind != "FILLER" and not article or at(result, len(result) - 1).kind == "REMARK":
+            result.append(node)
+    for index in [index for index, node in enumerate(result) if node.kind == "DOTS"][::-1]:
+        first = index
+        while index - first < 8 and at(result, first - 1).kind in ("NUMBER", "COMMA"):
+            first -= 1
+        is_list = first < index and (result[index - 1].kind == "COMMA" or result[first].text.isdigit())
+        if is_list and at(result, first - 1).text == "==" and at(result, first - 2).kind in ("NAME", "WORD"):
+            last = index + 1 + (at(result, index + 1).kind == "COMMA")
+            while at(result, last).kind in ("NUMBER", "NAME", "WORD", "PLUS", "MINUS"):
+                last += 1
+            members = result[first]._replace(end=result[last - 1].end).become("BRACKET", "{}", result[first:last])
+            result[first - 1 : last] = [result[first - 1].become("IN", "in"), members]
+    return result

@@ -1,0 +1,82 @@
+from pathlib import Path
+
+import pytest
+
+from proofcheck.kernel.printer import show
+from proofcheck.sources import read_file
+from proofcheck.syntax import ReadError
+
+SAMPLE = Path(__file__).parent / "samples" / "tuning.claims"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text):
+        (tmp_path / "a.claims").write_bytes(text if isinstance(text, bytes) else text.encode())
+        return read_file(tmp_path / "a.claims")
+
+    return read
+
+
+def readings(rows):
+    return [show(row.statement) if row.statement else "error" if row.error else "skipped" for row in rows]
+
+
+def test_names_lines_and_directives():
+    rows = read_file(SAMPLE)
+    assert [(row.name, row.line) for row in rows[:4]] == [
+        ("small-step", 5),
+        ("tuning-6", 6),
+        ("Théorème 2", 9),
+        ("broken", 11),
+    ]
+    assert readings(rows) == [
+        "sqrt(ln(K)/(K*T)) <= 1/2 for K >= 2, T >= K",
+        "ln(K)/sqrt(ln(K)/(K*T)) + sqrt(ln(K)/(K*T))*K*T == 2*sqrt(K*T*ln(K)) for K >= 2, T >= K",
+        "u - ln(1 + u) >= 0 for u > -1",
+        "error",
+        "2*K >= 4 for K >= 2, T >= K",
+        "log2(8) == 3 >= ln(8)",
+    ]
+    assert not rows[4].excuse("refuted")
+
+
+@pytest.mark.parametrize("ending", ["\r\n", "\r", " \t\n", "\n\n"])
+def test_however_it_was_saved(read, ending):
+    text = "\ufeff" + SAMPLE.read_text(encoding="utf-8").replace("\n", ending)
+    assert readings(read(text)) == readings(read_file(SAMPLE))
+
+
+def test_another_encoding_spoils_only_the_formulas_that_need_it(read):
+    assert readings(read("# déjà vu\nx > 0\nx² > 0".encode("cp1252"))) == ["x > 0", "error"]
+    with pytest.raises(ReadError, match="UTF-8"):
+        read("x > 0".encode("utf-16"))
+
+
+def test_a_name_is_used_once(read):
+    first, second = read("a: x > 0\na: y > 0")
+    assert first.statement and "line 1" in second.error and second.name != first.name
+
+
+def test_a_name_may_be_a_directives_word(read):
+    assert [row.name for row in read("for: x > 0\nlet-2: x > 0")] == ["for", "let-2"]
+
+
+def test_a_hypothesis_on_a_variable_follows_it_into_its_definition(read):
+    assert readings(read("for c > 1\nlet d = 2c\nlet c = 1/x\nd > 2")) == ["2*(1/x) > 2 for 1/x > 1"]
+
+
+def test_a_hypothesis_that_cannot_be_read_accuses_nobody(read):
+    bad, row = read("for 0 < p, q < 1\np*q < 1")
+    assert bad.error and "line 1" in row.excuse("refuted") and not row.excuse("proved")
+
+
+def test_a_false_hypothesis_is_never_dropped(read):
+    assert readings(read("for 1 > 2\nx > 0")) == ["x > 0 for 1 > 2"]
+
+
+@pytest.mark.parametrize(
+    "line", ["for", "for y > 1: y > 0", "let x", "log base 1", "log base x", "for 0 < e < 1", "import os", "name:"]
+)
+def test_one_bad_line_is_one_error(read, line):
+    assert readings(read(f"{line}\nx > 0")) == ["error", "x > 0"]

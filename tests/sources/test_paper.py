@@ -1,0 +1,206 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from proofcheck.kernel.printer import show
+from proofcheck.sources import offer_side_file, read_file
+from tests.command import proofcheck, rows
+
+SAMPLES = Path(__file__).parent / "samples"
+KNOWN = "% proofcheck: for x >= 0, a, b > 0, n integer, n >= 1\n"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(text, side=None):
+        (tmp_path / "p.tex").write_text(text, encoding="utf-8")
+        if side is not None:
+            (tmp_path / "p.proofcheck").write_text(side, encoding="utf-8")
+        return read_file(tmp_path / "p.tex")
+
+    return read
+
+
+def outcome(row):
+    """The claim, after ? if a counterexample would be excused."""
+    if not row.statement:
+        return "error" if row.error else "skipped"
+    return "? " * bool(row.excuse("refuted")) + show(row.statement.claim)
+
+
+def statements(found):
+    return [show(row.statement) if row.statement else outcome(row) for row in found]
+
+
+def test_a_whole_paper(tmp_path):
+    done = proofcheck("run", SAMPLES / "notation.tex", "--json", "--out", tmp_path)
+    assert [(row["line"], row["verdict"]) for row in rows(done).values()] == [
+        *((line, "proved") for line in (2, 8, 12, 16, 17)),
+        (21, "skipped"),
+        (22, "refuted"),
+        (23, "skipped"),
+        (24, "proved"),
+        (24, "skipped"),
+    ]
+    assert "needs a hypothesis on x" in rows(done)["notation-21"]["reason"]
+    assert rows(done)["notation-21"]["witness"]
+
+
+def test_saved_on_windows(tmp_path):
+    shutil.copytree(SAMPLES, tmp_path / "copy")
+    for path in (tmp_path / "copy").rglob("*.*"):
+        path.write_text(path.read_text(encoding="utf-8"), encoding="utf-8-sig", newline="\r\n")
+    assert read_file(tmp_path / "copy" / "notation.tex") == read_file(SAMPLES / "notation.tex")
+
+
+@pytest.mark.parametrize(
+    "display, expected",
+    [
+        # Layout
+        (r"x &\le 2x & a &\le 2a \\ &\le 3x & &\le 3a", "x <= 2*x; a <= 2*a; 2*x <= 3*x; 2*a <= 3*a"),
+        (r"& x + a \\ &\quad = a + x && \text{by Lemma 2, as $x \ge 0$} \\ &\qquad + 0", "x + a == a + x + 0"),
+        (r"x &\le a && \text{(Jensen)} \\ &\le b && (2) \\ &\le n \tag{3}", "x <= a; a <= b; b <= n"),
+        (r"x &\le a \\ \intertext{and as $1 \le 2$,} &\le b", "x <= a; a <= b"),
+        (r"x &\le \left( a \right. \\ & \left. + b \right) \\ &\quad \times n", "x <= (a + b)*n"),
+        (r"x &\le a \\ -x &\le b", "x <= a; -x <= b"),
+        (r"x &\le a \\ &\quad - b \le n", "x <= a - b; a - b <= n"),
+        (r"x &\le a, \\ &\le b.", "x <= a; a <= b"),
+        (r"x &\le a \\ &\quad (1 + b)", "skipped"),
+        (r"x \le 2x \quad\text{and}\quad a \le 2a, \qquad b \le 2b", "x <= 2*x; a <= 2*a; b <= 2*b"),
+        (r"\text{(I)} &\le a \\ \text{(II)} &\le b", "? term_I <= a; ? term_II <= b"),
+        (r"\eqref{one} &\le a \\ \eqref{two} &\le b \le n", "skipped; skipped; ? b <= n"),
+        (r"{\rm e}^x \ge 1 \eqno(3)", "exp(x) >= 1"),
+        # Opaque terms
+        (r"\|g\|_2^2 + 3 \le 2 + \left\lVert g \right\rVert_2^2", "norm_g_2^2 + 3 <= 2 + norm_g_2^2"),
+        (r"2(\mathbb{E}[X] + 1) \le 2\mathbb{E}(X)", "2*(E_of_X + 1) <= 2*E_of_X"),
+        (r"3\mathbb{E}[X] \le 2\mathbb{E}[X]", "? 3*E_of_X <= 2*E_of_X"),
+        (r"\Pr(X \ge a) \le 1", "? Pr_of_X_ge_a <= 1"),
+        (r"n(x) \le n(x + 1)", "? n_of_x <= n_of_xp1"),
+        (r"n(x + 1) \ge 1", "n*(x + 1) >= 1"),
+        (r"\sup_y f(y) + x \ge \sup_y f(y)", "sup_y_f_of_y + x >= sup_y_f_of_y"),
+        (r"\max_i u_i - v_i \le \max_i u_i", "skipped"),
+        (r"\sum_{t=1}^n f(t) - n f(t) = \sum_{t=1}^n 0", "skipped"),
+        (r"\sum_{t=1}^n f(t)^2 = n f(t)^2", "? sum(t in 1..n, f_of_t[t]^2) == n*f_of_t[t]^2"),
+        (r"O(x) + 1 \le O(x) + 2", "skipped"),
+        (r"\frac{d}{dx} x^2 = 2x", "skipped"),
+        (r"\unknown \le 1 \le 2", "skipped; 1 <= 2"),
+        # What is not claimed
+        (r"x \le 1 \implies x^2 \le 1", "skipped; skipped"),
+        (r"a := x + 1 \le x + 2", "skipped; x + 1 <= x + 2"),
+        (r"a \overset{\text{def}}{=} x \not\le b \approx n \ne 0", "skipped; skipped; skipped; skipped"),
+        (r"a = \sqrt x", "? a == sqrt(x)"),
+        (r"\sqrt x \le x \quad \text{as } x \to \infty", "? sqrt(x) <= x"),
+        (r"x \le 2 \quad \text{w.h.p.}", "? x <= 2"),
+        (r"x^2 \le x \quad \text{for small } x", "skipped"),
+        (r"\text{minimize} \quad & x \\ \text{subject to} \quad & x \ge 3 \\ & a \le 1", "? x >= 3; ? a <= 1"),
+        (r"(3) \le x", "? 3 <= x"),
+        (r"h(x) \le x", "? h(x) <= x"),
+        (r"P(x \ge a \le 1 \le 0", "skipped; skipped; skipped"),
+        (r"f = \begin{cases} 1 & x > 0 \\ 0 & x = 0 \end{cases}", "skipped"),
+    ],
+)
+def test_display(read, display, expected):
+    assert "; ".join(map(outcome, read(KNOWN + rf"\begin{{align}} {display} \end{{align}}"))) == expected
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (r"\[ y^2 \le y \quad \text{if } 0 \le y \le 1 \]", ["y^2 <= y for 0 <= y <= 1"]),
+        (r"\[ y^2 \le y, \qquad 0 \le y \le 1. \]", ["y^2 <= y for 0 <= y <= 1", "skipped", "skipped"]),
+        (r"\[ \forall t \in [3], \quad t \le 3 \]", ["t <= 3 for t integer, 1 <= t <= 3"]),
+        (r"\[ t \le 3, \quad t = 1, \dots, 3 \]", ["t <= 3 for t integer, 1 <= t <= 3"]),
+        (r"\[ \sum_{t=1}^{T-1} t \le T^2 \]", ["sum(t in 1..T - 1, t) <= T^2 for T integer"]),
+        (r"\begin{multline} 1 \le 3 \\ - 1 \le 2 \end{multline}", ["1 <= 3 - 1", "3 - 1 <= 2"]),
+        (r"\begin{gather} 1 \le 3 \\ - 1 \le 2 \end{gather}", ["1 <= 3", "-1 <= 2"]),
+        (r"$a$$b \le 0$ 5\% \$ \verb|$$| \iffalse \[ 1 < 0 \] \else $$ 0 < 1 $$ \fi", ["0 < 1"]),
+        (r"\begin{comment} \[ 1 < 0 \] \end{comment} \end{document} \[ 1 < 0 \]", []),
+        (r"\newcommand\s{a+b} \[ 2\s \le \frac\s2 \]", ["2*a + b <= (a + b)/2"]),
+        (r"\newcommand{\p}[2][2]{#2^{#1}} \[ \p{x} \le \p[3]{y} \]", ["x^2 <= y^3"]),
+        (r"\def\c{1} {\def\c{2} \[ \c > 0 \]} \providecommand\c{3} \[ \c > 0 \]", ["2 > 0", "1 > 0"]),
+        (r"\newif\iflong \longtrue \iflong \def\c{1} \else \def\c{2} \fi \[ \c > 0 \]", ["1 > 0"]),
+        (r"\let\old\le \renewcommand\le{\old} \[ 1 \le 2 \]", ["1 <= 2"]),
+        (r"\newenvironment{eq}{\begin{equation}}{\end{equation}} \begin{eq} 1 < 2 \end{eq}", ["1 < 2"]),
+        (r"\def\f(#1){#1} \[ \f(1) < 2 \]", ["skipped"]),
+        (r"\def\a{\a x} \[ \a < 1 \] \a \[ 1 < 2 \]", ["skipped", "error", "1 < 2"]),
+        (r"\[ 1 < \frac{2 \] \[ 1 < 2 \] \[ 1 < 3", ["skipped", "1 < 2", "error"]),
+        ("% proofcheck: log base 2\n\\[ \\log 4 > \\ln 4 \\]", ["log2(4) > ln(4)"]),
+    ],
+)
+def test_document(read, text, expected):
+    assert statements(read(text)) == expected
+
+
+def test_words_before_a_display_can_make_it_a_hypothesis(read):
+    found = read(KNOWN + r"Suppose that \[ x \ge 3. \] If $a > 0$, then \[ x \ge 4 \]")
+    assert list(map(outcome, found)) == ["? x >= 3", "x >= 4"]
+
+
+def test_pi_may_be_a_policy(read):
+    assert outcome(read(r"\[ \pi \le 1 \]")[0]) == "pi <= 1"
+    assert outcome(read(r"Play $\pi_t$. \[ \pi \le 1 \]")[0]) == "? pi <= 1"
+
+
+def test_a_symbol_that_cancels_can_still_leave_a_side_undefined(read):
+    (row,) = read(r"\[ \ln y + 2 \le \ln y + 1 \]")
+    assert (row.excuse("refuted"), row.excuse("undefined")) == ("", "needs a hypothesis on y")
+
+
+def test_naming_a_real_variable_mentions_it(read):
+    assert outcome(read("% proofcheck: for y in R\n\\[ y^2 > 0 \\]")[0]) == "y^2 > 0"
+
+
+SCOPES = r"""
+\begin{lemma}\label{first}
+% proofcheck: for x > 1
+\end{lemma}
+\begin{remark} \[ x > 0 \] \end{remark}
+\begin{proof} \[ x > 0 \] \end{proof}
+\begin{proof} \[ x > 0 \] \end{proof}
+\begin{lemma}
+% proofcheck: skip cited
+\[ x > 0 \]
+\end{lemma}
+\begin{proof}[Proof of Lemma~\ref{first}] \[ x > 0 \label{last} \] \end{proof}
+"""
+
+
+def test_a_proof_inherits_from_its_own_statement(read):
+    assert statements(read(SCOPES)) == ["x > 0", "x > 0 for x > 1", "x > 0", "skipped", "x > 0 for x > 1"]
+
+
+def test_side_file(read):
+    found = read(SCOPES, "for x < 9  # everywhere\n[5]\nfor x < 5\n[p.tex 6-7]\nskip easy\n[last]\nlet x = 2y\n")
+    assert statements(found) == [
+        "x > 0 for x < 9, x < 5",
+        *["skipped"] * 3,
+        "2*y > 0 for 2*y > 1, 2*y < 9",
+    ]
+
+
+def test_slips_in_a_side_file_are_reported_once(read):
+    found = read("\\[ x > 0 \\] \\[ x > 1 \\]", "for x >\n[99]\nfor x > 2\n")
+    assert [(row.file, row.line) for row in found if row.error] == [("p.proofcheck", 1), ("p.proofcheck", 2)]
+    assert all(row.doubt for row in found if row.statement)
+
+
+def test_the_offered_side_file_can_be_filled_in(read):
+    paper = "\\[ 1 < 2 \\]\n\\[ \\mathbb{E}[X] \\le y \\]"
+    offer = offer_side_file(read(paper))
+    assert r"E_of_X is \mathbb{E}[X]" in offer
+    assert read(paper, offer) == read(paper, "")
+    filled = offer.removesuffix("# for ...    (E_of_X, y)\n") + "for E_of_X <= 0 <= y"
+    assert [outcome(row) for row in read(paper, filled)] == ["1 < 2", "E_of_X <= y"]
+    assert offer_side_file(read(paper, filled)) == ""
+
+
+def test_input_stays_in_the_papers_folder(tmp_path):
+    (tmp_path / "secret.tex").write_text(r"\[ 1 < 2 \]")
+    folder = tmp_path / "paper"
+    folder.mkdir()
+    (folder / "link.tex").symlink_to(tmp_path / "secret.tex")
+    names = ["../secret", tmp_path / "secret", "link", "p", "missing"]
+    (folder / "p.tex").write_text("".join(rf"\input{{{name}}}" for name in names) + r"\usepackage{../secret}")
+    reasons = [row.skipped.partition(": ")[2] for row in read_file(folder / "p.tex")]
+    assert reasons == [*["it is outside the paper's folder"] * 3, "it includes itself", "there is no such file"]

@@ -1,0 +1,104 @@
+"""Whatever is printed, as text, LaTeX or SymPy, reads back as what it was."""
+
+import pytest
+import sympy
+from hypothesis import HealthCheck, given, settings
+
+from proofcheck.kernel.printer import show
+from proofcheck.kernel.terms import FUNCTIONS, PROOF_FUNCTIONS, call, variable
+from proofcheck.syntax import ReadError, read_statement, read_term
+from proofcheck.syntax.latex import to_latex
+from proofcheck.syntax.symbolic import from_sympy, statement_from_sympy, to_sympy
+from tests.syntax.strategies import STATEMENTS, TERMS
+
+SEEDED = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+x, y = sympy.symbols("x y")
+
+
+@settings(SEEDED, max_examples=400)
+@given(TERMS)
+def test_a_term_reads_back(term):
+    assert read_term(show(term)) is term
+    assert read_term(f"${to_latex(term)}$") is term
+
+
+@settings(SEEDED, max_examples=100)
+@given(STATEMENTS)
+def test_a_statement_reads_back(statement):
+    assert read_statement(show(statement)) == statement
+    assert read_statement(f"${to_latex(statement)}$") == statement
+
+
+@pytest.mark.parametrize(
+    "text, latex",
+    [
+        ("2*u^2*(1 - u)", r"2u^{2}\,(1 - u)"),
+        ("exp(-x)/sqrt(2*pi)", r"\frac{\mathrm{e}^{-x}}{\sqrt{2\pi}}"),
+        ("sum(i in 1..N, p[i]*ln(p[i]))", r"\sum_{i = 1}^{N} p_{i} \ln(p_{i})"),
+        ("mu_hat_i - mu_star", r"\hat{\mu}_{i} - \mu^{*}"),
+    ],
+)
+def test_latex_is_what_one_would_write(text, latex):
+    assert to_latex(read_term(text)) == latex
+
+
+@pytest.mark.parametrize("name, arity", (FUNCTIONS | PROOF_FUNCTIONS).items())
+def test_every_function_has_every_back_end(name, arity):
+    term = call(name, *[variable(letter) for letter in "xy"[:arity]])
+    assert read_term(f"${to_latex(term)}$") is term
+    assert to_sympy(from_sympy(to_sympy(term))) == to_sympy(term)
+
+
+@pytest.mark.parametrize(
+    "text, value",
+    [("kl(0, 1/2)", sympy.log(2)), ("h(1)", 0), ("log2(8)", 3), ("sum(i in 5..2, i)", 0), ("0.84", sympy.S(21) / 25)],
+)
+def test_sympy_gets_our_conventions(text, value):
+    assert to_sympy(read_term(text)).doit() == value
+
+
+@pytest.mark.parametrize(
+    "expression, text",
+    [
+        (x - 2 * y / 3 + 1, "x - 2*y/3 + 1"),
+        (-x / sympy.sqrt(y), "-x/sqrt(y)"),
+        (0.1 * x, "0.1*x"),
+        (x - 0.25, "x + -0.25"),
+        (sympy.Float("0.12345678901234567890123", 23), "0.12345678901234567890123"),
+        (sympy.Mul(x, 1 / x, evaluate=False), "x/x"),
+        (sympy.Sum(sympy.IndexedBase("p")[x], (x, 1, y)), "sum(x in 1..y, p[x])"),
+    ],
+)
+def test_from_sympy(expression, text):
+    assert show(from_sympy(expression)) == text
+
+
+def test_assumptions_on_symbols_become_conditions():
+    n = sympy.Symbol("n", integer=True, positive=True)
+    assert show(statement_from_sympy(n**2 >= n)) == "n^2 >= n for n integer, n > 0"
+
+
+def test_a_statement_comes_back_from_sympy():
+    statement = read_statement("x^2 <= x < exp(x) for n integer, x <= n, x >= 0")
+    assert statement_from_sympy(to_sympy(statement)) == statement
+
+
+@pytest.mark.parametrize(
+    "fact",
+    [
+        sympy.S.true,
+        x + 1,
+        sympy.zeta(x) > 0,
+        sympy.Function("f")(x) > 0,
+        x < sympy.oo,
+        sympy.Symbol("pi") > 3,
+        x > sympy.Symbol("x", positive=True),
+        sympy.Symbol("n", prime=True) > x,
+        (x > 0) & (y > 0),
+        (x > 0) | (x < 1),
+        "x > 0",
+    ],
+)
+def test_what_has_no_counterpart_is_refused(fact):
+    with pytest.raises(ReadError):
+        statement_from_sympy(fact)
