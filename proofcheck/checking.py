@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from . import falsify
@@ -12,21 +13,36 @@ from .certificate import WrittenStep
 from .certificate.encoding import encode_point, encode_proof, encode_statement, encode_term
 from .claim import Assumption, Claim, exact_point
 from .declarations import AuthorError, authors_code, declare, failure, lemmas_of
+from .kernel.assumptions import granting
 from .kernel.errors import TooLarge
 from .kernel.evidence import Evidence, Point, Proof
 from .kernel.goals import Goal
 from .kernel.points import judge
 from .kernel.printer import show
 from .kernel.replay import replay
-from .kernel.terms import Statement, links
+from .kernel.terms import Statement, links, relation, variable
 from .prove.search import prove
 from .result import USABLE, Result, location
 from .settings import Settings
 from .syntax import ReadError
-from .verdicts import Lemmas, conclude, judge_clauses, spelled, usable_statements
+from .verdicts import Lemmas, conclude, is_plain, judge_clauses, spelled, usable_statements
 
 QUICK_STEPS = 40  # of the prover, before the falsifier has its turn; a count, so that results repeat
 LAST_EFFORT = 6  # of the falsifier, once the prover has given up
+MOST_INSTANCES = 10  # tried as the example of a conditional claim that names none
+
+_RULED_OUT = {  # the points that cannot exist beside a proof with each aim
+    "statement": ("violated", "undefined"),
+    "wherever-defined": ("violated",),
+    "vacuous": ("violated", "undefined", "holds"),
+}
+_AT_POINT = {
+    "holds": "the statement holds",
+    "violated": "the statement is false",
+    "undefined": "the statement is undefined",
+    "outside": "the conditions are not met",
+    "unclear": "a value is missing, or the statement cannot be decided",
+}
 
 
 class Fault(Exception):
@@ -56,11 +72,14 @@ def unproved(claim: Claim | Assumption, lemmas: Lemmas, reason: str) -> Result:
     return conclude(declare(claim, lemmas, reason=reason), lemmas)
 
 
-def _examine_assumption(assumption: Assumption, settings: Settings) -> Result:
+def _instances(assumption: Assumption) -> list[Point]:
     with authors_code(f"the instances of {assumption.name}"):
-        points = [exact_point(values) for values in assumption.instances()] if assumption.instances else []
+        return [exact_point(values) for values in assumption.instances()] if assumption.instances else []
+
+
+def _examine_assumption(assumption: Assumption, settings: Settings) -> Result:
     checked, witness = [], None
-    for point in points:
+    for point in _instances(assumption):
         checked.append(", ".join(f"{key} = {show(value)}" for key, value in point.items() if "[" not in key))
         outcome = judge_clauses(assumption.clauses, point).outcome
         if outcome == "unclear":
@@ -78,6 +97,7 @@ class _Examination:
     def __init__(self, claim: Claim, lemmas: Lemmas, settings: Settings) -> None:
         self.claim, self.statement, self.settings = claim, claim.granted, settings
         self.lemmas = {used.name: lemmas[used.name] for used in claim.uses}
+        self.attackable = is_plain(self.statement)  # the falsifier cannot meet a clause that is about all reals
         self.deadline = time.monotonic() + settings.seconds
         self.points: dict[str, Point] = {}  # the first with each of the kernel's outcomes
         self.proofs: dict[str, Proof] = {}  # by the prover's aim
@@ -87,6 +107,7 @@ class _Examination:
         self.borrowed: list[Result] = []
         self.record: dict[str, Any] = {"seed": settings.seed}
         self.smallest_slack: float | None = None
+        self.given: Point | None = None  # the author's witness
         self.reason = ""  # why no proof will be accepted
 
     def result(self) -> Result:
@@ -98,8 +119,10 @@ class _Examination:
             self.follow_derivation()
         else:
             self.search()
-        if "statement" in self.proofs and (point := self.points.get("violated", self.points.get("undefined"))):
-            raise Fault(f"the search proved it, yet it fails at {spelled(point)}")
+        for aim in self.proofs:
+            for outcome in filter(self.points.__contains__, _RULED_OUT[aim]):
+                point = spelled(self.points[outcome])
+                raise Fault(f"the search proved it ({aim}), yet at {point} {_AT_POINT[outcome]}")
         return self.concluded()
 
     def share(self, fraction: float) -> float:
@@ -115,10 +138,23 @@ class _Examination:
         with authors_code(f"the witness of {self.claim.name}"):
             self.given = self.claim.point
             self.note(self.given)
-        if not self.claim.assumptions and "violated" not in self.points:
+        if self.attackable and "violated" not in self.points:
             self.note(falsify.glance(self.statement, self.settings.seed))
             if self.perhaps_vacuous:
                 self.note(falsify.find_example(self.statement, self.settings.seed))
+        if self.perhaps_vacuous:
+            self.try_instances()
+
+    def try_instances(self) -> None:
+        """The assumptions' own instances, with values found for any other variables of the claim."""
+        statement = self.claim.statement
+        for instances in islice(zip(*filter(None, map(_instances, self.claim.assumptions))), MOST_INSTANCES):
+            point = {key: value for instance in instances for key, value in instance.items()}
+            if not statement.free <= point.keys():
+                pins = [relation(variable(name), "==", point[name]) for name in sorted(statement.free & point.keys())]
+                pinned = replace(statement, conditions=(*pins, *statement.conditions))
+                point = {**(falsify.find_example(pinned, self.settings.seed) or {}), **point}
+            self.note(point)
 
     @property
     def aim(self) -> str:
@@ -178,8 +214,7 @@ class _Examination:
         return self.borrowed[-1]
 
     def attack(self, fraction: float, effort: int = 1) -> None:
-        # Random points do not meet an assumption: it is attacked itself, on its real instances.
-        if self.claim.assumptions or "violated" in self.points and not self.settings.thorough:
+        if not self.attackable or "violated" in self.points and not self.settings.thorough:
             return
         first = effort == 1  # the clock may cut the last one short, so that is recorded only if it hits
         seed, thorough, suspects = self.settings.seed, first and self.settings.thorough, () if first else self.suspects
@@ -204,14 +239,15 @@ class _Examination:
                 raise Fault(f"the search proved {wrong[0].label}, yet it fails at {wrong[0].point}")
         elif derived.failed_step:
             self.reason = f"{derived.failed_step} is not proved"
-        if self.perhaps_vacuous and not self.claim.assumptions:
-            self.prove("vacuous", self.share(0.5))
+        if self.perhaps_vacuous and self.attackable:
+            self.prove("vacuous", self.share(0.5), 10 * QUICK_STEPS)
+        if self.aim == "wherever-defined":
+            self.prove(self.aim, self.share(0.5), 10 * QUICK_STEPS)
 
     def examine_step(self, label: str, statement: Statement, failed: bool) -> WrittenStep:
         step = WrittenStep(label=label, statement="", tree=encode_statement(statement), failed=failed)
-        if self.claim.assumptions:
-            return step
-        if failed or self.settings.thorough:
+        statement = granting(statement, {assumption.name: assumption.clauses for assumption in self.claim.assumptions})
+        if self.attackable and (failed or self.settings.thorough):
             found = falsify.attack(statement, self.settings.seed, self.share(0.5), self.settings.thorough)
             step.falsification, step.point = found.record, encode_point(found.point)
             step.failed |= found.point is not None
@@ -225,7 +261,11 @@ class _Examination:
         opinion = rederive(statement)
         if opinion != "contradicted":
             return opinion
-        if "statement" in self.proofs and falsify.find_example(statement, self.settings.seed) is not None:
+        if (
+            "statement" in self.proofs
+            and self.attackable
+            and falsify.find_example(statement, self.settings.seed) is not None
+        ):
             raise Fault(f"the search proved {label}, yet SymPy finds that its sides differ")
         return "undecided"  # in an empty case, anything holds
 
@@ -246,7 +286,7 @@ class _Examination:
         evidence = self.evidence()
         result = self.replayed(evidence)
         if result.result == "pass" and self.given is not None and evidence.point != self.given:
-            self.reason = f"its witness is wrong: {_AT_WITNESS[judge(self.statement, self.given).outcome]}"
+            self.reason = f"its witness is wrong: there {_AT_POINT[judge(self.statement, self.given).outcome]}"
             self.open_goal = None
             return self.replayed(Evidence())
         return result
@@ -266,17 +306,8 @@ class _Examination:
             terms=terms,
             proof=proof,
         )
-        slack = self.smallest_slack if goal else None
+        slack = self.smallest_slack if goal and not self.reason else None
         return replace(conclude(certificate, self.lemmas), smallest_slack=slack, borrowed=tuple(self.borrowed))
-
-
-_AT_WITNESS = {
-    "holds": "the statement holds there",
-    "violated": "the statement is false there",
-    "undefined": "the statement is undefined there",
-    "outside": "it does not meet the conditions",
-    "unclear": "the statement cannot be decided there",
-}
 
 
 def examine_links(chain: Statement, settings: Settings) -> tuple[Result, ...]:

@@ -66,8 +66,7 @@ def conclude(certificate: Certificate, lemmas: Lemmas) -> Result:
 
 def _of_claim(certificate: Certificate, used: Lemmas) -> Result:
     statement, evidence = decode_statement(certificate.tree), evidence_in(certificate)
-    ops = {term.op for term in subterms(statement.claim, *statement.conditions)}
-    require(ops.isdisjoint(_INTERNAL), "its statement is not in the language of claims")
+    require(is_plain(statement), "its statement is not in the language of claims")
     clauses: dict[str, tuple[Term, ...]] = {}
     for name, lemma in used.items():
         require(evidence.proof is None or lemma.verdict in USABLE, f"its lemma {name} is {lemma.verdict}")
@@ -84,6 +83,11 @@ def _of_claim(certificate: Certificate, used: Lemmas) -> Result:
         wherever_defined=finding.verdict == "undefined" and finding.wherever_defined,
         **_failure(finding.judgement),
     )
+
+
+def is_plain(statement: Statement) -> bool:
+    """Whether an author could have typed it."""
+    return not any(term.op in _INTERNAL for term in subterms(statement.claim, *statement.conditions))
 
 
 def _of_assumption(certificate: Certificate, used: Lemmas) -> Result:

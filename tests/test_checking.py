@@ -86,7 +86,7 @@ def test_an_erratum_keeps_its_witness_and_its_correction():
 
 def test_an_erratum_with_a_wrong_witness_fails():
     result = result_of(Claim("slip", "x^2 >= x", expect="refuted", witness={"x": 2}))
-    assert (result.result, result.reason) == ("fail", "its witness is wrong: the statement holds there")
+    assert (result.result, result.reason) == ("fail", "its witness is wrong: there the statement holds")
 
 
 def test_assumptions_make_a_claim_conditional_unless_an_instance_breaks_them():
@@ -97,6 +97,15 @@ def test_assumptions_make_a_claim_conditional_unless_an_instance_breaks_them():
     result = result_of(doubled({"a": 1}, {"a": 3}))
     assert (result.verdict, result.result, result.assumptions) == ("conditional", "pass", ["model"])
     assert result_of(doubled({"a": 1}, {"a": 0})).reason == "its lemma model is refuted"
+
+
+def test_a_conditional_claim_needs_no_witness_and_can_be_refuted():
+    plain = Assumption("plain", "a >= 1", reason="by design", fixed="a")
+    assert result_of(Claim("claim", "2*a >= 2", using=[plain])).verdict == "conditional"
+    assert result_of(Claim("claim", "2*a >= 3", using=[plain])).witness == {"a": "1"}
+    instance = {"a": 1, "u[1]": 0, "u[2]": 1}
+    general = Assumption("general", "a + u^2 >= 1", reason="by design", fixed="a", instances=lambda: [instance])
+    assert result_of(Claim("claim", "b >= 1 for b > a", using=[general.at(u=0)])).verdict == "conditional"
 
 
 def test_a_mistake_in_the_authors_code_is_theirs():
@@ -118,7 +127,7 @@ def test_a_counterexample_to_a_proved_claim_is_a_fault(monkeypatch):
     monkeypatch.setattr(checking, "prove", prover_that_returns(Proof("links")))
     monkeypatch.setattr(checking.falsify, "glance", lambda *_: None)
     result = result_of(Claim("claim", "x < 1000 for x > 0"), thorough=True)
-    assert result.verdict == "fault" and "yet it fails at" in result.reason
+    assert result.verdict == "fault" and "the statement is false" in result.reason
 
 
 def test_a_point_that_refutes_nothing_is_not_believed(monkeypatch):

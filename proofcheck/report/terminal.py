@@ -43,7 +43,8 @@ def details(result: Result) -> list[str]:
     if result.verdict == "assumed":
         lines.append(_instances(result))
     if step := result.failed_step:
-        lines.append(f"{step.label}: {show(step.statement)}")
+        finding = f"{step.label} is {'not proved' if step.witness is None else 'wrong'}"
+        lines = [*(line for line in lines if line != finding), f"{finding}: {show(step.statement)}"]
         if step.witness is not None:
             lines += [f"  {line}" for line in _at(step.witness, "", step.sides, step.subterm, step.statement)]
     if result.verdict == "unproved" and not (step and step.witness is not None):
