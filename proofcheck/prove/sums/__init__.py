@@ -7,26 +7,28 @@ from ...kernel.goals import Goal
 from ...kernel.terms import Statement
 from ..search import Attempt
 from . import nested, ranges, tangents, telescopes, termwise
-from .prover import EFFORTS, Prover, Tactics
+from .prover import EFFORTS, Prover, Strategy, Tactics
 
 TACTICS = Tactics(
     nested.define,
     [
-        ("alignment", ranges.by_alignment),
-        ("terms", termwise.by_terms),
-        ("linearity", termwise.by_linearity),
-        ("exchange", nested.by_exchange),
-        ("signs", termwise.by_signs),
-        ("tangents", tangents.by_tangents),
-        ("induction", ranges.by_induction),
-        ("expansion", nested.by_expansion),
-        ("single terms", termwise.by_single_terms),
-        ("pairs", termwise.by_pairs),
-        ("vanishing", termwise.by_vanishing),
-        ("tangents", tangents.by_tangents),
-        ("telescoping", telescopes.by_telescoping),
-        ("cases", ranges.by_cases),
-        ("both sides", termwise.by_both_sides),
+        Strategy("alignment", ranges.by_alignment),
+        Strategy("linearity", termwise.by_linearity_alone),
+        Strategy("terms", termwise.by_terms),
+        Strategy("linearity", termwise.by_linearity),
+        Strategy("exchange", nested.by_exchange),
+        Strategy("expansion", nested.by_expansion),
+        Strategy("differences", telescopes.by_differences),
+        Strategy("induction", ranges.by_induction),
+        Strategy("signs", termwise.by_signs, finds_signs=True),
+        Strategy("telescoping", telescopes.by_telescoping, costly=True),
+        Strategy("tangents", tangents.by_tangents, costly=True),
+        Strategy("single terms", termwise.by_single_terms, costly=True),
+        Strategy("pairs", termwise.by_pairs, costly=True),
+        Strategy("vanishing", termwise.by_vanishing, costly=True, finds_signs=True),
+        Strategy("tangents", tangents.by_tangents, costly=True),
+        Strategy("cases", ranges.by_cases, costly=True),
+        Strategy("both sides", termwise.by_both_sides, costly=True),
     ],
 )
 

@@ -138,6 +138,9 @@ def layers(goal: Goal, facts: list[Fact], opaque: tuple[str, ...]) -> Iterator[l
     """Ever larger sets of the facts, as they lie further from the conclusion."""
     facts = [fact for fact in facts if fact.term.op in ("chain", "integer")]
     reach, chosen = set(keys(goal.conclusion, opaque)), None
+    if not reach:  # a contradiction is wanted, most likely with the latest hypothesis
+        yield []
+        reach.update(*(keys(h, opaque) for h in goal.hypotheses[-3:]))
     while True:
         inner = _within(facts, reach, opaque)
         if (useful := _useful(goal, inner, opaque)) != chosen:
@@ -167,10 +170,18 @@ def _useful(goal: Goal, facts: list[Fact], opaque: tuple[str, ...]) -> list[Fact
     facts = [fact for fact in facts if not (fact.only_defines and _total(fact.term.args[0], opaque))]
     while True:
         uses = [atom for term in (goal.conclusion, *(fact.term for fact in facts)) for atom in keys(term, opaque)]
-        kept = [fact for fact in facts if fact.only_defines or not _loose(fact.term, uses, opaque)]
+        kept = [fact for fact in facts if _gives_domain(fact, opaque) or not _loose(fact.term, uses, opaque)]
         if len(kept) == len(facts):
             return kept
         facts = kept
+
+
+def _gives_domain(fact: Fact, opaque: tuple[str, ...]) -> bool:
+    return (
+        fact.only_defines
+        or "rel_entr" not in opaque
+        and len(keys(fact.term, (*opaque, "rel_entr")) - keys(fact.term)) > 0
+    )
 
 
 def _total(term: Term, opaque: tuple[str, ...]) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...kernel import sums
-from ...kernel.binders import body_at
+from ...kernel.binders import always_defined, body_at
 from ...kernel.context import context_of
 from ...kernel.evidence import Proof
 from ...kernel.goals import Goal
@@ -15,14 +15,24 @@ from .prover import Prover, Scope
 from .script import Script
 from .shapes import SUMS, Space, key, keys, ordered, over_space, plus, replaced, space_of, sums_in
 from .spans import Formal
-from .termwise import compare
+from .termwise import add_sign, compare
 from .view import Member, View
 
 
 def define(prover: Prover, script: Script, term: Term) -> bool:
+    for inner in sums_in(term.args[1]):
+        if term.label not in inner.free and prover.define(script, inner) and _divides(term.args[1], inner):
+            add_sign(prover, script, inner)
     if term.op == "sum":
-        return script.apply(sums.summable, term, by=prover.plainly)
+        return script.apply(sums.summable, term, by=prover.pointwise)
     return _by_exchange(prover, script, term) or _by_domination(prover, script, term)
+
+
+def _divides(body: Term, inner: Term) -> bool:
+    """Whether the body may be undefined for some values of an inner sum."""
+    return not always_defined(replaced(body, {key(inner): variable("z")})) and not any(
+        part is inner for _, part in over_space(body, space_of(inner)).pairs
+    )
 
 
 def _by_exchange(prover: Prover, script: Script, integral: Term) -> bool:

@@ -7,16 +7,18 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...kernel import binders, logic
+from ...kernel import binders
 from ...kernel.errors import Rejected
 from ...kernel.evidence import Proof
 from ...kernel.goals import Goal, defined
+from ...kernel.normal import opaque_form
 from ...kernel.terms import Statement, Term, fresh, variable
+from ..plans import EVIDENT
 from ..search import needs_sums
 from .facts import Fact, layers, offers
 from .scalars import Scalars, already_known
 from .script import Script, Solver, attempt
-from .shapes import OPAQUE, atoms, key, keys, sums_in
+from .shapes import OPAQUE, atoms, keys, sums_in
 
 EFFORTS = (12, 80, 600, float("inf"))  # steps for each scalar goal, in successive passes
 DIVERGENCES = (*OPAQUE, "rel_entr", "kl")
@@ -59,8 +61,7 @@ class Prover:
     def solve(self, goal: Goal, efforts: Sequence[float] = EFFORTS) -> Proof | None:
         """Search again with more steps for the scalar goals, for as long as that might help."""
         if not needs_sums(*goal.hypotheses, goal.conclusion):
-            self.scalars.steps = efforts[-1]
-            return already_known(goal) or self.scalars.solve(goal)
+            return already_known(goal) or self.scalars.search.solve(goal, efforts[-1])
         for steps in efforts:
             self.scalars.steps, self.scalars.ran_out = steps, False
             self._failed.clear()
@@ -107,25 +108,27 @@ class Prover:
         return self._absurd(goal)
 
     def _relation(self, goal: Goal, scope: Scope) -> Proof | None:
-        script = Script(goal)
+        script, side = Script(goal), goal.conclusion.args[0]
+        only_defines = goal.conclusion is defined(side)
+        if only_defines and self._mention(script, side):
+            return script.close(already_known)
         if not all(self.define(script, term) for term in sums_in(goal.conclusion)):
             return None
         if (proof := script.close(self.scalar)) or scope == PLAIN or goal.conclusion.op == "integer":
             return proof or script.close(self._absurd)
-        for name, strategy in self.tactics.strategies:
-            if name not in scope.spent and not self.out_of_time and (proof := strategy(self, script, scope)):
+        for tactic in self.tactics.strategies:
+            if tactic.name in scope.spent or only_defines and not tactic.finds_signs or self.out_of_time:
+                continue
+            if tactic.costly and scope.index and self.scalars.steps == EFFORTS[0]:
+                self.scalars.ran_out |= any(map(scope.works_on, sums_in(goal.conclusion)))
+            elif proof := tactic.run(self, script, scope):
                 return proof
         return script.close(self._absurd)
 
     def _absurd(self, goal: Goal) -> Proof | None:
-        """The hypotheses about whole numbers may leave no point at all, as when a range is empty."""
-        facts = tuple(h for h in goal.hypotheses if h.op in ("chain", "integer") and _only_sizes(goal, h))
-        kept = Goal(facts, goal.conclusion)
-        return (
-            attempt(goal, logic.weaken, facts, by=partial(attempt, rule=logic.evident))
-            if kept.context.impossible
-            else None
-        )
+        """The plain hypotheses may leave no point at all, as when a range is empty."""
+        facts = tuple(h for h in goal.hypotheses if h.op in ("chain", "integer") and h.size < 12 and not needs_sums(h))
+        return Proof("weaken", (facts,), (EVIDENT,)) if Goal(facts, goal.conclusion).context.impossible else None
 
     def offers(self, goal: Goal, about: Iterable[Term] = ()) -> list[Fact]:
         return offers(goal, self.ignored, about)
@@ -133,15 +136,15 @@ class Prover:
     def take(self, script: Script, fact: Fact) -> bool:
         return fact.take(script, self.plainly)
 
+    def _mention(self, script: Script, term: Term) -> bool:
+        """Take up an offer in which the term occurs."""
+        facts, part = self.offers(Goal(script.goal.hypotheses, defined(term))), opaque_form(term)
+        return any(part in binders.evaluated(fact.term) and self.take(script, fact) for fact in facts)
+
     def define(self, script: Script, term: Term) -> bool:
         """See to it that a hypothesis mentions the sum or the integral."""
-        wanted = Goal(script.goal.hypotheses, defined(term))
-        if already_known(wanted):
-            return True
-        for fact in self.offers(wanted):
-            if fact.term.op == "chain" and key(term) in keys(fact.term) and self.take(script, fact):
-                return True
-        return self.tactics.define(self, script, term)
+        known = already_known(Goal(script.goal.hypotheses, defined(term)))
+        return bool(known) or self._mention(script, term) or self.tactics.define(self, script, term)
 
     def scalar(self, goal: Goal) -> Proof | None:
         """Reason with the entries and sums as unknowns."""
@@ -162,22 +165,22 @@ class Prover:
         return None
 
 
-Strategy = Callable[[Prover, Script, Scope], Proof | None]
+class Strategy(NamedTuple):
+    """It either finishes the script's proof, or leaves in the script whatever facts it could prove."""
+
+    name: str
+    run: Callable[[Prover, Script, Scope], Proof | None]
+    costly: bool = False  # under a sum, it waits for the second pass
+    finds_signs: bool = False  # so it may help to show that a term is defined
 
 
 class Tactics(NamedTuple):
-    """A strategy either finishes the script's proof, or leaves in it whatever facts it could prove."""
-
     define: Callable[[Prover, Script, Term], bool]
-    strategies: Sequence[tuple[str, Strategy]]
+    strategies: Sequence[Strategy]
 
 
 def new_index(goal: Goal, stem: str) -> Term:
     return variable(fresh(stem, {name for term in (*goal.hypotheses, goal.conclusion) for name in term.free}))
-
-
-def _only_sizes(goal: Goal, term: Term) -> bool:
-    return all(Term("integer", (atom,)) in goal.hypotheses for atom in atoms(term))
 
 
 def _opacities(goal: Goal, facts: list[Fact]) -> list[tuple[str, ...]]:

@@ -12,12 +12,13 @@ from ...kernel.terms import ZERO, Term, call, rational, subterms, variable
 from .facts import core
 from .prover import Prover, Scope
 from .script import Script, attempt
-from .shapes import atoms, families_in, key, ordered, sums_in, tidy, whole
+from .shapes import atoms, families_in, key, ordered, summand, sums_in, tidy, whole
 from .view import View
 
 MAX_UNROLLED = 200
 MAX_PEELED = 4
 MAX_CASES = 8
+_NOT_WITHIN_INDUCTION = ("induction", "telescoping", "differences", "cases", "single terms", "pairs", "both sides")
 
 
 def ends(term: Term) -> tuple[Term, ...]:
@@ -64,10 +65,6 @@ def _size(term: Term) -> int:
     return term.size
 
 
-def _body(term: Term) -> Term:
-    return key(sums.over(term, ZERO, ZERO))
-
-
 def _length(goal: Goal, term: Term) -> int | None:
     first, last = ends(term)
     if (length := whole(last - first + 1)) is None:
@@ -87,7 +84,7 @@ def _align_once(prover: Prover, script: Script, terms: list[Term], done: set[Ter
             if prover.define(script, term) and script.apply(sums.unroll, term, max(length, 0), by=prover.plainly):
                 return True
     pairs = [(a, b) for a, b in permutations(terms, 2) if a.args[0] is not b.args[0]]
-    alike = [(a, b) for a, b in pairs if _body(a) is _body(b)]
+    alike = [(a, b) for a, b in pairs if summand(a) is summand(b)]
     for a, b in alike + [pair for pair in pairs if families_in(pair[0]) & families_in(pair[1]) or not alike]:
         trial = script.fork()
         if prover.define(trial, a) and _towards(prover, trial, a, b) and trial.goal != script.goal:
@@ -99,11 +96,11 @@ def _align_once(prover: Prover, script: Script, terms: list[Term], done: set[Ter
 
 def _towards(prover: Prover, script: Script, a: Term, b: Term) -> bool:
     shift = tidy(ends(a)[0] - ends(b)[0])
-    if shift is not ZERO and _body(a) is not _body(b) and whole(ends(a)[1] - ends(b)[1] - shift) == 0:
+    if shift is not ZERO and summand(a) is not summand(b) and whole(ends(a)[1] - ends(b)[1] - shift) == 0:
         return moved(prover, script, a, b.args[0], shift)
     if (domain := _common(a, b)) is not None:
         return domain is not a.args[0] and _trim(prover, script, a, domain)
-    if _body(a) is _body(b) and whole(shift) is not None:
+    if summand(a) is summand(b) and whole(shift) is not None:
         cuts = (tidy(ends(b)[1] + 1), ends(b)[1])
         return any(script.apply(sums.peel, a, cut, by=prover.plainly) for cut in cuts)
     return False
@@ -145,9 +142,21 @@ def _starts(goal: Goal, n: Term) -> Iterator[Term]:
         yield rational(int(low.ceil().unique_fmpz()))
 
 
+def _sequential(goal: Goal) -> bool:
+    """Whether the order of the indices matters. If not, induction has nothing to offer."""
+    for part in subterms(goal.conclusion, *goal.hypotheses):
+        if part.op == "sum" and variable(part.label) in atoms(part.args[1]):
+            return True
+        if part.op == "sum" and any(part.label in inner.args[0].free for inner in sums_in(part.args[1])):
+            return True
+        if part.op == "entry" and any(index.args for index in part.args):
+            return True
+    return False
+
+
 def by_induction(prover: Prover, script: Script, scope: Scope) -> Proof | None:
-    goal, inner = script.goal, prover.within(scope.without("induction"))
-    for n in _counters(goal):
+    goal, inner = script.goal, prover.within(scope.without(*_NOT_WITHIN_INDUCTION))
+    for n in _counters(goal) if _sequential(goal) else ():
         for start in list(dict.fromkeys(_starts(goal, n)))[:2]:
             # The step is the likelier to fail, so it is tried first; what it finds is remembered.
             if inner(binders.induction(goal, n, start)[-1]) and (

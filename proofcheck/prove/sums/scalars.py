@@ -4,18 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from flint import ctx
-
+from ...falsify import glance
 from ...kernel import binders, logic
 from ...kernel.binders import always_defined
-from ...kernel.errors import Rejected
 from ...kernel.evidence import Proof
 from ...kernel.goals import Goal, defined
 from ...kernel.normal import opaque_form
 from ...kernel.terms import Statement, Term, fresh, substitute, variable
 from ..engine import Search
 from ..plans import EVIDENT, pairs
-from ..samples import BITS
 from ..tidying import is_evident
 from .script import attempt
 from .shapes import atoms, key, replaced
@@ -55,6 +52,7 @@ class Scalars:
         self.steps = float("inf")
         self.ran_out = False  # whether more steps might have helped
         self._failed: dict[Goal, float] = {}
+        self._false: dict[Goal, bool] = {}
 
     def solve(self, goal: Goal) -> Proof | None:
         if is_evident(goal):
@@ -68,11 +66,12 @@ class Scalars:
         return proof
 
     def _seems_false(self, goal: Goal) -> bool:
-        try:
-            with ctx.workprec(BITS):
-                return self.search.seems_false(goal)
-        except Rejected:
+        """Most goals that the strategies try are false or undefined, and plainly so."""
+        if self.search.blind or goal.conclusion.op != "chain":
             return False
+        if goal not in self._false:
+            self._false[goal] = glance(Statement(goal.conclusion, goal.hypotheses)) is not None
+        return self._false[goal]
 
     def from_facts(self, goal: Goal, facts: tuple[Term, ...], opaque: tuple[str, ...]) -> Proof | None:
         """Prove the goal from some of its hypotheses, for all values of their opaque parts."""

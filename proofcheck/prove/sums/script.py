@@ -13,7 +13,6 @@ from ...kernel.terms import Term, links
 
 Solver = Callable[[Goal], Proof | None]
 Rule = Callable[..., list[Goal]]
-EVIDENT = Proof("evident")
 
 
 def solved(goals: Sequence[Goal], by: Solver) -> tuple[Proof, ...] | None:

@@ -71,6 +71,11 @@ def space_of(term: Term) -> Space:
     return term.op, term.args[0]
 
 
+def summand(term: Term) -> Term:
+    """The same for sums that differ only in their domain."""
+    return key(Term("sum", (call("range", ZERO, ZERO), term.args[1]), term.label))
+
+
 def replaced(term: Term, table: Mapping[Term, Term], opaque: tuple[str, ...] = OPAQUE) -> Term:
     """With each outermost opaque part replaced, if the table holds its key."""
     if term.op in opaque or term.op == "variable":

@@ -20,7 +20,7 @@ from ..plans import pairs as assignments
 from .prover import Prover, Scope, new_index
 from .scalars import already_known
 from .script import Script
-from .shapes import Space, atoms, isolated, key, ordered, over_space, replaced, sums_in, tidy, times
+from .shapes import Space, atoms, families_in, isolated, key, ordered, over_space, replaced, sums_in, tidy, times
 from .spans import Formal
 from .termwise import compare, count, value_of
 from .view import Member, View
@@ -46,7 +46,7 @@ class Curve(NamedTuple):
 
 def by_tangents(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     view = View(prover, script.goal, scope)
-    for space in view.spaces if not scope.index else ():
+    for space in view.spaces if not scope.index and any(map(families_in, view.sums)) else ():
         for curve in _curves(prover, view, space):
             if prover.out_of_time:
                 return None

@@ -15,6 +15,7 @@ from .ranges import ends, moved, over_ranges
 from .script import Script
 from .shapes import HALF, families_in, sums_in, tidy
 from .termwise import compare
+from .view import Member, View
 
 MAX_HEAD = 12  # terms that are added up exactly before the rest is bounded
 MAX_SIZE = 60
@@ -47,6 +48,32 @@ def _primitives(term: Term) -> list[tuple[Term, tuple[str, ...]]]:
         shifted = [substitute(primitive, {t.label: t + offset}) for offset in (ONE, HALF)]
         found = [(each, ("<=", ">=")) for each in (primitive, *shifted, primitive + body / 2)]
     return found
+
+
+def _summands(term: Term, index: str) -> list[Term]:
+    """The parts that depend on the index and are added up, without their constant factors."""
+    moving = [arg for arg in term.args if index in arg.free]
+    scaled = len(moving) == 1 and (term.op == "mul" or term.op == "div" and moving[0] is term.args[0])
+    if term.op in ("add", "sub", "neg", "chain") or scaled:
+        return [part for arg in moving for part in _summands(arg, index)]
+    return [term]
+
+
+def by_differences(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """Where a body or a hypothesis holds both F(t) and F(t - 1), the sum of their differences is known."""
+    trial = script.fork()
+    for term in over_ranges(View(prover, script.goal, scope).own):
+        member = Member(prover, script.goal, [term])
+        t = member.index
+        for source in (*member.bodies, *member.facts):
+            parts = _summands(source, t.label)
+            present = {member.formal.tidy(part) for part in parts}
+            for part in parts:
+                if families_in(part) and member.formal.tidy(substitute(part, {t.label: t - 1})) in present:
+                    trial.apply(sums.telescope, Term("sum", (member.domain, part), t.label), by=prover.plainly)
+    if trial.goal == script.goal:
+        return None
+    return trial.close(prover.within(scope.without("differences", "induction", "tangents")))
 
 
 def _explicit(term: Term) -> bool:

@@ -149,6 +149,11 @@ def by_linearity(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     return script.close(prover.scalar) if script.goal != before else None
 
 
+def by_linearity_alone(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """The same, but nothing is kept if it is not enough."""
+    return by_linearity(prover, script.fork(), scope)
+
+
 def _relations(prover: Prover, goal: Goal, terms: list[Term]) -> Iterator[tuple[Combination, str]]:
     member = Member(prover, goal, terms)
     known = [ordered(fact) for fact in member.facts if fact.op == "chain" and fact.args[0] is not fact.args[1]]
@@ -165,15 +170,16 @@ def _relations(prover: Prover, goal: Goal, terms: list[Term]) -> Iterator[tuple[
             yield exact, "==" if known[place - len(terms)][1] == "==" else "<="
 
 
+def add_sign(prover: Prover, script: Script, term: Term) -> bool:
+    signs = ("<", "<=") if term.op == "sum" else ("<=",)
+    return any(compare(prover, script, ((weight, term),), sign) for weight in (ONE, -ONE) for sign in signs)
+
+
 def by_signs(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     view, before = View(prover, script.goal, scope), script.goal
     for term in filter(scope.works_on, view.sums):
         if not count(prover, script, term) and not _has_value(view.facts, term):
-            any(
-                compare(prover, script, ((weight, term),), sign)
-                for weight in (ONE, -ONE)
-                for sign in (("<", "<=") if term.op == "sum" else ("<=",))
-            )
+            add_sign(prover, script, term)
     return script.close(prover.scalar) if script.goal != before else None
 
 

@@ -9,7 +9,7 @@ from ...kernel.goals import Goal
 from ...kernel.terms import ONE, Term
 from .facts import Fact, is_size
 from .prover import Prover, Scope, new_index
-from .shapes import Space, families_in, key, keys, space_of, sums_in
+from .shapes import Space, families_in, key, keys, space_of, summand, sums_in
 from .spans import Formal
 
 
@@ -20,7 +20,8 @@ class View:
         self.facts: list[Fact] = []  # relations that hold sums
         if self.own or not scope.index:
             self._gather()
-        self.sums = sums_in(*self.own, *(fact.term for fact in self.facts))
+        free_standing = [inner for term in self.own for inner in sums_in(term.args[1]) if term.label not in inner.free]
+        self.sums = sums_in(*self.own, *free_standing, *(fact.term for fact in self.facts))
 
     def _gather(self) -> None:
         """Follow shared unknowns and families outwards from the conclusion."""
@@ -31,16 +32,16 @@ class View:
             near = families.union(*(names for names in clauses if names & families and len(names) <= 4))
             for fact in offered:
                 shared = any(not is_size(self.goal, atom) for atom in keys(fact.term) & reach)
-                counts = any(not families_in(term) and self._has_space(term) for term in sums_in(fact.term))
+                counts = any(not families_in(term) and self._is_akin(term) for term in sums_in(fact.term))
                 akin = any(families_in(term) and families_in(term) <= near for term in sums_in(fact.term))
                 if sums_in(fact.term) and fact not in self.facts and (shared or akin or counts):
                     self.facts.append(fact)
             reach.update(*(keys(fact.term) for fact in self.facts))
             families.update(*(families_in(fact.term) for fact in self.facts))
 
-    def _has_space(self, term: Term) -> bool:
+    def _is_akin(self, term: Term) -> bool:
         others = sums_in(*self.own, *(fact.term for fact in self.facts))
-        return space_of(term) in map(space_of, others)
+        return any(space_of(term) == space_of(other) or summand(term) is summand(other) for other in others)
 
     @cached_property
     def spaces(self) -> list[Space]:
@@ -72,6 +73,3 @@ class Member:
 
     def everywhere(self, condition: Term) -> Term:
         return for_all(self.index.label, self.domain, condition)
-
-    def summed(self, like: Term, body: Term) -> Term:
-        return Term(like.op, (self.domain, body), self.index.label)
