@@ -1,6 +1,8 @@
 """The Python interface."""
 
+import json
 import multiprocessing
+import re
 import subprocess
 import sys
 
@@ -8,7 +10,15 @@ import pytest
 
 import proofcheck
 from proofcheck import Claim, check, verify
-from tests.command import environment
+from tests.command import ROOT, environment
+
+
+def test_the_manuals_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})
+    statement, printed = re.search(r'\$ proofcheck check --json "(.*)"\n(.*)', page).groups()
+    assert json.dumps(check(statement).as_json()) == printed
 
 
 def test_every_public_name_exists():
