@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from .claim import Have as Have
     from .claim import Induction as Induction
     from .claim import Step as Step
+    from .constants import best as best
+    from .repairing import repairs as repairs
     from .result import Result as Result
     from .syntax import ReadError as ReadError
     from .verification import verify as verify
@@ -21,7 +23,9 @@ _HOMES = {
     **dict.fromkeys(["Assumption", "Cases", "Claim", "Have", "Induction", "Step"], "claim"),
     "ReadError": "syntax",
     "Result": "result",
+    "best": "constants",
     "check": "api",
+    "repairs": "repairing",
     "verify": "verification",
 }
 __all__ = sorted(_HOMES)

@@ -62,6 +62,12 @@ def _parser() -> argparse.ArgumentParser:
     add("statement", type=str.strip, metavar="STATEMENT", help='such as "ln(x) <= x - 1 for x > 0"')
     add("--out", metavar="DIR", help="write its certificate into this folder")
 
+    add = command("best", "find the best value of a constant, and certify it from both sides")
+    add("name", type=str.strip, metavar="NAME", help="the constant, such as C")
+    add("statement", type=str.strip, metavar="STATEMENT", help='such as "ln(x) <= C*x for x > 0"')
+    add("--digits", type=_between(int, 1, 100), default=12, metavar="N", help="of the bracket (%(default)s)")
+    add("--out", metavar="DIR", help="write the certificates into this folder")
+
     add = command("verify", "replay certificates, with no search")
     add("paths", nargs="+", metavar="PATH", help="a certificate, or a folder of them")
     return parser

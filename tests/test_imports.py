@@ -18,7 +18,7 @@ FLOORS = [
     "certificate result verdicts declarations settings checking",
     "models",
     "lemmas sources",
-    "workers schedule verification runner constants",
+    "workers schedule verification runner constants repairing",
     "api",
     "report",
     "commands cli __main__ pytest_plugin pytest_items __init__",

@@ -56,6 +56,8 @@ def _chosen(term: Term) -> Term:
 
 def build(op: str, *args: Term) -> Term:
     """Like `call`, with constants folded. It may remove a pole, so it serves only to propose points."""
+    if op == "neg" and args[0].op == "number" and args[0] is not ZERO:
+        return -args[0]  # a decimal stays one
     values = [value for arg in args if (value := literal(arg)) is not None]
     if len(values) == len(args) and (value := _folded(op, values)) is not None:
         return rational(value)
@@ -70,8 +72,14 @@ def build(op: str, *args: Term) -> Term:
         return build("neg", b)
     if op in ("mul", "div") and b is MINUS_ONE or op == "mul" and a is MINUS_ONE:
         return build("neg", a if b is MINUS_ONE else b)
+    if op == "neg" and a.op == "sub":
+        return build("sub", *a.args[::-1])
     if op == "neg" and a.op == "neg":
         return a.args[0]
+    if op == "neg" and a.op == "div" and a.args[0].op in ("neg", "sub"):
+        return build("div", build("neg", a.args[0]), a.args[1])
+    if op == "div" and b.op == "neg":
+        return build("div", build("neg", a), b.args[0])
     if op == "pow" and b is HALF:
         return call("sqrt", a)
     term = Term(op, args)

@@ -154,8 +154,7 @@ class _Assault(Hunt):
         )
         if problem is not None:
             gauge = Gauge(chart_of(problem), self.tally)
-            keys = [problem.keys[gauge.chart.owners.get(axis.name, axis.name)] for axis in gauge.chart.axes]
-            position: Position = [suspect[key] if key in suspect and not suspect[key].free else arb(0) for key in keys]
+            position = gauge.position_of(suspect)
             self.read(gauge, position)
             for link in problem.links if (start := gauge.loosened(position)) else ():
                 self.descend(gauge, start, link, True, WORK // 20)

@@ -92,13 +92,14 @@ def chart_of(problem: Problem, face: tuple[Term, ...] = (), branch: int = 1) -> 
         builder.normalise()
     builder.facts += [Fact(tidy(gap, builder.formulas), "==") for gap in face]
     builder.eliminate()
-    axes = builder.axes()
+    axes = builder.axes() if problem.parameter is None else (Axis(problem.parameter, (), False), *builder.axes())
     return Chart(problem, axes, tuple(builder.formulas.items()), tuple(builder.walls), builder.owners)
 
 
 class _Builder:
     def __init__(self, problem: Problem, branch: int) -> None:
-        self.names, self.integers, self.branch = list(problem.keys), problem.integers, branch
+        self.names = [name for name in problem.keys if name != problem.parameter]
+        self.integers, self.branch = problem.integers, branch
         given = [*problem.conditions, *guards(*(fact.gap for fact in problem.conditions))]
         self.facts = list(dict.fromkeys(Fact(tidy(gap), sign) for gap, sign in given if sign != "!="))
         self.formulas: dict[str, Term] = {}
@@ -127,7 +128,7 @@ class _Builder:
     def masses(self, side: Term, amount: Term) -> list[str]:
         """A non-negative variable that is a factor of each summand, if there are such."""
         positive = {gap.label for gap, sign in self.facts if gap.op == "variable" and sign != "=="}
-        positive -= self.integers | amount.free | self.owners.keys()
+        positive = positive.intersection(self.names) - self.integers - amount.free - self.owners.keys()
         names = [next((x for x in reversed(_factors(piece)) if x in positive), "") for piece in _added(side)]
         return names if all(names) and len(set(names)) == len(names) and amount is not ZERO else []
 
@@ -162,7 +163,7 @@ class _Builder:
     def axes(self) -> tuple[Axis, ...]:
         about: dict[str, list[Fact]] = {name: [] for name in self.names}
         for fact in self.facts:
-            for name in fact.gap.free:
+            for name in fact.gap.free & about.keys():
                 about[name].append(fact)
 
         def rank(name: str) -> tuple[int, ...]:

@@ -14,7 +14,7 @@ from .gauge import HIGH, Gauge, Position
 Height = Callable[[Position, int], arb]  # a position and the bits of accuracy wanted; HIGH where there is no value
 BLOCK = 7  # Newton's method moves at most this many coordinates at a time
 GOLDEN = arb(0.381966)
-FAR = 20_000  # beyond this coordinate, cancellation costs more precision than there is
+FAR = 1e14  # no coordinate goes further
 
 
 class Descent:
@@ -32,7 +32,7 @@ class Descent:
         moving = [k for k, s in enumerate(self.position) if isinstance(s, arb) and s.is_finite() and k not in frozen]
         whole = self._pin_integers(moving)
         real, random = [k for k in moving if k not in whole], Random(0)
-        with ctx.workprec(max(512, 12 * self.gauge.problem.digits)):
+        with ctx.workprec(512 + 12 * self.gauge.problem.digits + self.gauge.spare_bits):
             while not self.finished:
                 before, origin = self.height, self.position
                 block = real if len(real) <= BLOCK else random.sample(real, BLOCK)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
+from ..kernel.evidence import Point
 from ..kernel.terms import Term
 from .algebra import build, tidy
 from .balls import BALLS, NAN, UNIT, constant, magnitude
@@ -95,9 +96,10 @@ Chooser = Callable[[int, Interval], Coordinate]
 
 
 class Gauge(Layout):
-    def __init__(self, chart: Chart, tally: Tally) -> None:
+    def __init__(self, chart: Chart, tally: Tally, spare_bits: int = 0) -> None:
         super().__init__(chart, BALLS)
         self.chart, self.problem, self.tally, program = chart, chart.problem, tally, self.program
+        self.spare_bits = spare_bits
         self.aims: dict[Term, tuple[list[Step], list[int]]] = {}
         self.cost = 12 + program.size * 3 // 5 + 4 * len(chart.axes) + len(self.conditions) // 2
         self.bits = 128  # where the last reading ended is a good place for the next to start
@@ -120,6 +122,11 @@ class Gauge(Layout):
 
     def survey(self, position: Sequence[Coordinate]) -> list[tuple[Coordinate, arb, Interval]] | None:
         return self.walk(lambda index, _: position[index], self.top(position))
+
+    def position_of(self, point: Point) -> Position:
+        """A position that leads to a point, with the middle of its interval for any variable that is missing."""
+        keys = [self.problem.keys[self.chart.owners.get(axis.name, axis.name)] for axis in self.chart.axes]
+        return [point[key] if key in point and not point[key].free else arb(0) for key in keys]
 
     def loosened(self, position: Sequence[Coordinate]) -> Position | None:
         """The same point, with every exact value turned into a coordinate that can move."""
@@ -160,7 +167,7 @@ class Gauge(Layout):
         """The precision at which sides that still agree are taken to be equal."""
         depth = max(map(_depth, position), default=0)
         depth = depth if depth < MAX_BITS // 4 else 50  # no precision would tell such a value from its end
-        return min(512 + 256 * ((12 * self.problem.digits + 10 * depth) // 256), MAX_BITS)
+        return min(512 + self.spare_bits + 256 * ((12 * self.problem.digits + 10 * depth) // 256), MAX_BITS)
 
     def read(self, position: Sequence[Coordinate], aim: Term | None = None, accuracy: int = 8) -> Reading:
         """The status at a position, and the value of `aim` to `accuracy` bits."""
@@ -203,6 +210,8 @@ class Gauge(Layout):
         height = registers[slot]
         if height.is_finite() and (height.is_zero() or height.rel_accuracy_bits() >= accuracy):
             return Reading(status, height.mid()), settled
+        if height.rel_accuracy_bits() >= 4:
+            return Reading(status, height.mid()), False
         vanishes = height.is_finite() and abs(height) < arb(2) ** (-bits // 2)
         return Reading(status, arb(0) if vanishes else None), False
 

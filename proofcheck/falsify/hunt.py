@@ -128,9 +128,9 @@ class Hunt:
 
     def _along_walls(self, gauge: Gauge, start: Position, aim: Term, work: int) -> Position:
         """A fading barrier lets the descent slide along conditions that the chart does not follow."""
-        barrier = total([call("ln", Fact(wall.gap, ">").slack()) for wall in gauge.chart.walls])
+        barrier = total([wall.barrier() for wall in gauge.chart.walls])
         for power in (2, 4, 7, 11, 16, 22, 30, 45):
-            descent = self.minimise(gauge, start, aim - TEN ** rational(-power) * barrier, work // 2)
+            descent = self.minimise(gauge, start, aim + TEN ** rational(-power) * barrier, work // 2)
             start = descent.position
             if not descent.height < arb(10) ** (2 - power):
                 break

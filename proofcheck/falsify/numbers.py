@@ -10,7 +10,7 @@ from flint import arb, ctx, fmpq, fmpz, fmpz_mat
 
 from ..kernel.context import context_of
 from ..kernel.errors import Rejected
-from ..kernel.functions import ln
+from ..kernel.functions import literal, ln
 from ..kernel.printer import show
 from ..kernel.terms import ONE, PI, TWO, ZERO, E, Term, call, rational
 from .algebra import build, tidy
@@ -104,6 +104,7 @@ def _effort(term: Term) -> int:
 
 
 _BASES = [ln(TWO), PI, E, ONE / PI, ONE / E, ONE / ln(TWO), PI**2, ONE / PI**2, ln(rational(3)), E**2]
+_SUMMANDS = [(ln(TWO), ln(rational(3))), (PI, ln(TWO)), (E, ONE / E), (E, E**2), (PI, ONE / PI), (PI, PI**2)]
 
 
 def _relation(values: list[arb], digits: int) -> list[fmpz] | None:
@@ -170,4 +171,34 @@ def _forms(value: arb, digits: int) -> Iterator[Term]:
         yield sign * call("exp", ratio)
     for name, inverse in (("ln", arb.exp), ("atan", arb.tan), ("acos", arb.cos), ("asin", arb.sin)):
         if abs(value) < 40 and (ratio := _ratio(inverse(value), digits)):
-            yield call(name, ratio)
+            yield _logarithm(ratio) if name == "ln" else call(name, ratio)
+    yield from _products(value, digits)
+    for bases in _SUMMANDS:
+        found = _relation([value, arb(1), *(constant(base, ctx.prec) for base in bases)], digits)
+        if found and found[0]:
+            yield _sum([(fmpq(-whole, found[0]), base) for whole, base in zip(found[1:], (ONE, *bases))])
+
+
+def _sum(parts: list[tuple[fmpq, Term]]) -> Term:
+    result = ZERO
+    for ratio, base in sorted(parts, key=lambda part: part[0] < 0):
+        result = build("add" if ratio > 0 else "sub", result, _times(abs(ratio), base))
+    return result
+
+
+def _products(value: arb, digits: int) -> Iterator[Term]:
+    """Products of rational powers of 2, 3, pi and e."""
+    bases = [TWO, rational(3), PI, E]
+    found = _relation([abs(value).log(), *(constant(base, ctx.prec).log() for base in bases)], digits)
+    if found and found[0]:
+        sides = [ONE, ONE]
+        for whole, base in zip(found[1:], bases):
+            power = fmpq(-whole, found[0])
+            sides[int(power < 0)] = build("mul", sides[int(power < 0)], build("pow", base, rational(abs(power))))
+        yield (sides[0] if value > 0 else -sides[0]) / sides[1]
+
+
+def _logarithm(ratio: Term) -> Term:
+    """4*ln(2) rather than ln(16)."""
+    roots = ((power, build("pow", ratio, rational(fmpq(1, power)))) for power in range(16, 0, -1))
+    return next(rational(power) * ln(root) for power, root in roots if literal(root) is not None)

@@ -49,6 +49,10 @@ class Fact(NamedTuple):
         gap = self.gap / total([call("abs", piece) for piece in summands(self.gap)]) if relative else self.gap
         return -(gap**2) if self.sign == "==" else gap**2 if self.sign == "!=" else gap
 
+    def barrier(self) -> Term:
+        """A term that is never negative, and grows without bound as an inequality nears failure."""
+        return -call("ln", self.slack())
+
 
 def fact_of(link: Term) -> Fact:
     if link.op == "integer":
@@ -94,6 +98,7 @@ class Problem:
     integers: frozenset[str]
     keys: Mapping[str, str]  # for each unknown, its key in a Point
     shape: Point = field(default_factory=dict)  # the sizes and indices that were fixed
+    parameter: str | None = None  # an unknown that every chart takes first, with no bounds
 
     @cached_property
     def digits(self) -> int:

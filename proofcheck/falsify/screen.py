@@ -72,7 +72,7 @@ class Screen:
             rows[index][abs(rows[index]) == 700] /= 40
             if index:  # on and near the diagonals
                 rows[index, ::8] = rows[self.random.integers(index), ::8]
-                rows[index, ::16] += rows[0, 1::16][: len(rows[0, ::16])].clip(-1, 1) / 300
+                rows[index, ::16] += self.random.normal(0, 0.003, -(-number // 16))
         return rows
 
     def measure(self, rows: Array, exact: bool = False) -> tuple[Array, Array]:

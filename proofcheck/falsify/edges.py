@@ -1,0 +1,194 @@
+"""The edges of the set of values of a constant for which no counterexample is found. Nothing here is a verdict."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from flint import arb, ctx, fmpq, fmpz
+
+from ..kernel.errors import Rejected
+from ..kernel.evidence import Point
+from ..kernel.points import judge
+from ..kernel.terms import ZERO, Statement, Term, call, links, rational, relation, substitute, variable
+from .attack import attack
+from .balls import constant, fraction
+from .gauge import OutOfTime, Tally
+from .numbers import closed_forms, decimal, length
+from .peaks import ENDLESS, Peak, Tightness
+from .problem import is_scalar, shape_statement, unroll
+from .simple import find_example
+
+PROBES = [fmpq(text) for text in "-1000000 -3 -1/2 0 1/1000 1/2 1 2 10 1000000".split()]
+CLIMB = 400_000  # work for one climb to a peak
+
+
+class Place(NamedTuple):
+    value: fmpq
+    forms: list[Term]
+    settled: bool
+    peak: Peak
+
+
+@dataclass(frozen=True)
+class Edge:
+    side: int  # 1 if the statement fails below the edge and seems to hold above it, -1 for the reverse
+    value: fmpq  # where it is, to more digits than were asked for
+    settled: bool  # no counterexample was found just beyond it
+    closed_forms: tuple[Term, ...]  # guesses
+    holds_at: Term  # the nearest decimals on either side
+    fails_at: Term
+    witness: Point | None  # for `fails_at`
+    tightness: Tightness | None
+
+
+@dataclass(frozen=True)
+class Survey:
+    edges: tuple[Edge, ...]  # in increasing order
+    failures: dict[Term, Point]  # the values tried at which the statement fails
+    survivors: tuple[Term, ...]  # and the others
+    complete: bool  # the clock did not cut it short
+
+
+def at_value(statement: Statement, name: str, value: Term) -> Statement:
+    claim, *conditions = (substitute(term, {name: value}) for term in (statement.claim, *statement.conditions))
+    return Statement(claim, tuple(conditions))
+
+
+def on_grid(value: fmpq, digits: int, side: int) -> Term:
+    """The nearest decimal clearly to one side. It has `digits` places, or significant digits if very small or large."""
+    size = int(arb(abs(value)).log_base(10).mid().floor().unique_fmpz()) + 1 if value else 0
+    exponent = (size if size < 0 or size > 6 else 0) - digits
+    steps = side * value / fmpq(10) ** exponent
+    return decimal(side * ((steps + fmpq(1, 1000)).floor() + fmpz(1)), exponent)
+
+
+class Scout:
+    def __init__(
+        self, statement: Statement, name: str, seed: int, seconds: float, digits: int = 12, rounds: int = 6
+    ) -> None:
+        self.statement, self.name, self.seed, self.digits = statement, name, seed, digits
+        self.rounds = rounds  # of climbing to a peak, then looking for a higher one
+        self.tally = Tally(time.monotonic() + seconds)
+        own = [link for condition in statement.conditions for link in links(condition) if link.free == {name}]
+        self.demands = Statement(relation(0, "==", 0), tuple(filter(is_scalar, own)))
+        self.sizes = shape_statement(statement).claim.free
+        self.whole = name in self.sizes or call("integer", variable(name)) in own
+        self.tried: dict[Term, Point | None] = {}
+
+    def at(self, value: Term) -> Statement:
+        return at_value(self.statement, self.name, value)
+
+    def admits(self, value: Term) -> bool:
+        whole = not self.whole or constant(value).is_integer()
+        return whole and judge(self.demands, {self.name: value}).outcome != "outside"
+
+    def failure(self, value: Term) -> Point | None:
+        if value not in self.tried:
+            found = attack(self.at(value), self.seed, self.tally.deadline - time.monotonic())
+            self.tally.spend(0)  # an attack that was cut short shows nothing
+            self.tried[value] = found.point
+        return self.tried[value]
+
+    def survey(self) -> Survey:
+        edges: list[Edge] = []
+        complete = False
+        with suppress(OutOfTime):
+            probes = self._probes()
+            changes = [(a, b) for a, b in pairwise(probes) if (self.failure(a) is None) != (self.failure(b) is None)]
+            for a, b in changes[::-1]:  # the positive edges matter most
+                start, limit, side = (b, a, -1) if self.failure(a) is None else (a, b, 1)
+                edges += filter(None, [self.edge(start, side, limit)])
+            if probes and None not in self.tried.values():
+                edges += filter(None, [self.edge(probes[0], 1)])
+                edges += filter(None, [self.edge(probes[-1], -1)] if edges else [])
+            complete = True
+        failures = {value: point for value, point in self.tried.items() if point is not None}
+        survivors = tuple(value for value in self.tried if value not in failures)
+        return Survey(tuple(sorted(edges, key=lambda edge: (edge.value, -edge.side))), failures, survivors, complete)
+
+    def _probes(self) -> list[Term]:
+        """Values across the line, and those at which the statement with the constant left free holds or fails."""
+        probes = [value for value in map(rational, PROBES) if self.admits(value)]
+        if len(probes) < 2:
+            probes += (find_example(self.demands, self.seed) or {}).values()
+        if not any(self.failure(value) is not None for value in probes):
+            point = attack(self.statement, self.seed, self.tally.deadline - time.monotonic()).point
+            if point is not None:
+                probes.append(point[self.name])
+                self.tried[probes[-1]] = {key: value for key, value in point.items() if key != self.name}
+        return sorted(dict.fromkeys(probes), key=lambda value: constant(value).mid())
+
+    def peak(self, value: Term, side: int) -> Peak:
+        """At the point where the statement is known to fail for a value."""
+        point = self.tried[value] or {}
+        problem = unroll(self.statement, _shape(self.sizes, point))
+        return Peak(problem, self.name, side, {**point, self.name: value}, self.tally)
+
+    def locate(self, value: Term, side: int, limit: Term | None = None) -> Place | None:
+        """Go from a failing value to the first that seems to hold; `limit` is one such. None if there is no end."""
+        fine, found = self.digits + 22, None
+        for _ in range(self.rounds):
+            (peak := self.peak(value, side)).climb(fine, CLIMB)
+            if abs(peak.t) > ENDLESS or (drift := peak.drift()) > 0.005:
+                if limit is not None:
+                    self._beyond(peak, limit)
+                return None
+            place = fraction(peak.value) if abs(peak.value) > arb(10) ** -(fine - 4) else fmpq(0)
+            forms = _guesses(place, fine)
+            if limit is None and forms and self.admits(forms[0]) and self.failure(forms[0]) is None:
+                return Place(place, forms, True, peak)  # perhaps the only value that works
+            if not self.admits(value := on_grid(place, self.digits + 4, side)):
+                return None
+            if self.failure(value) is None:
+                return Place(place, forms, drift < 10.0**-self.digits, peak)
+            found = Place(place, forms, False, peak)
+        return found if limit is not None else None
+
+    def edge(self, value: Term, side: int, limit: Term | None = None) -> Edge | None:
+        if self.whole:
+            return None if limit is None else self._whole_edge(value, side, limit)
+        return None if (place := self.locate(value, side, limit)) is None else self._described(*place)
+
+    def _beyond(self, peak: Peak, limit: Term) -> None:
+        """The failure runs past a value that had seemed to hold."""
+        with suppress(Rejected):
+            if (point := peak.witness(limit)) is not None and self._refutes(limit, point):
+                self.tried[limit] = point
+
+    def _refutes(self, value: Term, point: Point) -> bool:
+        return judge(self.at(value), point).outcome in ("violated", "undefined")
+
+    def _described(self, place: fmpq, forms: list[Term], settled: bool, peak: Peak) -> Edge:
+        tightness, solved = peak.tightness(self.digits + 6)
+        fails_at = on_grid(place, self.digits, -peak.side)
+        witnesses = [point for point in (peak.witness(fails_at), self.failure(fails_at)) if point is not None]
+        witnesses = [point for point in witnesses if self._refutes(fails_at, point)]
+        witness = min(witnesses, key=lambda point: sum(map(length, point.values())), default=None)
+        forms = forms or solved
+        holds_at = on_grid(place, self.digits, peak.side)
+        return Edge(peak.side, place, settled, tuple(forms), holds_at, fails_at, witness, tightness)
+
+    def _whole_edge(self, fails: Term, side: int, holds: Term) -> Edge:
+        bad, good = (fraction(constant(value)) for value in (fails, holds))
+        while abs(good - bad) > 1:
+            middle = bad + side * min((abs(good - bad) / 2).floor(), abs(bad) + 8)
+            bad, good = (bad, middle) if self.failure(rational(middle)) is None else (middle, good)
+        return Edge(
+            side, good, True, (rational(good),), rational(good), rational(bad), self.failure(rational(bad)), None
+        )
+
+
+def _shape(names: frozenset[str], point: Point) -> Point:
+    """A measure that depends on a parameter has a size for each value of it, and they are alike."""
+    keys = {name: next((key for key in point if key.partition("[")[0] == name), None) for name in sorted(names)}
+    return {name: ZERO if key is None else point.get(name, point[key]) for name, key in keys.items()}
+
+
+def _guesses(value: fmpq, digits: int) -> list[Term]:
+    with ctx.workprec(8 * digits):
+        ball = arb(value)
+    return closed_forms(ball, digits - 4)[:2] or closed_forms(ball, digits - 16)[:1]

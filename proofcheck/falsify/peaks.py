@@ -1,0 +1,199 @@
+"""How far a constant can move while the statement still fails, near one failing point.
+
+At each position the statement fails up to some value of the constant. That value is climbed like any other function.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from flint import arb, ctx
+
+from ..kernel.evidence import Point
+from ..kernel.printer import show
+from ..kernel.terms import Term, total
+from .algebra import solve, tidy
+from .balls import constant
+from .charts import chart_of
+from .descent import Descent
+from .gauge import HIGH, LOW, Gauge, Position, Tally
+from .hunt import FAILURES
+from .numbers import closed_forms, length, roundings, shortened
+from .problem import Fact, Problem
+from .witness import replaced, simple_values, simplest
+
+ENDLESS = 1500  # a coordinate of the constant beyond which it counts as infinite
+SPARE_BITS = 1024
+
+
+class _Probe(NamedTuple):
+    t: arb
+    fails: bool
+    slack: arb | None
+
+
+class Tightness(NamedTuple):
+    kind: str  # "interior", "end" or "limit"
+    places: dict[str, str]  # for each variable, "= 1/2", "~ 0.640014" or "-> inf"
+
+
+class Peak:
+    """The constant is the chart's first axis, and its coordinate times `side` is t: the statement fails for small t."""
+
+    def __init__(self, problem: Problem, name: str, side: int, point: Point, tally: Tally) -> None:
+        self.name, self.side = name, side
+        problem = replace(problem, parameter=name)
+        whole = Gauge(chart_of(problem), tally)
+        exact = whole.position_of(point)
+        failing = [part for link in problem.links for part in _one_sided(link) if _fails(whole, exact, part)]
+        self.gauge = Gauge(chart_of(replace(problem, links=tuple(failing[:1]) or problem.links)), tally, SPARE_BITS)
+        self.aim = failing[0].gap if failing else None
+        self.position = (self.gauge.loosened(exact) or [arb(0)] * len(exact))[1:]
+        with ctx.workprec(SPARE_BITS):
+            self.t = side * constant(point[name], SPARE_BITS).asinh().mid()
+            self.t = max(self.t, self.reach(self.position, 100))
+
+    @property
+    def value(self) -> arb:
+        with ctx.workprec(SPARE_BITS):
+            return (self.side * self.t).sinh().mid()
+
+    def _whole(self, position: Position, t: arb) -> Position:
+        return [(self.side * t).mid(), *position]
+
+    def _loose(self, position: Position) -> Position:
+        return (self.gauge.loosened(self._whole(position, self.t)) or [LOW, *position])[1:]
+
+    def _probe(self, position: Position, t: arb) -> _Probe:
+        status, slack = self.gauge.read(self._whole(position, t), self.aim, 70)
+        usable = slack is not None and status in ("holds", "violated") and not slack.is_zero()
+        return _Probe(t.mid(), status in FAILURES, slack if usable else None)
+
+    def reach(self, position: Position, accuracy: int) -> arb:
+        """The t at which the statement stops failing at a position, sought from the best one so far."""
+        old = self._probe(position, self.t)
+        way, distance = 1 if old.fails else -1, arb(2) ** -30
+        while (new := self._probe(position, self.t + way * distance)).fails == old.fails:
+            if abs(new.t) > ENDLESS:
+                return arb(way * 2 * ENDLESS)
+            most = min(distance * 2**16, 2 * distance + 0.125)
+            guess = _secant(old, new)
+            further = None if guess is None else way * (guess - self.t) * 1.02
+            old, distance = new, (further if further is not None and distance * 1.01 < further < most else most).mid()
+        return self._close_in(position, old, new, arb(2) ** -accuracy)
+
+    def _close_in(self, position: Position, old: _Probe, new: _Probe, tolerance: arb) -> arb:
+        """Secant steps inside a bracket, and bisection where the slack jumps or has no value."""
+        ends, turn = {old.fails: old.t, new.fails: new.t}, 0
+        while ends[False] - ends[True] > tolerance:
+            guess, turn = _secant(old, new), turn + 1
+            if guess is not None and abs(guess - new.t) < tolerance and abs(new.t - old.t) < 1e-4:
+                return guess
+            secant = guess is not None and ends[True] < guess < ends[False] and (turn < 9 or turn % 2 == 1)
+            settling = secant and abs(guess - new.t) < 1e-12
+            old, new = new, self._probe(position, guess if secant else (ends[True] + ends[False]) / 2)
+            if settling and new.slack is None:  # the slack has vanished
+                return new.t
+            ends[new.fails] = new.t
+        return ends[True]
+
+    def climb(self, digits: int, work: int) -> None:
+        """Move to the position at which the statement fails furthest."""
+        walls = [wall for wall in self.gauge.chart.walls if self.name not in wall.gap.free and len(self.position) > 1]
+        barrier = total([wall.barrier() for wall in walls])
+        weight: arb | None = None
+
+        def height(whole: Position, accuracy: int) -> arb:
+            if (t := self.reach(whole[1:], accuracy)) < -ENDLESS:
+                return HIGH
+            if t > self.t:
+                self.t, self.position = t, whole[1:]
+            if weight is None:
+                return -t
+            fence = self.gauge.read(self._whole(whole[1:], t), barrier, accuracy).height
+            return HIGH if fence is None else (weight * fence - t).mid()
+
+        start = [arb(0), *self.position]
+        with ctx.workprec(SPARE_BITS):
+            for power in range(2, digits, 3) if walls else [digits]:  # along walls, with a fading barrier
+                weight = arb(10) ** -power if walls else None
+                descent = Descent(self.gauge, height, start, arb(-ENDLESS), 10.0**-power)
+                start = descent.run(work // (4 if walls else 1), frozen=[0]).position
+
+    def drift(self) -> float:
+        """How much of t is owed to the second half of the way out to a limit. It is tiny if the limit is near."""
+        nearer = [s / 2 if isinstance(s, arb) and abs(s) > 200 else s for s in self.position]
+        with ctx.workprec(SPARE_BITS):
+            return float(self.t - self.reach(nearer, 120))
+
+    def witness(self, value: Term) -> Point | None:
+        """A point near the peak at which the statement fails for a value just short of it."""
+        start = [value, *self._loose(self.position)]
+
+        def fails(position: Position) -> bool:
+            return position[0] is value and self.gauge.read(position).status in FAILURES
+
+        exact = simplest(self.gauge, start, fails) if fails(start) else None
+        point = {} if exact is None else self.gauge.problem.point(self.gauge.exact(exact))
+        return None if exact is None else {key: term for key, term in point.items() if key != self.name}
+
+    def _as_high(self, position: Position, loss: float) -> bool:
+        with ctx.workprec(SPARE_BITS):
+            return bool(self.reach(position, 120) > self.t - loss)
+
+    def tightness(self, digits: int) -> tuple[Tightness, list[Term]]:
+        """Where the statement is tight; and, if that point is exact, the constant solved for there."""
+        gauge, position, loss, kinds = self.gauge, self._loose(self.position), 10.0**-digits, set()
+        for index, axis in enumerate(gauge.chart.axes[1:]):  # a variable that makes no difference gets a plain value
+            trail = gauge.survey(self._whole(position, self.t))
+            plain = simple_values(axis, trail[index + 1][2])[:3] if trail else []
+            options = [*plain, *(end for end, side in ((LOW, -1), (HIGH, 1)) if axis.closed(side))]
+            moved = (replaced(position, index, option) for option in options[: 5 if len(position) < 7 else 0])
+            position = next((candidate for candidate in moved if self._as_high(candidate, loss)), position)
+        whole, places, exact = self._whole(position, self.t), {}, {}
+        for (s, value, interval), axis in list(zip(gauge.survey(whole) or [], gauge.chart.axes))[1:]:
+            far = isinstance(s, arb) and 20 < abs(s) < HIGH and not axis.closed(1 if s > 0 else -1)
+            end = interval[int(s > 0)] if far else value
+            forms = [] if end is None else [form for form in closed_forms(end, 11) if length(form) < 20]
+            text = show(forms[0]) if forms else "-inf"[s > 0 :] if end is None else show(roundings(end, 7)[0])
+            places[axis.name] = f"{'->' if far else '=' if forms else '~'} {text}"
+            kinds |= (
+                {"limit"} if far else {"end"} if any(b is not None and b.overlaps(value) for b in interval) else set()
+            )
+            exact |= {axis.name: forms[0]} if forms and not far else {}
+        if "limit" not in kinds and self._fades(whole):
+            kinds.add("limit")
+            places = {name: "->" + text[1:] for name, text in places.items()}
+        keys = gauge.problem.keys
+        shown = {key: f"= {show(value)}" for key, value in gauge.problem.shape.items()}
+        shown |= {keys[name]: text for name, text in places.items() if name in keys}
+        kind = "limit" if "limit" in kinds else "end" if kinds else "interior"
+        return Tightness(kind, shown), self._solved(exact) if kind != "limit" else []
+
+    def _fades(self, whole: Position) -> bool:
+        """Whether the constant has ceased to matter here, as on the diagonal of Pinsker's inequality."""
+        status, gap = self.gauge.read(replaced(whole, 0, (self.side * (self.t - 0.01)).mid()), self.aim)
+        return status == "violated" and gap is not None and bool(abs(gap) < 1e-14 * abs(self.value))
+
+    def _solved(self, exact: dict[str, Term]) -> list[Term]:
+        if self.aim is None or len(exact) < len(self.position):
+            return []
+        gap = tidy(tidy(self.aim, dict(self.gauge.chart.formulas)), exact)
+        roots = [root.value for branch in (1, -1) for root in solve(gap, self.name, branch, True)] if gap.free else []
+        return [shortened(root) for root in roots if abs(constant(root) - self.value) < 1e-15 * abs(self.value)]
+
+
+def _one_sided(link: Fact) -> list[Fact]:
+    return [Fact(link.gap, ">="), Fact(-link.gap, ">=")] if link.sign == "==" else [link]
+
+
+def _fails(gauge: Gauge, position: Position, link: Fact) -> bool:
+    status, gap = gauge.read(position, link.gap)
+    return status in ("violated", "tie") and gap is not None and (gap < 0 or link.strict and gap.is_zero())
+
+
+def _secant(a: _Probe, b: _Probe) -> arb | None:
+    if a.slack is None or b.slack is None or a.slack == b.slack:
+        return None
+    return (b.t - b.slack * (b.t - a.t) / (b.slack - a.slack)).mid()

@@ -1,0 +1,76 @@
+"""Repairs: true statements near a refuted one, each proved before it is offered."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from .checking import examine
+from .claim import Claim
+from .falsify.gauge import OutOfTime
+from .falsify.mending import Mender
+from .kernel.errors import Rejected
+from .kernel.evidence import Point
+from .kernel.points import judge
+from .kernel.printer import show
+from .kernel.terms import Statement, relation
+from .result import Result
+from .runner import Options
+from .settings import Settings
+from .workers import Stopped, Workers
+
+REPAIR_SECONDS = 3.0
+_SHARES = {"ends": 0.3, "constants": 0.6, "relations": 0.35, "ranges": 1.0}  # of the time that is left
+
+
+@dataclass(frozen=True)
+class Repair:
+    kind: str  # "ends", "constants", "relations" or "ranges"
+    text: str  # such as "holds with 4*ln(2) in place of 2"
+    result: Result  # of the changed statement: proved, except that a chain's ends may have any verdict
+
+
+def repairs(result: Result, *, timeout: float = REPAIR_SECONDS, seed: int = 0) -> list[Repair]:
+    """For a refuted result, the repairs that can be found and proved in `timeout` seconds: at most one of each kind."""
+    return list(each_repair(result, Options(timeout).timeout or 0, seed))
+
+
+def each_repair(result: Result, seconds: float, seed: int) -> Iterator[Repair]:
+    deadline, point = time.monotonic() + seconds, result.evidence.point
+    if result.verdict != "refuted" or result.statement is None or point is None:
+        return
+    with Workers() as workers:
+        for kind, share in _SHARES.items():
+            left, repair = deadline - time.monotonic(), None
+            if left > 0.05 and (kind != "ends" or len(result.statement.claim.label) > 1):
+                with suppress(Stopped):
+                    arguments = kind, result.statement, point, seed, 0.9 * share * left
+                    repair = workers.call(_repair, *arguments, seconds=min(1.3 * share, 1) * left)
+            if repair is not None:
+                yield repair
+
+
+def _repair(kind: str, statement: Statement, point: Point, seed: int, seconds: float) -> Repair | None:
+    if kind == "ends":
+        return _ends(statement, Settings(seconds, seed))
+    deadline, broken = time.monotonic() + seconds, judge(statement, point).link
+    with suppress(OutOfTime, Rejected):
+        for text, changed in getattr(Mender(statement, point, broken, seed, seconds), kind)() if broken else ():
+            if (left := deadline - time.monotonic()) <= 0:
+                break
+            if (result := examine(Claim("repair", changed), {}, Settings(0.6 * left, seed))).verdict == "proved":
+                return Repair(kind, text, result)
+    return None
+
+
+def _ends(chain: Statement, settings: Settings) -> Repair | None:
+    """What a chain would say of its first and last terms, if its links all point one way."""
+    signs = set(chain.claim.label) - {"=="}
+    if len({sign[0] for sign in signs}) > 1:
+        return None
+    claim = relation(chain.claim.args[0], min(signs, key=len, default="=="), chain.claim.args[-1])
+    result = examine(Claim("ends", replace(chain, claim=claim)), {}, settings)
+    outcome = {"proved": "still compare", "refuted": "do not compare either"}.get(result.verdict, "were not settled")
+    return Repair("ends", f"the two ends {outcome}: {show(claim)} is {result.verdict}", result)

@@ -1,0 +1,59 @@
+"""The answer of `best`, as lines of text."""
+
+from ..constants import Best, Bracket
+from ..kernel.printer import show
+from .terminal import Terminal, details
+
+_WHERE = {"interior": "inside the region", "end": "at an end of the region", "limit": "only in a limit"}
+
+
+def describe(best: Best, terminal: Terminal) -> str:
+    rows = [("read as", [show(best.statement)]), *_overview(best)]
+    for bracket in best.brackets:
+        rows += _bracket(best.constant, bracket)
+    return "\n".join(terminal.labelled(label, lines) for label, lines in rows)
+
+
+def _overview(best: Best) -> list[tuple[str, list[str]]]:
+    name, whole = best.constant, best.whole
+    if best.valid == "other":
+        return [("valid set", [f"not a half-line: the search found {len(best.brackets)} ends"])]
+    if best.valid == "all" and whole is not None:
+        claim = "works" if whole.verdict == "proved" else "survived the search"
+        return [(whole.verdict, [f"every value of {name} {claim}", *details(whole)])]
+    if best.valid == "none" and whole is not None:
+        lines = [f"no value of {name} was found to work: it fails at each of the {len(best.refuted_at)} tried"]
+        lines.append(f"with {name} = {best.refuted_at[-1]}:")
+        return [(whole.verdict, lines + details(whole))]
+    if best.valid == "unknown":
+        return [
+            (
+                "unproved",
+                [
+                    best.reason or "the search for other ends did not finish",
+                    *(details(whole) if whole is not None else []),
+                ],
+            )
+        ]
+    return []
+
+
+def _bracket(name: str, bracket: Bracket) -> list[tuple[str, list[str]]]:
+    form, holds, fails = bracket.closed_form, bracket.holds, bracket.fails
+    line = f"the {'least' if bracket.direction == 'min' else 'greatest'} {name} is about {bracket.value}"
+    if form is not None and bracket.closed_form_verdict in ("refuted", "undefined"):
+        line = f"the values of {name} that work lie just {'above' if bracket.direction == 'min' else 'below'} {form}"
+        line += ", which itself fails"
+    elif form is not None:
+        line += f", {'that is' if bracket.closed_form_verdict == 'proved' else 'perhaps'} {form}"
+    rows = [("best", [line])]
+    if holds is not None:
+        rows.append((holds.verdict, [f"with {name} = {bracket.holds_at}", *details(holds)]))
+    if bracket.proved_at not in (None, bracket.holds_at):
+        rows.append(("proved", [f"with the looser {name} = {bracket.proved_at}"]))
+    if fails is not None:
+        rows.append((fails.verdict, [f"with {name} = {bracket.fails_at}", *details(fails)]))
+    if bracket.attained is not None and bracket.tight_at:
+        place = ", ".join(f"{key} {text}" for key, text in bracket.tight_at.items())
+        rows.append(("tight", [f"{_WHERE[bracket.attained]}: {place}"]))
+    return rows
