@@ -70,6 +70,16 @@ def _parser() -> argparse.ArgumentParser:
 
     add = command("verify", "replay certificates, with no search")
     add("paths", nargs="+", metavar="PATH", help="a certificate, or a folder of them")
+
+    add = command("explain", "show a proof in words and formulas, or what an unproved claim lacks")
+    add("claim", type=str.strip, metavar="NAME|CERTIFICATE", help="a claim's name, its certificate, or a statement")
+    add("--from", dest="folder", default="certificates", metavar="DIR", help="where NAME is looked for (%(default)s)")
+
+    add = command("report", "replay certificates, and write a page for reviewers or an appendix for the paper")
+    add("folder", metavar="DIR", help="the certificates")
+    add("--html", metavar="FILE", help="one self-contained page")
+    add("--latex", metavar="FILE", help="a section that compiles alone, or inside a paper")
+    add("--title", default="Machine-checked claims", metavar="TEXT", help="its heading (%(default)s)")
     return parser
 
 

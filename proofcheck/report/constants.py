@@ -1,6 +1,6 @@
 """The answer of `best`, as lines of text."""
 
-from ..constants import Best, Bracket
+from ..constants import FAILING, Best, Bracket
 from ..kernel.printer import show
 from .terminal import Terminal, details
 
@@ -22,7 +22,9 @@ def _overview(best: Best) -> list[tuple[str, list[str]]]:
         claim = "works" if whole.verdict == "proved" else "survived the search"
         return [(whole.verdict, [f"every value of {name} {claim}", *details(whole)])]
     if best.valid == "none" and whole is not None:
-        lines = [f"no value of {name} was found to work: it fails at each of the {len(best.refuted_at)} tried"]
+        lines = [
+            f"no value of {name} seems to work: it fails at {len(best.refuted_at)} values, from {best.refuted_at[0]} up"
+        ]
         lines.append(f"with {name} = {best.refuted_at[-1]}:")
         return [(whole.verdict, lines + details(whole))]
     if best.valid == "unknown":
@@ -38,15 +40,21 @@ def _overview(best: Best) -> list[tuple[str, list[str]]]:
     return []
 
 
+def _headline(name: str, bracket: Bracket) -> str:
+    form, least = bracket.closed_form, bracket.direction == "min"
+    subject = f"the {'least' if least else 'greatest'} {name}"
+    if bracket.value is None:
+        return f"the search did not close in on {subject}"
+    if form is None:
+        return f"{subject} is about {bracket.value}"
+    if bracket.closed_form_verdict in FAILING:
+        return f"it seems to hold for {name} {'>' if least else '<'} {form}, and fails at {form} itself"
+    value = form if form == bracket.value else f"{form}, about {bracket.value}"
+    return f"{subject} {'is' if bracket.closed_form_verdict == 'proved' else 'seems to be'} {value}"
+
+
 def _bracket(name: str, bracket: Bracket) -> list[tuple[str, list[str]]]:
-    form, holds, fails = bracket.closed_form, bracket.holds, bracket.fails
-    line = f"the {'least' if bracket.direction == 'min' else 'greatest'} {name} is about {bracket.value}"
-    if form is not None and bracket.closed_form_verdict in ("refuted", "undefined"):
-        line = f"the values of {name} that work lie just {'above' if bracket.direction == 'min' else 'below'} {form}"
-        line += ", which itself fails"
-    elif form is not None:
-        line += f", {'that is' if bracket.closed_form_verdict == 'proved' else 'perhaps'} {form}"
-    rows = [("best", [line])]
+    holds, fails, rows = bracket.holds, bracket.fails, [("best", [_headline(name, bracket)])]
     if holds is not None:
         rows.append((holds.verdict, [f"with {name} = {bracket.holds_at}", *details(holds)]))
     if bracket.proved_at not in (None, bracket.holds_at):

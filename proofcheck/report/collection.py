@@ -1,0 +1,73 @@
+"""Replayed results in the order in which a report shows them."""
+
+from __future__ import annotations
+
+import shlex
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+
+from ..result import InputError, Result
+from .graph import depths, users_of
+from .prose import counted
+
+SIGNATURE = "Written by proofcheck report."  # near the top of each file; no file without it is replaced
+
+# How far a claim is checked, from the best to the worst, and what a legend calls it.
+STANDINGS = {
+    "sound": "Proved, and so is everything beneath it",
+    "step": "This step is checked, but an assumption lies beneath it",
+    "assumed": "Assumed, not proved",
+    "erratum": "Fails, as its author declares",
+    "open": "Not proved",
+    "failed": "Fails, or does not replay",
+}
+
+
+def standing(result: Result) -> str:
+    if result.result != "pass":
+        return "open" if result.verdict == "unproved" else "failed"
+    return {"proved": "sound", "conditional": "step", "assumed": "assumed"}.get(result.verdict, "erratum")
+
+
+class Collection:
+    def __init__(self, results: Sequence[Result], folder: str) -> None:
+        """`results` come from `verify`, lemmas included. `folder` is the name under which a reader will have them."""
+        if twice := [name for name, count in Counter(result.name for result in results).items() if count > 1]:
+            raise InputError(f"two certificates are named {twice[0]}: remove the one that is out of date")
+        self.by_name = {result.name: result for result in results}
+        self.uses = {result.name: list(result.uses) for result in results}
+        self.users = users_of(self.uses)
+        self.command = f"proofcheck verify {shlex.quote('./' * folder.startswith('-') + folder)}"
+        depth = depths(self.uses)
+        self.results = sorted(
+            results, key=lambda r: (r.file, r.line or 0, not r.source, r.source, depth[r.name], r.name)
+        )
+        self.failures = [result for result in self.results if result.result != "pass"]
+        self.assumptions = [result for result in self.results if standing(result) == "assumed"]
+        self.errata = [result for result in self.results if standing(result) == "erratum"]
+
+    def lemmas(self, result: Result) -> dict[str, Result]:
+        return {name: self.by_name[name] for name in result.uses}
+
+    def groups(self) -> list[tuple[str, list[Result]]]:
+        """The claims other than assumptions and errata, under their place in the paper or else their file."""
+        claims = [result for result in self.results if standing(result) not in ("assumed", "erratum")]
+        return [(title, list(group)) for title, group in groupby(claims, _title)]
+
+    def resting_on(self, assumption: Result) -> list[Result]:
+        return [r for r in self.results if r.verdict == "conditional" and assumption.name in r.assumptions]
+
+    def verdict(self) -> str:
+        """One sentence that claims no more than was checked."""
+        if count := len(self.failures):
+            return f"{count:,} of {counted(len(self.results), 'claim')} {'does' if count == 1 else 'do'} not pass."
+        if self.assumptions:
+            return (
+                f"Nothing fails, but not everything is proved: see the {counted(len(self.assumptions), 'assumption')}."
+            )
+        return "Every claim has the verdict that its author declares, and nothing is assumed."
+
+
+def _title(result: Result) -> str:
+    return "Certificates that do not replay" if result.verdict == "rejected" else result.source or result.file

@@ -1,0 +1,180 @@
+"""All that there is to say about one result, for every kind of report."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..certificate.encoding import decode_point, decode_term
+from ..kernel.errors import Rejected
+from ..kernel.evidence import Point
+from ..kernel.goals import Goal
+from ..kernel.points import judge
+from ..kernel.terms import Statement, Term, links, variable
+from ..result import USABLE, Result, StepResult
+from ..syntax import read_term
+from .hints import hints
+from .narration import narrate
+from .prose import Formula, Link, Paragraph, Sentence, counted, flowing, formula, line, listed, say
+from .scope import conditions
+
+_MOST_VALUES = 24
+
+
+@dataclass(frozen=True)
+class Explanation:
+    result: Result
+    finding: list[Paragraph]  # the verdict, and what it means here
+    proof: list[Paragraph]
+    advice: list[Paragraph]  # for an unproved claim
+    attack: list[Paragraph]  # as the certificate records it; a search cannot be replayed
+
+
+def explain(result: Result, lemmas: Mapping[str, Result]) -> Explanation:
+    """`result` has been replayed, and `lemmas` holds the results of those that it uses."""
+    return Explanation(result, finding(result), narrate(result, lemmas), advice(result), attack(result))
+
+
+def stated(result: Result) -> tuple[list[Term], Sequence[Term]]:
+    """The claim and its conditions. An assumption's claims are its clauses."""
+    if result.statement:
+        return [result.statement.claim], result.statement.conditions
+    return list(result.clauses.get(result.name, ())), ()
+
+
+def finding(result: Result) -> list[Paragraph]:
+    match result.verdict:
+        case "proved":
+            lemmas = say(", using {}", listed(map(Link, result.uses))) if result.uses else []
+            return [line("Proved at every point that meets the conditions{}.", lemmas)]
+        case "conditional":
+            lemmas = [Link(name) for name in result.uses if name not in result.assumptions]
+            using = say(", using {}", listed(lemmas)) if lemmas else []
+            return [line("Proved if {} {}{}.", listed(map(Link, result.assumptions)), _hold(result), using)]
+        case "assumed":
+            return [line("Assumed, not proved. {}", result.reason)]
+        case "refuted" | "undefined":
+            return _failure(result)
+        case "vacuous":
+            return [line("No point meets the conditions.")]
+        case "unproved":
+            return _unproved(result)
+    return [line("{}: {}", result.verdict.capitalize(), result.reason)]
+
+
+def _hold(result: Result) -> str:
+    return "holds" if len(result.assumptions) == 1 else "hold"
+
+
+def _failure(result: Result) -> list[Paragraph]:
+    point, statement = result.evidence.point, result.granted
+    if point is None:  # a link of a chain from `check`, which has no certificate of its own
+        return [line("{}.", result.verdict.capitalize())]
+    if statement is None:
+        return [line("An instance breaks the clause {}{}.", result.link, _at(point))]
+    told = [_failing(statement, point)]
+    if result.verdict == "undefined":
+        told.append(
+            line("It is proved wherever it is defined." if result.wherever_defined else "Elsewhere it is open.")
+        )
+    if result.correction:
+        told.append(line("Corrected by {}.", Link(result.correction)))
+    return flowing(told)
+
+
+def _failing(statement: Statement, point: Point) -> Paragraph:
+    judgement = judge(statement, point)
+    if judgement.subterm is not None:
+        return line("{} has no value{}.", judgement.subterm, _at(point))
+    link = judgement.link if len(links(statement.claim)) > 1 else None
+    what = say("The link {} is false", link) if link else say("False")
+    return line("{}{}: the left side is {} and the right side is {}.", what, _at(point), *map(_value, judgement.sides))
+
+
+def _value(side: str) -> str:
+    return side.replace("+/-", "±")
+
+
+def _at(point: Point) -> Sentence:
+    values: list[Formula | str] = [formula("{} = {}", _symbol(key), value) for key, value in point.items()]
+    if len(values) > _MOST_VALUES:
+        values[_MOST_VALUES:] = [f"and {len(values) - _MOST_VALUES} more"]
+    return say(" at {}", listed(values, ", ")) if values else []
+
+
+def _symbol(key: str) -> Term | Formula:
+    """A point's key, `x` or `p[1, 2]`. A certificate may hold others, which are set as plain text."""
+    try:
+        return read_term(key) if "[" in key else variable(key)
+    except (ValueError, Rejected):
+        return Formula(ascii(key), "?")
+
+
+def _unproved(result: Result) -> list[Paragraph]:
+    told = [line("Not proved: {}.", result.reason or "no proof and no counterexample were found")]
+    written = result.certificate.steps if result.certificate else []
+    if step := result.failed_step:
+        told.append(line("{} says {}.", step.label[:1].upper() + step.label[1:], _with_conditions(step)))
+        if (point := decode_point(written[result.steps.index(step)].point)) is not None:
+            told.append(_failing(step.statement, point))
+    return told
+
+
+def _with_conditions(step: StepResult) -> Sentence:
+    given = listed(step.statement.conditions, ", ")
+    return say("{} for {}", step.statement.claim, given) if given else say("{}", step.statement.claim)
+
+
+def advice(result: Result) -> list[Paragraph]:
+    """The goal that stayed open, and what might close it."""
+    if result.verdict != "unproved" or result.statement is None or result.certificate is None:
+        return []
+    if (step := result.failed_step) and step.witness is not None:
+        return [line("Correct that step. The claim itself may still be true.")]
+    if result.reason.startswith("its lemma"):
+        return [line("Prove that lemma first.")]
+    terms = [decode_term(node) for node in result.certificate.open_goal]
+    if result.reason.startswith(("it follows", "its witness")):
+        return [line("Give the claim a witness={} that meets its conditions.", "{...}")]
+    statement = step.statement if step else result.statement
+    goal = Goal(tuple(terms[1:]), terms[0]) if terms else Goal(statement.conditions, statement.claim)
+    given = conditions([h for h in goal.hypotheses if h.sort == "c" and h not in _clauses(result)])
+    opened = line("The goal that stayed open is {}{}.", goal.conclusion, say(" for {}", given) if given else [])
+    whole = Goal(statement.conditions, statement.claim)
+    return [opened, line("What may help:", children=hints(whole))]
+
+
+def _clauses(result: Result) -> set[Term]:
+    return {clause for clauses in result.clauses.values() for clause in clauses}
+
+
+def attack(result: Result) -> list[Paragraph]:
+    record = result.falsification
+    if isinstance(instances := record.get("instances"), list):
+        return [
+            line("Checked exactly on {}.", counted(len(instances), "real instance") if instances else "no instance")
+        ]
+    if result.assumptions:
+        return [line("Random points do not meet its assumptions, which are checked on their own instances.")]
+    efforts = [
+        words.format(count)
+        for key, words in _EFFORTS.items()
+        if type(count := record.get(key)) is int and 0 < count < 10**18
+    ]
+    if not efforts:
+        return [line("The search for a counterexample was cut short.")] if record.get("complete") is False else []
+    outcome = "No counterexample among" if result.verdict in (*USABLE, "unproved", "vacuous") else "The search tried"
+    digits = f", to as many as {n:,} digits" if type(n := record.get("precision")) is int and 0 < n < 10**9 else ""
+    told = say("{} {}{}.", outcome, listed(efforts), digits)
+    if attacked := sum(step.falsification is not None for step in result.steps):
+        told += say(" {} attacked too.", counted(attacked, "step") + (" was" if attacked == 1 else " were"))
+    if confirmed := sum(step.sympy == "confirmed" for step in result.steps):
+        told += say(" SymPy re-derived {}.", counted(confirmed, "identity step"))
+    return [Paragraph(told)]
+
+
+_EFFORTS = {
+    "screened": "{:,} points in floating point",
+    "points": "{:,} in ball arithmetic",
+    "examples": "{:,} drawn by Hypothesis",
+}

@@ -1,0 +1,62 @@
+"""For a claim that stayed unproved: what kind of hint would help, judged by the shape of its open goal."""
+
+from collections.abc import Iterator
+
+from ..kernel.goals import Goal
+from ..kernel.terms import Term, links, subterms
+from .prose import Paragraph, line, listed
+
+_CASES = ("abs", "min", "max", "floor", "ceil")
+_TRANSCENDENTAL = ["ln", "log2", "exp", "kl", "h", "rel_entr", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "atanh", "erf", "erfc"]
+_FACTORIALS = ("gamma", "factorial", "binomial", "lngamma")
+_SHORT = 30  # nodes of a term that is quoted
+
+
+def hints(goal: Goal) -> list[Paragraph]:
+    """The three likeliest, and then the one that always applies."""
+    last = line("Or put a Step between the two sides, so that each part is easier; or raise --timeout.")
+    found = list(_hints(goal))[:3]
+    return found + [last] if found else [line("Put a Step between the two sides, or raise --timeout.")]
+
+
+def _hints(goal: Goal) -> Iterator[Paragraph]:
+    parts = list(subterms(goal.conclusion))
+    integers = [h.args[0] for h in goal.hypotheses if h.op == "integer" and h.args[0].op == "variable"]
+
+    def first(*ops: str) -> Term | None:
+        return next((part for part in parts if part.op in ops and (part.free or part.op in ("sum", "integral"))), None)
+
+    if total := first("sum", "integral"):
+        ends = [n for n in integers if n.label in total.args[0].free]
+        yield line(
+            'A bound on each term: Have("all({} in ..., ...)"), or a scalar lemma with .at(...).each(...).', total.label
+        )
+        if ends:
+            yield line(
+                'Induction("{}", start), if the claim passes from {} to {}.', ends[0].label, ends[0], ends[0] + 1
+            )
+    if piecewise := first(*_CASES):
+        yield line("Cases that settle the value of {}.", _quoted(piecewise))
+    if first(*_FACTORIALS) and integers:
+        yield line('Induction("{}", start), or a lemma that bounds the factorials.', integers[0].label)
+    curved = [h for h in goal.hypotheses if h.op == "chain" and _is_curved(h)]
+    if curved:
+        yield line("A Have that turns the hypothesis {} into a plain bound on one variable.", curved[0])
+    if function := first(*_TRANSCENDENTAL, *_FACTORIALS):
+        yield line("A lemma that bounds {} by something simpler, cited with using=[lemma.at(...)].", _quoted(function))
+    elif not total:
+        yield line('A Step "== ..." that writes the difference as a sum of squares, or of other non-negative terms.')
+    if len(names := sorted(goal.conclusion.free)) > 2:
+        variables = listed(Term("variable", (), name) for name in names)
+        yield line("A lemma in fewer variables, if {} enter only through a few combinations.", variables)
+    if names:
+        yield line("Cases that meet at the point where the two sides are equal, if there is one.")
+
+
+def _is_curved(condition: Term) -> bool:
+    parts = (part for link in links(condition) for part in subterms(link))
+    return condition.args[0] is not condition.args[-1] and any(p.op in _TRANSCENDENTAL and p.free for p in parts)
+
+
+def _quoted(term: Term) -> Term | str:
+    return term if term.size <= _SHORT else f"the {term.op}"

@@ -1,0 +1,75 @@
+"""For the built-in suite: where the lower bound loses its constant, and the exact game between the two bounds."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..claim import Claim
+from ..lemmas import suite
+from ..models.game import Game
+from ..models.ledger import Entry, Link, brackets, ledger, slack_chain
+from ..result import Result
+from ..syntax import ReadError, read_statement
+from .plots import Plot
+from .prose import Sentence, formula, say
+from .svg import Axis, Canvas, key
+
+EXPERTS = (2, 10, 100)
+SMALL_GAME, PLOTTED = Game(3, 2, 4), Game(3, 2, 12)
+
+
+@dataclass(frozen=True)
+class Ledger:
+    tables: dict[int, list[Entry]]  # by the number of experts
+    game: Game
+    chain: list[Link]
+    plots: list[Plot]
+
+
+def ledger_for(results: Mapping[str, Result]) -> Ledger | None:
+    """None unless the steps that it is about are among the results, proved, and are the built-in ones."""
+    names = {entry.claim for entry in ledger(EXPERTS[0])}
+    if not all(name in results and results[name].verdict == "proved" for name in names):
+        return None
+    built_in = {claim.name: claim.statement for claim in suite() if isinstance(claim, Claim) and claim.name in names}
+    if any(results[name].statement != built_in.get(name) for name in names):
+        return None
+    return Ledger({N: ledger(N) for N in EXPERTS}, SMALL_GAME, slack_chain(SMALL_GAME), _plots(PLOTTED))
+
+
+def step(words: str) -> Sentence:
+    """A step's description, typeset if it is a formula."""
+    try:
+        return say("{}", read_statement(words).claim) if "E " not in words and "=" in words else [words]
+    except ReadError:
+        return [words]
+
+
+def reciprocal(constant: float) -> str:
+    """1/32, or 1/18.8."""
+    return f"1/{1 / constant:.3g}"
+
+
+def _plots(game: Game) -> list[Plot]:
+    rows = brackets(game)
+    horizons = np.array([row.game.T for row in rows])
+    curves = {
+        ("curve1", "upper bound"): [row.upper for row in rows],
+        ("curve2", "exponential weights"): [row.exponential_weights for row in rows],
+        ("curve0", "exact value"): [float(row.value) for row in rows],
+        ("curve3", "lower bound"): [row.lower for row in rows],
+    }
+    top, bottom = max(map(max, curves.values())), min(map(min, curves.values()))
+    sizes = formula(f"N = {game.N}"), formula(f"s = {game.s}")
+    drawn = []
+    for up, scale in ((Axis(0, 1.06 * top), ""), (Axis(bottom / 2, 2.2 * top, logarithmic=True), ", on a log scale")):
+        canvas = Canvas(Axis(0.5, game.T + 0.5, "T", whole=True), up)
+        for (style, _), values in curves.items():
+            canvas.curve(horizons, np.array(values), style)
+        canvas.dots(horizons, curves["curve0", "exact value"], "small curve0")
+        caption = say("Regret for {} and {}{}", *sizes, scale)
+        drawn.append(Plot(canvas.svg("The value of the game between the two bounds"), caption, key(list(curves))))
+    return drawn

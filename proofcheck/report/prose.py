@@ -1,0 +1,156 @@
+"""Sentences with formulas in them, before they are set as text, HTML or LaTeX."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ..kernel.printer import show
+from ..kernel.terms import Term
+from ..syntax.latex import to_latex
+
+_SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "inf": r"\infty", "*": r"\,"}
+_SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
+_INLINE = 56  # a longer formula gets a line of its own
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Only terms and the wordings' own templates go in, so the LaTeX never holds an author's text."""
+
+    text: str
+    latex: str
+
+
+@dataclass(frozen=True)
+class Link:
+    """The name of a claim."""
+
+    name: str
+
+
+@dataclass(eq=False)
+class Tag:
+    """The number of a fact. It is shown only if the fact is cited."""
+
+    number: int = 0
+
+
+Piece = str | Formula | Link | Tag
+Sentence = list[Piece]
+Filler = Piece | Term | Sentence
+
+
+@dataclass
+class Paragraph:
+    pieces: Sentence
+    children: list[Paragraph] = field(default_factory=list)
+    kind: str = "text"  # or "case", a heading; or "link", a line of a chain, whose children are its reason
+
+
+def formula(template: str, *parts: Term | Formula) -> Formula:
+    """`formula("{} -> inf", x)`."""
+    filled = [part if isinstance(part, Formula) else _of_term(part) for part in parts]
+    latex = _SIGN.sub(lambda found: _SIGNS[found[0]] + " ", template)
+    text = template.replace("==", "=")
+    return Formula(text.format(*(part.text for part in filled)), latex.format(*(part.latex for part in filled)))
+
+
+def _of_term(term: Term) -> Formula:
+    return Formula(show(term).replace(" == ", " = "), to_latex(term))
+
+
+def say(template: str, *fillers: Filler) -> Sentence:
+    """`say("Put {} for {}.", value, x)`. A filler that is text stays text."""
+    first, *rest = template.split("{}")
+    pieces: Sentence = [first]
+    for filler, words in zip(fillers, rest, strict=True):
+        pieces += filler if isinstance(filler, list) else [_of_term(filler) if isinstance(filler, Term) else filler]
+        pieces.append(words)
+    return [piece for piece in pieces if piece != ""]
+
+
+def line(template: str, *fillers: Filler, children: Iterable[Paragraph] = ()) -> Paragraph:
+    return Paragraph(say(template, *fillers), list(children))
+
+
+def listed(items: Iterable[Filler], last: str = " and ") -> Sentence:
+    """a, b and c."""
+    every = list(items)
+    joints = [*[", "] * (len(every) - 2), last] if len(every) > 1 else []
+    return say("".join("{}" + joint for joint in joints) + "{}", *every) if every else []
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def flowing(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
+    """Sentences run on into one paragraph until something hangs from one. A case's first sentences join its heading."""
+    joined: list[Paragraph] = []
+    for paragraph in paragraphs:
+        pieces, children = list(paragraph.pieces), flowing(paragraph.children)
+        if paragraph.kind == "text" and len(children) == 1 and _is_plain(children[0]) and _length(children[0]) < 160:
+            pieces, children = [*pieces, " ", *_lowered(children[0].pieces, pieces)], []
+        if joined and paragraph.kind == "text" and _is_plain(joined[-1]) and _length(joined[-1]) < 240:
+            pieces = [*joined.pop().pieces, " ", *pieces]
+        joined.append(Paragraph(pieces, children, paragraph.kind))
+    return joined
+
+
+def _is_plain(paragraph: Paragraph) -> bool:
+    return paragraph.kind == "text" and not paragraph.children
+
+
+def _length(paragraph: Paragraph) -> int:
+    return sum(len(p.text if isinstance(p, Formula) else p) for p in paragraph.pieces if isinstance(p, str | Formula))
+
+
+def _lowered(sentence: Sentence, before: Sentence) -> Sentence:
+    first, last = sentence[0], before[-1]
+    if isinstance(first, str) and isinstance(last, str) and last.endswith(":"):
+        return [first[0].lower() + first[1:], *sentence[1:]]
+    return sentence
+
+
+def runs(sentence: Sentence) -> Iterator[tuple[bool, Sentence]]:
+    """Stretches of running text, and displays (True): a long formula with the tag and punctuation that follow it."""
+    run: Sentence = []
+    displayed = False
+    for piece in sentence:
+        if displayed and isinstance(piece, str):
+            words = piece.lstrip(" .,:;")
+            run.append(piece[: len(piece) - len(words)].strip())
+            if not words:
+                continue
+            piece = words
+        long = isinstance(piece, Formula) and len(piece.text) > _INLINE
+        if long or displayed and not isinstance(piece, Tag):
+            yield from [(displayed, run)] * bool(run)
+            run, displayed = [], long
+        run.append(piece)
+    yield from [(displayed, run)] * bool(run)
+
+
+def walk(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:
+    for paragraph in paragraphs:
+        yield paragraph
+        yield from walk(paragraph.children)
+
+
+def number_tags(paragraphs: Sequence[Paragraph]) -> None:
+    """A tag first stands after its fact. If it stands anywhere else too, it gets the next number."""
+    tags = [piece for paragraph in walk(paragraphs) for piece in paragraph.pieces if isinstance(piece, Tag)]
+    seen: dict[Tag, bool] = {}
+    for tag in tags:
+        seen[tag] = tag in seen
+    for number, tag in enumerate(filter(seen.get, seen), 1):
+        tag.number = number
+
+
+def breakable(formula: Formula) -> str:
+    """Its LaTeX. No line can break between \\left and \\right, so a long formula gets brackets of a fixed size."""
+    if len(formula.text) <= 2 * _INLINE:
+        return formula.latex
+    return formula.latex.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")
