@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
-from flint import arb
+from flint import arb, ctx, fmpq
 
 from . import runner
 from .certificate import digest
@@ -16,6 +16,7 @@ from .certificate.folder import Folder
 from .claim import Claim
 from .falsify.balls import constant
 from .falsify.edges import Edge, Scout, Survey, at_value, on_grid
+from .falsify.numbers import roundings
 from .kernel.evidence import Point
 from .kernel.printer import show
 from .kernel.terms import Statement, Term
@@ -33,7 +34,7 @@ class Bracket:
     """One end of the valid set. `holds` and `fails` are the statement's results at two neighbouring values."""
 
     direction: str  # "min" if larger values work, "max" if smaller ones do
-    value: str  # a decimal estimate
+    value: str | None  # a decimal estimate; None if the search did not close in on it
     closed_form: str | None  # a guess, unless `closed_form_verdict` is "proved"
     closed_form_verdict: str | None
     holds_at: str | None
@@ -53,7 +54,7 @@ class Bracket:
         }
 
 
-_NO_BRACKET = Bracket("", "", None, None, None, None, None, None, None, None, None, {})
+_NO_BRACKET = Bracket("", None, None, None, None, None, None, None, None, None, None, {})
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,7 +101,7 @@ class Best:
         if any(result.verdict == "fault" for result in self.results):
             return FAULT
         if self.verdict == "proved":
-            return UNDECIDED if self.brackets and self.fails is None else PASSED
+            return UNDECIDED if self.brackets and (self.fails is None or self.value is None) else PASSED
         return UNDECIDED if self.verdict == "unproved" else FAILED
 
     def as_json(self) -> dict[str, Any]:
@@ -158,6 +159,11 @@ class Examiner:
         return runner.check(claim, Options(self.share(fraction), self.seed, thorough=False), self.workers, {})
 
 
+def _estimate(value: fmpq, digits: int) -> str:
+    with ctx.workprec(4 * digits + 64):
+        return show(roundings(arb(value), digits)[0])
+
+
 def _survey(statement: Statement, name: str, seed: int, seconds: float, digits: int) -> Survey:
     return Scout(statement, name, seed, seconds, digits).survey()
 
@@ -183,7 +189,7 @@ class _Search:
         if not survey.failures:
             whole = examiner.check(self.statement, 1)
             return replace(found, valid="unknown" if whole.verdict in FAILING else "all", whole=whole)
-        if survey.survivors:
+        if not survey.hopeless:
             return replace(found, reason="it fails for some values, but the search found no end to them")
         tried = sorted(survey.failures, key=lambda value: constant(value).mid())
         whole = self.at(tried[-1], 1, survey.failures[tried[-1]])
@@ -193,30 +199,33 @@ class _Search:
         return self.examiner.check(at_value(self.statement, self.name, value), fraction, witness)
 
     def bracket(self, edge: Edge, fraction: float) -> Bracket:
-        fails = None if edge.witness is None else self.at(edge.fails_at, 0.5, edge.witness)
-        fails = fails if fails is not None and fails.verdict in FAILING else None
         form = edge.closed_forms[0] if edge.closed_forms else None
-        results: dict[Term, Result] = {}
+        results = {} if edge.witness is None else {edge.fails_at: self.at(edge.fails_at, 0.5, edge.witness)}
         for value, share in self.candidates(edge, form):
             results[value] = self.at(value, share * fraction)
             if results[value].verdict in ("proved", "vacuous", "fault"):
                 break
+        # A longer search may refute a value that had seemed to hold, and then the edge lies further on.
+        failing = [value for value, result in results.items() if result.verdict in FAILING and value is not form]
+        settled = edge.settled and set(failing) <= {edge.fails_at}
         proved = next((value for value, result in results.items() if result.verdict == "proved"), None)
-        near = [value for value in results if value in (form, edge.holds_at) and results[value].verdict not in FAILING]
-        holds = proved if proved in near or not edge.settled or not near else near[0]
+        near = [value for value in (form, edge.holds_at) if value in results and results[value].verdict not in FAILING]
+        holds = near[0] if settled and near and proved not in near else proved
+        form = form if settled or form is proved else None
+
+        def certified(value: Term | None) -> tuple[str | None, Result | None]:
+            return (None, None) if value is None else (show(value), results[value])
+
         return Bracket(
-            direction="min" if edge.side > 0 else "max",
-            value=arb(edge.value).str(min(self.digits, 15), radius=False) if edge.value else "0",
-            closed_form=None if form is None else show(form),
-            closed_form_verdict=results[form].verdict if form in results else None,
-            holds_at=None if holds is None else show(holds),
-            holds=None if holds is None else results[holds],
-            fails_at=None if fails is None else show(edge.fails_at),
-            fails=fails,
-            proved_at=None if proved is None else show(proved),
-            proved=None if proved is None else results[proved],
-            attained=None if edge.tightness is None else edge.tightness.kind,
-            tight_at={} if edge.tightness is None else edge.tightness.places,
+            "min" if edge.side > 0 else "max",
+            _estimate(edge.value, self.digits) if settled else None,
+            None if form is None else show(form),
+            None if form is None else results[form].verdict,
+            *certified(holds),
+            *certified(failing[-1] if failing else None),
+            *certified(proved),
+            edge.tightness.kind if settled and edge.tightness else None,
+            edge.tightness.places if settled and edge.tightness else {},
         )
 
     def candidates(self, edge: Edge, form: Term | None) -> Iterator[tuple[Term, float]]:
@@ -225,5 +234,6 @@ class _Search:
             yield form, 0.4
         if edge.settled and edge.holds_at is not form:
             yield edge.holds_at, 0.7
-        looser = [on_grid(edge.value, digits, edge.side) for digits in (4, 2, 1, 0) if digits < self.digits]
-        yield from ((value, 0.5) for value in dict.fromkeys(looser) if value not in (form, edge.holds_at))
+        places = [digits for digits in ((4, 2, 1, 0) if edge.settled else (2, 1, 0)) if digits < self.digits]
+        looser = [value for digits in places if (value := on_grid(edge.value, digits, edge.side)) is not edge.holds_at]
+        yield from ((value, 0.5) for value in dict.fromkeys(looser) if value is not form)

@@ -14,7 +14,7 @@ from ..kernel.functions import HALF, exp, literal, ln
 from ..kernel.terms import ONE, TWO, ZERO, E, Term, call, fold, rational, variable
 from .balls import constant, fraction
 
-_EXACT = {
+_EXACT: dict[str, Callable[..., fmpq | None]] = {
     "add": operator.add,
     "sub": operator.sub,
     "mul": operator.mul,
@@ -80,8 +80,8 @@ def build(op: str, *args: Term) -> Term:
         return build("div", build("neg", a.args[0]), a.args[1])
     if op == "div" and b.op == "neg":
         return build("div", build("neg", a), b.args[0])
-    if op == "pow" and b is HALF:
-        return call("sqrt", a)
+    if op == "pow" and b in (ZERO, HALF):
+        return call("sqrt", a) if b is HALF else ONE
     term = Term(op, args)
     return _chosen(term) if op in ("abs", "min", "max", "floor", "ceil") and not term.free else _KNOWN.get(term, term)
 
@@ -170,9 +170,9 @@ def solve(gap: Term, name: str, branch: int, equation: bool = False) -> tuple[So
 
     Where the answer depends on a sign (of a denominator, of a square root), `branch` is taken for it. 0 gives up.
     """
-    for squares in (False, True):
+    for squares in (False, True) if gap.size < 1500 else ():
         unknown, *others = dict.fromkeys(_unknowns(gap, name, squares))
-        if others or gap.size > 2000 or not (quotient := _as_quotient(gap, unknown, name)):
+        if others or not (quotient := _as_quotient(gap, unknown, name)):
             continue
         top, bottom = quotient
         sign = rational(1 if len(bottom) == 1 else branch)

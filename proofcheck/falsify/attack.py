@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any
 
 from flint import arb
@@ -14,7 +14,7 @@ from ..kernel.terms import Statement, Term
 from .charts import chart_of, charts_of
 from .descent import Descent
 from .gauge import HIGH, Gauge, Position
-from .hunt import Hunt
+from .hunt import Found, Hunt
 from .needles import explore, go_far, visit_faces
 from .problem import Fact, Problem, guards
 from .simple import Shapes, random_position, try_simple
@@ -39,7 +39,7 @@ def attack(
     suspects: Sequence[Point] = (),
     effort: int = 1,
 ) -> Attack:
-    """Look for a point at which the statement fails. `thorough` adds mpmath and Hypothesis; `effort` scales the rest."""
+    """Look for a point where a statement fails. `thorough` adds mpmath and Hypothesis; `effort` scales the rest."""
     assault = _Assault(statement, seed, seconds)
     with assault.running():
         shapes = Shapes(statement, assault.tally)
@@ -90,15 +90,16 @@ class _Assault(Hunt):
 
         # An identity holds or fails everywhere, so only poles call for a descent on it.
         links = [link for link in problem.links if link.sign != "=="] or problem.links[:1]
-        poles = [guard for guard in guards(*(link.gap for link in problem.links)) if guard.gap.size > 3]
+        poles = [guard for guard in guards(*(link.gap for link in problem.links)) if not _is_plain(guard.gap)]
         aims = [(link, relative) for relative in (True, False) for link in links] + [
             (pole, False) for pole in poles[:6]
         ]
         screen = Screen(gauge.chart, [fact.slack(relative) for fact, relative in aims], self.random.getrandbits(32))
         suspects, starts = screen.search(max(512, min(SCREENED * work // 48_000, 10 * work // gauge.cost * 4)))
-        if len(axes) == 1 and axes[0].integer and (trail := gauge.survey([arb(0)])):
-            low, number = trail[0][2].low, min(work // 2, 50 * work // gauge.cost)
-            suspects += screen.scan(int(float(low)) if low is not None and abs(low) < 1e15 else -number // 2, number)
+        if len(axes) <= 3 and all(axis.integer for axis in axes) and (trail := gauge.survey([arb(-9)] * len(axes))):
+            side = int(min(work // 2, 50 * work // gauge.cost) ** (1 / len(axes)))
+            lows = [interval.low for _, _, interval in trail]
+            suspects += screen.scan([-side // 2 if x is None or abs(x) > 1e15 else int(float(x)) for x in lows], side)
         self.screened += screen.points
         self.tally.spend(screen.points * gauge.cost // 150 + 40 * gauge.cost)
         for position in suspects + [start.position for start in starts if start.slack < 0][:3]:
@@ -133,18 +134,41 @@ class _Assault(Hunt):
         return None
 
     def grow(self, shapes: Shapes, work: int) -> None:
-        """Ever larger sizes, all together and one at a time, with a few points for each."""
-        limit, length, size = self.tally.work + work, len(shapes.gauge.chart.axes), 3
-        while self.tally.work < limit and size < 50_000:
-            size = size + 1 if size < 12 and work > WORK else size * 2 + 1
-            choices = [[size] * length] + [[size if j == k else 1 for j in range(length)] for k in range(length)]
+        """Ever larger sizes: first at plain points, then every size in turn, then with the screen."""
+        doubling = [2**power for power in range(2, 16)]
+        for sizes, screened, share in (
+            (doubling, False, work),
+            (range(4, 200), False, work // 3),
+            (doubling, True, work),
+        ):
+            limit, last = self.tally.work + share, 0
+            for size in takewhile(lambda _: self.tally.work < limit, sizes):  # noqa: B023
+                if self._fails_at_size(shapes, size, work, screened):
+                    while size - last > 1:  # shrink it
+                        middle = (last + size) // 2
+                        last, size = (
+                            (last, middle) if self._fails_at_size(shapes, middle, work, screened) else (middle, size)
+                        )
+                    raise Found
+                last = size
+
+    def _fails_at_size(self, shapes: Shapes, size: int, work: int, screened: bool) -> bool:
+        """With all the sizes that large, or just one."""
+        length = len(shapes.gauge.chart.axes)
+        choices = [[size] * length] + [[size if j == k else 1 for j in range(length)] for k in range(length)]
+        self.wanted.add("violated")
+        try:
             for problem in dict.fromkeys(shapes.sized(sizes, work // 30) for sizes in choices):
-                if problem is not None and self.tally.work < limit:
+                if problem is not None and len(problem.keys) <= (40 if screened else 400):
                     gauge = Gauge(chart_of(problem), self.tally)
-                    self.tally.spend(50 * gauge.cost * bool(problem.keys))
-                    try_simple(self, gauge, 1)
-                    if 0 < len(gauge.chart.axes) <= 40:
-                        self.screen(gauge, work // 20)
+                    self.tally.spend(30 * gauge.cost * bool(problem.keys))
+                    if screened and problem.keys:
+                        self.screen(gauge, work // 10)
+                    else:
+                        try_simple(self, gauge, 1)
+        except Found:
+            return True
+        return False
 
     def follow(self, shapes: Shapes, suspect: Point) -> None:
         """Descend from a point that someone else proposes."""
@@ -156,8 +180,9 @@ class _Assault(Hunt):
             gauge = Gauge(chart_of(problem), self.tally)
             position = gauge.position_of(suspect)
             self.read(gauge, position)
-            for link in problem.links if (start := gauge.loosened(position)) else ():
-                self.descend(gauge, start, link, True, WORK // 20)
+            if start := gauge.loosened(position):
+                for link in problem.links:
+                    self.descend(gauge, start, link, True, WORK // 20)
         self.confirm(suspect)
 
     def second_opinion(self, shapes: Shapes, seed: int) -> None:
@@ -176,6 +201,11 @@ class _Assault(Hunt):
             self.read(gauge, Descent(gauge, height, start, self.floor(gauge)).run(WORK // 8).position)
         self.examples = EXAMPLES * (2 if shapes else 1)
         Instances(self, shapes).search(self.examples, seed)
+
+
+def _is_plain(gap: Term) -> bool:
+    """A face reaches the zero of x or of x - 1, with no descent."""
+    return gap.size <= 3 and gap.op in ("variable", "add", "sub", "mul")
 
 
 def _is_tame(position: Position) -> bool:

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..kernel.terms import ZERO, Term, fresh, variable
+from ..kernel.errors import TooLarge
+from ..kernel.terms import PI, ZERO, Term, fresh, variable
 from .algebra import build, solve, summands, tidy
 from .balls import constant
 from .problem import Fact, Problem, guards
@@ -52,7 +53,7 @@ class Chart:
     def conditions(self) -> list[Fact]:
         """The problem's, and that formulas for integers give integers."""
         whole = [variable(name) for name, _ in self.formulas if name in self.problem.integers]
-        return [*self.problem.conditions, *(Fact(build("sin", Term("pi") * n), "==") for n in whole)]
+        return [*self.problem.conditions, *(Fact(build("sin", PI * n), "==") for n in whole)]
 
 
 class Layout:
@@ -88,10 +89,13 @@ def charts_of(problem: Problem) -> Iterator[Chart]:
 def chart_of(problem: Problem, face: tuple[Term, ...] = (), branch: int = 1) -> Chart:
     """A chart of the part of the region where the terms of `face` vanish."""
     builder = _Builder(problem, branch)
-    if branch:
-        builder.normalise()
-    builder.facts += [Fact(tidy(gap, builder.formulas), "==") for gap in face]
-    builder.eliminate()
+    try:
+        if branch:
+            builder.normalise()
+        builder.facts += [Fact(tidy(gap, builder.formulas), "==") for gap in face]
+        builder.eliminate()
+    except TooLarge:
+        builder = _Builder(problem, branch)
     axes = builder.axes() if problem.parameter is None else (Axis(problem.parameter, (), False), *builder.axes())
     return Chart(problem, axes, tuple(builder.formulas.items()), tuple(builder.walls), builder.owners)
 
@@ -130,7 +134,9 @@ class _Builder:
         positive = {gap.label for gap, sign in self.facts if gap.op == "variable" and sign != "=="}
         positive = positive.intersection(self.names) - self.integers - amount.free - self.owners.keys()
         names = [next((x for x in reversed(_factors(piece)) if x in positive), "") for piece in _added(side)]
-        return names if all(names) and len(set(names)) == len(names) and amount is not ZERO else []
+        # The row and column sums of one matrix are better solved as they stand.
+        rivals = [gap for gap, sign in self.facts if sign == "==" and gap.free <= positive and gap.free & set(names)]
+        return names if len(rivals) < 2 and all(names) and len(set(names)) == len(names) and amount is not ZERO else []
 
     def weigh(self, names: list[str], side: Term, amount: Term, place: int) -> None:
         weights = {name: variable(fresh(f"{name}_w", [*self.names, *self.formulas])) for name in names}

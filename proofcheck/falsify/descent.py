@@ -53,9 +53,9 @@ class Descent:
     def _pin_integers(self, moving: list[int]) -> list[int]:
         """Integers of moderate size move by whole steps."""
         whole = [index for index in moving if self.gauge.chart.axes[index].integer]
-        trail = self.gauge.survey(self.position) if whole else None
+        trail = (self.gauge.survey(self.position) if whole else None) or []
         whole = [index for index in whole if trail and abs(trail[index][1]) < 1e40]
-        for index in whole if trail else ():
+        for index in whole:
             self.position[index] = rational(fraction(trail[index][1]).floor())
         return whole
 
@@ -109,7 +109,9 @@ class Descent:
         else:
             return NOUGHT
         while attempt == 0 and height > self.floor and (further := self._try(self._moved(shifts, 2 * factor))) < height:
-            factor, height = 2 * factor, further
+            factor, height, gain = 2 * factor, further, height - further
+            if gain < abs(height) * self.tolerance / 100:
+                break
         self.position, self.height = self._moved(shifts, factor), height
         return factor
 

@@ -17,12 +17,12 @@ from ..kernel.terms import ZERO, Statement, Term, call, links, rational, relatio
 from .attack import attack
 from .balls import constant, fraction
 from .gauge import OutOfTime, Tally
-from .numbers import closed_forms, decimal, length
+from .numbers import closed_forms, decimal, length, simplified
 from .peaks import ENDLESS, Peak, Tightness
 from .problem import is_scalar, shape_statement, unroll
 from .simple import find_example
 
-PROBES = [fmpq(text) for text in "-1000000 -3 -1/2 0 1/1000 1/2 1 2 10 1000000".split()]
+PROBES = [-(10**6), -3, fmpq(-1, 2), 0, fmpq(1, 1000), fmpq(1, 2), 1, 2, 10, 10**6]
 CLIMB = 400_000  # work for one climb to a peak
 
 
@@ -49,7 +49,7 @@ class Edge:
 class Survey:
     edges: tuple[Edge, ...]  # in increasing order
     failures: dict[Term, Point]  # the values tried at which the statement fails
-    survivors: tuple[Term, ...]  # and the others
+    hopeless: bool  # every value tried fails, or seems to fail further out than a witness can be written
     complete: bool  # the clock did not cut it short
 
 
@@ -77,6 +77,7 @@ class Scout:
         self.demands = Statement(relation(0, "==", 0), tuple(filter(is_scalar, own)))
         self.sizes = shape_statement(statement).claim.free
         self.whole = name in self.sizes or call("integer", variable(name)) in own
+        self.unbounded = False  # a failure was followed as far as numbers go, and did not end
         self.tried: dict[Term, Point | None] = {}
 
     def at(self, value: Term) -> Statement:
@@ -103,12 +104,12 @@ class Scout:
                 start, limit, side = (b, a, -1) if self.failure(a) is None else (a, b, 1)
                 edges += filter(None, [self.edge(start, side, limit)])
             if probes and None not in self.tried.values():
-                edges += filter(None, [self.edge(probes[0], 1)])
+                edges += [edge for edge in [self.edge(probes[0], 1)] if edge and edge.settled]
                 edges += filter(None, [self.edge(probes[-1], -1)] if edges else [])
             complete = True
         failures = {value: point for value, point in self.tried.items() if point is not None}
-        survivors = tuple(value for value in self.tried if value not in failures)
-        return Survey(tuple(sorted(edges, key=lambda edge: (edge.value, -edge.side))), failures, survivors, complete)
+        hopeless = self.unbounded or len(failures) == len(self.tried)
+        return Survey(tuple(sorted(edges, key=lambda edge: (edge.value, -edge.side))), failures, hopeless, complete)
 
     def _probes(self) -> list[Term]:
         """Values across the line, and those at which the statement with the constant left free holds or fails."""
@@ -134,30 +135,48 @@ class Scout:
         for _ in range(self.rounds):
             (peak := self.peak(value, side)).climb(fine, CLIMB)
             if abs(peak.t) > ENDLESS or (drift := peak.drift()) > 0.005:
-                if limit is not None:
-                    self._beyond(peak, limit)
+                if limit is not None and not self._fails_too(peak, limit):
+                    return self._squeezed(value, side, limit)
+                self.unbounded = True
                 return None
             place = fraction(peak.value) if abs(peak.value) > arb(10) ** -(fine - 4) else fmpq(0)
-            forms = _guesses(place, fine)
-            if limit is None and forms and self.admits(forms[0]) and self.failure(forms[0]) is None:
-                return Place(place, forms, True, peak)  # perhaps the only value that works
             if not self.admits(value := on_grid(place, self.digits + 4, side)):
                 return None
-            if self.failure(value) is None:
-                return Place(place, forms, drift < 10.0**-self.digits, peak)
-            found = Place(place, forms, False, peak)
-        return found if limit is not None else None
+            forms = _guesses(place, fine, drift > 10.0**-fine)
+            # The second chance is for a valid set of one value.
+            if self.failure(value) is None or forms and self.admits(forms[0]) and self.failure(forms[0]) is None:
+                large = any(abs(constant(size)) > 11 for size in peak.gauge.problem.shape.values())
+                return Place(place, forms, drift < 10.0**-self.digits and not large, peak)
+            found = Place(place, [], False, peak)
+            if self.sizes and limit is not None:  # each size may fail a little further than the last
+                value = self._bisected(value, limit)
+        return found
+
+    def _bisected(self, fails: Term, holds: Term) -> Term:
+        for _ in range(4):
+            middle = on_grid(fraction(constant(fails + holds)) / 2, 3, 1)
+            fails, holds = (fails, middle) if self.failure(middle) is None else (middle, holds)
+        return fails
+
+    def _squeezed(self, value: Term, side: int, limit: Term) -> Place | None:
+        """The climb overshot a value that holds. If the statement fails just short of that value, it is the edge."""
+        place = fraction(constant(limit))
+        if self.failure(near := on_grid(place, self.digits + 4, -side)) is not None:
+            return Place(place, [limit], True, self.peak(near, side))
+        peak = self.peak(self._bisected(value, limit), side)
+        return Place(fraction(peak.value), [], False, peak) if abs(peak.t) < ENDLESS else None
 
     def edge(self, value: Term, side: int, limit: Term | None = None) -> Edge | None:
         if self.whole:
             return None if limit is None else self._whole_edge(value, side, limit)
         return None if (place := self.locate(value, side, limit)) is None else self._described(*place)
 
-    def _beyond(self, peak: Peak, limit: Term) -> None:
-        """The failure runs past a value that had seemed to hold."""
+    def _fails_too(self, peak: Peak, limit: Term) -> bool:
+        """Whether the failure runs past a value that had seemed to hold."""
         with suppress(Rejected):
             if (point := peak.witness(limit)) is not None and self._refutes(limit, point):
                 self.tried[limit] = point
+        return self.tried[limit] is not None or peak.drift() > 0.005 and abs(peak.t) < ENDLESS
 
     def _refutes(self, value: Term, point: Point) -> bool:
         return judge(self.at(value), point).outcome in ("violated", "undefined")
@@ -168,7 +187,7 @@ class Scout:
         witnesses = [point for point in (peak.witness(fails_at), self.failure(fails_at)) if point is not None]
         witnesses = [point for point in witnesses if self._refutes(fails_at, point)]
         witness = min(witnesses, key=lambda point: sum(map(length, point.values())), default=None)
-        forms = forms or solved
+        forms = forms or [form for form in map(simplified, solved[:1]) if settled and length(form) < 50]
         holds_at = on_grid(place, self.digits, peak.side)
         return Edge(peak.side, place, settled, tuple(forms), holds_at, fails_at, witness, tightness)
 
@@ -188,7 +207,9 @@ def _shape(names: frozenset[str], point: Point) -> Point:
     return {name: ZERO if key is None else point.get(name, point[key]) for name, key in keys.items()}
 
 
-def _guesses(value: fmpq, digits: int) -> list[Term]:
+def _guesses(value: fmpq, digits: int, slow: bool) -> list[Term]:
+    """A closed form. Fewer digits can be trusted at a flat peak, and fewer still in a limit that is `slow`."""
     with ctx.workprec(8 * digits):
         ball = arb(value)
-    return closed_forms(ball, digits - 4)[:2] or closed_forms(ball, digits - 16)[:1]
+    trusted = [digits - lost for lost in (4, 16, 22)[: 2 + slow] if digits - lost > 9]
+    return next(filter(None, (closed_forms(ball, places)[:1] for places in trusted)), [])

@@ -14,7 +14,7 @@ from .program import Table
 Array = Any  # an array of doubles, or one double
 Rough = tuple[Array, Array]  # values, and bounds on their errors
 ULP = 2.0**-52
-TINY = 1e-300  # the error of an underflow
+TINY = 1e-280  # covers an underflow, and keeps the errors clear of subnormal numbers, which are slow
 
 
 def _number(value: fmpq) -> Rough:
@@ -92,8 +92,9 @@ def _binomial(n: Rough, k: Rough) -> Rough:
     return np.where(null, 0, value), np.where(null, 0, error + 8 * ULP * value)
 
 
-_UFUNCS = {name: name for name in "exp sqrt log2 floor ceil sin cos tan sinh cosh tanh".split()}
-_UFUNCS |= {name: "arc" + name[1:] for name in "asin acos atan asinh atanh".split()}
+_SAME_NAME = "exp sqrt log2 floor ceil sin cos tan sinh cosh tanh"
+_UFUNCS = {name: name for name in _SAME_NAME.split()}
+_UFUNCS |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "tanh")}
 
 # kl, h and factorial follow the kernel's definitions.
 FLOATS: Table = {name: _sloped(getattr(np, ufunc)) for name, ufunc in _UFUNCS.items()} | {

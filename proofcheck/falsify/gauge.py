@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from flint import arb, ctx
 
@@ -19,7 +19,7 @@ from .program import Step, run
 
 # A coordinate is an exact value (a Term), or a real s that is stretched over the variable's interval: as
 # 1/(1 + exp(-s)) between two ends, exp(s) away from one, and sinh(s) if there is none. LOW and HIGH are the ends.
-Coordinate = arb | Term
+Coordinate: TypeAlias = arb | Term
 Position = list[Coordinate]
 LOW, HIGH = arb("-inf"), arb("inf")
 MAX_BITS = 24_000

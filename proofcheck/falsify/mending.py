@@ -19,7 +19,7 @@ from .edges import Place, Scout, on_grid
 from .simple import find_example, glance
 
 _ARITHMETIC = ("add", "sub", "mul", "div", "neg", "sqrt", "chain", "sum", "integral")
-_OTHER_SIGNS = {"<": ("<=", ">=",), ">": (">=", "<="), "<=": (">=",), ">=": ("<=",), "==": ("<=", ">=")}  # fmt: skip
+_OTHER_SIGNS = {"<": ("<=", ">="), ">": (">=", "<="), "<=": (">=",), ">=": ("<=",), "==": ("<=", ">=")}
 MOST_CONSTANTS, MOST_VARIABLES = 5, 3
 
 
@@ -38,6 +38,8 @@ class Mender:
     def relations(self) -> Iterator[Proposal]:
         claim, place = self.statement.claim, self.place
         for sign in _OTHER_SIGNS.get(old := claim.label[place], ()):
+            if len(claim.label) > 1 and old != "==" and sign[0] != old[0]:
+                continue  # a chain that turns round says nothing
             chain = Term("chain", claim.args, (*claim.label[:place], sign, *claim.label[place + 1 :]))
             if glance(changed := replace(self.statement, claim=chain), self.seed) is None:
                 yield Proposal(f"holds with {sign} in place of {old}", changed)
@@ -53,7 +55,7 @@ class Mender:
                 if (change := _change(number, scout.peak(number, side).value)) < 7:
                     options.append((depth, change, scout, number, side))
         for _, _, scout, number, side in sorted(options, key=lambda option: option[:2]):
-            if (place := scout.locate(number, side)) and place.settled and _change(number, arb(place.value)) < 7:
+            if (place := scout.locate(number, side)) and 0 < _change(number, arb(place.value)) < 7:
                 for value in _values(place, number, side):
                     yield Proposal(f"holds with {show(value)} in place of {show(number)}", scout.at(value))
         yield from self._factors()
@@ -63,7 +65,7 @@ class Mender:
         scaled = _put(claim, (right,), variable(self.name) * claim.args[right])
         scout = self._scout(replace(self.statement, claim=scaled), ONE)
         for side in (1, -1) if claim.args[right].free else ():
-            if (place := scout.locate(ONE, side)) and place.settled and _change(ONE, arb(place.value)) < 7:
+            if (place := scout.locate(ONE, side)) and 0 < _change(ONE, arb(place.value)) < 7:
                 for value in _values(place, ONE, side):
                     yield Proposal(f"holds with {show(claim.args[right])} multiplied by {show(value)}", scout.at(value))
 
@@ -96,12 +98,12 @@ class Mender:
 
 
 def _numbers(term: Term, path: tuple[int, ...], depth: int) -> Iterator[tuple[int, tuple[int, ...], Term]]:
-    """The written numbers that may be slips, with how many functions enclose each. Exponents and ones seldom are."""
+    """Numbers that may be slips, with how many functions enclose each. Exponents, bases and ones seldom are."""
     if (value := literal(term)) is not None or not term.free and term.op == "pow" and len(path) > 1 and term.size < 6:
         yield from [(depth, path, term)] if value != 1 or len(path) == 1 else []
     elif term.op not in ("entry", "range", "space"):
         for place, arg in enumerate(term.args):
-            if term.op != "pow" or place == 0 or arg.free:
+            if term.op != "pow" or arg.free:
                 yield from _numbers(arg, (*path, place), depth + (term.op not in _ARITHMETIC))
 
 
@@ -120,6 +122,10 @@ def _change(old: Term, new: arb) -> float:
 
 def _values(place: Place, old: Term | None, side: int) -> list[Term]:
     """A closed form; a decimal long enough to show the difference from the old number; and a short one."""
+    if not place.settled:
+        return list(dict.fromkeys(on_grid(place.value, places, side) for places in (1, 0)))
+    if place.forms and place.forms[0] is old:
+        return []  # the statement fails by a tie, and no number is nearest
     gap = None if old is None else abs(place.value - fraction(constant(old)))
     digits = min(24, max(3, 1 - int(float(arb(gap).log_base(10))))) if gap else 3
     decimals = [on_grid(place.value, places, side) for places in (digits, 3 - (abs(place.value) > 10))]

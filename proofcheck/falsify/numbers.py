@@ -16,7 +16,8 @@ from ..kernel.terms import ONE, PI, TWO, ZERO, E, Term, call, rational
 from .algebra import build, tidy
 from .balls import constant, fraction, magnitude
 
-SIMPLE = [fmpq(text) for text in "1 0 1/2 2 -1 1/4 3 3/4 -1/2 1/3 -2 4 1/10 3/2 10 9/10 2/3 5 -3 100 1/100".split()]
+_PLAINEST_FIRST = "1 0 1/2 2 -1 1/4 3 3/4 -1/2 1/3 -2 4 1/10 3/2 10 9/10 2/3 5 -3 100 1/100"
+SIMPLE = [fmpq(text) for text in _PLAINEST_FIRST.split()]
 TEN = rational(10)
 
 
@@ -39,8 +40,6 @@ def decimal(digits: fmpz, exponent: int) -> Term:
     length = len(str(abs(digits)))
     if digits == 0 or -length - 5 <= exponent <= 6:
         value = digits * fmpq(10) ** (exponent if digits else 0)
-        if value.q <= 1000:
-            return rational(value)
         return build("neg", Term("number", (), -value)) if value < 0 else Term("number", (), value)
     power = TEN ** rational(exponent)
     return power if digits == 1 else -power if digits == -1 else rational(digits) * power
@@ -48,7 +47,7 @@ def decimal(digits: fmpz, exponent: int) -> Term:
 
 def roundings(value: arb, digits: int) -> list[Term]:
     """The two neighbours of a value that have that many significant digits, the nearer first."""
-    if not value != 0:
+    if value.contains(0):
         return [ZERO]
     if abs(magnitude(value)) > 10**15:
         return []
@@ -101,6 +100,19 @@ def shortened(term: Term) -> Term:
 def _effort(term: Term) -> int:
     """Plain fractions are worth a few more characters."""
     return length(term) - 3 * (term.op == "div" and term.size < 5)
+
+
+def simplified(term: Term) -> Term:
+    """SymPy's proposal for a shorter spelling of a term without variables."""
+    import sympy
+
+    from ..syntax.symbolic import from_sympy, to_sympy
+
+    with suppress(ValueError, Rejected):
+        if 12 < length(term) < 300:
+            proposal = from_sympy(sympy.simplify(to_sympy(term)))
+            return min(term, proposal, key=length) if constant(proposal).overlaps(constant(term)) else term
+    return term
 
 
 _BASES = [ln(TWO), PI, E, ONE / PI, ONE / E, ONE / ln(TWO), PI**2, ONE / PI**2, ln(rational(3)), E**2]
@@ -159,7 +171,8 @@ def _forms(value: arb, digits: int) -> Iterator[Term]:
                 yield root if value > 0 else -root
         if base is not ONE and base.op != "div" and (found := _relation([value, value * known, arb(1), known], digits)):
             a, b, c, d = found if constant(_linear(found[0], found[1], base)) > 0 else [-whole for whole in found]
-            yield _linear(-c, -d, base) / _linear(a, b, base)
+            if a * d != b * c:
+                yield _linear(-c, -d, base) / _linear(a, b, base)
     if (found := _relation([value**2, value, arb(1)], digits)) and found[0]:
         a, b, c = found if found[0] > 0 else [-whole for whole in found]
         if (square := b * b - 4 * a * c) > 0:

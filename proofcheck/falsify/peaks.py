@@ -116,14 +116,14 @@ class Peak:
 
         start = [arb(0), *self.position]
         with ctx.workprec(SPARE_BITS):
-            for power in range(2, digits, 3) if walls else [digits]:  # along walls, with a fading barrier
+            for power in range(2, digits - 10, 2) if walls else [digits]:  # along walls, with a fading barrier
                 weight = arb(10) ** -power if walls else None
                 descent = Descent(self.gauge, height, start, arb(-ENDLESS), 10.0**-power)
-                start = descent.run(work // (4 if walls else 1), frozen=[0]).position
+                start = descent.run(work // (2 if walls else 1), frozen=[0]).position
 
     def drift(self) -> float:
         """How much of t is owed to the second half of the way out to a limit. It is tiny if the limit is near."""
-        nearer = [s / 2 if isinstance(s, arb) and abs(s) > 200 else s for s in self.position]
+        nearer = [(s / 2).mid() if isinstance(s, arb) and abs(s) > 200 else s for s in self.position]
         with ctx.workprec(SPARE_BITS):
             return float(self.t - self.reach(nearer, 120))
 
@@ -144,37 +144,45 @@ class Peak:
 
     def tightness(self, digits: int) -> tuple[Tightness, list[Term]]:
         """Where the statement is tight; and, if that point is exact, the constant solved for there."""
-        gauge, position, loss, kinds = self.gauge, self._loose(self.position), 10.0**-digits, set()
-        for index, axis in enumerate(gauge.chart.axes[1:]):  # a variable that makes no difference gets a plain value
-            trail = gauge.survey(self._whole(position, self.t))
-            plain = simple_values(axis, trail[index + 1][2])[:3] if trail else []
-            options = [*plain, *(end for end, side in ((LOW, -1), (HIGH, 1)) if axis.closed(side))]
-            moved = (replaced(position, index, option) for option in options[: 5 if len(position) < 7 else 0])
-            position = next((candidate for candidate in moved if self._as_high(candidate, loss)), position)
-        whole, places, exact = self._whole(position, self.t), {}, {}
-        for (s, value, interval), axis in list(zip(gauge.survey(whole) or [], gauge.chart.axes))[1:]:
+        whole = self._whole(self._plainest(10.0**-digits), self.t)
+        places: dict[str, tuple[str, Term | str]] = {}
+        at_end = False
+        for (s, value, interval), axis in list(zip(self.gauge.survey(whole) or [], self.gauge.chart.axes))[1:]:
             far = isinstance(s, arb) and 20 < abs(s) < HIGH and not axis.closed(1 if s > 0 else -1)
-            end = interval[int(s > 0)] if far else value
-            forms = [] if end is None else [form for form in closed_forms(end, 11) if length(form) < 20]
-            text = show(forms[0]) if forms else "-inf"[s > 0 :] if end is None else show(roundings(end, 7)[0])
-            places[axis.name] = f"{'->' if far else '=' if forms else '~'} {text}"
-            kinds |= (
-                {"limit"} if far else {"end"} if any(b is not None and b.overlaps(value) for b in interval) else set()
-            )
-            exact |= {axis.name: forms[0]} if forms and not far else {}
-        if "limit" not in kinds and self._fades(whole):
-            kinds.add("limit")
-            places = {name: "->" + text[1:] for name, text in places.items()}
-        keys = gauge.problem.keys
-        shown = {key: f"= {show(value)}" for key, value in gauge.problem.shape.items()}
-        shown |= {keys[name]: text for name, text in places.items() if name in keys}
-        kind = "limit" if "limit" in kinds else "end" if kinds else "interior"
-        return Tightness(kind, shown), self._solved(exact) if kind != "limit" else []
+            if (end := interval[int(s > 0)] if far else value) is None:
+                places[axis.name] = "->", "inf" if s > 0 else "-inf"
+                continue
+            forms = roundings(end, 30)[:1] if axis.integer else [f for f in closed_forms(end, 11) if length(f) < 20]
+            places[axis.name] = "->" if far else "=" if forms else "~", (forms or roundings(end, 7))[0]
+            at_end |= any(bound is not None and bound.overlaps(value) for bound in interval)
+        if all(sign != "->" for sign, _ in places.values()) and self._fades(whole):
+            places = {name: ("->", value) for name, (_, value) in places.items()}
+        problem = self.gauge.problem
+        shown = {key: f"= {show(value)}" for key, value in problem.shape.items()} | {
+            problem.keys[name]: f"{sign} {value if isinstance(value, str) else show(value)}"
+            for name, (sign, value) in places.items()
+            if name in problem.keys
+        }
+        kind = "limit" if any(sign == "->" for sign, _ in places.values()) else "end" if at_end else "interior"
+        exact = {name: value for name, (sign, value) in places.items() if sign == "=" and isinstance(value, Term)}
+        return Tightness(kind, shown), self._solved(exact)
+
+    def _plainest(self, loss: float) -> Position:
+        """Give each variable a plain value or an end, or else send it to its limit, if the peak stays as high."""
+        position = self._loose(self.position)
+        for index, axis in enumerate(self.gauge.chart.axes[1:] if len(position) < 7 else ()):
+            trail, s = self.gauge.survey(self._whole(position, self.t)), position[index]
+            options: Position = [*simple_values(axis, trail[index + 1][2])[:3]] if trail else []
+            options += [end for end, side in ((LOW, -1), (HIGH, 1)) if axis.closed(side)]
+            options += [arb(21 if s > 0 else -21)] if isinstance(s, arb) and 3 < abs(s) < 21 else []
+            moved = (replaced(position, index, option) for option in options)
+            position = next((candidate for candidate in moved if self._as_high(candidate, loss)), position)
+        return position
 
     def _fades(self, whole: Position) -> bool:
         """Whether the constant has ceased to matter here, as on the diagonal of Pinsker's inequality."""
-        status, gap = self.gauge.read(replaced(whole, 0, (self.side * (self.t - 0.01)).mid()), self.aim)
-        return status == "violated" and gap is not None and bool(abs(gap) < 1e-14 * abs(self.value))
+        gaps = [self._probe(whole[1:], self.t + shift).slack for shift in (-0.01, 0.01)]
+        return all(gap is not None and abs(gap) < 1e-14 * abs(self.value) for gap in gaps)
 
     def _solved(self, exact: dict[str, Term]) -> list[Term]:
         if self.aim is None or len(exact) < len(self.position):

@@ -17,6 +17,7 @@ from ..kernel.terms import (
     BINDERS,
     EXTENDED,
     ONE,
+    PI,
     ZERO,
     Statement,
     Term,
@@ -56,7 +57,7 @@ class Fact(NamedTuple):
 
 def fact_of(link: Term) -> Fact:
     if link.op == "integer":
-        return Fact(call("sin", Term("pi") * link.args[0]), "==")
+        return Fact(call("sin", PI * link.args[0]), "==")
     (left, right), (sign,) = link.args, link.label
     if "<" in sign:
         left, right = right, left
@@ -81,6 +82,9 @@ def _guards(term: Term) -> list[Fact]:
             return [] if b.free else [Fact(a, ">=" if constant(b) > 0 else ">")]
         case "tan":
             return [Fact(call("cos", a), "!=")]
+        case "gamma" | "factorial":
+            x = a + 1 if term.op == "factorial" else a
+            return [Fact(call("sin", PI * x) ** 2 + call("max", x, 0) ** 2, "!=")]
         case "asin" | "acos" | "atanh":
             return [Fact(gap, ">" if term.op == "atanh" else ">=") for gap in (ONE - a, ONE + a)]
         case "h" | "kl":

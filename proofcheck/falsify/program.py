@@ -31,7 +31,7 @@ class Program:
         self._loaded: dict[int, list[Any]] = {}
 
     def compile(self, terms: Iterable[Term], optional: bool = False) -> tuple[list[Step], list[int]]:
-        """The steps that earlier pieces have not taken, and the terms' registers. No piece relies on an optional one."""
+        """The steps not yet taken, and the terms' registers. No later piece relies on an optional one."""
         steps: list[Step] = []
         slots = dict(self.slots) if optional else self.slots
 

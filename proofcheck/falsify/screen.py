@@ -37,7 +37,7 @@ def _pool() -> Array:
     return np.concatenate(tame + wild)
 
 
-def _stretched(s: Array, low: Array | None, high: Array | None, integer: bool) -> Array:
+def _stretched(s: Array, low: Array, high: Array, integer: bool) -> Array:
     """As `Interval.at`. An end may be missing everywhere (None) or at some points (infinite)."""
     if low is None and high is None:
         return np.rint(np.sinh(s)) if integer else np.sinh(s)
@@ -118,12 +118,13 @@ class Screen:
         ]  # fmt: skip
         return suspects, [Start(int(aims[k]), float(slack[k]), _position(rows[:, k])) for k in distinct]
 
-    def scan(self, first: int, number: int) -> list[Position]:
-        """For a chart of one integer: the values in a run that seem to fail, then the closest calls."""
-        values = np.arange(first, first + number, dtype=float)
-        slacks, undefined = map(np.hstack, zip(*(self.measure(part[None], True) for part in np.array_split(values, 8))))
+    def scan(self, firsts: list[int], side: int) -> list[Position]:
+        """For a chart of integers: the points of a cube that seem to fail, then the closest calls."""
+        rows = np.indices([side] * len(firsts)).reshape(len(firsts), -1) + np.array(firsts, float)[:, None]
+        parts = np.array_split(rows, 1 + rows.shape[1] // BATCH, axis=1)
+        slacks, undefined = map(np.hstack, zip(*(self.measure(part, exact=True) for part in parts)))
         picks = [*np.flatnonzero(slacks.min(0) < 0)[:3], *np.flatnonzero(undefined)[:2], *slacks.argmin(1)]
-        return [[rational(first + int(k))] for k in dict.fromkeys(picks)]
+        return [[rational(int(value)) for value in rows[:, k]] for k in dict.fromkeys(picks)]
 
     def _seeds(self, rows: Array, slack: Array) -> Array:
         """Low points, each as far as can be from any lower one."""
@@ -157,8 +158,8 @@ class Screen:
         return rows, slack
 
 
-def _ends(bounds: list[tuple[Array, Array, bool]], integer: bool) -> list[Array | None]:
-    ends: list[Array | None] = [None, None]
+def _ends(bounds: list[tuple[Array, Array, bool]], integer: bool) -> tuple[Array, Array]:
+    ends: list[Array] = [None, None]
     for value, direction, strict in bounds:
         for place, side in enumerate((1, -1)):  # an upper bound is a lower bound of -x
             if np.any(applies := (side * direction > 0) & np.isfinite(value)):
@@ -166,7 +167,7 @@ def _ends(bounds: list[tuple[Array, Array, bool]], integer: bool) -> list[Array 
                 end = (np.floor(end + 1e-9) + 1 if strict else np.ceil(end - 1e-9)) if integer else end
                 end = np.where(applies, end, -np.inf)
                 ends[place] = end if ends[place] is None else np.maximum(ends[place], end)
-    return [ends[0], None if ends[1] is None else -ends[1]]
+    return ends[0], None if ends[1] is None else -ends[1]
 
 
 def _wildness(rows: Array) -> Array:

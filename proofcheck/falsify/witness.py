@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from flint import arb
+from flint import arb, ctx
 
 from ..kernel.terms import Term, rational
 from .balls import fraction
@@ -38,6 +38,8 @@ def replaced(position: Position, index: int, coordinate: Coordinate) -> Position
 
 def simplest(gauge: Gauge, position: Position, test: Test) -> list[Term] | None:
     """Fix each variable in turn at the shortest value that passes the test. The later ones follow their bounds."""
+    with ctx.workprec(gauge.top(position)):
+        position = _rescaled(position, test)
     for index in range(len(position)):
         position = _moderated(position, index, test)
     for _ in range(2 if 1 < len(position) <= 8 else 1):  # a short value for a later variable may free an earlier one
@@ -50,6 +52,15 @@ def simplest(gauge: Gauge, position: Position, test: Test) -> list[Term] | None:
                 return None
             position = replaced(position, index, chosen)
     return [value for value in position if isinstance(value, Term)]
+
+
+def _rescaled(position: Position, test: Test) -> Position:
+    """If only the variables' ratios matter, bring them all near 1."""
+    sizes = [abs(s) for s in position if isinstance(s, arb) and s.is_finite()]
+    if len(sizes) < 2 or (shift := min(sizes) - 1) < 2:
+        return position
+    moved = [(s - shift * s.sgn()).mid() if isinstance(s, arb) and s.is_finite() else s for s in position]
+    return moved if test(moved) else position
 
 
 def _moderated(position: Position, index: int, test: Test) -> Position:
