@@ -11,13 +11,14 @@ invert_linear = Claim(
     step=STEP,
 )
 
+root_bound = Claim("root-bound", "p <= q + sqrt(y) for (p - q)^2 <= y", step="background")
+
 invert_quadratic = Claim(
     "invert-quadratic",
     "p <= q + sqrt(kl(p, q)/ln(1/q)) for 0 <= p <= 1, 0 < q < 1",
     [
         Have("(p - q)^2 <= kl(p, q)/ln(1/q)", using=kl_ge_quadratic),
-        Step("<= q + sqrt((p - q)^2)"),
-        Step("<= q + sqrt(kl(p, q)/ln(1/q))"),
+        Step("<= q + sqrt(kl(p, q)/ln(1/q))", using=root_bound.at(y="kl(p, q)/ln(1/q)")),
     ],
     step=STEP,
 )

@@ -2,7 +2,7 @@
 
 from ..claim import Claim, Have, Step
 from .coins import GAME, kl_half_ratio_increasing, kl_half_sharp
-from .inversion import fano_2_partition_scalar
+from .inversion import fano_2_partition_scalar, root_bound
 from .pinsker import refined_pinsker
 from .tuning import AFTER_FANO, NOTES_BIAS, THRESHOLD
 
@@ -70,8 +70,7 @@ sharp_tuning_two = Claim(
 
 sharp_constant_mid_n = Claim(
     "sharp-constant-mid-n",
-    "(1 - 1/N - sqrt(ln(2)*(1 - 2/N)/(N*ln(N - 1))))/(2*sqrt(N*ln(N))) > 1/(16*sqrt(ln(2)))"
-    " for N integer, 3 <= N <= 7",
+    "(1 - 1/N - sqrt(ln(2)*(1 - 2/N)/(N*ln(N - 1))))/(2*sqrt(N*ln(N))) > 1/(16*sqrt(ln(2))) for N integer, 3 <= N <= 7",
     step=STEP,
 )
 
@@ -80,9 +79,16 @@ sharp_tuning_mid = Claim(
     f"{BOUND}, 3 <= N <= 7, {AFTER_FANO}",
     [
         Have("0 < U < 1/2"),
-        Have("kl(p, 1/N) <= ln(2)/N", using=kl_half_sharp.at(u="U")),
+        Have(
+            "kl(p, 1/N) <= ln(2)/N",
+            derivation=[
+                Step("<= T*s/N*kl(1/2 - U, 1/2)"),
+                Step("<= T*s/N*4*ln(2)*U^2", using=kl_half_sharp.at(u="U")),
+                Step("== 0.98^2*ln(2)/N"),
+            ],
+        ),
         Have("(p - 1/N)^2 <= spread", using=refined_pinsker.at(q="1/N")),
-        Have("p <= 1/N + sqrt(spread)"),
+        Have("p <= 1/N + sqrt(spread)", using=root_bound.at(q="1/N", y="spread")),
         Step(">= T*U*s/N*(1 - 1/N - sqrt(spread))"),
         Step("== 0.98*sqrt(s*T*ln(N)/N)*((1 - 1/N - sqrt(spread))/(2*sqrt(N*ln(N))))"),
         Step(">= 0.98*sqrt(s*T*ln(N)/N)/(16*sqrt(ln(2)))", using=sharp_constant_mid_n),
