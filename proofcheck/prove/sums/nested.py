@@ -10,10 +10,10 @@ from ...kernel.context import context_of
 from ...kernel.evidence import Proof
 from ...kernel.goals import Goal
 from ...kernel.sums import Combination, weighted
-from ...kernel.terms import ONE, ZERO, Term, fresh, relation, subterms, variable
+from ...kernel.terms import ONE, ZERO, Term, fresh, relation, variable
 from .prover import Prover, Scope
 from .script import Script
-from .shapes import SUMS, Space, key, keys, ordered, over_space, plus, replaced, space_of, sums_in
+from .shapes import Space, holds, key, keys, ordered, over_space, plus, replaced, space_of, sums_in
 from .spans import Formal
 from .termwise import add_sign, compare
 from .view import Member, View
@@ -92,10 +92,6 @@ def _bounds(member: Member, known: list[Term], side: int) -> Iterator[Combinatio
     yield tuple((sign, term) for term in known)
 
 
-def _holds(term: Term, space: Space) -> bool:
-    return any(part.op in SUMS and space_of(part) == space for part in subterms(term.args[1]))
-
-
 def _turned(term: Term, space: Space) -> tuple[Term, Term] | None:
     """A sum as one whose body is a sum over the space, and the sum of the rest of its body."""
     domain, body = term.args
@@ -143,8 +139,8 @@ def _rewritten(prover: Prover, script: Script, scope: Scope, table: dict[Term, T
 def by_exchange(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     """Bring the same space to the front of every sum."""
     view = View(prover, script.goal, scope)
-    for space in view.spaces:
-        moving = [term for term in view.own or view.sums if scope.works_on(term) and _holds(term, space)]
+    for space in sorted(view.spaces, key=lambda space: not all(holds(term, space) for term in view.own)):
+        moving = [term for term in view.own or view.sums if scope.works_on(term) and holds(term.args[1], space)]
         others = [term for term in moving if space_of(term) != space]
         for chosen in [others] if others else [[term] for term in moving]:
             trial = script.fork()

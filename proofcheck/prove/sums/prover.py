@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...kernel import binders
+from ...kernel import binders, logic
 from ...kernel.errors import Rejected
 from ...kernel.evidence import Proof
 from ...kernel.goals import Goal, defined
@@ -15,7 +15,7 @@ from ...kernel.normal import opaque_form
 from ...kernel.terms import Statement, Term, fresh, variable
 from ..plans import EVIDENT
 from ..search import needs_sums
-from .facts import Fact, layers, offers
+from .facts import Fact, is_size, layers, offers
 from .scalars import Scalars, already_known
 from .script import Script, Solver, attempt
 from .shapes import OPAQUE, atoms, keys, sums_in
@@ -52,7 +52,8 @@ class Prover:
         self.tactics, self.scalars = tactics, Scalars(lemmas, seconds, blind)
         self.ignored: Collection[Term] = ()  # hypotheses that are carried along, but not used
         self._proofs: dict[Goal, Proof] = {}
-        self._failed: set[tuple[Goal, Scope]] = set()
+        self._failed: set[tuple[Goal, Scope, int]] = set()
+        self._taking = 0  # how many offers are being taken up, each for a side condition of the one before
 
     @property
     def out_of_time(self) -> bool:
@@ -84,9 +85,9 @@ class Prover:
     def prove(self, goal: Goal, scope: Scope = Scope()) -> Proof | None:  # noqa: B008
         if proof := self._proofs.get(goal) or already_known(goal):
             return proof
-        if (goal, scope) in self._failed or self.out_of_time:
+        if (goal, scope, self._taking) in self._failed or self.out_of_time:
             return None
-        self._failed.add((goal, scope))  # also stops a search from going round in a circle
+        self._failed.add((goal, scope, self._taking))  # also stops a search from going round in a circle
         try:
             proof = self._by_shape(goal, scope)
         except Rejected:  # a limit of the kernel was reached
@@ -110,6 +111,8 @@ class Prover:
     def _relation(self, goal: Goal, scope: Scope) -> Proof | None:
         script, side = Script(goal), goal.conclusion.args[0]
         only_defines = goal.conclusion is defined(side)
+        if (same := _equal_index(goal)) and script.apply(logic.eliminate, *same, by=self.scalar):
+            return script.close(self.within(scope))
         if only_defines and self._mention(script, side):
             return script.close(already_known)
         if not all(self.define(script, term) for term in sums_in(goal.conclusion)):
@@ -131,10 +134,18 @@ class Prover:
         return Proof("weaken", (facts,), (EVIDENT,)) if Goal(facts, goal.conclusion).context.impossible else None
 
     def offers(self, goal: Goal, about: Iterable[Term] = ()) -> list[Fact]:
-        return offers(goal, self.ignored, about)
+        """Side conditions get fewer and fewer, or taking up one offer would try all orders of the others."""
+        if self._taking > 1:
+            return [Fact(h) for h in goal.hypotheses]
+        ignored = {h for h in goal.hypotheses if h in self.ignored or self._taking and h.op == "implies"}
+        return offers(goal, ignored, about)
 
     def take(self, script: Script, fact: Fact) -> bool:
-        return fact.take(script, self.plainly)
+        self._taking += 1
+        try:
+            return fact.take(script, self.plainly)
+        finally:
+            self._taking -= 1
 
     def _mention(self, script: Script, term: Term) -> bool:
         """Take up an offer in which the term occurs."""
@@ -181,6 +192,17 @@ class Tactics(NamedTuple):
 
 def new_index(goal: Goal, stem: str) -> Term:
     return variable(fresh(stem, {name for term in (*goal.hypotheses, goal.conclusion) for name in term.free}))
+
+
+def _equal_index(goal: Goal) -> tuple[Term, Term] | None:
+    """A variable within the conclusion's entries or sums, and what a hypothesis says that it equals."""
+    hidden = {name for atom in atoms(goal.conclusion) if atom.op != "variable" for name in atom.free}
+    for link in goal.hypotheses:
+        if link.op == "chain" and link.label == ("==",) and link.size < 10 and not needs_sums(link):
+            for name, value in (link.args, link.args[::-1]):
+                if name.op == "variable" and name.label in hidden - value.free and is_size(goal, name):
+                    return name, value
+    return None
 
 
 def _opacities(goal: Goal, facts: list[Fact]) -> list[tuple[str, ...]]:

@@ -155,14 +155,14 @@ def _sequential(goal: Goal) -> bool:
 
 
 def by_induction(prover: Prover, script: Script, scope: Scope) -> Proof | None:
-    goal, inner = script.goal, prover.within(scope.without(*_NOT_WITHIN_INDUCTION))
+    goal, inner = script.start, prover.within(scope.without(*_NOT_WITHIN_INDUCTION))
     for n in _counters(goal) if _sequential(goal) else ():
         for start in list(dict.fromkeys(_starts(goal, n)))[:2]:
             # The step is the likelier to fail, so it is tried first; what it finds is remembered.
             if inner(binders.induction(goal, n, start)[-1]) and (
                 proof := attempt(goal, binders.induction, n, start, by=inner)
             ):
-                return script.around(proof)
+                return proof
     return None
 
 

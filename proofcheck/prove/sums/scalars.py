@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 
 from ...falsify import glance
 from ...kernel import binders, logic
@@ -10,11 +11,11 @@ from ...kernel.binders import always_defined
 from ...kernel.evidence import Proof
 from ...kernel.goals import Goal, defined
 from ...kernel.normal import opaque_form
-from ...kernel.terms import Statement, Term, fresh, substitute, variable
+from ...kernel.terms import ONE, ZERO, Statement, Term, fresh, relation, substitute, variable
 from ..engine import Search
 from ..plans import EVIDENT, pairs
 from ..tidying import is_evident
-from .script import attempt
+from .script import Script, Solver, attempt
 from .shapes import atoms, key, replaced
 
 
@@ -44,6 +45,16 @@ def generalised(goal: Goal, opaque: tuple[str, ...]) -> tuple[Goal, dict[str, Te
     return general.assuming(*(replaced(h, table, opaque) for h in goal.hypotheses)), values
 
 
+def _zero_or_one(link: Term) -> Term | None:
+    """The variable x, if the link is x^2 == x."""
+    x = link.args[-1] if link.op == "chain" else ZERO
+    return x if x.op == "variable" and link is relation(x**2, "==", x) else None
+
+
+def _from(facts: tuple[Term, ...], goal: Goal, by: Solver) -> Proof | None:
+    return attempt(goal, logic.weaken, facts, by=by)
+
+
 class Scalars:
     """The scalar search, with a number of steps for each goal."""
 
@@ -59,11 +70,27 @@ class Scalars:
             return EVIDENT
         if self._failed.get(goal, 0) >= self.steps or self._seems_false(goal):
             return None
+        if bit := next(filter(None, map(_zero_or_one, goal.hypotheses)), None):
+            return self._both_values(goal, bit)
         spent = self.search.spent
         if (proof := self.search.solve(goal, self.steps)) is None:
             ran_out = self.search.spent - spent > self.steps
             self._failed[goal], self.ran_out = self.steps if ran_out else float("inf"), self.ran_out or ran_out
         return proof
+
+    def _both_values(self, goal: Goal, bit: Term) -> Proof | None:
+        def case(left: Goal) -> Proof | None:
+            if left.conclusion is defined(bit):
+                return EVIDENT
+            value = ZERO if relation(bit, "==", 0) in left.hypotheses else ONE
+            script, facts = (
+                Script(left),
+                (relation(bit**2, "==", bit), relation(bit, "==" if value is ZERO else "!=", 0)),
+            )
+            settled = script.apply(logic.eliminate, bit, value, by=partial(_from, facts, by=self.search.solve))
+            return script.close(self.solve) if settled else None
+
+        return attempt(goal, logic.split, bit, ("==", "!="), by=case)
 
     def _seems_false(self, goal: Goal) -> bool:
         """Most goals that the strategies try are false or undefined, and plainly so."""
@@ -90,6 +117,6 @@ class Scalars:
             if left.conclusion is defined(side := left.conclusion.args[0]) and always_defined(side):
                 return Proof("weaken", ((),), (EVIDENT,))
             kept = (*facts, restated) if restated in left.hypotheses else facts
-            return attempt(left, logic.weaken, kept, by=self.search.solve)
+            return _from(kept, left, self.search.solve)
 
         return attempt(goal, logic.instance, general.hypotheses, general.conclusion, pairs(values), by=routine)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from typing import Any
 
 from ...kernel import logic
@@ -37,11 +38,12 @@ def attempt(goal: Goal, rule: Rule, *arguments: Any, by: Solver = lambda _: None
 class Script:
     """Rules applied in turn, each with all its goals proved but the last, which is `goal`."""
 
-    def __init__(self, goal: Goal, steps: tuple[Proof, ...] = ()) -> None:
-        self.goal, self.steps = goal, steps
+    def __init__(self, goal: Goal) -> None:
+        self.start = self.goal = goal
+        self.steps: tuple[Proof, ...] = ()
 
     def fork(self) -> Script:
-        return Script(self.goal, self.steps)
+        return copy(self)
 
     def adopt(self, other: Script) -> None:
         self.goal, self.steps = other.goal, other.steps

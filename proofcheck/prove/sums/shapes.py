@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ...kernel.context import Context, context_of
+from ...kernel.context import context_of
 from ...kernel.errors import Rejected
 from ...kernel.functions import literal
 from ...kernel.normal import opaque_form
@@ -19,10 +19,16 @@ OPAQUE = ("entry", *SUMS)
 Space = tuple[str, Term]  # "sum" or "integral", and a domain
 
 
-def tidy(term: Term, context: Context | None = None) -> Term:
+def has_gamma(term: Term) -> bool:
+    """The normal forms of these functions are not for people to read."""
+    return any(part.op in ("gamma", "factorial", "binomial") for part in subterms(term))
+
+
+@lru_cache(maxsize=1 << 14)
+def tidy(term: Term) -> Term:
     """The normal form if there is one."""
     try:
-        return (context or context_of(())).normal(term).term
+        return term if has_gamma(term) else context_of(()).normal(term).term
     except Rejected:
         return term
 
@@ -69,6 +75,11 @@ def families_in(term: Term) -> frozenset[str]:
 
 def space_of(term: Term) -> Space:
     return term.op, term.args[0]
+
+
+def holds(term: Term, space: Space) -> bool:
+    """Whether there is a sum over the space anywhere in the term."""
+    return any(part.op in SUMS and space_of(part) == space for part in subterms(term))
 
 
 def summand(term: Term) -> Term:

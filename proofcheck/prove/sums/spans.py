@@ -11,7 +11,7 @@ from ...kernel.functions import literal
 from ...kernel.polynomials import UNITY, Atom, Poly, expand, factor, in_order
 from ...kernel.ratios import Ratio
 from ...kernel.terms import Term, fold, rational, variable
-from .shapes import SUMS, key
+from .shapes import SUMS, has_gamma, key
 
 Vector = dict[Term, Ratio]  # the coefficient of each monomial in the parts that depend on the index
 K = TypeVar("K")
@@ -49,7 +49,7 @@ class Formal:
             base = self.ratio(term.args[0])
             return (base if power > 0 else _inverse(base)) ** int(abs(power))
         try:
-            return self.stand_in(term) if term.op in SUMS else self.context.normal(term)
+            return self.stand_in(term) if term.op in SUMS or has_gamma(term) else self.context.normal(term)
         except Rejected:
             return self.stand_in(term)
 

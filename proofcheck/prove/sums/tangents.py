@@ -16,9 +16,9 @@ from ...kernel.functions import derivative
 from ...kernel.goals import Goal
 from ...kernel.sums import Combination, weighted
 from ...kernel.terms import ONE, ZERO, Term, relation, substitute
+from ..plans import EVIDENT
 from ..plans import pairs as assignments
 from .prover import Prover, Scope, new_index
-from .scalars import already_known
 from .script import Script
 from .shapes import Space, atoms, families_in, isolated, key, ordered, over_space, replaced, sums_in, tidy, times
 from .spans import Formal
@@ -125,16 +125,16 @@ def _touch(prover: Prover, script: Script, view: View, curve: Curve) -> bool:
     below = tuple((times(-ONE, weight), term) for weight, term in above)
     if not any(compare(prover, inner, side, "<=") for side in (above, below)):
         return False
-    if general and not _put(prover, trial, inner, tuple(trial.goal.assuming(*conditions).hypotheses), curve.z, at):
+    if general and not _put(prover, trial, inner, curve.z, at):
         return False
     script.adopt(trial)
     return True
 
 
-def _put(prover: Prover, script: Script, inner: Script, conditions: tuple[Term, ...], z: Term, at: Term) -> bool:
+def _put(prover: Prover, script: Script, inner: Script, z: Term, at: Term) -> bool:
     """The inner script's last fact holds for every z, so for this one."""
-    fact = inner.goal.hypotheses[-1]
-    proof = Script(Goal(inner.goal.hypotheses, fact), inner.steps).close(already_known)
+    conditions, fact = inner.start.hypotheses, inner.goal.hypotheses[-1]
+    proof = inner.around(EVIDENT)
 
     def by(goal: Goal) -> Proof | None:
         return proof if goal == Goal(conditions, fact) else prover.plainly(goal)

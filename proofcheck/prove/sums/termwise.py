@@ -20,6 +20,7 @@ from .shapes import (
     Space,
     atoms,
     branches,
+    holds,
     in_atom,
     isolated,
     key,
@@ -28,6 +29,7 @@ from .shapes import (
     negated,
     ordered,
     over_space,
+    space_of,
     sums_in,
     tidy,
     times,
@@ -69,7 +71,10 @@ def by_terms(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     for link, signs in _linear_forms(view, sign):
         for space in view.spaces:
             gap = _with_definitions(view, _gap(link, space), space)
-            for pairs in _balanced(view, gap, space) if any(scope.works_on(term) for _, term in gap.pairs) else ():
+            waits = any(holds(term, space) and space_of(term) != space for term in sums_in(gap.rest))  # for an exchange
+            for pairs in (
+                _balanced(view, gap, space) if not waits and any(scope.works_on(t) for _, t in gap.pairs) else ()
+            ):
                 added = any(compare(prover, script, pairs, each) for each in signs)
                 if added and (proof := script.close(prover.scalar)):
                     return proof
