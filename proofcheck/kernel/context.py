@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from functools import lru_cache
+from math import inf
 from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq
@@ -88,6 +89,8 @@ class Context(Special):
         self.defined = parent.defined if parent else frozenset()
         self.unread: tuple[Term, ...] = parent.unread if parent else ()  # hypotheses that wait for a sign
         self.impossible: bool = parent.impossible if parent else False
+        self.parent = parent
+        self.news = inf  # the hypothesis says nothing of terms whose variables all rank below this
         self._forget()
         if hypothesis is not None and hypothesis.op in ("chain", "integer") and not self.impossible:
             self._assume(hypothesis)
@@ -106,6 +109,7 @@ class Context(Special):
                 self.ranks.setdefault(part.label, len(self.ranks))
             elif part.op in BINDERS:
                 self.defined |= mentioned_sums(hypothesis)
+        self.news = -1 if self.parent and self.defined != self.parent.defined else inf
         waiting, self.unread = (hypothesis, *self.unread), ()
         for condition in waiting:
             try:
@@ -124,6 +128,7 @@ class Context(Special):
         fraction = value - self.special("floor", [value])
         self.impossible |= fraction.constant and self.sign(fraction.top) == POSITIVE
         self.integers |= {value}
+        self.news = min(self.news, self._level(value.term.free))
         self._forget()
 
     def _learn(self, poly: Poly, allowed: int) -> None:
@@ -156,6 +161,7 @@ class Context(Special):
         number, primitive = poly.primitive()
         allowed = product_signs(allowed & known, sign_of(number))
         self.facts[primitive] = allowed
+        self.news = min(self.news, self._poly_level(primitive))
         if product_signs(known, sign_of(number)) == allowed:
             return
         generator = self.highest(primitive)
@@ -197,9 +203,22 @@ class Context(Special):
         with ctx.workprec(PRECISIONS[0]):
             return self._encloser(term)
 
+    def _level(self, names: frozenset[str]) -> int:
+        return max([self.ranks.get(name, len(self.ranks)) for name in names], default=-1)
+
+    def _poly_level(self, poly: Poly) -> int:
+        return max([self._level(atom.term.free) for atom, _ in poly.generators])
+
+    def normal(self, term: Term) -> Ratio:
+        if (form := self.forms.get(term)) is not None:
+            return form
+        if self.parent and self._level(term.free) < self.news:  # what fewer hypotheses give is right here too
+            form = self.forms[term] = self.parent.normal(term)
+            return form
+        return super().normal(term)
+
     def rank(self, atom: Atom) -> tuple[Any, ...]:
-        ranks = (self.ranks.get(name, len(self.ranks)) for name in atom.term.free)
-        return max(ranks, default=-2 if atom.constant else -1), atom.order
+        return -2 if atom.constant else self._level(atom.term.free), atom.order
 
     def highest(self, poly: Poly) -> Generator:
         return max(poly.generators, key=lambda generator: self.rank(generator[0]))
@@ -209,7 +228,12 @@ class Context(Special):
             return sign_of(number)
         if (signs := self._signs.get(poly)) is None:
             number, primitive = poly.primitive()
-            signs = self._primitive_sign(poly) if number == 1 else product_signs(sign_of(number), self.sign(primitive))
+            if number != 1:
+                signs = product_signs(sign_of(number), self.sign(primitive))
+            elif self.parent and self._poly_level(poly) < self.news:
+                signs = self.parent.sign(poly)
+            else:
+                signs = self._primitive_sign(poly)
             self._signs[poly] = signs
         return signs
 
@@ -240,7 +264,7 @@ class Context(Special):
     def _sign_between_bounds(self, poly: Poly) -> int:
         generator = self.highest(poly)
         coefficients, signs = poly.coefficients(generator[0]), ANY
-        if len(coefficients) > 200:
+        if len(coefficients) > 200 or len(poly) > 400:
             return ANY
         for low in self.bounds(generator, 1):
             for high in self.bounds(generator, -1):
@@ -248,7 +272,7 @@ class Context(Special):
                     signs &= self._sign_between(coefficients, low, high)
                 if signs in (0, NEGATIVE, NULL, POSITIVE):
                     return signs
-        if len(coefficients) > 2 and self.sign(Poly.of(*generator)) == ANY:
+        if len(coefficients) > 2 and len(poly.generators) <= 3 and self.sign(Poly.of(*generator)) == ANY:
             below = self._sign_between(coefficients, low, Bound(-1, NOUGHT, UNITY, True))
             if below != ANY:  # even powers only show their sign on each side of 0
                 signs &= below | self._sign_between(coefficients, Bound(1, NOUGHT, UNITY, False), high)

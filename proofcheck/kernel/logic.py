@@ -8,13 +8,26 @@ from .errors import Rejected, require
 from .functions import MONOTONE, asymptotic_sum, literal
 from .goals import Goal, a_condition, a_count, a_list, a_name, a_real, defined
 from .signs import ALLOWED, ANY, among, difference
-from .terms import ONE, ZERO, Term, call, relation, substitute
+from .terms import BINDERS, ONE, ZERO, Term, call, relation, substitute
+
+
+def _evaluates(whole: Term, part: Term) -> bool:
+    """Whether the part has a value wherever the whole has one. Every operation but a binder needs all its arguments."""
+    return (
+        whole is part
+        or whole.op not in BINDERS
+        and whole.size > part.size
+        and any(_evaluates(arg, part) for arg in whole.args)
+    )
 
 
 def evident(goal: Goal) -> list[Goal]:
     """The conclusion is a hypothesis, or the hypotheses plainly give it or plainly cannot hold."""
     if goal.conclusion in goal.hypotheses or (context := goal.context).impossible:
         return []
+    if goal.conclusion.label == ("==",) and goal.conclusion.args[0] is goal.conclusion.args[1]:
+        if any(_evaluates(h, goal.conclusion.args[0]) for h in goal.hypotheses if h.op == "chain"):
+            return []
     if goal.conclusion.op == "integer":
         require(context.is_integer(context.normal(goal.conclusion.args[0])), "not plainly an integer")
     else:

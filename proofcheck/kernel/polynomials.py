@@ -52,12 +52,13 @@ def modest(power: fmpq) -> bool:
 
 @lru_cache(maxsize=1 << 14)
 def power_term(atom: Atom, degree: int, root: int) -> Term:
+    """A term whose normal form is this power again."""
     power = fmpq(degree, root)
     if power == 1:
         return atom.term
     if not modest(power) and degree > 1:
         return power_term(atom, 1, root) ** degree
-    if atom.term.op == "exp":
+    if atom.term.op == "exp" and (atom.term.args[0] is ONE or atom.term.args[0].op in ("variable", "pow")):
         return call("exp", _scaled(power, atom.term.args[0]))
     return call("sqrt", atom.term) if 2 * power == 1 else atom.term ** rational(power)
 

@@ -77,10 +77,11 @@ class Special(Algebra):
     def _multiple(self, number: fmpq, unit: Ratio) -> tuple[Ratio, Ratio]:
         half_turns = unit.times(number) * self.inverse(self.normal(PI))
         if half_turns.number is not None:
-            whole, part = divmod(int((12 * number).floor()), 12)
-            if (12 * number).q == 1 and abs(6 - part) in _SINES:
+            twelfths = 12 * half_turns.number
+            whole, part = divmod(int(twelfths.floor()), 12)
+            if twelfths.q == 1 and abs(6 - part) in _SINES:
                 sine, cosine = self.normal(_SINES[6 - abs(6 - part)]), self.normal(_SINES[abs(6 - part)])
-                return sine.times((-1) ** whole), cosine.times((-1) ** (whole + (part > 6)))
+                return sine.times((-1) ** (whole % 2)), cosine.times((-1) ** (whole % 2 + (part > 6)))
         elif self.is_integer(half_turns):
             odd = half_turns.times(1 / number)
             if not self.is_integer(odd) or number.q != 1:
@@ -151,7 +152,11 @@ class Special(Algebra):
             if self.is_integer(n) and among(self.sign(n.top), NON_NEGATIVE) and self.sign((n - k).top) == NEGATIVE:
                 return R0
             self.ask(k.top, NON_NEGATIVE)
-        above = self._gamma(n + R1)
+        try:
+            above = self._gamma(n + R1)
+        except Undefined:
+            self.ask(k.top, NON_NEGATIVE)  # otherwise k may be a negative integer, which gives 0
+            raise
         if self.is_integer(n) and self.is_integer(k):
             self.ask(n.top, NON_NEGATIVE)
             self.ask((n - k).top, NON_NEGATIVE)

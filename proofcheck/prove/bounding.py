@@ -12,14 +12,14 @@ from flint import fmpq
 from ..kernel.errors import Rejected
 from ..kernel.functions import asymptotic_sum
 from ..kernel.goals import Goal
-from ..kernel.polynomials import NOUGHT, UNITY, Poly, factor
+from ..kernel.polynomials import NOUGHT, UNITY, Atom, Poly, factor
 from ..kernel.ratios import Ratio
 from ..kernel.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, NULL, POSITIVE, STRICT, among
-from ..kernel.terms import ONE, TWO, Term, call, rational, relation, substitute, variable
+from ..kernel.terms import ONE, TWO, ZERO, Term, call, rational, relation, substitute, variable
 from .plans import Move, Plan, instance, split
 from .site import Site
 from .slopes import end_cuts
-from .solving import logarithm_groups, names_in
+from .solving import logarithm_groups, moving, names_in
 from .weights import own_weight, weight
 
 Wrap = Callable[[Plan | None], Plan | None]  # brings a fact in, then goes on with a plan
@@ -69,6 +69,13 @@ def inversions(site: Site) -> Iterator[Move]:
         if atom.term.op == "exp":
             if len(used) == 2:
                 yield from _compare(site, coefficients[0], poly - coefficients[0], "ln")
+        elif (
+            not atom.radicand
+            and atom.term.op == "variable"
+            and len(moving(poly, atom.term.label)) > 1
+            and any(a.term.op == "ln" for a, _ in moving(poly, atom.term.label))
+        ):
+            continue
         elif root == 2 or atom.term.op == "sin":
             even = sum((c * generator**k for k, c in enumerate(coefficients) if k % 2 == 0), NOUGHT)
             yield from (m._replace(bias=8 * (not atom.radicand)) for m in _compare(site, even, poly - even, TWO))
@@ -86,6 +93,8 @@ def _exponentiate(site: Site) -> Iterator[Move]:
                 size = site.context.oriented(c)
                 f = Ratio(site.poly) * site.context.inverse(Ratio(size))
                 logarithm = site.context.normal(call("ln", u)).times(1 if size == c else -1)
+                if any(atom.term.op == "ln" and not atom.constant for atom, _ in (logarithm - f).top.generators):
+                    continue
                 inner = Plan("increasing", ("exp", logarithm.term, (logarithm - f).term))
                 yield Move(Plan("product", ((size.term, f.term),), (inner,)), bias=0 if (logarithm - f).constant else 8)
 
@@ -220,33 +229,44 @@ def standard_bounds(site: Site) -> Iterator[Move]:
                 yield from two_parts(site, rest, lambda plan, g=general, v=at: instance(g, v, plan), bias=4)
 
 
-def envelopes(site: Site) -> Iterator[Move]:
-    """Replace erfc, ln gamma or polygamma by the shortest asymptotic sum that will do."""
+def _enveloped(site: Site, length: int) -> tuple[Term, list[tuple[Term, int]]] | None:
+    """The goal with erfc, ln gamma and polygamma replaced by asymptotic sums that err on the safe side."""
+    plain, rest, used = site.poly, ZERO, []
     for atom, root in site.poly.generators:
-        if atom.term.op not in ("erfc", "lngamma", "polygamma") or atom.constant or root > 1:
-            continue
-        coefficients, best = site.poly.coefficients(atom), None
-        if len(coefficients) != 2 or not (side := site.seen(coefficients[1])):
-            continue
-        for length in range(8):
-            partial_sum, following = asymptotic_sum(atom.term, length)
-            rest = coefficients[0].term + coefficients[1].term * partial_sum
-            if site.seen(following) != side:
-                continue
-            moves = list(two_parts(site, rest, lambda plan, f=atom.term, n=length: Plan("envelope", (f, n), (plan,))))
-            if moves:
-                yield from moves
-                break
-            if (
-                len(site.names) == 1
-                and best is None
-                and max(
-                    zip(map(float, site.samples(atom.term.args[-1])), site.samples.signs(rest)),
-                    key=lambda row: row[0] if row[1] and row[0] < 1e5 else -1,
-                )[1]
-                > 0
-            ):
-                best = rest
-        else:
-            if best is not None:
-                yield from end_cuts(site, variable(site.names[0]), best, own_weight(site) - 1)
+        if atom.term.op in ("erfc", "lngamma", "polygamma") and not atom.constant and root == 1:
+            coefficients = plain.coefficients(atom)
+            if len(coefficients) != 2 or not (side := site.seen(coefficients[1])):
+                return None
+            own = length + (site.seen(asymptotic_sum(atom.term, length)[1]) != side)
+            plain, rest = coefficients[0], rest + coefficients[1].term * asymptotic_sum(atom.term, own)[0]
+            used.append((atom.term, own))
+    return (plain.term + rest, used) if used else None
+
+
+def envelopes(site: Site) -> Iterator[Move]:
+    """Use the shortest asymptotic sums that will do. If they only do far out, cut the rest off for bisection."""
+    cuts: list[Move] = []
+    for length in range(7):
+        if (found := _enveloped(site, length)) is None:
+            return
+        rest, used = found
+        site.guide.spend(0.2)
+        if site.seen(rest) in (0, 1) and all(site.seen(f.args[-1]) == 1 for f, _ in used):
+            yield Move(_bounded_one_by_one(site, used), bias=-10)
+            return
+        if len(site.names) == 1 and site.stuck_end and length >= 1:
+            cuts += end_cuts(site, variable(site.names[0]), rest, own_weight(site) - 8 + length, wanted=1)
+    yield from sorted(cuts, key=lambda move: move.weight or 0)[:1]
+
+
+def _bounded_one_by_one(site: Site, used: list[tuple[Term, int]]) -> Plan | None:
+    steps, current = [], Ratio(site.poly)
+    for function, length in used:
+        coefficients = current.top.coefficients(Atom(function))
+        partial_sum = site.context.normal(asymptotic_sum(function, length)[0])
+        current = _at(coefficients, partial_sum) * Ratio(UNITY, current.bottom)
+        steps.append((current.term, Plan("envelope", (function, length))))
+    plan = None
+    for rest, envelope in reversed(steps):
+        plan = Plan("parts", (rest,), (plan, envelope))
+    return plan

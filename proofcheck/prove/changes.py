@@ -12,8 +12,8 @@ from ..kernel.errors import Rejected
 from ..kernel.goals import Goal
 from ..kernel.polynomials import Atom, Poly
 from ..kernel.ratios import Ratio
-from ..kernel.signs import POSITIVE, SPELLED
-from ..kernel.terms import Term, call, fresh, relation, substitute, subterms, variable
+from ..kernel.signs import POSITIVE, SPELLED, difference
+from ..kernel.terms import FUNCTIONS, Term, call, fresh, relation, substitute, subterms, variable
 from .plans import Move, Plan, instance
 from .site import Site, open_part
 from .solving import logarithm_groups, names_in, solutions
@@ -60,7 +60,7 @@ def _candidates(site: Site) -> Iterator[Term]:
     for atom, root in site.poly.generators:
         if atom.constant:
             continue
-        if root > 1 and atom.term.op != "exp" or atom.term.op in ("exp", "ln", "asin", "atan"):
+        if root > 1 and atom.term.op != "exp" or atom.term.op in ("exp", "ln"):
             yield Poly.of(atom, root).term
         if atom.radicand:
             inner.append(atom.radicand)
@@ -90,7 +90,7 @@ def changes(site: Site) -> Iterator[Move]:
                     changed = Site(general, site.guide)
                     with suppress(Rejected):
                         core = open_part(changed.context, changed.poly)[1]
-                        if weight(core) < now - 3 or candidate.op in ("asin", "atan"):
+                        if weight(core) < now - 3:
                             found += 1
                             yield Move(
                                 instance(general, values), bias=0 if len(names_in(core)) < len(site.names) else 5
@@ -119,6 +119,37 @@ def name_atom(site: Site, atom: Term, facts: list[Term]) -> Plan:
         *(_replaced(h, atom, t) for h in (*whole, *links, *facts))
     )
     return instance(general, {t.label: atom})
+
+
+def abstractions(site: Site) -> Iterator[Move]:
+    """Terms that the kernel would open case by case are often mere passengers. Forget what they are."""
+    links = [site.goal.conclusion, *(h for h in site.hypotheses if h.op == "chain")]
+    hard = [part for part in subterms(*links) if part.op in FUNCTIONS and part.free and not _readable(site, part)]
+    inner = [part for part in hard if not any(other in hard for other in list(subterms(part))[:-1])]
+    outer = [part for part in hard if not any(other is not part and part in set(subterms(other)) for other in hard)]
+    for chosen in dict.fromkeys([tuple(outer), tuple(inner)]):
+        general, values, signs = site.goal, dict[str, Term](), []
+        for part in chosen:
+            t = variable(fresh("t", {name for link in links for name in link.free} | values.keys()))
+            general = Goal(
+                tuple(_replaced(h, part, t) for h in general.hypotheses), _replaced(general.conclusion, part, t)
+            )
+            values[t.label] = part
+            signs += [relation(t, ">=", 0)] * (site.seen(part) == 1)
+        for k, version in enumerate([general, general.assuming(*signs)] if chosen else []):
+            if not site.guide.seems_false(version) and all(
+                v.is_finite() for v in site.guide.samples(version.hypotheses)(difference(version.conclusion)[0])
+            ):
+                yield Move(instance(version, values), weight=-20 + k)
+                return
+
+
+def _readable(site: Site, term: Term) -> bool:
+    try:
+        site.context.normal(term)
+    except Rejected:
+        return False
+    return True
 
 
 def floors(site: Site) -> Iterator[Move]:

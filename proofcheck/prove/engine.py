@@ -32,6 +32,7 @@ class Option:
     plan: Plan | Proof | None
     holes: list[Goal]
     weight: float
+    decisive: list[Goal]  # if one of these is false, so is the goal
     effort: float = 0
 
 
@@ -41,7 +42,8 @@ class Node:
     coming: Tier | None = None
     options: list[Option] = field(default_factory=list)  # lightest first
     proof: Proof | None = None
-    dead: bool = False
+    dead: bool = False  # no move is left
+    false: bool = False  # by the samples, here or further down
 
 
 @contextmanager
@@ -78,7 +80,6 @@ class Search(Guide):
         with ctx.workprec(BITS), _fewer_collections(), suppress(OutOfBudget):
             if not node.proof and self.seems_false(goal):
                 self.suspect_samples(goal)
-                stop = min(stop, self.spent + 10)
             while not node.proof and not node.dead and self.spent <= stop and self._advance(goal, set()):
                 self.spend(0.002)
         self.open_goal = None if node.proof else self._most_tried(goal)
@@ -113,11 +114,12 @@ class Search(Guide):
 
     def _settle(self, node: Node) -> bool:
         """Bring a node up to date with the goals beneath it. True if it is now proved or hopeless."""
+        node.false |= any(self.nodes[h].false for o in node.options for h in o.decisive if h in self.nodes)
         node.options = [o for o in node.options if not any(self.nodes[h].dead for h in o.holes if h in self.nodes)]
         for option in node.options:
             if not node.proof and all(self._node(hole).proof for hole in option.holes):
                 node.proof = fill(option.plan, (self.nodes[hole].proof or EVIDENT for hole in option.holes))
-        node.dead = not node.proof and not node.options and node.coming is None
+        node.dead = not node.proof and (node.false or not node.options and node.coming is None)
         return node.dead or node.proof is not None
 
     def _choose(self, node: Node, blocked: set[Option]) -> Option | None:
@@ -134,6 +136,9 @@ class Search(Guide):
 
     def _grow(self, goal: Goal, node: Node) -> None:
         self.spend(0.05)
+        if not node.options and self.is_sampled(goal) and self.seems_false(goal):
+            node.false = True
+            return
         tier, known = node.coming, {tuple(option.holes) for option in node.options}
         with suppress(Rejected):  # a limit of the kernel was reached; keep what there is
             for move in tier.moves if tier else ():
@@ -153,18 +158,23 @@ class Search(Guide):
         try:
             plan = unfold(goal, move.plan, self.lemmas, holes)
             self.spend(0.03 + sum(hole.conclusion.size for hole in holes) / 2500)
+            rule = plan.rule if isinstance(plan, Plan) else ""
+            decisive = holes[-1:] if move.exact or rule in ("eliminate", "increasing", "extend") else []
+            decisive += [h for h in holes if h.conclusion is goal.conclusion and rule in ("split", "gap", "have")]
+            if move.exact and self._hopeless(holes[-1]):
+                self.nodes[goal].false = True
             fresh = [hole for hole in holes if hole.conclusion is not goal.conclusion or move.doubtful]
             if goal in holes or any(self.seems_false(hole) for hole in fresh if self.is_sampled(hole)):
                 return None
             if move.weight is not None:
-                return None if any(map(self._hopeless, fresh)) else Option(plan, holes, move.weight)
+                return None if any(map(self._hopeless, fresh)) else Option(plan, holes, move.weight, decisive)
             if any(map(self._hopeless, fresh)):
                 return None
             weights = {hole: goal_weight(Site(hole, self)) for hole in holes if not self._node(hole).proof}
         except Rejected:
             return None
         heaviest = max(weights.values(), default=0)
-        return Option(plan, holes, heaviest + (sum(weights.values()) - heaviest) / 4 + move.bias)
+        return Option(plan, holes, heaviest + (sum(weights.values()) - heaviest) / 4 + move.bias, decisive)
 
     def _hopeless(self, goal: Goal) -> bool:
         if goal.conclusion.size > 60 and self.seems_false(goal):  # cheaper than asking whether it is evident

@@ -29,6 +29,7 @@ class Move(NamedTuple):
     bias: float = 0
     weight: float | None = None  # stands for the goals' weight, where the move's merit only shows a step later
     doubtful: bool = False  # the same conclusion is left under fewer hypotheses
+    exact: bool = False  # if the last goal that it leaves is false, so is the goal
 
 
 def unfold(

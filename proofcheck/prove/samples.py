@@ -102,8 +102,8 @@ class Table:
             self._seen[value] = found
         return self._seen[value]
 
-    def signs(self, term: Term) -> list[int]:
-        return [1 if value > 0 else -1 if value < 0 else 0 for value in self(term)]
+    def signs(self, term: Term | Poly) -> list[int]:
+        return [1 if value > 0 else -1 if value < 0 else 0 for value in self.values(term)]
 
     def meets(self, link: Term) -> list[bool]:
         """Where the link is defined and not certainly false."""

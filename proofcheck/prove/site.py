@@ -16,7 +16,7 @@ from ..kernel.evidence import Point
 from ..kernel.goals import Goal
 from ..kernel.polynomials import Poly, expand, factor
 from ..kernel.signs import NULL, STRICT, difference, power_signs, product_signs, sign_of
-from ..kernel.terms import Statement, Term, rational, variable
+from ..kernel.terms import Statement, Term, rational, relation, variable
 from .samples import Samples
 from .solving import linear_parts, names_in
 
@@ -34,6 +34,7 @@ class Guide(ABC):
         self.divisors: dict[Poly, Poly] = {}  # the denominator that a polynomial once stood over
         self.tidied: set[tuple[tuple[Term, ...], frozenset[str]]] = set()
         self.solving: set[tuple[Term, Poly]] = set()  # a hypothesis, and a solved form of it that is being proved
+        self.facts: set[Term] = set()  # hypotheses that were proved for the kernel's sake, and cut nothing off
         self.suspects: list[Point] = []
         self._samples: dict[tuple[Term, ...], Samples] = {}
 
@@ -46,6 +47,11 @@ class Guide(ABC):
             self._samples[hypotheses] = samples = Samples(hypotheses)
             self.spend(samples.work * (10 + sum(h.size for h in hypotheses)) / 800)
         return self._samples[hypotheses]
+
+    def fact(self, poly: Poly, side: int, sign: str = "<") -> Term:
+        link = relation(0, sign, poly.term) if side >= 0 else relation(0, sign.replace("<", ">"), poly.term)
+        self.facts.add(link)
+        return link
 
     def is_sampled(self, goal: Goal) -> bool:
         return goal.hypotheses in self._samples
@@ -118,7 +124,8 @@ class Site:
 
     @cached_property
     def constraints(self) -> tuple[Constraint, ...]:
-        return constraints_of(self.hypotheses)
+        found = constraints_of(self.hypotheses)
+        return tuple(c for c in found if c.link not in self.guide.facts or self.is_bound(c, self.highest(c)))
 
     @cached_property
     def poly(self) -> Poly:

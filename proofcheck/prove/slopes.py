@@ -13,8 +13,9 @@ from ..kernel.normal import SignNeeded, Undefined
 from ..kernel.polynomials import UNITY, Poly, expand, factor
 from ..kernel.ratios import Ratio
 from ..kernel.signs import NON_ZERO, NULL, POSITIVE, STRICT, difference
-from ..kernel.terms import Term, relation, variable
+from ..kernel.terms import Term, rational, relation, substitute, variable
 from .plans import Move, Plan, split
+from .samples import Table
 from .site import Site, open_part
 from .solving import linear_parts, moving, names_in, quotient, solutions
 from .splitting import cut, settle, simple_between, zero_splits
@@ -105,7 +106,7 @@ class Slope:
                 unknown = [g for g, _ in factor(need.poly)[1] if region.context.sign(g) not in STRICT]
                 if not unknown or not (side := self.site.seen(unknown[0], self.site.guide.samples(region.hypotheses))):
                     break
-                self.facts += (relation(unknown[0].term, ">" if side > 0 else "<", 0),)
+                self.facts += (self.site.guide.fact(unknown[0], side),)
         raise Rejected("f is not defined along the interval")
 
     def length(self, fibre: Fibre, side: int) -> int:
@@ -226,8 +227,16 @@ def plain_slopes(site: Site) -> Iterator[Move]:
             with suppress(Rejected):
                 signs = site.context.sign(site.context.slope(Ratio(site.poly), name).top)
                 if signs & NON_ZERO != NON_ZERO:
+                    exact = (
+                        not site.strict
+                        and all(site.is_bound(c, name) for c in site.constraints if name in c.link.free)
+                        and all(h.op == "chain" for h in site.hypotheses if name in h.free)
+                    )
                     moves = Slope(site, name, UNITY, ends_of(site, name)).monotone(1 if signs & POSITIVE else -1)
-                    yield from (move._replace(bias=move.bias - 6) for move in guarded(site, moves))
+                    yield from (
+                        move._replace(bias=move.bias - 6, exact=exact and move.weight is None)
+                        for move in guarded(site, moves)
+                    )
 
 
 def slope_moves(site: Site, later: list[Slope]) -> Iterator[Move]:
@@ -241,7 +250,7 @@ def slope_moves(site: Site, later: list[Slope]) -> Iterator[Move]:
             later.append(slope)
         yield from guarded(site, slope.turning_points() if side is None else slope.monotone(side or 1))
         if side is None and len(site.names) == 1:
-            yield from end_cuts(site, slope.x, slope.slope.top.term, slope.worth + 8)
+            yield from end_cuts(site, slope.x, slope.slope.top, slope.worth + 8)
         elif side == 0:
             yield from guarded(site, slope.monotone(-1))
 
@@ -255,7 +264,36 @@ def guarded(site: Site, moves: Iterator[Move]) -> Iterator[Move]:
         return
 
 
-def end_cuts(site: Site, x: Term, term: Term, worth: float) -> Iterator[Move]:
+def flat_end(site: Site) -> Iterator[Move]:
+    """At an end where f has a zero of high order, differentiate until it is gone; then bisection works nearby."""
+    side, context, x = site.stuck_end, site.context, variable(site.names[0])
+    ends = ends_of(site, x.label)
+    if not side or len(ends[side]) != 1:
+        return
+    (end, is_open), f, order = ends[side][0], Ratio(site.poly), 0
+    while context.normal(substitute(f.term, {x.label: end})).is_zero:
+        site.guide.spend(len(f.top) / 40)
+        f, order = context.slope(f, x.label), order + 1
+        if order > 24 or len(f.top) > MAX_TERMS:
+            return
+    at = float(site.samples(end)[0])
+    room = min([abs(float(site.samples(other)[0]) - at) / 2 for other, _ in ends[-side]] + [2])
+    for width in (room / 2**k for k in range(12) if order):
+        points = [site.samples(end)[0] + side * width * k / 8 for k in range(11)]
+        if Table({x: points}, 11).sign(f.top) == side**order:
+            point = rational(simple_between(*sorted((at + side * width * 0.7, at + side * width))))
+            bounds = _bounds(x, {side: [(end, is_open)], -side: [(point, False)]})
+            plan = None
+            for _ in range(order):  # the goals are g >= 0 for g = f, side f', f'', ..., and each g rises inwards
+                plan = Plan(
+                    "monotone", (x, bounds, (), (">" if side > 0 else "<") + "=" * (not is_open), 0), (plan, None)
+                )
+            near, far = ("<=", ">=") if side > 0 else (">=", "<=")
+            yield Move(Plan("split", (x - point, (far, near)), (plan,)), weight=own_weight(site) - 20)
+            return
+
+
+def end_cuts(site: Site, x: Term, term: Term | Poly, worth: float, wanted: int = 0) -> Iterator[Move]:
     """Cut off a stretch along which the term keeps its sign, at the end where bisection got stuck."""
     rows = sorted(
         (float(v), sign) for v, sign in zip(site.samples(x), site.samples.signs(term)) if sign and abs(v) < 1e300
@@ -263,7 +301,7 @@ def end_cuts(site: Site, x: Term, term: Term, worth: float) -> Iterator[Move]:
     side = site.stuck_end
     rows = rows if side > 0 else rows[::-1]
     change = next((i for i, (_, sign) in enumerate(rows) if sign != rows[0][1]), None)
-    if side and change is not None and change >= 2:
+    if side and change is not None and change >= 2 and wanted in (0, rows[0][1]):
         a, b = sorted((rows[max(change - 4, 0)][0], rows[change - 1][0]))
         if a < b:
             yield Move(cut(site, x, simple_between(a, b)), weight=worth + 8 * (1 - change / len(rows)))

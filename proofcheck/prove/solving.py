@@ -43,7 +43,9 @@ def linear_parts(poly: Poly, name: str) -> tuple[Poly, Poly] | None:
 
 
 def quotient(top: Poly, bottom: Poly) -> Term:
-    return top.times(1 / bottom.number).term if bottom.number is not None else top.term / bottom.term
+    number, primitive = bottom.primitive()
+    top = top.times(1 / number)
+    return top.term / primitive.term if primitive.generators else top.term
 
 
 def logarithm_groups(poly: Poly) -> list[tuple[Poly, Term]]:

@@ -29,6 +29,9 @@ def settle(site: Site, need: SignNeeded, samples: Samples | None = None) -> Iter
     if not unknown:
         return
     g = min(mixed or [base for base, _ in unknown], key=weight)
+    if g.generator and g.generator[1] > 1:  # a root vanishes with its radicand
+        yield from settle(site, SignNeeded(Poly.of(g.generator[0]), NON_ZERO), samples)
+        return
     side, known = site.seen(g, samples), context.sign(g)
     plain = any(site.context.sign(parts[1]) in STRICT for name in names_in(g) if (parts := linear_parts(g, name)))
     if side is None or plain and known != ANY:
@@ -36,14 +39,13 @@ def settle(site: Site, need: SignNeeded, samples: Samples | None = None) -> Iter
         return
     zeros = [] if weak else list(zero_splits(site, g))
     yield from zeros[:1]
-    sign = ">" if side >= 0 else "<"
     if side == 0:
         yield Move(Plan("have", (relation(g.term, "==", 0),)), weight=1)
     if not weak or known == ANY and next(zero_splits(site, g), None) is None:
-        yield Move(Plan("have", (relation(g.term, sign, 0),)), weight=2)
-    if known & NON_ZERO == NON_ZERO:
-        yield Move(Plan("have", (relation(g.term, sign + "=", 0),)), weight=3)
-    yield Move(split(g.term), weight=4)
+        yield Move(Plan("have", (site.guide.fact(g, side),)), weight=2 + 20 * bool(zeros) + 10 * weak)
+    if known & NON_ZERO == NON_ZERO and weak:
+        yield Move(Plan("have", (site.guide.fact(g, side, "<="),)), weight=3)
+    yield Move(split(g.term), weight=26)
 
 
 def factorise(site: Site) -> list[Move] | None:
@@ -72,7 +74,7 @@ def factorise(site: Site) -> list[Move] | None:
     terms = [piece.term if power == 1 else piece.term**power for piece, (_, power) in zip(pieces, unknown)]
     if len(unknown) == 1 and unknown[0][1] > 1:
         return [Move(Plan("have", (relation(pieces[0].term, site.relation, 0),)), weight=0)]
-    moves = [Move(Plan("product", ((Ratio(cofactor, ratio.bottom).term, *terms),)), weight=0)]
+    moves = [Move(Plan("product", ((Ratio(cofactor, ratio.bottom).term, *terms),)), weight=0, exact=len(unknown) == 1)]
     if len(unknown) > 1:  # the samples may have missed a change of sign
         moves += [Move(split(base.term), weight=weight(base)) for base in sides if context.sign(base) == ANY][:1]
     return moves
@@ -146,6 +148,14 @@ def zero_splits(site: Site, poly: Poly) -> Iterator[Move]:
                     ):
                         tried.add(gap)
                         yield Move(split(gap.term), weight=value.size / 4 + 10 * (signs != ANY))
+
+
+def open_ends(site: Site) -> Iterator[Move]:
+    """Take a closed end apart, so that later moves may divide by what vanishes there."""
+    for constraint in site.constraints:
+        if constraint.allowed & NULL and site.context.sign(constraint.poly) & NULL and constraint not in site.curved:
+            yield Move(split(constraint.poly.term), weight=own_weight(site) - 14)
+            return
 
 
 def tight_splits(site: Site) -> Iterator[Move]:

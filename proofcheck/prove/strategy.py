@@ -17,8 +17,8 @@ from .bisection import box_moves
 from .library import lemma_moves
 from .plans import EVIDENT, Move, Plan, have, keep
 from .site import Site
-from .slopes import Slope, guarded, plain_slopes, slope_moves
-from .splitting import coarse_splits, factorise, settle, tight_splits
+from .slopes import Slope, flat_end, guarded, plain_slopes, slope_moves
+from .splitting import coarse_splits, factorise, open_ends, settle, tight_splits
 
 
 class Tier(NamedTuple):
@@ -34,7 +34,7 @@ def tiers(site: Site) -> Iterator[Tier]:
         yield Tier(0, [Move(plan)] if (plan := tidying.use_equation(site)) else [])
     elif conclusion.op == "chain":
         if plan := tidying.name_opaque_terms(site) or tidying.use_equation(site) or tidying.tidy(site):
-            yield Tier(0, [Move(plan, weight=0)])
+            yield Tier(0, [Move(plan, weight=0, exact=plan.rule != "instance")])
             yield Tier(inf, ())
         yield from _reading(site)
 
@@ -53,6 +53,9 @@ def _reading(site: Site) -> Iterator[Tier]:
     """First the kernel must be able to read the hypotheses and the conclusion."""
     context, (f, allowed) = site.context, difference(site.goal.conclusion)
     inequality = allowed not in (NULL, NON_ZERO)
+    if site.goal.conclusion in site.guide.originals or context.unread:
+        yield Tier(0, changes.abstractions(site))
+        yield Tier(15, ())
     if context.unread:
         readable = site.without(*context.unread)
         yield Tier(0, [Move(keep(readable), weight=-12, doubtful=True), *_signs_for_hypotheses(site, readable)])
@@ -114,8 +117,14 @@ def _attack(site: Site) -> Iterator[Tier]:
     """The goal is one irreducible polynomial."""
     f, turning, several = site.poly.term, list[Slope](), len(site.names) > 1
     yield Tier(0, chain(changes.floors(site), tidying.drop_hypotheses(site)))
-    yield Tier(12, chain(box_moves(site, f, 1), tidying.straighten(site), plain_slopes(site), lemma_moves(site)))
-    yield Tier(4, chain(tight_splits(site), bounding.inversions(site), bounding.envelopes(site)))
+    yield Tier(12, chain(plain_slopes(site), box_moves(site, f, 1), tidying.straighten(site), lemma_moves(site)))
+    if not several:
+        yield Tier(4, open_ends(site))
+        yield Tier(100, guarded(site, flat_end(site)))
+    yield Tier(
+        4 if several else 25,
+        chain(tight_splits(site), bounding.inversions(site), guarded(site, bounding.envelopes(site))),
+    )
     yield Tier(
         2,
         chain(

@@ -72,7 +72,8 @@ def tidy(site: Site) -> Plan | None:
     wanted = site.goal.conclusion.free
     if (site.hypotheses, wanted) in site.guide.tidied or not wanted and not site.samples.size:
         return None
-    hypotheses, facts = _connected(site.hypotheses, wanted), []
+    relevant = tuple(h for h in site.hypotheses if h not in site.guide.facts or h.free <= wanted or len(h.free) == 1)
+    hypotheses, facts = _connected(relevant, wanted), []
     if (
         len(hypotheses) < len(site.hypotheses)
         and any(c.link not in hypotheses for c in site.curved)
@@ -86,7 +87,13 @@ def tidy(site: Site) -> Plan | None:
         mine = [h for h in hypotheses if name is None or name in h.free]
         hypotheses = [h for h in hypotheses if h not in mine]
         if name is not None and plain and name not in wanted and not any(name in h.free for h in ordered):
-            room = [fact for fact in _room(site, [constraints[h] for h in mine if h in constraints], name) if fact.free]
+            room = [
+                fact
+                for fact in _room(
+                    site, [constraints[h] for h in mine if h in constraints and h not in site.guide.facts], name
+                )
+                if fact.free
+            ]
             facts += room
             hypotheses += room
         else:
@@ -112,6 +119,7 @@ def _highest(
 
     def merit(name: str) -> tuple[int, bool, int]:
         links = [h for h in hypotheses if name in h.free and h.op == "chain" and h.args[0] is not h.args[1]]
+        links = [h for h in links if h not in site.guide.facts]
         curved = sum(h not in constraints or not site.is_bound(constraints[h], name) for h in links)
         return -curved, name not in wanted, site.context.ranks[name]
 

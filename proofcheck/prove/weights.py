@@ -16,24 +16,23 @@ from .solving import names_in
 
 HOPELESS = 1000
 VARIABLE = 14
+_HARD = {"lngamma": 3, "polygamma": 3, "erfc": 2, "asin": 2, "atan": 2}
 _ARITHMETIC = ("variable", "add", "sub", "mul", "div", "neg")
 
 
-def _calls(term: Term) -> int:
-    plain = (
-        part.op in _ARITHMETIC or part.op == "pow" and part.args[1].op == "number"
-        for part in subterms(term)
-        if part.free
-    )
-    return sum(not is_plain for is_plain in plain)
+def _calls(term: Term) -> float:
+    """The functions in a term, the harder ones counting more."""
+    parts = [part for part in subterms(term) if part.free and part.op not in _ARITHMETIC]
+    return sum(_HARD.get(part.op, 1) for part in parts if part.op != "pow" or part.args[1].op != "number")
 
 
 @lru_cache(maxsize=1 << 12)
 def _atom_weight(atom: Atom, root: int) -> float:
     if atom.constant or atom.term.op == "variable":
         return 3.0 * (root > 1 and not atom.constant)
-    depth = _calls(atom.term) + (root > 1 and atom.term.op != "exp")
-    return 4 * depth + log2(atom.term.size) + 2 * (len(atom.term.free) - 1)
+    calls = _calls(atom.term) + (root > 1 and atom.term.op != "exp")
+    nested = calls > _HARD.get(atom.term.op, 1)
+    return 4 * calls + 4 * nested + log2(atom.term.size) + 2 * (len(atom.term.free) - 1)
 
 
 def _atoms_weight(generators: Iterable[Generator]) -> float:
