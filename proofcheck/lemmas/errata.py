@@ -1,14 +1,16 @@
 """The slips of the transcribed notes, as printed. Each points to the claim that corrects it."""
 
 from ..claim import Claim
+from .adaptive_rate import upper_anytime
 from .bernoulli import kl_ge_linear_extended, kl_ge_quadratic, kl_ge_quadratic_extended
 from .birge_constant import birge_scalar
-from .coins import EPS, GAME, ONE_ROUND, SIZES, kl_half_4, kl_total_scalar, marginal_mean, one_round_kl_2_1
+from .coins import EPS, GAME, ONE_ROUND, SIZES, kl_half_4, kl_total_scalar
 from .inversion import fano_2_scalar, invert_linear
+from .lower_bound import kl_total, lower_bound, null_average
+from .lower_bound_regret import best_mean
+from .lower_bound_round import one_round_kl
 from .pinsker import kl_nonneg
-from .tuning import uniform_play_meets_bound
 from .two_point import data_processing_two_point
-from .upper_bound import upper_anytime
 
 # False as printed.
 
@@ -70,7 +72,7 @@ best_mean_printed = Claim(
     f"s/(2*N) - eps == T*(s/(2*N) - eps) for {GAME}, {EPS}",
     expect="refuted",
     witness={"N": 2, "s": 1, "T": 2, "eps": "1/8"},
-    corrected_by=marginal_mean,  # TWIN best_mean
+    corrected_by=best_mean,
     step="Lower bound, regret and visits",
     note="The sum over the rounds is missing inside the expectation.",
 )
@@ -80,7 +82,7 @@ q_uniform_printed = Claim(
     "(1/4 - eps)*ln(1 - 4*eps) + (1/2 + eps)*ln(2 + 4*eps) <= 8*eps^2 for 0 < eps < 1/4",
     expect="refuted",
     witness={"eps": "1/8"},
-    corrected_by=one_round_kl_2_1,
+    corrected_by=kl_total,
     step="Lower bound, the law Q",
     note="Q must give no loss outside the subset. With fair coins there too, the bound on the divergence fails"
     " already for N = 2 and s = T = 1.",
@@ -91,7 +93,7 @@ null_average_printed = Claim(
     "1/N == 1 for N integer, N >= 2",
     expect="refuted",
     witness={"N": 2},
-    corrected_by=None,  # TWIN null_average
+    corrected_by=null_average,
     step="Lower bound, Fano's lemma",
     note="The shares of visits sum to 1; their average is 1/N.",
 )
@@ -111,7 +113,7 @@ last_equality_printed = Claim(
     f"s/N*kl(1/2 - eps*N/s, 1/2) == kl(1/2 - eps*N/s, 1/2) for {SIZES}, {EPS}",
     expect="refuted",
     witness={"N": 2, "s": 1, "eps": "1/8"},
-    corrected_by=None,  # TWIN one_round_kl
+    corrected_by=one_round_kl,
     step=ONE_ROUND,
     note="The factor s/N is dropped in the last line.",
 )
@@ -131,7 +133,7 @@ one_round_weak_printed = Claim(
     "one-round-weak-printed",
     f"s/N*kl(1/2 - eps*N/s, 1/2) <= kl(1/2 - eps*N/s, 1/2) for {SIZES}, {EPS}",
     using=kl_nonneg.at(p="1/2 - eps*N/s", q="1/2"),
-    corrected_by=None,  # TWIN one_round_kl
+    corrected_by=one_round_kl,
     step=ONE_ROUND,
     note="The bound announced for one round lacks the factor s/N.",
 )
@@ -193,7 +195,7 @@ threshold_dropped = Claim(
     f"s*T/N >= sqrt(s*T*ln(N)/N)/32 for {GAME}, s*T < N",
     expect="refuted",
     witness={"N": 195, "s": 1, "T": 1},
-    corrected_by=uniform_play_meets_bound,  # TWIN lower_bound
+    corrected_by=lower_bound,
     step="Lower bound, the threshold",
     note="For s*T < N the value of the game is s*T/N, so the theorem is false without its threshold on T.",
 )

@@ -32,9 +32,12 @@ log_sum_two = Claim(
     step="Fano, step 1",
 )
 
+exp_convex = Claim("exp-convex", "exp(w*z) <= 1 - w + w*exp(z) for 0 <= w <= 1", step="background")
+
 exp_chord = Claim(
     "exp-chord",
     "exp(-x*w) <= 1 - (1 - exp(-x))*w for x > 0, 0 <= w <= 1",
+    using=exp_convex.at(z="-x"),
     step="Upper bound",
     note="A convex function lies below its chord.",
 )

@@ -1,8 +1,10 @@
-"""Steps about distributions that the notes take in passing. Each is stated on a finite space, zero masses allowed."""
+"""Steps about distributions that the notes take in passing. Zero masses are allowed throughout."""
 
 from ..claim import Cases, Claim, Have, Step
+from .fano import EVENTS, LAWS, fano_2_partition
+from .lower_bound_model import LETS
+from .mixtures import BEST_Q
 
-BEST_Q = "Fano, the best Q"
 MIXTURE = "mixture(x) = sum(i in 1..N, P[i, x])/N"
 
 partition_average = Claim(
@@ -12,6 +14,23 @@ partition_average = Claim(
     [Step("== sum(x in X, Q[x]*sum(i in 1..N, A[i, x]))/N"), Step("== 1/N")],
     step="Fano, partitions",
     note="A[i, x] is 1 when x lies in the event A_i.",
+)
+
+left_side_free_of_q = Claim(
+    "left-side-free-of-q",
+    f"p <= 1/N + sqrt(K/ln(N)) for N integer, N >= 2, {LAWS}, {EVENTS}, all(x in mu, sum(i in 1..N, A[i, x]) == 1),"
+    " K >= sum(i in 1..N, integral(x in mu, rel_entr(f[i, x], m[x])))/N",
+    [
+        Have("all(x in mu, m[x] >= 0)"),
+        Have("integral(x in mu, sum(j in 1..N, f[j, x])) == N"),
+        Step("<= 1/N + sqrt(K/ln(N))", using=fano_2_partition.at({"g[x]": "m[x]"})),
+    ],
+    let="m[x] = sum(j in 1..N, f[j, x])/N",
+    witness={"N": 2, "mu": 2, "p": 1, "K": 1}
+    | {f"mu[{x}]": 1 for x in (1, 2)}
+    | {f"{family}[{i}, {x}]": int(i == x) for family in "fA" for i in (1, 2) for x in (1, 2)},
+    step=BEST_Q,
+    note="The left side does not involve Q, so the bound may be taken at the best Q, the mixture.",
 )
 
 restrict_to_dominating = Claim(
@@ -61,6 +80,15 @@ tower_first = Claim(
     step="Lower bound, regret and visits",
     note="With the past and the round's losses L held fixed, only the learner's draw v is random."
     " I[v, j] is 1 when it picks j.",
+)
+
+mixture_decomposition = Claim(
+    "mixture-decomposition",
+    "p[u, i, x] == p[0, i, x] + 2*u*(1 - 2*l[x, i])*sum(c in C, m[c, i]*k[c, x])/binomial(N, s)"
+    " for N integer, s integer, 1 <= s <= N",
+    let=LETS,
+    step="Lower bound, one round's divergence",
+    note="P_i and Q are mixtures over the same subsets c, and differ only through those that hold i.",
 )
 
 kl_permutation = Claim(

@@ -3,7 +3,7 @@
 from ..claim import Cases, Claim, Have, Step
 from .coins import GAME
 from .logarithm import exp_chord, ln_sinh, ln_upper
-from .summation import mean_of_sum, term_le_sum, total_drop
+from .summation import term_le_sum, total_drop
 
 STEP = "Upper bound"
 RATE = "sqrt(s*T*ln(N)/N)"
@@ -105,6 +105,13 @@ small_loss = Claim(
     note="The total weight starts at N, and ends above that of any one expert.",
 )
 
+sparse_total = Claim(
+    "sparse-total",
+    f"sum(j in 1..N, sum(r in 1..T, l[r, j])) <= s*T for N integer, T integer, T >= 0, {SPARSE}",
+    Step("== sum(t in 1..T, sum(j in 1..N, l[t, j]))"),
+    step=STEP,
+)
+
 small_loss_sparse = Claim(
     "small-loss-sparse",
     "A - L[k] <= x*B/2 + ln(N)/x + ln(N) for N integer, k integer, N >= 2, 1 <= k <= N, x > 0,"
@@ -135,13 +142,7 @@ upper_fixed_horizon = Claim(
     "upper-fixed-horizon",
     f"learner - L(T, k) <= sqrt(2)*({RATE} + ln(N)) for {GAME}, k integer, 1 <= k <= N, {LOSSES}, {SPARSE}",
     [
-        Have(
-            "sum(j in 1..N, L(T, j)) <= s*T",
-            derivation=Step(
-                "== sum(t in 1..T, sum(j in 1..N, l[t, j]))",
-                using=mean_of_sum.at({"Pr[j]": "1", "f[j, t]": "l[t, j]"}, O="1..N", N="T"),
-            ),
-        ),
+        Have("sum(j in 1..N, L(T, j)) <= s*T", using=sparse_total.at()),
         Have("x > 0"),
         Have(
             "all(i in 1..N, learner <= (eta*L(T, i) + ln(N))*(1 + x)/x)",

@@ -1,39 +1,10 @@
-"""The upper bound with a time-adaptive rate, and what it gives in expectation and with high probability."""
+"""What an upper bound on the regret, with any constant C, gives in expectation and with high probability."""
 
 from ..claim import Assumption, Claim, Have, Step
-from ..models.instances import play_instances, smallest_play, worst_sequences
+from ..models.instances import play_instances, smallest_play
 from .coins import GAME
-from .small_loss import LOSSES, RATE, SPARSE, STEP
+from .small_loss import RATE
 from .summation import mean_of_sum
-
-ADAPTIVE = [
-    "L(t, j) = sum(r in 1..t, l[r, j])",
-    "weight(t, j) = exp(-min(1, sqrt(N*ln(N)/(s*t)))*L(t - 1, j))",
-    "learner = sum(t in 1..T, sum(j in 1..N, weight(t, j)*l[t, j])/sum(j in 1..N, weight(t, j)))",
-]
-
-adaptive_rate_bound = Assumption(
-    "adaptive-rate-bound",
-    f"all(k in 1..N, learner - L(T, k) <= 4*{RATE} + 2*ln(N))",
-    given=f"{GAME}, {LOSSES}, {SPARSE}",
-    fixed="N s T",
-    let=ADAPTIVE,
-    reason="The notes cite this bound for exponential weights, and name neither the rate nor the constants."
-    " Here the rate in round t is min(1, sqrt(N*ln(N)/(s*t))).",
-    cited=True,
-    instances=worst_sequences,
-    step=STEP,
-)
-
-upper_anytime = Claim(
-    "upper-anytime",
-    f"learner - L(T, k) <= 4*({RATE} + ln(N)) for {GAME}, k integer, 1 <= k <= N, {LOSSES}, {SPARSE}",
-    [Step(f"<= 4*{RATE} + 2*ln(N)", using=adaptive_rate_bound), Step(f"<= 4*({RATE} + ln(N))")],
-    let=ADAPTIVE,
-    witness={"N": 2, "s": 1, "T": 1, "k": 2, "l[1, 1]": 1, "l[1, 2]": 0},
-    step=STEP,
-    note="One strategy for all horizons, with C = 4.",
-)
 
 # A play o has chance Pr[o]. In its round t the learner draws from the law p[o, t, .], I[o, t, .] marks the expert
 # drawn, and the losses l[o, t, .] may answer the earlier draws. best[o] is the loss of the best expert.

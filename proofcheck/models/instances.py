@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from flint import fmpq
 
-from .game import Game, History, Strategy, Vector, coins
-from .weights import adaptive_rate, worst_play
+from .game import Game, Strategy, Vector, coins
 
 if TYPE_CHECKING:
     from hypothesis.strategies import SearchStrategy
@@ -91,16 +90,6 @@ def play_instances() -> Iterator[Values]:
 def smallest_play() -> Values:
     """One round in which the first of two experts loses, and the learner tosses a coin."""
     return play_instance(Game(2, 1, 1), lambda _: _normalised([1, 1]), lambda _: (1, 0)) | {"z[1]": 1}
-
-
-def sequence_instance(game: Game, losses: History) -> Values:
-    return {"N": game.N, "s": game.s, "T": game.T} | _table("l", losses)
-
-
-def worst_sequences() -> Iterator[Values]:
-    """For each of some games, the losses on which exponential weights with the adaptive rate does worst."""
-    for game in (*SMALL_GAMES, Game(2, 1, 30), Game(3, 1, 12), Game(4, 2, 8)):
-        yield sequence_instance(game, worst_play(game, adaptive_rate(game)).losses)
 
 
 def _normalised(masses: Sequence[int]) -> list[fmpq]:

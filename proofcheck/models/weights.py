@@ -21,8 +21,8 @@ def fixed_rate(game: Game) -> Rates:
 
 
 def adaptive_rate(game: Game) -> Rates:
-    """min(1, sqrt(N ln N/(s t))), which does not look at the horizon."""
-    return lambda t: (game.N * arb(game.N).log() / (game.s * t)).sqrt().min(1)
+    """ln(1 + sqrt(N ln N/(s t))), which does not look at the horizon."""
+    return lambda t: (game.N * arb(game.N).log() / (game.s * t)).sqrt().log1p()
 
 
 def weights(losses: Vector, eta: arb) -> list[arb]:

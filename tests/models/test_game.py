@@ -98,8 +98,8 @@ def test_the_worst_play_is_the_worst_of_all_sequences(game, tuning):
 
 
 def test_the_adaptive_rate_keeps_its_bound_on_a_game_long_enough_for_a_bad_rate_to_break_it():
-    game = Game(2, 1, 160)
-    bound = 4 * game.rate + 2 * arb(2).log()
+    game = Game(2, 1, 80)
+    bound = 2 * (game.rate + arb(2).log())
     assert worst_play(game, adaptive_rate(game)).regret < bound < worst_play(game, lambda _: arb(10)).regret
 
 
