@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from .kernel.assumptions import closure, granting
 from .kernel.evidence import Point
@@ -185,6 +185,12 @@ class Lemma:
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r})"
+
+    def _repr_latex_(self) -> str:
+        """For Jupyter."""
+        from .notebook import typeset
+
+        return typeset(self.name, self.clauses if isinstance(self, Assumption) else cast(Claim, self).statement)
 
     @cached_property
     def lets(self) -> tuple[Let, ...]:

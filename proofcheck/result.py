@@ -75,6 +75,16 @@ class Result:
     def __repr__(self) -> str:
         return f"<{self.verdict}: {self.text}{f' at {self.witness}' if self.witness else ''}>"
 
+    def _repr_latex_(self) -> str:
+        """For Jupyter."""
+        from .notebook import failing_at, typeset, words
+
+        remarks = [failing_at(self.witness, self.sides, self.subterm), words(self.reason) * bool(self.reason)]
+        remarks += [words(f"assuming {', '.join(self.assumptions)}")] * bool(self.assumptions)
+        if step := self.failed_step:
+            remarks.append(failing_at(step.witness, step.sides, step.subterm))
+        return typeset(self.verdict, self.statement or self.clauses.get(self.name, ()), *remarks)
+
     @property
     def result(self) -> str | None:
         """Whether the verdict is the expected one; a skipped row neither passes nor fails."""

@@ -13,7 +13,7 @@ from tests.command import ROOT
 FLOORS = [
     "kernel",
     "syntax",
-    "claim",
+    "claim notebook",
     "prove falsify identities",
     "certificate result verdicts declarations settings checking",
     "models",

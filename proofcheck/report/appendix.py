@@ -9,7 +9,7 @@ from ..result import Result
 from ..syntax.vocabulary import GREEK
 from .collection import SIGNATURE, Collection
 from .explanation import finding, stated
-from .prose import Formula, Link, Paragraph, Piece, Tag, breakable, counted, formula
+from .prose import Formula, Link, Paragraph, Piece, Tag, breakable, counted, formula, separator
 from .terminal import harmless, tally
 
 _OPENING = r"""
@@ -55,12 +55,14 @@ _ESCAPES |= {
     "ł": r"\l{}",
 }
 _ESCAPES |= {letter: f"$\\{name}$" for letter, name in GREEK.items()}
-_ESCAPES |= {sign: f"$\\{name}$" for sign, name in zip("≤≥≠±∞∈×→", ["le", "ge", "ne", "pm", "infty", "in", "times", "to"])}
+_ESCAPES |= {
+    sign: f"$\\{name}$" for sign, name in zip("≤≥≠±∞∈×→", ["le", "ge", "ne", "pm", "infty", "in", "times", "to"])
+}
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc"))
 
 
 def escaped(words: str) -> str:
-    """Text that TeX prints and does not obey. A character that its standard fonts lack appears as its code."""
+    """Text that TeX prints and does not obey. A character that its fonts lack appears as its code."""
     return "".join(map(_character, unicodedata.normalize("NFC", harmless(words))))
 
 
@@ -79,7 +81,7 @@ def appendix(collection: Collection, title: str) -> str:
         f"% {SIGNATURE}{_OPENING}",
         rf"\section{{{escaped(title)}}}",
         f"This section lists {counted(len(results), 'claim')}: {tally(results)}. {collection.verdict()}",
-        f"Each verdict was replayed from its certificate by proofcheck {__version__}, in exact and interval arithmetic.",
+        f"Each was replayed from its certificate by proofcheck {__version__}, in exact and interval arithmetic.",
         "To replay them all, with no search and none of the author's code, run",
         rf"\begin{{quote}}\texttt{{{escaped(collection.command)}}}\end{{quote}}",
         "Beneath each claim is the SHA-256 digest of its statement, as spelled in its certificate.",
@@ -101,7 +103,7 @@ def _claim(result: Result) -> Iterator[str]:
     for claim in claims:
         yield rf"\proofcheckmath{{{_math(formula('{}', claim), display=True)}}}"
     if conditions:
-        listed = ",\\enskip\n".join(_math(formula("{}", condition)) for condition in conditions)
+        listed = f"{separator(conditions)}\\enskip\n".join(_math(formula("{}", condition)) for condition in conditions)
         yield rf"\proofcheckmath{{for {listed}}}"
     yield rf"\proofcheckwords{{{_words([Paragraph([result.note]), *finding(result)])}}}"
     if result.certificate:

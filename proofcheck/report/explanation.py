@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+
+from flint import arb, ctx, fmpq
 
 from ..certificate.encoding import decode_point, decode_term
 from ..kernel.errors import Rejected
 from ..kernel.evidence import Point
 from ..kernel.goals import Goal
 from ..kernel.points import judge
-from ..kernel.terms import Statement, Term, links, variable
+from ..kernel.terms import Statement, Term, links, rational, variable
 from ..result import USABLE, Result, StepResult
 from ..syntax import read_term
 from .hints import hints
 from .narration import narrate
-from .prose import Formula, Link, Paragraph, Sentence, counted, flowing, formula, line, listed, say
+from .prose import Formula, Link, Paragraph, Sentence, counted, flowing, formula, in_a_row, line, listed, say
 from .scope import conditions
 
 _MOST_VALUES = 24
+_RATIONAL = re.compile(r"-?\d+(/\d+)?")
 
 
 @dataclass(frozen=True)
@@ -88,11 +92,21 @@ def _failing(statement: Statement, point: Point) -> Paragraph:
         return line("{} has no value{}.", judgement.subterm, _at(point))
     link = judgement.link if len(links(statement.claim)) > 1 else None
     what = say("The link {} is false", link) if link else say("False")
-    return line("{}{}: the left side is {} and the right side is {}.", what, _at(point), *map(_value, judgement.sides))
+    return line("{}{}: the left side is {} and the right side is {}.", what, _at(point), *_sides(judgement.sides))
 
 
-def _value(side: str) -> str:
-    return side.replace("+/-", "±")
+def _sides(sides: Sequence[str]) -> list[Sentence]:
+    """Exact values as they are, and enclosures to a few more digits than it takes to tell them apart."""
+    with ctx.workprec(256):
+        values = [arb(fmpq(side)) if _RATIONAL.fullmatch(side) else arb(side) for side in sides]
+        spellings = ([value.str(digits, radius=False) for value in values] for digits in range(4, 24))
+        digits = next((k + 6 for k, (left, right) in enumerate(spellings) if left != right), None)
+        return [
+            say("{}", rational(fmpq(side)))
+            if _RATIONAL.fullmatch(side)
+            else [f"about {value.str(digits, radius=False)}" if digits and value.is_finite() else side]
+            for side, value in zip(sides, values)
+        ]
 
 
 def _at(point: Point) -> Sentence:
@@ -121,7 +135,7 @@ def _unproved(result: Result) -> list[Paragraph]:
 
 
 def _with_conditions(step: StepResult) -> Sentence:
-    given = listed(step.statement.conditions, ", ")
+    given = in_a_row(step.statement.conditions)
     return say("{} for {}", step.statement.claim, given) if given else say("{}", step.statement.claim)
 
 
@@ -164,7 +178,7 @@ def attack(result: Result) -> list[Paragraph]:
     if not efforts:
         return [line("The search for a counterexample was cut short.")] if record.get("complete") is False else []
     outcome = "No counterexample among" if result.verdict in (*USABLE, "unproved", "vacuous") else "The search tried"
-    digits = f", to as many as {n:,} digits" if type(n := record.get("precision")) is int and 0 < n < 10**9 else ""
+    digits = f", at up to {n:,} digits" if type(n := record.get("precision")) is int and 0 < n < 10**9 else ""
     told = say("{} {}{}.", outcome, listed(efforts), digits)
     if attacked := sum(step.falsification is not None for step in result.steps):
         told += say(" {} attacked too.", counted(attacked, "step") + (" was" if attacked == 1 else " were"))

@@ -10,11 +10,12 @@ from statistics import fmean
 Uses = Mapping[str, Sequence[str]]
 
 WIDTH = 900
-NODE_HEIGHT, ROW_HEIGHT = 22, 56
+NODE_HEIGHT, ROW_HEIGHT = 22, 52
+_FULL = 0.92  # of a row; the rest lets boxes move towards their neighbours
 _GAP, _LETTER, _LONGEST = 10, 6.7, 30
 
 
-@dataclass
+@dataclass(eq=False)
 class Box:
     name: str
     label: str
@@ -33,6 +34,7 @@ class Drawing:
 
 def drawings(uses: Uses) -> list[Drawing]:
     """One for each connected part that has an edge, the largest first."""
+    uses = _reduced(uses)
     parts = sorted((part for part in _parts(uses) if len(part) > 1), key=len, reverse=True)
     return [_draw({name: uses[name] for name in part}) for part in parts]
 
@@ -64,23 +66,37 @@ def _parts(uses: Uses) -> Iterator[list[str]]:
         yield part
 
 
+def _reduced(uses: Uses) -> dict[str, list[str]]:
+    """Without the edges that a longer path implies."""
+    beneath: dict[str, set[str]] = {}
+    direct = {}
+    for name in TopologicalSorter(uses).static_order():
+        deeper = set[str]().union(*(beneath[lemma] for lemma in uses[name]))
+        beneath[name], direct[name] = deeper.union(uses[name]), [lemma for lemma in uses[name] if lemma not in deeper]
+    return {name: direct[name] for name in uses}
+
+
 def _rows(uses: Uses, boxes: Mapping[str, Box]) -> list[list[Box]]:
-    """From the top down, each lemma goes in the first row beneath all its users that has room for it."""
+    """From the top down. A lemma comes as soon after its last user as there is room, and a theorem comes late."""
     users, depth = users_of(uses), depths(uses)
+    waiting = {name: len(users[name]) for name in uses}
+    tops = sorted((name for name in uses if not users[name]), key=lambda name: (-depth[name], name))
+    ready: list[str] = []
     rows: list[list[Box]] = []
-    row_of: dict[str, int] = {}
-    for name in sorted(uses, key=lambda name: (-depth[name], name)):
-        if not users[name]:  # it will sit just above its lemmas
-            place = max(max(depth.values()) - depth[name] - 1, 0) if depth[name] < max(depth.values()) else 0
-        else:
-            place = 1 + max(row_of[user] for user in users[name])
-        rows += [[] for _ in range(place + 1 - len(rows))]
-        while rows[place] and _width([*rows[place], boxes[name]]) > WIDTH:
-            place += 1
-            rows += [[]] * (place == len(rows))
-        rows[place].append(boxes[name])
-        row_of[name] = place
-    return [row for row in rows if row]
+    while ready or tops:
+        level = max(depth[name] for name in ready + tops[:1])
+        row: list[Box] = []
+        due = [name for name in tops if depth[name] >= level]
+        for name in [*(name for name in ready if depth[name] == level), *due, *ready]:
+            if boxes[name] not in row and (not row or _width([*row, boxes[name]]) <= _FULL * WIDTH):
+                row.append(boxes[name])
+        for box in row:
+            (ready if users[box.name] else tops).remove(box.name)
+            for lemma in uses[box.name]:
+                waiting[lemma] -= 1
+                ready += [lemma] * (not waiting[lemma])
+        rows.append(row)
+    return rows
 
 
 def _width(row: Sequence[Box]) -> float:

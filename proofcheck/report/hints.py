@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from ..kernel.goals import Goal
-from ..kernel.terms import Term, links, subterms
+from ..kernel.terms import FUNCTIONS, Term, links, subterms
 from .prose import Paragraph, line, listed
 
 _CASES = ("abs", "min", "max", "floor", "ceil")
-_TRANSCENDENTAL = ["ln", "log2", "exp", "kl", "h", "rel_entr", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "asinh", "atanh", "erf", "erfc"]
 _FACTORIALS = ("gamma", "factorial", "binomial", "lngamma")
+_TRANSCENDENTAL = tuple(FUNCTIONS.keys() - {*_CASES, *_FACTORIALS, "sqrt"})
 _SHORT = 30  # nodes of a term that is quoted
 
 

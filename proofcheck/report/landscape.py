@@ -100,7 +100,7 @@ class Landscape:
         return replace(axis, logarithmic=axis.low > 0 and axis.high > 500 * axis.low)
 
     def tight(self, axes: Sequence[Axis], count: int) -> list[Array]:
-        """The coordinates of points where the slack is 0: its dips along each line of a grid, followed to the bottom."""
+        """The coordinates of points where the slack is 0: its dips along each line of a grid, followed down."""
         grids = np.meshgrid(*(axis.grid(count) for axis in axes), indexing="ij")
         slack = self.read(*grids).slack
         tolerance = 1e-13 * np.nanmedian(abs(slack))

@@ -1,4 +1,4 @@
-"""The kernel's expanded normal forms, rewritten as a person would write them. The kernel confirms each rewriting."""
+"""The kernel's expanded normal forms, rewritten as a person would write them. The kernel confirms each factoring."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ..kernel.errors import Rejected
 from ..kernel.functions import literal
 from ..kernel.polynomials import NOUGHT, UNITY, Poly, factor
 from ..kernel.ratios import Ratio
-from ..kernel.signs import NON_POSITIVE, among
+from ..kernel.signs import ANY, NON_POSITIVE, among
 from ..kernel.terms import ONE, ZERO, E, Term, call, rational, relation
 
 _LARGEST = 3000  # nodes of a term that is worth the trouble
@@ -35,7 +35,7 @@ def neat(term: Term, context: Context) -> Term:
             with suppress(Rejected):
                 if form is term or context.normal(form - term).is_zero:
                     return form
-    return term
+    return tidy(term)
 
 
 def factored(term: Term, context: Context) -> Term:
@@ -143,6 +143,8 @@ def _product(number: fmpq, powers: dict[Term, int]) -> Term:
         first, *rest = [rational(abs(whole))] * (abs(whole) != 1 or not factors) + factors
         return reduce(Term.__mul__, rest, first if whole > 0 else -first)
 
+    if number.q >= 50 and 10**6 % number.q == 0:  # 0.743 rather than 743/1000
+        number, powers = fmpq(1 if number > 0 else -1), {Term("number", (), abs(number)): 1, **powers}
     top, bottom = side(number.p, 1), side(number.q, -1)
     return top if bottom is ONE else top / bottom
 
@@ -151,11 +153,15 @@ def _factored(value: Ratio, context: Context) -> Term:
     if value.is_zero:
         return ZERO
     number, factors = factor(value.top)
-    whole = rational(number)
+    written = []
     for base, power in (*factors, *((base, -power) for base, power in value.bottom)):
         turned = among(context.sign(base), NON_POSITIVE)  # 1 - q rather than q - 1
-        whole *= (-_collected(-base, context) if turned else _collected(base, context)) ** power
-    return whole
+        written.append((-base if turned else base, power))
+        number *= (-1) ** abs(power * turned)
+    for place, (base, power) in enumerate(written):
+        if number < 0 and power % 2 and len(base) > 1 and context.sign(base) == ANY:
+            number, written[place] = -number, (-base, power)
+    return reduce(Term.__mul__, [_collected(base, context) ** power for base, power in written], rational(number))
 
 
 def _spread(value: Ratio, context: Context) -> Term:

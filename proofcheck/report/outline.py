@@ -16,11 +16,14 @@ from ..kernel.terms import Statement, Term, links, substitute, subterms
 
 # Their last goal is the old one with new facts.
 FORWARD = frozenset(
-    ["have", "instance", "envelope", "specialise", "summable", "dominated", "domains", "termwise", "one_term", "exchange", "count", "unroll", "peel", "reindex", "telescope"]
-).union(LEMMA_RULES)
+    [*LEMMA_RULES, "have", "instance", "envelope", "specialise", "summable", "dominated", "domains"]
+    + ["termwise", "one_term", "exchange", "count", "unroll", "peel", "reindex", "telescope"]
+)
+SPLITS = ("split", "gap")
 # A step by one of these goes without saying if all beneath it do.
 _QUIET = frozenset(
-    ["evident", "mentioned", "renamed", "transitive", "have", "eliminate", "product", "fix", "suppose", "specialise", "summable", "domains", "count"]
+    [*SPLITS, "mentioned", "renamed", "transitive", "have", "eliminate", "product", "extend"]
+    + ["fix", "suppose", "specialise", "summable", "domains", "count"]
 )
 _READING_SIGNS = frozenset({"monotone", "hill", "critical", "bisect", "extend"})  # these may use any hypothesis
 
@@ -45,6 +48,8 @@ class Node:
         """Whether it only shows that the hypotheses plainly cannot hold."""
         if self.rule == "evident":
             return self.goal.conclusion not in self.goal.hypotheses and self.goal.context.impossible
+        if self.rule in SPLITS:
+            return self.routine and all(case.impossible for case in self.children[1:])
         return self.routine and self.rule in FORWARD | {"eliminate"} and self.children[-1].impossible
 
 
@@ -87,7 +92,11 @@ class Outliner:
             rest = self.node(left[-1], proof.children[-1])
             if facts.isdisjoint(rest.needs) and not self._is_written(proof):
                 return rest
+        if proof.rule in SPLITS:
+            self.derived.update(h for case in left for h in case.hypotheses if h not in goal.hypotheses)
         children = list(map(self.node, left, proof.children))
+        if proof.rule in SPLITS and (whole := _needing_no_case(goal, children[1:])):
+            return whole
         if proof.rule == "instance":
             children = _without_idle_conditions(proof, children)
         quiet = (
@@ -126,6 +135,11 @@ class Outliner:
         return frozenset(h for h in goal.hypotheses if (h in asked or h in named) and not is_definedness(h))
 
 
+def _needing_no_case(goal: Goal, cases: Sequence[Node]) -> Node | None:
+    """The proof of one case, if it has substance and makes no use of being in that case."""
+    return next((case for case in cases if not case.routine and case.needs.issubset(goal.hypotheses)), None)
+
+
 def is_opaque(term: Term) -> bool:
     return any(part.op in OPAQUE for part in subterms(term))
 
@@ -139,7 +153,7 @@ def is_evident(goal: Goal) -> bool:
 
 def only_names(arguments: Sequence[Any]) -> bool:
     """Whether an instance only gives sums and entries short names."""
-    return all(value.op in (*OPAQUE, "variable") for value in logic.assignments(arguments[2]).values())
+    return all(value.op == "variable" or is_opaque(value) for value in logic.assignments(arguments[2]).values())
 
 
 def general_part(arguments: Sequence[Any]) -> int:

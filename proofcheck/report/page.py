@@ -25,7 +25,7 @@ from .ledger import ledger_for, reciprocal, step
 from .markup import Writer, mathml, text
 from .narration import narrate
 from .plots import Plot, plots
-from .prose import Formula, Link, Paragraph, counted, formula, line, listed
+from .prose import Formula, Link, Paragraph, counted, formula, line, listed, separator
 
 MOST_TOLD = 12_000  # characters of a proof; the rest is left to `proofcheck explain`
 _FEW = 12  # on a page with no more claims than this, the proofs start unfolded
@@ -113,6 +113,6 @@ def _template() -> Any:
         autoescape=True, finalize=_shown, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"math": lambda term: mathml(formula("{}", term)), "links": lambda n: listed(map(Link, n))}
-    helpers = (anchor, standing, stated, finding, advice, attack, digest, counted, step, reciprocal)
+    helpers = (anchor, standing, stated, finding, advice, attack, digest, counted, separator, step, reciprocal)
     environment.globals |= {helper.__name__: helper for helper in helpers} | {"graph": graph}
     return environment.from_string(_resource("page.jinja"))

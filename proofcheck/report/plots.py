@@ -18,6 +18,7 @@ from .prose import Sentence, listed, say
 from .svg import Array, Axis, Canvas, key, number
 
 _LINE, _PLANE = 401, 61  # points along an axis
+_TITLES = {True: "The value of both sides", False: "The slack"}  # by whether the claim is an identity
 _FAILURES = {"refuted": "counterexample", "undefined": "no value"}
 
 
@@ -41,7 +42,8 @@ def plots(result: Result) -> list[Plot]:
             return []
         if axes is None:
             return []
-        drawn = (_curves if len(axes) == 1 else _map)(land, axes, result.verdict, at)
+        draw = _curves if len(axes) == 1 else _slices if any(axis.whole for axis in axes) else _map
+        drawn = draw(land, axes, result.verdict, at)
     solved = listed(relation(variable(name), "==", value) for name, value in land.formulas.items())
     return [plot._replace(caption=plot.caption + say(", with {}", solved)) for plot in drawn] if solved else drawn
 
@@ -92,9 +94,39 @@ def _meeting(sides: Sequence[Array]) -> Array:
     return np.take_along_axis(stacked, abs(np.diff(stacked, axis=0)).argmin(0)[None], 0)[0]
 
 
+def _slices(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[float]) -> list[Plot]:
+    """A curve for each of a few values of an integer."""
+    fixed = 0 if axes[0].whole else 1
+    axis, name, identity = axes[1 - fixed], axes[fixed].label, _is_identity(land, verdict)
+    x, values = axis.grid(60 if axis.whole else _LINE), axes[fixed].grid(_LINE)
+
+    def heights(value: float, x: Array) -> Array:
+        reading = land.read(*((value, x) if fixed == 0 else (x, value)))
+        return reading.sides[0] if identity else reading.slack
+
+    values = [value for value in values if np.isfinite(heights(value, x)).any()]
+    chosen = [at[fixed]] * (verdict in _FAILURES) + [values[min(k, len(values) - 1)] for k in (0, 1, 4, len(values))]
+    curves = {value: heights(value, x) for value in sorted(list(dict.fromkeys(chosen))[:4])}
+    every = np.concatenate([*curves.values(), [0]])
+    canvas, entries = Canvas(axis, Axis.around(every[np.isfinite(every)])), []
+    canvas.curve(np.array([axis.low, axis.high]), np.zeros(2), "zero")
+    for k, (value, y) in enumerate(curves.items()):
+        canvas.dots(x, y, f"small curve{k}") if axis.whole else canvas.curve(x, y, f"curve{k}")
+        entries.append((f"{'dot ' * axis.whole}curve{k}", f"{name} = {number(value)}"))
+    tight = land.tight(axes, _PLANE) if _can_be_tight(land, verdict) else [x[:0], x[:0]]
+    if len(places := tight[1 - fixed][np.isin(tight[fixed], list(curves))]):
+        canvas.dots(places, 0 * places, "tight", apart=9)
+        entries.append(("dot tight", "equality"))
+    if verdict in _FAILURES:
+        canvas.cross(at[1 - fixed], np.nan_to_num(heights(at[fixed], np.array([at[1 - fixed]])))[0])
+        entries.append(("cross", _FAILURES[verdict]))
+    title = _TITLES[identity]
+    return [Plot(canvas.svg(title), [title], key(entries))]
+
+
 def _map(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[float]) -> list[Plot]:
     x, y = (axis.grid(_PLANE) for axis in axes)
-    reading = land.read(*np.meshgrid(_inward(x, axes[0]), _inward(y, axes[1])))
+    reading = land.read(*np.meshgrid(_inward(x), _inward(y)))
     identity = _is_identity(land, verdict)
     heights = reading.sides[0] if identity else reading.slack
     if not np.isfinite(heights).any():
@@ -123,13 +155,9 @@ def _map(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[float
     if verdict in _FAILURES:
         canvas.cross(*at)
         entries.append(("cross", _FAILURES[verdict]))
-    title = "The value of both sides" if identity else "The slack"
-    between = ", drawn on between the integers" * any(axis.whole for axis in axes)
-    return [Plot(canvas.svg(title), [title + between], key(entries))]
+    return [Plot(canvas.svg(_TITLES[identity]), [_TITLES[identity]], key(entries))]
 
 
-def _inward(grid: Array, axis: Axis) -> Array:
+def _inward(grid: Array) -> Array:
     """With its ends moved just inside, so that an open end leaves no blank strip."""
-    if axis.whole:
-        return grid
     return np.concatenate([[grid[0] + (grid[1] - grid[0]) / 1e4], grid[1:-1], [grid[-1] - (grid[-1] - grid[-2]) / 1e4]])

@@ -12,7 +12,8 @@ from ..syntax.latex import to_latex
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "inf": r"\infty", "*": r"\,"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
-_INLINE = 56  # a longer formula gets a line of its own
+_INDEX = re.compile(r"(?<=[A-Za-z])\\lbrack ((?:(?!\\lbrack).)*?)\\rbrack ")
+INLINE = 56  # a longer formula gets a line of its own
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,17 @@ def formula(template: str, *parts: Term | Formula) -> Formula:
 
 
 def _of_term(term: Term) -> Formula:
-    return Formula(show(term).replace(" == ", " = "), to_latex(term))
+    """Read as one speaks: a family's index is always a subscript, and "for all" comes after what it governs."""
+    latex, ranges = _INDEX.sub(r"_{\1}", to_latex(term)), []
+    while term.op == "all":
+        head, _, latex = latex.removeprefix(r"\left(\forall ").removesuffix(r"\right)").partition(" : ")
+        ranges.append(Formula(f"{term.label} in {show(term.args[0])}", head))
+        term = term.args[1]
+    text = show(term).replace(" == ", " = ")
+    if not ranges:
+        return Formula(text, latex)
+    texts, heads = ", ".join(each.text for each in ranges), r",\, ".join(each.latex for each in ranges)
+    return Formula(f"{text} for all {texts}", rf"{latex} \;\text{{ for all }} {heads}")
 
 
 def say(template: str, *fillers: Filler) -> Sentence:
@@ -75,11 +86,21 @@ def line(template: str, *fillers: Filler, children: Iterable[Paragraph] = ()) ->
     return Paragraph(say(template, *fillers), list(children))
 
 
-def listed(items: Iterable[Filler], last: str = " and ") -> Sentence:
+def listed(items: Iterable[Filler], last: str = " and ", joint: str = ", ") -> Sentence:
     """a, b and c."""
     every = list(items)
-    joints = [*[", "] * (len(every) - 2), last] if len(every) > 1 else []
-    return say("".join("{}" + joint for joint in joints) + "{}", *every) if every else []
+    joints = [*[joint] * (len(every) - 2), last] if len(every) > 1 else []
+    return say("".join("{}" + words for words in joints) + "{}", *every) if every else []
+
+
+def in_a_row(conditions: Sequence[Term]) -> Sentence:
+    joint = f"{separator(conditions)} "
+    return listed(conditions, joint, joint)
+
+
+def separator(conditions: Sequence[Term]) -> str:
+    """A comma after "for all i" would seem to go on with it."""
+    return ";" if any(condition.op == "all" for condition in conditions) else ","
 
 
 def counted(count: int, noun: str) -> str:
@@ -87,15 +108,17 @@ def counted(count: int, noun: str) -> str:
 
 
 def flowing(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
-    """Sentences run on into one paragraph until something hangs from one. A case's first sentences join its heading."""
+    """Sentences run on into one paragraph, which ends when something hangs from it. A lone sentence need not hang."""
     joined: list[Paragraph] = []
+    running = False
     for paragraph in paragraphs:
-        pieces, children = list(paragraph.pieces), flowing(paragraph.children)
+        pieces, children = list(paragraph.pieces), paragraph.children
         if paragraph.kind == "text" and len(children) == 1 and _is_plain(children[0]) and _length(children[0]) < 160:
             pieces, children = [*pieces, " ", *_lowered(children[0].pieces, pieces)], []
-        if joined and paragraph.kind == "text" and _is_plain(joined[-1]) and _length(joined[-1]) < 240:
+        if running and paragraph.kind == "text" and _length(joined[-1]) < 240:
             pieces = [*joined.pop().pieces, " ", *pieces]
-        joined.append(Paragraph(pieces, children, paragraph.kind))
+        joined.append(Paragraph(pieces, flowing(children), paragraph.kind))
+        running = _is_plain(paragraph)
     return joined
 
 
@@ -125,7 +148,7 @@ def runs(sentence: Sentence) -> Iterator[tuple[bool, Sentence]]:
             if not words:
                 continue
             piece = words
-        long = isinstance(piece, Formula) and len(piece.text) > _INLINE
+        long = isinstance(piece, Formula) and len(piece.text) > INLINE
         if long or displayed and not isinstance(piece, Tag):
             yield from [(displayed, run)] * bool(run)
             run, displayed = [], long
@@ -151,6 +174,6 @@ def number_tags(paragraphs: Sequence[Paragraph]) -> None:
 
 def breakable(formula: Formula) -> str:
     """Its LaTeX. No line can break between \\left and \\right, so a long formula gets brackets of a fixed size."""
-    if len(formula.text) <= 2 * _INLINE:
+    if len(formula.text) <= 2 * INLINE:
         return formula.latex
     return formula.latex.replace(r"\left(", r"\Bigl(").replace(r"\right)", r"\Bigr)")

@@ -10,9 +10,9 @@ from ..kernel.context import Context
 from ..kernel.errors import Rejected
 from ..kernel.goals import Goal
 from ..kernel.terms import ZERO, Term, relation
-from .neat import balanced, neat
+from .neat import balanced, neat, tidy
 from .outline import Node, is_definedness, is_evident
-from .prose import Formula, Paragraph, Sentence, Tag, formula, line, listed, say
+from .prose import Formula, Paragraph, Sentence, Tag, formula, in_a_row, line, listed, say
 
 Wording = Callable[[Node, "Scope"], list[Paragraph]]
 
@@ -32,6 +32,10 @@ class Function:
             return Formula(f"{self.letter.text}^({self.order})", f"{self.letter.latex}^{{({self.order})}}")
         return formula("{}" + "'" * self.order, self.letter)
 
+    @property
+    def value(self) -> Formula:
+        return self.name if self.variable is None else formula("{}({})", self.name, self.variable)
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -43,7 +47,7 @@ class Scope:
     subject: Function | None = None  # the function last named
     gap: Term | None = None  # a good way to write the term whose sign is at stake
     case: tuple[Term, ...] = ()  # the conditions of the case just announced
-    told: set[Node] = field(default_factory=set)  # shared by the whole proof
+    told: dict[Node, tuple[Term, ...]] = field(default_factory=dict)  # with its case; shared by the whole proof
 
     @property
     def function(self) -> Function:
@@ -53,13 +57,14 @@ class Scope:
     def tell(self, node: Node) -> list[Paragraph]:
         """The proof from here on."""
         if not node.routine and node.children and node in self.told:
-            return [line("The same argument as above applies.")]
-        self.told.add(node)
+            where = say("in the case {}", conditions(self.told[node])) if self.told[node] else say("above")
+            return [line("The argument is the same as {}.", where)]
+        self.told[node] = self.case
         return self.wordings.get(node.rule, _plainly)(node, self)
 
     def apart(self, node: Node) -> list[Paragraph]:
         """The proof of another goal."""
-        return replace(self, recent=frozenset(), gap=None).tell(node)
+        return replace(self, recent=frozenset(), gap=None, case=()).tell(node)
 
     def sides(self, nodes: Iterable[Node], opening: str = "Here {}:") -> list[Paragraph]:
         """Side goals, but for the routine ones."""
@@ -71,11 +76,15 @@ class Scope:
 
     def shown(self, condition: Term, context: Context) -> Term:
         """A condition, tidied unless the author wrote it."""
+        if condition.op == "extended_link":
+            return condition.args[0]
         if condition in self.written or condition.op != "chain":
             return condition
         if len(condition.args) == 2 and condition.args[1] is ZERO:
             return relation(neat(condition.args[0], context), condition.label[0], 0)
-        sides = [neat(side, context) if side.op in ("add", "sub", "mul", "div") else side for side in condition.args]
+        sides = [
+            neat(side, context) if side.op in ("add", "sub", "mul", "div") else tidy(side) for side in condition.args
+        ]
         return Term("chain", tuple(sides), condition.label) if len(set(sides)) == len(sides) else condition
 
     def knowing(self, facts: Iterable[Term], source: Sentence | Tag) -> Scope:
@@ -98,7 +107,7 @@ class Scope:
         """A term as it was first written, unless there is a much shorter way."""
         short = neat(term, context)
         if self.gap is not None and multiple(self.gap, term, context) == 1 and self.gap.size <= short.size + 4:
-            return self.gap
+            return tidy(self.gap)
         return short
 
 
@@ -109,10 +118,14 @@ def multiple(a: Term, b: Term, context: Context) -> int:
     return 0
 
 
+def essential(given: Sequence[Term]) -> tuple[Term, ...]:
+    """Without those that a later one plainly implies."""
+    return tuple(c for k, c in enumerate(given) if not any(is_evident(Goal((later,), c)) for later in given[k + 1 :]))
+
+
 def conditions(given: Sequence[Term]) -> Sentence:
     """Conditions in a sentence, with the two bounds on a variable joined into one chain."""
-    plain = [balanced(condition) for condition in dict.fromkeys(given) if not is_definedness(condition)]
-    plain = [c for k, c in enumerate(plain) if not any(is_evident(Goal((later,), c)) for later in plain[k + 1 :])]
+    plain = essential([balanced(condition) for condition in dict.fromkeys(given) if not is_definedness(condition)])
     joined: list[Term] = []
     for condition in plain:
         for place, earlier in enumerate(joined):
@@ -121,7 +134,7 @@ def conditions(given: Sequence[Term]) -> Sentence:
                 break
         else:
             joined.append(condition)
-    return listed(joined, ", ")
+    return in_a_row(joined)
 
 
 def _rising(link: Term) -> Term | None:

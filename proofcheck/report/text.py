@@ -1,10 +1,13 @@
 """An explanation as plain text, for `proofcheck explain`."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from .explanation import Explanation
-from .prose import Formula, Link, Paragraph, Piece, Tag, runs
+from ..kernel.printer import show
+from ..kernel.terms import Term
+from .explanation import Explanation, stated
+from .prose import INLINE, Formula, Link, Paragraph, Piece, Tag, listed, runs, say
 from .terminal import harmless
 
 WIDTH = 100
@@ -13,14 +16,22 @@ _GLUE = "\0"  # stands for a space at which a line is not broken; `harmless` lea
 
 def as_text(explanation: Explanation, width: int | None = None) -> str:
     result, width = explanation.result, max(min(width or WIDTH, WIDTH), 40)
-    head = [Paragraph([": ".join(filter(None, (result.name, result.text)))])]
-    head += [Paragraph([words]) for words in (result.source, result.note) if words]
+    claims, conditions = stated(result)
+    spelled = [Paragraph([_strict(claim)], kind="link") for claim in claims]
+    spelled += [Paragraph(say("for {}", listed(map(_strict, conditions), ", ")), kind="link")] * bool(conditions)
+    title = result.name + f" ({result.source})" * bool(result.source)
+    head = [Paragraph([title]), *spelled, Paragraph([result.note])]
     expected = [Paragraph([f"The author expects {result.expect}, so the result is: {result.result}."])]
     blocks = [head, explanation.finding + expected * (result.expect != "proved" and result.verdict != "rejected")]
     if explanation.proof:
         blocks.append([Paragraph(["Proof."], explanation.proof)])
     blocks += [explanation.advice, explanation.attack]
     return "\n\n".join("\n".join(_lines(block, 0, width)) for block in blocks if block)
+
+
+def _strict(term: Term) -> Formula:
+    """A statement is shown exactly as it was checked."""
+    return Formula(show(term), "")
 
 
 def _lines(paragraphs: Sequence[Paragraph], indent: int, width: int) -> Iterator[str]:
@@ -30,7 +41,7 @@ def _lines(paragraphs: Sequence[Paragraph], indent: int, width: int) -> Iterator
         for displayed, run in [(False, paragraph.pieces)] if paragraph.kind == "link" else runs(paragraph.pieces):
             margin = " " * (inset + 4 * displayed)
             hanging = margin + "    " * (displayed or paragraph.kind == "link")
-            words = "".join(map(_spelled, run)).strip()
+            words = re.sub(" +", " ", "".join(map(_spelled, run))).strip()
             for piece in textwrap.wrap(
                 words,
                 width,
@@ -43,9 +54,24 @@ def _lines(paragraphs: Sequence[Paragraph], indent: int, width: int) -> Iterator
         yield from _lines(paragraph.children, inset + (6 if paragraph.kind == "link" else 2), width)
 
 
+def _glued(spelling: str) -> str:
+    """A line may break before a sign, but not inside a short formula or a short pair of brackets."""
+    chars, opened = list(re.sub(r"(?<= [-+=<>]) |(?<= [<>:]=) ", _GLUE, spelling)), []
+    spans = [(0, len(chars))]
+    for place, char in enumerate(chars):
+        if char in "([":
+            opened.append(place)
+        elif char in ")]" and opened:
+            spans.append((opened.pop(), place))
+    for start, end in spans:
+        if end - start <= INLINE:
+            chars[start:end] = [_GLUE if char == " " else char for char in chars[start:end]]
+    return "".join(chars)
+
+
 def _spelled(piece: Piece) -> str:
     if isinstance(piece, Tag):
         return f" ({piece.number})" if piece.number else ""
     if isinstance(piece, Formula):
-        return harmless(piece.text).replace(" ", _GLUE if len(piece.text) < 30 else " ")
+        return _glued(harmless(piece.text))
     return harmless(piece.name if isinstance(piece, Link) else piece)

@@ -11,7 +11,7 @@ from ..kernel.limits import Expander, limit
 from ..kernel.signs import POSITIVE, difference
 from ..kernel.terms import ONE, TWO, ZERO, Term, relation
 from .neat import factored, neat, tidy
-from .outline import Node, beneath_factoring
+from .outline import SPLITS, Node, beneath_factoring
 from .prose import Formula, Paragraph, Sentence, counted, formula, line, listed, say
 from .scope import Function, Scope, Wording, conditions, multiple
 from .words_logic import cases, closing, possible_cases
@@ -32,7 +32,7 @@ def product(node: Node, scope: Scope) -> list[Paragraph]:
         ]
     core = rest.goal.inequality()[0]
     if multiple(f, core, context) == 1:  # the kernel has only expanded it
-        return replace(scope, gap=scope.best(f, context) if scope.gap else f).tell(rest)
+        return replace(scope, gap=replace(scope, gap=scope.gap or f).best(f, context)).tell(rest)
     factor = _common_factor(node, rest)
     how = "positive" if context.sign(context.normal(factor).top) == POSITIVE else "non-negative"
     factor = neat(factor, context)
@@ -57,6 +57,8 @@ def parts(node: Node, scope: Scope) -> list[Paragraph]:
     (f, sign), context = node.goal.inequality(), node.goal.context
     whole, part = scope.best(f, context), neat(node.arguments[0], context)
     first, second = node.children
+    if part is ZERO and first.routine:
+        return scope.tell(second)
     if second.routine:
         rest, cited = factored(f - part, context), scope.citations(second)
         why = say("By {}", cited) if cited else say("As {}", relation(rest, ">=", 0))
@@ -163,11 +165,11 @@ def monotone(node: Node, scope: Scope) -> list[Paragraph]:
             line(
                 "{} {}.",
                 study.next_word,
-                _signed_term(derivative.name, derivative.term, shown_sign, slope, study.context),
+                _signed_term(derivative.value, derivative.term, shown_sign, slope, study.context),
             )
         ]
     else:
-        value = formula("{} = {}", derivative.name, neat(derivative.term, study.context))
+        value = formula("{} = {}", derivative.value, neat(derivative.term, study.context))
         wanted = formula(f"{{}} {shown_sign} 0", derivative.name)
         inner = replace(study.scope, subject=derivative).apart(slope)
         told = [line("{} {}, and we show that {}:", study.next_word, value, wanted, children=inner)]
@@ -175,7 +177,7 @@ def monotone(node: Node, scope: Scope) -> list[Paragraph]:
     if end.children:
         last = line("So {} is {}, and it remains to see that {}.", name, course, end.pieces, children=end.children)
     else:
-        last = line("So {} is {}, and as {}, we get {}.", name, course, end.pieces, study.conclusion())
+        last = line("So {} is {}, and since {}, we get {}.", name, course, end.pieces, study.conclusion())
     return [*study.opening, *told, last]
 
 
@@ -190,7 +192,7 @@ def cases_with_one_function(node: Node, scope: Scope) -> list[Paragraph]:
         return cases(node, scope)
     opening = []
     if not (scope.subject and scope.subject.variable in (None, x) and multiple(scope.subject.term, f, context)):
-        shown, scope = scope.best(f, context) if scope.gap else f, scope.naming(f)
+        shown, scope = replace(scope, gap=scope.gap or f).best(f, context), scope.naming(f)
         opening = [_definition(scope.function.name, x, shown, [])]
     return opening + (_valley(studies, scope) or cases(node, scope))
 
@@ -206,7 +208,7 @@ def _valley(nodes: list[Node], scope: Scope) -> list[Paragraph]:
     if not bottom or bottom != [end for end, _ in right.fibre.ends[1]] or left.fibre.slope != right.fibre.slope:
         return []
     first, x = right.derivative(), right.x
-    slope = formula("{} = {}", first.name, factored(first.term, right.context))
+    slope = formula("{} = {}", first.value, factored(first.term, right.context))
     sign = tidy(x - bottom[0] if right.turn > 0 else bottom[0] - x)
     extreme, value = "least" if right.turn > 0 else "greatest", right.end(1, 0, right.rest[-1]).pieces
     return [
@@ -239,7 +241,7 @@ def hill(node: Node, scope: Scope) -> list[Paragraph]:
     if multiple(weight, ONE, context) == 1:
         bent = replace(first, term=second, order=first.order + 1)
         inner = replace(study.scope, subject=bent)
-        told = say("{} {}", study.next_word, _signed_term(bent.name, second, sign, falling, context))
+        told = say("{} {}", study.next_word, _signed_term(bent.value, second, sign, falling, context))
         shape = "is concave" if "<" in sign else "is convex"
     else:
         inner = replace(study.scope, subject=None)
@@ -264,7 +266,7 @@ def critical(node: Node, scope: Scope) -> list[Paragraph]:
     study = _Study(node, scope)
     inside, *anchors = study.rest
     first = study.derivative()
-    stationary = formula("{} = {} = 0", first.name, neat(first.term, study.context))
+    stationary = formula("{} = {} = 0", first.value, neat(first.term, study.context))
     curved = formula(f"{{}} {study.signed('>=')} 0", replace(first, order=first.order + 1).name)
     extreme = "minimum" if study.turn > 0 else "maximum"
     return [
@@ -283,4 +285,4 @@ def critical(node: Node, scope: Scope) -> list[Paragraph]:
 
 WORDINGS: dict[str, Wording] = {
     wording.__name__: wording for wording in (product, parts, increasing, bisect, monotone, hill, critical)
-} | dict.fromkeys(["split", "gap"], cases_with_one_function)
+} | dict.fromkeys(SPLITS, cases_with_one_function)

@@ -12,10 +12,20 @@ from ..kernel.replay import LEMMA_RULES
 from ..kernel.signs import NULL, difference
 from ..kernel.terms import FALSE, Term, links, relation, substitute, variable
 from .neat import balanced, factored, neat, tidy
-from .outline import FORWARD, Node, general_part, is_opaque, only_names
-from .prose import Link, Paragraph, Sentence, Tag, formula, line, listed, say
-from .scope import Scope, Wording, conditions
+from .outline import SPLITS, Node, general_part, is_opaque, only_names
+from .prose import Formula, Link, Paragraph, Sentence, Tag, formula, line, listed, say
+from .scope import Scope, Wording, conditions, essential
 
+_WORDLESS = ("have", "fix", "specialise", "domains", "summable", "count")
+_IN_BRIEF = {
+    "one_term": "keeping one term",
+    "exchange": "exchanging the order of summation",
+    "unroll": "writing the sum out",
+    "peel": "taking one term apart",
+    "reindex": "a change of index",
+    "telescope": "telescoping",
+    "dominated": "domination",
+}
 _LONGEST_REASON = 70  # nodes of a factored form that is still a help to see
 
 
@@ -28,6 +38,8 @@ def closing(node: Node, scope: Scope) -> list[Paragraph]:
         return [line("With {}, the claim follows.", cited) if cited else line("The claim follows.")]
     if cited:
         return [line("This follows from {}.", cited)]
+    if node.goal.conclusion.op == "extended_link":
+        return [line("This is immediate by the conventions for infinite values.")]
     if node.goal.conclusion in node.goal.hypotheses:
         return [line("This is one of the hypotheses.")]
     return [Paragraph(_plain_reason(node))]
@@ -73,24 +85,29 @@ def possible_cases(node: Node, before: tuple[Term, ...] = ()) -> Iterator[tuple[
     """The cases that can occur, with those of a split within a split written out."""
     term = node.arguments[0]
     signs = [(sign, 0) for sign in node.arguments[1]] if node.rule == "split" else [("<=", 0), (">=", 1)]
-    possible = [(sign, child) for sign, child in zip(signs, node.children[-len(signs) :]) if not child.impossible]
-    easy = [sign for (sign, _), child in possible if child.routine]
-    if easy in (["<", "=="], ["==", ">"]):  # two easy cases that make one
-        possible = [pair for pair in possible if not pair[1].routine] + [
-            (("<=" if "<" in easy else ">=", 0), next(child for _, child in possible if child.routine))
-        ]
-    for (sign, edge), child in possible:
+    possible = {
+        (sign, edge): child
+        for (sign, edge), child in zip(signs, node.children[1:])
+        if not child.impossible and not node.goal.assuming(relation(term, sign, edge)).context.impossible
+    }
+    easy = [sign for (sign, _), child in possible.items() if child.routine]
+    if len(possible) == 3 and easy in (["<", "=="], ["==", ">"]):  # two easy cases that make one
+        strict = "<" if "<" in easy else ">"
+        possible[strict + "=", 0] = possible.pop((strict, 0))
+        del possible["==", 0]
+    for (sign, edge), child in possible.items():
         gap = tidy(term - edge)
         case = balanced(relation(gap if gap.size < 8 else neat(gap, node.goal.context), sign, 0))
-        here = (*before, case) if len(possible) > 1 else before
-        while child.rule == "have" and child.children[0].routine and child.arguments[0] in child.children[-1].needs:
-            if len(child.children) > 2 or child.children[-1].rule not in ("split", "gap"):
-                break
-            child = child.children[-1]
-        if child.rule in ("split", "gap") and len(here) < 2 and not _is_contraposition(child):
-            yield from possible_cases(child, here)
+        here, inner = essential((*before, case)) if len(possible) > 1 else before, _past_plain_facts(child)
+        if inner.rule in SPLITS and not inner.routine and len(here) < 3 and not _is_contraposition(inner):
+            yield from possible_cases(inner, here)
         else:
             yield here, child
+
+
+def _past_plain_facts(node: Node) -> Node:
+    plain = node.rule == "have" and node.arguments[0].size < 20 and all(side.routine for side in node.children[:-1])
+    return _past_plain_facts(node.children[-1]) if plain else node
 
 
 def _is_contraposition(node: Node) -> bool:
@@ -109,23 +126,40 @@ def cases(node: Node, scope: Scope) -> list[Paragraph]:
     found = list(possible_cases(node))
     if len(found) <= 1:
         return scope.tell(found[0][1]) if found else [line("No case can occur.")]
-    easy = [conditions(case) for case, child in found if child.routine]
-    if len(easy) == len(found):
-        return [line("This is immediate in each of the cases {}.", _apart(easy))]
-    told = [line(f"The case{'s {} are' if easy[1:] else ' {} is'} immediate.", _apart(easy))] if easy else []
-    hard = [(case, child) for case, child in found if not child.routine]
-    if len(hard) == 1:
-        return [*told, line("So let {}.", conditions(hard[0][0])), *replace(scope, case=hard[0][0]).tell(hard[0][1])]
+    easy = _in_brief([case for case, child in found if child.routine])
+    how = " by the conventions for infinite values" * (node.goal.conclusion.op == "extended_link")
+    if node.routine:
+        cited = scope.citations(node)
+        given = say(", given {}", cited) if cited else []
+        return [line("This is immediate{} in each {}{}.", how, say("of the cases {}", easy) if easy else "case", given)]
+    hard: dict[Node, list[tuple[Term, ...]]] = {}
+    for case, child in found:
+        if not child.routine:
+            hard.setdefault(_past_plain_facts(child) if _is_shared(child, found) else child, []).append(case)
+    count = len(found) - sum(map(len, hard.values()))
+    opening = say("The case {} is" if count == 1 else "The cases {} are", easy) if easy else say("Other cases are")
+    told = [line("{} immediate{}.", opening, how)] * bool(count)
+    headings = {child: listed(map(conditions, its), "; or ") for child, its in hard.items()}
+    if len(hard) == 1 and easy:
+        ((child, its),) = hard.items()
+        return [*told, line("So let {}.", headings[child]), *replace(scope, case=its[0]).tell(child)]
     inner = replace(scope, recent=frozenset())
-    return told + [
-        Paragraph(say("Case {}.", conditions(case)), replace(inner, case=case).tell(child), "case")
-        for case, child in hard
+    blocks = [
+        Paragraph(say("Case {}.", headings[child]), replace(inner, case=its[0]).tell(child), "case")
+        for child, its in hard.items()
     ]
+    return told + blocks if easy else blocks + told
 
 
-def _apart(items: Sequence[Sentence]) -> Sentence:
-    """Cases in a list. One that has several conditions is bracketed."""
-    return listed(say("({})", item) if len(item) > 1 else item for item in items)
+def _is_shared(child: Node, found: Sequence[tuple[tuple[Term, ...], Node]]) -> bool:
+    return sum(_past_plain_facts(other) is _past_plain_facts(child) for _, other in found) > 1
+
+
+def _in_brief(found: Sequence[tuple[Term, ...]]) -> Sentence:
+    """Cases in a list, where one with several conditions is bracketed; or nothing, if they are too long to read."""
+    if sum(condition.size for case in found for condition in case) > 50:
+        return []
+    return listed(say("({})", words) if len(words) > 1 else words for words in map(conditions, found))
 
 
 def eliminate(node: Node, scope: Scope) -> list[Paragraph]:
@@ -135,7 +169,7 @@ def eliminate(node: Node, scope: Scope) -> list[Paragraph]:
         return closing(node, scope)
     equation = relation(unknown, "==", neat(value, node.goal.context))
     told = scope.sides(node.children[:-1], "First, {}:")
-    if rest.goal.conclusion is node.goal.conclusion:
+    if rest.goal.conclusion is node.goal.conclusion or rest.goal.conclusion.op == "extended_link":
         return [*told, *scope.tell(rest)]
     sources = {substitute(fact, {unknown.label: value}): source for fact, source in scope.sources.items()}
     after = replace(scope, sources=sources, subject=None, gap=None)
@@ -149,6 +183,8 @@ def eliminate(node: Node, scope: Scope) -> list[Paragraph]:
 def have(node: Node, scope: Scope) -> list[Paragraph]:
     fact, rest = node.arguments[0], node.children[-1]
     proofs = node.children[:-1]
+    if fact is node.goal.conclusion and rest.routine:
+        return scope.tell(proofs[0])
     if fact in scope.written and (chain := _chain(node)):
         return _tell_chain(chain, scope)
     if node.routine:
@@ -156,7 +192,7 @@ def have(node: Node, scope: Scope) -> list[Paragraph]:
     if fact is FALSE:
         return [line("This case cannot occur:", children=scope.apart(proofs[0]))]
     shown, tag = scope.shown(fact, node.goal.context), Tag()
-    if rest.impossible:
+    if rest.impossible and fact not in scope.written:
         shown = balanced(shown)
         return [line("We show that {}, which contradicts the hypotheses.", shown), *_each(proofs, scope)]
     after = scope.knowing(links(fact), tag)
@@ -176,13 +212,12 @@ def _each(proofs: Sequence[Node], scope: Scope) -> list[Paragraph]:
 def _chain(node: Node) -> list[Node]:
     """The run of facts from here that each start where the last one ended, if they make a chain."""
     chain: list[Node] = []
-    start = node.goal.conclusion.args[0] if node.goal.conclusion.op == "chain" else None
     while node.rule == "have" and (fact := node.arguments[0]).op == "chain":
         if chain and fact.args[0] is not chain[-1].arguments[0].args[-1]:
             break
         chain.append(node)
         node = node.children[-1]
-    return chain if len(chain) > 1 or chain and chain[0].arguments[0].args[0] is start else []
+    return chain if sum(len(step.children) - 1 for step in chain) > 1 else []
 
 
 def _tell_chain(chain: list[Node], scope: Scope) -> list[Paragraph]:
@@ -198,23 +233,39 @@ def _tell_chain(chain: list[Node], scope: Scope) -> list[Paragraph]:
     return told if finished else told + scope.knowing(facts, tag).tell(rest)
 
 
+def _tools(node: Node, scope: Scope) -> list[Sentence] | None:
+    """The lemmas and the rules for sums that a proof calls on; None if it does anything else of note."""
+    if node.routine:
+        return []
+    if node.rule in LEMMA_RULES:
+        found = [_citation(node)]
+    elif node.rule == "termwise":
+        found = [["linearity" if node.arguments[1] == "==" else "comparing term by term"]]
+    elif node.rule in _IN_BRIEF:
+        found = [[_IN_BRIEF[node.rule]]]
+    elif node.rule in _WORDLESS and node.arguments[0] not in scope.written:
+        found = []
+    else:
+        return None
+    for child in node.children:
+        if (more := _tools(child, scope)) is None or len(found := found + [m for m in more if m not in found]) > 4:
+            return None
+    return found
+
+
 def _short_reason(proofs: Sequence[Node], scope: Scope) -> Sentence:
-    """A few words, "by ln-upper with x = 1 - u", if the proofs only cite lemmas and earlier facts."""
+    """A few words, "by ln-upper with x := 1 - u", if the proofs only cite lemmas and earlier facts."""
     lemmas: list[Sentence] = []
-    for node in proofs:
-        while not node.routine:
-            if node.rule not in FORWARD or not all(side.routine for side in node.children[:-1]):
-                return []
-            if node.rule in LEMMA_RULES:
-                lemmas += [cited for cited in [_citation(node)] if cited not in lemmas]
-            elif node.rule not in ("have", "specialise", "domains", "summable") or node.arguments[0] in scope.written:
-                return []
-            node = node.children[-1]
+    for proof in proofs:
+        if (tools := _tools(proof, scope)) is None:
+            return []
+        lemmas += [tool for tool in tools if tool not in lemmas]
     whole = replace(proofs[0], needs=frozenset[Term]().union(*(proof.needs for proof in proofs)))
     if cited := [*lemmas, *filter(None, [replace(scope, recent=frozenset()).citations(whole)])]:
-        return say("by {}", listed(cited, ", and "))
+        valued = any(isinstance(piece, Formula) for tool in lemmas for piece in tool)
+        return say("by {}", listed(cited, "; and ", "; ") if valued else listed(cited))
     identity = all(p.goal.conclusion.op == "chain" and p.goal.conclusion.label == ("==",) for p in proofs)
-    return say("by algebra" if identity else "by the hypotheses" if whole.needs else "plainly")
+    return say("by algebra" if identity and not any(map(is_opaque, whole.needs)) else "directly")
 
 
 def _values(pairs: Sequence[tuple[Term, Term]]) -> Sentence:
@@ -267,7 +318,7 @@ def extend(node: Node, scope: Scope) -> list[Paragraph]:
     finite = [child for child in node.children if child.rule != "mentioned"]
     if not finite:
         return [line("By the conventions a side is infinite here, and {} holds.", link)]
-    if finite[0].goal.conclusion is link:
+    if finite[0].goal.conclusion is link or not finite[0].routine:
         return scope.tell(finite[0])
     return [line("By the conventions, the claim reads {}.", finite[0].goal.conclusion), *scope.apart(finite[0])]
 

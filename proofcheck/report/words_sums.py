@@ -29,7 +29,7 @@ def identity(node: Node, scope: Scope) -> list[Paragraph]:
 
 
 def _beneath_fixing(node: Node) -> Node:
-    while node.rule == "fix" and all(side.routine for side in node.children[:-1]):
+    while node.rule == "fix":
         node = node.children[-1]
     return node
 
@@ -42,8 +42,9 @@ def termwise(node: Node, scope: Scope) -> list[Paragraph]:
     bodies = [child for child in bodies if not is_definedness(child.goal.conclusion)]
     others = scope.sides(child for child in node.children[:-1] if child not in bodies)
     if not bodies or bodies[0].routine:
-        if cited := replace(scope, recent=frozenset()).citations(bodies[0] if bodies else node):
-            return stating(node, scope, say("{} {} over {},", verb, cited, index), others)
+        general = replace(node, needs=frozenset(h for h in node.needs - node.children[-1].needs if h.op == "all"))
+        if cited := replace(scope, recent=frozenset()).citations(bodies[0] if bodies else general):
+            return stating(node, scope, say("By {}, term by term,", cited), others)
         if not bodies or sign == "==" or not (left and right):
             return stating(node, scope, say("By linearity," if sign == "==" else "Term by term,"), others)
     each = _beneath_fixing(bodies[0])
@@ -55,8 +56,11 @@ def termwise(node: Node, scope: Scope) -> list[Paragraph]:
 def fix(node: Node, scope: Scope) -> list[Paragraph]:
     if node.routine:
         return closing(node, scope)
-    member = Term("member", (node.arguments[0], node.goal.conclusion.args[0]))
-    return [line("Fix {}.", member), *onwards(node, scope)]
+    members = []
+    while node.rule == "fix":
+        members.append(Term("member", (node.arguments[0], node.goal.conclusion.args[0])))
+        node = node.children[-1]  # its other goals say that a range's ends are integers
+    return [line("Fix {}.", listed(members)), *scope.tell(node)]
 
 
 def suppose(node: Node, scope: Scope) -> list[Paragraph]:
