@@ -180,7 +180,7 @@ class _Search:
         except Stopped as error:
             return replace(found, reason=str(error))
         if survey.edges:
-            edges = sorted(survey.edges, key=lambda edge: (edge.value <= 0, -abs(edge.value)))
+            edges = sorted(survey.edges, key=lambda edge: (edge.of_domain, edge.value <= 0, -abs(edge.value)))
             brackets = [self.bracket(edge, 0.7 if edge is not edges[-1] else 1) for edge in edges]
             valid = "other" if len(edges) > 1 else "half-line" if survey.complete else "unknown"
             return replace(found, valid=valid, brackets=tuple(brackets))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from random import Random
+from typing import Any
 
 from flint import arb, ctx
 
@@ -22,9 +23,11 @@ class Descent:
 
     def __init__(self, gauge: Gauge, height: Height, start: Position, floor: arb, tolerance: float = 0.02) -> None:
         self.gauge, self.measure, self.floor, self.tolerance = gauge, height, floor, tolerance
-        self.position, self.accuracy = list(start), 40 - magnitude(arb(tolerance))
+        self.position: list[Any] = list(start)
+        self.accuracy = 40 - magnitude(arb(tolerance))
         self.height = height(self.position, self.accuracy)
         self.stride = UNIT  # the length of the last Newton step
+        self.gain = UNIT  # of the last round
         self.strides: dict[int, arb] = {}  # of the last line search along each axis
 
     def run(self, work: int, frozen: Collection[int] = ()) -> Descent:
@@ -42,7 +45,8 @@ class Descent:
                         self._along_axis(index, index in whole)
                     if len(real) > 1 and self.height < before:  # down the valley that the zigzag suggests
                         self._along({k: self.position[k] - origin[k] for k in real}, UNIT)
-                if not before - self.height > abs(self.height) * self.tolerance:
+                self.gain = before - self.height
+                if not self.gain > abs(self.height) * self.tolerance:
                     break
         return self
 
@@ -75,7 +79,8 @@ class Descent:
     def _newton(self, block: list[int]) -> bool:
         """Take one step. False if the height does not behave like a smooth function here."""
         scale = min([self.stride, UNIT, *(abs(s) for k in block if not (s := self.position[k]).is_zero())])
-        h = arb(2) ** (magnitude(scale) - 34)
+        # The differences must also resolve the floor of a valley, whose curvature is about the last gain.
+        h = arb(2) ** min(magnitude(scale) - 34, max(magnitude(self.gain) - 12, -200))
         accuracy = self.accuracy - 2 * magnitude(h)
 
         def at(*shifted: tuple[int, arb]) -> arb:
@@ -89,7 +94,7 @@ class Descent:
             for j in range(i):
                 mixed = at((k, h), (block[j], h)) - up[i] - up[j] + here
                 curvature[i][j] = curvature[j][i] = (mixed / h**2).mid()
-        step = _downhill(curvature, slope)
+        step = _downhill(curvature, slope, 16 * h)
         size = max(map(abs, step))
         if not all(part.is_finite() for part in step) or size.is_zero():
             return False
@@ -149,12 +154,12 @@ class Descent:
             self.position, self.height = self._moved(shifts, b[0]), b[1]
 
 
-def _downhill(curvature: list[list[arb]], slope: list[arb]) -> list[arb]:
+def _downhill(curvature: list[list[arb]], slope: list[arb], noise: arb) -> list[arb]:
     """Newton's step by elimination, with each pivot made positive so that the step leads downhill."""
     rows = [[*row, -g] for row, g in zip(curvature, slope)]
     for i, row in enumerate(rows):
         # A flat direction has a pivot that is all rounding; it must not fling the point away.
-        row[i] = max(abs(row[i]), abs(curvature[i][i]) * 1e-9, abs(row[-1]) / 64).mid()
+        row[i] = max(abs(row[i]), abs(curvature[i][i]) * noise, abs(row[-1]) / 64).mid()
         row[i] = UNIT if row[i].is_zero() else row[i]
         for below in rows[i + 1 :]:
             ratio = below[i] / row[i]

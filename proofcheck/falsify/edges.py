@@ -17,7 +17,7 @@ from ..kernel.terms import ZERO, Statement, Term, call, links, rational, relatio
 from .attack import attack
 from .balls import constant, fraction
 from .gauge import OutOfTime, Tally
-from .numbers import closed_forms, decimal, length, simplified
+from .numbers import closed_forms, convergents, decimal, length, simplified
 from .peaks import ENDLESS, Peak, Tightness
 from .problem import is_scalar, shape_statement, unroll
 from .simple import find_example
@@ -43,6 +43,7 @@ class Edge:
     fails_at: Term
     witness: Point | None  # for `fails_at`
     tightness: Tightness | None
+    of_domain: bool = False  # beyond it the statement is undefined, not false
 
 
 @dataclass(frozen=True)
@@ -123,31 +124,36 @@ class Scout:
                 self.tried[probes[-1]] = {key: value for key, value in point.items() if key != self.name}
         return sorted(dict.fromkeys(probes), key=lambda value: constant(value).mid())
 
-    def peak(self, value: Term, side: int) -> Peak:
+    def peak(self, value: Term, side: int, limit: Term | None = None) -> Peak:
         """At the point where the statement is known to fail for a value."""
         point = self.tried[value] or {}
         problem = unroll(self.statement, _shape(self.sizes, point))
-        return Peak(problem, self.name, side, {**point, self.name: value}, self.tally)
+        return Peak(problem, self.name, side, {**point, self.name: value}, self.tally, limit)
 
     def locate(self, value: Term, side: int, limit: Term | None = None) -> Place | None:
         """Go from a failing value to the first that seems to hold; `limit` is one such. None if there is no end."""
         fine, found = self.digits + 22, None
         for _ in range(self.rounds):
-            (peak := self.peak(value, side)).climb(fine, CLIMB)
+            (peak := self.peak(value, side, limit)).climb(fine, CLIMB)
             if abs(peak.t) > ENDLESS or (drift := peak.drift()) > 0.005:
-                if limit is not None and not self._fails_too(peak, limit):
-                    return self._squeezed(value, side, limit)
-                self.unbounded = True
-                return None
+                if limit is None or abs(peak.t) < ENDLESS or self._fails_too(peak, limit):
+                    self.unbounded = True
+                    return None
+                return self._squeezed(limit, side) or found
             place = fraction(peak.value) if abs(peak.value) > arb(10) ** -(fine - 4) else fmpq(0)
             if not self.admits(value := on_grid(place, self.digits + 4, side)):
                 return None
             forms = _guesses(place, fine, drift > 10.0**-fine)
-            # The second chance is for a valid set of one value.
-            if self.failure(value) is None or forms and self.admits(forms[0]) and self.failure(forms[0]) is None:
-                large = any(abs(constant(size)) > 11 for size in peak.gauge.problem.shape.values())
-                return Place(place, forms, drift < 10.0**-self.digits and not large, peak)
+            large = any(abs(constant(size)) > 11 for size in peak.gauge.problem.shape.values())
+            if self.failure(value) is None and drift < 10.0**-self.digits and not large:
+                return Place(place, forms, True, peak)
+            # The climb may be creeping towards a plain value, or that value may be the only one that works.
+            near = (x for x in convergents(place) if x.q < 100 and 0 <= side * (x - place) < fmpq(1, 1000))
+            if squeezed := next(filter(None, (self._squeezed(x, side) for x in [*forms, *map(rational, near)])), None):
+                return squeezed
             found = Place(place, [], False, peak)
+            if self.failure(value) is None:
+                break
             if self.sizes and limit is not None:  # each size may fail a little further than the last
                 value = self._bisected(value, limit)
         return found
@@ -158,13 +164,13 @@ class Scout:
             fails, holds = (fails, middle) if self.failure(middle) is None else (middle, holds)
         return fails
 
-    def _squeezed(self, value: Term, side: int, limit: Term) -> Place | None:
-        """The climb overshot a value that holds. If the statement fails just short of that value, it is the edge."""
-        place = fraction(constant(limit))
-        if self.failure(near := on_grid(place, self.digits + 4, -side)) is not None:
-            return Place(place, [limit], True, self.peak(near, side))
-        peak = self.peak(self._bisected(value, limit), side)
-        return Place(fraction(peak.value), [], False, peak) if abs(peak.t) < ENDLESS else None
+    def _squeezed(self, value: Term, side: int) -> Place | None:
+        """A value is the edge if it seems to hold, and the statement fails just short of it."""
+        place = fraction(constant(value, 8 * self.digits + 256))
+        near = on_grid(place, self.digits, -side)
+        if not self.admits(value) or self.failure(value) is not None or self.failure(near) is None:
+            return None
+        return Place(place, [value], True, self.peak(near, side))
 
     def edge(self, value: Term, side: int, limit: Term | None = None) -> Edge | None:
         if self.whole:
@@ -176,7 +182,7 @@ class Scout:
         with suppress(Rejected):
             if (point := peak.witness(limit)) is not None and self._refutes(limit, point):
                 self.tried[limit] = point
-        return self.tried[limit] is not None or peak.drift() > 0.005 and abs(peak.t) < ENDLESS
+        return self.failure(limit) is not None
 
     def _refutes(self, value: Term, point: Point) -> bool:
         return judge(self.at(value), point).outcome in ("violated", "undefined")
@@ -189,7 +195,8 @@ class Scout:
         witness = min(witnesses, key=lambda point: sum(map(length, point.values())), default=None)
         forms = forms or [form for form in map(simplified, solved[:1]) if settled and length(form) < 50]
         holds_at = on_grid(place, self.digits, peak.side)
-        return Edge(peak.side, place, settled, tuple(forms), holds_at, fails_at, witness, tightness)
+        of_domain = witness is not None and judge(self.at(fails_at), witness).outcome == "undefined"
+        return Edge(peak.side, place, settled, tuple(forms), holds_at, fails_at, witness, tightness, of_domain)
 
     def _whole_edge(self, fails: Term, side: int, holds: Term) -> Edge:
         bad, good = (fraction(constant(value)) for value in (fails, holds))

@@ -41,7 +41,7 @@ class Tightness(NamedTuple):
 class Peak:
     """The constant is the chart's first axis, and its coordinate times `side` is t: the statement fails for small t."""
 
-    def __init__(self, problem: Problem, name: str, side: int, point: Point, tally: Tally) -> None:
+    def __init__(self, problem: Problem, name: str, side: int, point: Point, tally: Tally, limit: Term | None) -> None:
         self.name, self.side = name, side
         problem = replace(problem, parameter=name)
         whole = Gauge(chart_of(problem), tally)
@@ -51,6 +51,8 @@ class Peak:
         self.aim = failing[0].gap if failing else None
         self.position = (self.gauge.loosened(exact) or [arb(0)] * len(exact))[1:]
         with ctx.workprec(SPARE_BITS):
+            # No step leaps over `limit`, a value that seems to hold: the statement may fail again beyond it.
+            self.limit = HIGH if limit is None else (side * constant(limit, SPARE_BITS).asinh()).mid()
             self.t = side * constant(point[name], SPARE_BITS).asinh().mid()
             self.t = max(self.t, self.reach(self.position, 100))
 
@@ -74,14 +76,16 @@ class Peak:
         """The t at which the statement stops failing at a position, sought from the best one so far."""
         old = self._probe(position, self.t)
         way, distance = 1 if old.fails else -1, arb(2) ** -30
-        while (new := self._probe(position, self.t + way * distance)).fails == old.fails:
+        while True:
+            t = (self.t + way * distance).mid()
+            if (new := self._probe(position, min(t, self.limit) if old.t < self.limit else t)).fails != old.fails:
+                return self._close_in(position, old, new, arb(2) ** -accuracy)
             if abs(new.t) > ENDLESS:
                 return arb(way * 2 * ENDLESS)
             most = min(distance * 2**16, 2 * distance + 0.125)
             guess = _secant(old, new)
             further = None if guess is None else way * (guess - self.t) * 1.02
             old, distance = new, (further if further is not None and distance * 1.01 < further < most else most).mid()
-        return self._close_in(position, old, new, arb(2) ** -accuracy)
 
     def _close_in(self, position: Position, old: _Probe, new: _Probe, tolerance: arb) -> arb:
         """Secant steps inside a bracket, and bisection where the slack jumps or has no value."""
@@ -148,9 +152,10 @@ class Peak:
         places: dict[str, tuple[str, Term | str]] = {}
         at_end = False
         for (s, value, interval), axis in list(zip(self.gauge.survey(whole) or [], self.gauge.chart.axes))[1:]:
-            far = isinstance(s, arb) and 20 < abs(s) < HIGH and not axis.closed(1 if s > 0 else -1)
-            if (end := interval[int(s > 0)] if far else value) is None:
-                places[axis.name] = "->", "inf" if s > 0 else "-inf"
+            upper = isinstance(s, arb) and s > 0
+            far = isinstance(s, arb) and 20 < abs(s) < HIGH
+            if (end := interval[int(upper)] if far else value) is None:
+                places[axis.name] = "->", "inf" if upper else "-inf"
                 continue
             forms = roundings(end, 30)[:1] if axis.integer else [f for f in closed_forms(end, 11) if length(f) < 20]
             places[axis.name] = "->" if far else "=" if forms else "~", (forms or roundings(end, 7))[0]
