@@ -46,6 +46,7 @@ class Pieces:
         with suppress(Rejected):
             self.defined = goal.context.normal(self.f) is not None
         self.whole: Box = {x: goal.context.range(x) for x in unknowns if a_name(x)}
+        self.constants: Box = {}  # the same on every piece
         self.moving = [x for x in self.whole if x.label in self.f.free]
         links = [difference(h) for h in goal.hypotheses if h.op == "chain"]
         # Any of the hypotheses will do. Plain bounds have shaped the box already, and are not worth asking again.
@@ -68,7 +69,7 @@ class Pieces:
 
     def least(self, box: Box) -> arb:
         """A lower bound of f over the points of the box that meet the hypotheses, at all of which f is defined."""
-        least, smooth = -INF, Encloser(box)
+        least, smooth = -INF, Encloser(self.constants | box)
         try:
             least = smooth(self.f)[0]
         except Unclear:
@@ -79,6 +80,7 @@ class Pieces:
         if not self.enough(least) and len(self.f.free) == len(self.moving):
             with suppress(Rejected):
                 least = max(least, self.mean_value_bound(box, smooth))
+                self.constants = self.constants or {term: x for term, x in smooth.known.items() if not term.free}
         return least
 
     def mean_value_bound(self, box: Box, enclose: Encloser) -> arb:
@@ -90,7 +92,7 @@ class Pieces:
             require(at.is_finite() and bool(low <= at <= high), "the box has no centre")
             centre[x] = (at, at)
             change.append(multiply(slope, add(box[x], negate(centre[x]))))
-        return reduce(add, change, Encloser(centre)(self.f))[0]
+        return reduce(add, change, Encloser(self.constants | centre)(self.f))[0]
 
 
 def _taylor_bound(f: Term, x: Term, side: Interval) -> arb:

@@ -25,9 +25,9 @@ def evident(goal: Goal) -> list[Goal]:
     """The conclusion is a hypothesis, or the hypotheses plainly give it or plainly cannot hold."""
     if goal.conclusion in goal.hypotheses or (context := goal.context).impossible:
         return []
-    if goal.conclusion.label == ("==",) and goal.conclusion.args[0] is goal.conclusion.args[1]:
-        if any(_evaluates(h, goal.conclusion.args[0]) for h in goal.hypotheses if h.op == "chain"):
-            return []
+    reflexive = goal.conclusion.label == ("==",) and goal.conclusion.args[0] is goal.conclusion.args[1]
+    if reflexive and any(_evaluates(h, goal.conclusion.args[0]) for h in goal.hypotheses if h.op == "chain"):
+        return []
     if goal.conclusion.op == "integer":
         require(context.is_integer(context.normal(goal.conclusion.args[0])), "not plainly an integer")
     else:

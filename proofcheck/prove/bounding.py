@@ -26,7 +26,7 @@ Wrap = Callable[[Plan | None], Plan | None]  # brings a fact in, then goes on wi
 
 
 def two_parts(site: Site, rest: Term, bring: Wrap = lambda plan: plan, bias: float = 0) -> Iterator[Move]:
-    """The goal as `rest` plus a piece that is non-negative once `bring` has added a fact. Either may be the strict one."""
+    """The goal as `rest` plus a piece that needs the fact that `bring` adds. Either may be the strict one."""
     piece = site.poly.term - rest
     if site.seen(rest) not in (1, 0) or site.seen(piece) not in (1, 0):
         return
@@ -50,7 +50,7 @@ def _compare(site: Site, a: Poly, b: Poly, function: str | Term) -> Iterator[Mov
         if weak:
             yield Move(split(weak[0].term), weight=own_weight(site) - 2)
         else:
-            yield Move(Plan("increasing", (function, large.term, small.term)))
+            yield Move(Plan("increasing", (function, large.term, small.term)), bias=-12 * (len(a) == len(b) == 1))
     elif -1 not in sides and None not in sides:
         yield from two_parts(site, a.term)
 
@@ -206,7 +206,7 @@ def _occurrences(site: Site) -> Iterator[tuple[Term, Term]]:
             if other is not exponent:
                 function = call("exp", site.context.normal(exponent - other).term)
                 yield part.term / function, function
-    for atom, root in poly.generators:
+    for atom, _ in poly.generators:
         if (
             atom.term.op in ("sin", "cos", "atan", "erfc")
             and not atom.constant

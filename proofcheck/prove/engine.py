@@ -67,6 +67,7 @@ class Search(Guide):
         self.deadline, self.limit, self.spent = time.monotonic() + seconds, inf if steps is None else steps, 0.0
         self.open_goal: Goal | None = None
         self.nodes: dict[Goal, Node] = {}
+        self.trusting = True  # a goal is given up once an equivalent one seems false
 
     def spend(self, steps: float) -> None:
         self.spent += steps
@@ -80,10 +81,19 @@ class Search(Guide):
         with ctx.workprec(BITS), _fewer_collections(), suppress(OutOfBudget):
             if not node.proof and self.seems_false(goal):
                 self.suspect_samples(goal)
-            while not node.proof and not node.dead and self.spent <= stop and self._advance(goal, set()):
-                self.spend(0.002)
+            elif not self._work(goal, stop) and node.false:  # the samples further down may be wrong
+                self.nodes = {known: other for known, other in self.nodes.items() if other.proof}
+                self.tidied, self.trusting, node = set(), False, self._node(goal)
+                self._work(goal, min(stop, self.spent + 100))
+                self.trusting = True
         self.open_goal = None if node.proof else self._most_tried(goal)
         return node.proof
+
+    def _work(self, goal: Goal, stop: float) -> bool:
+        node = self.nodes[goal]
+        while not node.proof and not node.dead and self.spent <= stop and self._advance(goal, set()):
+            self.spend(0.002)
+        return node.proof is not None
 
     def _node(self, goal: Goal) -> Node:
         if goal not in self.nodes:
@@ -114,7 +124,9 @@ class Search(Guide):
 
     def _settle(self, node: Node) -> bool:
         """Bring a node up to date with the goals beneath it. True if it is now proved or hopeless."""
-        node.false |= any(self.nodes[h].false for o in node.options for h in o.decisive if h in self.nodes)
+        node.false |= self.trusting and any(
+            self.nodes[h].false for o in node.options for h in o.decisive if h in self.nodes
+        )
         node.options = [o for o in node.options if not any(self.nodes[h].dead for h in o.holes if h in self.nodes)]
         for option in node.options:
             if not node.proof and all(self._node(hole).proof for hole in option.holes):
@@ -161,7 +173,7 @@ class Search(Guide):
             rule = plan.rule if isinstance(plan, Plan) else ""
             decisive = holes[-1:] if move.exact or rule in ("eliminate", "increasing", "extend") else []
             decisive += [h for h in holes if h.conclusion is goal.conclusion and rule in ("split", "gap", "have")]
-            if move.exact and self._hopeless(holes[-1]):
+            if move.exact and self.trusting and self._hopeless(holes[-1]):
                 self.nodes[goal].false = True
             fresh = [hole for hole in holes if hole.conclusion is not goal.conclusion or move.doubtful]
             if goal in holes or any(self.seems_false(hole) for hole in fresh if self.is_sampled(hole)):

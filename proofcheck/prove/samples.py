@@ -105,10 +105,12 @@ class Table:
     def signs(self, term: Term | Poly) -> list[int]:
         return [1 if value > 0 else -1 if value < 0 else 0 for value in self.values(term)]
 
-    def meets(self, link: Term) -> list[bool]:
-        """Where the link is defined and not certainly false."""
+    def meets(self, link: Term, slack: float) -> list[bool]:
+        """Where the link is true, or is an equality to within the slack."""
         gap, allowed = difference(link)
-        return [value.is_finite() and _allows(value, allowed) for value in self(gap)]
+        if allowed == POSITIVE:
+            return [value > 0 for value in self(gap)]
+        return [_allows(value, allowed) and (not value.contains(0) or value.rad() < slack) for value in self(gap)]
 
     def failures(self, link: Term) -> list[int]:
         """The points at which the link is certainly false."""
@@ -190,7 +192,10 @@ class Samples(Table):
         return list(map(max if side > 0 else min, *columns)) if len(mine) > 1 else columns[0], not mine[0].strict
 
     def _inside(self, table: Table, links: Sequence[Term]) -> list[bool]:
-        return [all(row) for row in zip([True] * table.size, *map(table.meets, links))]
+        return [
+            all(row)
+            for row in zip([True] * table.size, *(table.meets(link, 1e-3 if self.blur else 1e-30) for link in links))
+        ]
 
     def _gather(self) -> tuple[Table, list[int]]:
         equation = next(

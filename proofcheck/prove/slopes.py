@@ -13,9 +13,8 @@ from ..kernel.normal import SignNeeded, Undefined
 from ..kernel.polynomials import UNITY, Poly, expand, factor
 from ..kernel.ratios import Ratio
 from ..kernel.signs import NON_ZERO, NULL, POSITIVE, STRICT, difference
-from ..kernel.terms import Term, rational, relation, substitute, variable
+from ..kernel.terms import Term, relation, variable
 from .plans import Move, Plan, split
-from .samples import Table
 from .site import Site, open_part
 from .solving import linear_parts, moving, names_in, quotient, solutions
 from .splitting import cut, settle, simple_between, zero_splits
@@ -45,7 +44,7 @@ def ends_of(site: Site, name: str) -> Ends:
     return ends
 
 
-def _bounds(x: Term, ends: Ends) -> tuple[Term, ...]:
+def bounds_on(x: Term, ends: Ends) -> tuple[Term, ...]:
     lows = [relation(end, "<" if strict else "<=", x) for end, strict in ends[1]]
     return (*lows, *(relation(x, "<" if strict else "<=", end) for end, strict in ends[-1]))
 
@@ -84,7 +83,7 @@ class Slope:
         self.f = Ratio(site.poly) * context.inverse(Ratio(self.divisor))
         self.slope = context.slope(self.f, name)
         self.goal = Goal(site.hypotheses, relation(self.f.term, site.relation, 0))
-        self.bounds, self.facts = _bounds(self.x, ends), tuple[Term, ...]()
+        self.bounds, self.facts = bounds_on(self.x, ends), tuple[Term, ...]()
 
     @cached_property
     def worth(self) -> float:
@@ -232,7 +231,9 @@ def plain_slopes(site: Site) -> Iterator[Move]:
                         and all(site.is_bound(c, name) for c in site.constraints if name in c.link.free)
                         and all(h.op == "chain" for h in site.hypotheses if name in h.free)
                     )
-                    moves = Slope(site, name, UNITY, ends_of(site, name)).monotone(1 if signs & POSITIVE else -1)
+                    ends = ends_of(site, name)
+                    exact = exact and len(ends[1] + ends[-1]) == sum(name in h.free for h in site.hypotheses)
+                    moves = Slope(site, name, UNITY, ends).monotone(1 if signs & POSITIVE else -1)
                     yield from (
                         move._replace(bias=move.bias - 6, exact=exact and move.weight is None)
                         for move in guarded(site, moves)
@@ -262,35 +263,6 @@ def guarded(site: Site, moves: Iterator[Move]) -> Iterator[Move]:
         yield from _enabling(site, need)
     except Rejected:
         return
-
-
-def flat_end(site: Site) -> Iterator[Move]:
-    """At an end where f has a zero of high order, differentiate until it is gone; then bisection works nearby."""
-    side, context, x = site.stuck_end, site.context, variable(site.names[0])
-    ends = ends_of(site, x.label)
-    if not side or len(ends[side]) != 1:
-        return
-    (end, is_open), f, order = ends[side][0], Ratio(site.poly), 0
-    while context.normal(substitute(f.term, {x.label: end})).is_zero:
-        site.guide.spend(len(f.top) / 40)
-        f, order = context.slope(f, x.label), order + 1
-        if order > 24 or len(f.top) > MAX_TERMS:
-            return
-    at = float(site.samples(end)[0])
-    room = min([abs(float(site.samples(other)[0]) - at) / 2 for other, _ in ends[-side]] + [2])
-    for width in (room / 2**k for k in range(12) if order):
-        points = [site.samples(end)[0] + side * width * k / 8 for k in range(11)]
-        if Table({x: points}, 11).sign(f.top) == side**order:
-            point = rational(simple_between(*sorted((at + side * width * 0.7, at + side * width))))
-            bounds = _bounds(x, {side: [(end, is_open)], -side: [(point, False)]})
-            plan = None
-            for _ in range(order):  # the goals are g >= 0 for g = f, side f', f'', ..., and each g rises inwards
-                plan = Plan(
-                    "monotone", (x, bounds, (), (">" if side > 0 else "<") + "=" * (not is_open), 0), (plan, None)
-                )
-            near, far = ("<=", ">=") if side > 0 else (">=", "<=")
-            yield Move(Plan("split", (x - point, (far, near)), (plan,)), weight=own_weight(site) - 20)
-            return
 
 
 def end_cuts(site: Site, x: Term, term: Term | Poly, worth: float, wanted: int = 0) -> Iterator[Move]:

@@ -13,11 +13,12 @@ from ..kernel.normal import SignNeeded
 from ..kernel.signs import NON_ZERO, NULL, difference
 from ..kernel.terms import Term, relation
 from . import bounding, changes, tidying
-from .bisection import box_moves
+from .bisection import box_rounds
+from .ends import dominant_term, flat_end
 from .library import lemma_moves
 from .plans import EVIDENT, Move, Plan, have, keep
 from .site import Site
-from .slopes import Slope, flat_end, guarded, plain_slopes, slope_moves
+from .slopes import Slope, guarded, plain_slopes, slope_moves
 from .splitting import coarse_splits, factorise, open_ends, settle, tight_splits
 
 
@@ -53,6 +54,7 @@ def _reading(site: Site) -> Iterator[Tier]:
     """First the kernel must be able to read the hypotheses and the conclusion."""
     context, (f, allowed) = site.context, difference(site.goal.conclusion)
     inequality = allowed not in (NULL, NON_ZERO)
+    boxes = box_rounds(site, f) if inequality else iter(())
     if site.goal.conclusion in site.guide.originals or context.unread:
         yield Tier(0, changes.abstractions(site))
         yield Tier(15, ())
@@ -62,12 +64,10 @@ def _reading(site: Site) -> Iterator[Tier]:
         yield Tier(400, ())
     try:
         ratio = context.normal(f)
-    except SignNeeded as need:
-        yield Tier(0, chain(box_moves(site, f, 1) if inequality else (), settle(site, need)))
-        yield from (Tier(10 * effort, box_moves(site, f, effort)) for effort in (4, 64) if inequality)
-        return
-    except Rejected:
-        yield Tier(0, chain(box_moves(site, f, 4) if inequality else (), tidying.contradictions(site)))
+    except Rejected as error:
+        moves = settle(site, error) if isinstance(error, SignNeeded) else tidying.contradictions(site)
+        yield Tier(0, chain(next(boxes, ()), moves))
+        yield from _later_rounds(boxes, 0)
         return
     if not site.samples.size or ratio.constant:
         yield Tier(
@@ -84,12 +84,18 @@ def _reading(site: Site) -> Iterator[Tier]:
         yield Tier(10, ())
     if not inequality:
         yield Tier(0, _equation(site, allowed))
-    elif (moves := factorise(site)) is not None:
-        original = site.goal.conclusion in site.guide.originals or 2 * f.size < ratio.term.size
-        yield Tier(0, chain(box_moves(site, f, 1) if original and len(f.free) > 1 else (), moves))
-        yield from (Tier(4 * effort, box_moves(site, f, effort)) for effort in (4, 64) if original)
-    else:
+    elif (moves := factorise(site)) is None:
         yield from _attack(site)
+    elif len(f.free) > 1 and (site.goal.conclusion in site.guide.originals or 2 * f.size < ratio.term.size):
+        yield Tier(0, chain(next(boxes, ()), moves))  # enclosures are often better before a term is multiplied out
+        yield from _later_rounds(boxes, 0)
+    else:
+        yield Tier(0, moves)
+        yield from _later_rounds(boxes if site.goal.conclusion in site.guide.originals else iter(()), 30)
+
+
+def _later_rounds(boxes: Iterator[Iterator[Move]], start: float) -> Iterator[Tier]:
+    return (Tier(start + 8 * k, moves) for k, moves in enumerate(boxes, 1))
 
 
 def _signs_for_hypotheses(site: Site, readable: tuple[Term, ...]) -> Iterable[Move]:
@@ -115,21 +121,19 @@ def _equation(site: Site, allowed: int) -> Iterator[Move]:
 
 def _attack(site: Site) -> Iterator[Tier]:
     """The goal is one irreducible polynomial."""
-    f, turning, several = site.poly.term, list[Slope](), len(site.names) > 1
+    turning, several, boxes = list[Slope](), len(site.names) > 1, box_rounds(site, site.poly.term)
     yield Tier(0, chain(changes.floors(site), tidying.drop_hypotheses(site)))
-    yield Tier(12, chain(plain_slopes(site), box_moves(site, f, 1), tidying.straighten(site), lemma_moves(site)))
+    yield Tier(12, chain(plain_slopes(site), next(boxes, ()), tidying.straighten(site), lemma_moves(site)))
     if not several:
         yield Tier(4, open_ends(site))
         yield Tier(100, guarded(site, flat_end(site)))
-    yield Tier(
-        4 if several else 25,
-        chain(tight_splits(site), bounding.inversions(site), guarded(site, bounding.envelopes(site))),
-    )
+    shapes = chain(tight_splits(site), bounding.inversions(site), guarded(site, bounding.envelopes(site)))
+    yield Tier(4 if several else 25, shapes)
     yield Tier(
         2,
         chain(
             slope_moves(site, turning),
-            bounding.termwise(site) if several else (),
+            bounding.termwise(site) if several else dominant_term(site),
             bounding.use_hypotheses(site),
             changes.integer_moves(site),
             tidying.contrapositions(site) if site.curved else (),
@@ -140,11 +144,11 @@ def _attack(site: Site) -> Iterator[Tier]:
     yield Tier(
         30,
         chain(
-            box_moves(site, f, 8),
+            next(boxes, ()),
             () if several else chain(bounding.standard_bounds(site), bounding.termwise(site)),
             () if site.curved else tidying.contrapositions(site),
             coarse_splits(site),
             (move for slope in turning if several for move in guarded(site, slope.critical())),
         ),
     )
-    yield Tier(150, box_moves(site, f, 64))
+    yield from _later_rounds(boxes, 40)

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from ..kernel.context import context_of
 from ..kernel.errors import Rejected
 from ..kernel.goals import Goal, defined
 from ..kernel.logic import evident
 from ..kernel.polynomials import OPAQUE, factor
-from ..kernel.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, NULL, STRICT, among, product_signs
+from ..kernel.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, NULL, SPELLED, STRICT, among, product_signs
 from ..kernel.terms import Term, fresh, relation, subterms, variable
 from .plans import EVIDENT, Move, Plan, have, instance, keep, negated, split
 from .site import Constraint, Site, constraints_of
@@ -80,6 +81,15 @@ def tidy(site: Site) -> Plan | None:
         and not site.samples.size
     ):
         return None  # the others may be what cannot hold
+    plainer = {c.link: link for c in site.constraints if c.link in hypotheses and (link := _plainer(site, c))}
+    if any(link not in site.hypotheses for link in plainer.values()):
+        kept = tuple(dict.fromkeys(plainer.get(h, h) for h in hypotheses))
+        if not context_of(kept).unread and all(
+            is_evident(Goal(site.hypotheses, h)) and is_evident(Goal(kept, old))
+            for old, h in plainer.items()
+            if old.free == h.free
+        ):
+            return have([h for h in kept if h not in site.hypotheses], keep(kept))
     ordered: list[Term] = []
     while hypotheses:
         constraints = {c.link: c for c in constraints_of((*site.hypotheses, *facts))}
@@ -104,6 +114,19 @@ def tidy(site: Site) -> Plan | None:
     if kept == site.hypotheses:
         return None
     return have([h for h in kept if h not in site.hypotheses], keep(kept))  # type: ignore[return-value]
+
+
+def _plainer(site: Site, constraint: Constraint) -> Term | None:
+    """A hypothesis in its normal form, if that is a bound by a constant, or has lost a variable or a case."""
+    link, names = constraint.link, names_in(constraint.poly)
+    if not names or link in site.guide.facts or constraint.allowed not in SPELLED:
+        return None
+    if len(names) == 1 and (parts := linear_parts(constraint.poly, names[0])) and parts[1].number is not None:
+        signs = product_signs(constraint.allowed, site.context.sign(parts[1]))
+        return relation(variable(names[0]), SPELLED[signs], quotient(-parts[0], parts[1]))
+    if len(names) < len(link.free) or any(part.op in ("abs", "min", "max") for part in subterms(link)):
+        return relation(constraint.poly.term, SPELLED[constraint.allowed], 0)
+    return None
 
 
 def _connected(hypotheses: tuple[Term, ...], names: frozenset[str]) -> list[Term]:
@@ -164,7 +187,7 @@ def _implies(a: Term, b: Term) -> bool:
 
 def contradictions(site: Site) -> Iterator[Move]:
     """Refute one hypothesis from the others."""
-    for age, link in enumerate(h for h in reversed(site.hypotheses) if h.op == "chain"):
+    for age, link in enumerate(h for h in reversed(site.hypotheses) if h.op == "chain" and h.args[0] is not h.args[1]):
         opposite = Plan("have", (negated(link),), (keep(site.without(link)), EVIDENT))
         yield Move(opposite, bias=4 * age)
 

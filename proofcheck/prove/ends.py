@@ -1,0 +1,83 @@
+"""Moves for one variable, at the end of its interval where bisection got stuck."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+
+from flint import fmpq
+
+from ..kernel.polynomials import NOUGHT, Poly
+from ..kernel.ratios import Ratio
+from ..kernel.terms import rational, substitute, variable
+from .plans import Move, Plan
+from .samples import Table
+from .site import Site
+from .slopes import MAX_TERMS, bounds_on, ends_of
+from .splitting import simple_between
+from .weights import own_weight
+
+
+def flat_end(site: Site) -> Iterator[Move]:
+    """At an end where f has a zero of high order, differentiate until it is gone; then bisection works nearby."""
+    side, context, x = site.stuck_end, site.context, variable(site.names[0])
+    ends = ends_of(site, x.label)
+    if not side or len(ends[side]) != 1:
+        return
+    (end, is_open), f, order = ends[side][0], Ratio(site.poly), 0
+    while context.normal(substitute(f.term, {x.label: end})).is_zero:
+        site.guide.spend(len(f.top) / 40)
+        f, order = context.slope(f, x.label), order + 1
+        if order > 24 or len(f.top) > MAX_TERMS:
+            return
+    at = float(site.samples(end)[0])
+    room = min([abs(float(site.samples(other)[0]) - at) / 2 for other, _ in ends[-side]] + [2])
+    for width in (room / 2**k for k in range(12) if order):
+        points = [site.samples(end)[0] + side * width * k / 8 for k in range(11)]
+        if Table({x: points}, 11).sign(f.top) == side**order:
+            point = rational(simple_between(*sorted((at + side * width * 0.7, at + side * width))))
+            bounds = bounds_on(x, {side: [(end, is_open)], -side: [(point, False)]})
+            plan = None
+            for _ in range(order):  # the goals are g >= 0 for g = f, side f', f'', ..., and each g rises inwards
+                plan = Plan(
+                    "monotone", (x, bounds, (), (">" if side > 0 else "<") + "=" * (not is_open), 0), (plan, None)
+                )
+            near, far = ("<=", ">=") if side > 0 else (">=", "<=")
+            yield Move(Plan("split", (x - point, (far, near)), (plan,)), weight=own_weight(site) - 20)
+            return
+
+
+def _terms(poly: Poly) -> list[Poly]:
+    """The polynomial's terms, with those that differ by a constant factor put together."""
+    groups: dict[tuple[object, ...], Poly] = {}
+    for (degrees, _), (number, monomial) in zip(poly.raw.terms(), poly.monomials()):
+        key = tuple(int(degree) for (atom, _), degree in zip(poly.generators, degrees) if not atom.constant)
+        groups[key] = groups.get(key, NOUGHT) + monomial.times(number)
+    return list(groups.values())
+
+
+def dominant_term(site: Site) -> Iterator[Move]:
+    """Near an end one positive term may outweigh all the negative ones, and then each is compared with it alone."""
+    side, x, terms = site.stuck_end, variable(site.names[0]), _terms(site.poly)
+    if not side or not 2 < len(terms) <= 40:
+        return
+    rows = zip(map(float, site.samples(x)), *map(site.samples.values, terms))
+    rows = sorted((row for row in rows if all(v > 0 or v < 0 for v in row[1:])), key=lambda row: side * row[0])
+    if len(rows) < 4:
+        return
+    top = max(range(len(terms)), key=lambda k: rows[0][k + 1])
+    negative = [k for k in range(len(terms)) if rows[0][k + 1] < 0]
+    count = 0
+    for _, *values in rows:
+        signs_stay = all((value < 0) == (k in negative) for k, value in enumerate(values))
+        if not signs_stay or not all(values[top] > -2 * len(negative) * values[k] for k in negative):
+            break
+        count += 1
+    if count < 3 or not 0 < len(negative) <= 12:
+        return
+    shares = [(terms[top].times(fmpq(1, len(negative))) + terms[k]).term for k in negative]
+    plan = reduce(lambda rest, share: Plan("parts", (share,), (rest,)), shares[1:], Plan("parts", (shares[0],)))
+    if count < len(rows):
+        point = rational(simple_between(*sorted((rows[count - 3][0], rows[count - 1][0]))))
+        plan = Plan("split", (x - point, (">=", "<=") if side > 0 else ("<=", ">=")), (plan,))
+    yield Move(plan, weight=own_weight(site) - 10)
