@@ -29,7 +29,7 @@ _OPENING = r"""
 \def\proofcheckmath#1{{\leftskip=2em\rightskip=0pt plus 1fil\hangindent=1.5em\lineskip=3pt\lineskiplimit=3pt
   \binoppenalty=300\relpenalty=100\smallskip\nobreak#1\par}\nobreak}
 \def\proofcheckwords#1{{\smallskip\nobreak\small\raggedright#1\par}\nobreak}
-\def\proofcheckdigest#1{{\scriptsize\texttt{#1}\par}}"""
+\def\proofcheckdigest#1{{\vskip1pt\scriptsize\texttt{#1}\par}}"""
 _LONGEST = 4000  # characters of a statement; TeX's line buffer and pages have limits
 
 _ESCAPES = {char: "\\" + char for char in "#$%&"} | {char: rf"\texttt{{\char{ord(char)}}}" for char in '\\{}_^~"`'}
@@ -69,7 +69,7 @@ def escaped(words: str) -> str:
 def _character(char: str) -> str:
     if char in _ESCAPES or char.isascii():
         return _ESCAPES.get(char, char)
-    base, *marks = unicodedata.normalize("NFD", char)
+    base, *marks = list(unicodedata.normalize("NFD", char))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
     return f"{{[}}U+{ord(char):04X}]"

@@ -56,7 +56,8 @@ def finding(result: Result) -> list[Paragraph]:
             using = say(", using {}", listed(lemmas)) if lemmas else []
             return [line("Proved if {} {}{}.", listed(map(Link, result.assumptions)), _hold(result), using)]
         case "assumed":
-            return [line("Assumed, not proved. {}", result.reason)]
+            cited = result.certificate is not None and result.certificate.cited
+            return [line("{}, not proved here. {}", "Cited" if cited else "Assumed", result.reason)]
         case "refuted" | "undefined":
             return _failure(result)
         case "vacuous":
@@ -189,6 +190,6 @@ def attack(result: Result) -> list[Paragraph]:
 
 _EFFORTS = {
     "screened": "{:,} points in floating point",
-    "points": "{:,} in ball arithmetic",
-    "examples": "{:,} drawn by Hypothesis",
+    "points": "{:,} points in ball arithmetic",
+    "examples": "{:,} examples from Hypothesis",
 }

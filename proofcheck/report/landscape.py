@@ -57,7 +57,7 @@ class Landscape:
         run(self.steps, registers)
         found = iter(registers[slot] for slot in self.results)
         sides = [next(found)[0] for _ in self.statement.claim.args]
-        gaps = [(link.sign, *next(found)) for link in self.links]
+        gaps: list[tuple[str, Array, Array]] = [(link.sign, *next(found)) for link in self.links]
         inside = reduce(
             np.logical_and, (_TESTS[fact.sign](*next(found)) for fact in self.conditions), np.ones(shape, bool)
         )
@@ -78,7 +78,7 @@ class Landscape:
         context = goals_of(self.statement)[0].context
         ranges = [[float(end) for end in context.range(variable(name))] for name in self.names]
         for span in (1, 8, 100, 10**4):
-            axes = [self._axis(name, *ends, at, span) for name, ends, at in zip(self.names, ranges, around)]
+            axes = [self._axis(name, low, high, at, span) for name, (low, high), at in zip(self.names, ranges, around)]
             if all(1e-12 * abs(axis.high) < axis.high - axis.low < 1e300 for axis in axes):
                 grids = np.meshgrid(*(axis.grid(41) for axis in axes))
                 if np.isfinite(self.read(*grids).slack).mean() > 0.06:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,10 +43,9 @@ def ledger_for(results: Mapping[str, Result]) -> Ledger | None:
 
 def step(words: str) -> Sentence:
     """A step's description, typeset if it is a formula."""
-    try:
-        return say("{}", read_statement(words).claim) if "E " not in words and "=" in words else [words]
-    except ReadError:
-        return [words]
+    with suppress(ReadError):
+        return say("{}", read_statement(words).claim)
+    return [words.replace("<=", "≤")]
 
 
 def reciprocal(constant: float) -> str:

@@ -9,7 +9,7 @@ from ..result import Result
 from ..verdicts import usable_statements
 from . import words_analysis, words_logic, words_sums
 from .outline import Outliner
-from .prose import Link, Paragraph, flowing, line, number_tags, say
+from .prose import Link, Paragraph, Sentence, flowing, line, number_tags, say
 from .scope import Scope
 
 WORDINGS = words_logic.WORDINGS | words_analysis.WORDINGS | words_sums.WORDINGS
@@ -25,7 +25,7 @@ def narrate(result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
     outliner = Outliner(usable_statements({name: lemmas[name] for name in result.uses}), written)
     nodes = list(map(outliner.node, goals_of(statement, _AIMS.get(result.verdict, "statement")), proof.children))
     symbols = {part.label for part in subterms(statement.claim, *statement.conditions) if isinstance(part.label, str)}
-    sources = {}
+    sources: dict[Term, Sentence] = {}
     for name, clauses in result.clauses.items():
         sources |= dict.fromkeys(clauses, say("{}", Link(name)))
     scope = Scope(WORDINGS, written, frozenset(symbols), sources)

@@ -180,11 +180,11 @@ def _collected(poly: Poly, context: Context, scale: Ratio | None = None) -> Term
     if set(groups) == {UNITY} and scale is None:
         return poly.term
     parts = []
-    for special, coefficient in _merged_logarithms(groups, context):
+    for function, coefficient in _merged_logarithms(groups, context):
         weight = Ratio(coefficient) * (scale or Ratio(UNITY))
         plain = all(atom.term.op == "variable" for base, _ in weight.bottom for atom, _ in base.generators)
         forms = [weight.term, _factored(weight, context)] if plain else [weight.term]
-        parts.append(min(map(tidy, forms), key=lambda form: form.size) * special)
+        parts.append(min(map(tidy, forms), key=lambda form: form.size) * function)
     return reduce(Term.__add__, parts) if parts else ZERO
 
 

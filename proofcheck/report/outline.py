@@ -92,18 +92,17 @@ class Outliner:
             rest = self.node(left[-1], proof.children[-1])
             if facts.isdisjoint(rest.needs) and not self._is_written(proof):
                 return rest
-        if proof.rule in SPLITS:
-            self.derived.update(h for case in left for h in case.hypotheses if h not in goal.hypotheses)
+        if proof.rule == "instance":  # what was doubtful stays so under its new name
+            values = logic.assignments(proof.arguments[2])
+            self.derived.update(h for h in left[0].hypotheses if self._is_doubtful(substitute(h, values)))
         children = list(map(self.node, left, proof.children))
-        if proof.rule in SPLITS and (whole := _needing_no_case(goal, children[1:])):
-            return whole
         if proof.rule == "instance":
             children = _without_idle_conditions(proof, children)
         quiet = (
             proof.rule in _QUIET
             and not self._is_written(proof)
             or proof.rule == "instance"
-            and only_names(proof.arguments)
+            and only_names(goal, proof.arguments)
         )
         needs = self._used_directly(goal, proof) | _inherited(goal, proof, children)
         routine = quiet and all(child.routine for child in children)
@@ -112,12 +111,16 @@ class Outliner:
     def _is_written(self, proof: Proof) -> bool:
         return proof.rule == "have" and proof.arguments[0] in self.written
 
+    def _is_doubtful(self, hypothesis: Term) -> bool:
+        """Whether it is worth asking if a step needs it. Plain bounds on variables are never cited."""
+        return not is_definedness(hypothesis) and (hypothesis in self.derived or is_opaque(hypothesis))
+
     def _used_by_evident(self, goal: Goal) -> frozenset[Term]:
         """Drop one derived fact after another, for as long as the conclusion stays evident."""
         if goal.conclusion in goal.hypotheses:
             return frozenset([goal.conclusion])
         kept = tuple(hypothesis for hypothesis in goal.hypotheses if hypothesis.op in ("chain", "integer"))
-        doubtful = [h for h in kept if not is_definedness(h) and (h in self.derived or is_opaque(h))]
+        doubtful = [h for h in kept if self._is_doubtful(h)]
         for dropped in [doubtful, *([fact] for fact in reversed(doubtful))] if doubtful else []:
             fewer = tuple(hypothesis for hypothesis in kept if hypothesis not in dropped)
             if len(fewer) < len(kept) and is_evident(Goal(fewer, goal.conclusion)):
@@ -135,11 +138,6 @@ class Outliner:
         return frozenset(h for h in goal.hypotheses if (h in asked or h in named) and not is_definedness(h))
 
 
-def _needing_no_case(goal: Goal, cases: Sequence[Node]) -> Node | None:
-    """The proof of one case, if it has substance and makes no use of being in that case."""
-    return next((case for case in cases if not case.routine and case.needs.issubset(goal.hypotheses)), None)
-
-
 def is_opaque(term: Term) -> bool:
     return any(part.op in OPAQUE for part in subterms(term))
 
@@ -151,9 +149,11 @@ def is_evident(goal: Goal) -> bool:
         return False
 
 
-def only_names(arguments: Sequence[Any]) -> bool:
-    """Whether an instance only gives sums and entries short names."""
-    return all(value.op == "variable" or is_opaque(value) for value in logic.assignments(arguments[2]).values())
+def only_names(goal: Goal, arguments: Sequence[Any]) -> bool:
+    """Whether an instance only gives short names to parts of the goal."""
+    values = logic.assignments(arguments[2])
+    same = substitute(arguments[1], values) is goal.conclusion
+    return same or all(value.op == "variable" or is_opaque(value) for value in values.values())
 
 
 def general_part(arguments: Sequence[Any]) -> int:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from contourpy import contour_generator
@@ -139,7 +139,8 @@ def _map(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[float
     levels = sorted({float(f"{level:.1g}") for level in np.percentile(shown, [20, 40, 60, 80])}) if len(shown) else []
 
     def fill(low: float, high: float, style: str) -> None:
-        (points,), (offsets,) = contours.filled(low, high)
+        found: Any = contours.filled(low, high)
+        (points,), (offsets,) = found
         canvas.area([] if points is None else np.split(points, offsets[1:-1]), style)
 
     fill(-np.inf, np.inf, "band0")

@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..kernel.printer import show
-from ..kernel.terms import Term
+from ..kernel.terms import Term, variable
 from ..syntax.latex import to_latex
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "inf": r"\infty", "*": r"\,"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
 _INDEX = re.compile(r"(?<=[A-Za-z])\\lbrack ((?:(?!\\lbrack).)*?)\\rbrack ")
+_BESIDE_A_WORD = re.compile(r"\\mathit\{[^{}]*\} (?=[A-Za-z])|(?<![\\A-Za-z])[A-Za-z] (?=\\mathit)")
 INLINE = 56  # a longer formula gets a line of its own
 
 
@@ -59,17 +60,29 @@ def formula(template: str, *parts: Term | Formula) -> Formula:
 
 
 def _of_term(term: Term) -> Formula:
-    """Read as one speaks: a family's index is always a subscript, and "for all" comes after what it governs."""
-    latex, ranges = _INDEX.sub(r"_{\1}", to_latex(term)), []
-    while term.op == "all":
-        head, _, latex = latex.removeprefix(r"\left(\forall ").removesuffix(r"\right)").partition(" : ")
-        ranges.append(Formula(f"{term.label} in {show(term.args[0])}", head))
+    """Read as one speaks: "for all" and "whenever" come after what they govern."""
+    ranges: list[Term] = []
+    guards: list[Term] = []
+    while term.op == "implies" or term.op == "all" and not any(term.label in guard.free for guard in guards):
+        if term.op == "all":
+            ranges.append(Term("member", (variable(term.label), term.args[0])))
+        else:
+            guards.append(term.args[0])
         term = term.args[1]
-    text = show(term).replace(" == ", " = ")
-    if not ranges:
-        return Formula(text, latex)
-    texts, heads = ", ".join(each.text for each in ranges), r",\, ".join(each.latex for each in ranges)
-    return Formula(f"{text} for all {texts}", rf"{latex} \;\text{{ for all }} {heads}")
+    text, latex = show(term).replace(" == ", " = "), _latex(term)
+    for words, terms in ((" for all ", ranges), (" whenever ", guards)):
+        if parts := list(map(_of_term, terms)):
+            text += words + f"{separator(terms)} ".join(part.text for part in parts)
+            latex += rf" \;\allowbreak\text{{{words}}}" + f"{separator(terms)}\\;\\allowbreak ".join(
+                part.latex for part in parts
+            )
+    return Formula(text, latex)
+
+
+def _latex(term: Term) -> str:
+    """For reading, not for reading back: every index is a subscript, and a name of several letters stands apart."""
+    latex = _INDEX.sub(r"_{\1}", to_latex(term)).replace(r"\mathit{eps}", r"\varepsilon ")
+    return _BESIDE_A_WORD.sub(r"\g<0>\\, ", latex)
 
 
 def say(template: str, *fillers: Filler) -> Sentence:

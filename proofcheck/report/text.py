@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ..kernel.printer import show
 from ..kernel.terms import Term
+from ..result import USABLE
 from .explanation import Explanation, stated
 from .prose import INLINE, Formula, Link, Paragraph, Piece, Tag, listed, runs, say
 from .terminal import harmless
@@ -22,7 +23,7 @@ def as_text(explanation: Explanation, width: int | None = None) -> str:
     title = result.name + f" ({result.source})" * bool(result.source)
     head = [Paragraph([title]), *spelled, Paragraph([result.note])]
     expected = [Paragraph([f"The author expects {result.expect}, so the result is: {result.result}."])]
-    blocks = [head, explanation.finding + expected * (result.expect != "proved" and result.verdict != "rejected")]
+    blocks = [head, explanation.finding + expected * (result.expect not in USABLE)]
     if explanation.proof:
         blocks.append([Paragraph(["Proof."], explanation.proof)])
     blocks += [explanation.advice, explanation.attack]

@@ -33,7 +33,7 @@ def closing(node: Node, scope: Scope) -> list[Paragraph]:
     """The last words on a goal that the kernel finds evident."""
     cited, recent = scope.citations(node), node.needs & scope.recent
     if node.impossible or node.goal.conclusion is FALSE:
-        return [line("This contradicts {}.", cited or "the hypotheses")]
+        return [line("With {}, this is a contradiction.", cited) if cited else line("This contradicts the hypotheses.")]
     if recent:
         return [line("With {}, the claim follows.", cited) if cited else line("The claim follows.")]
     if cited:
@@ -137,6 +137,8 @@ def cases(node: Node, scope: Scope) -> list[Paragraph]:
         if not child.routine:
             hard.setdefault(_past_plain_facts(child) if _is_shared(child, found) else child, []).append(case)
     count = len(found) - sum(map(len, hard.values()))
+    if len(hard) == 1 and not count:
+        return scope.tell(next(iter(hard)))
     opening = say("The case {} is" if count == 1 else "The cases {} are", easy) if easy else say("Other cases are")
     told = [line("{} immediate{}.", opening, how)] * bool(count)
     headings = {child: listed(map(conditions, its), "; or ") for child, its in hard.items()}
@@ -297,7 +299,7 @@ def instance(node: Node, scope: Scope) -> list[Paragraph]:
     wanted = wanted or say("{}", scope.shown(claim, context))
     inside = replace(scope, subject=None, taken=scope.taken.union(values))
     neatly = [(variable(name), neat(value, node.goal.context)) for name, value in values.items()]
-    alone = only_names(node.arguments) or not any(map(is_opaque, rest.needs.difference(node.facts)))
+    alone = only_names(node.goal, node.arguments) or not any(map(is_opaque, rest.needs.difference(node.facts)))
     if rest.routine and alone and all(name not in value.free for name in values for value in values.values()):
         change = listed(relation(name, "==", value) for name, value in neatly)
         opening = say("Put {}. ", change) if change else []
