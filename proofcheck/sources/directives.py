@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from ..kernel.printer import show
@@ -20,6 +21,7 @@ DIRECTIVE = re.compile(r"\s*(for|let|log\s+base|skip)(?:\s+|$)", re.IGNORECASE)
 class Context:
     scope: Scope = field(default_factory=Scope)
     conditions: tuple[Term, ...] = ()
+    about: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # each name's conditions, by their places
     mentioned: frozenset[str] = frozenset()  # the names in `for` directives
     skip: str = ""
     doubt: str = ""  # set once a directive could not be read, since a hypothesis may be missing
@@ -49,35 +51,44 @@ class Context:
     def _assume(self, conditions: tuple[Term, ...], named: frozenset[str]) -> Context:
         if closed := [term for term in conditions if not symbols_in(term) and {E, PI} & set(term.args)]:
             raise ReadError(f"e and pi are constants, so '{show(closed[0])}' is no hypothesis")
-        names = (named - self.scope.lets.keys()) | names_in(*conditions)
-        scope = replace(self.scope, names=self.scope.names | names)
-        return replace(self, scope=scope, conditions=self.conditions + conditions, mentioned=self.mentioned | names)
+        written = names_in(*conditions)
+        unbounded = {name for name in named - written if name not in self.scope.lets}  # as in `x in R`
+        mentioned = self.mentioned.union(unbounded, *map(symbols_in, conditions))
+        scope = replace(self.scope, names=self.scope.names.union(written, unbounded))
+        return replace(self, scope=scope, mentioned=mentioned)._extended(conditions)
+
+    def _extended(self, conditions: Sequence[Term]) -> Context:
+        about = dict(self.about)
+        for place, condition in enumerate(conditions, len(self.conditions)):
+            for name in symbols_in(condition) or [""]:
+                about[name] = (*about.get(name, ()), place)
+        return replace(self, conditions=(*self.conditions, *conditions), about=about)
 
     def _define(self, let: Let) -> Context:
+        context = self._rewritten(let) if let.name in self.scope.names and not let.parameters else self
+        names = self.scope.names | (names_in(let.body) - set(let.parameters))
+        return replace(context, scope=replace(self.scope, names=names, lets={**context.scope.lets, let.name: let}))
+
+    def _rewritten(self, let: Let) -> Context:
         """What was said of a variable before it was defined is said of its definition."""
-        value = {} if let.parameters else {let.name: let.body}
+        value = {let.name: let.body}
         lets = {
             name: other if let.name in other.parameters else other._replace(body=substitute(other.body, value))
             for name, other in self.scope.lets.items()
         }
-        names = self.scope.names | (names_in(let.body) - set(let.parameters))
-        scope = replace(self.scope, names=names, lets={**lets, let.name: let})
-        return replace(self, scope=scope, conditions=tuple(substitute(term, value) for term in self.conditions))
+        blank = replace(self, scope=replace(self.scope, lets=lets), conditions=(), about={})
+        return blank._extended([substitute(condition, value) for condition in self.conditions])
 
     def without(self, place: str) -> Context:
         return replace(self, doubt=f"the directive at {place} could not be read, so a hypothesis may be missing")
 
     def applied_to(self, statement: Statement) -> Statement:
         """The statement under those standing hypotheses that bear on it, directly or through one another."""
-        names = _free_names(statement.claim, *statement.conditions)
-        about = {condition: _free_names(condition) for condition in self.conditions}
-        while more := {name for free in about.values() if free & names for name in free} - names:
-            names |= more
-        bearing = [condition for condition, free in about.items() if not free or free & names]
-        own = [condition for condition in statement.conditions if condition not in about]
-        return Statement(statement.claim, (*bearing, *own))
-
-
-def _free_names(*terms: Term) -> frozenset[str]:
-    """The free variables, families and sets."""
-    return frozenset(name for term in terms for name in symbols_in(term))
+        names = ["", *(name for term in (statement.claim, *statement.conditions) for name in symbols_in(term))]
+        places: set[int] = set()
+        for name in names:
+            for place in set(self.about.get(name, ())) - places:
+                places.add(place)
+                names += [other for other in symbols_in(self.conditions[place]) if other != name]
+        bearing = [self.conditions[place] for place in sorted(places)]
+        return Statement(statement.claim, tuple(dict.fromkeys([*bearing, *statement.conditions])))

@@ -17,7 +17,8 @@ from ..syntax.vocabulary import set_of
 from .rows import MAX_FILE_SIZE, read_text
 
 MAX_INPUTS = 2_000
-_INPUTS = set_of(r"\input \include \subfile \import \subimport \usepackage \RequirePackage \documentclass")
+MAX_UNCLOSED = 20  # in one file; each costs a search to its end
+_INPUTS = set_of(r"\input \include \subfile \import \subimport \usepackage \RequirePackage")
 _STATEMENTS = set_of("theorem lemma proposition corollary claim fact thm lem prop cor restatable")
 _ASIDES = ("rem", "rmk", "example", "note", "def", "ass")  # theorem-like, but no proof is theirs
 
@@ -45,7 +46,8 @@ class Sources:
         """The text between two places, on one line and without its comments."""
         index = bisect_right(self.starts, start) - 1
         start, end = start - self.starts[index], min(end, start + 2_000) - self.starts[index]
-        return " ".join(re.sub(r"(?<!\\)%.*", "", self.files[index][1][start:end]).split())
+        text = " ".join(re.sub(r"(?<!\\)%.*", "", self.files[index][1][start:end]).split())
+        return text + "}" * (text.count("{") - text.count("}"))
 
 
 class Event(NamedTuple):
@@ -75,11 +77,15 @@ class Document:
         offset = self.sources.add(name, text)
         self.open_files.append(path)
         expansion = Expansion(scan(text, offset), self.macros)
-        while expansion.stream.rest and not self.ended:
+        for _ in range(MAX_UNCLOSED):
             try:
                 yield from self._walk(iter(expansion), expansion)
+                break
             except ReadError as error:  # an argument that is never closed: reading goes on after its brace
                 yield Event("error", Token("", max(error.start, offset), error.end), error.reason)
+        else:
+            reason = past_limit("the number of unclosed arguments", MAX_UNCLOSED) + ", so the rest was not read"
+            yield Event("error", Token("", offset + len(text), offset + len(text)), reason)
         self.open_files.pop()
 
     def _walk(self, tokens: Iterator[Token], expansion: Expansion) -> Iterator[Event]:
@@ -111,7 +117,7 @@ class Document:
             elif text in _INPUTS:
                 yield from self._input(token, expansion)
             elif text == RUNAWAY:
-                yield Event("error", token, past_limit("the number of tokens that this macro makes", MAX_EXPANSION))
+                yield Event("unread", token, past_limit("the number of tokens that this macro makes", MAX_EXPANSION))
             elif text == "\\endinput":
                 stream.rest.clear()
             if self.ended:
@@ -170,7 +176,7 @@ class Document:
         else:
             words = list(iter(lambda: stream.take() if stream.peek().text.strip() else None, None))
         written = spell(list(Expansion(words, self.macros))).strip('"')
-        suffix = {"\\usepackage": ".sty", "\\RequirePackage": ".sty", "\\documentclass": ".cls"}.get(command.text)
+        suffix = {"\\usepackage": ".sty", "\\RequirePackage": ".sty"}.get(command.text)
         for name in written.split(",") if suffix else [written]:
             try:
                 path = self._find(name.strip(), suffix or ".tex")
@@ -181,7 +187,8 @@ class Document:
             if path not in self.packages:
                 self.packages |= {path} if suffix else set()
                 try:
-                    yield from self._file(path, path.relative_to(self.folder).as_posix())
+                    events = self._file(path, path.relative_to(self.folder).as_posix())
+                    yield from (event for event in events if not suffix or event.kind == "directive")
                 except (OSError, ReadError) as reason:
                     yield Event("unread", command, f"{name} was not read: {getattr(reason, 'strerror', reason)}")
 

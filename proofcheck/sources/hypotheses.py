@@ -9,16 +9,21 @@ _PRIME = 2**61 - 1
 
 def symbols_in(term: Term) -> list[str]:
     """The free variables, families and sets, in reading order."""
-    named = (part for part in subterms(term) if part.op in ("variable", "entry", "space"))
-    return list(dict.fromkeys(part.label for part in named if part.op != "variable" or part.label in term.free))
+    named = (part for part in subterms(term) if part.op != "variable" or part.label in term.free)
+    return list(dict.fromkeys(filter(None, map(_symbol, named))))
+
+
+def _symbol(term: Term) -> str:
+    """A hypothesis on a variable p says nothing of a family p, so that one is p[]."""
+    return f"{term.label}[]" if term.op == "entry" else term.label if term.op in ("variable", "space") else ""
 
 
 def cancels(symbol: str, link: Term) -> bool:
     """Whether the difference of the two sides is plainly the same for every value of this symbol."""
-    return _fingerprint(link, "") == _fingerprint(link, symbol)
+    return _fingerprint(link, None) == _fingerprint(link, symbol)
 
 
-def _fingerprint(link: Term, moved: str) -> int:
+def _fingerprint(link: Term, moved: str | None) -> int:
     """The difference of the sides modulo a prime, at an arbitrary point, with a hash standing for each function."""
 
     def value(term: Term, args: list[int]) -> int:
@@ -37,7 +42,7 @@ def _fingerprint(link: Term, moved: str) -> int:
                 return args[0] * pow(args[1], -1, _PRIME) % _PRIME
             case "pow" if term.args[1].op == "number" and term.args[1].label.q == 1 and args[1] < 100:
                 return pow(args[0], args[1], _PRIME)
-        return pow(zlib.crc32(f"{term.op} {term.label} {term.label == moved} {args}".encode()), 65537, _PRIME)
+        return pow(zlib.crc32(f"{term.op} {term.label} {_symbol(term) == moved} {args}".encode()), 65537, _PRIME)
 
     return fold(link, value)
 
@@ -47,7 +52,7 @@ def is_unbounded_in(symbol: str, link: Term) -> bool:
 
     def count(term: Term, args: list[int]) -> int:
         linear = term.op in ("chain", "add", "sub", "neg", "mul", "sum") or term.op == "div" and not args[1]
-        return int(term.label == symbol) + sum(args) * (1 if linear else 2)
+        return int(_symbol(term) == symbol) + sum(args) * (1 if linear else 2)
 
     return fold(link, count) == 1
 

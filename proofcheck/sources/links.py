@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..kernel.terms import Statement, subterms
+from ..kernel.terms import Statement, Term, subterms, variable
 from ..syntax import ReadError, tex
 from ..syntax.brackets import nest
 from ..syntax.errors import MAX_LENGTH, past_limit
@@ -95,24 +95,32 @@ def row_of(link: Link, row: Row, context: Context, sources: Sources, own_letters
     try:
         with located(""):
             written = statement_of([*link.left, link.sign, *link.right], link.chain.conditions, scope)
-            mentioned = context.mentioned | _bounded(link.chain, scope)
-            statement = context.applied_to(
-                Statement(written.claim, (*written.conditions, *whole_limits(written.claim)))
-            )
+            mentioned = _bounded(link.chain, scope)
+            whole = whole_limits(written.claim)
     except ReadError as error:
-        return replace(row, skipped=error.reason)
-    claim = statement.claim
-    unmentioned = [name for name in symbols_in(claim) if name not in mentioned]
+        if not link.chain.conditions:
+            return replace(row, skipped=error.reason)
+        # What holds without the conditions holds with them.
+        alone = link._replace(chain=replace(link.chain, conditions=[]), doubt="the conditions beside it were not read")
+        return row_of(alone, row, context, sources, own_letters)
+    claim = written.claim
+    unmentioned = [name for name in symbols_in(claim) if name not in context.mentioned and name not in mentioned]
     needs = [name for name in unmentioned if not cancels(name, claim)]
-    known = {name: scope.symbols.by_name[name] for name in unmentioned if name in scope.symbols.by_name}
-    legend = [f"{name} is {sources.excerpt(symbol.start, symbol.end)}" for name, symbol in known.items()]
+    known = filter(None, (scope.symbols.by_name.get(name.removesuffix("[]")) for name in unmentioned))
+    legend = [f"{symbol.name} is {sources.excerpt(symbol.start, symbol.end)}" for symbol in known]
     row = replace(row, unmentioned=tuple(unmentioned), needs=tuple(needs), legend=tuple(legend))
-    families = {term.label for term in subterms(claim) if term.op == "entry"}
-    if families and any(is_unbounded_in(name, claim) for name in needs if name in families or name in known):
-        return replace(row, skipped=needing(needs))  # a search among sums would cost much, and tell nothing
+    if any(name.endswith("[]") for name in needs) and any(
+        is_unbounded_in(name, claim) for name in needs if _is_opaque(name, scope)
+    ):
+        return replace(row, skipped=needing(needs))  # a search among families would cost much, and tell nothing
+    statement = context.applied_to(Statement(claim, (*written.conditions, *whole)))
     return replace(
-        row, statement=statement, doubt=context.doubt or link.doubt or _misreading(link, statement, scope, own_letters)
+        row, statement=statement, doubt=context.doubt or link.doubt or _misreading(link, statement, own_letters)
     )
+
+
+def _is_opaque(name: str, scope: Scope) -> bool:
+    return name.endswith("[]") or name in scope.symbols.by_name
 
 
 def _bounded(chain: Chain, scope: Scope) -> set[str]:
@@ -125,7 +133,7 @@ def _bounded(chain: Chain, scope: Scope) -> set[str]:
     return names
 
 
-def _misreading(link: Link, statement: Statement, scope: Scope, own_letters: frozenset[str]) -> str:
+def _misreading(link: Link, statement: Statement, own_letters: frozenset[str]) -> str:
     """Why a failure may come from notation, not from a slip."""
     ops = {term.op for term in subterms(statement.claim)}
     if "h" in ops and any(node.kind == "NAME" and node.text == "h" for node in descend([*link.left, *link.right])):
@@ -134,6 +142,10 @@ def _misreading(link: Link, statement: Statement, scope: Scope, own_letters: fro
         return f"{constant} was read as the constant, but the paper also uses that letter for something else"
     if any(re.fullmatch(r"\([0-9]+(\.[0-9]+)?\)", key(side)) for side in (link.left, link.right)):
         return "a number in brackets may refer to an equation"
+    entries = [term for term in subterms(statement.claim) if term.op == "entry"]
+    for index in sorted({name for term in entries for name in term.free} & statement.claim.free):
+        if Term("integer", (variable(index),)) not in statement.conditions:
+            return f"the index {index} is not said to be an integer"
     left, right = statement.claim.args
     fixed = any(term.op == "chain" and "==" in term.label and left.free & term.free for term in statement.conditions)
     opens_chain = link.left[0] is link.chain.nodes[0]

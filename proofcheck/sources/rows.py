@@ -55,14 +55,14 @@ def offer_side_file(rows: Iterable[Row]) -> str:
     if not needy:
         return ""
     lines = [
-        "# Hypotheses for links that could not be checked without them. Fill in a line, remove its #, and run again",
-        "# with --side and this file. Directives before the first [heading] apply to the whole paper.",
+        "# Hypotheses for the links that need them. Fill in a line, remove its first #, and run again with --side",
+        "# and this file. Directives before the first [heading] apply to the whole paper.",
         "",
-        f"# for ...    ({', '.join(sorted({name for row in needy for name in row.needs or row.unmentioned}))})",
+        f"# for ...    # {', '.join(sorted({name for row in needy for name in row.unmentioned}))}",
     ]
     for (file, line), group in groupby(needy, lambda row: (row.file, row.line)):
         lines += ["", f"[{file} {line}]"]
         for row in group:
             lines += [f"# {row.text[:200]}", *(f"#   {entry[:200]}" for entry in row.legend)]
-            lines.append(f"# for ...    ({', '.join(row.needs or row.unmentioned)})")
+            lines.append(f"# for ...    # {', '.join(row.unmentioned)}")
     return "\n".join(map(printable, lines)) + "\n"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from .errors import MAX_NESTING, past_limit
+from .errors import MAX_NESTING, MAX_PARTS, past_limit
 from .nodes import TOUCHING, Node, at, error
 from .vocabulary import set_of
 
@@ -10,6 +10,7 @@ PAIRS = frozenset({"()", "[]", "{}", "⁅⁆", "||", "‖‖", "⌊⌋", "⌈⌉
 GROUPING = frozenset({"()", "[]", "{}", "⁅⁆"})
 _ENDS_OPERAND = set_of("NAME WORD NUMBER BRACKET FRACTION BINOMIAL ROOT SUP SUB BANG POSITIVE_PART BAD")
 _STARTS_OPERAND = set_of("NAME WORD NUMBER BRACKET FRACTION BINOMIAL ROOT FUNCTION OPERATOR RADICAL BAR")
+_DEEPEST_BARS = 8
 _BETWEEN_FORMULAS = frozenset({"RELATION", "COMMA", "AND", "IN"})
 
 
@@ -74,8 +75,8 @@ def _facing(nodes: Sequence[Node]) -> frozenset[int]:
     """The places of the bars that open. Two ways to reach each state are enough to show an ambiguity."""
     states: dict[tuple[int, bool], list[frozenset[int]]] = {(0, False): [frozenset()]}  # by depth and "just closed"
     bars = [node for node in nodes if node.kind == "BAR"]
-    if len(bars) > MAX_NESTING:
-        raise error(past_limit("the number of bars side by side", MAX_NESTING) + "; use abs()", bars[0])
+    if len(bars) > MAX_PARTS:
+        raise error(past_limit("the number of bars side by side", MAX_PARTS) + "; use abs()", bars[0])
     for index, node in enumerate(nodes):
         if node.kind in _BETWEEN_FORMULAS:
             states = {state: ways for state, ways in states.items() if not state[0]}
@@ -89,7 +90,7 @@ def _facing(nodes: Sequence[Node]) -> frozenset[int]:
                 moved.setdefault((depth - 1, True), []).extend(ways)
             if not (after_operand and depth) or node.text == "|" and at(nodes, index + 1).kind in _STARTS_OPERAND:
                 moved.setdefault((depth + 1, False), []).extend(way | {index} for way in ways)
-        states = {state: ways[:2] for state, ways in moved.items()}
+        states = {state: ways[:2] for state, ways in moved.items() if state[0] <= _DEEPEST_BARS}
     ways = states.get((0, True), [])
     if not ways:
         raise error("the bars do not pair up", bars[0], bars[-1])

@@ -2,7 +2,7 @@
 
 import re
 
-from .vocabulary import set_of
+from .vocabulary import BIG_OPERATORS, set_of
 
 
 def _each(names: str, value: int) -> dict[str, int]:
@@ -74,8 +74,7 @@ TEXT = set_of(r"\text \textrm \textnormal \textup \textit \textsf \texttt \texts
 # How many arguments a command brings along when it is itself a script without braces, as in x^\frac12.
 ARGUMENTS = dict.fromkeys(STACKED, 2) | dict.fromkeys([*DECORATIONS, *UPRIGHT, *TEXT, "\\sqrt"], 1)
 
-# These make opaque terms. The first kind reaches to the end of its product, as a sum does.
-BIG_OPERATORS = set_of("sum prod int iint oint sup inf lim limsup liminf min max argmin argmax arg")
+# These make opaque terms.
 OPERATORS = frozenset(f"\\{name}" for name in (*BIG_OPERATORS, "Pr", "det", "dim", "deg", "gcd", "nabla"))
 AVERAGES = frozenset({"E_bb", "P_bb", "Q_bb", "V_bb", "E_bf", "P_bf"})
 

@@ -2,6 +2,7 @@
 
 MAX_LENGTH = 100_000  # characters in one formula
 MAX_NESTING = 200  # brackets inside brackets
+MAX_PARTS = 1_000  # bars or big operators in one formula, and comma-separated parts in one row
 WIDTH = 100  # of the excerpt shown above a caret
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .nodes import Node, at, descend, split
+from .errors import MAX_PARTS, past_limit
+from .nodes import Node, at, descend, error, split
 from .pieces import INFIX, REASONS, SIGNS, Piece, cut, holds, is_remark
 from .symbols import key
 from .vocabulary import set_of
@@ -30,6 +31,8 @@ def arrange(nodes: Sequence[Node], typed: bool) -> list[Chain]:
         if not rows or piece.follows("ROW") or piece.nodes[0].kind in SIGNS and _ends_a_remark(rows[-1], piece):
             rows.append([])
         rows[-1].append(piece)
+        if len(rows[-1]) > MAX_PARTS:
+            raise error(past_limit("the number of parts in a row", MAX_PARTS), piece.nodes[0])
     display = _Display(typed)
     for row in rows:
         if not display.chains and row[0].nodes[0].kind == "FOR":
@@ -96,7 +99,7 @@ class _Display:
             chain.nodes += piece.nodes
         elif (not opens_row or is_remark(first)) and _is_aside(piece):
             _note_remark([piece], chain)
-        elif [node.kind for node in chain.nodes] == ["BAD"] and chain.nodes[0].text.isalpha():  # only words so far
+        elif [node.kind for node in chain.nodes[:2]] == ["BAD"] and chain.nodes[0].text.isalpha():  # only words so far
             chain.nodes = list(piece.nodes)
         elif has_sign and opens_row and _is_left_side(chain) and not piece.follows("COMMA", "PERIOD"):
             self._start([first.refused("this row may or may not continue the one above"), *piece.nodes])
@@ -156,7 +159,7 @@ def _is_aside(piece: Piece) -> bool:
     """A remark, or a tag such as (3), (b) or (x > 0), that is set off from the formula."""
     first = piece.nodes[0]
     if len(piece.nodes) > 1 and first.kind == "BRACKET":
-        return False
+        return is_remark(first) and piece.nodes[1].kind == "REMARK"
     if not piece.follows("QUAD", "COLUMN") or len(piece.nodes) > 1:
         return is_remark(first)
     if first.kind == "BRACKET":

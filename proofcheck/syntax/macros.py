@@ -27,6 +27,15 @@ _TOKEN = re.compile(
 _TAKES_ARGUMENTS = dict.fromkeys(set_of(r"\frac \tfrac \dfrac \nicefrac \sfrac \binom \tbinom \dbinom"), 2)
 _TAKES_ARGUMENTS |= dict.fromkeys(set_of(r"\sqrt \hat \widehat \bar \overline \tilde \widetilde"), 1)
 _COMMANDS = set_of(r"\newcommand \renewcommand \providecommand \DeclareRobustCommand \newrobustcmd")
+_TESTS = set_of(
+    r"\if \ifx \ifnum \ifdim \ifcase \ifcat \ifodd \ifdefined \ifcsname \ifmmode \ifhmode \ifvmode \ifinner \ifvoid "
+    r"\ifpdf \ifxetex \ifluatex"
+)
+# Style files redefine these in terms of themselves, or of TeX's insides. No formula's meaning depends on that.
+_KEPT = set_of(
+    r"\tiny \scriptsize \footnotesize \small \normalsize \large \Large \LARGE \huge \Huge \section \chapter \label "
+    r"\ref \eqref \cite \tag \qed \qedhere \footnote \begin \end \input \[ \] \\"
+)
 
 
 class Token(NamedTuple):
@@ -127,6 +136,8 @@ class Macros:
         self.spent = 0
 
     def define(self, name: str, macro: Macro | None, everywhere: bool = False) -> None:
+        if name in _KEPT:
+            return
         if not everywhere:
             self.shadowed[-1].setdefault(name, self.defined.get(name))
         if macro is None:
@@ -181,7 +192,7 @@ class Expansion:
             return True
         if name in _TAKES_ARGUMENTS and self.macros.defined and self.stream.upcoming().text != "[":
             self._brace_macros(token)
-        return self._define(name) or self._branch(name)
+        return self._define(name) or self._branch(token)
 
     def _environment(self, token: Token) -> bool:
         self.stream.upcoming()
@@ -283,37 +294,40 @@ class Expansion:
         simple = spell(pattern) == "".join(f"#{number + 1}" for number in range(count))
         return Macro(body, count) if simple else _unread(name)
 
-    def _branch(self, command: str) -> bool:
+    def _branch(self, token: Token) -> bool:
         """Follow \\iffalse and the switches of \\newif. Both branches of any other test are read."""
-        switches = self.macros.switches
+        command, switches = token.text, self.macros.switches
         if command == "\\newif":
             switches[self._name()] = False
         elif (switch := "\\if" + re.sub("(true|false)$", "", command[1:])) in switches and switch[3:] != command[1:]:
             switches[switch] = command.endswith("true")
         elif command in switches:
-            if switches[command] or self._skip_branch() == "\\else":
+            if switches[command] or self._skip_branch(token) == "\\else":
                 self.branches.append(True)
         elif command in ("\\else", "\\fi") and self.branches:
             if decided := self.branches[-1]:
-                command = self._skip_branch() if command == "\\else" else command
+                command = self._skip_branch(token) if command == "\\else" else command
             if command == "\\fi":
                 self.branches.pop()
             return decided
         else:
-            if _is_test(command):
+            if self._is_test(command):
                 self.branches.append(False)
             return False
         return True
 
-    def _skip_branch(self) -> str:
+    def _skip_branch(self, opener: Token) -> str:
         depth = 0
-        while (text := self.stream.take().text) and (depth or text not in ("\\else", "\\fi")):
-            depth += _is_test(text) - (text == "\\fi")
-        return text
+        for ahead in range(len(self.stream.rest)):
+            text = self.stream.peek(ahead).text
+            if text in ("\\else", "\\fi") and not depth:
+                del self.stream.rest[-1 - ahead :]
+                return text
+            depth += self._is_test(text) - (text == "\\fi")
+        raise ReadError(f"this '{opener.text}' has no \\fi", opener.start, opener.end)
 
-
-def _is_test(command: str) -> bool:
-    return command.startswith("\\if") and command not in ("\\iff", "\\ifthenelse", "\\iftoggle", "\\ifbool")
+    def _is_test(self, command: str) -> bool:
+        return command in _TESTS or command in self.macros.switches or command.startswith("\\if@")
 
 
 def _moved(token: Token, use: Token) -> Token:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from .brackets import GROUPING, PAIRS, pair_bars
-from .commands import BIG_OPERATORS
+from .errors import MAX_PARTS, past_limit
 from .nodes import NOTHING, SET_APART, SPACED, TOUCHING, Node, at, descend, error, split
 from .pieces import tidy
 from .scope import Scope
 from .sums import index_of, limits, measure
 from .symbols import LAYOUT, key, letters_in, suggest
-from .vocabulary import FUNCTION_NAMES, set_of
+from .vocabulary import BIG_OPERATORS, FUNCTION_NAMES, set_of
 from .words import SIDES, Words
 
 _ORDERS = set_of("O o Omega Theta omega O_tilde O_cal O_cal_tilde Omega_tilde Theta_tilde o_p O_p o_P O_P")
@@ -59,6 +59,9 @@ class _Names:
     def __init__(self, parts: Sequence[Sequence[Node]], scope: Scope) -> None:
         self.scope = scope
         everything = list(descend(node for part in parts for node in part))
+        operators = [node for node in everything if node.text in BIG_OPERATORS]
+        if len(operators) > MAX_PARTS:
+            raise error(past_limit("the number of sums, maxima and other operators", MAX_PARTS), operators[MAX_PARTS])
         levels = [*parts, *(node.children for node in everything if node.children)]
         self.bare = {name for part in parts for name in bare_names(part)}
         self.functions = {

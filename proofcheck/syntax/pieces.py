@@ -72,7 +72,9 @@ def _continues(breaks: list[Node], nodes: Sequence[Node], index: int) -> bool:
         return True
     # A minus sign that opens a row, or follows a wide space, opens a new formula if that has a relation of its own.
     ahead = index
-    while at(nodes, ahead).kind not in ("", "ROW", "FOR", "REMARK", *SIGNS):
+    while at(nodes, ahead).kind not in ("", "ROW", "QUAD", "FOR", "REMARK", *SIGNS):
+        ahead += 1
+    while at(nodes, ahead).kind in ("QUAD", "COLUMN"):
         ahead += 1
     return at(nodes, ahead).kind not in SIGNS
 

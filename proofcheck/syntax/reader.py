@@ -1,9 +1,12 @@
 """Text to terms: tokens, brackets, layout, names, the grammar, and last the rules of scope."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from ..kernel.errors import Rejected
 from ..kernel.terms import MAX_DEPTH, RESERVED, Statement, Term
@@ -12,12 +15,14 @@ from .brackets import nest
 from .errors import MAX_LENGTH, ReadError, past_limit
 from .expressions import build
 from .layout import arrange, conditions_in
-from .macros import Expansion, Macros, scan
 from .names import resolve
 from .nodes import Node, at, error, split
 from .parser import parse
 from .scope import Let, Scope
 from .vocabulary import FUNCTION_NAMES
+
+if TYPE_CHECKING:
+    from .macros import Macros
 
 Names = Iterable[str] | Scope  # the names already in use, such as those of a step's claim
 Lets = Iterable[Let | str]
@@ -97,7 +102,7 @@ def tokenize(text: str, macros: Macros | None = None, offset: int = 0) -> list[N
         raise ReadError("% starts a comment in LaTeX; write a percentage as a fraction", offset + percent.start() + 1)
     from . import tex  # plain text, the usual case, starts faster without it
 
-    return nest(tex.tokenize(list(Expansion(scan(text, offset), macros or Macros())), typed=True))
+    return nest(tex.tokenize_typed(text, macros, offset))
 
 
 def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:

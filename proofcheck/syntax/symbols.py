@@ -80,6 +80,10 @@ def key(nodes: Sequence[Node]) -> str:
 def _key(node: Node) -> str:
     if node.kind == "BRACKET":
         return node.text[0] + key(node.children) + node.text[1]
+    if node.note == "plain":  # N_i is spelled as LaTeX spells it
+        stem, *parts = node.text.split("_")
+        below = ",".join(part for part in parts if part not in MARKS)
+        return "_".join([stem, *(part for part in parts if part in MARKS)]) + (f"{{_{{{below}}}}}" if below else "")
     return "var" * (node.note == "var") + node.text + (f"{{{key(node.children)}}}" if node.children else "")
 
 

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from . import commands
 from .errors import past_limit
-from .macros import END, MAX_EXPANSION, RUNAWAY, Stream, Token, scan, spell
+from .macros import END, MAX_EXPANSION, RUNAWAY, Expansion, Macros, Stream, Token, scan, spell
 from .nodes import SET_APART, SPACED, TOUCHING, Node, at
 from .plain import unusual
 from .symbols import LAYOUT, attach, key, marked
@@ -24,6 +24,10 @@ def tokenize(tokens: Sequence[Token], typed: bool) -> list[Node]:
     }
     prose = typed and any(token.text in ("$", "\\(") for token in tokens)
     return _Lexer(tokens, typed, letters, prose).run()
+
+
+def tokenize_typed(text: str, macros: Macros | None, offset: int) -> list[Node]:
+    return tokenize(list(Expansion(scan(text, offset), macros or Macros())), typed=True)
 
 
 def _standardize(tokens: Sequence[Token]) -> list[Token]:
@@ -150,7 +154,7 @@ class _Lexer:
             self._group(place, self.stream.until("}", Token(text, place.start, place.end)))
         elif text == "&":
             self._emit(place.become("COLUMN", "&"))
-        elif self.in_text and self.prose and text not in "()[],":
+        elif self.in_text and self.prose and text not in "()[],.":
             self._emit(place.become("REMARK", text))
         else:
             # TeX prints n!=1 as a factorial, and only a typist's x != 1 is an inequality.
@@ -262,8 +266,12 @@ class _Lexer:
         elif name in commands.TRANSPARENT:
             for _ in range(commands.TRANSPARENT[name]):
                 self.stream.argument()
-            self.stream.put_back(self.stream.argument())
+            inside = self.stream.argument()
+            braces = [Token(brace, place.start, place.end) for brace in "{}" if spell(inside[:1]) in commands.SWITCHES]
+            self.stream.put_back([*braces[:1], *inside, *braces[1:]])
         elif name == "\\\\":
+            if self.stream.peek().text == "*":
+                self.stream.take()
             if self.stream.peek().text == "[" and any(unit in spell(self.stream.rest[-7:]) for unit in commands.UNITS):
                 self.stream.optional()
             self._emit(place.become("ROW", "\\\\", note="one formula" * self.one_formula))
@@ -352,7 +360,11 @@ class _Lexer:
         if word in FUNCTION_NAMES or word in ("h", "gamma") and place.text == "\\operatorname":
             return [place.become("FUNCTION", FUNCTION_NAMES.get(word, word))]
         if is_name and word not in WORDS:
-            return [place.become("OPERATOR" if place.text == "\\operatorname" else "NAME", word, note="upright")]
+            return [
+                place.become(
+                    "OPERATOR" if place.text == "\\operatorname" and word != "e" else "NAME", word, note="upright"
+                )
+            ]
         lexer = _Lexer(tokens, False, self.letters, prose=place.text in commands.TEXT or word.strip() in WORDS)
         lexer.in_text, lexer.gap = lexer.prose, SPACED
         inside = lexer.run()
@@ -389,6 +401,8 @@ def _symbol(place: Node) -> Node:
         return place.become("FUNCTION", FUNCTION_NAMES[name])
     if place.text in commands.OPERATORS:
         return place.become("OPERATOR", name)
+    if name in ("because", "therefore"):
+        return place.become("REMARK", name)
     if place.text == RUNAWAY:
         return place.refused(past_limit("the number of tokens that this macro makes", MAX_EXPANSION))
     return place.refused(f"the macro {place.text} is not defined, or is not read")

@@ -27,6 +27,9 @@ FUNCTION_NAMES |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "s
 FUNCTION_NAMES |= {"arsinh": "asinh", "artanh": "atanh", "binom": "binomial", "ceiling": "ceil", "Abs": "abs"}
 FUNCTION_NAMES |= {"Min": "min", "Max": "max"}
 
+# Each makes an opaque term that reaches to the end of its product, as a sum does.
+BIG_OPERATORS = set_of("sum prod int iint oint sup inf lim limsup liminf min max argmin argmax arg")
+
 _SPELLINGS = {
     ("RELATION", "<="): r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq",
     ("RELATION", ">="): r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq",

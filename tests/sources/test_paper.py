@@ -71,6 +71,8 @@ def test_saved_on_windows(tmp_path):
         (r"\text{(I)} &\le a \\ \text{(II)} &\le b", "? term_I <= a; ? term_II <= b"),
         (r"\eqref{one} &\le a \\ \eqref{two} &\le b \le n", "skipped; skipped; ? b <= n"),
         (r"{\rm e}^x \ge 1 \eqno(3)", "exp(x) >= 1"),
+        (r"x &\le a \quad \text{(by (2)).} \\* &\le \operatorname{e}^b \text{.}", "x <= a; a <= exp(b)"),
+        (r"\mathop{\rm kl}(x, a) \ge 0 \quad \because x \le 1", "kl(x, a) >= 0"),
         # Opaque terms
         (r"\|g\|_2^2 + 3 \le 2 + \left\lVert g \right\rVert_2^2", "norm_g_2^2 + 3 <= 2 + norm_g_2^2"),
         (r"2(\mathbb{E}[X] + 1) \le 2\mathbb{E}(X)", "2*(E_of_X + 1) <= 2*E_of_X"),
@@ -92,7 +94,7 @@ def test_saved_on_windows(tmp_path):
         (r"a = \sqrt x", "? a == sqrt(x)"),
         (r"\sqrt x \le x \quad \text{as } x \to \infty", "? sqrt(x) <= x"),
         (r"x \le 2 \quad \text{w.h.p.}", "? x <= 2"),
-        (r"x^2 \le x \quad \text{for small } x", "skipped"),
+        (r"x^2 \le x \quad \text{for small } x", "? x^2 <= x"),
         (r"\text{minimize} \quad & x \\ \text{subject to} \quad & x \ge 3 \\ & a \le 1", "? x >= 3; ? a <= 1"),
         (r"(3) \le x", "? 3 <= x"),
         (r"h(x) \le x", "? h(x) <= x"),
@@ -122,8 +124,11 @@ def test_display(read, display, expected):
         (r"\newif\iflong \longtrue \iflong \def\c{1} \else \def\c{2} \fi \[ \c > 0 \]", ["1 > 0"]),
         (r"\let\old\le \renewcommand\le{\old} \[ 1 \le 2 \]", ["1 <= 2"]),
         (r"\newenvironment{eq}{\begin{equation}}{\end{equation}} \begin{eq} 1 < 2 \end{eq}", ["1 < 2"]),
+        (r"\iffalse \newif\ifdraft \ifstrequal{a}{b} \fi \[ 1 < 2 \]", ["1 < 2"]),
+        (r"\iffalse \[ 1 < 2 \]", ["error", "1 < 2"]),
+        (r"\renewcommand\small{\@setfontsize\small 9} \small \[ \small 1 < 2 \]", ["1 < 2"]),
         (r"\def\f(#1){#1} \[ \f(1) < 2 \]", ["skipped"]),
-        (r"\def\a{\a x} \[ \a < 1 \] \a \[ 1 < 2 \]", ["skipped", "error", "1 < 2"]),
+        (r"\def\a{\a x} \[ \a < 1 \] \a \[ 1 < 2 \]", ["skipped", "skipped", "1 < 2"]),
         (r"\[ 1 < \frac{2 \] \[ 1 < 2 \] \[ 1 < 3", ["skipped", "1 < 2", "error"]),
         ("% proofcheck: log base 2\n\\[ \\log 4 > \\ln 4 \\]", ["log2(4) > ln(4)"]),
     ],
@@ -149,6 +154,22 @@ def test_a_symbol_that_cancels_can_still_leave_a_side_undefined(read):
 
 def test_naming_a_real_variable_mentions_it(read):
     assert outcome(read("% proofcheck: for y in R\n\\[ y^2 > 0 \\]")[0]) == "y^2 > 0"
+
+
+@pytest.mark.parametrize(
+    "directive, display, expected",
+    [
+        ("N_i(T) >= 0", r"N_i\left(T\right) > 0", "N_i_of_T > 0"),
+        (r"\mathbb{E}[L] \ge 0", r"\mathbb{E}\big[L\big] > 0", "E_of_L > 0"),
+        ("mu_hat_i >= 0, x_tp1 > 0", r"\widehat\mu_i > x_{t+1}", "mu_hat_i > x_tp1"),
+        ("p > 0", r"\sum_{i=1}^2 p_i^3 > 0", "? sum(i in 1..2, p[i]^3) > 0"),
+        ("all(i in 1..2, p[i] > 0)", r"\sum_{j=1}^2 p_j^3 > 1", "sum(j in 1..2, p[j]^3) > 1"),
+        ("all(i in 1..2, p[i] > 0)", "i > 0", "? i > 0"),
+        ("all(i in 1..2, p[i] > 0), 1 <= k <= 2", "p_k > 0", "? p[k] > 0"),
+    ],
+)
+def test_what_a_directive_mentions(read, directive, display, expected):
+    assert [outcome(row) for row in read(f"% proofcheck: for {directive}\n\\[ {display} \\]")] == [expected]
 
 
 SCOPES = r"""
@@ -190,7 +211,7 @@ def test_the_offered_side_file_can_be_filled_in(read):
     offer = offer_side_file(read(paper))
     assert r"E_of_X is \mathbb{E}[X]" in offer
     assert read(paper, offer) == read(paper, "")
-    filled = offer.removesuffix("# for ...    (E_of_X, y)\n") + "for E_of_X <= 0 <= y"
+    filled = offer.removesuffix("# for ...    # E_of_X, y\n") + "for E_of_X <= 0 <= y    # E_of_X, y"
     assert [outcome(row) for row in read(paper, filled)] == ["1 < 2", "E_of_X <= y"]
     assert offer_side_file(read(paper, filled)) == ""
 
