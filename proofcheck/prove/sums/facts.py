@@ -81,6 +81,9 @@ def _choices(clause: Term, seen: Collection[tuple[Place, Term]], goal: Goal) -> 
         options.append(list(dict.fromkeys(values)) or _members(goal, domain))
     if matched or not families_in(condition) or not bound:
         yield from islice(product(*options), MAX_INSTANCES)
+    elif len(bound) == 1 and bound[0][1].op == "range" and not indices_in(goal.conclusion):
+        shared = keys(condition) & keys(goal.conclusion)  # any one member may say something about a parameter
+        yield from [bound[0][1].args[:1]] if any(not is_size(goal, atom) for atom in shared) else []
 
 
 def _members(goal: Goal, domain: Term) -> list[Term]:

@@ -11,12 +11,15 @@ from ...kernel.evidence import Proof
 from ...kernel.goals import Goal
 from ...kernel.sums import Combination, weighted
 from ...kernel.terms import ONE, ZERO, Term, fresh, relation, variable
+from .facts import is_size
 from .prover import Prover, Scope
 from .script import Script
-from .shapes import Space, holds, key, keys, ordered, over_space, plus, replaced, space_of, sums_in
+from .shapes import Space, atoms, holds, key, keys, ordered, over_space, plus, replaced, space_of, sums_in
 from .spans import Formal
-from .termwise import add_sign, compare
+from .termwise import add_sign, by_restating, compare
 from .view import Member, View
+
+MAX_MONOMIALS = 6
 
 
 def define(prover: Prover, script: Script, term: Term) -> bool:
@@ -24,8 +27,17 @@ def define(prover: Prover, script: Script, term: Term) -> bool:
         if term.label not in inner.free and prover.define(script, inner) and _divides(term.args[1], inner):
             add_sign(prover, script, inner)
     if term.op == "sum":
-        return script.apply(sums.summable, term, by=prover.pointwise)
+        return script.apply(sums.summable, term, by=prover.pointwise) or (
+            _sign_parameters(prover, script, term) and script.apply(sums.summable, term, by=prover.pointwise)
+        )
     return _by_exchange(prover, script, term) or _by_domination(prover, script, term)
+
+
+def _sign_parameters(prover: Prover, script: Script, term: Term) -> bool:
+    """Find the signs of the sums that the body's variables stand for, as Z may for a normalising constant."""
+    names = {atom for atom in atoms(term.args[1]) if atom.op == "variable" and not is_size(script.goal, atom)}
+    related = sums_in(*(h for h in script.goal.hypotheses if h.op == "chain" and names & keys(h)))
+    return any([add_sign(prover, script, other) for other in related])  # noqa: C419
 
 
 def _divides(body: Term, inner: Term) -> bool:
@@ -128,24 +140,19 @@ def _bring_forward(prover: Prover, script: Script, term: Term, space: Space) -> 
     return _fronted(term, space)
 
 
-def _rewritten(prover: Prover, script: Script, scope: Scope, table: dict[Term, Term]) -> Proof | None:
-    """Prove the conclusion with sums replaced by what they have been shown to equal."""
-    restated = replaced(script.goal.conclusion, table)
-    if restated is script.goal.conclusion:
-        return script.close(prover.within(scope))
-    return script.close(prover.scalar) if script.have(restated, prover.within(scope)) else None
-
-
 def by_exchange(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     """Bring the same space to the front of every sum."""
     view = View(prover, script.goal, scope)
-    for space in sorted(view.spaces, key=lambda space: not all(holds(term, space) for term in view.own)):
+    inner = [space_of(part) for term in view.own for part in sums_in(term.args[1])]
+    for space in sorted(
+        dict.fromkeys(view.spaces + inner), key=lambda space: not all(holds(term, space) for term in view.own)
+    ):
         moving = [term for term in view.own or view.sums if scope.works_on(term) and holds(term.args[1], space)]
         others = [term for term in moving if space_of(term) != space]
         for chosen in [others] if others else [[term] for term in moving]:
             trial = script.fork()
             table = {key(term): new for term in chosen if (new := _bring_forward(prover, trial, term, space))}
-            if table and (proof := _rewritten(prover, trial, scope.without("exchange", "expansion"), table)):
+            if table and (proof := by_restating(prover, trial, scope.without("exchange", "expansion"), table)):
                 return proof
     return None
 
@@ -166,4 +173,15 @@ def by_expansion(prover: Prover, script: Script, scope: Scope) -> Proof | None:
             pairs = _expanded(term)
             if key(weighted(pairs)) is not key(term) and compare(prover, trial, ((-ONE, term), *pairs), "=="):
                 table[key(term)] = weighted(pairs)
-    return _rewritten(prover, trial, scope.without("expansion"), table) if table else None
+    return by_restating(prover, trial, scope.without("expansion"), table) if table else None
+
+
+def by_monomials(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """Multiply out the bodies, which brings in sums that the statement does not name."""
+    trial = script.fork()
+    for term in filter(scope.works_on, sums_in(script.goal.conclusion)):
+        if term.op == "sum" and not sums_in(term.args[1]) and 1 < len(pairs := _expanded(term)) <= MAX_MONOMIALS:
+            compare(prover, trial, ((-ONE, term), *pairs), "==")
+    if trial.goal == script.goal:
+        return None
+    return trial.close(prover.within(scope.without("monomials", "terms", "induction", "single terms", "both sides")))

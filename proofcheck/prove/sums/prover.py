@@ -20,7 +20,7 @@ from .scalars import Scalars, already_known
 from .script import Script, Solver, attempt
 from .shapes import OPAQUE, atoms, keys, sums_in
 
-EFFORTS = (12, 80, 600, float("inf"))  # steps for each scalar goal, in successive passes
+EFFORTS = (25, 120, 600, float("inf"))  # steps for each scalar goal, in successive passes
 DIVERGENCES = (*OPAQUE, "rel_entr", "kl")
 
 

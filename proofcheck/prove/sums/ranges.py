@@ -6,13 +6,17 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from ...kernel import binders, logic, sums
+from ...kernel.binders import body_at
+from ...kernel.context import context_of
 from ...kernel.evidence import Proof
 from ...kernel.goals import Goal
-from ...kernel.terms import ZERO, Term, call, rational, subterms, variable
+from ...kernel.terms import ONE, ZERO, Term, call, fresh, rational, subterms, variable
 from .facts import core
 from .prover import Prover, Scope
 from .script import Script, attempt
-from .shapes import atoms, families_in, key, ordered, summand, sums_in, tidy, whole
+from .shapes import atoms, families_in, key, ordered, replaced, summand, sums_in, tidy, whole
+from .spans import Formal
+from .termwise import compare
 from .view import View
 
 MAX_UNROLLED = 200
@@ -83,6 +87,14 @@ def _align_once(prover: Prover, script: Script, terms: list[Term], done: set[Ter
             done.add(key(term))
             if prover.define(script, term) and script.apply(sums.unroll, term, max(length, 0), by=prover.plainly):
                 return True
+    for term in terms:
+        if (neat := _with_tidy_ends(term)) is not term and compare(prover, script, ((-ONE, term), (ONE, neat)), "=="):
+            done.add(key(term))
+            return True
+    for a, b in permutations(terms, 2):
+        if a.args[0] is b.args[0] and _mirrors(a, b) and moved(prover, script, a, a.args[0], _ends_added(a), 1):
+            done.update((key(a), key(_newest(script)[0])))
+            return True
     pairs = [(a, b) for a, b in permutations(terms, 2) if a.args[0] is not b.args[0]]
     alike = [(a, b) for a, b in pairs if summand(a) is summand(b)]
     for a, b in alike + [pair for pair in pairs if families_in(pair[0]) & families_in(pair[1]) or not alike]:
@@ -92,6 +104,28 @@ def _align_once(prover: Prover, script: Script, terms: list[Term], done: set[Ter
             done.add(key(a))
             return True
     return False
+
+
+def _with_tidy_ends(term: Term) -> Term:
+    """With 1..T for 1..T + 1 - 1 in the sums of its body."""
+    inner = over_ranges(sums_in(term.args[1]))
+    table = {key(part): sums.over(part, *map(tidy, ends(part))) for part in inner if any(map(_untidy, ends(part)))}
+    return Term("sum", (term.args[0], replaced(term.args[1], table)), term.label)
+
+
+def _untidy(end: Term) -> bool:
+    return tidy(end).size < end.size
+
+
+def _ends_added(term: Term) -> Term:
+    return tidy(ends(term)[0] + ends(term)[1])
+
+
+def _mirrors(a: Term, b: Term) -> bool:
+    """Whether one has the other's terms in reverse order."""
+    index, formal = variable(fresh(a.label, a.free | b.free)), Formal(context_of(()))
+    forwards, backwards = (formal.tidy(body_at(a, at) - body_at(b, index)) for at in (index, _ends_added(a) - index))
+    return backwards is ZERO and forwards is not ZERO
 
 
 def _towards(prover: Prover, script: Script, a: Term, b: Term) -> bool:
@@ -115,6 +149,28 @@ def by_alignment(prover: Prover, script: Script, scope: Scope) -> Proof | None:
             break
         terms = over_ranges(sums_in(*terms, *_newest(trial)))
     return trial.close(prover.within(scope.without("alignment", "induction"))) if trial.goal != script.goal else None
+
+
+def by_ends(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """Peel off the first or the last few terms, if the conclusion names their entries."""
+    trial, named = (
+        script.fork(),
+        [index for atom in atoms(script.goal.conclusion) if atom.op == "entry" for index in atom.args],
+    )
+    for term in over_ranges(View(prover, script.goal, scope).sums) if not scope.index else ():
+        first, last = ends(term)
+        near = _depth([index - first for index in named]), _depth([last - index for index in named])
+        if any(near) and prover.define(trial, term):
+            _trim(prover, trial, term, call("range", tidy(first + near[0]), tidy(last - near[1])))
+    return (
+        trial.close(prover.within(scope.without("ends", "alignment", "induction")))
+        if trial.goal != script.goal
+        else None
+    )
+
+
+def _depth(distances: list[Term]) -> int:
+    return max((n + 1 for n in map(whole, distances) if n is not None and 0 <= n < MAX_PEELED), default=0)
 
 
 def _counters(goal: Goal) -> list[Term]:
@@ -151,7 +207,8 @@ def _sequential(goal: Goal) -> bool:
             return True
         if part.op == "entry" and any(index.args for index in part.args):
             return True
-    return False
+    own = over_ranges(sums_in(goal.conclusion))
+    return any(summand(a) is summand(b) for a, b in permutations(own, 2))
 
 
 def by_induction(prover: Prover, script: Script, scope: Scope) -> Proof | None:

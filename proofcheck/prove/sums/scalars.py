@@ -68,7 +68,7 @@ class Scalars:
     def solve(self, goal: Goal) -> Proof | None:
         if is_evident(goal):
             return EVIDENT
-        if self._failed.get(goal, 0) >= self.steps or self._seems_false(goal):
+        if self._failed.get(goal, 0) >= self.steps or self.seems_false(goal):
             return None
         if bit := next(filter(None, map(_zero_or_one, goal.hypotheses)), None):
             return self._both_values(goal, bit)
@@ -92,7 +92,7 @@ class Scalars:
 
         return attempt(goal, logic.split, bit, ("==", "!="), by=case)
 
-    def _seems_false(self, goal: Goal) -> bool:
+    def seems_false(self, goal: Goal) -> bool:
         """Most goals that the strategies try are false or undefined, and plainly so."""
         if self.search.blind or goal.conclusion.op != "chain":
             return False

@@ -1,4 +1,4 @@
-"""Bounds like Jensen's. If one body is w*phi(g/w), for two others w and g, it lies on one side of phi's tangents.
+"""Bounds like Jensen's. If one body is w*phi(g/w), for two others w and g, it lies between phi's tangents and chords.
 
 The tangent at the ratio of the sums of g and w gives the inequalities of Gibbs, Jensen, Cauchy and Schwarz, and kin.
 """
@@ -36,10 +36,10 @@ class Curve(NamedTuple):
     moment: Term
     phi: Term
     z: Term
+    bounds: tuple[list[Term], list[Term]]  # below and above moment/weight, term by term
 
-    def tangent(self, at: Term, formal: Formal) -> Combination:
-        """The target less the tangent plane."""
-        slope = derivative(self.phi, self.z.label)
+    def less_line(self, at: Term, slope: Term, formal: Formal) -> Combination:
+        """The target less the line with this slope through phi's graph."""
         weights = (formal.tidy(substitute(w, {self.z.label: at})) for w in (self.z * slope - self.phi, -slope))
         return (*self.target, *zip(weights, (self.weight, self.moment)))
 
@@ -50,8 +50,9 @@ def by_tangents(prover: Prover, script: Script, scope: Scope) -> Proof | None:
         for curve in _curves(prover, view, space):
             if prover.out_of_time:
                 return None
-            if _touch(prover, script, view, curve) and (proof := script.close(prover.scalar)):
-                return proof
+            for line in (_tangent, _chord):
+                if line(prover, script, curve) and (proof := script.close(prover.scalar)):
+                    return proof
     return None
 
 
@@ -68,9 +69,9 @@ def _curves(prover: Prover, view: View, space: Space) -> Iterator[Curve]:
     for weight, moment in sorted(permutations(terms, 2), key=lambda two: (two[0].size + two[1].size, two[0].size)):
         for target in targets:
             if not {key(weight), key(moment)} & {key(term) for _, term in target}:
-                f = weighted(target, member.index)
-                if phi := _profile(member, f / body[weight], body[moment] / body[weight], z, positive):
-                    yield Curve(target, weight, moment, phi, z)
+                ratio = body[moment] if body[weight] is ONE else member.formal.tidy(body[moment] / body[weight])
+                if phi := _profile(member, weighted(target, member.index) / body[weight], ratio, z, positive):
+                    yield Curve(target, weight, moment, phi, z, member.bounds(ratio))
 
 
 def _parameters(goal: Goal) -> list[Term]:
@@ -79,7 +80,6 @@ def _parameters(goal: Goal) -> list[Term]:
 
 def _profile(member: Member, f: Term, ratio: Term, z: Term, positive: Formal) -> Term | None:
     """The function phi with f = phi(ratio), if solving for one entry finds it."""
-    ratio = ratio.args[0] if ratio.args[1] is ONE else member.formal.tidy(ratio)
     moving = [atom for atom in atoms(f + ratio) if member.index.label in atom.free]
     for atom in moving:
         if (solution := isolated(ratio, atom, z)) is not None:
@@ -102,33 +102,46 @@ def _alike(one: Term, other: Term, z: Term) -> bool:
     return not (low > 0 or high < 0)
 
 
-def _touch(prover: Prover, script: Script, view: View, curve: Curve) -> bool:
-    """Add the bound that the tangent at moment/weight gives."""
-    trial = script.fork()
-    count(prover, trial, curve.weight), count(prover, trial, curve.moment)
-    if not all(prover.define(trial, term) for term in (curve.weight, curve.moment)):
+def _one_side(prover: Prover, script: Script, curve: Curve, at: Term, slope: Term) -> bool:
+    """Add that the target lies above the line, or below it."""
+    above = curve.less_line(at, slope, Formal(Goal(tuple(_parameters(script.goal)), script.goal.conclusion).context))
+    below = tuple((times(-ONE, weight), term) for weight, term in above)
+    return any(compare(prover, script, side, "<=") for side in (above, below))
+
+
+def _chord(prover: Prover, script: Script, curve: Curve) -> bool:
+    if not all(curve.bounds):
+        return False
+    low, high = (side[0] for side in curve.bounds)
+    rise = substitute(curve.phi, {curve.z.label: high}) - substitute(curve.phi, {curve.z.label: low})
+    return _one_side(prover, script, curve, low, rise / (high - low))
+
+
+def _tangent(prover: Prover, script: Script, curve: Curve) -> bool:
+    """The tangent at moment/weight. Where it can be, it is proved for any point z, which is the simpler goal."""
+    trial, z = script.fork(), curve.z
+    if not all(count(prover, trial, term) or prover.define(trial, term) for term in (curve.weight, curve.moment)):
         return False
     known = View(prover, trial.goal, Scope()).facts
     top, bottom = (value_of(known, term) or term for term in (curve.moment, curve.weight))
     at = tidy(top / bottom)
-    positive = prover.plainly(Goal(trial.goal.hypotheses, relation(at, ">", ZERO))) is not None
-    if not positive and prover.plainly(Goal(trial.goal.hypotheses, relation(bottom, ">", ZERO))) is None:
+
+    def plain(link: Term) -> bool:
+        return prover.plainly(Goal(trial.goal.hypotheses, substitute(link, {z.label: at}))) is not None
+
+    conditions = [link for link in (relation(z, ">", ZERO), relation(z, "<", ONE)) if plain(link)]
+    if not conditions and not plain(relation(bottom, ">", ZERO)):
         return False
-    conditions = [relation(curve.z, ">", ZERO)] * positive
-    general = bool(at.free or sums_in(at))
-    inner = Script(trial.goal.assuming(*conditions)) if general else trial
-    formal = Formal(Goal((*_parameters(view.goal), *conditions), view.goal.conclusion).context)
     try:
-        above = curve.tangent(curve.z if general else at, formal)
+        slope = derivative(curve.phi, z.label)
     except Rejected:
         return False
-    below = tuple((times(-ONE, weight), term) for weight, term in above)
-    if not any(compare(prover, inner, side, "<=") for side in (above, below)):
-        return False
-    if general and not _put(prover, trial, inner, curve.z, at):
-        return False
-    script.adopt(trial)
-    return True
+    inner = Script(trial.goal.assuming(*conditions))
+    general = bool(at.free or sums_in(at)) and _one_side(prover, inner, curve, z, slope)
+    if _put(prover, trial, inner, z, at) if general else not sums_in(at) and _one_side(prover, trial, curve, at, slope):
+        script.adopt(trial)
+        return True
+    return False
 
 
 def _put(prover: Prover, script: Script, inner: Script, z: Term, at: Term) -> bool:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 from ...kernel import logic, sums
-from ...kernel.binders import body_at
-from ...kernel.errors import Rejected
+from ...kernel.binders import body_at, inside
 from ...kernel.evidence import Proof
 from ...kernel.goals import Goal
-from ...kernel.terms import ONE, Term, relation, substitute, variable
-from .prover import Prover, Scope
+from ...kernel.terms import ONE, TWO, Term, relation, substitute, variable
+from ..search import needs_sums
+from .prover import Prover, Scope, new_index
 from .ranges import ends, moved, over_ranges
 from .script import Script
 from .shapes import HALF, families_in, sums_in, tidy
@@ -21,33 +21,18 @@ MAX_HEAD = 12  # terms that are added up exactly before the rest is bounded
 MAX_SIZE = 60
 
 
-def _primitives(term: Term) -> list[tuple[Term, tuple[str, ...]]]:
-    """Functions F for which F(t) - F(t - 1) may equal or bound the body, each with the relations to try."""
-    import sympy
-    from sympy.concrete.gosper import gosper_term
-    from sympy.integrals.manualintegrate import manualintegrate
-
-    from ...syntax.symbolic import from_sympy, to_sympy
+@lru_cache(maxsize=256)
+def _primitives(term: Term) -> list[tuple[Term, str]]:
+    """Functions F for which F(t) - F(t - 1) may equal or bound the body, each with a relation to try."""
+    from .primitives import antiderivative, closed_form
 
     body, t = term.args[1], variable(term.label)
-    plain = to_sympy(body)
-    symbols = {s: sympy.Symbol(s.name, positive=True) for s in plain.free_symbols}
-    f, x = plain.xreplace(symbols), sympy.Symbol(term.label, positive=True)
-    found = []
-    try:
-        if (ratio := gosper_term(f, x)) is not None:
-            return [(from_sympy(sympy.factor((f * ratio).subs(x, x + 1))), ("==",))]
-    except (ValueError, Rejected, NotImplementedError, sympy.PolynomialError):
-        pass
-    area = manualintegrate(sympy.expand_power_base(f), x).replace(sympy.Piecewise, lambda *pieces: pieces[0][0])
-    if not area.has(sympy.Integral):
-        try:
-            primitive = from_sympy(area)
-        except (ValueError, Rejected):
-            return []
-        shifted = [substitute(primitive, {t.label: t + offset}) for offset in (ONE, HALF)]
-        found = [(each, ("<=", ">=")) for each in (primitive, *shifted, primitive + body / 2)]
-    return found
+    if exact := closed_form(body, term.label):
+        return [(exact, "==")]
+    if (area := antiderivative(body, term.label)) is None:  # terms that halve add up to twice the first
+        return [(-TWO * body_at(term, t + 1), "<=")]
+    shifted = [substitute(area, {t.label: t + offset}) for offset in (ONE, HALF)]
+    return [(each, sign) for each in (area, *shifted, area + body / 2) for sign in ("<=", ">=")]
 
 
 def _summands(term: Term, index: str) -> list[Term]:
@@ -82,38 +67,58 @@ def _explicit(term: Term) -> bool:
 
 
 def by_telescoping(prover: Prover, script: Script, scope: Scope) -> Proof | None:
-    terms = [term for term in over_ranges(sums_in(script.goal.conclusion)) if _explicit(term) and scope.works_on(term)]
-    if not terms or not (primitives := _primitives(terms[0])):
-        return None
-    finish = prover.within(scope.without("induction", "alignment")) if len(terms) > 1 else prover.scalar
-    trial, tail = script.fork(), terms[0]
+    """Use every closed form there is. For the last sum that has none, take ever more terms exactly."""
+    trial, open_sums = script.fork(), []
+    for term in over_ranges(sums_in(script.goal.conclusion)):
+        for primitive, sign in _primitives(term) if _explicit(term) and scope.works_on(term) else ():
+            if sign == "==" and _compared(prover, trial, term, primitive, sign):
+                break
+            open_sums += [term] * (term not in open_sums)
+    if trial.goal != script.goal and (proof := trial.close(prover.scalar)):
+        return proof
+    for term in open_sums[:-1]:
+        for primitive, sign in _primitives(term)[:4]:
+            _compared(prover, trial, term, primitive, sign)
+    return _by_tails(prover, trial, open_sums[-1]) if open_sums else None
+
+
+def _by_tails(prover: Prover, script: Script, term: Term) -> Proof | None:
+    tail: Term | None = term
     for _ in range(MAX_HEAD):
-        for primitive, signs in primitives:
-            for bounded in _bounded(prover, trial, tail, primitive, signs, exact_only=len(terms) > 1):
-                if proof := bounded.close(finish):
-                    return proof
-        if len(terms) > 1 or prover.out_of_time or (rest := _without_first(prover, trial, tail)) is None:
-            return None
-        tail = rest
+        if tail is None or prover.out_of_time:
+            break
+        for primitive, sign in _primitives(term):
+            trial = script.fork()
+            if _promising(prover, trial.goal, tail, primitive, sign) and _compared(
+                prover, trial, tail, primitive, sign
+            ):
+                return trial.close(prover.scalar)
+        tail = _without_first(prover, script, tail)
     return None
 
 
-def _bounded(
-    prover: Prover, script: Script, term: Term, primitive: Term, signs: tuple[str, ...], exact_only: bool
-) -> Iterator[Script]:
-    """Scripts in which the sum is compared with the change in the primitive."""
-    holder = Term("sum", (term.args[0], primitive), term.label)
+def _promising(prover: Prover, goal: Goal, term: Term, primitive: Term, sign: str) -> bool:
+    """Whether the bound seems to hold term by term, and would be enough."""
+    holder, t = Term("sum", (term.args[0], primitive), term.label), new_index(goal, term.label)
+    plain = Goal(tuple(h for h in goal.hypotheses if not needs_sums(h) and h.op != "finite"), goal.conclusion)
+    each = relation(body_at(term, t), sign, body_at(holder, t) - body_at(holder, t - 1))
+    if prover.scalars.seems_false(Goal(plain.assuming(*inside(t, term.args[0])).hypotheses, each)):
+        return False
     change = body_at(holder, ends(term)[1]) - body_at(holder, ends(term)[0] - 1)
-    for sign in signs:
-        hoped = script.goal.assuming(relation(term, sign, change))
-        if not exact_only and not prover.scalar(hoped):
-            continue
-        trial = script.fork()
-        if trial.apply(sums.telescope, holder, by=prover.plainly):
-            differences = trial.goal.hypotheses[-1].args[0]
-            low, high = (differences, term) if sign == ">=" else (term, differences)
-            if compare(prover, trial, ((-ONE, low), (ONE, high)), sign.replace(">", "<")):
-                yield trial
+    return prover.scalar(goal.assuming(relation(term, sign, change))) is not None
+
+
+def _compared(prover: Prover, script: Script, term: Term, primitive: Term, sign: str) -> bool:
+    """Add how the sum compares with the change in the primitive."""
+    trial = script.fork()
+    if not trial.apply(sums.telescope, Term("sum", (term.args[0], primitive), term.label), by=prover.plainly):
+        return False
+    differences = trial.goal.hypotheses[-1].args[0]
+    low, high = (differences, term) if sign == ">=" else (term, differences)
+    if not compare(prover, trial, ((-ONE, low), (ONE, high)), sign.replace(">", "<")):
+        return False
+    script.adopt(trial)
+    return True
 
 
 def _without_first(prover: Prover, script: Script, term: Term) -> Term | None:

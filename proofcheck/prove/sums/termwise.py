@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, islice, permutations, product
 
 from ...kernel import binders, logic, sums
 from ...kernel.binders import for_all
@@ -24,11 +24,13 @@ from .shapes import (
     in_atom,
     isolated,
     key,
+    keys,
     linear,
     linearised,
     negated,
     ordered,
     over_space,
+    replaced,
     space_of,
     sums_in,
     tidy,
@@ -87,7 +89,10 @@ def _linear_forms(view: View, sign: str) -> Iterator[tuple[Term, tuple[str, ...]
     link = relation(low, "<=", high)
     for form in dict.fromkeys([*branches(link), linearised(link)]):
         yield form, signs
-    for term in view.own if len(view.own) == 1 and not linear(high - low, view.own.__contains__).pairs else ():
+    factors = [term for _, term in linear(high - low, view.own.__contains__).pairs]
+    for term in view.own if len(view.own) <= 2 else ():
+        if term in factors:
+            continue
         if bound := isolated(high - low, term, ZERO):
             yield from ((relation(a, "<=", b), signs) for a, b in ((term, bound), (bound, term)))
 
@@ -207,8 +212,37 @@ def by_pairs(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     for space in view.spaces:
         for pair in combinations(view.over(space)[:MAX_COMPARED], 2):
             if any(map(scope.works_on, pair)) and not all(_has_value(view.facts, term) for term in pair):
-                any(compare(prover, script, ((-ONE, low), (ONE, high)), "<=") for low, high in (pair, pair[::-1]))
+                for low, high in (pair, pair[::-1]):
+                    if compare(prover, script, ((-ONE, low), (ONE, high)), "<="):
+                        compare(prover, script, ((-ONE, low), (ONE, high)), "<")
+                        break
     return script.close(prover.scalar) if script.goal != before else None
+
+
+def by_bounds(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+    """Where a body also depends on the index itself, put the bounds of its entries for them."""
+    trial, table = script.fork(), {}
+    for term in filter(scope.works_on, sums_in(script.goal.conclusion)):
+        member = Member(prover, script.goal, [term])
+        moving = [atom for atom in atoms(member.bodies[0]) if atom.op == "entry" and member.index.label in atom.free]
+        if moving and member.index in atoms(member.bodies[0]):
+            above = 1 if key(term) in keys(ordered(script.goal.conclusion)[0]) else 0
+            for ends in islice(product(*(sum(member.bounds(atom), []) for atom in moving)), 8):
+                body = replaced(member.bodies[0], dict(zip(map(key, moving), ends)))
+                bound = Term(term.op, (member.domain, member.formal.tidy(body)), member.index.label)
+                low, high = (term, bound) if above else (bound, term)
+                if compare(prover, trial, ((-ONE, low), (ONE, high)), "<="):
+                    table[key(term)] = bound
+                    break
+    return by_restating(prover, trial, scope.without("bounds"), table) if table else None
+
+
+def by_restating(prover: Prover, script: Script, scope: Scope, table: dict[Term, Term]) -> Proof | None:
+    """Prove the conclusion with some sums replaced by what they have been compared with."""
+    restated = replaced(script.goal.conclusion, table)
+    if restated is script.goal.conclusion:
+        return script.close(prover.within(scope))
+    return script.close(prover.scalar) if script.have(restated, prover.within(scope)) else None
 
 
 def bound_terms(prover: Prover, script: Script, term: Term) -> bool:

@@ -6,10 +6,10 @@ from functools import cached_property
 
 from ...kernel.binders import body_at, for_all, inside
 from ...kernel.goals import Goal
-from ...kernel.terms import ONE, Term
+from ...kernel.terms import ONE, Term, call
 from .facts import Fact, is_size
 from .prover import Prover, Scope, new_index
-from .shapes import Space, families_in, key, keys, space_of, summand, sums_in
+from .shapes import Space, families_in, key, keys, ordered, space_of, summand, sums_in
 from .spans import Formal
 
 
@@ -70,6 +70,17 @@ class Member:
         self.facts = [term for term in offered if self.index.label in term.free and term not in there.hypotheses]
         signs = [term for term in offered if term.size < 12 and not sums_in(term)]
         self.formal = Formal(Goal(tuple(signs), goal.conclusion).context, self.index.label)
+
+    def bounds(self, term: Term) -> tuple[list[Term], list[Term]]:
+        """What the facts put below and above the term, and does not depend on the index."""
+        found: tuple[list[Term], list[Term]] = [], []
+        for low, sign, high in (ordered(fact) for fact in self.facts if fact.op == "chain"):
+            if sign != "!=" and key(high) is key(term) and self.index.label not in low.free:
+                found[0].append(low)
+            if sign != "!=" and self.index.label not in high.free and key(low) in (key(term), call("abs", key(term))):
+                found[1].append(high)
+                found[0].extend([-high] if low.op == "abs" and term.op != "abs" else [])
+        return found
 
     def everywhere(self, condition: Term) -> Term:
         return for_all(self.index.label, self.domain, condition)
