@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
 
@@ -121,27 +121,29 @@ def name_atom(site: Site, atom: Term, facts: list[Term]) -> Plan:
     return instance(general, {t.label: atom})
 
 
+def forget(site: Site, goal: Goal, terms: Sequence[Term], then_signs: bool = False) -> Plan | None:
+    """The goal with some terms as plain variables, perhaps with their signs, if it still seems true."""
+    taken, values = goal.conclusion.free.union(*(h.free for h in goal.hypotheses)), dict[str, Term]()
+    for term in terms:
+        t = variable(fresh("t", taken | values.keys()))
+        goal = Goal(tuple(_replaced(h, term, t) for h in goal.hypotheses), _replaced(goal.conclusion, term, t))
+        goal, values[t.label] = goal.assuming(*[relation(t, ">=", 0)] * (then_signs and site.seen(term) == 1)), term
+    samples = site.guide.samples(goal.hypotheses)
+    finite = sum(value.is_finite() for value in samples(difference(goal.conclusion)[0]))
+    return instance(goal, values) if finite > 0.9 * samples.size and not site.guide.seems_false(goal) else None
+
+
 def abstractions(site: Site) -> Iterator[Move]:
     """Terms that the kernel would open case by case are often mere passengers. Forget what they are."""
     links = [site.goal.conclusion, *(h for h in site.hypotheses if h.op == "chain")]
     hard = [part for part in subterms(*links) if part.op in FUNCTIONS and part.free and not _readable(site, part)]
     inner = [part for part in hard if not any(other in hard for other in list(subterms(part))[:-1])]
     outer = [part for part in hard if not any(other is not part and part in set(subterms(other)) for other in hard)]
-    for chosen in dict.fromkeys([tuple(outer), tuple(inner)]):
-        general, values, signs = site.goal, dict[str, Term](), []
-        for part in chosen:
-            t = variable(fresh("t", {name for link in links for name in link.free} | values.keys()))
-            general = Goal(
-                tuple(_replaced(h, part, t) for h in general.hypotheses), _replaced(general.conclusion, part, t)
-            )
-            values[t.label] = part
-            signs += [relation(t, ">=", 0)] * (site.seen(part) == 1)
-        for k, version in enumerate([general, general.assuming(*signs)] if chosen else []):
-            if not site.guide.seems_false(version) and all(
-                v.is_finite() for v in site.guide.samples(version.hypotheses)(difference(version.conclusion)[0])
-            ):
-                yield Move(instance(version, values), weight=-20 + k)
-                return
+    divergences = [part for part in inner if part.op in ("kl", "h", "rel_entr")]
+    for chosen in dict.fromkeys(tuple(terms) for terms in (outer, inner, divergences) if terms):
+        if plan := forget(site, site.goal, chosen) or forget(site, site.goal, chosen, then_signs=True):
+            yield Move(plan, weight=-12)
+            return
 
 
 def _readable(site: Site, term: Term) -> bool:

@@ -9,13 +9,18 @@ from flint import fmpq
 
 from ..kernel.polynomials import NOUGHT, Poly
 from ..kernel.ratios import Ratio
-from ..kernel.terms import rational, substitute, variable
+from ..kernel.terms import Term, rational, substitute, variable
 from .plans import Move, Plan
 from .samples import Table
 from .site import Site
 from .slopes import MAX_TERMS, bounds_on, ends_of
 from .splitting import simple_between
 from .weights import own_weight
+
+
+def _near(x: Term, point: Term, side: int, plan: Plan | None) -> Plan:
+    """Split at a point, and follow the plan on the side of the end."""
+    return Plan("split", (x - point, (">", "==", "<")[::side]), (plan,))
 
 
 def flat_end(site: Site) -> Iterator[Move]:
@@ -42,8 +47,7 @@ def flat_end(site: Site) -> Iterator[Move]:
                 plan = Plan(
                     "monotone", (x, bounds, (), (">" if side > 0 else "<") + "=" * (not is_open), 0), (plan, None)
                 )
-            near, far = ("<=", ">=") if side > 0 else (">=", "<=")
-            yield Move(Plan("split", (x - point, (far, near)), (plan,)), weight=own_weight(site) - 20)
+            yield Move(_near(x, point, side, plan), weight=own_weight(site) - 20)
             return
 
 
@@ -79,5 +83,5 @@ def dominant_term(site: Site) -> Iterator[Move]:
     plan = reduce(lambda rest, share: Plan("parts", (share,), (rest,)), shares[1:], Plan("parts", (shares[0],)))
     if count < len(rows):
         point = rational(simple_between(*sorted((rows[count - 3][0], rows[count - 1][0]))))
-        plan = Plan("split", (x - point, (">=", "<=") if side > 0 else ("<=", ">=")), (plan,))
+        plan = _near(x, point, side, plan)
     yield Move(plan, weight=own_weight(site) - 10)

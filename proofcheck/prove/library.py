@@ -4,13 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from ..kernel.errors import Rejected
+from ..kernel.evidence import Argument
+from ..kernel.polynomials import OPAQUE
 from ..kernel.signs import NULL, difference
 from ..kernel.terms import EXTENDED, FUNCTIONS, Statement, Term, links, substitute, subterms
 from .bounding import use_fact
+from .changes import forget
 from .plans import Move, Plan, pairs
 from .site import Site
+
+_SPECIAL = ("kl", "h", "rel_entr", "binomial", "factorial", "gamma", "erf", "erfc")
 
 
 def _match(pattern: Term, term: Term, values: dict[str, Term]) -> bool:
@@ -34,20 +40,39 @@ def instances(lemma: Statement, terms: list[Term]) -> Iterator[dict[str, Term]]:
                 yield values
 
 
+def _applicable(site: Site, terms: list[Term]) -> Iterator[tuple[tuple[Argument, ...], list[Term]]]:
+    """The arguments of each lemma step whose conditions seem to hold, and the links that it gives."""
+    for name, lemma in site.guide.lemmas.items():
+        if EXTENDED in lemma.conditions or any(part.op in OPAQUE for part in subterms(lemma.claim)):
+            continue
+        for chosen, values in {pairs(values): values for values in instances(lemma, terms)}.items():
+            conditions = [substitute(link, values) for condition in lemma.conditions for link in links(condition)]
+            if all(c.op == "integer" or c.op == "chain" and not site.samples.failures(c) for c in conditions):
+                yield (name, chosen), links(substitute(lemma.claim, values))
+
+
+def lemma_abstractions(site: Site) -> Iterator[Move]:
+    """Know nothing of a special function's value but what one lemma says of it."""
+    given = [site.goal.conclusion, *site.hypotheses]
+    calls = [part for part in subterms(*given) if part.op in _SPECIAL and part.free]
+    for arguments, facts in _applicable(site, calls):
+        site.guide.spend(0.2)
+        named = [part for part in subterms(*facts) if part in calls]
+        with suppress(Rejected):
+            goal = site.goal.assuming(*facts)
+            if plan := forget(site, goal, named) or forget(site, goal, named, then_signs=True):
+                yield Move(Plan("lemma", arguments, (plan,)), weight=-12 + sum(fact.size for fact in facts) / 8)
+
+
 def lemma_moves(site: Site) -> Iterator[Move]:
     terms = [part for part in subterms(*site.guide.originals) if part.free and part.free <= site.goal.conclusion.free]
-    for name, lemma in site.guide.lemmas.items():
-        for values in [] if EXTENDED in lemma.conditions else {pairs(v): v for v in instances(lemma, terms)}.values():
-            conditions = [substitute(link, values) for c in lemma.conditions for link in links(c)]
-            if any(
-                c.op not in ("chain", "integer") or c.op == "chain" and site.samples.failures(c) for c in conditions
-            ):
-                continue
-            for link in links(substitute(lemma.claim, values)):
-                with suppress(Rejected):
-                    gap, allowed = difference(link)
-                    if len(fact := site.context.normal(gap).top):
-                        arguments = (name, pairs(values))
-                        yield from use_fact(
-                            site, fact, lambda plan, a=arguments: Plan("lemma", a, (plan,)), allowed == NULL
-                        )
+    for arguments, facts in _applicable(site, terms):
+        for link in facts:
+            with suppress(Rejected):
+                gap, allowed = difference(link)
+                if len(fact := site.context.normal(gap).top):
+                    yield from use_fact(site, fact, partial(_lemma_step, arguments), allowed == NULL)
+
+
+def _lemma_step(arguments: tuple[Argument, ...], then: Plan | None) -> Plan:
+    return Plan("lemma", arguments, (then,))

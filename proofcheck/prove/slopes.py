@@ -16,7 +16,7 @@ from ..kernel.signs import NON_ZERO, NULL, POSITIVE, STRICT, difference
 from ..kernel.terms import Term, relation, variable
 from .plans import Move, Plan, split
 from .site import Site, open_part
-from .solving import linear_parts, moving, names_in, quotient, solutions
+from .solving import function_part, linear_parts, moving, names_in, quotient, solutions
 from .splitting import cut, settle, simple_between, zero_splits
 from .weights import hypotheses_weight, own_weight, weight
 
@@ -51,7 +51,7 @@ def bounds_on(x: Term, ends: Ends) -> tuple[Term, ...]:
 
 def divisors(site: Site, poly: Poly, name: str) -> list[Poly]:
     """Dividing by an atom's coefficient lets differentiation remove the atom, or the terms without it."""
-    found = [UNITY, site.guide.divisors.get(poly, UNITY)]
+    found = [UNITY, site.guide.divisors.get(poly, UNITY), function_part(poly)[0]]
     generators = moving(poly, name)
     for atom, root in generators:
         coefficients = poly.coefficients(atom)

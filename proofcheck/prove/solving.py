@@ -10,7 +10,7 @@ from flint import fmpq
 
 from ..kernel.context import Context
 from ..kernel.errors import Rejected
-from ..kernel.polynomials import Atom, Generator, Poly, factor
+from ..kernel.polynomials import UNITY, Atom, Generator, Poly, expand, factor
 from ..kernel.ratios import Ratio
 from ..kernel.terms import PI, Term, call, rational, substitute, variable
 
@@ -46,6 +46,17 @@ def quotient(top: Poly, bottom: Poly) -> Term:
     number, primitive = bottom.primitive()
     top = top.times(1 / number)
     return top.term / primitive.term if primitive.generators else top.term
+
+
+@lru_cache(maxsize=1 << 12)
+def function_part(poly: Poly) -> tuple[Poly, Poly]:
+    """The terms that hold a function, as a common factor without functions times the rest."""
+    functions = [atom for atom, _ in poly.generators if atom.term.args and not atom.constant]
+    plain = reduce(lambda rest, atom: rest.coefficients(atom)[0], functions, poly)
+    if not len(part := poly - plain) or len(part) > 200:
+        return UNITY, part
+    common = expand(tuple(pair for pair in factor(part)[1] if all(a not in functions for a, _ in pair[0].generators)))
+    return common, part.over(common) or part
 
 
 def logarithm_groups(poly: Poly) -> list[tuple[Poly, Term]]:

@@ -174,7 +174,7 @@ def simple_between(low: float, high: float) -> fmpq:
 def cut(site: Site, x: Term, at: fmpq) -> Plan:
     if site.context.is_integer(Ratio.of(Atom(x))):
         return Plan("gap", (x - rational(at.floor()),))
-    return split(x - rational(at), ("<=", ">="))
+    return split(x - rational(at))
 
 
 def coarse_splits(site: Site) -> Iterator[Move]:

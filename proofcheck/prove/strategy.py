@@ -15,7 +15,7 @@ from ..kernel.terms import Term, relation
 from . import bounding, changes, tidying
 from .bisection import box_rounds
 from .ends import dominant_term, flat_end
-from .library import lemma_moves
+from .library import lemma_abstractions, lemma_moves
 from .plans import EVIDENT, Move, Plan, have, keep
 from .site import Site
 from .slopes import Slope, guarded, plain_slopes, slope_moves
@@ -56,11 +56,11 @@ def _reading(site: Site) -> Iterator[Tier]:
     inequality = allowed not in (NULL, NON_ZERO)
     boxes = box_rounds(site, f) if inequality else iter(())
     if site.goal.conclusion in site.guide.originals or context.unread:
-        yield Tier(0, changes.abstractions(site))
+        yield Tier(0, chain(changes.abstractions(site), lemma_abstractions(site)))
         yield Tier(15, ())
     if context.unread:
         readable = site.without(*context.unread)
-        yield Tier(0, [Move(keep(readable), weight=-12, doubtful=True), *_signs_for_hypotheses(site, readable)])
+        yield Tier(0, [Move(keep(readable), weight=-4, doubtful=True), *_signs_for_hypotheses(site, readable)])
         yield Tier(400, ())
     try:
         ratio = context.normal(f)
@@ -122,6 +122,7 @@ def _equation(site: Site, allowed: int) -> Iterator[Move]:
 def _attack(site: Site) -> Iterator[Tier]:
     """The goal is one irreducible polynomial."""
     turning, several, boxes = list[Slope](), len(site.names) > 1, box_rounds(site, site.poly.term)
+    waves = any(atom.term.op in ("sin", "cos") for atom, _ in site.poly.generators)
     yield Tier(0, chain(changes.floors(site), tidying.drop_hypotheses(site)))
     yield Tier(12, chain(plain_slopes(site), next(boxes, ()), tidying.straighten(site), lemma_moves(site)))
     if not several:
@@ -133,7 +134,8 @@ def _attack(site: Site) -> Iterator[Tier]:
         2,
         chain(
             slope_moves(site, turning),
-            bounding.termwise(site) if several else dominant_term(site),
+            bounding.termwise(site) if several or waves else (),
+            () if several else dominant_term(site),
             bounding.use_hypotheses(site),
             changes.integer_moves(site),
             tidying.contrapositions(site) if site.curved else (),

@@ -12,7 +12,7 @@ from ..kernel.polynomials import Atom, Generator, Poly, factor
 from ..kernel.signs import STRICT, difference
 from ..kernel.terms import Term, relation, subterms
 from .site import Site, open_part
-from .solving import names_in
+from .solving import function_part, names_in
 
 HOPELESS = 1000
 VARIABLE = 14
@@ -41,10 +41,15 @@ def _atoms_weight(generators: Iterable[Generator]) -> float:
 
 @lru_cache(maxsize=1 << 12)
 def weight(poly: Poly) -> float:
-    """Variables count most, then other atoms, then length. A power of a function is harder than the function."""
+    """Variables count most, then functions, then whatever multiplies them, since that must be differentiated away."""
     degrees = zip(poly.generators, poly.raw.degrees())
     powers = sum(min(int(d) - 1, 3) for (a, _), d in degrees if a.term.args and not a.constant and a.term.op != "exp")
-    length = 3 * log2(1 + len(poly)) + len(poly) / 12 + log2(2 + int(poly.raw.total_degree()))
+    core = function_part(poly)[1]
+    degrees = [int(d) for (atom, _), d in zip(core.generators, core.raw.degrees()) if atom.term.op == "variable"]
+    length = 2 * log2(1 + len(core)) + 1.2 * min(max(degrees, default=0), 8) if len(core) else 0
+    length += (
+        (1.3 if len(core) else 3) * log2(1 + len(poly)) + len(poly) / 20 + log2(2 + int(poly.raw.total_degree())) / 2
+    )
     return VARIABLE * len(names_in(poly)) + _atoms_weight(poly.generators) + 3 * powers + length
 
 
