@@ -1,0 +1,167 @@
+"""Mutation testing: take one side condition out of a copy of the kernel, and see that a test fails."""
+
+import ast
+import os
+import shutil
+import signal
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[2]
+GUARDS = {"require", "need", "ask", "insist", "_unused", "check_conditions"}
+# In these modules, lists and the arguments of `instead` hold the goals that a rule leaves.
+RULE_MODULES = {"logic", "calculus", "extended", "binders", "sums", "families"}
+# A module's own tests run first, which saves time.
+TESTED_IN = dict.fromkeys(["special", "polynomials", "ratios", "functions"], "normal") | {"goals": "logic"}
+TESTED_IN |= dict.fromkeys(["binders", "sums", "families"], "obligations") | {"signs": "terms", "errors": "terms"}
+PATIENCE = 40  # CPU seconds for the tests of one mutant
+
+
+class Mutant(NamedTuple):
+    module: str
+    name: str
+    node: ast.AST
+    replacement: str
+
+
+def _called(node):
+    return isinstance(node, ast.Call) and getattr(node.func, "attr", getattr(node.func, "id", ""))
+
+
+def _without(node, field, k):
+    parts = getattr(node, field)
+    return ast.unparse(type(node)(**{**vars(node), field: parts[:k] + parts[k + 1 :]}))
+
+
+def _is_conjunction(node):
+    return isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And)
+
+
+def _removals(node, in_rules):
+    """For each condition at this node: the node to replace, its replacement, and what is thereby removed."""
+    if isinstance(node, ast.Expr) and _called(node.value) in GUARDS:
+        condition = node.value.args[0] if _called(node.value) == "require" else node
+        if not _is_conjunction(condition):  # whose parts are taken out one by one
+            yield node, "pass", condition
+    elif isinstance(node, ast.If) and isinstance(node.body[0], ast.Raise):
+        yield node.test, "False", node.test
+    elif isinstance(node, ast.match_case) and node.guard and not _is_conjunction(node.guard):
+        yield node.guard, "True", node.guard
+    elif _is_conjunction(node):
+        yield from ((node, f"({_without(node, 'values', k)})", part) for k, part in enumerate(node.values))
+    elif isinstance(node, ast.keyword) and node.arg == "strictly" and ast.unparse(node.value) != "False":
+        yield node.value, "False", node
+    elif in_rules and isinstance(node, ast.List) and isinstance(node.ctx, ast.Load):
+        yield from ((node, _without(node, "elts", k), part) for k, part in enumerate(node.elts))
+    elif in_rules and _called(node) == "instead" and len(node.args) > 1:
+        yield from ((node, _without(node, "args", k), part) for k, part in enumerate(node.args))
+
+
+def _nodes(node, owner):
+    """Each node with the name of the function or table that it is in. Annotations are left out."""
+    yield node, owner
+    if isinstance(node, ast.FunctionDef):
+        owner = node.name
+    elif not owner and isinstance(node, ast.AnnAssign | ast.Assign):
+        owner = ast.unparse(getattr(node, "target", None) or node.targets[0])
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.arguments | ast.Subscript) or isinstance(node, ast.expr):
+            yield from _nodes(child, owner)
+
+
+def mutants_in(package):
+    found = {}
+    for path in sorted((package / "kernel").glob("*.py")):
+        for node, owner in _nodes(ast.parse(path.read_text("utf-8")), ""):
+            for target, replacement, removed in _removals(node, path.stem in RULE_MODULES or owner == "DOMAINS"):
+                name = f"{path.stem}.{owner}: {ast.unparse(removed)}"
+                while name in found:
+                    name += " (again)"
+                found[name] = Mutant(path.stem, name, target, replacement)
+    return list(found.values())
+
+
+def mutated(source, mutant):
+    lines, node = source.encode().splitlines(keepends=True), mutant.node
+    before = b"".join(lines[: node.lineno - 1]) + lines[node.lineno - 1][: node.col_offset]
+    after = lines[node.end_lineno - 1][node.end_col_offset :] + b"".join(lines[node.end_lineno :])
+    return before.decode() + mutant.replacement + after.decode()
+
+
+def harmless():
+    """The mutants that cannot make a verdict wrong, by name. The file gives the reason above each group."""
+    lines = Path(__file__).with_name("harmless.txt").read_text("utf-8").splitlines()
+    return {line for line in lines if line and not line.startswith("#")}
+
+
+def tests_pass(folder, files):
+    """Run test files on the copy, in a child that has imported pytest but nothing of proofcheck."""
+    import pytest
+
+    if child := os.fork():
+        return os.waitpid(child, 0)[1] == 0
+    status = 1
+    try:
+        os.chdir(folder)
+        sys.path.insert(0, str(folder))
+        sys.dont_write_bytecode = False
+        os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        signal.setitimer(signal.ITIMER_PROF, PATIENCE)
+        words = ["-xq", "--tb=no", "--assert=plain", "--import-mode=importlib", "-p", "no:cacheprovider"]
+        status = int(pytest.main([*words, *map(str, files)]))
+    finally:
+        os._exit(status)
+
+
+def _copy(folder):
+    for part in ("proofcheck", "tests/kernel", "tests/soundness"):
+        shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
+    return sorted((folder / "tests/kernel").glob("test_*.py"))
+
+
+def _survives(folder, files, mutant):
+    path = folder / "proofcheck/kernel" / f"{mutant.module}.py"
+    source = path.read_text("utf-8")
+    compile(text := mutated(source, mutant), path, "exec")
+    own = [file for file in files if file.stem == f"test_{TESTED_IN.get(mutant.module, mutant.module)}"]
+    try:
+        _rewrite(path, text)
+        return all(tests_pass(folder, group) for group in (own, [file for file in files if file not in own]) if group)
+    finally:
+        _rewrite(path, source)
+
+
+def _rewrite(path, text):
+    path.write_text(text, "utf-8")
+    for stale in path.parent.glob(f"__pycache__/{path.stem}.*"):
+        stale.unlink()
+
+
+def main(wanted):
+    """Print a line for each mutant whose name holds one of the wanted texts: killed, harmless or SURVIVED."""
+    import flint  # noqa: F401  (once, for all the children)
+    import mpmath  # noqa: F401
+
+    sys.pycache_prefix = None
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        files, excused = _copy(folder), harmless()
+        if not tests_pass(folder, files):
+            raise SystemExit("the kernel's tests fail before any mutation")
+        for mutant in mutants_in(folder / "proofcheck"):
+            if not wanted or any(text in mutant.name for text in wanted):
+                fate = (
+                    "harmless"
+                    if mutant.name in excused
+                    else "SURVIVED"
+                    if _survives(folder, files, mutant)
+                    else "killed"
+                )
+                print(fate, mutant.name, flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,22 @@
+"""The campaign's sections, by name: the trial, and how many of them a full run makes."""
+
+from . import forgeries, numerics, statements, steps
+
+SECTIONS = {
+    trial.__name__: (trial, size)
+    for trial, size in {
+        statements.spoiled_statement: 8_000,
+        statements.spoiled_sum: 2_000,
+        statements.random_statement: 10_000,
+        steps.rule_application: 10_000,
+        steps.wild_arguments: 10_000,
+        numerics.enclosure: 20_000,
+        numerics.lower_bound: 5_000,
+        numerics.slope: 5_000,
+        numerics.expansion: 3_000,
+        numerics.normal_form: 6_000,
+        numerics.sign: 3_000,
+        numerics.judgement: 10_000,
+        forgeries.forgery: 10_000,
+    }.items()
+}

@@ -1,0 +1,55 @@
+"""A quick slice of the campaign, and checks that the campaign can fail."""
+
+import subprocess
+import sys
+
+import pytest
+
+from proofcheck.kernel import logic, replay
+from proofcheck.kernel.intervals import _TOTAL, add
+from proofcheck.prove.search import prove
+from proofcheck.syntax import read_statement
+from tests.soundness import mutants, statements
+from tests.soundness.arguments import MAKERS
+from tests.soundness.sections import SECTIONS
+from tests.soundness.trials import run
+
+WRONG = statements.labelled(statements.SCALAR_FILES + statements.SUM_FILES, "false", "undefined")
+
+
+@pytest.mark.parametrize("name", SECTIONS)
+def test_a_slice_finds_no_fault(name):
+    trial, size = SECTIONS[name]
+    tally = run(trial, size // 200)
+    assert tally.faults == []
+    assert tally.outcomes["refused"] < size // 200
+
+
+@pytest.mark.parametrize("case", WRONG, ids=[case["id"] for case in WRONG])
+def test_the_blind_search_proves_no_false_or_undefined_case(case):
+    assert prove(read_statement(case["statement"]), seconds=0.5, blind=True, steps=5).proof is None
+
+
+def test_every_rule_is_applied_at_random():
+    assert MAKERS.keys() == {*replay.RULES, *replay.LEMMA_RULES} - {"extend"}  # the oracle has no infinities
+
+
+def test_a_wrong_enclosure_is_found(monkeypatch):
+    monkeypatch.setitem(_TOTAL, "sub", add)
+    assert run(SECTIONS["enclosure"][0], 100).faults
+
+
+def test_a_wrong_rule_is_found(monkeypatch):
+    monkeypatch.setitem(replay.RULES, "have", lambda goal, fact: logic.have(goal, fact)[1:])
+    assert run(SECTIONS["rule_application"][0], 200).faults
+
+
+def test_a_kernel_that_accepts_anything_is_found_by_forgeries(monkeypatch):
+    monkeypatch.setattr(replay, "check_proof", lambda _, __, lemmas: frozenset(lemmas))
+    assert run(SECTIONS["forgery"][0], 40, seed=1).faults
+
+
+def test_mutants_die():
+    words = [sys.executable, "-m", mutants.__name__, "logic.weaken"]
+    lines = subprocess.run(words, cwd=mutants.ROOT, capture_output=True, text=True, check=True).stdout.splitlines()
+    assert lines and all(line.startswith("killed") for line in lines)

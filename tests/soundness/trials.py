@@ -1,0 +1,71 @@
+"""Runs seeded trials. A trial returns a word for what happened, or raises `Fault`."""
+
+import signal
+import time
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from random import Random
+
+from proofcheck.kernel.errors import Rejected
+from proofcheck.result import location
+
+from .drawing import Fault
+from .oracle import NoValue, Unsure
+
+GROUP = 40  # neighbouring trials share what is costly to prepare
+PATIENCE = 10  # CPU seconds
+
+
+class Hang(BaseException):
+    pass
+
+
+@dataclass
+class Tally:
+    outcomes: Counter = field(default_factory=Counter)
+    faults: list = field(default_factory=list)
+    seconds: float = 0
+
+
+@contextmanager
+def patience(seconds):
+    def give_up(*_):
+        raise Hang
+
+    before = signal.signal(signal.SIGVTALRM, give_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
+
+
+def attempt(trial, seed, number):
+    """None if the oracle cannot judge what was drawn."""
+    name = f"{seed} {trial.__name__}"
+    try:
+        with patience(PATIENCE):
+            return trial(Random(f"{name} {number}"), Random(f"{name} group {number // GROUP}"))
+    except (Unsure, NoValue):
+        return None
+    except Rejected:
+        return "refused"
+    except Hang:
+        return "out of time"
+
+
+def run(trial, count, seed=0, first=0):
+    """Go on until `count` trials could be judged."""
+    tally, start, number = Tally(), time.process_time(), first
+    while tally.outcomes.total() < count:
+        try:
+            outcome = attempt(trial, seed, number)
+        except Exception as error:
+            outcome = "FAULT"
+            tally.faults.append(f"trial {number}: {error if isinstance(error, Fault) else location(error)}")
+        tally.outcomes.update([outcome] if outcome else [])
+        number += 1
+    tally.seconds = time.process_time() - start
+    return tally
