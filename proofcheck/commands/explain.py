@@ -11,10 +11,12 @@ from tempfile import TemporaryDirectory
 
 from .. import verification
 from ..certificate.folder import file_name
-from ..report.explanation import explain
+from ..report.explanation import Explanation, explain, finding, untold
 from ..report.terminal import Terminal
 from ..report.text import as_text
 from ..result import InputError, Result
+from ..schedule import as_lemma
+from ..workers import Stopped, Workers
 from . import status
 
 _RELATION = re.compile(r"[<>=≤≥≠]|\\[lg]e")
@@ -22,7 +24,16 @@ _RELATION = re.compile(r"[<>=≤≥≠]|\\[lg]e")
 
 def main(arguments: Namespace) -> int:
     result, *lemmas = _results(arguments)
-    words = as_text(explain(result, {lemma.name: lemma for lemma in lemmas}), Terminal.on(sys.stdout).width)
+    with Workers() as workers:  # a stranger's proof gets no more time to be told than to be replayed
+        try:
+            by_name, seconds = (
+                {lemma.name: as_lemma(lemma) for lemma in lemmas},
+                arguments.timeout or verification.SECONDS,
+            )
+            explanation = workers.call(explain, result, by_name, seconds=seconds)
+        except Stopped as error:
+            explanation = Explanation(result, finding(result), untold(str(error)), [], [])
+    words = as_text(explanation, Terminal.on(sys.stdout).width)
     print(json.dumps(result.as_json() | {"explanation": words}) if arguments.json else words)
     return status([result], arguments)
 

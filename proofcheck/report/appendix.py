@@ -25,14 +25,15 @@ _OPENING = r"""
 \proofcheckbegin
 \begingroup
 \setlength\parindent{0pt}
-\def\proofcheckhead#1#2{\par\addvspace{\bigskipamount}\textbf{#1}\hfill\textsc{#2}\par\nobreak}
+\def\proofcheckhead#1#2{\par\addvspace{\bigskipamount}%
+  {\rightskip=0pt plus 1fil\textbf{#1}\quad\hspace*{\fill}\mbox{\textsc{#2}}\par}\nobreak}
 \def\proofcheckmath#1{{\leftskip=2em\rightskip=0pt plus 1fil\hangindent=1.5em\lineskip=3pt\lineskiplimit=3pt
   \binoppenalty=300\relpenalty=100\smallskip\nobreak#1\par}\nobreak}
 \def\proofcheckwords#1{{\smallskip\nobreak\small\raggedright#1\par}\nobreak}
 \def\proofcheckdigest#1{{\vskip1pt\scriptsize\texttt{#1}\par}}"""
 _LONGEST = 4000  # characters of a statement; TeX's line buffer and pages have limits
 
-_ESCAPES = {char: "\\" + char for char in "#$%&"} | {char: rf"\texttt{{\char{ord(char)}}}" for char in '\\{}_^~"`'}
+_ESCAPES = {char: "\\" + char for char in "#%&"} | {char: rf"\texttt{{\char{ord(char)}}}" for char in '\\{}$_^~"`'}
 _ESCAPES |= {
     "<": "$<$",
     ">": "$>$",

@@ -14,12 +14,12 @@ from ..kernel.evidence import Point
 from ..kernel.goals import Goal
 from ..kernel.points import judge
 from ..kernel.terms import Statement, Term, links, rational, variable
-from ..result import USABLE, Result, StepResult
+from ..result import USABLE, Result, StepResult, location
 from ..syntax import read_term
 from .hints import hints
 from .narration import narrate
+from .outline import is_definedness
 from .prose import Formula, Link, Paragraph, Sentence, counted, flowing, formula, in_a_row, line, listed, say
-from .scope import conditions
 
 _MOST_VALUES = 24
 _RATIONAL = re.compile(r"-?\d+(/\d+)?")
@@ -36,7 +36,21 @@ class Explanation:
 
 def explain(result: Result, lemmas: Mapping[str, Result]) -> Explanation:
     """`result` has been replayed, and `lemmas` holds the results of those that it uses."""
-    return Explanation(result, finding(result), narrate(result, lemmas), advice(result), attack(result))
+    return Explanation(result, finding(result), proof(result, lemmas), advice(result), attack(result))
+
+
+def proof(result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
+    """One proof that cannot be put into words must not cost a reader the whole report."""
+    try:
+        return narrate(result, lemmas)
+    except MemoryError:
+        raise
+    except Exception as error:
+        return untold(f"it failed with {location(error)}, which is a bug in proofcheck")
+
+
+def untold(why: str) -> list[Paragraph]:
+    return [line("The proof has replayed, but could not be written out: {}.", why)]
 
 
 def stated(result: Result) -> tuple[list[Term], Sequence[Term]]:
@@ -153,7 +167,7 @@ def advice(result: Result) -> list[Paragraph]:
         return [line("Give the claim a witness={} that meets its conditions.", "{...}")]
     statement = step.statement if step else result.statement
     goal = Goal(tuple(terms[1:]), terms[0]) if terms else Goal(statement.conditions, statement.claim)
-    given = conditions([h for h in goal.hypotheses if h.sort == "c" and h not in _clauses(result)])
+    given = in_a_row([h for h in goal.hypotheses if not is_definedness(h) and h not in _clauses(result)])
     opened = line("The goal that stayed open is {}{}.", goal.conclusion, say(" for {}", given) if given else [])
     whole = Goal(statement.conditions, statement.claim)
     return [opened, line("What may help:", children=hints(whole))]

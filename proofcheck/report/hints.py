@@ -1,4 +1,4 @@
-"""For a claim that stayed unproved: what kind of hint would help, judged by the shape of its open goal."""
+"""For a claim that stayed unproved: what kind of hint would help, judged by its shape."""
 
 from collections.abc import Iterator
 

@@ -33,7 +33,6 @@ class Reading(NamedTuple):
 
     sides: list[Array]
     slack: Array  # of the tightest link; negative where the claim fails
-    error: Array  # a bound on the slack's rounding error
 
 
 class Landscape:
@@ -63,12 +62,15 @@ class Landscape:
         )
         slacks = [-abs(gap) if sign == "==" else abs(gap) if sign == "!=" else gap for sign, gap, _ in gaps]
         slack, error = reduce(np.minimum, slacks), reduce(np.fmax, (error for _, _, error in gaps))
-        slack = np.where((abs(slack) <= error) & np.isfinite(error), 0, slack)  # rounding must not look like failure
+        sharp = error <= 1e-7 * reduce(np.fmax, map(abs, sides)) + 1e-12
+        slack = np.where(
+            abs(slack) <= error, np.where(sharp, 0, np.nan), slack
+        )  # rounding is neither failure nor a tie
 
         def masked(values: Array) -> Array:
             return np.where(inside & np.isfinite(values), values, np.nan)
 
-        return Reading(list(map(masked, sides)), masked(slack), masked(error))
+        return Reading(list(map(masked, sides)), masked(slack))
 
     def place(self, point: Point) -> list[float]:
         return [float(constant(point[name])) for name in self.names]
@@ -81,8 +83,9 @@ class Landscape:
             axes = [self._axis(name, low, high, at, span) for name, (low, high), at in zip(self.names, ranges, around)]
             if all(1e-12 * abs(axis.high) < axis.high - axis.low < 1e300 for axis in axes):
                 grids = np.meshgrid(*(axis.grid(41) for axis in axes))
-                if np.isfinite(self.read(*grids).slack).mean() > 0.06:
-                    return axes
+                inside = np.isfinite(self.read(*grids).sides[0])
+                if inside.mean() > 0.06:
+                    return [_cropped(axis, grid[inside], at) for axis, grid, at in zip(axes, grids, around)]
         return None
 
     def _axis(self, name: str, low: float, high: float, at: float, span: float) -> Axis:
@@ -126,6 +129,14 @@ class Landscape:
                 at[along] = np.take_along_axis(tries, np.nan_to_num(around, nan=np.inf).argmin(1)[:, None], 1)
                 reach = reach / 16
             yield [values[:, 0] for values in at]
+
+
+def _cropped(axis: Axis, inside: Array, at: float) -> Axis:
+    """Without a wide margin in which the conditions never hold."""
+    low, high, margin = min(inside.min(), at), max(inside.max(), at), (axis.high - axis.low) / 40
+    if axis.logarithmic or axis.whole or high - low > 24 * margin:
+        return axis
+    return replace(axis, low=max(axis.low, low - margin), high=min(axis.high, high + margin))
 
 
 def _plain(end: float) -> float:

@@ -35,7 +35,7 @@ def narrate(result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
         told = scope.tell(nodes[0])
     else:
         told = [
-            Paragraph(say("Link {}.", link), scope.tell(node), "case")
+            Paragraph(say("The link {}.", link), scope.tell(node), "case")
             for link, node in zip(links(statement.claim), nodes)
         ]
     number_tags(told)

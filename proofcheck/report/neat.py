@@ -51,7 +51,7 @@ def balanced(link: Term) -> Term:
     """`a - b < 0` as `a < b`, with a variable to the left of a constant."""
     if link.op != "chain" or len(link.args) != 2 or link.args[1] is not ZERO:
         return link
-    parts = _summands(link.args[0], fmpq(1))
+    parts = _summands(tidy(link.args[0]), fmpq(1))
     left = _sum([(number, powers) for number, powers in parts if number > 0])
     right = _sum([(-number, powers) for number, powers in parts if number < 0])
     moving = [part for part in parts if any(base.free for base in part[1])]
@@ -109,7 +109,7 @@ def _gather(term: Term, power: int, powers: dict[Term, int]) -> fmpq:
 def _sum(parts: Iterable[Product]) -> Term:
     like: dict[frozenset[tuple[Term, int]], Product] = {}
     for number, powers in parts:
-        powers = _one_exponential(powers)
+        powers = _one_exponential(_roots_cancelled(powers))
         key = frozenset(powers.items())
         like[key] = like.get(key, (0,))[0] + number, powers
     kept = [part for part in like.values() if part[0] != 0]
@@ -120,6 +120,15 @@ def _sum(parts: Iterable[Product]) -> Term:
     for number, powers in kept:
         whole = call("add" if number > 0 else "sub", whole, _product(abs(number), powers))
     return whole
+
+
+def _roots_cancelled(powers: dict[Term, int]) -> dict[Term, int]:
+    """sqrt(x)/x as 1/sqrt(x)."""
+    merged = dict(powers)
+    for base, power in powers.items():
+        if base.op == "sqrt" and power == 1 and powers.get(base.args[0], 0) < 0:
+            merged[base], merged[base.args[0]] = -1, powers[base.args[0]] + 1
+    return merged
 
 
 def _one_exponential(powers: dict[Term, int]) -> dict[Term, int]:
@@ -184,7 +193,9 @@ def _collected(poly: Poly, context: Context, scale: Ratio | None = None) -> Term
         weight = Ratio(coefficient) * (scale or Ratio(UNITY))
         plain = all(atom.term.op == "variable" for base, _ in weight.bottom for atom, _ in base.generators)
         forms = [weight.term, _factored(weight, context)] if plain else [weight.term]
-        parts.append(min(map(tidy, forms), key=lambda form: form.size) * function)
+        form = min(map(tidy, forms), key=lambda form: form.size)
+        negative = form.op in ("add", "sub") and all(number < 0 for number, _ in _summands(form, fmpq(1)))
+        parts.append(-(tidy(-form) * function) if negative else form * function)
     return reduce(Term.__add__, parts) if parts else ZERO
 
 

@@ -19,10 +19,9 @@ from ..schedule import as_lemma
 from ..workers import Stopped, Workers, outcome
 from . import graph
 from .collection import SIGNATURE, STANDINGS, Collection, standing
-from .explanation import advice, attack, finding, stated
+from .explanation import advice, attack, finding, proof, stated, untold
 from .ledger import ledger_for, reciprocal, step
 from .markup import Writer, mathml, text
-from .narration import narrate
 from .plots import Plot, plots
 from .prose import Formula, Link, Paragraph, counted, formula, line, listed, separator
 
@@ -73,13 +72,12 @@ def _all_details(collection: Collection, jobs: int, seconds: float) -> dict[str,
             try:
                 found[name] = outcome(future)
             except Stopped as error:
-                found[name] = Markup("<p>It has replayed, but writing it out was {}.</p>").format(str(error)), []
+                found[name] = Writer(anchor).paragraphs(untold(str(error))), []
     return found
 
 
 def _details(result: Result, *lemmas: Result) -> tuple[Markup, list[Plot]]:
-    proof = narrate(result, {lemma.name: lemma for lemma in lemmas})
-    shown, left = _abridged(proof, MOST_TOLD)
+    shown, left = _abridged(proof(result, {lemma.name: lemma for lemma in lemmas}), MOST_TOLD)
     if left < 0:
         shown.append(line("The proof goes on. All of it has replayed, and `proofcheck explain` prints it in full."))
     return Writer(anchor).paragraphs(shown), plots(result)

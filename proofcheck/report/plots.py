@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from contourpy import contour_generator
 from markupsafe import Markup
 
 from ..kernel.errors import Rejected
+from ..kernel.evidence import Point
 from ..kernel.terms import relation, variable
 from ..result import Result
 from .landscape import Landscape, can_draw
@@ -33,17 +35,19 @@ def plots(result: Result) -> list[Plot]:
     statement, point = result.statement, result.evidence.point
     if statement is None or result.assumptions or not can_draw(statement):
         return []
-    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore", category=RuntimeWarning):
-        try:
-            land = Landscape(statement)
-            at = land.place(point) if point and statement.free <= point.keys() else [0.0] * len(land.names)
-            axes = land.window(at) if len(land.names) in (1, 2) else None
-        except Rejected:
-            return []
-        if axes is None:
-            return []
-        draw = _curves if len(axes) == 1 else _slices if any(axis.whole for axis in axes) else _map
-        drawn = draw(land, axes, result.verdict, at)
+    quiet = warnings.catch_warnings(action="ignore", category=RuntimeWarning)
+    with np.errstate(all="ignore"), quiet, suppress(Rejected, OverflowError):
+        return _plots(Landscape(statement), result.verdict, point if point and statement.free <= point.keys() else None)
+    return []
+
+
+def _plots(land: Landscape, verdict: str, point: Point | None) -> list[Plot]:
+    at = land.place(point) if point else [0.0] * len(land.names)
+    axes = land.window(at) if len(land.names) in (1, 2) else None
+    if axes is None:
+        return []
+    draw = _curves if len(axes) == 1 else _slices if any(axis.whole for axis in axes) else _map
+    drawn = draw(land, axes, verdict, at)
     solved = listed(relation(variable(name), "==", value) for name, value in land.formulas.items())
     return [plot._replace(caption=plot.caption + say(", with {}", solved)) for plot in drawn] if solved else drawn
 
@@ -79,10 +83,10 @@ def _curves(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[fl
             canvas.dots(x, y, f"small {style}") if axis.whole else canvas.curve(x, y, style)
         if len(tight):
             canvas.dots(tight, _meeting(land.read(tight).sides) if names else 0 * tight, "tight", apart=9)
-            entries.append(("dot tight", "equality"))
+            entries.append(("dot tight", "tight"))
         if verdict in _FAILURES:
             height = next((float(h[0]) for h in heights if np.isfinite(h[0])), canvas.up.low)
-            canvas.cross(at[0], height if names or verdict == "refuted" else 0)
+            canvas.cross(at[0], height if names else min(height, 0) * (verdict == "refuted"))
             entries.append(("cross", _FAILURES[verdict]))
         drawn.append(Plot(canvas.svg(title), [title], key(entries)))
     return drawn
@@ -105,6 +109,8 @@ def _slices(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[fl
         return reading.sides[0] if identity else reading.slack
 
     values = [value for value in values if np.isfinite(heights(value, x)).any()]
+    if not values:
+        return []
     chosen = [at[fixed]] * (verdict in _FAILURES) + [values[min(k, len(values) - 1)] for k in (0, 1, 4, len(values))]
     curves = {value: heights(value, x) for value in sorted(list(dict.fromkeys(chosen))[:4])}
     every = np.concatenate([*curves.values(), [0]])
@@ -116,9 +122,9 @@ def _slices(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[fl
     tight = land.tight(axes, _PLANE) if _can_be_tight(land, verdict) else [x[:0], x[:0]]
     if len(places := tight[1 - fixed][np.isin(tight[fixed], list(curves))]):
         canvas.dots(places, 0 * places, "tight", apart=9)
-        entries.append(("dot tight", "equality"))
+        entries.append(("dot tight", "tight"))
     if verdict in _FAILURES:
-        canvas.cross(at[1 - fixed], np.nan_to_num(heights(at[fixed], np.array([at[1 - fixed]])))[0])
+        canvas.cross(at[1 - fixed], np.fmin(heights(at[fixed], np.array(at[1 - fixed])), 0))
         entries.append(("cross", _FAILURES[verdict]))
     title = _TITLES[identity]
     return [Plot(canvas.svg(title), [title], key(entries))]
@@ -152,7 +158,7 @@ def _map(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[float
         entries.append(("fails", "< 0"))
     if _can_be_tight(land, verdict) and len((tight := land.tight(axes, _PLANE))[0]):
         canvas.dots(tight[0], tight[1], "tight", apart=8)
-        entries.append(("dot tight", "equality"))
+        entries.append(("dot tight", "tight"))
     if verdict in _FAILURES:
         canvas.cross(*at)
         entries.append(("cross", _FAILURES[verdict]))

@@ -14,6 +14,7 @@ _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "in
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
 _INDEX = re.compile(r"(?<=[A-Za-z])\\lbrack ((?:(?!\\lbrack).)*?)\\rbrack ")
 _BESIDE_A_WORD = re.compile(r"\\mathit\{[^{}]*\} (?=[A-Za-z])|(?<![\\A-Za-z])[A-Za-z] (?=\\mathit)")
+_STANDING_FOR_AN_ENTRY = re.compile(r"\\mathit\{([A-Za-z])\\_\}")  # the search calls p[i] by the name p_
 INLINE = 56  # a longer formula gets a line of its own
 
 
@@ -82,6 +83,7 @@ def _of_term(term: Term) -> Formula:
 def _latex(term: Term) -> str:
     """For reading, not for reading back: every index is a subscript, and a name of several letters stands apart."""
     latex = _INDEX.sub(r"_{\1}", to_latex(term)).replace(r"\mathit{eps}", r"\varepsilon ")
+    latex = _STANDING_FOR_AN_ENTRY.sub(r"\\underline{\1}", latex)
     return _BESIDE_A_WORD.sub(r"\g<0>\\, ", latex)
 
 

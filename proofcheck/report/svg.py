@@ -108,7 +108,8 @@ class Canvas:
         yield f'<path class="grid" d="{"".join(lines)}"/><g text-anchor="middle">'
         yield from (f'<text x="{x:.0f}" y="{HEIGHT + 14}">{number(tick)}</text>' for tick, x in columns)
         yield f'<text class="name" x="{WIDTH // 2}" y="{HEIGHT + 28}">{_label(self.across)}</text>'
-        yield f'<text class="name" x="{7 - _LEFT}" y="{HEIGHT // 2 + 4}">{_label(self.up)}</text></g>'
+        turn = " rotate(-90)" * (len(_label(self.up)) > 1)
+        yield f'<text class="name" transform="translate({10 - _LEFT} {HEIGHT // 2}){turn}">{_label(self.up)}</text></g>'
         yield '<g text-anchor="end">'
         yield from (f'<text x="-6" y="{y + 3:.0f}">{number(tick)}</text>' for tick, y in rows)
         yield "</g>"

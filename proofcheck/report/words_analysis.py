@@ -89,11 +89,9 @@ def increasing(node: Node, scope: Scope) -> list[Paragraph]:
 def bisect(node: Node, scope: Scope) -> list[Paragraph]:
     unknowns, _, cuts = node.arguments
     pieces, cited = cuts.count("."), scope.citations(node)
-    if pieces == 1:
-        return [line("Interval arithmetic confirms this{}.", say(", given {}", cited) if cited else [])]
-    what = counted(pieces, "interval") if len(unknowns) == 1 else f"{pieces:,} boxes"
-    told = say("Cut the range of {} into {}: interval arithmetic confirms the claim on each", listed(unknowns), what)
-    return [line("{}{}.", told, say(", given {}", cited) if cited else [])]
+    where = say(" on each of {} that cover the range of {}", counted(pieces, "piece"), listed(unknowns))
+    given = say(", given {}", cited) if cited else []
+    return [line("Interval arithmetic confirms this{}{}.", where if pieces > 1 else [], given)]
 
 
 class _Study:
@@ -140,7 +138,12 @@ class _Study:
         if limit(expander, self.fibre.f.term)[1]:
             result = formula("inf" if self.turn > 0 else "-inf")
             reasons = self.scope.sides([node], "Its leading coefficient is positive, {}:")
-        return line("{} as {}", formula("{} -> {}", name, result), formula("{} -> {}", self.x, at), children=reasons)
+        return line(
+            "{} as {}",
+            formula("{} -> {}", self.function.value, result),
+            formula("{} -> {}", self.x, at),
+            children=reasons,
+        )
 
     def conclusion(self) -> Formula:
         return formula(f"{{}} {self.signed(self.fibre.sign)} 0", self.function.name)

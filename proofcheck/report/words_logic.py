@@ -57,7 +57,7 @@ def _plain_reason(node: Node) -> Sentence:
         if value.constant:
             return say("Interval arithmetic confirms this.")
         form = factored(gap, context)
-        if allowed != NULL and form.size <= _LONGEST_REASON and form is not tidy(gap):
+        if allowed != NULL and form.size <= _LONGEST_REASON and form.op not in ("add", "sub", "variable"):
             return say("The two sides differ by {}, whose sign is plain from the hypotheses.", form)
     return say("This is plain from the hypotheses.")
 
@@ -125,7 +125,7 @@ def cases(node: Node, scope: Scope) -> list[Paragraph]:
         return [line("Suppose, on the contrary, that {}.", supposed), *scope.apart(node.children[2])]
     found = list(possible_cases(node))
     if len(found) <= 1:
-        return scope.tell(found[0][1]) if found else [line("No case can occur.")]
+        return scope.tell(found[0][1]) if found else [line("Every case contradicts the hypotheses.")]
     easy = _in_brief([case for case, child in found if child.routine])
     how = " by the conventions for infinite values" * (node.goal.conclusion.op == "extended_link")
     if node.routine:
@@ -294,6 +294,10 @@ def instance(node: Node, scope: Scope) -> list[Paragraph]:
     general, met = node.children[:count], scope.sides(node.children[count:-1], "It applies, as {}:")
     values = {name: value for name, value in assignments(pairs).items() if value is not variable(name)}
     context, used = general[0].goal.context, frozenset[Term]().union(*(proof.needs for proof in general))
+    mentioned = claim.free.union(*(hypothesis.free for hypothesis in used))
+    values = {name: value for name, value in values.items() if name in mentioned}
+    if not values and rest.routine and claim is node.goal.conclusion:
+        return scope.tell(general[0])
     about = [scope.shown(link, context) for c in given for link in links(c) if link in used and link.free & set(values)]
     wanted = say("{} for {}", scope.shown(claim, context), conditions(about)) if conditions(about) else None
     wanted = wanted or say("{}", scope.shown(claim, context))
