@@ -52,13 +52,13 @@ def attack(
     record: dict[str, Any] = {"seed": seed, "complete": False}
     if not assault.stopped:  # counts that the clock cut short would differ from run to run
         tally = assault.tally
-        record = {"seed": seed, "screened": assault.screened, "points": tally.points, "examples": assault.examples}
+        record = {"seed": seed, "screened": assault.screened, "points": tally.points, "examples": tally.examples}
         record["precision"] = int(tally.bits * 0.30103)
     return Attack(assault.point, record, assault.smallest_slack)
 
 
 class _Assault(Hunt):
-    screened = examples = 0
+    screened = 0
     lowest: tuple[float, Gauge, Position, Fact] | None = None
 
     def round(self, shapes: Shapes, effort: int) -> None:
@@ -199,8 +199,7 @@ class _Assault(Hunt):
                 return HIGH if value is None else value
 
             self.read(gauge, Descent(gauge, height, start, self.floor(gauge)).run(WORK // 8).position)
-        self.examples = EXAMPLES * (2 if shapes else 1)
-        Instances(self, shapes).search(self.examples, seed)
+        Instances(self, shapes).search(EXAMPLES * (2 if shapes else 1), seed)
 
 
 def _is_plain(gap: Term) -> bool:

@@ -40,6 +40,8 @@ def _rel_entr(a: arb, b: arb) -> arb:
 
 
 def _binomial(n: arb, k: arb) -> arb:
+    if k < 0 and k.is_integer() and n.is_finite():
+        return NOUGHT
     return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
 
 

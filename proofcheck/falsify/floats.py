@@ -88,7 +88,7 @@ def _binomial(n: Rough, k: Rough) -> Rough:
         return _sloped(_each(math.lgamma), 8)((np.where(tame, x[0] + 1, np.nan), np.where(tame, x[1], 0)))
 
     value, error = _sloped(np.exp)(_sub(_sub(ln_factorial(n), ln_factorial(k)), ln_factorial(_sub(n, k))))
-    null = (n[0] >= 0) & (k[0] == np.floor(k[0])) & ((k[0] < 0) | (k[0] > n[0]) & (n[0] == np.floor(n[0])))
+    null = (k[0] == np.floor(k[0])) & ((k[0] < 0) | (k[0] > n[0]) & (n[0] >= 0) & (n[0] == np.floor(n[0])))
     return np.where(null, 0, value), np.where(null, 0, error + 8 * ULP * value)
 
 

@@ -36,8 +36,9 @@ class Tally:
 
     deadline: float
     work: int = 0
-    points: int = 0
-    bits: int = 0
+    points: int = 0  # read in ball arithmetic
+    examples: int = 0  # drawn by Hypothesis
+    bits: int = 0  # the highest precision
 
     def spend(self, work: int) -> None:
         self.work += work

@@ -93,6 +93,7 @@ class Instances:
         if instance is None:
             return False
         gauge, position = instance
+        gauge.tally.examples += 1
         slacks = self.evaluators[gauge].values(position)
         if slacks is None or all(
             s > (1e-40 if link.strict else -1e-80) for s, link in zip(slacks, gauge.problem.links)

@@ -36,8 +36,12 @@ def _rel_entr(a: Real, b: Real) -> Real:
     return a * mp.ln(a / b) if a > 0 and b > 0 else mp.zero if a == 0 <= b else mp.nan
 
 
+def _binomial(n: Real, k: Real) -> Real:
+    return mp.zero if k < 0 and mp.isint(k) else mp.gamma(n + 1) * mp.rgamma(k + 1) * mp.rgamma(n - k + 1)
+
+
 _ANY_SIZE = 10**12
-_NAMES = "exp floor ceil sin cos tan asin acos sinh cosh tanh atanh erf erfc gamma factorial binomial"
+_NAMES = "exp floor ceil sin cos tan asin acos sinh cosh tanh atanh erf erfc gamma factorial"
 PRECISE: Table = (
     {name: _real(getattr(mp, name)) for name in _NAMES.split()}
     | {name: _real(getattr(mp, name), _ANY_SIZE) for name in ("ln", "sqrt", "atan", "asinh")}
@@ -51,6 +55,7 @@ PRECISE: Table = (
         "log2": _real(lambda x: mp.log(x, 2), _ANY_SIZE),
         "min": _real(min, _ANY_SIZE),
         "max": _real(max, _ANY_SIZE),
+        "binomial": _real(_binomial),
         "rel_entr": _rel_entr,
         "kl": lambda p, q: _rel_entr(p, q) + _rel_entr(1 - p, 1 - q) if 0 < q < 1 else mp.nan,
         "h": lambda p: -_rel_entr(p, mp.one) - _rel_entr(1 - p, mp.one),
