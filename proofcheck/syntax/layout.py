@@ -9,7 +9,7 @@ from .pieces import INFIX, REASONS, SIGNS, Piece, cut, holds, is_remark
 from .symbols import key
 from .vocabulary import set_of
 
-_CONSEQUENCES = set_of("hence so thus therefore")
+_CONSEQUENCES = set_of("hence so thus therefore we")
 _HEDGES = set_of("probability large small enough sufficiently otherwise whp w event eventually on mod")
 
 
@@ -67,13 +67,23 @@ class _Display:
                 chain.conditions += _conditions(row[end:])
                 return
             elif first.kind == "FOR" or index and _gives_a_range(row[index:], chain, self.typed):
-                end = next((end for end in range(index + 1, len(row)) if _is_aside(row[end])), len(row))
+                end = next((end for end in range(index + 1, len(row)) if self._ends_conditions(row, end)), len(row))
                 chain.conditions += _conditions(row[index:end])
                 chain.ranges += [other.nodes for other in row[index:end] if first.kind != "FOR"]
-                _note_remark(row[end:], chain)
-                return
+                if end < len(row) and not _is_aside(row[end]):
+                    return self.read(row[end:])
+                return _note_remark(row[end:], chain)
             else:
                 self._place(piece, chain, opens_row=not index)
+
+    def _ends_conditions(self, row: list[Piece], index: int) -> bool:
+        """They end at a remark, or in a display at a second formula: `A if x > 0, \\quad B if x < 0`."""
+        piece, following = row[index], row[index + 1 : index + 2]
+        has_its_own = any(other.nodes[0].kind == "FOR" and not other.follows("COMMA") for other in following)
+        is_formula = (
+            piece.follows("QUAD", "AND", "COLUMN") and piece.nodes[0].kind != "FOR" and holds(piece.nodes, *SIGNS)
+        )
+        return _is_aside(piece) or not self.typed and is_formula and has_its_own
 
     def _owner(self, piece: Piece) -> Chain | None:
         """The chain that a piece would continue: the latest one in its own column."""
@@ -85,13 +95,12 @@ class _Display:
         self.chains.append(Chain(list(nodes), column, list(self.opening), self.heading))
 
     def _lead_in(self, piece: Piece) -> None:
-        """Words before a formula. If an operator follows them, they are a term of it."""
+        """Words before a formula. Unless they only announce it, they may be a term of it."""
         first = piece.nodes[0]
         words = max(place for place, node in enumerate(piece.nodes) if node.kind in ("REMARK", "FILLER"))
         rest = piece.nodes[words + 1 :]
-        self.heading = self.heading or (None if first.text.lower() in _CONSEQUENCES else first)
-        unread = first.refused("words inside a formula are not read")
-        self._start([unread, *rest] if not rest or rest[0].kind in INFIX else rest)
+        announced = first.text.lower() in _CONSEQUENCES and rest and rest[0].kind not in INFIX
+        self._start(rest if announced else [first.refused("words inside a formula are not read"), *rest])
 
     def _place(self, piece: Piece, chain: Chain, opens_row: bool) -> None:
         first, has_sign = piece.nodes[0], holds(piece.nodes, *SIGNS)
@@ -100,7 +109,8 @@ class _Display:
         elif (not opens_row or is_remark(first)) and _is_aside(piece):
             _note_remark([piece], chain)
         elif [node.kind for node in chain.nodes[:2]] == ["BAD"] and chain.nodes[0].text.isalpha():  # only words so far
-            chain.nodes = list(piece.nodes)
+            self.heading = self.heading or (None if chain.nodes[0].text.lower() in _CONSEQUENCES else chain.nodes[0])
+            chain.nodes, chain.doubt = list(piece.nodes), self.heading
         elif has_sign and opens_row and _is_left_side(chain) and not piece.follows("COMMA", "PERIOD"):
             self._start([first.refused("this row may or may not continue the one above"), *piece.nodes])
         elif has_sign or opens_row and not self.typed and _leads_on(piece, chain):

@@ -70,6 +70,8 @@ class _Lexer:
                 self._command(place)
             elif text.isascii() and text.isalpha():
                 self._letters(place)
+            elif self.in_text and self.prose and text.isdigit():
+                self._emit(place.become("REMARK", text))
             elif text[0] in "0123456789" and text.isascii() or self._starts_decimal(text):
                 self._number(place)
             else:

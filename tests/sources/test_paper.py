@@ -69,7 +69,8 @@ def test_saved_on_windows(tmp_path):
         (r"x &\le a \\ &\quad (1 + b)", "skipped"),
         (r"x \le 2x \quad\text{and}\quad a \le 2a, \qquad b \le 2b", "x <= 2*x; a <= 2*a; b <= 2*b"),
         (r"\text{(I)} &\le a \\ \text{(II)} &\le b", "? term_I <= a; ? term_II <= b"),
-        (r"\eqref{one} &\le a \\ \eqref{two} &\le b \le n", "skipped; skipped; ? b <= n"),
+        (r"\eqref{one} &\le a \\ \eqref{two} &\le b \le n", "skipped; skipped; b <= n"),
+        (r"\text{Term 2} &\le 3 \\ \text{Term } 2 &\le 3 \\ \text{hence } x &\le 3", "skipped; skipped; x <= 3"),
         (r"{\rm e}^x \ge 1 \eqno(3)", "exp(x) >= 1"),
         (r"x &\le a \quad \text{(by (2)).} \\* &\le \operatorname{e}^b \text{.}", "x <= a; a <= exp(b)"),
         (r"\mathop{\rm kl}(x, a) \ge 0 \quad \because x \le 1", "kl(x, a) >= 0"),
@@ -111,6 +112,7 @@ def test_display(read, display, expected):
     [
         (r"\[ y^2 \le y \quad \text{if } 0 \le y \le 1 \]", ["y^2 <= y for 0 <= y <= 1"]),
         (r"\[ y^2 \le y, \qquad 0 \le y \le 1. \]", ["y^2 <= y for 0 <= y <= 1", "skipped", "skipped"]),
+        (r"\[ y > 0 \text{ if } y > 1, \quad y < 0 \text{ if } y < -1 \]", ["y > 0 for y > 1", "y < 0 for y < -1"]),
         (r"\[ \forall t \in [3], \quad t \le 3 \]", ["t <= 3 for t integer, 1 <= t <= 3"]),
         (r"\[ t \le 3, \quad t = 1, \dots, 3 \]", ["t <= 3 for t integer, 1 <= t <= 3"]),
         (r"\[ \sum_{t=1}^{T-1} t \le T^2 \]", ["sum(t in 1..T - 1, t) <= T^2 for T integer"]),
