@@ -151,8 +151,11 @@ def by_exchange(prover: Prover, script: Script, scope: Scope) -> Proof | None:
         others = [term for term in moving if space_of(term) != space]
         for chosen in [others] if others else [[term] for term in moving]:
             trial = script.fork()
+            inside = (scope.without if all(holds(term, space) for term in view.own) and others else scope.aside)(
+                "exchange", "expansion"
+            )
             table = {key(term): new for term in chosen if (new := _bring_forward(prover, trial, term, space))}
-            if table and (proof := by_restating(prover, trial, scope.without("exchange", "expansion"), table)):
+            if table and (proof := by_restating(prover, trial, inside, table)):
                 return proof
     return None
 

@@ -16,7 +16,7 @@ from ...kernel.terms import Statement, Term, fresh, variable
 from ..plans import EVIDENT
 from ..search import needs_sums
 from .facts import Fact, is_size, layers, offers
-from .scalars import Scalars, already_known
+from .scalars import Scalars, already_known, in_order
 from .script import Script, Solver, attempt
 from .shapes import OPAQUE, atoms, keys, sums_in
 
@@ -29,6 +29,11 @@ class Scope(NamedTuple):
 
     index: str = ""  # under a sum: only the sums that depend on this index are worked on
     spent: frozenset[str] = frozenset()  # strategies that are not to be used again
+    thrifty: bool = False  # the costly strategies wait for the second pass
+
+    def aside(self, *strategies: str) -> Scope:
+        """For an attempt that is one among many."""
+        return self.without(*strategies)._replace(thrifty=True)
 
     def without(self, *strategies: str) -> Scope:
         return self._replace(spent=self.spent.union(strategies))
@@ -79,7 +84,7 @@ class Prover:
     def pointwise(self, goal: Goal) -> Proof | None:
         """For what a rule about sums leaves."""
         if goal.conclusion.op == "all":
-            return self.prove(goal, Scope(UNDER_A_SUM, frozenset({"induction"})))
+            return self.prove(goal, Scope(UNDER_A_SUM, frozenset({"induction"}), thrifty=True))
         return self.plainly(goal)
 
     def prove(self, goal: Goal, scope: Scope = Scope()) -> Proof | None:  # noqa: B008
@@ -122,7 +127,7 @@ class Prover:
         for tactic in self.tactics.strategies:
             if tactic.name in scope.spent or only_defines and not tactic.finds_signs or self.out_of_time:
                 continue
-            if tactic.costly and scope.index and self.scalars.steps == EFFORTS[0]:
+            if tactic.costly and scope.thrifty and self.scalars.steps == EFFORTS[0]:
                 self.scalars.ran_out |= any(map(scope.works_on, sums_in(goal.conclusion)))
             elif proof := tactic.run(self, script, scope):
                 return proof
@@ -163,15 +168,17 @@ class Prover:
             return known
         facts = self.offers(goal)
         for opaque in _opacities(goal, facts):
-            tried: list[list[Term]] = []
-            for layer in layers(goal, facts, opaque):
+            tried: list[tuple[Term, ...]] = []
+            candidates = list(layers(goal, facts, opaque))
+            if len(candidates) > 1 and self.scalars.hopeless(goal, candidates[0], candidates[-1], opaque):
+                continue
+            for layer in candidates:
                 script = Script(goal)
-                taken = [fact.term for fact in layer if self.take(script, fact)]
-                taken.sort(key=lambda term: any(atom.op != "variable" for atom in atoms(term, opaque)))
+                taken = in_order([fact for fact in layer if self.take(script, fact)], opaque)
                 if taken in tried or self.out_of_time:
                     continue
                 tried.append(taken)
-                if proof := script.close(partial(self.scalars.from_facts, facts=tuple(taken), opaque=opaque)):
+                if proof := script.close(partial(self.scalars.from_facts, facts=taken, opaque=opaque)):
                     return proof
         return None
 
@@ -181,7 +188,7 @@ class Strategy(NamedTuple):
 
     name: str
     run: Callable[[Prover, Script, Scope], Proof | None]
-    costly: bool = False  # under a sum, it waits for the second pass
+    costly: bool = False
     finds_signs: bool = False  # so it may help to show that a term is defined
 
 

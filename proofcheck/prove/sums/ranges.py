@@ -22,7 +22,6 @@ from .view import View
 MAX_UNROLLED = 200
 MAX_PEELED = 4
 MAX_CASES = 8
-_NOT_WITHIN_INDUCTION = ("induction", "telescoping", "differences", "cases", "single terms", "pairs", "both sides")
 
 
 def ends(term: Term) -> tuple[Term, ...]:
@@ -212,7 +211,7 @@ def _sequential(goal: Goal) -> bool:
 
 
 def by_induction(prover: Prover, script: Script, scope: Scope) -> Proof | None:
-    goal, inner = script.start, prover.within(scope.without(*_NOT_WITHIN_INDUCTION))
+    goal, inner = script.start, prover.within(scope.aside("induction", "telescoping", "differences", "cases", "bounds"))
     for n in _counters(goal) if _sequential(goal) else ():
         for start in list(dict.fromkeys(_starts(goal, n)))[:2]:
             # The step is the likelier to fail, so it is tried first; what it finds is remembered.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from ...falsify import glance
@@ -15,6 +15,7 @@ from ...kernel.terms import ONE, ZERO, Statement, Term, fresh, relation, substit
 from ..engine import Search
 from ..plans import EVIDENT, pairs
 from ..tidying import is_evident
+from .facts import Fact
 from .script import Script, Solver, attempt
 from .shapes import atoms, key, replaced
 
@@ -43,6 +44,12 @@ def generalised(goal: Goal, opaque: tuple[str, ...]) -> tuple[Goal, dict[str, Te
             table[key(part)], values[name] = variable(name), part
     general = Goal((), replaced(goal.conclusion, table, opaque))
     return general.assuming(*(replaced(h, table, opaque) for h in goal.hypotheses)), values
+
+
+def in_order(facts: Iterable[Fact], opaque: tuple[str, ...]) -> tuple[Term, ...]:
+    """The scalar search bounds later unknowns by earlier ones, so the parameters come first."""
+    terms = (fact.term for fact in facts)
+    return tuple(sorted(terms, key=lambda term: any(atom.op != "variable" for atom in atoms(term, opaque))))
 
 
 def _zero_or_one(link: Term) -> Term | None:
@@ -99,6 +106,13 @@ class Scalars:
         if goal not in self._false:
             self._false[goal] = glance(Statement(goal.conclusion, goal.hypotheses)) is not None
         return self._false[goal]
+
+    def hopeless(self, goal: Goal, fewest: list[Fact], most: list[Fact], opaque: tuple[str, ...]) -> bool:
+        """If even the most facts leave a counterexample, no smaller set of them need be tried."""
+        small, large = (
+            generalised(Goal(in_order(facts, opaque), goal.conclusion), opaque)[0] for facts in (fewest, most)
+        )
+        return not is_evident(small) and self.seems_false(large)
 
     def from_facts(self, goal: Goal, facts: tuple[Term, ...], opaque: tuple[str, ...]) -> Proof | None:
         """Prove the goal from some of its hypotheses, for all values of their opaque parts."""

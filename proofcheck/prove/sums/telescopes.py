@@ -58,7 +58,7 @@ def by_differences(prover: Prover, script: Script, scope: Scope) -> Proof | None
                     trial.apply(sums.telescope, Term("sum", (member.domain, part), t.label), by=prover.plainly)
     if trial.goal == script.goal:
         return None
-    return trial.close(prover.within(scope.without("differences", "induction", "tangents")))
+    return trial.close(prover.within(scope.aside("differences", "induction")))
 
 
 def _explicit(term: Term) -> bool:

@@ -229,7 +229,7 @@ def by_bounds(prover: Prover, script: Script, scope: Scope) -> Proof | None:
             above = 1 if key(term) in keys(ordered(script.goal.conclusion)[0]) else 0
             for ends in islice(product(*(sum(member.bounds(atom), []) for atom in moving)), 8):
                 body = replaced(member.bodies[0], dict(zip(map(key, moving), ends)))
-                bound = Term(term.op, (member.domain, member.formal.tidy(body)), member.index.label)
+                bound = Term(term.op, (member.domain, body), member.index.label)
                 low, high = (term, bound) if above else (bound, term)
                 if compare(prover, trial, ((-ONE, low), (ONE, high)), "<="):
                     table[key(term)] = bound
