@@ -39,13 +39,25 @@ class Collection:
         self.uses = {result.name: list(result.uses) for result in results}
         self.users = users_of(self.uses)
         self.command = f"proofcheck verify {shlex.quote('./' * folder.startswith('-') + folder)}"
-        depth = depths(self.uses)
-        self.results = sorted(
-            results, key=lambda r: (r.file, r.line or 0, not r.source, r.source, depth[r.name], r.name)
-        )
+        self.results = self._in_order(results)
         self.failures = [result for result in self.results if result.result != "pass"]
         self.assumptions = [result for result in self.results if standing(result) == "assumed"]
         self.errata = [result for result in self.results if standing(result) == "erratum"]
+
+    def _in_order(self, results: Sequence[Result]) -> list[Result]:
+        """As in their files. The built-in claims have none: the parts that others draw on most come first."""
+        depth = depths(self.uses)
+        part = {result.name: result.source.partition(",")[0] for result in results}
+        drawn_on = Counter(part[lemma] for name in part for lemma in self.uses[name] if part[lemma] != part[name])
+        height: dict[str, int] = {}
+        for result in results:
+            height[result.source] = max(height.get(result.source, 0), depth[result.name])
+
+        def place(r: Result) -> tuple[object, ...]:
+            topic = (not r.source, -drawn_on[part[r.name]], part[r.name], height[r.source], r.source)
+            return r.file, r.line or 0, topic, depth[r.name], r.name
+
+        return sorted(results, key=place)
 
     def lemmas(self, result: Result) -> dict[str, Result]:
         return {name: self.by_name[name] for name in result.uses}

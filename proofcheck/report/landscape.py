@@ -56,7 +56,7 @@ class Landscape:
         run(self.steps, registers)
         found = iter(registers[slot] for slot in self.results)
         sides = [next(found)[0] for _ in self.statement.claim.args]
-        gaps: list[tuple[str, Array, Array]] = [(link.sign, *next(found)) for link in self.links]
+        gaps = [(link.sign, gap, error) for link, (gap, error) in zip(self.links, found)]
         inside = reduce(
             np.logical_and, (_TESTS[fact.sign](*next(found)) for fact in self.conditions), np.ones(shape, bool)
         )

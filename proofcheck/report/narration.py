@@ -28,7 +28,8 @@ def narrate(result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
     sources: dict[Term, Sentence] = {}
     for name, clauses in result.clauses.items():
         sources |= dict.fromkeys(clauses, say("{}", Link(name)))
-    scope = Scope(WORDINGS, written, frozenset(symbols), sources)
+    bounds = tuple(side for given in statement.conditions if given.op == "chain" for side in given.args if side.free)
+    scope = Scope(WORDINGS, written, bounds, frozenset(symbols), sources)
     if nodes[0].goal.conclusion is FALSE and result.verdict == "vacuous":
         told = [line("Suppose that the conditions hold."), *scope.tell(nodes[0])]
     elif len(nodes) == 1:

@@ -41,6 +41,7 @@ class Function:
 class Scope:
     wordings: Mapping[str, Wording]
     written: frozenset[Term]  # the author's steps, which are shown as they were typed
+    bounds: tuple[Term, ...]  # the sides of the statement's conditions
     taken: frozenset[str]  # letters that are in use
     sources: Mapping[Term, Sentence] = field(default_factory=dict)  # how to cite each fact
     recent: frozenset[Term] = frozenset()  # the facts just stated, which need no citing
@@ -102,6 +103,11 @@ class Scope:
         letter = next(letter for letter in letters if letter not in self.taken)
         latex = letter if len(letter) == 1 else f"f_{{{letter[2:]}}}"
         return replace(self, taken=self.taken | {letter}, subject=Function(Formula(letter, latex), term))
+
+    def familiar(self, term: Term, context: Context) -> Term:
+        """A bound as the statement's conditions spell it, if they do."""
+        same = (side for side in self.bounds if side.free == term.free and multiple(side, term, context) == 1)
+        return next(same, None) or neat(term, context)
 
     def best(self, term: Term, context: Context) -> Term:
         """A term as it was first written, unless there is a much shorter way."""

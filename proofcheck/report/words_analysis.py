@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
 from ..kernel.calculus import Fibre
 from ..kernel.context import Context
+from ..kernel.errors import Rejected
 from ..kernel.limits import Expander, limit
 from ..kernel.signs import POSITIVE, difference
-from ..kernel.terms import ONE, TWO, ZERO, Term, relation
+from ..kernel.terms import ONE, TWO, ZERO, Term, relation, substitute
 from .neat import factored, neat, tidy
 from .outline import SPLITS, Node, beneath_factoring
 from .prose import Formula, Paragraph, Sentence, counted, formula, line, listed, say
@@ -103,14 +105,16 @@ class _Study:
         self.context: Context = self.fibre.region.context
         f, known = node.goal.inequality()[0], scope.subject
         self.turn = multiple(known.term, f, self.context) if known and known.variable in (None, self.x) else 0
-        where = say(" on {}", conditions(bounds)) if bounds else []
         if not self.turn:
-            scope, self.turn = scope.naming(f), 1
+            scope, self.turn = scope.naming(scope.best(f, self.context)), 1
         self.function = replace(scope.function, variable=self.x)
         self.scope = replace(scope, subject=self.function, recent=frozenset())
         self.opening = scope.sides(node.children[: len(self.fibre.obligations)])
-        if scope.subject is not known:
-            self.opening.append(_definition(self.function.name, self.x, scope.best(f, self.context), where))
+        self.is_new = scope.subject is not known
+        if self.is_new:
+            spelled = [Term("chain", tuple(scope.familiar(t, self.context) for t in b.args), b.label) for b in bounds]
+            where = say(" on {}", conditions(spelled)) if bounds else []
+            self.opening.append(_definition(self.function.name, self.x, self.function.term, where))
         self.next_word = "Then" if self.opening else "We have"
         self.rest = node.children[len(self.fibre.obligations) :]
 
@@ -128,14 +132,14 @@ class _Study:
         """The value or the limit at an end, with its sign."""
         (value, _), sign = node.goal.conclusion.args, node.goal.conclusion.label[0]
         context, name, ends = node.goal.context, self.function.name, self.fibre.ends[side]
-        at = formula("{}", neat(ends[0][0], context)) if ends else formula("-inf" if side > 0 else "inf")
+        at = formula("{}", self.scope.familiar(ends[0][0], context)) if ends else formula("-inf" if side > 0 else "inf")
         shown = neat(self.oriented(value), context)
         result = formula("0") if shown is ZERO else formula(f"{{}} {self.signed(sign)} 0", shown)
         reasons = [] if node.routine else replace(self.scope, subject=None).apart(node)
-        if ends and not length:
+        if ends and not length and self.has_value(ends[0][0], context):
             return line("{}", formula("{}({}) = {}", name, at, result), children=reasons)
         expander = Expander(context, self.fibre.name, ends[0][0] if ends else None, side, length)
-        if limit(expander, self.fibre.f.term)[1]:
+        if length and limit(expander, self.fibre.f.term)[1]:
             result = formula("inf" if self.turn > 0 else "-inf")
             reasons = self.scope.sides([node], "Its leading coefficient is positive, {}:")
         return line(
@@ -144,6 +148,12 @@ class _Study:
             formula("{} -> {}", self.x, at),
             children=reasons,
         )
+
+    def has_value(self, end: Term, context: Context) -> bool:
+        """The kernel's form of a function may reach an end where the reader's has only a limit."""
+        with suppress(Rejected):
+            return context.normal(substitute(self.function.term, {self.fibre.name: end})) is not None
+        return False
 
     def conclusion(self) -> Formula:
         return formula(f"{{}} {self.signed(self.fibre.sign)} 0", self.function.name)
@@ -160,6 +170,11 @@ def _signed_term(name: Formula, term: Term, sign: str, node: Node, context: Cont
 def monotone(node: Node, scope: Scope) -> list[Paragraph]:
     study, (sign, length) = _Study(node, scope), node.arguments[3:]
     slope, anchor = study.rest
+    ends = study.fibre.ends[-1 if "<" in sign else 1]
+    if ends and study.is_new and study.fibre.slope.constant and all(child.routine for child in node.children[:-1]):
+        worst = relation(study.x, "==", scope.familiar(ends[0][0], anchor.goal.context))
+        told = [line("This is linear in {}, and worst at {}, where it reads {}.", study.x, worst, scope.stated(anchor))]
+        return told + replace(scope, subject=None).apart(anchor)
     derivative, shown_sign = study.derivative(), study.signed(sign)
     end = study.end(-1 if "<" in sign else 1, length, anchor)
     course = f"{'strictly ' * ('=' not in sign)}{'decreasing' if '<' in shown_sign else 'increasing'}"
@@ -195,9 +210,10 @@ def cases_with_one_function(node: Node, scope: Scope) -> list[Paragraph]:
         return cases(node, scope)
     opening = []
     if not (scope.subject and scope.subject.variable in (None, x) and multiple(scope.subject.term, f, context)):
-        shown, scope = replace(scope, gap=scope.gap or f).best(f, context), scope.naming(f)
-        opening = [_definition(scope.function.name, x, shown, [])]
-    return opening + (_valley(studies, scope) or cases(node, scope))
+        scope = scope.naming(replace(scope, gap=scope.gap or f).best(f, context))
+        opening = [_definition(scope.function.name, x, scope.function.term, [])]
+    one_split = all(child in node.children for _, child in possible_cases(node))
+    return opening + (one_split and _valley(studies, scope) or cases(node, scope))
 
 
 def _valley(nodes: list[Node], scope: Scope) -> list[Paragraph]:

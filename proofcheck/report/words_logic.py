@@ -229,6 +229,8 @@ def _tell_chain(chain: list[Node], scope: Scope) -> list[Paragraph]:
         short = _short_reason([proof], scope)
         reason = [Paragraph(short)] if short else scope.apart(proof)
         told.append(Paragraph([formula(f"{link.label[0]} {{}}", link.args[1])], reason, "link"))
+    if facts[0].args[0].size <= 9:  # a short start shares its line
+        told[1].pieces, told = say("{}", facts[0]), told[1:]
     told[-1].pieces.append(tag)
     rest = chain[-1].children[-1]
     finished = rest.rule == "transitive" and rest.routine and rest.needs <= set(facts)

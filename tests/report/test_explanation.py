@@ -55,6 +55,17 @@ def test_a_limit_is_called_a_limit():
     assert "since f(x) -> 0 as x -> inf, we get f >= 0" in told(proved_by("1/x >= ln(1 + 1/x) for x > 0", plan, x=1))
 
 
+def test_a_value_that_is_only_a_limit_is_not_called_a_value():
+    plan = by("monotone", x, bounds("0 < x", "x < 1"), (), ">=", 0)
+    assert "since f(x) -> 0 as x -> 0" in told(proved_by("kl(0, x) >= 2*x^2 for 0 < x < 1", plan, x="1/2"))
+
+
+def test_a_linear_bound_is_put_in_as_it_was_stated():
+    plan = by("monotone", y, bounds("exp(x)*exp(x) <= y"), (), ">=", 0)
+    words = told(proved_by("y + 1 > 0 for y >= exp(2*x)", plan, x=0, y=1))
+    assert "This is linear in y, and worst at y = exp(2*x), where it reads exp(2*x) + 1 > 0." in words
+
+
 def test_a_concave_function_is_least_at_an_end():
     plan = by("hill", x, bounds("0 <= x", "x <= 1"), (), term("1"), "<=", 0, 0)
     words = told(proved_by("exp(x) <= 1 + (e - 1)*x for 0 <= x <= 1", plan, x=0))
