@@ -3,12 +3,13 @@
 import re
 from pathlib import Path
 
-from ..syntax import ReadError, read_statement
+from ..kernel.terms import Statement
+from ..syntax import ReadError, names_in, read_statement
 from .directives import DIRECTIVE, Context
 from .rows import Row, read_text
 
 _COMMENT = re.compile(r"(?<!\\)#.*")
-_NAMED = re.compile(r"(?!(?i:for|let|skip|if|forall)\s)(\w[^:<>=≤≥$\\∈]*?)\s*:(?!=)\s*")
+_NAMED = re.compile(r"(?!(?i:for|let|skip|if|forall)\s)(\w(?:[^<>=≤≥$\\∈]{0,200}[^\s<>=≤≥$\\∈])?)\s*:(?!=)\s*")
 
 
 def read_claims(path: Path) -> list[Row]:
@@ -28,9 +29,16 @@ def read_claims(path: Path) -> list[Row]:
                 if (first := lines.setdefault(named[1], number)) != number:
                     raise ReadError(f"the name {named[1]} is already used on line {first}", 0, named.end(1), text)
                 name, text = named[1], text[named.end() :]
-            statement = None if context.skip else context.applied_to(read_statement(text, context.scope))
+            statement = None if context.skip else _statement(text, context)
             rows.append(Row(name, path.name, number, text, statement, context.skip, doubt=context.doubt))
         except ReadError as error:
             rows.append(Row(name, path.name, number, text, error=str(error)))
             context = context.without(f"line {number}") if is_directive else context
     return rows
+
+
+def _statement(text: str, context: Context) -> Statement:
+    statement = read_statement(text, context.scope)
+    if both := sorted(name[:-2] for name in names_in(statement) if name.endswith("[]") and name[:-2] in context.about):
+        raise ReadError(f"{both[0]} is a variable above, and a family here; for a product write {both[0]}*(...)")
+    return context.applied_to(statement)

@@ -189,7 +189,7 @@ class _Names:
             return tokens, index + length
         is_built_in = name in ("h", "Gamma") or name == "gamma" and node.note == "plain"
         if is_built_in and after.text == "()" and not let and not self._is_bare_in_paper(name):
-            if name in self.bare or name in self.scope.names and node.note != "plain":
+            if name in self.bare or name in self.scope.names:
                 raise error(
                     f"{name} is used both as a variable and as a function; write {name}*(...) for a product", node
                 )

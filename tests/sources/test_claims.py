@@ -71,6 +71,14 @@ def test_a_hypothesis_that_cannot_be_read_accuses_nobody(read):
     assert bad.error and "line 1" in row.excuse("refuted") and not row.excuse("proved")
 
 
+def test_a_name_may_be_a_label(read):
+    assert [row.name for row in read("lem:main : x > 0")] == ["lem:main"]
+
+
+def test_a_variable_of_a_directive_is_not_taken_for_a_function_or_a_family(read):
+    assert readings(read("for h, x > 0\nh(1 - y) > 0\nx[1 - y] > 0")) == ["error", "error"]
+
+
 def test_a_false_hypothesis_is_never_dropped(read):
     assert readings(read("for 1 > 2\nx > 0")) == ["x > 0 for 1 > 2"]
 

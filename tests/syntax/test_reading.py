@@ -1,4 +1,6 @@
+import ast
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -54,6 +56,34 @@ def test_labelled_case(case):
     assert claim is meant
     assert wanted <= conditions
     assert all(show(extra).endswith(">= 0") and "mathbb{N}" in case["statement"] for extra in conditions - wanted)
+
+
+def as_python_reads(node):
+    match node:
+        case ast.BinOp(left, op, right):
+            names = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow"}
+            return call(names[type(op)], as_python_reads(left), as_python_reads(right))
+        case ast.UnaryOp(op, operand):
+            return -as_python_reads(operand) if isinstance(op, ast.USub) else as_python_reads(operand)
+        case ast.Call(function, arguments):
+            return call(function.id, *map(as_python_reads, arguments))
+    return read_term(ast.unparse(node))
+
+
+def test_plain_text_has_the_precedence_of_python():
+    chance = random.Random(0)
+
+    def operand(depth):
+        inner = chance.choice(["({})", "ln({})"]).format(text(depth - 1)) if depth and chance.random() < 0.3 else ""
+        return chance.choice(["", "", "", "-", "+", "--"]) + (inner or chance.choice(["x", "y", "2", "10", "e"]))
+
+    def text(depth):
+        rest = (chance.choice([" + ", "-", " * ", "/", "**"]) + operand(depth) for _ in range(chance.randint(0, 4)))
+        return operand(depth) + "".join(rest)
+
+    for _ in range(1_000):
+        formula = text(2)
+        assert read_term(formula) is as_python_reads(ast.parse(formula, mode="eval").body), formula
 
 
 def test_a_refusal_points_at_the_place_and_gives_both_readings():
