@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from .kernel.assumptions import closure, granting
 from .kernel.evidence import Point
@@ -17,6 +17,7 @@ from .syntax import Let, names_in, read_conditions, read_let, read_statement, re
 EXPECTED = ("proved", "conditional", "refuted", "undefined", "vacuous")
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,99}")
 
+T = TypeVar("T")
 Value = Any  # text, a Term, an int, a Fraction, an fmpq or a SymPy expression; never a float
 Values = Mapping[str, Value]
 
@@ -47,30 +48,54 @@ def _enrol(lemma: Lemma) -> None:
         frame.f_globals.setdefault("__claims__", []).append(lemma)
 
 
-def _listed(owner: object, name: str, kinds: type | tuple[type, ...], what: str) -> None:
-    """Freeze a field into a tuple. One item may stand without its list."""
-    given = getattr(owner, name)
-    items = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
-    for item in items:
-        if not isinstance(item, kinds):
-            raise TypeError(f"`{name}` takes {what}, not {item!r}")
-    object.__setattr__(owner, name, items)
+class _Several(Generic[T]):
+    """A field that is read as a tuple. It takes a list, or one item on its own."""
+
+    def __init__(self, what: str, kinds: Callable[[], type | tuple[type, ...]], required: bool = False) -> None:
+        self.what, self.kinds, self.required = what, kinds, required
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: object, owner: type) -> tuple[T, ...]:
+        if instance is None and self.required:  # this is how a dataclass asks for the default
+            raise AttributeError(self.name)
+        items: tuple[T, ...] = () if instance is None else vars(instance)[self.name]
+        return items
+
+    def __set__(self, instance: object, given: T | Sequence[T]) -> None:
+        items = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+        for item in items:
+            if not isinstance(item, self.kinds()):
+                raise TypeError(f"`{self.name}` takes {self.what}, not {item!r}")
+        vars(instance)[self.name] = items
 
 
-def _check_using(owner: object) -> None:
-    _listed(owner, "using", (Lemma, Instance), "claims, assumptions and their .at(...) instances")
+def _citations() -> _Several[Citation]:
+    return _Several("claims, assumptions and their .at(...) instances", lambda: (Lemma, Instance))
 
 
-def _check_parts(owner: object, name: str = "derivation") -> None:
-    _listed(owner, name, (Step, Have, Cases, Induction), "Step, Have, Cases and Induction")
+def _parts() -> _Several[Part]:
+    return _Several("Step, Have, Cases and Induction", lambda: (Step, Have, Cases, Induction))
+
+
+def _check_text(*texts: object) -> None:
+    for text in texts:
+        if not isinstance(text, str):
+            raise TypeError(f"expected a formula in quotes, not {text!r}")
+
+
+def _check_exact(*values: Value) -> None:
+    for value in values:
+        if isinstance(value, float):
+            raise TypeError(f'{value!r} is a float, which is not exact: write "{value!r}" in quotes')
 
 
 def exact(value: Value, names: Iterable[str] = (), lets: Iterable[Let] = ()) -> Term:
     """A value as a term. Floats are refused, since 0.1 is not 1/10."""
     if isinstance(value, Term):
         return value
-    if isinstance(value, float):
-        raise TypeError(f'{value!r} is a float, which is not exact: write "{value!r}" in quotes')
+    _check_exact(value)
     if hasattr(value, "free_symbols"):
         from .syntax.symbolic import from_sympy
 
@@ -91,6 +116,10 @@ class Instance:
     values: Values
     ranges: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        _check_text(*self.values, *self.ranges)
+        _check_exact(*self.values.values())
+
     def each(self, *ranges: str) -> Instance:
         """The instance for every value of some indices: `.each("i in 1..N", "x in X")`."""
         return replace(self, ranges=self.ranges + ranges)
@@ -101,11 +130,11 @@ class Step:
     """The next link of a chain, such as `"<= 4*u^2"`. The chain starts from the left side of what is being shown."""
 
     text: str
-    using: Sequence[Claim | Assumption | Instance] = ()
+    using: _Several[Citation] = _citations()
     note: str = ""
 
     def __post_init__(self) -> None:
-        _check_using(self)
+        _check_text(self.text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,27 +142,26 @@ class Have:
     """A fact proved on the way, which all later parts may use. Inside `all(...)`, its derivation sees the index."""
 
     text: str
-    using: Sequence[Claim | Assumption | Instance] = ()
-    derivation: Sequence[Part] = ()
+    using: _Several[Citation] = _citations()
+    derivation: _Several[Part] = _parts()
     note: str = ""
 
     def __post_init__(self) -> None:
-        _check_using(self)
-        _check_parts(self)
+        _check_text(self.text)
 
 
 @dataclass(frozen=True, eq=False)
 class Cases:
     """A split: `Cases({"q >= 1/2": [...], "q < 1/2": [...]})`. Each case goes on to the end of the derivation."""
 
-    cases: Mapping[str, Sequence[Part]]
+    cases: Mapping[str, Part | Sequence[Part]]
     note: str = ""
+    branches: list[Have] = field(init=False)  # each case's conditions, with its derivation
 
     def __post_init__(self) -> None:
         if not isinstance(self.cases, Mapping) or not self.cases:
             raise TypeError("Cases takes a dictionary from each case's conditions to its derivation")
-        checked = {text: Have(text, derivation=parts).derivation for text, parts in self.cases.items()}
-        object.__setattr__(self, "cases", checked)
+        object.__setattr__(self, "branches", [Have(text, derivation=parts) for text, parts in self.cases.items()])
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,26 +170,26 @@ class Induction:
 
     on: str
     start: Value
-    base: Sequence[Part] = ()
-    step: Sequence[Part] = ()
+    base: _Several[Part] = _parts()
+    step: _Several[Part] = _parts()
     note: str = ""
 
     def __post_init__(self) -> None:
-        _check_parts(self, "base")
-        _check_parts(self, "step")
+        _check_text(self.on)
+        _check_exact(self.start)
 
 
 Part = Step | Have | Cases | Induction
 
 
-def cited_in(parts: Iterable[Part]) -> Iterator[Claim | Assumption | Instance]:
+def cited_in(parts: Iterable[Part]) -> Iterator[Citation]:
     for part in parts:
         if isinstance(part, Step | Have):
             yield from part.using
         if isinstance(part, Have):
             yield from cited_in(part.derivation)
         elif isinstance(part, Cases):
-            yield from cited_in(inner for case in part.cases.values() for inner in case)
+            yield from cited_in(inner for case in part.branches for inner in case.derivation)
         elif isinstance(part, Induction):
             yield from cited_in((*part.base, *part.step))
 
@@ -172,7 +200,9 @@ class Lemma:
 
     name: str
     _: KW_ONLY
-    let: Sequence[str] = ()  # definitions: "c = sqrt(N)", "f(x) = x^2", "L[t, j] = ..."
+    let: _Several[str] = _Several(
+        "definitions as text", lambda: str
+    )  # definitions: "c = sqrt(N)", "f(x) = x^2", "L[t, j] = ..."
     note: str = ""
     step: str = ""  # its place in the paper
     origin: Origin = field(default_factory=_caller)
@@ -181,7 +211,6 @@ class Lemma:
         if not isinstance(self.name, str) or not _NAME.fullmatch(self.name):
             raise ValueError(f"{self.name!r} cannot name a claim: use up to 100 letters, digits and - _ . +")
         _enrol(self)
-        _listed(self, "let", str, "definitions as text")
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r})"
@@ -204,20 +233,19 @@ class Lemma:
 class Assumption(Lemma):
     """A modelling fact or a cited result. Variables that are not `fixed` range over all values that meet `given`."""
 
-    text: str | Sequence[str]  # the clauses, written as conditions
+    text: _Several[str] = _Several("clauses as text", lambda: str, required=True)  # the clauses, written as conditions
     _: KW_ONLY
     reason: str
-    fixed: str | Sequence[str]  # variables; families and spaces are always fixed
+    fixed: _Several[str] = _Several(
+        "names", lambda: str, required=True
+    )  # variables; families and spaces are always fixed
     given: str = ""
     instances: Callable[[], Iterable[Values]] | None = None  # real instances, on which it is checked exactly
     cited: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _listed(self, "text", str, "clauses as text")
-        if isinstance(self.fixed, str):
-            object.__setattr__(self, "fixed", self.fixed.replace(",", " ").split())
-        _listed(self, "fixed", str, "names")
+        object.__setattr__(self, "fixed", " ".join(self.fixed).replace(",", " ").split())
         if not self.text or not self.reason.strip():
             raise ValueError(f"the assumption {self.name} needs a clause and a reason")
 
@@ -239,17 +267,15 @@ class Claim(Lemma):
     """A named statement: text, a kernel Statement or a SymPy relation. With no derivation it is proved by search."""
 
     text: Any
-    derivation: Sequence[Part] = ()
+    derivation: _Several[Part] = _parts()
     _: KW_ONLY
-    using: Sequence[Claim | Assumption | Instance] = ()  # for the whole proof
+    using: _Several[Citation] = _citations()  # for the whole proof
     expect: str | None = None
     witness: Values | Callable[[], Values] | None = None  # where it fails; or else a point that meets its conditions
     corrected_by: Claim | Assumption | None = None  # an erratum's twin
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        _check_using(self)
-        _check_parts(self)
         if self.expect is not None and self.expect not in EXPECTED:
             raise ValueError(f"{self.name}: expect is one of {', '.join(EXPECTED)}, not {self.expect!r}")
         if not isinstance(self.text, str | Statement) and not hasattr(self.text, "free_symbols"):
@@ -298,3 +324,6 @@ class Claim(Lemma):
         """The witness, as exact terms."""
         values = self.witness() if callable(self.witness) else self.witness
         return None if values is None else exact_point(values)
+
+
+Citation = Claim | Assumption | Instance

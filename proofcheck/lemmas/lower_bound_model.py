@@ -46,7 +46,7 @@ fresh_losses = Assumption(
     "fresh-losses",
     "all(i in 1..N, all(t in 1..T, all(j in 1..N, all(x in X,"
     " sum(w in W, P[u, i, w]*a[w, t, j]*D[w, t, x]) == p[u, i, x]*sum(w in W, P[u, i, w]*a[w, t, j])))))",
-    reason="A round's losses have the law p, and are independent of the past, on which alone the learner's choice depends.",
+    reason="A round's losses have the law p and are independent of the past, which is all that the learner sees.",
     fixed="N s T",
     given=BIAS,
     instances=games,
@@ -83,7 +83,8 @@ subset_mixture = Assumption(
         "all(x in X, sum(c in C, k[c, x]) > 0)",
         "all(c in C, sum(x in X, k[c, x]) == 1)",
         "all(c in C, all(j in 1..N, sum(x in X, k[c, x]*l[x, j]) == m[c, j]/2))",
-        "all(c in C, all(i in 1..N, all(j in 1..N, (i - j)*(sum(x in X, k[c, x]*l[x, i]*l[x, j]) - m[c, i]*m[c, j]/4) == 0)))",
+        "all(c in C, all(i in 1..N, all(j in 1..N,"
+        " (i - j)*(sum(x in X, k[c, x]*l[x, i]*l[x, j]) - m[c, i]*m[c, j]/4) == 0)))",
     ],
     reason="C is the set of s-subsets, and k[c, .] tosses independent fair coins on c and is 0 elsewhere.",
     fixed="N s",

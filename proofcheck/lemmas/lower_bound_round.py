@@ -9,7 +9,7 @@ ROUND = f"{SIZES}, {BIAS}, i integer, 1 <= i <= N"
 SAME = "same(i, j) = max(0, 1 - abs(i - j))"  # for whole numbers, 1 if they are equal and else 0
 DIVERGENCE = "K1[i] = sum(x in X, rel_entr(p[u, i, x], p[0, 1, x]))"
 
-_ANOTHER_EXPERT = [
+_ANOTHER_EXPERT: list[Have | Step] = [
     Have("same(i, j) == 0, both[c] == m[c, i]*m[c, j]/4"),
     Step("== (1 + 2*u*m[c, i])*sum(x in X, k[c, x]*l[x, j]) - 4*u*m[c, i]*both[c]"),
 ]

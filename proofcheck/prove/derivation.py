@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ..claim import Assumption, Cases, Claim, Have, Induction, Instance, Part, Step
+from ..claim import Assumption, Cases, Citation, Claim, Have, Induction, Instance, Part, Step
 from ..kernel import binders, logic
 from ..kernel.binders import body_at, composed, for_all, inside
 from ..kernel.evidence import Proof
@@ -24,7 +24,6 @@ from .sums.prover import EFFORTS, Prover, new_index
 from .sums.script import Script
 from .sums.shapes import sums_in
 
-Citation = Claim | Assumption | Instance
 Hypotheses = tuple[Term, ...]
 
 
@@ -157,8 +156,7 @@ class _Writer:
             elif number < len(parts):
                 raise ReadError(f"{here.label}: {type(part).__name__} must be the last part of its derivation")
             else:
-                branch = self.cases if isinstance(part, Cases) else self.induction
-                return [script.around(proof) for proof in branch(script.goal.hypotheses, target, part, place)]
+                return [script.around(proof) for proof in self.branch(script.goal.hypotheses, target, part, place)]
         place = place.under("the last step" if parts else "")
         return [
             script.around(self.conclude(Goal(script.goal.hypotheses, link), place)) for link in _conclusions(target)
@@ -205,9 +203,14 @@ class _Writer:
         whole = Term("chain", (left, *(link.args[1] for link in chain)), tuple(link.label[0] for link in chain))
         return script.around(Proof("transitive", (whole,)))
 
+    def branch(self, hypotheses: Hypotheses, target: Term, part: Cases | Induction, place: Place) -> list[Proof]:
+        if isinstance(part, Cases):
+            return self.cases(hypotheses, target, part, place)
+        return self.induction(hypotheses, target, part, place)
+
     def cases(self, hypotheses: Hypotheses, target: Term, part: Cases, place: Place) -> list[Proof]:
         branches = []
-        for text, parts in part.cases.items():
+        for text, parts in ((case.text, case.derivation) for case in part.branches):
             conditions = tuple(link for condition in place.reader.conditions(text) for link in links(condition))
             if any(condition.op != "chain" for condition in conditions):
                 raise ReadError(f"the case `{text}` may hold only relations between real numbers")

@@ -44,10 +44,13 @@ class Fact(NamedTuple):
 
 @lru_cache(maxsize=1 << 14)
 def indices_in(term: Term) -> tuple[tuple[Place, Term], ...]:
-    """The indices of entries and of spaces that do not depend on an index bound within the term."""
+    """The indices of entries and spaces, and the ends of sums, that hold no index bound within the term."""
     found = [pair for arg in term.args for pair in indices_in(arg)]
     if term.op in BINDERS:
         found = [*indices_in(term.args[0]), *(p for p in indices_in(term.args[1]) if term.label not in p[1].free)]
+        if term.op == "sum" and term.args[0].op == "range":
+            name = "sum of " + " ".join(sorted(families_in(term.args[1])))
+            found += [((name, position), end) for position, end in enumerate(term.args[0].args) if end.free]
     elif term.op in ("entry", "space"):
         found += [((term.label, position), index) for position, index in enumerate(term.args)]
     return tuple(dict.fromkeys(found))
@@ -56,7 +59,7 @@ def indices_in(term: Term) -> tuple[tuple[Place, Term], ...]:
 @lru_cache(maxsize=1 << 10)
 def _opened(clause: Term) -> tuple[list[tuple[Term, Term]], Term]:
     """The indices of a clause, under names of their own, with their domains; and its innermost condition."""
-    bound = []
+    bound: list[tuple[Term, Term]] = []
     while clause.op in ("all", "implies"):
         if clause.op == "all":
             bound.append((variable(fresh("bound", clause.free) + "_" * len(bound)), clause.args[0]))
@@ -81,7 +84,7 @@ def _choices(clause: Term, seen: Collection[tuple[Place, Term]], goal: Goal) -> 
         options.append(list(dict.fromkeys(values)) or _members(goal, domain))
     if matched or not families_in(condition) or not bound:
         yield from islice(product(*options), MAX_INSTANCES)
-    elif len(bound) == 1 and bound[0][1].op == "range" and not indices_in(goal.conclusion):
+    elif len(bound) == 1 and bound[0][1].op == "range" and all(a.op != "entry" for a in keys(goal.conclusion)):
         shared = keys(condition) & keys(goal.conclusion)  # any one member may say something about a parameter
         yield from [bound[0][1].args[:1]] if any(not is_size(goal, atom) for atom in shared) else []
 

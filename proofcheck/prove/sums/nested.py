@@ -90,16 +90,16 @@ def _size(term: Term) -> int:
 def _bounds(member: Member, known: list[Term], side: int) -> Iterator[Combination]:
     """Combinations of integrable functions that may lie below (side 0) or above (side 1) the last body."""
     *bodies, body = member.bodies
-    links = [ordered(fact) for fact in member.facts if fact.op == "chain" and fact.args[0] is not fact.args[1]]
-    stated = [link[2 * side] for link in links if key(link[2 - 2 * side]) is key(body)]
-    stated += [link[2 - 2 * side] for link in links if link[1] == "==" and key(link[2 * side]) is key(body)]
+    pairs = [ordered(fact) for fact in member.facts if fact.op == "chain" and fact.args[0] is not fact.args[1]]
+    links = [(low, high) for low, _, high in pairs] + [(high, low) for low, sign, high in pairs if sign == "=="]
+    stated = [link[side] for link in links if key(link[1 - side]) is key(body)]
     for place, recipe in member.formal.expressed(bodies, [body, *stated]):
         if place >= len(bodies):
             yield tuple((member.formal.written(weight.term), known[k]) for k, weight in recipe.items())
     yield ()
     sign = ONE if side else -ONE
     yield from (((sign, term),) for term in known)
-    constants = [end for link in links for end in link[::2] if member.index.label not in end.free and end is not ZERO]
+    constants = [end for link in links for end in link if member.index.label not in end.free and end is not ZERO]
     yield from (((constant, term),) for constant in dict.fromkeys(constants) for term in known[:2])
     yield tuple((sign, term) for term in known)
 

@@ -27,7 +27,7 @@ DIVERGENCES = (*OPAQUE, "rel_entr", "kl")
 class Scope(NamedTuple):
     """What the search may do with a goal."""
 
-    index: str = ""  # under a sum: only the sums that depend on this index are worked on
+    under: str = ""  # the index of an enclosing sum: only the sums that depend on it are worked on
     spent: frozenset[str] = frozenset()  # strategies that are not to be used again
     thrifty: bool = False  # the costly strategies wait for the second pass
 
@@ -39,7 +39,7 @@ class Scope(NamedTuple):
         return self._replace(spent=self.spent.union(strategies))
 
     def works_on(self, term: Term) -> bool:
-        return not self.index or self.index in term.free
+        return not self.under or self.under in term.free
 
 
 PLAIN = Scope(spent=frozenset({"everything"}))
@@ -105,7 +105,7 @@ class Prover:
         match goal.conclusion.op:
             case "all":
                 index = new_index(goal, goal.conclusion.label)
-                inner = scope._replace(index=index.label) if scope.index == UNDER_A_SUM else scope
+                inner = scope._replace(under=index.label) if scope.under == UNDER_A_SUM else scope
                 return attempt(goal, binders.fix, index, by=self.within(inner))
             case "implies":
                 return attempt(goal, binders.suppose, by=self.within(scope))

@@ -156,7 +156,7 @@ def by_ends(prover: Prover, script: Script, scope: Scope) -> Proof | None:
         script.fork(),
         [index for atom in atoms(script.goal.conclusion) if atom.op == "entry" for index in atom.args],
     )
-    for term in over_ranges(View(prover, script.goal, scope).sums) if not scope.index else ():
+    for term in over_ranges(View(prover, script.goal, scope).sums) if not scope.under else ():
         first, last = ends(term)
         near = _depth([index - first for index in named]), _depth([last - index for index in named])
         if any(near) and prover.define(trial, term):

@@ -37,7 +37,8 @@ def generalised(goal: Goal, opaque: tuple[str, ...]) -> tuple[Goal, dict[str, Te
     """The goal with a new variable for each opaque part, and what the variables stand for."""
     parts = [atom for term in (*goal.hypotheses, goal.conclusion) for atom in atoms(term, opaque)]
     taken = {part.label for part in parts if part.op == "variable"}
-    table, values = {}, {}
+    table: dict[Term, Term] = {}
+    values: dict[str, Term] = {}
     for part in parts:
         if part.op != "variable" and key(part) not in table:
             name = fresh(f"{part.label}_" if part.op == "entry" else "S", taken | values.keys())

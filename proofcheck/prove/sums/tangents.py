@@ -46,7 +46,7 @@ class Curve(NamedTuple):
 
 def by_tangents(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     view = View(prover, script.goal, scope)
-    for space in view.spaces if not scope.index and any(map(families_in, view.sums)) else ():
+    for space in view.spaces if not scope.under and any(map(families_in, view.sums)) else ():
         for curve in _curves(prover, view, space):
             if prover.out_of_time:
                 return None

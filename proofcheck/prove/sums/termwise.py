@@ -150,7 +150,7 @@ def by_linearity(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     view, before = View(prover, script.goal, scope), script.goal
     for space in view.spaces:
         terms = view.over(space)
-        if not scope.index or any(map(scope.works_on, terms)):
+        if not scope.under or any(map(scope.works_on, terms)):
             for term in terms[:1] if any(term.args[1] is ONE for term in view.sums) else ():
                 count(prover, script, term)
             for pairs, sign in _relations(prover, before, terms):
@@ -307,7 +307,7 @@ def by_vanishing(prover: Prover, script: Script, scope: Scope) -> Proof | None:
 
 def by_both_sides(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     left, sign, right = ordered(script.goal.conclusion)
-    if sign != "==" or scope.index:
+    if sign != "==" or scope.under:
         return None
     trial, solver = script.fork(), prover.within(scope.without("induction"))
     both = all(trial.have(relation(left, each, right), solver) for each in ("<=", ">="))

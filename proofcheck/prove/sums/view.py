@@ -18,7 +18,7 @@ class View:
         self.prover, self.goal = prover, goal
         self.own = [term for term in sums_in(goal.conclusion) if scope.works_on(term)]
         self.facts: list[Fact] = []  # relations that hold sums
-        if self.own or not scope.index:
+        if self.own or not scope.under:
             self._gather()
         free_standing = [inner for term in self.own for inner in sums_in(term.args[1]) if term.label not in inner.free]
         self.sums = sums_in(*self.own, *free_standing, *(fact.term for fact in self.facts))

@@ -1,0 +1,41 @@
+"""The automatic search on statements with sums."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from proofcheck.claim import exact_point
+from proofcheck.kernel.points import judge
+from proofcheck.kernel.replay import check_proof, goals_of
+from proofcheck.prove.search import prove
+from proofcheck.syntax import read_statement
+
+FILES = [Path(__file__).parents[1] / "cases" / name for name in ("sums.jsonl", "more_sums.jsonl")]
+CASES = {case["id"]: case for file in FILES for case in map(json.loads, file.read_text(encoding="utf-8").splitlines())}
+
+OUT_OF_REACH = {"basel", "confidence-levels", "pinsker-all-alphabets"}
+SLOW = {
+    "bounded-rewards",
+    "kl-below-log-chi-square",
+    "log-over-t",
+    "log-potential",
+    "triangle-swap",
+}  # for the benchmark
+
+
+@pytest.mark.parametrize(
+    "name", [n for n, case in CASES.items() if case["truth"] == "true" and n not in OUT_OF_REACH | SLOW]
+)
+def test_a_true_statement_is_proved(name):
+    statement = read_statement(CASES[name]["statement"])
+    proof = prove(statement, seconds=120).proof
+    assert proof is not None
+    assert check_proof(goals_of(statement), proof, {}) == frozenset()
+
+
+@pytest.mark.parametrize("name", [name for name, case in CASES.items() if case["truth"] == "false"])
+def test_the_blind_search_proves_no_false_statement(name):
+    statement = read_statement(CASES[name]["statement"])
+    assert judge(statement, exact_point(CASES[name]["witness"])).outcome == "violated"
+    assert prove(statement, seconds=0.5, blind=True).proof is None
