@@ -6,13 +6,14 @@ is only a guess at the region: every condition is still tested at every point.
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..kernel.errors import TooLarge
-from ..kernel.terms import PI, ZERO, Term, fresh, variable
+from ..kernel.terms import ONE, PI, ZERO, Term, fresh, variable
 from .algebra import build, solve, summands, tidy
 from .balls import constant
 from .problem import Fact, Problem, guards
@@ -47,7 +48,7 @@ class Chart:
     axes: tuple[Axis, ...]
     formulas: tuple[tuple[str, Term], ...]  # the other variables, in terms of the axes
     walls: tuple[Fact, ...] = field(compare=False)  # inequalities that the bounds do not express
-    owners: dict[str, str] = field(compare=False)  # for an axis that is a weight, the variable that it weighs
+    owners: dict[str, str] = field(compare=False)  # for a weight or a switch, the variable that it stands in for
 
     @property
     def conditions(self) -> list[Fact]:
@@ -90,6 +91,7 @@ def chart_of(problem: Problem, face: tuple[Term, ...] = (), branch: int = 1) -> 
     """A chart of the part of the region where the terms of `face` vanish."""
     builder = _Builder(problem, branch)
     try:
+        builder.add_switches()
         if branch:
             builder.normalise()
         builder.facts += [Fact(tidy(gap, builder.formulas), "==") for gap in face]
@@ -118,6 +120,26 @@ class _Builder:
             for fact in self.facts
         ]
 
+    def add_switches(self) -> None:
+        """A variable with two possible values, as in A^2 == A, is chosen by an integer that is 0 or 1."""
+        formulas = {}
+        for gap, sign in list(self.facts):
+            names = self.present(Fact(gap, sign)) if sign == "==" and len(gap.free) == 1 else []
+            roots = [root.value for name in names for way in (-1, 1) for root in solve(gap, name, way, True)]
+            if len(set(roots)) == 2 and names[0] not in formulas:
+                switch = self.stand_in(names[0])
+                self.integers |= {switch.label}
+                self.facts += [Fact(switch, ">="), Fact(ONE - switch, ">=")]
+                self.facts.remove(Fact(gap, sign))
+                formulas[names[0]] = tidy(roots[0] + (roots[1] - roots[0]) * switch)
+        self.define(formulas)
+
+    def stand_in(self, name: str) -> Term:
+        """A new axis that takes a variable's place."""
+        new = fresh(f"{name}_w", [*self.names, *self.formulas])
+        self.names[self.names.index(name)], self.owners[new] = new, name
+        return variable(new)
+
     def normalise(self) -> None:
         """Write masses with a given total as weights over their sum, which treats them alike and stays rational."""
         place = 0
@@ -139,18 +161,18 @@ class _Builder:
         return names if len(rivals) < 2 and all(names) and len(set(names)) == len(names) and amount is not ZERO else []
 
     def weigh(self, names: list[str], side: Term, amount: Term, place: int) -> None:
-        weights = {name: variable(fresh(f"{name}_w", [*self.names, *self.formulas])) for name in names}
+        weights = {name: self.stand_in(name) for name in names}
         scale = tidy(side, weights)
         self.facts[place] = Fact(ZERO, "==")
         self.facts = [Fact(weights.get(gap.label, gap) if gap.op == "variable" else gap, s) for gap, s in self.facts]
-        self.names = [weights[name].label if name in weights else name for name in self.names]
-        self.owners |= {weight.label: name for name, weight in weights.items()}
         self.define({name: build("div", build("mul", amount, weight), scale) for name, weight in weights.items()})
 
     def eliminate(self) -> None:
         while equation := next((fact for fact in self.facts if fact.sign == "==" and fact.gap.free), None):
             self.facts.remove(equation)
-            for name in sorted(self.present(equation), key=lambda name: self.freedom(name, [equation]))[::-1]:
+            shared = Counter(name for gap, sign in self.facts if sign == "==" for name in gap.free)
+            ranks = {name: (*self.freedom(name, [equation]), -shared[name]) for name in self.present(equation)}
+            for name in sorted(ranks, key=ranks.__getitem__)[::-1]:
                 if solutions := solve(equation.gap, name, self.branch or 1, True):
                     self.define({name: solutions[0].value})
                     self.facts += [fact for fact in guards(solutions[0].value) if fact.sign != "!="]

@@ -22,6 +22,7 @@ REGIONS = [
     "N integer, s integer, 1 <= s <= N, 0 < x < s/(2*N)",
     "1000 < exp(x) < 1000.001",
     "abs(x - y) <= 10^(-6), abs(y - 50) <= 1",
+    "all(i in 1..K, A[i]^2 == A[i]), sum(i in 1..K, A[i]) == 1, s^2 == 1",
     "all(i in 1..K, p[i] >= 0), sum(i in 1..K, p[i]) == 1",
     "all(i in 1..K, p[i] > 0), sum(i in 1..K, p[i]) <= 1/1000",
     "all(i in 1..K, w[i] > 0), all(i in 1..K, f[i] > 0), sum(i in 1..K, w[i]*f[i]) == 1",
