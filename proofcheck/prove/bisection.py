@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 
 from flint import arb, ctx
 
@@ -11,15 +12,15 @@ from ..kernel.boxes import Box, Pieces, halves
 from ..kernel.errors import Rejected
 from ..kernel.evidence import Proof
 from ..kernel.functions import derivative
-from ..kernel.intervals import Encloser, Interval
-from ..kernel.terms import Term, rational, variable
+from ..kernel.intervals import Encloser
+from ..kernel.terms import Term, rational, subterms, variable
 from .plans import Move, split
 from .samples import Table
 from .site import Site
 from .splitting import simple_between
 
 BITS = 128
-DEEPEST = 56  # halvings of one side
+DEEPEST = 52  # halvings of one side
 
 
 def _width(side: tuple[arb, arb]) -> float:
@@ -59,13 +60,24 @@ class Bisection:
         self.guide, self.unknowns = site.guide, tuple(map(variable, sorted(names)))
         self.pieces, self.cuts = _Watched(site.goal, self.unknowns), list[str]()
         self.pending = [(self.pieces.whole, [0] * len(names))]
+        self.cost = (1 + len(names)) * sum(1 for _ in subterms(self.pieces.f)) / 1500
         self.hopeless = not 0 < len(names) <= 8
 
-    def run(self, most: int, depth: int) -> Proof | Box | None:
+    def unsettled_end(self) -> int:
+        """In one variable: 1 or -1 if even a tiny piece at the lower or the upper end does not settle."""
+        ((x, ends),) = self.pieces.whole.items()
+        with ctx.workprec(BITS):
+            for side, end in zip((1, -1), ends):
+                inner = (end + side * (1 + abs(end)) * 2.0**-DEEPEST).mid() if end.is_finite() else arb(-side * 1e30)
+                if not self.pieces.settled({x: (end, inner) if side > 0 else (inner, end)}):
+                    return side
+        return 0
+
+    def run(self, most: int) -> Proof | Box | None:
         """A proof, or a tiny piece that would not settle, or None after `most` more pieces."""
         with ctx.workprec(BITS), suppress(Rejected):
             for _ in range(0 if self.hopeless else most):
-                self.guide.spend((1 + len(self.unknowns)) * self.pieces.f.size / 3000)
+                self.guide.spend(self.cost)
                 box, counts = self.pending[-1]
                 if self.pieces.settled(box):
                     self.cuts.append(".")
@@ -74,8 +86,8 @@ class Bisection:
                         return Proof("bisect", (self.unknowns, BITS, "".join(self.cuts)))
                     continue
                 k = self.pieces.side_to_cut(box, self.unknowns, counts)
-                if counts[k] >= depth:
-                    self.hopeless = depth >= DEEPEST or len(self.unknowns) > 1
+                if counts[k] >= (DEEPEST + 8 if len(self.unknowns) == 1 else 22):
+                    self.hopeless = True
                     return box
                 counts = [count + (j == k) for j, count in enumerate(counts)]
                 self.pending[-1:] = [(half, counts) for half in reversed(halves(box, self.unknowns[k]))]
@@ -83,54 +95,54 @@ class Bisection:
         return None
 
 
-def has_margin(site: Site, term: Term) -> bool:
-    """Whether the box is bounded, and the samples stay clear of 0, as bisection in several variables needs."""
-    names = sorted(term.free)
-    if any(_width(site.context.range(variable(name))) > 1e6 for name in names):
-        return False
-    values = sorted(float(v) for v in site.samples(term) if v.is_finite())
-    return site.guide.blind or bool(values) and values[0] > 1e-5 * values[len(values) // 2]
+def _has_margin(site: Site, term: Term, unknowns: tuple[Term, ...], rounds: int) -> bool:
+    """Whether the term stays clear of 0 at the samples, and on a descent from the lowest, as bisection needs."""
+    values = sorted((float(value), i) for i, value in enumerate(site.samples(term)) if value.is_finite())
+    if site.guide.blind or not values:
+        return site.guide.blind
+    (least, row), enough = values[0], 1e-6 * values[len(values) // 2][0]
+    point = {x: float(site.samples(x)[row]) for x in unknowns}
+    for reach, x in product([4.0**-k for k in range(rounds)], unknowns):
+        low, high = (min(max(float(end), -1e6), 1e6) for end in site.context.range(x))
+        trials = [min(max(point[x] + (high - low) * reach * k / 5, low), high) for k in range(-5, 6)]
+        table = Table({y: [arb(t if y is x else point[y]) for t in trials] for y in unknowns}, len(trials))
+        site.guide.spend(0.1)
+        for trial, value, *met in zip(trials, table(term), *(table.meets(h, 1e-9) for h in site.samples.links)):
+            if all(met) and value.is_finite() and float(value) < least:
+                least, point[x] = float(value), trial
+    return least > enough
 
 
 def box_rounds(site: Site, term: Term) -> Iterator[Iterator[Move]]:
     """Rounds of one bisection, for as long as it may still succeed."""
-    if not term.free or len(term.free) > 1 and not has_margin(site, term):
-        return
     bisection = Bisection(site)
-    yield _round(site, term, bisection, 150, 20)
-    for _ in range(400):
+    if not term.free or bisection.hopeless:
+        return
+    if len(bisection.unknowns) > 1:
+        bounded = all(_width(bisection.pieces.whole[variable(name)]) < 1e6 for name in term.free)
+        if not bounded or not _has_margin(site, term, bisection.unknowns, 0):
+            return
+        yield _round(site, term, bisection, 12)
+        if not _has_margin(site, term, bisection.unknowns, 6):
+            return
+    if len(bisection.unknowns) == 1 and (side := bisection.unsettled_end()):
+        site.stuck_end = side
+        return
+    for _ in range(1000):
         if not bisection.hopeless:
-            yield _round(site, term, bisection, 400, DEEPEST if len(term.free) == 1 else 20)
+            yield _round(site, term, bisection, 300)
 
 
-def _round(site: Site, term: Term, bisection: Bisection, most: int, depth: int) -> Iterator[Move]:
-    """In one variable, a failure shows where the goal is tight: at an end, or at a point that may be rational."""
-    found = bisection.run(most, depth)
+def _round(site: Site, term: Term, bisection: Bisection, most: int) -> Iterator[Move]:
+    """In one variable, a failure shows a point where the goal is tight, and that point may be rational."""
+    found = bisection.run(most)
     if isinstance(found, Proof):
         yield Move(found)
     elif found is not None and len(term.free) == 1:
         x = variable(min(term.free))
-        (low, high), width = found[x], _width(found[x])
-        site.guide.suspect({x.label: (low + high) / 2})
-        site.stuck_end = next((side for side, end in zip((1, -1), site.context.range(x)) if _beside(found[x], end)), 0)
-        if site.stuck_end:
-            bisection.hopeless |= _vanishes_or_explodes(term, x, site.context.range(x)[site.stuck_end < 0])
-        elif width < 1e-3:
-            at = simple_between(float(low) - 100 * width, float(high) + 100 * width)
-            if at.q < 1000 and Table({x: [arb(at)]}, 1)(term)[0].contains(0):
-                bisection.hopeless = True
+        middle = (found[x][0] + found[x][1]) / 2
+        site.guide.suspect({x.label: middle})
+        if abs(middle) < 1e9:
+            at = simple_between(float(middle) - 1e-5, float(middle) + 1e-5)
+            if at.q < 200 and Table({x: [arb(at)]}, 1)(term)[0].contains(0):
                 yield Move(split(x - rational(at)), weight=0)
-                return
-            yield from _round(site, term, bisection, 600, DEEPEST) if depth < DEEPEST else ()
-        if site.stuck_end and not bisection.hopeless and depth < DEEPEST:
-            yield from _round(site, term, bisection, 300, DEEPEST)
-
-
-def _beside(piece: Interval, end: arb) -> bool:
-    if end.is_finite():
-        return bool(abs(end - piece[0]) < 3000 * _width(piece) < 1e300)
-    return bool(piece[1] > 1e4 if end > 0 else piece[0] < -1e4)
-
-
-def _vanishes_or_explodes(term: Term, x: Term, end: arb) -> bool:
-    return not end.is_finite() or not Table({x: [end * arb(1, 1e-18)]}, 1)(term)[0] > 0

@@ -50,9 +50,18 @@ def _compare(site: Site, a: Poly, b: Poly, function: str | Term) -> Iterator[Mov
         if weak:
             yield Move(split(weak[0].term), weight=own_weight(site) - 2)
         else:
-            yield Move(Plan("increasing", (function, large.term, small.term)), bias=-12 * (len(a) == len(b) == 1))
+            yield Move(
+                Plan("increasing", (function, large.term, small.term)),
+                bias=-14 * (function == "ln" and _one_exponential(a) and _one_exponential(b)),
+            )
     elif -1 not in sides and None not in sides:
         yield from two_parts(site, a.term)
+
+
+def _one_exponential(poly: Poly) -> bool:
+    """Whether its logarithm is free of exponentials."""
+    compound = [base for base, _ in factor(poly)[1] if len(base) > 1]
+    return all(atom.term.op != "exp" or atom.constant for base in compound for atom, _ in base.generators)
 
 
 def _touches_zero(site: Site, poly: Poly) -> bool:

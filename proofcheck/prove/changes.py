@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
+from math import lcm
 
 from flint import fmpq
 
@@ -13,7 +14,7 @@ from ..kernel.goals import Goal
 from ..kernel.polynomials import Atom, Poly
 from ..kernel.ratios import Ratio
 from ..kernel.signs import POSITIVE, SPELLED, difference
-from ..kernel.terms import FUNCTIONS, Term, call, fresh, relation, substitute, subterms, variable
+from ..kernel.terms import FUNCTIONS, Term, call, fresh, rational, relation, substitute, subterms, variable
 from .plans import Move, Plan, instance
 from .site import Site, open_part
 from .solving import logarithm_groups, names_in, solutions
@@ -47,6 +48,22 @@ def change(site: Site, name: str, new: Term) -> Iterator[tuple[Goal, dict[str, T
         yield general, {t.label: new}
 
 
+def clear_roots(site: Site) -> Iterator[Move]:
+    """Make every variable that stands under a root a power, all at once."""
+    roots: dict[str, int] = {}
+    for poly in (site.poly, *(constraint.poly for constraint in site.constraints)):
+        for atom, root in poly.generators:
+            if atom.term.op == "variable" and root > 1:
+                roots[atom.term.label] = lcm(root, roots.get(atom.term.label, 1))
+    if roots and max(roots.values()) <= 12:
+        at = {name: variable(name) ** root for name, root in roots.items()}
+        signs = [relation(variable(name), ">=", 0) for name in sorted(roots)]
+        kept = [substitute(h, at) for h in site.hypotheses if h.op == "chain" or h.free.isdisjoint(roots)]
+        general = Goal((), substitute(site.goal.conclusion, at)).assuming(*signs, *kept)
+        values = {name: variable(name) ** rational(fmpq(1, root)) for name, root in roots.items()}
+        yield Move(instance(general, values), weight=own_weight(site) - 3 - 3 * len(roots))
+
+
 def _ratios_of_terms(poly: Poly) -> Iterator[Term]:
     monomials = [m for _, m in poly.monomials()] if len(poly) <= 8 else []
     for m, n in combinations(monomials, 2):
@@ -60,7 +77,7 @@ def _candidates(site: Site) -> Iterator[Term]:
     for atom, root in site.poly.generators:
         if atom.constant:
             continue
-        if root > 1 and atom.term.op != "exp" or atom.term.op in ("exp", "ln"):
+        if atom.radicand or atom.term.op in ("exp", "ln"):
             yield Poly.of(atom, root).term
         if atom.radicand:
             inner.append(atom.radicand)

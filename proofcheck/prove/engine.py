@@ -152,7 +152,7 @@ class Search(Guide):
             node.false = True
             return
         tier, known = node.coming, {tuple(option.holes) for option in node.options}
-        with suppress(Rejected):  # a limit of the kernel was reached; keep what there is
+        with suppress(Rejected, ArithmeticError):  # a limit of the kernel, or of floats; keep what there is
             for move in tier.moves if tier else ():
                 if (option := self._weigh(goal, move)) and tuple(option.holes) not in known:
                     known.add(tuple(option.holes))
@@ -161,7 +161,7 @@ class Search(Guide):
                         return
         node.options.sort(key=lambda option: option.weight)
         node.coming = None
-        with suppress(Rejected):
+        with suppress(Rejected, ArithmeticError):
             node.coming = next(node.tiers, None)
 
     def _weigh(self, goal: Goal, move: Move) -> Option | None:

@@ -129,7 +129,7 @@ def _attack(site: Site) -> Iterator[Tier]:
         yield Tier(4, open_ends(site))
         yield Tier(100, guarded(site, flat_end(site)))
     shapes = chain(tight_splits(site), bounding.inversions(site), guarded(site, bounding.envelopes(site)))
-    yield Tier(4 if several else 25, shapes)
+    yield Tier(4 if several else 25, chain(shapes, changes.clear_roots(site)))
     yield Tier(
         2,
         chain(
