@@ -186,11 +186,16 @@ def add_sign(prover: Prover, script: Script, term: Term) -> bool:
 
 
 def by_signs(prover: Prover, script: Script, scope: Scope) -> Proof | None:
-    view, before = View(prover, script.goal, scope), script.goal
-    for term in filter(scope.works_on, view.sums):
-        if not count(prover, script, term) and not _has_value(view.facts, term):
-            add_sign(prover, script, term)
-    return script.close(prover.scalar) if script.goal != before else None
+    """The signs of the conclusion's own sums, and then of the others."""
+    view = View(prover, script.goal, scope)
+    for terms in (view.own, view.sums[len(view.own) :]):
+        before = script.goal
+        for term in filter(scope.works_on, terms):
+            if not count(prover, script, term) and not _has_value(view.facts, term):
+                add_sign(prover, script, term)
+        if script.goal != before and (proof := script.close(prover.scalar)):
+            return proof
+    return None
 
 
 def value_of(facts: list[Fact], term: Term) -> Term | None:

@@ -9,6 +9,7 @@ from ...kernel.goals import Goal
 from ...kernel.terms import ONE, Term, call
 from .facts import Fact, is_size
 from .prover import Prover, Scope, new_index
+from .script import Script
 from .shapes import Space, families_in, key, keys, ordered, space_of, summand, sums_in
 from .spans import Formal
 
@@ -34,7 +35,8 @@ class View:
                 shared = any(not is_size(self.goal, atom) for atom in keys(fact.term) & reach)
                 counts = any(not families_in(term) and self._is_akin(term) for term in sums_in(fact.term))
                 akin = any(families_in(term) and families_in(term) <= near for term in sums_in(fact.term))
-                if sums_in(fact.term) and fact not in self.facts and (shared or akin or counts):
+                related = sums_in(fact.term) and (shared or akin or counts)
+                if related and fact not in self.facts and self.prover.take(Script(self.goal), fact):
                     self.facts.append(fact)
             reach.update(*(keys(fact.term) for fact in self.facts))
             families.update(*(families_in(fact.term) for fact in self.facts))
