@@ -34,6 +34,10 @@ def _power(x: arb, y: arb) -> arb:
     return x**y if x > 0 or x < 0 or not (y > 0 and x.is_finite()) else x.abs_upper() ** y * arb(0, 1)
 
 
+def _rel_entr(a: arb, b: arb) -> arb:
+    return NIL if a.is_zero() and b >= 0 else a * (a.log() - b.log())
+
+
 def _polygamma(order: arb, x: arb) -> arb:
     n = int(order.unique_fmpz())
     return x.digamma() if n == 0 else (order + 1).zeta(x) * ((-1) ** (n + 1) * math.factorial(n))
@@ -51,7 +55,8 @@ _POINTWISE: dict[str, Callable[..., arb]] = {
     "polygamma": _polygamma,
     "min": lambda *xs: reduce(arb.min, xs),
     "max": lambda *xs: reduce(arb.max, xs),
-    "rel_entr": lambda a, b: NIL if a.is_zero() else a * (a.log() - b.log()),
+    "rel_entr": _rel_entr,
+    "kl": lambda p, q: _rel_entr(p, q) + _rel_entr(1 - p, 1 - q) if 0 < q < 1 else NAN,
     "binomial": lambda n, k: (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma(),
 }
 
