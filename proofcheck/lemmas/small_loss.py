@@ -69,7 +69,7 @@ weight_total = Claim(
     f"ln(W(T)) <= ln(N) - (1 - exp(-eta))*learner for N integer, N >= 1, T integer, T >= 0, eta > 0, {LOSSES}",
     [
         Have("all(j in 1..N, L(0, j) == 0)"),
-        Have("W(0) == N"),
+        Have("W(0) == N, W(T) > 0"),
         Have(
             "all(t in 1..T, ln(W(t)) <= ln(W(t - 1)) - (1 - exp(-eta))*mean(t))",
             derivation=[

@@ -8,12 +8,6 @@ term_le_sum = Claim(
     step="background",
 )
 
-mean_of_sum = Claim(
-    "mean-of-sum",
-    "sum(o in O, Pr[o]*sum(j in 1..N, f[o, j])) == sum(j in 1..N, sum(o in O, Pr[o]*f[o, j])) for N integer",
-    step="background",
-)
-
 total_drop = Claim(
     "total-drop",
     "F[T] <= F[0] - c*sum(t in 1..T, d[t]) for T integer, T >= 0, all(t in 1..T, F[t] <= F[t - 1] - c*d[t])",

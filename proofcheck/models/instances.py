@@ -68,13 +68,13 @@ def smallest_game() -> Values:
 
 
 def play_instance(game: Game, strategy: Strategy, environment: Environment) -> Values:
-    """The symbols of the upper bound's consequences. O is the set of the learner's possible sequences of choices."""
+    """The symbols of the upper bound's consequences. Pr is the law of the learner's sequence of choices."""
     plays = list(product(range(game.N), repeat=game.T))
     losses = [tuple(environment(choices[:t]) for t in range(game.T)) for choices in plays]
     laws = [[strategy(sequence[:t]) for t in range(game.T)] for sequence in losses]
     chances = [prod(law[j] for law, j in zip(rounds, choices)) for rounds, choices in zip(laws, plays)]
     picks = [[[int(j == choice) for j in range(game.N)] for choice in choices] for choices in plays]
-    sizes: Values = {"N": game.N, "s": game.s, "T": game.T, "O": len(plays)}
+    sizes: Values = {"N": game.N, "s": game.s, "T": game.T, "Pr": len(plays)}
     return sizes | _table("Pr", chances) | _table("l", losses) | _table("p", laws) | _table("I", picks)
 
 
