@@ -28,6 +28,7 @@ from .syntax import ReadError
 from .verdicts import Lemmas, conclude, is_plain, judge_clauses, spelled, usable_statements
 
 QUICK_STEPS = 40  # of the prover, before the falsifier has its turn; a count, so that results repeat
+SIDE_STEPS = 250  # for a proof that is not the main one, whose absence must not depend on the clock
 LAST_EFFORT = 6  # of the falsifier, once the prover has given up
 MOST_INSTANCES = 10  # tried as the example of a conditional claim that names none
 
@@ -178,7 +179,7 @@ class _Examination:
         if self.perhaps_vacuous:
             self.prove("vacuous", self.share(0.5))
         if self.aim == "wherever-defined":
-            self.prove(self.aim, self.share(0.4))
+            self.prove(self.aim, self.share(0.4), SIDE_STEPS)
         elif not self.settled:
             self.prove_with_library()
         if not self.settled and "statement" not in self.proofs:
@@ -240,9 +241,9 @@ class _Examination:
         elif derived.failed_step:
             self.reason = f"{derived.failed_step} is not proved"
         if self.perhaps_vacuous and self.attackable:
-            self.prove("vacuous", self.share(0.5), 10 * QUICK_STEPS)
+            self.prove("vacuous", self.share(0.5), SIDE_STEPS)
         if self.aim == "wherever-defined":
-            self.prove(self.aim, self.share(0.5), 10 * QUICK_STEPS)
+            self.prove(self.aim, self.share(0.5), SIDE_STEPS)
 
     def examine_step(self, label: str, statement: Statement, failed: bool) -> WrittenStep:
         step = WrittenStep(label=label, statement="", tree=encode_statement(statement), failed=failed)

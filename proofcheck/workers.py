@@ -18,7 +18,7 @@ import pebble
 T = TypeVar("T")
 
 MEMORY_LIMIT = 2 * 2**30  # bytes that a worker may add to those it starts with
-_TASKS_PER_WORKER = 200  # a fresh process now and then keeps the engines' caches small
+_TASKS_PER_WORKER = 60  # a fresh process now and then keeps the engines' caches small
 _start_method = "fork" if sys.platform == "linux" else "spawn"
 
 pebble.CONSTS.sleep_unit = 0.01  # closing a pool waits this long, and the default would double the time of a check
