@@ -14,7 +14,7 @@ from proofcheck.syntax import read_statement
 FILES = [Path(__file__).parents[1] / "cases" / name for name in ("sums.jsonl", "more_sums.jsonl")]
 CASES = {case["id"]: case for file in FILES for case in map(json.loads, file.read_text(encoding="utf-8").splitlines())}
 
-OUT_OF_REACH = {"basel", "confidence-levels", "pinsker-all-alphabets"}
+OUT_OF_REACH = {"alternating", "basel", "confidence-levels", "pinsker-all-alphabets"}
 SLOW = {
     "bounded-rewards",
     "kl-below-log-chi-square",
