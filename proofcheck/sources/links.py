@@ -109,10 +109,9 @@ def row_of(link: Link, row: Row, context: Context, sources: Sources, own_letters
     known = filter(None, (scope.symbols.by_name.get(name.removesuffix("[]")) for name in unmentioned))
     legend = [f"{symbol.name} is {sources.excerpt(symbol.start, symbol.end)}" for symbol in known]
     row = replace(row, unmentioned=tuple(unmentioned), needs=tuple(needs), legend=tuple(legend))
-    if any(name.endswith("[]") for name in needs) and any(
-        is_unbounded_in(name, claim) for name in needs if _is_opaque(name, scope)
-    ):
-        return replace(row, skipped=needing(needs))  # a search among families would cost much, and tell nothing
+    constrained = {name for condition in written.conditions for name in symbols_in(condition)}
+    if any(_is_opaque(name, scope) and name not in constrained and is_unbounded_in(name, claim) for name in needs):
+        return replace(row, skipped=needing(needs))  # the commonest link in a paper; a search would tell nothing
     statement = context.applied_to(Statement(claim, (*written.conditions, *whole)))
     return replace(
         row, statement=statement, doubt=context.doubt or link.doubt or _misreading(link, statement, own_letters)
@@ -120,7 +119,7 @@ def row_of(link: Link, row: Row, context: Context, sources: Sources, own_letters
 
 
 def _is_opaque(name: str, scope: Scope) -> bool:
-    return name.endswith("[]") or name in scope.symbols.by_name
+    return name.endswith("[]") or name in scope.symbols.by_name and scope.symbols.by_name[name].is_opaque
 
 
 def _bounded(chain: Chain, scope: Scope) -> set[str]:

@@ -24,6 +24,7 @@ class Symbol(NamedTuple):
     name: str
     start: int
     end: int
+    is_opaque: bool
 
 
 class Symbols:
@@ -35,11 +36,11 @@ class Symbols:
 
     def name(self, nodes: Sequence[Node]) -> str:
         if (spelling := key(nodes)) not in self.by_key:
-            stem = suggest(nodes)
+            stem, is_opaque = suggest(nodes), [node.kind for node in nodes] != ["NAME"]
             if "_" not in stem and nodes[0].kind != "NAME" and (nodes[0].note != "upright" or not stem[1:]):
                 stem = f"term_{stem}"  # (I) is not the variable I
             name = fresh(f"{stem}_v", self.by_name) if stem in self.by_name else stem
-            self.by_key[spelling] = self.by_name[name] = Symbol(name, nodes[0].start, nodes[-1].end)
+            self.by_key[spelling] = self.by_name[name] = Symbol(name, nodes[0].start, nodes[-1].end, is_opaque)
         return self.by_key[spelling].name
 
 

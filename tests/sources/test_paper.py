@@ -24,6 +24,8 @@ def read(tmp_path):
 
 def outcome(row):
     """The claim, after ? if a counterexample would be excused."""
+    if row.skipped.startswith("needs"):
+        return f"needs {' '.join(row.needs)}"
     if not row.statement:
         return "error" if row.error else "skipped"
     return "? " * bool(row.excuse("refuted")) + show(row.statement.claim)
@@ -68,7 +70,7 @@ def test_saved_on_windows(tmp_path):
         (r"x &\le a, \\ &\le b.", "x <= a; a <= b"),
         (r"x &\le a \\ &\quad (1 + b)", "skipped"),
         (r"x \le 2x \quad\text{and}\quad a \le 2a, \qquad b \le 2b", "x <= 2*x; a <= 2*a; b <= 2*b"),
-        (r"\text{(I)} &\le a \\ \text{(II)} &\le b", "? term_I <= a; ? term_II <= b"),
+        (r"\text{(I)} &\le a \\ \text{(II)} &\le b", "needs term_I; needs term_II"),
         (r"\eqref{one} &\le a \\ \eqref{two} &\le b \le n", "skipped; skipped; b <= n"),
         (r"\text{Term 2} &\le 3 \\ \text{Term } 2 &\le 3 \\ \text{hence } x &\le 3", "skipped; skipped; x <= 3"),
         (r"{\rm e}^x \ge 1 \eqno(3)", "exp(x) >= 1"),
@@ -78,8 +80,8 @@ def test_saved_on_windows(tmp_path):
         (r"\|g\|_2^2 + 3 \le 2 + \left\lVert g \right\rVert_2^2", "norm_g_2^2 + 3 <= 2 + norm_g_2^2"),
         (r"2(\mathbb{E}[X] + 1) \le 2\mathbb{E}(X)", "2*(E_of_X + 1) <= 2*E_of_X"),
         (r"3\mathbb{E}[X] \le 2\mathbb{E}[X]", "? 3*E_of_X <= 2*E_of_X"),
-        (r"\Pr(X \ge a) \le 1", "? Pr_of_X_ge_a <= 1"),
-        (r"n(x) \le n(x + 1)", "? n_of_x <= n_of_xp1"),
+        (r"\Pr(X \ge a) \le 1", "needs Pr_of_X_ge_a"),
+        (r"n(x) \le n(x + 1)", "needs n_of_x n_of_xp1"),
         (r"n(x + 1) \ge 1", "n*(x + 1) >= 1"),
         (r"\sup_y f(y) + x \ge \sup_y f(y)", "sup_y_f_of_y + x >= sup_y_f_of_y"),
         (r"\max_i u_i - v_i \le \max_i u_i", "skipped"),
