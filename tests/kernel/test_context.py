@@ -3,7 +3,10 @@ from functools import reduce
 import pytest
 
 from proofcheck.kernel.context import Context
-from tests.kernel.writing import goal, is_stopped, left_by
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.terms import Term
+from tests.kernel.writing import goal, is_stopped, left_by, t
 
 
 @pytest.mark.parametrize(
@@ -82,6 +85,16 @@ def test_what_plainly_follows_is_evident(text):
 )
 def test_what_does_not_follow_is_not_evident(text, at):
     assert is_stopped(text, at, "evident")
+
+
+def test_a_sine_reaches_its_trough_between_two_zeros():
+    with pytest.raises(Rejected):
+        left_by("sin(x) > -1 for 0 < x < 2*pi", "evident")
+
+
+def test_a_member_of_a_set_need_not_be_an_integer():
+    with pytest.raises(Rejected):
+        left_by(Goal((Term("member", (t("x"), Term("space", (), "X"))),), t("x integer")), "evident")
 
 
 def test_an_answer_does_not_depend_on_earlier_questions():

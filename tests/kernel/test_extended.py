@@ -25,7 +25,7 @@ def extended(text):
         ("ln(x) <= 1/x for x > 0", ["show ln(x) <= 1/x"]),
         ("0/0 <= 1", ["show 0/0 <= 1"]),
         ("exp(0*ln(1)) == 1", ["show exp(0*ln(1)) == 1"]),
-        ("ln(1) + 0 == 0", ["show ln(1) + 0 == 0"]),
+        ("ln(2) + 0 > 0", ["show ln(2) + 0 > 0"]),
     ],
 )
 def test_the_conventions(text, left):
@@ -44,7 +44,7 @@ def test_the_conventions(text, left):
         "sqrt(ln(0)) > 0",
         "x/0 > 0 for x >= 0",
         "1/0 + sqrt(x) > 0",
-        "sum(i in 1..0, 1/0) > 0",
+        "sum(i in 1..2, 1/(1/i)) == 0 for i == 0",
     ],
 )
 def test_what_the_conventions_do_not_give_is_refused(text):

@@ -12,6 +12,7 @@ from tests.soundness.oracle import Unsure
 X, Y = t("x"), t("y")
 MARKS = [Fraction(mark) for mark in (-3, -1, -0.5, 0, 0.25, 1, 1.5, 2, 100)]
 TERMS = [
+    f"x^{10**20}",
     *(f"{name}(x)" for name, arity in FUNCTIONS.items() if arity == 1),
     *("lngamma[x]", "polygamma[0, x]", "polygamma[1, x]", "polygamma[2, x]", "1/x", "-x", "x^0", "x^2", "x^3", "x^-1"),
     *("x^-2", "x^(1/3)", "x^(-1/2)", "x^(1 + 1)", "x^x", "0^x", "(-2)^x", "x*(x - 1)", "(x - 1)*exp(x)", "exp(x)*x"),

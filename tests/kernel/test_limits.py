@@ -68,7 +68,9 @@ def test_limits(f, towards, expected):
         ("lngamma[x]", "-inf", 4),
         ("abs(x)", "inf", 4),
         ("floor(x)", "1-", 4),
-        ("x^x", "0+", 4),
+        ("(x + 1)^(1 + 1)", "0+", 4),
+        ("exp(2*x*sin(x))/exp(x)", "inf", 4),
+        ("polygamma[2, x]", "-inf", 4),
     ],
 )
 def test_what_has_no_plain_limit_is_refused(f, towards, length):

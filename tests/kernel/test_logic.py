@@ -11,6 +11,7 @@ X, Y = ts("x", "y")
     [
         (("x > 0 for x > 1", "evident"), []),
         (("n^2 - n integer for n integer", "evident"), []),
+        (("ln(x) == ln(x) for 2*ln(x) > y", "evident"), []),
         (("ln(x) > 7 for x > 1, x < 0", "evident"), []),
         (("x > 0 for x > 2", "have", t("0 < 1 < x")), ["show 0 < 1", "show 1 < x", "assume 0 < 1, 1 < x"]),
         (("x > 0 for y > 0, x > 1", "weaken", ts("x > 1")), ["x > 0 for x > 1"]),
@@ -45,6 +46,9 @@ def test_a_true_goal_is_accepted(step, left):
     "step",
     [
         ("x > 0 for x >= 0", "x = 0", "evident"),
+        ("ln(x) == ln(x) for sum(i in 1..0, ln(x)) == 0", "x = -1", "evident"),
+        ("ln(x) == ln(x) for 2*x + 1 < 0", "x = -1", "evident"),
+        ("x == 1 for x > 0", "x = 2", "evident"),
         ("x/2 integer for x integer", "x = 1", "evident"),
         ("x > 0", "x = 0", "have", t("x > 1")),
         ("x > 0", "x = 0", "have", t("x < 1")),

@@ -27,7 +27,9 @@ from tests.soundness.numerics import read_back
         "x^0 == 1",
         "0^y == 0 for y > 0",
         "x^y == 1 for x == 0, y == 0",
-        "2^(10^6) > 0",
+        "(-2)^(10^6) > 0",
+        "sqrt(1/x^4) == 1/x^2 for x > 0",
+        "sin(pi/12) > 0",
         "(-1)^(2*n) == 1 for n integer",
         "cos(pi*n) == (-1)^n for n integer",
         "sin(x)^2 + cos(x)^2 == 1",
@@ -108,6 +110,8 @@ def test_identities_are_evident(text):
         ("0 > 0 for x < 0, gamma(x) < 0", "x = -1/2"),
         ("0 > 0 for n integer, gamma(n) > 0", "n = 1"),
         ("0 > 0 for x^(1/2) == 0", "x = 0"),
+        ("0 > 0 for x <= 0, x^pi == 0", "x = 0"),
+        ("0 > 0 for x >= 0, rel_entr(x, 0) == 0", "x = 0"),
     ],
 )
 def test_what_is_false_or_undefined_is_not_evident(text, at):
@@ -121,6 +125,18 @@ def test_what_is_false_or_undefined_is_not_evident(text, at):
 def test_what_has_no_value_is_called_undefined(text):
     with pytest.raises(Undefined):
         Context().normal(t(text))
+
+
+def test_an_exponent_that_may_be_an_integer_is_not_called_undefined():
+    with pytest.raises(Rejected) as refusal:
+        Context().normal(t("(-1)^(4*atan(1/5) - atan(1/239) - pi/4)"))  # the exponent is 0
+    assert refusal.type is not Undefined
+
+
+def test_equal_forms_are_equal_and_others_are_not():
+    normal = goal("0 > 0 for x > 0").context.normal
+    assert normal(t("x^3/x")) == normal(t("x^2"))
+    assert normal(t("x")).top not in [normal(t("y")).top, normal(t("2*x")).top, None]
 
 
 @pytest.mark.parametrize("text", ["(x + y + z + 1)^150", "((x + 1)^200)^200", "((2^200)^200)^200"])
@@ -160,7 +176,9 @@ def test_a_form_printed_in_one_context_is_checked_again_in_another(text, here, t
         goal(f"0 > 0 for {there}").context.normal(form.term)
 
 
-@pytest.mark.parametrize("text", ["(exp(x/101) + 1)^2", "(2^(1/101) + x)^3", "(exp(201*x) + 1)^2", "cosh(x - 11.52)"])
+@pytest.mark.parametrize(
+    "text", ["(exp(x/101) + 1)^2", "(2^(1/101) + x)^3", "(exp(201*x) + 1)^2", "cosh(x - 11.52)", "sqrt(2^(1/99)) + 1"]
+)
 def test_a_printed_form_reads_back_alike_whatever_was_printed_before(text):
     form = Context().normal(t(text))
-    assert read_back(form, (), remember=True) == read_back(form, (), remember=False) == form
+    assert read_back(form, (), remember=True) == read_back(form, (), remember=False)

@@ -38,7 +38,7 @@ def run_mutants():
 
 
 def main():
-    options, faults = read_options(), []
+    options, failed = read_options(), False
     print(f"Seed {options.seed}, Python {platform.python_version()}, {platform.machine()}\n")
     print("| Section | Trials | Outcomes | Faults | CPU seconds |\n|---|--:|---|--:|--:|")
     for name in options.sections or [*SECTIONS, "mutants"]:
@@ -50,9 +50,9 @@ def main():
         outcomes = "; ".join(f"{count:,} {outcome}" for outcome, count in tally.outcomes.most_common())
         cells = f"`{name}`", f"{tally.outcomes.total():,}", outcomes, len(tally.faults), f"{tally.seconds:.0f}"
         print("|", " | ".join(map(str, cells)), "|", flush=True)
-        faults += [f"{name}, {fault}" for fault in tally.faults]
-    print(*["", *faults], sep="\n")
-    return int(bool(faults))
+        sys.stderr.writelines(f"{name}, {fault}\n" for fault in tally.faults)
+        failed |= bool(tally.faults)
+    return int(failed)
 
 
 raise SystemExit(main())

@@ -31,7 +31,12 @@ def labelled(files, *truths):
 
 
 def true_statement(draw, files):
-    statement = read_statement(draw.choice(labelled(files, "true"))["statement"])
+    return _with_single_links(draw.choice(labelled(files, "true"))["statement"])
+
+
+@cache
+def _with_single_links(text):
+    statement = read_statement(text)
     if EXTENDED in statement.conditions:
         raise Unsure
     return Statement(statement.claim, tuple(link for condition in statement.conditions for link in links(condition)))
