@@ -100,6 +100,13 @@ def test_every_step_is_listed_as_a_statement_even_after_a_failure():
             "step 1",
             "m == integral(x in mu, f[x]) - integral(x in mu, f[x])",
         ),
+        # A point may have little mass, so its value does not bound the integral.
+        (
+            "m >= 0 for all(x in mu, f[x] >= 0), m == integral(x in mu, f[x])",
+            lambda: Have("all(x in mu, f[x] <= m)"),
+            "step 1",
+            "f[x] <= m",
+        ),
         # A measure's space need not be finite.
         (
             "m >= m for m == integral(x in mu, 1)",

@@ -43,8 +43,9 @@ def sums_prover(lemmas: Mapping[str, Statement], seconds: float, blind: bool = F
 def prove_goals(
     goals: list[Goal], lemmas: Mapping[str, Statement], seconds: float, blind: bool, steps: int | None
 ) -> Attempt:
-    """With a limit on the steps, it is one pass in which each scalar goal gets few of them."""
+    """With a limit on the steps, it is one pass over about that many scalar goals, each of which gets few."""
     prover, proofs = sums_prover(lemmas, seconds, blind), []
+    prover.most_goals = prover.most_goals if steps is None else steps
     for goal in goals:
         if (proof := prover.solve(goal, EFFORTS if steps is None else EFFORTS[:1])) is None:
             return Attempt(None, goal)

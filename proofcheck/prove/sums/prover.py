@@ -55,14 +55,15 @@ class Prover:
         blind: bool = False,
     ) -> None:
         self.tactics, self.scalars = tactics, Scalars(lemmas, seconds, blind)
+        self.most_goals = float("inf")  # scalar goals; a count, so that results repeat
         self.ignored: Collection[Term] = ()  # hypotheses that are carried along, but not used
         self._proofs: dict[Goal, Proof] = {}
         self._failed: set[tuple[Goal, Scope, int]] = set()
         self._taking = 0  # how many offers are being taken up, each for a side condition of the one before
 
     @property
-    def out_of_time(self) -> bool:
-        return time.monotonic() > self.scalars.search.deadline
+    def exhausted(self) -> bool:
+        return len(self.scalars.screened) > self.most_goals or time.monotonic() > self.scalars.search.deadline
 
     def solve(self, goal: Goal, efforts: Sequence[float] = EFFORTS) -> Proof | None:
         """Search again with more steps for the scalar goals, for as long as that might help."""
@@ -90,7 +91,7 @@ class Prover:
     def prove(self, goal: Goal, scope: Scope = Scope()) -> Proof | None:  # noqa: B008
         if proof := self._proofs.get(goal) or already_known(goal):
             return proof
-        if (goal, scope, self._taking) in self._failed or self.out_of_time:
+        if (goal, scope, self._taking) in self._failed or self.exhausted:
             return None
         self._failed.add((goal, scope, self._taking))  # also stops a search from going round in a circle
         try:
@@ -125,7 +126,7 @@ class Prover:
         if (proof := script.close(self.scalar)) or scope == PLAIN or goal.conclusion.op == "integer":
             return proof or script.close(self._absurd)
         for tactic in self.tactics.strategies:
-            if tactic.name in scope.spent or only_defines and not tactic.finds_signs or self.out_of_time:
+            if tactic.name in scope.spent or only_defines and not tactic.finds_signs or self.exhausted:
                 continue
             if tactic.costly and scope.thrifty and self.scalars.steps == EFFORTS[0]:
                 self.scalars.ran_out |= any(map(scope.works_on, sums_in(goal.conclusion)))
@@ -175,7 +176,7 @@ class Prover:
             for layer in candidates:
                 script = Script(goal)
                 taken = in_order([fact for fact in layer if self.take(script, fact)], opaque)
-                if taken in tried or self.out_of_time:
+                if taken in tried or self.exhausted:
                     continue
                 tried.append(taken)
                 if proof := script.close(partial(self.scalars.from_facts, facts=taken, opaque=opaque)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import lru_cache, partial
 
 from ...falsify import glance
 from ...kernel import binders, logic
@@ -63,6 +63,11 @@ def _from(facts: tuple[Term, ...], goal: Goal, by: Solver) -> Proof | None:
     return attempt(goal, logic.weaken, facts, by=by)
 
 
+@lru_cache(maxsize=1 << 11)
+def _fails_at_a_glance(goal: Goal) -> bool:
+    return glance(Statement(goal.conclusion, goal.hypotheses)) is not None
+
+
 class Scalars:
     """The scalar search, with a number of steps for each goal."""
 
@@ -71,7 +76,7 @@ class Scalars:
         self.steps = float("inf")
         self.ran_out = False  # whether more steps might have helped
         self._failed: dict[Goal, float] = {}
-        self._false: dict[Goal, bool] = {}
+        self.screened: set[Goal] = set()
 
     def solve(self, goal: Goal) -> Proof | None:
         if is_evident(goal):
@@ -104,9 +109,8 @@ class Scalars:
         """Most goals that the strategies try are false or undefined, and plainly so."""
         if self.search.blind or goal.conclusion.op != "chain":
             return False
-        if goal not in self._false:
-            self._false[goal] = glance(Statement(goal.conclusion, goal.hypotheses)) is not None
-        return self._false[goal]
+        self.screened.add(goal)
+        return _fails_at_a_glance(goal)
 
     def hopeless(self, goal: Goal, fewest: list[Fact], most: list[Fact], opaque: tuple[str, ...]) -> bool:
         """If even the most facts leave a counterexample, no smaller set of them need be tried."""

@@ -48,7 +48,7 @@ def by_tangents(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     view = View(prover, script.goal, scope)
     for space in view.spaces if not scope.under and any(map(families_in, view.sums)) else ():
         for curve in _curves(prover, view, space):
-            if prover.out_of_time:
+            if prover.exhausted:
                 return None
             for line in (_tangent, _chord):
                 if line(prover, script, curve) and (proof := script.close(prover.scalar)):

@@ -85,7 +85,7 @@ def by_telescoping(prover: Prover, script: Script, scope: Scope) -> Proof | None
 def _by_tails(prover: Prover, script: Script, term: Term) -> Proof | None:
     tail: Term | None = term
     for _ in range(MAX_HEAD):
-        if tail is None or prover.out_of_time:
+        if tail is None or prover.exhausted:
             break
         for primitive, sign in _primitives(term):
             trial = script.fork()
