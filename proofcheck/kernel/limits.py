@@ -62,6 +62,15 @@ class Series(NamedTuple):
         return self.terms[0][0] if self.terms else self.error
 
 
+class TooShort(Rejected):
+    """A longer expansion may do."""
+
+
+def _enough(known: bool) -> None:
+    if not known:
+        raise TooShort("the expansion is too short")
+
+
 def _constant(value: Ratio) -> Series:
     return Series(() if value.is_zero else ((FLAT, value),))
 
@@ -86,11 +95,12 @@ class Expander:
         if (a, b) not in self.compared:
             pairs = [pair for pair in _times(a, _raised(b, -1)) if self.context.sign(pair[1].top) != NULL]
             require(bool(pairs), "two scales are written differently but equal")
-            _, power = max(pairs, key=cmp_to_key(lambda p, q: self._faster(p[0], q[0])))
+            _, power = max(pairs, key=cmp_to_key(self._faster))
             self.compared[a, b] = self.context.side(power.top, strictly=True)
         return self.compared[a, b]
 
-    def _faster(self, a: int | Scale, b: int | Scale) -> int:
+    def _faster(self, first: tuple[int | Scale, Ratio], second: tuple[int | Scale, Ratio]) -> int:
+        a, b = first[0], second[0]
         return b - a if isinstance(a, int) and isinstance(b, int) else self.compare(_as_scale(a), _as_scale(b))
 
     def collect(self, terms: list[tuple[Scale, Ratio]], errors: list[Scale | None]) -> Series:
@@ -148,14 +158,14 @@ class Expander:
 
     def _parts(self, series: Series) -> tuple[list[tuple[Scale, Ratio]], Ratio, Series]:
         """The terms that tend to infinity, the constant one, and the rest, which tends to 0."""
-        require(series.error is None or self.compare(series.error, FLAT) < 0, "the expansion is too short")
+        _enough(series.error is None or self.compare(series.error, FLAT) < 0)
         large = [pair for pair in series.terms if self.compare(pair[0], FLAT) > 0]
         small = tuple(pair for pair in series.terms if self.compare(pair[0], FLAT) < 0)
         return large, dict(series.terms).get(FLAT, R0), Series(small, series.error)
 
     def _leading(self, series: Series) -> tuple[Scale, Ratio, Series]:
         """The series as c m (1 + small), with c never 0."""
-        require(bool(series.terms), "the expansion is too short")
+        _enough(bool(series.terms))
         scale, value = series.terms[0]
         inverse = Series(((_raised(scale, -1), self.context.inverse(value)),))
         return scale, value, self.multiply(Series(series.terms[1:], series.error), inverse)
@@ -196,7 +206,7 @@ class Expander:
         op, x = function.op, function.args[-1]
         if op in ("sin", "cos"):
             return Series((), FLAT)
-        require(bool(inner.terms), "the expansion is too short")
+        _enough(bool(inner.terms))
         side = self.context.side(inner.terms[0][1].top, strictly=True)
         if op == "atan":
             return self.expand(PI / (2 * side) - call("atan", ONE / x))
@@ -216,5 +226,5 @@ def limit(expander: Expander, f: Term) -> tuple[Term, bool]:
     series = expander.expand(f)
     if series.size is None or expander.compare(series.size, FLAT) < 0:
         return R0.term, False
-    require(bool(series.terms), "the expansion is too short")
+    _enough(bool(series.terms))
     return series.terms[0][1].term, series.size != FLAT

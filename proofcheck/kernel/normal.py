@@ -205,8 +205,10 @@ class Algebra(ABC):
         whole, part = int(power.floor()), power - power.floor()
         if whole >= 0:
             result = Ratio(base**whole)
+        elif base.number is not None:
+            result = Ratio.of(1 / base.number) ** -whole
         else:
-            result = Ratio(UNITY, in_order({base: -whole})) if base.generators else Ratio.of(1 / (base**-whole).number)
+            result = Ratio(UNITY, in_order({base: -whole}))
         if part == 0:
             return result
         return result * Ratio.of(atom or Atom(base.term, (1, base)), int(part.q)) ** int(part.p)

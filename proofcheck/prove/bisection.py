@@ -17,7 +17,7 @@ from ..kernel.terms import Term, rational, subterms, variable
 from .plans import Move, split
 from .samples import Table
 from .site import Site
-from .splitting import simple_between
+from .zeros import simple_between
 
 BITS = 128
 DEEPEST = 52  # halvings of one side

@@ -14,8 +14,8 @@ from .plans import Move, Plan
 from .samples import Table
 from .site import Site
 from .slopes import MAX_TERMS, bounds_on, ends_of
-from .splitting import simple_between
 from .weights import own_weight
+from .zeros import simple_between
 
 
 def _near(x: Term, point: Term, side: int, plan: Plan | None) -> Plan:
@@ -65,8 +65,8 @@ def dominant_term(site: Site) -> Iterator[Move]:
     side, x, terms = site.stuck_end, variable(site.names[0]), _terms(site.poly)
     if not side or not 2 < len(terms) <= 40:
         return
-    rows = zip(map(float, site.samples(x)), *map(site.samples.values, terms))
-    rows = sorted((row for row in rows if all(v > 0 or v < 0 for v in row[1:])), key=lambda row: side * row[0])
+    table = zip(map(float, site.samples(x)), *map(site.samples.values, terms))
+    rows = sorted((row for row in table if all(v > 0 or v < 0 for v in row[1:])), key=lambda row: side * row[0])
     if len(rows) < 4:
         return
     top = max(range(len(terms)), key=lambda k: rows[0][k + 1])

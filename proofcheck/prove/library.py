@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 
 from ..kernel.errors import Rejected
 from ..kernel.evidence import Argument
 from ..kernel.polynomials import OPAQUE
 from ..kernel.signs import NULL, difference
 from ..kernel.terms import EXTENDED, FUNCTIONS, Statement, Term, links, substitute, subterms
+from .abstraction import forget
 from .bounding import use_fact
-from .changes import forget
 from .plans import Move, Plan, pairs
 from .site import Site
 
@@ -60,7 +59,7 @@ def lemma_abstractions(site: Site) -> Iterator[Move]:
         named = [part for part in subterms(*facts) if part in calls]
         with suppress(Rejected):
             goal = site.goal.assuming(*facts)
-            if plan := forget(site, goal, named) or forget(site, goal, named, then_signs=True):
+            if plan := forget(site, goal, named):
                 yield Move(Plan("lemma", arguments, (plan,)), weight=-12 + sum(fact.size for fact in facts) / 8)
 
 
@@ -71,8 +70,4 @@ def lemma_moves(site: Site) -> Iterator[Move]:
             with suppress(Rejected):
                 gap, allowed = difference(link)
                 if len(fact := site.context.normal(gap).top):
-                    yield from use_fact(site, fact, partial(_lemma_step, arguments), allowed == NULL)
-
-
-def _lemma_step(arguments: tuple[Argument, ...], then: Plan | None) -> Plan:
-    return Plan("lemma", arguments, (then,))
+                    yield from use_fact(site, fact, Plan("lemma", arguments), allowed == NULL)

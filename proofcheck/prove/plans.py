@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..kernel.evidence import Argument, Proof
@@ -51,10 +51,11 @@ def fill(plan: Plan | Proof | None, proofs: Iterator[Proof]) -> Proof:
     return plan or next(proofs)
 
 
-def have(facts: Iterable[Term], then: Plan | Proof | None = None) -> Plan | Proof | None:
-    for fact in reversed(list(facts)):
-        then = Plan("have", (fact,), (then,))
-    return then
+def have(facts: Sequence[Term], then: Plan | Proof | None = None) -> Plan:
+    """Prove the facts in turn, then go on. With no facts, there must be a plan to go on with."""
+    if not facts and isinstance(then, Plan):
+        return then
+    return Plan("have", (facts[0],), (have(facts[1:], then) if facts[1:] else then,))
 
 
 def keep(hypotheses: Iterable[Term], then: Plan | Proof | None = None) -> Plan:

@@ -107,6 +107,9 @@ class Table:
             self._seen[value] = found
         return self._seen[value]
 
+    def finite_share(self, term: Term) -> float:
+        return sum(value.is_finite() for value in self(term)) / max(self.size, 1)
+
     def signs(self, term: Term | Poly) -> list[int]:
         return [1 if value > 0 else -1 if value < 0 else 0 for value in self.values(term)]
 

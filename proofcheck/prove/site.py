@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -19,6 +19,10 @@ from ..kernel.signs import NULL, STRICT, difference, power_signs, product_signs,
 from ..kernel.terms import Statement, Term, rational, relation, variable
 from .samples import Samples
 from .solving import linear_parts, names_in
+
+
+def names_of(goal: Goal) -> frozenset[str]:
+    return goal.conclusion.free.union(*(h.free for h in goal.hypotheses))
 
 
 class OutOfBudget(Exception):
@@ -66,7 +70,7 @@ class Guide(ABC):
 
     def suspect_samples(self, goal: Goal) -> None:
         samples = self.samples(goal.hypotheses)
-        names = sorted(goal.conclusion.free.union(*(h.free for h in goal.hypotheses)))
+        names = sorted(names_of(goal))
         for i in samples.failures(goal.conclusion)[:3]:
             self.suspect({name: samples(variable(name))[i] for name in names})
 
@@ -143,7 +147,7 @@ class Site:
     @cached_property
     def names(self) -> list[str]:
         """The conclusion's variables, highest ranked first."""
-        return sorted(names_in(self.poly), key=lambda name: -self.context.ranks.get(name, 1000))
+        return self.by_rank(names_in(self.poly))
 
     @cached_property
     def curved(self) -> list[Constraint]:
@@ -151,6 +155,22 @@ class Site:
         return [
             constraint for constraint in self.constraints if not self.is_bound(constraint, self.highest(constraint))
         ]
+
+    @cached_property
+    def linking(self) -> list[Constraint]:
+        """The hypotheses that say more than that a variable lies beyond a constant."""
+        return [c for c in self.constraints if c in self.curved or len(names_in(c.poly)) > 1]
+
+    def by_rank(self, names: Iterable[str]) -> list[str]:
+        """Highest first."""
+        return sorted(names, key=lambda name: -self.context.ranks.get(name, len(self.context.ranks)))
+
+    def can_read(self, term: Term) -> bool:
+        try:
+            self.context.normal(term)
+        except Rejected:
+            return False
+        return True
 
     def highest(self, constraint: Constraint) -> str:
         return max(names_in(constraint.poly), key=self.context.ranks.__getitem__, default="")

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from ..kernel.calculus import Fibre
 from ..kernel.errors import Rejected
 from ..kernel.goals import Goal
+from ..kernel.limits import TooShort
 from ..kernel.normal import SignNeeded, Undefined
 from ..kernel.polynomials import UNITY, Poly, expand, factor
 from ..kernel.ratios import Ratio
@@ -17,8 +19,9 @@ from ..kernel.terms import Term, relation, variable
 from .plans import Move, Plan, split
 from .site import Site, open_part
 from .solving import function_part, linear_parts, moving, names_in, quotient, solutions
-from .splitting import cut, settle, simple_between, zero_splits
-from .weights import hypotheses_weight, own_weight, weight
+from .splitting import enabling, guarded
+from .weights import hypotheses_weight, weight
+from .zeros import end_cuts, zeros_of
 
 MAX_TERMS = 300
 Ends = dict[int, list[tuple[Term, bool]]]  # below (1) and above (-1) a variable: each end, and whether it is open
@@ -32,8 +35,7 @@ def ends_of(site: Site, name: str) -> Ends:
             continue
         parts = linear_parts(constraint.poly, name)
         for value in [quotient(-parts[0], parts[1])] if parts else solutions(site.context, constraint.poly, name):
-            finite = sum(v.is_finite() for v in site.samples(value)) >= site.samples.size * 0.9
-            if finite and (side := site.seen(x - value)):
+            if site.samples.finite_share(value) >= 0.9 and (side := site.seen(x - value)):
                 ends[side].append((value, not constraint.allowed & NULL))
     for side, found in ends.items():
         kept: list[tuple[Term, bool]] = []
@@ -54,23 +56,17 @@ def divisors(site: Site, poly: Poly, name: str) -> list[Poly]:
     found = [UNITY, site.guide.divisors.get(poly, UNITY), function_part(poly)[0]]
     generators = moving(poly, name)
     for atom, root in generators:
-        coefficients = poly.coefficients(atom)
-        if atom.term.op == "variable":
-            top = len(coefficients) - 1
-            found += [
-                Poly.of(atom, root) ** k
-                for k in {1, top // 2, top}
-                if len(generators) > 1 or root > 1 or len(site.names) > 1
-            ]
-        elif atom.term.op == "exp" or atom.radicand:
-            top = Poly.of(atom, root) ** (len(coefficients) - 1)
-            found += [top, top * coefficients[-1], coefficients[0]]
-        else:
-            found += [coefficients[-1], coefficients[0]]
-    kept = [expand(tuple(pair for pair in factor(d)[1] if name in names_in(pair[0]))) for d in found if len(d)]
-    return [
-        d for d in dict.fromkeys(kept) if len(d) <= 24 and all(len(moving(base, name)) <= 2 for base, _ in factor(d)[1])
-    ]
+        first, *_, last = coefficients = poly.coefficients(atom)
+        generator, degree = Poly.of(atom, root), len(coefficients) - 1
+        if atom.term.op == "exp" or atom.radicand:
+            found += [generator**degree, generator**degree * last, first]
+        elif atom.term.op != "variable":
+            found += [last, first]
+        elif len(generators) > 1 or root > 1 or len(site.names) > 1:
+            found += [generator**k for k in (1, degree // 2, degree)]
+    factored = [tuple(pair for pair in factor(d)[1] if name in names_in(pair[0])) for d in found if len(d)]
+    simple = [expand(factors) for factors in factored if all(len(moving(base, name)) <= 2 for base, _ in factors)]
+    return [divisor for divisor in dict.fromkeys(simple) if len(divisor) <= 24]
 
 
 class Slope:
@@ -119,16 +115,13 @@ class Slope:
             except Undefined:
                 pass
             except Rejected:
-                if sum(v.is_finite() for v in self.site.samples(value)) > self.site.samples.size / 2:
+                if self.site.samples.finite_share(value) > 0.5:
                     return 0
         for length in (2, 4, 8):
             self.site.guide.spend(length / 8)
-            try:
+            with suppress(TooShort):
                 fibre.anchor(side, ">=", length)
                 return length
-            except Rejected as error:
-                if "too short" not in str(error):
-                    raise
         raise Rejected("no limit was found")
 
     def scaled(self, plan: Plan) -> Plan:
@@ -164,30 +157,24 @@ class Slope:
                 fibre = self.fibre(w.term)
                 lengths = self.length(fibre, 1), self.length(fibre, -1)
                 for bend in ("<=", "<") if self.site.strict else ("<=",):
-                    yield Move(
-                        self.scaled(Plan("hill", (self.x, self.bounds, self.facts, w.term, bend, *lengths))),
-                        2 + (bend == "<"),
-                    )
+                    plan = Plan("hill", (self.x, self.bounds, self.facts, w.term, bend, *lengths))
+                    yield Move(self.scaled(plan), 2 + (bend == "<"))
 
     def turning_points(self) -> Iterator[Move]:
         """Split where the slope changes sign, so that each part is monotone."""
-        site, name = self.site, self.x.label
-        worth = self.worth + 6
+        site, name, several = self.site, self.x.label, len(self.site.names) > 1
         mixed = [g for g, power in factor(self.slope.top)[1] if power % 2 and site.seen(g) is None]
         for g in sorted(mixed, key=weight)[:2]:
-            values = solutions(site.context, g, name)
+            value = next((v for v in solutions(site.context, g, name) if site.seen(self.x - v) is None), None)
             if name not in names_in(g) or linear_parts(g, name):
-                yield Move(split(g.term), weight=worth)
-            elif values := [v for v in values if site.seen(self.x - v) is None]:
-                everywhere = all(v.is_finite() for v in site.samples(values[0]))
-                if everywhere and (len(site.names) > 1 or values[0].size < 12):
-                    yield Move(split(self.x - values[0]), weight=worth + values[0].size / 2)
-                elif len(site.names) > 1:
-                    yield Move(split(g.term), weight=worth + 25)
-            else:
-                yield from (
-                    move._replace(weight=worth + 8) for move in list(zero_splits(site, g))[:1] if move.weight < 10
-                )
+                yield Move(split(g.term), weight=self.worth + 6)
+            elif value is None:
+                for zero in islice((zero for zero in zeros_of(site, g) if zero.inside), 1):
+                    yield Move(split(zero.gap.term), weight=self.worth + 14)
+            elif site.samples.finite_share(value) == 1 and (several or value.size < 12):
+                yield Move(split(self.x - value), weight=self.worth + 6 + value.size / 2)
+            elif several:
+                yield Move(split(g.term), weight=self.worth + 30)
 
     def critical(self) -> Iterator[Move]:
         if all(len(found) <= 1 for found in self.ends.values()):
@@ -208,36 +195,28 @@ def slopes(site: Site) -> Iterator[Slope | Move]:
                 if len((slope := Slope(site, name, divisor, ends)).slope.top) <= MAX_TERMS:
                     yield slope
             except SignNeeded as need:
-                yield from _enabling(site, need, len(divisor))
+                yield from enabling(site, need, len(divisor) / 2)
             except Rejected:
                 continue
-
-
-def _enabling(site: Site, need: SignNeeded, size: int = 0) -> Iterator[Move]:
-    if len(need.poly) <= 8:
-        for move in list(settle(site, need))[:1]:
-            yield move._replace(weight=own_weight(site) + weight(need.poly) / 8 + size / 2)
 
 
 def plain_slopes(site: Site) -> Iterator[Move]:
     """Where the goal is plainly monotone in a variable, going to the end loses nothing."""
     for name in site.names:
-        if all(atom.term.op == "variable" or len(site.poly) <= 8 for atom, _ in moving(site.poly, name)):
+        if len(site.poly) <= 8 or all(atom.term.op == "variable" for atom, _ in moving(site.poly, name)):
             with suppress(Rejected):
                 signs = site.context.sign(site.context.slope(Ratio(site.poly), name).top)
                 if signs & NON_ZERO != NON_ZERO:
-                    exact = (
-                        not site.strict
-                        and all(site.is_bound(c, name) for c in site.constraints if name in c.link.free)
-                        and all(h.op == "chain" for h in site.hypotheses if name in h.free)
-                    )
                     ends = ends_of(site, name)
-                    exact = exact and len(ends[1] + ends[-1]) == sum(name in h.free for h in site.hypotheses)
-                    moves = Slope(site, name, UNITY, ends).monotone(1 if signs & POSITIVE else -1)
-                    yield from (
-                        move._replace(bias=move.bias - 6, exact=exact and move.weight is None)
-                        for move in guarded(site, moves)
-                    )
+                    exact = not site.strict and _only_bounds(site, name, ends)
+                    for move in guarded(site, Slope(site, name, UNITY, ends).monotone(1 if signs & POSITIVE else -1)):
+                        yield move._replace(bias=move.bias - 6, exact=exact and move.weight is None)
+
+
+def _only_bounds(site: Site, name: str, ends: Ends) -> bool:
+    """Whether the ends say all that the hypotheses do of a variable."""
+    bounds = [c for c in site.constraints if site.is_bound(c, name)]
+    return len(ends[1] + ends[-1]) == len(bounds) == sum(name in h.free for h in site.hypotheses)
 
 
 def slope_moves(site: Site, later: list[Slope]) -> Iterator[Move]:
@@ -251,29 +230,6 @@ def slope_moves(site: Site, later: list[Slope]) -> Iterator[Move]:
             later.append(slope)
         yield from guarded(site, slope.turning_points() if side is None else slope.monotone(side or 1))
         if side is None and len(site.names) == 1:
-            yield from end_cuts(site, slope.x, slope.slope.top, slope.worth + 8)
+            yield from end_cuts(site, slope.slope.top, slope.worth + 8)
         elif side == 0:
             yield from guarded(site, slope.monotone(-1))
-
-
-def guarded(site: Site, moves: Iterator[Move]) -> Iterator[Move]:
-    try:
-        yield from moves
-    except SignNeeded as need:
-        yield from _enabling(site, need)
-    except Rejected:
-        return
-
-
-def end_cuts(site: Site, x: Term, term: Term | Poly, worth: float, wanted: int = 0) -> Iterator[Move]:
-    """Cut off a stretch along which the term keeps its sign, at the end where bisection got stuck."""
-    rows = sorted(
-        (float(v), sign) for v, sign in zip(site.samples(x), site.samples.signs(term)) if sign and abs(v) < 1e300
-    )
-    side = site.stuck_end
-    rows = rows if side > 0 else rows[::-1]
-    change = next((i for i, (_, sign) in enumerate(rows) if sign != rows[0][1]), None)
-    if side and change is not None and change >= 2 and wanted in (0, rows[0][1]):
-        a, b = sorted((rows[max(change - 4, 0)][0], rows[change - 1][0]))
-        if a < b:
-            yield Move(cut(site, x, simple_between(a, b)), weight=worth + 8 * (1 - change / len(rows)))

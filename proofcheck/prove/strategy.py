@@ -12,37 +12,44 @@ from ..kernel.extended import extend
 from ..kernel.normal import SignNeeded
 from ..kernel.signs import NON_ZERO, NULL, difference
 from ..kernel.terms import Term, relation
-from . import bounding, changes, tidying
+from . import abstraction, bounding, changes, hypotheses, tidying, zeros
 from .bisection import box_rounds
 from .ends import dominant_term, flat_end
+from .integers import integer_moves
+from .inverting import inversions
 from .library import lemma_abstractions, lemma_moves
 from .plans import EVIDENT, Move, Plan, have, keep
 from .site import Site
-from .slopes import Slope, guarded, plain_slopes, slope_moves
-from .splitting import coarse_splits, factorise, open_ends, settle, tight_splits
+from .slopes import Slope, plain_slopes, slope_moves
+from .splitting import factorise, guarded, settle
+from .standard import envelopes, standard_bounds
+
+Rounds = Iterator[Iterator[Move]]
 
 
 class Tier(NamedTuple):
-    patience: float  # the effort that earlier moves get before these are computed
+    patience: float  # the steps that earlier moves get before these are computed
     moves: Iterable[Move]
 
 
+def _tier(patience: float, *sources: Iterable[Move]) -> Tier:
+    return Tier(patience, chain(*sources))
+
+
 def tiers(site: Site) -> Iterator[Tier]:
-    conclusion = site.goal.conclusion
-    if conclusion.op == "extended_link":
-        yield Tier(0, _extended(site))
-    elif conclusion.op == "integer":
-        yield Tier(0, [Move(plan)] if (plan := tidying.use_equation(site)) else [])
-    elif conclusion.op == "chain":
-        if plan := tidying.name_opaque_terms(site) or tidying.use_equation(site) or tidying.tidy(site):
-            yield Tier(0, [Move(plan, weight=0, exact=plan.rule != "instance")])
-            yield Tier(inf, ())
+    op = site.goal.conclusion.op
+    if plan := (abstraction.name_opaque_terms(site) if op == "chain" else None):
+        yield _tier(0, [Move(plan, weight=0)])
+    elif plan := tidying.use_equation(site) or (tidying.tidy(site) if op == "chain" else None):
+        yield _tier(0, [Move(plan, weight=0, exact=True)])
+    if op == "extended_link" and not plan:
+        yield _tier(0, _extended(site))
+    elif op == "chain":
+        yield _tier(inf if plan else 0)  # the rest is for when that move leads nowhere
         yield from _reading(site)
 
 
 def _extended(site: Site) -> Iterable[Move]:
-    if plan := tidying.use_equation(site):
-        return [Move(plan, weight=0)]
     try:
         extend(site.goal)
     except SignNeeded as need:
@@ -53,49 +60,22 @@ def _extended(site: Site) -> Iterable[Move]:
 def _reading(site: Site) -> Iterator[Tier]:
     """First the kernel must be able to read the hypotheses and the conclusion."""
     context, (f, allowed) = site.context, difference(site.goal.conclusion)
-    inequality = allowed not in (NULL, NON_ZERO)
-    boxes = box_rounds(site, f) if inequality else iter(())
+    boxes = box_rounds(site, f) if allowed not in (NULL, NON_ZERO) else iter(())
     if site.goal.conclusion in site.guide.originals or context.unread:
-        yield Tier(0, chain(changes.abstractions(site), lemma_abstractions(site)))
-        yield Tier(15, ())
+        yield _tier(0, abstraction.abstractions(site), lemma_abstractions(site))
+        yield _tier(15)
     if context.unread:
         readable = site.without(*context.unread)
-        yield Tier(0, [Move(keep(readable), weight=-4, doubtful=True), *_signs_for_hypotheses(site, readable)])
-        yield Tier(400, ())
+        yield _tier(0, [Move(keep(readable), weight=-4, doubtful=True)], _signs_for_hypotheses(site, readable))
+        yield _tier(400)
     try:
-        ratio = context.normal(f)
+        context.normal(f)
     except Rejected as error:
-        moves = settle(site, error) if isinstance(error, SignNeeded) else tidying.contradictions(site)
-        yield Tier(0, chain(next(boxes, ()), moves))
-        yield from _later_rounds(boxes, 0)
-        return
-    if not site.samples.size or ratio.constant:
-        yield Tier(
-            0,
-            chain(
-                tidying.contradictions(site),
-                tidying.straighten(site),
-                changes.integer_moves(site),
-                changes.floors(site),
-            ),
-        )
-        if ratio.constant:
-            return
-        yield Tier(10, ())
-    if not inequality:
-        yield Tier(0, _equation(site, allowed))
-    elif (moves := factorise(site)) is None:
-        yield from _attack(site)
-    elif len(f.free) > 1 and (site.goal.conclusion in site.guide.originals or 2 * f.size < ratio.term.size):
-        yield Tier(0, chain(next(boxes, ()), moves))  # enclosures are often better before a term is multiplied out
-        yield from _later_rounds(boxes, 0)
+        moves = settle(site, error) if isinstance(error, SignNeeded) else hypotheses.contradictions(site)
+        yield _tier(0, next(boxes, ()), moves)
+        yield from _later(boxes, 0)
     else:
-        yield Tier(0, moves)
-        yield from _later_rounds(boxes if site.goal.conclusion in site.guide.originals else iter(()), 30)
-
-
-def _later_rounds(boxes: Iterator[Iterator[Move]], start: float) -> Iterator[Tier]:
-    return (Tier(start + 8 * k, moves) for k, moves in enumerate(boxes, 1))
+        yield from _reducing(site, f, allowed, boxes)
 
 
 def _signs_for_hypotheses(site: Site, readable: tuple[Term, ...]) -> Iterable[Move]:
@@ -109,6 +89,31 @@ def _signs_for_hypotheses(site: Site, readable: tuple[Term, ...]) -> Iterable[Mo
     return []
 
 
+def _reducing(site: Site, f: Term, allowed: int, boxes: Rounds) -> Iterator[Tier]:
+    """Then the goal is brought down to single polynomials, unless its region seems empty."""
+    ratio, original = site.context.normal(f), site.goal.conclusion in site.guide.originals
+    if not site.samples.size or ratio.constant:
+        solved = hypotheses.straighten(site)
+        yield _tier(0, hypotheses.contradictions(site), solved, integer_moves(site), abstraction.floors(site))
+        if ratio.constant:
+            return
+        yield _tier(10)
+    if allowed in (NULL, NON_ZERO):
+        yield _tier(0, _equation(site, allowed))
+    elif (moves := factorise(site)) is None:
+        yield from _attack(site)
+    elif len(f.free) > 1 and (original or 2 * f.size < ratio.term.size):
+        yield _tier(0, next(boxes, ()), moves)  # enclosures are often better before a term is multiplied out
+        yield from _later(boxes, 0)
+    else:
+        yield _tier(0, moves)
+        yield from _later(boxes, 30) if original else ()
+
+
+def _later(boxes: Rounds, start: float) -> Iterator[Tier]:
+    return (_tier(start + 8 * k, moves) for k, moves in enumerate(boxes, 1))
+
+
 def _equation(site: Site, allowed: int) -> Iterator[Move]:
     f = site.poly.term
     if allowed == NULL:
@@ -120,37 +125,46 @@ def _equation(site: Site, allowed: int) -> Iterator[Move]:
 
 
 def _attack(site: Site) -> Iterator[Tier]:
-    """The goal is one irreducible polynomial."""
-    turning, several, boxes = list[Slope](), len(site.names) > 1, box_rounds(site, site.poly.term)
+    """The goal is one irreducible polynomial. Moves that are cheap or safe come first."""
+    boxes = box_rounds(site, site.poly.term)
+    yield _tier(0, abstraction.floors(site), hypotheses.drop_hypotheses(site), changes.one_period(site))
+    yield _tier(12, plain_slopes(site), next(boxes, ()), hypotheses.straighten(site), lemma_moves(site))
+    shapes = (zeros.tight_splits(site), inversions(site), guarded(site, envelopes(site)), changes.clear_roots(site))
+    yield from (_in_several if len(site.names) > 1 else _in_one)(site, chain(*shapes), boxes)
+    yield from _later(boxes, 40)
+
+
+def _in_one(site: Site, shapes: Iterable[Move], boxes: Rounds) -> Iterator[Tier]:
+    turning: list[Slope] = []
     waves = any(atom.term.op in ("sin", "cos") for atom, _ in site.poly.generators)
-    yield Tier(0, chain(changes.floors(site), tidying.drop_hypotheses(site)))
-    yield Tier(12, chain(plain_slopes(site), next(boxes, ()), tidying.straighten(site), lemma_moves(site)))
-    if not several:
-        yield Tier(4, open_ends(site))
-        yield Tier(100, guarded(site, flat_end(site)))
-    shapes = chain(tight_splits(site), bounding.inversions(site), guarded(site, bounding.envelopes(site)))
-    yield Tier(4 if several else 25, chain(shapes, changes.clear_roots(site)))
-    yield Tier(
+    yield _tier(4, zeros.open_ends(site))
+    yield _tier(100, guarded(site, flat_end(site)))
+    yield _tier(25, shapes)
+    yield _tier(
         2,
-        chain(
-            slope_moves(site, turning),
-            bounding.termwise(site) if several or waves else (),
-            () if several else dominant_term(site),
-            bounding.use_hypotheses(site),
-            changes.integer_moves(site),
-            tidying.contrapositions(site) if site.curved else (),
-        ),
+        slope_moves(site, turning),
+        dominant_term(site),
+        bounding.termwise(site) if waves else (),
+        _with_hypotheses(site),
     )
-    hills = (move for slope in turning for move in guarded(site, slope.hill()))
-    yield Tier(10, chain(changes.changes(site), hills, bounding.standard_bounds(site) if several else ()))
-    yield Tier(
-        30,
-        chain(
-            next(boxes, ()),
-            () if several else chain(bounding.standard_bounds(site), bounding.termwise(site)),
-            () if site.curved else tidying.contrapositions(site),
-            coarse_splits(site),
-            (move for slope in turning if several for move in guarded(site, slope.critical())),
-        ),
+    yield _tier(10, changes.changes(site), _hills(site, turning))
+    yield _tier(30, next(boxes, ()), standard_bounds(site), bounding.termwise(site), zeros.coarse_splits(site))
+
+
+def _in_several(site: Site, shapes: Iterable[Move], boxes: Rounds) -> Iterator[Tier]:
+    turning: list[Slope] = []
+    yield _tier(4, shapes)
+    yield _tier(2, slope_moves(site, turning), bounding.termwise(site), _with_hypotheses(site))
+    yield _tier(10, changes.changes(site), _hills(site, turning), standard_bounds(site))
+    critical = (move for slope in turning for move in guarded(site, slope.critical()))
+    yield _tier(30, next(boxes, ()), hypotheses.contrapositions(site), zeros.coarse_splits(site), critical)
+
+
+def _with_hypotheses(site: Site) -> Iterable[Move]:
+    return chain(
+        bounding.use_hypotheses(site), integer_moves(site), hypotheses.contrapositions(site) if site.curved else ()
     )
-    yield from _later_rounds(boxes, 40)
+
+
+def _hills(site: Site, turning: list[Slope]) -> Iterator[Move]:
+    return (move for slope in turning for move in guarded(site, slope.hill()))

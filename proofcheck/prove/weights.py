@@ -45,8 +45,8 @@ def weight(poly: Poly) -> float:
     degrees = zip(poly.generators, poly.raw.degrees())
     powers = sum(min(int(d) - 1, 3) for (a, _), d in degrees if a.term.args and not a.constant and a.term.op != "exp")
     core = function_part(poly)[1]
-    degrees = [int(d) for (atom, _), d in zip(core.generators, core.raw.degrees()) if atom.term.op == "variable"]
-    length = 2 * log2(1 + len(core)) + 1.2 * min(max(degrees, default=0), 8) if len(core) else 0
+    plain = [int(d) for (atom, _), d in zip(core.generators, core.raw.degrees()) if atom.term.op == "variable"]
+    length = 2 * log2(1 + len(core)) + 1.2 * min(max(plain, default=0), 8) if len(core) else 0
     length += (
         (1.3 if len(core) else 3) * log2(1 + len(poly)) + len(poly) / 20 + log2(2 + int(poly.raw.total_degree())) / 2
     )

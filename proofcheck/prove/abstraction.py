@@ -1,0 +1,93 @@
+"""Moves that turn a subterm into a variable, forgetting all but a few facts about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from ..kernel.errors import Rejected
+from ..kernel.goals import Goal
+from ..kernel.polynomials import OPAQUE
+from ..kernel.signs import SPELLED, difference
+from ..kernel.terms import FUNCTIONS, Term, call, fresh, relation, subterms, variable
+from .plans import Move, Plan, instance, keep
+from .site import Site, names_of
+from .weights import own_weight
+
+
+def replaced(term: Term, old: Term, new: Term) -> Term:
+    if term is old:
+        return new
+    if not old.free <= term.free:
+        return term
+    return Term(term.op, tuple(replaced(arg, old, new) for arg in term.args), term.label)
+
+
+def _generalised(goal: Goal, terms: Sequence[Term]) -> tuple[Goal, dict[str, Term]]:
+    taken, values = names_of(goal), dict[str, Term]()
+    for term in terms:
+        t = variable(fresh("t", taken | values.keys()))
+        goal = Goal(tuple(replaced(h, term, t) for h in goal.hypotheses), replaced(goal.conclusion, term, t))
+        values[t.label] = term
+    return goal, values
+
+
+def name_opaque_terms(site: Site) -> Plan | None:
+    """To scalar rules a family's entry or a sum is one more unknown."""
+    scalar = [h for h in site.hypotheses if h.op in ("chain", "integer")]
+    parts = list(subterms(*scalar, site.goal.conclusion))
+    if all(part.op not in OPAQUE for part in parts):
+        return keep(scalar) if len(scalar) < len(site.hypotheses) else None
+    taken, names, values = {part.label for part in parts if part.op == "variable"}, dict[Term, str](), dict[str, Term]()
+
+    def named(term: Term) -> Term:
+        if term.op not in OPAQUE:
+            return Term(term.op, tuple(map(named, term.args)), term.label)
+        if (key := site.context.normal(term).term) not in names:
+            names[key] = fresh("w", taken | values.keys())
+            values[names[key]] = term
+        return variable(names[key])
+
+    conclusion, hypotheses = named(site.goal.conclusion), []
+    for hypothesis in scalar:
+        with suppress(Rejected):
+            hypotheses.append(named(hypothesis))
+    return instance(Goal(tuple(hypotheses), conclusion), values)
+
+
+def forget(site: Site, goal: Goal, terms: Sequence[Term]) -> Plan | None:
+    """The goal with some terms as plain variables, with their signs if need be, provided that it still seems true."""
+    bare, values = _generalised(goal, terms)
+    signs = [relation(variable(name), ">=", 0) for name, term in values.items() if site.seen(term) == 1]
+    for general in dict.fromkeys([bare, bare.assuming(*signs)]):
+        share = site.guide.samples(general.hypotheses).finite_share(difference(general.conclusion)[0])
+        if share > 0.9 and not site.guide.seems_false(general):
+            return instance(general, values)
+    return None
+
+
+def abstractions(site: Site) -> Iterator[Move]:
+    """Terms that the kernel would open case by case are often mere passengers."""
+    links = [site.goal.conclusion, *(h for h in site.hypotheses if h.op == "chain")]
+    hard = [part for part in subterms(*links) if part.op in FUNCTIONS and part.free and not site.can_read(part)]
+    beneath = {part: [other for other in subterms(*part.args) if other in hard] for part in hard}
+    outer = [part for part in hard if not any(part in others for others in beneath.values())]
+    inner = [part for part in hard if not beneath[part]]
+    divergences = [part for part in inner if part.op in ("kl", "h", "rel_entr")]
+    for chosen in dict.fromkeys(tuple(terms) for terms in (outer, inner, divergences) if terms):
+        if plan := forget(site, site.goal, chosen):
+            yield Move(plan, weight=-12)
+            return
+
+
+def floors(site: Site) -> Iterator[Move]:
+    """A floor is an integer within 1 of its argument."""
+    spelled = {c.link: relation(c.poly.term, SPELLED[c.allowed], 0) for c in site.constraints}
+    for part in subterms(site.goal.conclusion, *spelled.values()):
+        if part.op == "floor":
+            links = [normal if part in set(subterms(normal)) else link for link, normal in spelled.items()]
+            facts = [call("integer", part), relation(part.args[0] - 1, "<", part), relation(part, "<=", part.args[0])]
+            whole = [h for h in site.hypotheses if h.op == "integer"]
+            goal = Goal((), site.goal.conclusion).assuming(*whole, *links, *facts)
+            yield Move(instance(*_generalised(goal, [part])), weight=own_weight(site) - 10)
+            return

@@ -1,0 +1,75 @@
+"""Moves that take logarithms, powers or exponentials of both sides."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from math import gcd
+
+from ..kernel.errors import Rejected
+from ..kernel.polynomials import NOUGHT, Atom, Poly, factor
+from ..kernel.ratios import Ratio
+from ..kernel.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, STRICT
+from ..kernel.terms import TWO, Term, call, rational
+from .bounding import two_parts
+from .plans import Move, Plan, split
+from .site import Site
+from .solving import logarithm_groups, moving
+from .weights import own_weight, weight
+
+
+def inversions(site: Site) -> Iterator[Move]:
+    for atom, root in site.poly.generators:
+        if not atom.constant:
+            yield from _remove(site, atom, root)
+    yield from _exponentiate(site)
+
+
+def _remove(site: Site, atom: Atom, root: int) -> Iterator[Move]:
+    """Put the terms with an exponential, a root or a sine on one side, and undo that function."""
+    poly, op = site.poly, atom.term.op
+    if op == "variable" and any(other.term.op == "ln" for other, _ in moving(poly, atom.term.label)):
+        return  # squaring would square the logarithm too
+    coefficients = poly.coefficients(atom)
+    used = [k for k, c in enumerate(coefficients) if len(c)]
+    if op != "exp" and (root == 2 or op == "sin"):
+        even = sum((c * Poly.of(atom, root) ** k for k, c in enumerate(coefficients) if k % 2 == 0), NOUGHT)
+        yield from (move._replace(bias=8 * (not atom.radicand)) for move in _compare(site, even, poly - even, TWO))
+    elif len(used) == 2 and (op == "exp" or root > 1):
+        function = "ln" if op == "exp" or root > 12 else rational(root // gcd(root, used[1]))
+        yield from _compare(site, coefficients[0], poly - coefficients[0], function)
+
+
+def _compare(site: Site, a: Poly, b: Poly, function: str | Term) -> Iterator[Move]:
+    """For a goal a + b whose parts have opposite signs, compare their sizes through a function."""
+    sides = site.seen(a), site.seen(b)
+    for part in (part for part, side in zip((a, b), sides) if side is None):
+        odd = [g for g, power in factor(part)[1] if power % 2 and site.context.sign(g) & NON_ZERO == NON_ZERO]
+        for g in [g for g in odd if site.seen(g) is None][:1]:
+            yield Move(split(g.term), weight=own_weight(site) + weight(g) / 4 - 4)
+    if -1 not in sides and None not in sides:
+        yield from two_parts(site, a.term)
+    elif 1 in sides and (-1 in sides or function != "ln"):
+        large, small = (a, -b) if sides[0] == 1 else (b, -a)
+        factors = [g for side in (large, small) for g, _ in factor(side)[1]] if function == "ln" else []
+        if weak := [g for g in factors if site.context.sign(g) in (NON_NEGATIVE, NON_POSITIVE)]:
+            yield Move(split(weak[0].term), weight=own_weight(site) - 2)
+            return
+        left = [atom for g in factors if len(g) > 1 for atom, _ in g.generators if not atom.constant]
+        clean = function == "ln" and all(atom.term.op != "exp" for atom in left)
+        yield Move(Plan("increasing", (function, large.term, small.term)), bias=-14 * clean)
+
+
+def _exponentiate(site: Site) -> Iterator[Move]:
+    """c ln(u) + r >= 0, with no logarithm in r, becomes a comparison of u with exp(-r/c)."""
+    context = site.context
+    for c, u in logarithm_groups(site.poly):
+        with suppress(Rejected):
+            if u.free and context.sign(c) in STRICT:
+                size = context.oriented(c)
+                f = Ratio(site.poly) * context.inverse(Ratio(size))
+                logarithm = context.normal(call("ln", u)).times(1 if size == c else -1)
+                rest = logarithm - f
+                if all(atom.term.op != "ln" or atom.constant for atom, _ in rest.top.generators):
+                    inner = Plan("increasing", ("exp", logarithm.term, rest.term))
+                    yield Move(Plan("product", ((size.term, f.term),), (inner,)), bias=0 if rest.constant else 8)

@@ -1,0 +1,135 @@
+"""Where to split a region: at a guessed zero of the goal, at a closed end, or at a landmark."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ..kernel.errors import Rejected
+from ..kernel.polynomials import Atom, Poly, factor
+from ..kernel.ratios import Ratio
+from ..kernel.signs import ANY, NULL
+from ..kernel.terms import ONE, PI, TWO, ZERO, Term, rational, variable
+from .plans import Move, Plan, split
+from .site import Site
+from .solving import moving, names_in, quotient, solutions
+from .weights import own_weight, weight
+
+
+class Zero(NamedTuple):
+    gap: Poly  # vanishes there
+    size: int  # of the value guessed
+    inside: bool  # of the region, rather than on its edge
+
+
+def _guesses(site: Site, poly: Poly, name: str) -> Iterator[Term]:
+    """Values of a variable at which an expression is likely to vanish."""
+    bounds = site.context.given.get((Atom(variable(name)), 1), ())
+    yield from (quotient(bound.top, bound.bottom) for bound in bounds if not bound.strict)
+    yield from (ZERO, ONE, ONE / 2, -ONE, TWO)
+    if any(atom.term.op in ("sin", "cos") for atom, _ in poly.generators):
+        yield from (PI * rational(fmpq(k, 12)) for k in (-12, -6, -4, -3, -2, 2, 3, 4, 6, 8, 9, 12, 15, 18, 24))
+    for other in map(variable, names_in(poly)):
+        if other.label != name:
+            yield from (other, ONE - other, -other, ONE / other)
+    for equation in list(dict.fromkeys(_landmarks(site, poly, name)))[:16]:
+        yield from solutions(site.context, equation, name)[:2]
+
+
+def _landmarks(site: Site, poly: Poly, name: str) -> Iterator[Poly]:
+    """Where an atom takes a simple value, two atoms agree, or an atom's coefficient vanishes."""
+    earlier: list[tuple[bool, Ratio]] = []
+    with suppress(Rejected):
+        for atom, _ in poly.generators:
+            if atom.radicand or atom.term.op in ("ln", "exp", "sin", "atan", "erfc"):
+                at_one = atom.radicand is not None or atom.term.op == "ln"
+                inner = Ratio(atom.radicand) if atom.radicand else site.context.normal(atom.term.args[0])
+                gaps = [inner - Ratio.of(int(at_one)), *(inner - other for kind, other in earlier if kind == at_one)]
+                yield from (gap.top for gap in gaps if name in names_in(gap.top))
+                earlier.append((at_one, inner))
+    for atom, _ in moving(poly, name):
+        if atom.term.op != "variable":
+            yield from (c for c in poly.coefficients(atom) if name in names_in(c))
+
+
+def _vanishes(site: Site, poly: Poly, x: Term, value: Term) -> bool:
+    zeros = 0
+    for row in site.samples.tame:
+        (found,) = site.samples.moved(x, value, [row]).values(poly)
+        if found.is_finite() and not found.contains(0):
+            return False
+        zeros += found.is_finite() and bool(found.rad() < 1e-9)
+    return zeros > 0
+
+
+def zeros_of(site: Site, poly: Poly) -> Iterator[Zero]:
+    """Values of one variable, within reach, at which the polynomial vanishes whatever the others are."""
+    tried = set()
+    for x in map(variable, site.by_rank(names_in(poly))):
+        site.guide.spend(0.1 + len(poly) / 200)
+        for value in dict.fromkeys(_guesses(site, poly, x.label)):
+            with suppress(Rejected):
+                if _vanishes(site, poly, x, value) and len(gap := site.context.normal(x - value).top):
+                    gap = gap.primitive()[1]
+                    signs = site.context.sign(gap)
+                    crossed = signs == ANY and (site.guide.blind or site.seen(gap) is None)
+                    if gap not in tried and (crossed or signs & NULL and signs not in (NULL, ANY)):
+                        tried.add(gap)
+                        yield Zero(gap, value.size, crossed)
+
+
+def tight_splits(site: Site) -> Iterator[Move]:
+    for zero in zeros_of(site, site.poly):
+        if zero.inside and zero.size < 40:
+            yield Move(split(zero.gap.term), weight=own_weight(site) - 25 + zero.size)
+
+
+def open_ends(site: Site) -> Iterator[Move]:
+    """Take a closed end apart, so that later moves may divide by what vanishes there."""
+    for constraint in site.constraints:
+        if constraint.allowed & NULL and site.context.sign(constraint.poly) & NULL and constraint not in site.curved:
+            yield Move(split(constraint.poly.term), weight=own_weight(site) - 14)
+            return
+
+
+def coarse_splits(site: Site) -> Iterator[Move]:
+    """With nothing better to do, split where atoms change their behaviour, or in the middle."""
+    gaps = []
+    for x in map(variable, site.names):
+        gaps += [base for landmark in _landmarks(site, site.poly, x.label) for base, _ in factor(landmark)[1]]
+        values = [value for value in (ZERO, ONE, ONE / 2, *map(variable, site.names)) if value is not x]
+        gaps += [site.context.normal(x - value).top.primitive()[1] for value in values]
+    for gap in dict.fromkeys(gaps):
+        if len(gap) <= 4 and site.context.sign(gap) == ANY and site.seen(gap) is None:
+            yield Move(split(gap.term), weight=own_weight(site) + weight(gap) / 4)
+
+
+def simple_between(low: float, high: float) -> fmpq:
+    """A rational with a small denominator between two numbers."""
+    middle = Fraction(low) / 2 + Fraction(high) / 2
+    near = next((q for k in range(40) if low <= (q := middle.limit_denominator(2**k)) <= high), middle)
+    return fmpq(near.numerator, near.denominator)
+
+
+def cut(site: Site, x: Term, at: fmpq) -> Plan:
+    if site.context.is_integer(Ratio.of(Atom(x))):
+        return Plan("gap", (x - rational(at.floor()),))
+    return split(x - rational(at))
+
+
+def end_cuts(site: Site, term: Term | Poly, worth: float, wanted: int = 0) -> Iterator[Move]:
+    """In one variable: cut off a stretch along which the term keeps its sign, at the end where bisection is stuck."""
+    x, side = variable(site.names[0]), site.stuck_end
+    rows = [
+        (float(at), sign) for at, sign in zip(site.samples(x), site.samples.signs(term)) if sign and abs(at) < 1e300
+    ]
+    rows.sort(reverse=side < 0)
+    change = next((i for i, (_, sign) in enumerate(rows) if sign != rows[0][1]), 0)
+    if side and change >= 2 and wanted in (0, rows[0][1]):
+        a, b = sorted((rows[max(change - 4, 0)][0], rows[change - 1][0]))
+        if a < b:
+            yield Move(cut(site, x, simple_between(a, b)), weight=worth + 8 * (1 - change / len(rows)))
