@@ -40,7 +40,9 @@ class Landscape:
         """The statement has no sums. A variable that an equation determines is eliminated."""
         problem = unroll(statement, {})
         chart = chart_of(problem, branch=0)
-        self.statement, self.integers, self.formulas = statement, problem.integers, dict(chart.formulas)
+        self.statement, self.integers = statement, problem.integers
+        own = all(value.free <= statement.free for _, value in chart.formulas)  # a chart may bring in new variables
+        self.formulas = dict(chart.formulas) if own else {}
         self.names = [name for name in problem.keys if name not in self.formulas]
         self.links, self.conditions = list(map(fact_of, links(statement.claim))), chart.conditions
         terms = [*statement.claim.args, *(fact.gap for fact in (*self.links, *self.conditions))]

@@ -67,9 +67,9 @@ def beneath_factoring(node: Node) -> Node:
 
 
 class Outliner:
-    def __init__(self, lemmas: Mapping[str, Statement], written: frozenset[Term]) -> None:
+    def __init__(self, lemmas: Mapping[str, Statement], written: frozenset[Term], clauses: frozenset[Term]) -> None:
         """The `written` facts are the author's steps, which are kept even where the kernel could do without them."""
-        self.lemmas, self.written = lemmas, written
+        self.lemmas, self.written, self.clauses = lemmas, written, clauses
         self.derived: set[Term] = set()
         self.done: dict[tuple[Goal, Proof], Node] = {}
 
@@ -105,6 +105,8 @@ class Outliner:
             and only_names(goal, proof.arguments)
         )
         needs = self._used_directly(goal, proof) | _inherited(goal, proof, children)
+        if proof.rule in LEMMA_RULES:  # that a lemma rests on an assumption is said of the lemma
+            needs -= self.clauses - children[-1].needs
         routine = quiet and all(child.routine for child in children)
         return Node(goal, proof.rule, proof.arguments, tuple(children), needs, routine)
 

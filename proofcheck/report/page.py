@@ -14,7 +14,7 @@ from markupsafe import Markup
 from .. import __version__
 from ..certificate import digest
 from ..certificate.folder import file_name
-from ..result import VERDICTS, Result
+from ..result import VERDICTS, Result, location
 from ..schedule import as_lemma
 from ..workers import Stopped, Workers, outcome
 from . import graph
@@ -80,7 +80,13 @@ def _details(result: Result, *lemmas: Result) -> tuple[Markup, list[Plot]]:
     shown, left = _abridged(proof(result, {lemma.name: lemma for lemma in lemmas}), MOST_TOLD)
     if left < 0:
         shown.append(line("The proof goes on. All of it has replayed, and `proofcheck explain` prints it in full."))
-    return Writer(anchor).paragraphs(shown), plots(result)
+    try:
+        drawn = plots(result)
+    except Exception as error:  # one plot must not cost the whole report
+        drawn = [
+            Plot(Markup(), [f"The plot could not be written out: {location(error)}, a bug in proofcheck"], Markup())
+        ]
+    return Writer(anchor).paragraphs(shown), drawn
 
 
 def _abridged(paragraphs: list[Paragraph], room: int) -> tuple[list[Paragraph], int]:

@@ -24,6 +24,8 @@ class Formula:
 
     text: str
     latex: str
+    template: str = field(default="", compare=False)  # and `parts`: what it was made from
+    parts: tuple[Term | Formula, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,8 @@ def formula(template: str, *parts: Term | Formula) -> Formula:
     filled = [part if isinstance(part, Formula) else _of_term(part) for part in parts]
     latex = _SIGN.sub(lambda found: _SIGNS[found[0]] + " ", template)
     text = template.replace("==", "=")
-    return Formula(text.format(*(part.text for part in filled)), latex.format(*(part.latex for part in filled)))
+    texts, latexes = [part.text for part in filled], [part.latex for part in filled]
+    return Formula(text.format(*texts), latex.format(*latexes), template, parts)
 
 
 def _of_term(term: Term) -> Formula:
@@ -92,7 +95,9 @@ def say(template: str, *fillers: Filler) -> Sentence:
     first, *rest = template.split("{}")
     pieces: Sentence = [first]
     for filler, words in zip(fillers, rest, strict=True):
-        pieces += filler if isinstance(filler, list) else [_of_term(filler) if isinstance(filler, Term) else filler]
+        pieces += (
+            filler if isinstance(filler, list) else [formula("{}", filler) if isinstance(filler, Term) else filler]
+        )
         pieces.append(words)
     return [piece for piece in pieces if piece != ""]
 

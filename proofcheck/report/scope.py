@@ -94,8 +94,10 @@ class Scope:
 
     def citations(self, node: Node) -> Sentence:
         """The earlier facts that a step uses, apart from those just stated."""
-        found = {id(source): source for fact, source in self.sources.items() if fact in node.needs - self.recent}
-        return listed(found.values())
+        return listed(self.cited(node.needs - self.recent))
+
+    def cited(self, facts: frozenset[Term]) -> list[Sentence]:
+        return list({id(source): source for fact, source in self.sources.items() if fact in facts}.values())
 
     def naming(self, term: Term) -> Scope:
         """With a new letter for a function."""

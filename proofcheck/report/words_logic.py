@@ -264,12 +264,12 @@ def _short_reason(proofs: Sequence[Node], scope: Scope) -> Sentence:
         if (tools := _tools(proof, scope)) is None:
             return []
         lemmas += [tool for tool in tools if tool not in lemmas]
-    whole = replace(proofs[0], needs=frozenset[Term]().union(*(proof.needs for proof in proofs)))
-    if cited := [*lemmas, *filter(None, [replace(scope, recent=frozenset()).citations(whole)])]:
+    needs = frozenset[Term]().union(*(proof.needs for proof in proofs))
+    if cited := [*lemmas, *scope.cited(needs)]:
         valued = any(isinstance(piece, Formula) for tool in lemmas for piece in tool)
         return say("by {}", listed(cited, "; and ", "; ") if valued else listed(cited))
     identity = all(p.goal.conclusion.op == "chain" and p.goal.conclusion.label == ("==",) for p in proofs)
-    return say("by algebra" if identity and not any(map(is_opaque, whole.needs)) else "directly")
+    return say("by algebra" if identity and not any(map(is_opaque, needs)) else "directly")
 
 
 def _values(pairs: Sequence[tuple[Term, Term]]) -> Sentence:

@@ -114,6 +114,12 @@ def test_a_written_chain_is_shown_as_written_with_its_reasons():
     assert "ln(a*b) = ln(a) + ln(b) by algebra <= a + b - 2 by ln-upper with x := a; and ln-upper with x := b" in words
 
 
+def test_a_long_expression_that_keeps_coming_back_gets_a_letter():
+    steps = [Step(f">= {k}*u") for k in (5, 4, 3, 2)]
+    words = of_claim(Claim("long", "6*u >= u", steps, let="u = (A^2 + b^2 + 1)^2/(c^2 + 1)"))
+    assert "Proof. Write B = (A^2 + b^2 + 1)^2/(c^2 + 1). 6*B >= 5*B" in words
+
+
 def test_no_written_case_is_lost():
     """Each is split off after the conditions of the earlier ones, some of which it contradicts."""
     cases = ["x > 0, y > 0", "x > 0, y <= 0", "x <= 0, z >= 0", "x <= 0, z < 0"]

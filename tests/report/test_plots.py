@@ -66,6 +66,7 @@ def test_the_counterexample_is_marked_where_it_is():
         ("1/x >= 0 for x >= 0", 2),
         ("x^2 + y^2 + z^2 >= 0", 0),
         ("1 < 2", 0),
+        ("m*l*u*k >= 0 for u >= 0, k >= 0, m^2 == m, l^2 == l", 0),
         ("x > 5 for 1 <= x <= 0", 0),
         ("x < 10^400 for x >= 10^399", 0),
         ("n < 10^400 for n integer, n >= 10^399", 0),
