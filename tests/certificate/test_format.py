@@ -1,0 +1,62 @@
+"""Format 1 is frozen, and its page and schema say what it is."""
+
+import json
+import re
+from pathlib import Path
+
+import jsonschema
+import msgspec
+import pytest
+
+from proofcheck import verify
+from proofcheck.certificate import Certificate, dumps, encoding, loads, schema
+from proofcheck.kernel import replay, terms
+from proofcheck.kernel.errors import Rejected
+from proofcheck.result import VERDICTS
+from proofcheck.syntax import read_conditions, read_term
+from tests.command import ROOT
+
+FROZEN = Path(__file__).with_name("format-1")
+SCHEMA = ROOT / "docs" / "certificate.schema.json"
+PAGE = (ROOT / "docs" / "certificates.md").read_text(encoding="utf-8")
+
+
+def test_the_frozen_certificates_replay_and_use_every_rule_and_verdict():
+    results = verify(FROZEN, timeout=600)
+    assert [result.reason for result in results if result.verdict == "rejected"] == []
+    assert {result.verdict for result in results} == set(VERDICTS[:7])
+    assert {rule for result in results for rule, _, _ in result.certificate.proof} >= {
+        *replay.RULES,
+        *replay.LEMMA_RULES,
+    }
+
+
+def test_the_published_schema_is_the_one_in_force():
+    assert json.loads(SCHEMA.read_text()) == msgspec.json.schema(Certificate)
+
+
+def test_the_frozen_certificates_meet_the_schema_and_are_written_back_unchanged():
+    validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_text()))
+    for path in FROZEN.iterdir():
+        data = path.read_bytes()
+        validator.validate(json.loads(data))
+        assert dumps(loads(data)) == data
+    assert not validator.is_valid(json.loads(data) | {"verdict": "probably"})
+
+
+def test_the_page_has_every_field_and_limit():
+    assert not [field for field in Certificate.__struct_fields__ if f"`{field}`" not in PAGE]
+    limits = (encoding.MAX_TERMS, encoding.MAX_RULES, replay.MAX_STEPS, terms.MAX_DEPTH, terms.MAX_SIZE, terms.MAX_BITS)
+    assert not [limit for limit in (*limits, schema.MAX_BYTES >> 20) if f"| {limit:,} " not in PAGE]
+
+
+def test_the_pages_terms():
+    examples = re.findall(r"\| `(.*)` \| `(\[.*\])` \|", PAGE)
+    assert len(examples) == 3
+    for text, node in examples:
+        assert encoding.encode_term(read_conditions(text)[0] if "<" in text else read_term(text)) == json.loads(node)
+
+
+def test_a_file_past_the_size_limit_is_not_parsed():
+    with pytest.raises(Rejected, match="number of bytes"):
+        loads(b" " * (schema.MAX_BYTES + 1))
