@@ -231,9 +231,9 @@ class _Search:
     def candidates(self, edge: Edge, form: Term | None) -> Iterator[tuple[Term, float]]:
         """Values to try, the sharpest first, each with its share of the time that is left."""
         if form is not None:
-            yield form, 0.4
+            yield form, 0.5
         if edge.settled and edge.holds_at is not form:
-            yield edge.holds_at, 0.7
+            yield edge.holds_at, 0.8
         places = [digits for digits in ((4, 2, 1, 0) if edge.settled else (2, 1, 0)) if digits < self.digits]
         looser = [value for digits in places if (value := on_grid(edge.value, digits, edge.side)) is not edge.holds_at]
         yield from ((value, 0.5) for value in dict.fromkeys(looser) if value is not form)

@@ -21,8 +21,9 @@ from .runner import Options
 from .settings import Settings
 from .workers import Stopped, Workers
 
-REPAIR_SECONDS = 3.0
-_SHARES = {"ends": 0.3, "constants": 0.6, "relations": 0.35, "ranges": 1.0}  # of the time that is left
+REPAIR_SECONDS = 10.0  # on the clock, as a backstop
+# Processor seconds for each kind. Counting those keeps a busy machine from finding less than an idle one.
+_ALLOWANCES = {"ends": 1.0, "constants": 1.5, "relations": 0.7, "ranges": 1.0}
 
 
 @dataclass(frozen=True)
@@ -42,25 +43,35 @@ def each_repair(result: Result, seconds: float, seed: int) -> Iterator[Repair]:
     if result.verdict != "refuted" or result.statement is None or point is None:
         return
     with Workers() as workers:
-        for kind, share in _SHARES.items():
+        for kind in _ALLOWANCES:
             left, repair = deadline - time.monotonic(), None
             if left > 0.05 and (kind != "ends" or len(result.statement.claim.label) > 1):
                 with suppress(Stopped):
-                    arguments = kind, result.statement, point, seed, 0.9 * share * left
-                    repair = workers.call(_repair, *arguments, seconds=min(1.3 * share, 1) * left)
+                    repair = workers.call(_repair, kind, result.statement, point, seed, 0.8 * left, seconds=left)
             if repair is not None:
                 yield repair
 
 
+class _Allowance:
+    def __init__(self, processor_seconds: float, seconds: float) -> None:
+        self.processor_seconds, self.seconds = processor_seconds, seconds
+        self.start, self.processor_start = time.monotonic(), time.process_time()
+
+    def left(self) -> float:
+        """The seconds on the clock that it will last, at the pace so far."""
+        waited, used = time.monotonic() - self.start, time.process_time() - self.processor_start
+        return min(self.seconds - waited, (self.processor_seconds - used) * (waited + 0.01) / (used + 0.01))
+
+
 def _repair(kind: str, statement: Statement, point: Point, seed: int, seconds: float) -> Repair | None:
+    allowance, broken = _Allowance(_ALLOWANCES[kind], seconds), judge(statement, point).link
     if kind == "ends":
-        return _ends(statement, Settings(seconds, seed))
-    deadline, broken = time.monotonic() + seconds, judge(statement, point).link
+        return _ends(statement, Settings(min(seconds / 3, 3 * _ALLOWANCES[kind]), seed))
     with suppress(OutOfTime, Rejected):
-        for text, changed in getattr(Mender(statement, point, broken, seed, seconds), kind)() if broken else ():
-            if (left := deadline - time.monotonic()) <= 0:
+        for text, changed in getattr(Mender(statement, point, broken, seed, allowance.left), kind)() if broken else ():
+            if (left := allowance.left()) <= 0:
                 break
-            if (result := examine(Claim("repair", changed), {}, Settings(0.6 * left, seed))).verdict == "proved":
+            if (result := examine(Claim("repair", changed), {}, Settings(0.7 * left, seed))).verdict == "proved":
                 return Repair(kind, text, result)
     return None
 

@@ -21,7 +21,7 @@ from .simple import Shapes, random_position, try_simple
 
 WORK = 120_000  # for one round on a scalar statement
 SCREENED = 8192  # points for one round
-EXAMPLES = 30  # drawn by Hypothesis; twice as many for a statement with sums
+EXAMPLES = 30  # drawn by Hypothesis
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ class _Assault(Hunt):
             if self.tally.work < limit:
                 self.search(problem, (limit - self.tally.work) // (len(problems) - place))
         if shapes:
-            self.grow(shapes, WORK * effort // 2)
+            self.grow(shapes, WORK * effort // (2 if effort > 1 else 4))
 
     def search(self, problem: Problem, work: int) -> None:
         gauges = [Gauge(chart, self.tally) for chart in charts_of(problem)]
@@ -158,7 +158,7 @@ class _Assault(Hunt):
         choices = [[size] * length] + [[size if j == k else 1 for j in range(length)] for k in range(length)]
         self.wanted.add("violated")
         try:
-            for problem in dict.fromkeys(shapes.sized(sizes, work // 30) for sizes in choices):
+            for problem in dict.fromkeys(shapes.sized(sizes, work // (30 if length > 1 else 15)) for sizes in choices):
                 if problem is not None and len(problem.keys) <= (40 if screened else 400):
                     gauge = Gauge(chart_of(problem), self.tally)
                     self.tally.spend(30 * gauge.cost * bool(problem.keys))
@@ -199,7 +199,7 @@ class _Assault(Hunt):
                 return HIGH if value is None else value
 
             self.read(gauge, Descent(gauge, height, start, self.floor(gauge)).run(WORK // 8).position)
-        Instances(self, shapes).search(EXAMPLES * (2 if shapes else 1), seed)
+        Instances(self, shapes).search(EXAMPLES, seed)
 
 
 def _is_plain(gap: Term) -> bool:

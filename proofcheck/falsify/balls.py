@@ -3,7 +3,7 @@
 import operator
 from functools import lru_cache
 
-from flint import arb, ctx, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from ..kernel.intervals import erfc
 from ..kernel.terms import Term, fold
@@ -63,6 +63,8 @@ BALLS: Table = {name: getattr(arb, name) for name in _METHODS.split()} | {
     "erfc": lambda x: erfc(x) if x.is_finite() else NAN,
     "factorial": lambda x: (x + 1).gamma(),
     "binomial": _binomial,
+    "lngamma": lambda x: x.lgamma() if x > 0 else NAN,
+    "polygamma": lambda order, x: acb(x).polygamma(order).real if x > 0 and order >= 0 else NAN,
     "rel_entr": _rel_entr,
     "kl": lambda p, q: _rel_entr(p, q) + _rel_entr(1 - p, 1 - q) if 0 < q < 1 else NAN,
     "h": lambda p: -_rel_entr(p, UNIT) - _rel_entr(1 - p, UNIT),

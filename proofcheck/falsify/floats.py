@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
+from .balls import BALLS
 from .program import Table
 
 Array = Any  # an array of doubles, or one double
@@ -82,10 +83,19 @@ def _gamma(x: Array) -> Array:
     return np.where(wild, np.nan, _each(math.gamma)(np.where(wild, 1, x)))
 
 
+def _lngamma(x: Rough) -> Rough:
+    tame = (x[0] > 0) & (x[0] < 1e300)
+    value, error = _sloped(_each(math.lgamma), 8)((np.where(tame, x[0], np.nan), np.where(tame, x[1], 0)))
+    return value, error + 8 * ULP
+
+
+def _polygamma(order: Rough, x: Rough) -> Rough:
+    return _sloped(_each(lambda t: float(BALLS["polygamma"](arb(float(np.max(order[0]))), arb(t)))), 64)(x)
+
+
 def _binomial(n: Rough, k: Rough) -> Rough:
     def ln_factorial(x: Rough) -> Rough:
-        tame = (x[0] > -1) & (x[0] < 1e300)
-        return _sloped(_each(math.lgamma), 8)((np.where(tame, x[0] + 1, np.nan), np.where(tame, x[1], 0)))
+        return _lngamma((x[0] + 1, x[1]))
 
     value, error = _sloped(np.exp)(_sub(_sub(ln_factorial(n), ln_factorial(k)), ln_factorial(_sub(n, k))))
     null = (k[0] == np.floor(k[0])) & ((k[0] < 0) | (k[0] > n[0]) & (n[0] >= 0) & (n[0] == np.floor(n[0])))
@@ -113,6 +123,8 @@ FLOATS: Table = {name: _sloped(getattr(np, ufunc)) for name, ufunc in _UFUNCS.it
     "erf": _sloped(_each(math.erf)),
     "erfc": _sloped(_each(math.erfc), 8),
     "gamma": _sloped(_gamma, 16),
+    "lngamma": _lngamma,
+    "polygamma": _polygamma,
     "binomial": _binomial,
     "rel_entr": _rel_entr,
 }

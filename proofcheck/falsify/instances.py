@@ -70,7 +70,10 @@ class Instances:
         self.evaluators: dict[Gauge, Precise] = {}
 
     def build(self, flip: Flip) -> Instance | None:
-        problem = self.shapes.sized([_pick(flip, SIZES) for _ in self.shapes.gauge.chart.axes], limit=150)
+        # Writing out a new shape costs more than many points, so several sizes get fewer choices each.
+        axes = self.shapes.gauge.chart.axes
+        sizes = [_pick(flip, SIZES if len(axes) == 1 else (1, 2)) for _ in axes]
+        problem = self.shapes.sized(sizes, limit=150)
         if problem is None:
             return None
         if problem not in self.gauges:
@@ -83,9 +86,9 @@ class Instances:
             rows.setdefault(key.rpartition("," if "," in key else "[")[0] or key, []).append(axis)
         coordinates: dict[str, arb] = {}
         row: list[arb] = []
-        for axes in rows.values():
-            row = _row(flip, axes, row)
-            coordinates |= {axis.name: s for axis, s in zip(axes, row)}
+        for members in rows.values():
+            row = _row(flip, members, row)
+            coordinates |= {axis.name: s for axis, s in zip(members, row)}
         return self.gauges[problem], [coordinates[axis.name] for axis in chart.axes]
 
     def fails(self, instance: Instance | None) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,8 +29,8 @@ class Proposal(NamedTuple):
 
 
 class Mender:
-    def __init__(self, statement: Statement, point: Point, broken: Term, seed: int, seconds: float) -> None:
-        self.statement, self.point, self.seed, self.deadline = statement, point, seed, time.monotonic() + seconds
+    def __init__(self, statement: Statement, point: Point, broken: Term, seed: int, left: Callable[[], float]) -> None:
+        self.statement, self.point, self.seed, self.left = statement, point, seed, left  # the seconds that are left
         self.place = links(statement.claim).index(broken)
         labels = (part.label for part in subterms(statement.claim, *statement.conditions))
         self.name = fresh("C", [label for label in labels if isinstance(label, str)])
@@ -55,7 +55,7 @@ class Mender:
                 if (change := _change(number, scout.peak(number, side).value)) < 7:
                     options.append((depth, change, scout, number, side))
         for _, _, scout, number, side in sorted(options, key=lambda option: option[:2]):
-            if (place := scout.locate(number, side)) and 0 < _change(number, arb(place.value)) < 7:
+            if (place := self._locate(scout, number, side)) and 0 < _change(number, arb(place.value)) < 7:
                 for value in _values(place, number, side):
                     yield Proposal(f"holds with {show(value)} in place of {show(number)}", scout.at(value))
         yield from self._factors()
@@ -65,7 +65,7 @@ class Mender:
         scaled = _put(claim, (right,), variable(self.name) * claim.args[right])
         scout = self._scout(replace(self.statement, claim=scaled), ONE)
         for side in (1, -1) if claim.args[right].free else ():
-            if (place := scout.locate(ONE, side)) and 0 < _change(ONE, arb(place.value)) < 7:
+            if (place := self._locate(scout, ONE, side)) and 0 < _change(ONE, arb(place.value)) < 7:
                 for value in _values(place, ONE, side):
                     yield Proposal(f"holds with {show(claim.args[right])} multiplied by {show(value)}", scout.at(value))
 
@@ -77,7 +77,7 @@ class Mender:
         for x, side, sign in ((x, *way) for way in ((1, ">"), (-1, "<")) for x in names[:MOST_VARIABLES]):
             start, bound = self.point[x.label], variable(self.name)
             scout = self._scout(replace(self.statement, conditions=(*given, relation(x, sign + "=", bound))), start)
-            if (place := scout.locate(start, side)) is None or not place.settled:
+            if (place := self._locate(scout, start, side)) is None or not place.settled:
                 continue
             if call("integer", x) in given:
                 limits = [(sign + "=", rational(side * ((side * place.value + fmpq(1, 100)).floor() + 1)))]
@@ -91,8 +91,12 @@ class Mender:
                     narrowed = replace(self.statement, conditions=(*given, condition))
                     yield Proposal(f"holds for {show(condition)}", narrowed)
 
+    def _locate(self, scout: Scout, value: Term, side: int) -> Place | None:
+        scout.tally.deadline = time.monotonic() + self.left()
+        return scout.locate(value, side)
+
     def _scout(self, statement: Statement, value: Term) -> Scout:
-        scout = Scout(statement, self.name, self.seed, self.deadline - time.monotonic(), digits=6, rounds=3)
+        scout = Scout(statement, self.name, self.seed, math.inf, digits=6, rounds=3)
         scout.tried[value] = self.point
         return scout
 

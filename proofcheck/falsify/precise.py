@@ -56,6 +56,8 @@ PRECISE: Table = (
         "min": _real(min, _ANY_SIZE),
         "max": _real(max, _ANY_SIZE),
         "binomial": _real(_binomial),
+        "lngamma": _real(lambda x: mp.loggamma(x) if x > 0 else mp.nan),
+        "polygamma": _real(lambda order, x: mp.psi(order, x) if x > 0 else mp.nan),
         "rel_entr": _rel_entr,
         "kl": lambda p, q: _rel_entr(p, q) + _rel_entr(1 - p, 1 - q) if 0 < q < 1 else mp.nan,
         "h": lambda p: -_rel_entr(p, mp.one) - _rel_entr(1 - p, mp.one),

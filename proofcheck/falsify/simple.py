@@ -97,6 +97,7 @@ class Shapes:
             self.known[key] = None
             with suppress(Rejected):
                 self.known[key] = unroll(self.statement, shape, limit)
+            self.tally.spend(0 if self.known[key] else 10 * limit)
         return self.known[key]
 
     def small(self, number: int, limit: int = 600) -> Iterator[Problem]:

@@ -62,7 +62,7 @@ def test_a_true_statement_survives(case):
     ],
 )
 def test_witnesses_are_small(text, witness):
-    assert spelled(attack(read_statement(text), 0, SECONDS).point) == witness
+    assert spelled(attack(read_statement(text), 0, SECONDS, effort=6).point) == witness
 
 
 def test_a_violation_is_preferred_to_an_undefined_point():

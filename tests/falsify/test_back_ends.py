@@ -1,5 +1,6 @@
 """The three arithmetics know the same functions, and agree on their values and on where they have none."""
 
+import math
 from itertools import product
 
 import numpy as np
@@ -13,12 +14,13 @@ from proofcheck.falsify.precise import PRECISE
 from proofcheck.falsify.program import Program, run
 from proofcheck.kernel.functions import DEFINITIONS
 from proofcheck.kernel.points import judge
-from proofcheck.kernel.terms import FUNCTIONS, Statement, call, rational, relation, variable
+from proofcheck.kernel.terms import FUNCTIONS, PROOF_FUNCTIONS, Statement, call, rational, relation, variable
 from proofcheck.syntax import read_term
 
 ARITIES = FUNCTIONS | dict.fromkeys(["add", "sub", "mul", "div", "pow"], 2) | {"neg": 1}
 VALUES = [fmpq(-5, 2), fmpq(-1), fmpq(0), fmpq(1, 8), fmpq(3, 4), fmpq(1), fmpq(3), fmpq(29, 4)]
 NAMES = ("x", "y")
+X = variable("x")
 
 
 def evaluate(table, term, values):
@@ -34,7 +36,7 @@ def evaluate(table, term, values):
 
 
 def test_the_tables_are_in_step_with_the_language():
-    everything = {*ARITIES, "number", "pi", "e"}
+    everything = {*ARITIES, *PROOF_FUNCTIONS, "number", "pi", "e"}
     assert BALLS.keys() == PRECISE.keys() == everything
     assert FLOATS.keys() <= everything <= FLOATS.keys() | DEFINITIONS.keys()
 
@@ -55,6 +57,15 @@ def test_the_back_ends_agree_with_each_other_and_with_the_kernel_on_domains(name
             assert np.isfinite(rough[0]) or name == "binomial" and min(*values, values[0] - values[1]) <= -1, closed
         else:
             assert mp.isnan(precise), closed
+
+
+@pytest.mark.parametrize(
+    ("term", "value"), [(call("lngamma", X), math.log(2)), (call("polygamma", 1, X), math.pi**2 / 6 - 5 / 4)]
+)
+def test_the_functions_that_arise_in_proofs(term, value):
+    rough, _ = evaluate(FLOATS, term, [(np.array([3.0]), np.float64(0))])
+    values = [rough[0], float(evaluate(BALLS, term, [arb(3)])), float(evaluate(PRECISE, term, [mp.mpf(3)]))]
+    assert values == pytest.approx([value] * 3)
 
 
 @pytest.mark.parametrize("name", ARITIES)
