@@ -21,7 +21,7 @@ from .runner import Options
 from .settings import Settings
 from .workers import Stopped, Workers
 
-REPAIR_SECONDS = 10.0  # on the clock, as a backstop
+REPAIR_SECONDS = 4.0  # on the clock, as a backstop
 # Processor seconds for each kind. Counting those keeps a busy machine from finding less than an idle one.
 _ALLOWANCES = {"ends": 1.0, "constants": 1.5, "relations": 0.7, "ranges": 1.0}
 

@@ -24,6 +24,6 @@ def _offer_repairs(result: Result, seconds: float, seed: int) -> None:
     """They follow the refutation, which is already on the screen."""
     from ..repairing import REPAIR_SECONDS, each_repair
 
-    for repair in each_repair(result, min(seconds, REPAIR_SECONDS), seed):
+    for repair in each_repair(result, min(seconds / 2, REPAIR_SECONDS), seed):
         label = "ends" if repair.kind == "ends" else "repair"
         print(Terminal.on(sys.stdout).labelled(label, [repair.text]), flush=True)
