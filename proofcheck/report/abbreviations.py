@@ -7,7 +7,7 @@ from ..kernel.terms import Term, fold, relation, subterms, variable
 from .prose import Formula, Paragraph, Piece, formula, line, listed, walk
 
 _LETTERS = "ABEHJMRYZ"
-_MOST, _SHORTEST, _LEAST_SAVING = 4, 10, 45  # letters; and, in nodes, a term's size and what naming it must save
+_MOST, _SHORTEST, _LEAST_SAVING = 4, 10, 32  # letters; and, in nodes, a term's size and what naming it must save
 
 
 def abbreviated(proof: list[Paragraph], fixed: Collection[str], moving: Collection[str]) -> list[Paragraph]:

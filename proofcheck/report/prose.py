@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..kernel.printer import show
-from ..kernel.terms import Term, variable
+from ..kernel.terms import ONE, Term, fold, subterms, variable
 from ..syntax.latex import to_latex
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "inf": r"\infty", "*": r"\,"}
@@ -85,9 +85,18 @@ def _of_term(term: Term) -> Formula:
 
 def _latex(term: Term) -> str:
     """For reading, not for reading back: every index is a subscript, and a name of several letters stands apart."""
-    latex = _INDEX.sub(r"_{\1}", to_latex(term)).replace(r"\mathit{eps}", r"\varepsilon ")
+    latex = _INDEX.sub(r"_{\1}", to_latex(fold(term, _without_towers))).replace(r"\mathit{eps}", r"\varepsilon ")
     latex = _STANDING_FOR_AN_ENTRY.sub(r"\\underline{\1}", latex)
     return _BESIDE_A_WORD.sub(r"\g<0>\\, ", latex)
+
+
+def _without_towers(term: Term, args: list[Term]) -> Term:
+    """A sum over N, or the root of a fraction over 32, is set as 1/N times the sum."""
+    if term.op == "div" and args[1].size <= 3 and args[1].op != "div":
+        top = args[0]
+        if top.op in ("sum", "integral") or top.op == "sqrt" and any(part.op == "div" for part in subterms(top)):
+            return ONE / args[1] * top
+    return Term(term.op, tuple(args), term.label)
 
 
 def say(template: str, *fillers: Filler) -> Sentence:

@@ -72,7 +72,7 @@ def onwards(node: Node, scope: Scope) -> list[Paragraph]:
 def stating(node: Node, scope: Scope, opening: Sentence, reasons: Sequence[Paragraph] = ()) -> list[Paragraph]:
     """A forward step: its opening words, the facts that it gives, and then the rest of the proof."""
     rest, tag = node.children[-1], Tag()
-    facts = listed(scope.shown(fact, rest.goal.context) for fact in node.facts)
+    facts = listed(fact if node.rule in LEMMA_RULES else scope.shown(fact, rest.goal.context) for fact in node.facts)
     if node.goal.conclusion in node.facts and rest.routine:
         return [line("{} we get the claim.", opening, children=reasons)]
     return [line("{} {}{}.", opening, facts, tag, children=reasons), *scope.knowing(node.facts, tag).tell(rest)]

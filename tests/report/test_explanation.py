@@ -2,9 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from proofcheck import Assumption, Cases, Claim, Have, Induction, Step
+from proofcheck import Assumption, Cases, Claim, Have, Induction, Step, verify
 from proofcheck.kernel.replay import LEMMA_RULES, RULES
-from proofcheck.report.narration import WORDINGS
+from proofcheck.report.narration import WORDINGS, narrate
+from tests.command import ROOT
 from tests.report.proofs import by, checked, condition, proved_by, term, told
 
 x, y, t = map(term, "xyt")
@@ -21,6 +22,12 @@ def of_claim(claim, seconds=20):
 
 def test_every_rule_of_the_kernel_has_its_wording():
     assert set(WORDINGS) == {*RULES, *LEMMA_RULES}
+
+
+def test_certificates_that_use_every_rule_can_be_told():
+    results = {result.name: result for result in verify(ROOT / "tests/certificate/format-1")}
+    with_proof = [result for result in results.values() if result.evidence.proof]
+    assert len(with_proof) > 10 and all(narrate(result, results) for result in with_proof)
 
 
 def test_a_second_derivative_keeps_the_name_of_its_function():
