@@ -61,7 +61,7 @@ def test_halves_cover_the_box(low, high):
 @pytest.mark.parametrize(
     ("f", "low", "high"),
     [
-        *((f, -0.5, 0.75) for f in ["-abs(x)", "abs(x) - x/2", "sqrt(x^2)", "(x^2)^(1/2) - x/2", "x - floor(x)"]),
+        *((f, -0.5, 0.75) for f in ["x - abs(x)", "abs(x) - x/2", "sqrt(x^2)", "(x^2)^(1/2) - x/2", "x - floor(x)"]),
         *((f, -1, 1) for f in ["asin(x) - x", "x^0*x - x", "x^2 - 0*p[1]", "max(x, -x)", "x^12 - x^10", "cos(9*x)"]),
         *(
             (f, 0.25, 1)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
-GUARDS = {"require", "need", "ask", "insist", "_unused", "check_conditions"}
+GUARDS = {"require", "need", "ask", "insist", "_enough", "_unused", "check_conditions"}
 # In these modules, lists and the arguments of `instead` hold the goals that a rule leaves.
 RULE_MODULES = {"logic", "calculus", "extended", "binders", "sums", "families"}
 # A module's own tests run first, which saves time.
