@@ -171,7 +171,8 @@ def monotone(node: Node, scope: Scope) -> list[Paragraph]:
     study, (sign, length) = _Study(node, scope), node.arguments[3:]
     slope, anchor = study.rest
     ends = study.fibre.ends[-1 if "<" in sign else 1]
-    if ends and study.is_new and study.fibre.slope.constant and all(child.routine for child in node.children[:-1]):
+    linear = study.fibre.name not in study.fibre.slope.term.free
+    if ends and study.is_new and linear and all(child.routine for child in node.children[:-1]):
         worst = relation(study.x, "==", scope.familiar(ends[0][0], anchor.goal.context))
         told = [line("This is linear in {}, and worst at {}, where it reads {}.", study.x, worst, scope.stated(anchor))]
         return told + replace(scope, subject=None).apart(anchor)
@@ -298,7 +299,7 @@ def critical(node: Node, scope: Scope) -> list[Paragraph]:
             stationary,
             curved,
         ),
-        *replace(study.scope, subject=None).apart(inside),
+        *([line("There is none.")] if inside.impossible else replace(study.scope, subject=None).apart(inside)),
     ]
 
 

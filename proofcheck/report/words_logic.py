@@ -309,7 +309,7 @@ def instance(node: Node, scope: Scope) -> list[Paragraph]:
     if rest.routine and alone and all(name not in value.free for name in values for value in values.values()):
         change = listed(relation(name, "==", value) for name, value in neatly)
         opening = say("Put {}. ", change) if change else []
-        cited = replace(scope, recent=frozenset()).citations(rest)
+        cited = replace(scope, recent=frozenset()).citations(node)
         enough = say("By {}, it", cited) if cited else say("It")
         return [line("{}{} is enough to show {}.", opening, enough, wanted, children=met), *_each(general, inside)]
     told = line("We first show {}:", wanted, children=_each(general, inside))

@@ -137,9 +137,10 @@ def test_no_written_case_is_lost():
 
 
 def test_induction_cites_its_hypothesis():
-    claim = Claim("odd", "sum(k in 1..n, 2*k - 1) == n^2 for n integer, n >= 1", Induction("n", 1))
+    claim = Claim("doubling", "2^n >= n + 1 for n integer, n >= 1", Induction("n", 1, step=[Step(">= 2*(n + 1)")]))
     words = of_claim(claim)
-    assert "By induction on n. Base, n = 1." in words and "From n to n + 1." in words
+    assert "By induction on n. Base, n = 1." in words
+    assert "the induction hypothesis" in words.partition("From n to n + 1.")[2]
 
 
 def test_an_assumption_is_named_where_it_is_used():
