@@ -329,6 +329,8 @@ class Context(Special):
             return self._compared(self.sign(inner) & NON_NEGATIVE, NOUGHT) + self._compared(
                 self.sign(inner - UNITY), UNITY
             )
+        if op == "pow":  # (-1)^n
+            return [Bound(side, Poly.of(-side), UNITY, False) for side in (1, -1)]
         if op not in MONOTONE and op not in ("floor", "sin", "cos"):
             return []
         x = self.normal(atom.term.args[0])

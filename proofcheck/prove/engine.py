@@ -148,6 +148,7 @@ class Search(Guide):
 
     def _grow(self, goal: Goal, node: Node) -> None:
         self.spend(0.05)
+        self.free_memory()
         if not node.options and self.is_sampled(goal) and self.seems_false(goal):
             node.false = True
             return

@@ -9,10 +9,10 @@ from math import gcd
 from ..kernel.errors import Rejected
 from ..kernel.polynomials import NOUGHT, Atom, Poly, factor
 from ..kernel.ratios import Ratio
-from ..kernel.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, STRICT
-from ..kernel.terms import TWO, Term, call, rational
+from ..kernel.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, SPELLED, STRICT, among, flipped
+from ..kernel.terms import TWO, Term, call, rational, relation
 from .bounding import two_parts
-from .plans import Move, Plan, split
+from .plans import Move, Plan, keep, split
 from .site import Site
 from .solving import logarithm_groups, moving
 from .weights import own_weight, weight
@@ -20,24 +20,46 @@ from .weights import own_weight, weight
 
 def inversions(site: Site) -> Iterator[Move]:
     for atom, root in site.poly.generators:
-        if not atom.constant:
-            yield from _remove(site, atom, root)
+        if found := _sides(site.poly, atom, root):
+            squared_away = found[2] is TWO and not atom.radicand
+            yield from (move._replace(bias=move.bias + 8 * squared_away) for move in _compare(site, *found))
     yield from _exponentiate(site)
 
 
-def _remove(site: Site, atom: Atom, root: int) -> Iterator[Move]:
-    """Put the terms with an exponential, a root or a sine on one side, and undo that function."""
-    poly, op = site.poly, atom.term.op
-    if op == "variable" and any(other.term.op == "ln" for other, _ in moving(poly, atom.term.label)):
-        return  # squaring would square the logarithm too
-    coefficients = poly.coefficients(atom)
+def _sides(poly: Poly, atom: Atom, root: int) -> tuple[Poly, Poly, str | Term] | None:
+    """The terms without an exponential, a root or a sine, those with it, and the function that undoes it."""
+    op, coefficients = atom.term.op, poly.coefficients(atom)
+    if atom.constant or op == "variable" and any(other.term.op == "ln" for other, _ in moving(poly, atom.term.label)):
+        return None  # squaring would square the logarithm too
     used = [k for k, c in enumerate(coefficients) if len(c)]
     if op != "exp" and (root == 2 or op == "sin"):
         even = sum((c * Poly.of(atom, root) ** k for k, c in enumerate(coefficients) if k % 2 == 0), NOUGHT)
-        yield from (move._replace(bias=8 * (not atom.radicand)) for move in _compare(site, even, poly - even, TWO))
-    elif len(used) == 2 and (op == "exp" or root > 1):
+        return even, poly - even, TWO
+    if len(used) == 2 and (op == "exp" or root > 1):
         function = "ln" if op == "exp" or root > 12 else rational(root // gcd(root, used[1]))
-        yield from _compare(site, coefficients[0], poly - coefficients[0], function)
+        return coefficients[0], poly - coefficients[0], function
+    return None
+
+
+def invert_hypotheses(site: Site) -> Iterator[Move]:
+    """Put the same comparison of powers or logarithms in place of a hypothesis with a root or an exponential."""
+    for link, poly, allowed in site.linking:
+        sign = SPELLED[allowed if among(allowed, NON_NEGATIVE) else flipped(allowed)]
+        poly = poly if among(allowed, NON_NEGATIVE) else -poly
+        for atom, root in poly.generators if sign in (">", ">=") else ():
+            if not (atom.radicand or atom.term.op == "exp") or (found := _sides(poly, atom, root)) is None:
+                continue
+            a, b, function = found
+            if {site.seen(a), site.seen(b)} == {1, -1}:
+                large, small = (a.term, (-b).term) if site.seen(a) == 1 else (b.term, (-a).term)
+                ends = [
+                    side**function if isinstance(function, Term) else call(function, side) for side in (large, small)
+                ]
+                back = rational(1 / function.label) if isinstance(function, Term) else "exp"
+                new = relation(ends[0], sign, ends[1])
+                then = (Plan("increasing", (back, *ends)), keep((*site.without(link), new)))
+                yield Move(Plan("have", (new,), then), weight=own_weight(site) - 8)
+                break
 
 
 def _compare(site: Site, a: Poly, b: Poly, function: str | Term) -> Iterator[Move]:
@@ -70,6 +92,7 @@ def _exponentiate(site: Site) -> Iterator[Move]:
                 f = Ratio(site.poly) * context.inverse(Ratio(size))
                 logarithm = context.normal(call("ln", u)).times(1 if size == c else -1)
                 rest = logarithm - f
-                if all(atom.term.op != "ln" or atom.constant for atom, _ in rest.top.generators):
+                plain = all(atom.term.op != "ln" or atom.constant for atom, _ in rest.top.generators)
+                if plain and len(rest.top) <= 6:
                     inner = Plan("increasing", ("exp", logarithm.term, rest.term))
                     yield Move(Plan("product", ((size.term, f.term),), (inner,)), bias=0 if rest.constant else 8)

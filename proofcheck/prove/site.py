@@ -20,6 +20,8 @@ from ..kernel.terms import Statement, Term, rational, relation, variable
 from .samples import Samples
 from .solving import linear_parts, names_in
 
+MAX_COLUMNS = 12_000  # about 70 MB
+
 
 def names_of(goal: Goal) -> frozenset[str]:
     return goal.conclusion.free.union(*(h.free for h in goal.hypotheses))
@@ -51,6 +53,12 @@ class Guide(ABC):
             self._samples[hypotheses] = samples = Samples(hypotheses)
             self.spend(samples.work * (10 + sum(h.size for h in hypotheses)) / 800)
         return self._samples[hypotheses]
+
+    def free_memory(self) -> None:
+        """Values at the samples can be computed again."""
+        if sum(len(samples.columns) for samples in self._samples.values()) > MAX_COLUMNS:
+            for samples in self._samples.values():
+                samples.columns = {x: samples.columns[x] for x in samples.unknowns}
 
     def fact(self, poly: Poly, side: int, sign: str = "<") -> Term:
         link = relation(0, sign, poly.term) if side >= 0 else relation(0, sign.replace("<", ">"), poly.term)

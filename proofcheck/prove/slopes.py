@@ -130,7 +130,7 @@ class Slope:
     def one_end(self, side: int) -> Iterator[Move]:
         """If two bounds compete for the end, split on which is nearer."""
         (a, _), (b, _), *_ = self.ends[side]
-        yield Move(split(a - b, ("<=", ">=")), weight=self.worth + 8)
+        yield Move(split(a - b, ("<=", ">=")), weight=self.worth + 6 + (a - b).size / 6)
 
     def monotone(self, side: int) -> Iterator[Move]:
         if len(self.ends[side]) > 1:
@@ -167,7 +167,7 @@ class Slope:
         for g in sorted(mixed, key=weight)[:2]:
             value = next((v for v in solutions(site.context, g, name) if site.seen(self.x - v) is None), None)
             if name not in names_in(g) or linear_parts(g, name):
-                yield Move(split(g.term), weight=self.worth + 6)
+                yield Move(split(g.term), weight=self.worth + 5 + len(g) / 3)
             elif value is None:
                 for zero in islice((zero for zero in zeros_of(site, g) if zero.inside), 1):
                     yield Move(split(zero.gap.term), weight=self.worth + 14)

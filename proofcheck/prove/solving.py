@@ -86,6 +86,8 @@ def solutions(context: Context, poly: Poly, name: str) -> list[Term]:
 
 def _solve(context: Context, poly: Poly, name: str) -> list[Term]:
     generators = moving(poly, name)
+    if any(atom.term.op == "pow" for atom, _ in generators):  # (-1)^n
+        return []
     if len(generators) == 1:
         atom, root = generators[0]
         powers = [value ** rational(root) if root > 1 else value for value in _roots(poly.coefficients(atom))]

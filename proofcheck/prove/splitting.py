@@ -6,17 +6,20 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..kernel.errors import Rejected
+from ..kernel.goals import Goal
 from ..kernel.normal import SignNeeded
 from ..kernel.polynomials import Factors, Poly, expand, factor
 from ..kernel.ratios import Ratio
 from ..kernel.signs import ANY, NON_ZERO, NULL, POSITIVE, STRICT, difference, power_signs
-from ..kernel.terms import relation
-from .plans import Move, Plan, have, split
+from ..kernel.terms import Term, call, relation, substitute, variable
+from .plans import Move, Plan, have, instance, negated, split
 from .samples import Samples
 from .site import Site
 from .solving import linear_parts, names_in
 from .weights import own_weight, weight
 from .zeros import zeros_of
+
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def settle(site: Site, need: SignNeeded, samples: Samples | None = None) -> Iterator[Move]:
@@ -49,6 +52,23 @@ def _prove_sign(site: Site, g: Poly, side: int, weak: bool) -> Iterator[Move]:
     if not weak or known == ANY and not zero:
         yield Move(have([site.guide.fact(g, side)]), weight=2 + 20 * bool(zero) + 10 * weak)
     yield Move(split(g.term), weight=26)
+
+
+def either_branch(site: Site) -> Iterator[Move]:
+    """u <= max(a, b) says that u <= a or u <= b. Splitting on u - a is often simpler than splitting on a - b."""
+    link, (u, a, b) = site.goal.conclusion, map(variable, "uab")
+    sign = link.label[0]
+    for side, (own, other) in ((sign, link.args), (_MIRRORED.get(sign), link.args[::-1])):
+        extreme = "max" if side in ("<", "<=") else "min"
+        if side not in _MIRRORED or other.op != extreme or len(other.args) != 2 or other.size <= 3:
+            continue
+        values = dict(zip("uab", (own, *other.args)))
+        whole = Term("chain", tuple(u if part is own else call(extreme, a, b) for part in link.args), link.label)
+        general = [Goal((relation(u, side, branch),), whole) for branch in (a, b)]
+        first, second = sorted(general, key=lambda goal: substitute(goal.hypotheses[0], values).size)
+        easy = substitute(first.hypotheses[0], values)
+        then = (instance(first, values), instance(second, values))
+        yield Move(Plan("split", (easy.args[0] - easy.args[1], (side, negated(easy).label[0])), then), weight=-1)
 
 
 def enabling(site: Site, need: SignNeeded, cost: float = 0) -> Iterator[Move]:

@@ -16,12 +16,12 @@ from . import abstraction, bounding, changes, hypotheses, tidying, zeros
 from .bisection import box_rounds
 from .ends import dominant_term, flat_end
 from .integers import integer_moves
-from .inverting import inversions
+from .inverting import inversions, invert_hypotheses
 from .library import lemma_abstractions, lemma_moves
 from .plans import EVIDENT, Move, Plan, have, keep
 from .site import Site
 from .slopes import Slope, plain_slopes, slope_moves
-from .splitting import factorise, guarded, settle
+from .splitting import either_branch, factorise, guarded, settle
 from .standard import envelopes, standard_bounds
 
 Rounds = Iterator[Iterator[Move]]
@@ -72,7 +72,7 @@ def _reading(site: Site) -> Iterator[Tier]:
         context.normal(f)
     except Rejected as error:
         moves = settle(site, error) if isinstance(error, SignNeeded) else hypotheses.contradictions(site)
-        yield _tier(0, next(boxes, ()), moves)
+        yield _tier(0, next(boxes, ()), moves, either_branch(site))
         yield from _later(boxes, 0)
     else:
         yield from _reducing(site, f, allowed, boxes)
@@ -153,7 +153,7 @@ def _in_one(site: Site, shapes: Iterable[Move], boxes: Rounds) -> Iterator[Tier]
 
 def _in_several(site: Site, shapes: Iterable[Move], boxes: Rounds) -> Iterator[Tier]:
     turning: list[Slope] = []
-    yield _tier(4, shapes)
+    yield _tier(4, shapes, invert_hypotheses(site))
     yield _tier(2, slope_moves(site, turning), bounding.termwise(site), _with_hypotheses(site))
     yield _tier(10, changes.changes(site), _hills(site, turning), standard_bounds(site))
     critical = (move for slope in turning for move in guarded(site, slope.critical()))
