@@ -172,7 +172,7 @@ def by_expansion(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     """Multiply out the inner sums, so that what does not depend on their index comes out of them."""
     trial, table = script.fork(), {}
     for term in filter(scope.works_on, sums_in(script.goal.conclusion)):
-        if term.op == "sum" and sums_in(term.args[1]):
+        if term.op == "sum" and any(term.label not in inner.args[0].free for inner in sums_in(term.args[1])):
             pairs = _expanded(term)
             if key(weighted(pairs)) is not key(term) and compare(prover, trial, ((-ONE, term), *pairs), "=="):
                 table[key(term)] = weighted(pairs)

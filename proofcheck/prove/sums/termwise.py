@@ -11,7 +11,8 @@ from ...kernel.evidence import Proof
 from ...kernel.goals import Goal
 from ...kernel.sums import Combination
 from ...kernel.terms import ONE, ZERO, Term, relation
-from .facts import Fact, is_size
+from ..search import needs_sums
+from .facts import Fact, indices_in, is_size
 from .prover import Prover, Scope
 from .script import Script, attempt
 from .shapes import (
@@ -20,6 +21,7 @@ from .shapes import (
     Space,
     atoms,
     branches,
+    families_in,
     holds,
     in_atom,
     isolated,
@@ -40,6 +42,7 @@ from .spans import Formal
 from .view import Member, View
 
 MAX_COMPARED = 5
+MAX_BOUNDED = 5  # the size of a body whose bound may serve inside another sum
 
 
 def compare(prover: Prover, script: Script, pairs: Combination, sign: str) -> bool:
@@ -138,7 +141,7 @@ def _balanced(view: View, gap: Linear, space: Space) -> Iterator[Combination]:
 def _constraints(view: View, space: Space) -> list[Linear]:
     """The facts that tie sums over the space to a value that is not 0, and last the count of a range."""
     found = [_gap(fact.term, space) for fact in view.facts]
-    found = [gap for gap in found if gap.pairs and not sums_in(gap.rest) and tidy(gap.rest) is not ZERO]
+    found = [gap for gap in found if gap.pairs and not needs_sums(gap.rest) and tidy(gap.rest) is not ZERO]
     if space[1].op == "range":
         first, last = space[1].args
         found.append(Linear(((ONE, Term("sum", (space[1], ONE), "i")),), tidy(first - last - 1)))
@@ -279,7 +282,9 @@ def bound_terms(prover: Prover, script: Script, term: Term) -> bool:
 def by_single_terms(prover: Prover, script: Script, scope: Scope) -> Proof | None:
     """A sum of non-negative terms bounds each of them."""
     view, trial = View(prover, script.goal, scope), script.fork()
-    if not [term for term in view.sums[:MAX_COMPARED] if scope.works_on(term) and bound_terms(prover, trial, term)]:
+    named = any(name in families_in(script.goal.conclusion) for (name, _), _ in indices_in(script.goal.conclusion))
+    terms = [term for term in view.sums if scope.works_on(term) and (named or term.args[1].size <= MAX_BOUNDED)]
+    if not [term for term in terms[:MAX_COMPARED] if bound_terms(prover, trial, term)]:
         return None
     return trial.close(prover.scalar) or by_terms(prover, trial, scope)
 
