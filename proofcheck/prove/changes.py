@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import combinations, islice
 from math import lcm
 
-from flint import fmpq
+from flint import arb_mat, fmpq
 
 from ..kernel.errors import Rejected
 from ..kernel.goals import Goal
@@ -67,6 +67,21 @@ def _lighter(site: Site) -> Iterator[Move]:
                     if weight(core) < weight(site.poly) - 3:
                         fewer = len(names_in(core)) < len(site.names)
                         yield Move(instance(general, {t.label: new.term}), bias=0 if fewer else 5)
+
+
+def has_symmetry(site: Site) -> bool:
+    """Whether scaling or shifting the variables together only scales the goal, so that one of them is superfluous."""
+    rows, f = site.samples.tame[: len(site.names) + 1], Ratio(site.poly)
+    if len(rows) <= len(site.names) or len(site.poly) > 60:
+        return False
+    with suppress(Rejected):
+        slopes = [site.context.slope(f, name).term for name in site.names]
+        scaled = [variable(name) * slope for name, slope in zip(site.names, slopes)]
+        for terms in (scaled, slopes):
+            matrix = arb_mat([[site.samples(term)[row] for term in (*terms, f.term)] for row in rows])
+            if (volume := matrix.det()).is_finite() and volume.contains(0):
+                return True
+    return False
 
 
 def changes(site: Site) -> Iterator[Move]:

@@ -13,7 +13,7 @@ from ..kernel.terms import Term, relation, variable
 from .plans import EVIDENT, Move, Plan, have, keep, negated, split
 from .site import Constraint, Site
 from .solving import linear_parts, names_in, solutions
-from .weights import own_weight
+from .weights import own_weight, weight
 
 
 def _refuting(link: Term, others: tuple[Term, ...]) -> Plan:
@@ -26,15 +26,16 @@ def contradictions(site: Site) -> Iterator[Move]:
         yield Move(_refuting(link, site.without(link)), bias=4 * age)
 
 
-def contrapositions(site: Site) -> Iterator[Move]:
-    """Suppose that the conclusion fails, and refute a hypothesis that is harder to use than that."""
+def contrapositions(site: Site, promising: bool) -> Iterator[Move]:
+    """Suppose that the conclusion fails, and refute a hypothesis. That is promising if the latter is harder to use."""
     f, solvable = site.poly.term, any(linear_parts(site.poly, name) for name in site.names)
     fails = negated(relation(f, site.relation, 0))
     for constraint in site.linking:
-        if len(constraint.poly) > 1 and constraint.allowed != NULL:
+        harder = constraint in site.curved or solvable and weight(constraint.poly) > weight(site.poly) + 10
+        if len(constraint.poly) > 1 and constraint.allowed != NULL and harder == promising:
             opposite = _refuting(constraint.link, (*site.without(constraint.link), fails))
             plan = Plan("split", (f, (site.relation, fails.label[0])), (EVIDENT, opposite))
-            yield Move(plan, bias=4 if solvable and constraint in site.curved else 25)
+            yield Move(plan, weight=own_weight(site) - 8) if solvable and harder else Move(plan, bias=20)
 
 
 def drop_hypotheses(site: Site) -> Iterator[Move]:
@@ -51,39 +52,39 @@ def drop_hypotheses(site: Site) -> Iterator[Move]:
 
 def straighten(site: Site) -> Iterator[Move]:
     """Turn a curved hypothesis into plain bounds, by splitting on a factor or by solving it."""
-    own, weight = site.poly.primitive()[1] if len(site.poly) else site.poly, own_weight(site) - 12
+    own, worth = site.poly.primitive()[1] if len(site.poly) else site.poly, own_weight(site) - 12
     for constraint in site.curved:
         if (constraint.link, own) in site.guide.solving:
             continue
         factors = [base for base, _ in factor(constraint.poly)[1]]
         unknown = [base for base in factors if site.context.sign(base) not in (*STRICT, NULL)]
         if len(factors) > 1 and unknown:
-            yield Move(split(unknown[0].term), weight=weight)
+            yield Move(split(unknown[0].term), weight=worth)
             return
         if constraint.allowed == NULL or len(names_in(constraint.poly)) == 1:
-            yield from _solved(site, constraint, weight + 2)
+            yield from _solved(site, constraint, worth + 2)
 
 
-def _solved(site: Site, constraint: Constraint, weight: float) -> Iterator[Move]:
+def _solved(site: Site, constraint: Constraint, worth: float) -> Iterator[Move]:
     samples = site.samples if site.samples.size else site.guide.samples(site.without(constraint.link))
     for name in site.by_rank(names_in(constraint.poly)):
         if parts := linear_parts(constraint.poly, name):  # only the coefficient's sign is missing
-            yield Move(split(parts[1].term), weight=weight + 1)
+            yield Move(split(parts[1].term), weight=worth + 1)
             return
         for value in solutions(site.context, constraint.poly, name):
             if samples.finite_share(value) == 1 and not _decided(site, variable(name) - value):
-                yield _beside(site, constraint, variable(name), value, weight + value.size / 10)
+                yield _beside(site, constraint, variable(name), value, worth + value.size / 10)
 
 
-def _beside(site: Site, constraint: Constraint, x: Term, value: Term, weight: float) -> Move:
+def _beside(site: Site, constraint: Constraint, x: Term, value: Term, worth: float) -> Move:
     """Prove on which side of a solution x lies if the samples agree on it, and otherwise split there."""
     side = site.seen(x - value) if site.samples.size else None
     if side is None or side != 0 and constraint.allowed == NULL:
-        return Move(split(x - value), weight=weight)
+        return Move(split(x - value), weight=worth)
     sign = "==" if side == 0 else (">" if side > 0 else "<") + "=" * bool(constraint.allowed & NULL)
     with suppress(Rejected):
         site.guide.solving.add((constraint.link, site.context.normal(x - value).top.primitive()[1]))
-    return Move(have([relation(x, sign, value)]), weight=weight - (side == 0))
+    return Move(have([relation(x, sign, value)]), weight=worth - (side == 0))
 
 
 def _decided(site: Site, term: Term) -> bool:

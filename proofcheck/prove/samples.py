@@ -278,4 +278,4 @@ class Samples(Table):
             sum(abs(math.log(min(abs(float(self(x)[i])), 1e300) + 1e-300)) for x in self.unknowns)
             for i in range(self.size)
         ]
-        return sorted(range(self.size), key=sizes.__getitem__)[self.size // 8 :: 3][:4]
+        return sorted(range(self.size), key=sizes.__getitem__)[self.size // 8 :: 3][:8]

@@ -152,18 +152,20 @@ def _in_one(site: Site, shapes: Iterable[Move], boxes: Rounds) -> Iterator[Tier]
 
 
 def _in_several(site: Site, shapes: Iterable[Move], boxes: Rounds) -> Iterator[Tier]:
-    turning: list[Slope] = []
-    yield _tier(4, shapes, invert_hypotheses(site))
+    turning, changed = list[Slope](), changes.changes(site)
+    yield _tier(4, shapes, invert_hypotheses(site), _if_symmetric(site, changed))
     yield _tier(2, slope_moves(site, turning), bounding.termwise(site), _with_hypotheses(site))
-    yield _tier(10, changes.changes(site), _hills(site, turning), standard_bounds(site))
+    yield _tier(10, changed, _hills(site, turning), standard_bounds(site))
     critical = (move for slope in turning for move in guarded(site, slope.critical()))
-    yield _tier(30, next(boxes, ()), hypotheses.contrapositions(site), zeros.coarse_splits(site), critical)
+    yield _tier(30, next(boxes, ()), hypotheses.contrapositions(site, False), zeros.coarse_splits(site), critical)
+
+
+def _if_symmetric(site: Site, moves: Iterator[Move]) -> Iterator[Move]:
+    yield from moves if changes.has_symmetry(site) else ()
 
 
 def _with_hypotheses(site: Site) -> Iterable[Move]:
-    return chain(
-        bounding.use_hypotheses(site), integer_moves(site), hypotheses.contrapositions(site) if site.curved else ()
-    )
+    return chain(bounding.use_hypotheses(site), integer_moves(site), hypotheses.contrapositions(site, True))
 
 
 def _hills(site: Site, turning: list[Slope]) -> Iterator[Move]:

@@ -141,4 +141,4 @@ def _needed(hypotheses: list[Term]) -> tuple[Term, ...]:
 
 
 def _implies(a: Term, b: Term) -> bool:
-    return len(a.free) == 1 and a.free == b.free and a.size < 16 and b.size < 16 and is_evident(Goal((a,), b))
+    return len(a.free) <= 2 and a.free == b.free and a.size < 16 and b.size < 16 and is_evident(Goal((a,), b))

@@ -69,6 +69,11 @@ def own_weight(site: Site) -> float:
     return weight(site.poly) + hypotheses_weight(site, site.poly)
 
 
+def _emptiness(site: Site) -> float:
+    """Of showing that the hypotheses cannot hold."""
+    return 20 + max((weight(constraint.poly) for constraint in site.constraints), default=0)
+
+
 def goal_weight(site: Site, tries: int = 3) -> float:
     if site.goal.conclusion.op != "chain":
         return 10
@@ -76,7 +81,7 @@ def goal_weight(site: Site, tries: int = 3) -> float:
     try:
         top = site.context.normal(f).top
         core = open_part(site.context, top)[1] if len(top) else top
-        return weight(core) + hypotheses_weight(site, core) if core.generators else 60
+        return weight(core) + hypotheses_weight(site, core) if core.generators else _emptiness(site)
     except Undefined:
         return HOPELESS
     except SignNeeded as need:

@@ -58,7 +58,7 @@ def _landmarks(site: Site, poly: Poly, name: str) -> Iterator[Poly]:
 
 def _vanishes(site: Site, poly: Poly, x: Term, value: Term) -> bool:
     zeros = 0
-    for row in site.samples.tame:
+    for row in site.samples.tame[:4]:
         (found,) = site.samples.moved(x, value, [row]).values(poly)
         if found.is_finite() and not found.contains(0):
             return False
