@@ -1,9 +1,9 @@
 """Choices of the bias u = eps*N/s that turn the constant 1/32 into 1/14, at the same threshold."""
 
-from ..claim import Claim, Have, Step
+from ..claim import Cases, Claim, Have, Step
 from .coins import GAME, kl_half_ratio_increasing, kl_half_sharp
 from .inversion import fano_2_partition_scalar, root_bound
-from .pinsker import refined_pinsker
+from .pinsker import pinsker, refined_pinsker
 from .tuning import AFTER_FANO, NOTES_BIAS, THRESHOLD
 
 STEP = "Beyond the notes"
@@ -16,9 +16,21 @@ sharp_constant_value = Claim(
     note="1/(16*sqrt(ln(2))) is all that this proof can give; 1/14 is its clean form.",
 )
 
+kl_increasing = Claim(
+    "kl-increasing",
+    "kl(p, q) > kl(a, q) for 0 < q <= a < p <= 1",
+    [
+        Step("== kl(a, q) + kl(p, a) + (p - a)*(ln(a/q) + ln((1 - q)/(1 - a)))"),
+        Step(">= kl(a, q) + kl(p, a)"),
+        Step(">= kl(a, q) + 2*(p - a)^2", using=pinsker.at(q="a")),
+    ],
+    step=STEP,
+)
+
 kl_inverse = Claim(
     "kl-inverse",
     "p <= a for 0 <= p <= 1, 0 < q <= a < 1, kl(p, q) <= kl(a, q)",
+    Cases({"p <= a": [], "p > a": [Have("kl(p, q) > kl(a, q)", using=kl_increasing.at(), note="This cannot be.")]}),
     step=STEP,
     note="kl(p, q) grows with p beyond q, so it can be inverted exactly.",
 )
