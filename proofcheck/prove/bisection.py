@@ -13,11 +13,13 @@ from ..kernel.errors import Rejected
 from ..kernel.evidence import Proof
 from ..kernel.functions import derivative
 from ..kernel.intervals import Encloser
+from ..kernel.polynomials import Atom
+from ..kernel.ratios import Ratio
 from ..kernel.terms import Term, rational, subterms, variable
 from .plans import Move, split
 from .samples import Table
-from .site import Site
-from .zeros import simple_between
+from .site import SeemsFalse, Site
+from .zeros import cut, simple_between
 
 BITS = 128
 DEEPEST = 52  # halvings of one side
@@ -140,9 +142,15 @@ def _round(site: Site, term: Term, bisection: Bisection, most: int) -> Iterator[
         yield Move(found)
     elif found is not None and len(term.free) == 1:
         x = variable(min(term.free))
-        middle = (found[x][0] + found[x][1]) / 2
+        middle = ((found[x][0] + found[x][1]) / 2).mid()
         site.guide.suspect({x.label: middle})
-        if abs(middle) < 1e9:
+        there = Table({x: [middle]}, 1)
+        if site.context.is_integer(Ratio.of(Atom(x))) and abs(middle) < 1e30:
+            yield Move(cut(site, x, middle.floor().fmpq()), weight=0)
+        elif there(term)[0] < 0 and len(site.hypotheses) == sum(there.meets(h, 0)[0] for h in site.samples.links):
+            if not site.guide.blind:
+                raise SeemsFalse
+        elif abs(middle) < 1e9:
             at = simple_between(float(middle) - 1e-5, float(middle) + 1e-5)
             if at.q < 200 and Table({x: [arb(at)]}, 1)(term)[0].contains(0):
                 yield Move(split(x - rational(at)), weight=0)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from math import inf, log2
@@ -17,13 +17,15 @@ from ..kernel.goals import Goal
 from ..kernel.terms import Statement
 from .plans import EVIDENT, Move, Plan, fill, unfold
 from .samples import BITS
-from .site import Guide, OutOfBudget, Site
+from .site import Guide, OutOfBudget, SeemsFalse, Site
 from .strategy import Tier, tiers
 from .tidying import is_evident
 from .weights import goal_weight
 
 MAX_DEPTH = 120
-DOUBLING = 4.0  # a move that is this much heavier than another gets half of its effort
+DOUBLING = 3.0  # a move that is this much heavier than another gets half of its effort
+HEAD_START = 5.0  # steps that count as spent on every move, so that the lightest is followed for a while first
+RANK = 0.7  # how much a move's place in the list counts, besides its weight
 SPREAD = 22  # no move counts as more than this much heavier than the best one
 
 
@@ -141,29 +143,35 @@ class Search(Guide):
             return None
         best = options[0].weight
         claims = [
-            min(option.weight - best, SPREAD) / DOUBLING + log2(option.effort + 3) + 0.7 * log2(1 + rank)
+            min(option.weight - best, SPREAD) / DOUBLING + log2(option.effort + HEAD_START) + RANK * log2(1 + rank)
             for rank, option in enumerate(options)
         ]
         return options[claims.index(min(claims))]
 
     def _grow(self, goal: Goal, node: Node) -> None:
+        """Add the moves of the coming tier."""
         self.spend(0.05)
         self.free_memory()
-        if not node.options and self.is_sampled(goal) and self.seems_false(goal):
+        tier, node.coming = node.coming, None
+        try:
+            if not node.options and self.is_sampled(goal) and self.seems_false(goal):
+                raise SeemsFalse
+            with suppress(Rejected, ArithmeticError):  # a limit of the kernel, or of floats; keep what there is
+                self._add(goal, node, tier.moves if tier else ())
+            with suppress(Rejected, ArithmeticError):
+                node.coming = next(node.tiers, None)
+        except SeemsFalse:
             node.false = True
-            return
-        tier, known = node.coming, {tuple(option.holes) for option in node.options}
-        with suppress(Rejected, ArithmeticError):  # a limit of the kernel, or of floats; keep what there is
-            for move in tier.moves if tier else ():
-                if (option := self._weigh(goal, move)) and tuple(option.holes) not in known:
-                    known.add(tuple(option.holes))
-                    node.options.append(option)
-                    if all(self._node(hole).proof for hole in option.holes):
-                        return
         node.options.sort(key=lambda option: option.weight)
-        node.coming = None
-        with suppress(Rejected, ArithmeticError):
-            node.coming = next(node.tiers, None)
+
+    def _add(self, goal: Goal, node: Node, moves: Iterable[Move]) -> None:
+        known = {tuple(option.holes) for option in node.options}
+        for move in moves:
+            if (option := self._weigh(goal, move)) and tuple(option.holes) not in known:
+                known.add(tuple(option.holes))
+                node.options.append(option)
+                if all(self._node(hole).proof for hole in option.holes):
+                    return
 
     def _weigh(self, goal: Goal, move: Move) -> Option | None:
         """Run the move through the kernel, and drop it if a goal that it leaves seems false."""
@@ -175,7 +183,7 @@ class Search(Guide):
             decisive = holes[-1:] if move.exact or rule in ("eliminate", "increasing", "extend") else []
             decisive += [h for h in holes if h.conclusion is goal.conclusion and rule in ("split", "gap", "have")]
             if move.exact and self.trusting and self._hopeless(holes[-1]):
-                self.nodes[goal].false = True
+                raise SeemsFalse
             fresh = [hole for hole in holes if hole.conclusion is not goal.conclusion or move.doubtful]
             if goal in holes or any(self.seems_false(hole) for hole in fresh if self.is_sampled(hole)):
                 return None

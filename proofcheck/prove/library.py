@@ -60,7 +60,7 @@ def lemma_abstractions(site: Site) -> Iterator[Move]:
         with suppress(Rejected):
             goal = site.goal.assuming(*facts)
             if plan := forget(site, goal, named):
-                yield Move(Plan("lemma", arguments, (plan,)), weight=-12 + sum(fact.size for fact in facts) / 8)
+                yield Move(Plan("lemma", arguments, (plan,)), weight=3 + sum(fact.size for fact in facts) / 8)
 
 
 def lemma_moves(site: Site) -> Iterator[Move]:

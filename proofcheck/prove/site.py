@@ -31,6 +31,10 @@ class OutOfBudget(Exception):
     pass
 
 
+class SeemsFalse(Exception):
+    """A move has come upon a point at which its goal fails."""
+
+
 class Guide(ABC):
     """What the moves share during one search. A blind search does not screen its goals, which tests the kernel."""
 
