@@ -1,5 +1,8 @@
 """Rules that let one variable move along an interval while the others stay fixed."""
 
+from functools import lru_cache
+
+from .context import Context
 from .errors import require
 from .goals import Goal, a_condition, a_count, a_list, a_name, a_real
 from .limits import Expander, limit
@@ -7,6 +10,11 @@ from .signs import ALLOWED, NEGATIVE, NON_POSITIVE
 from .terms import Term, relation, substitute
 
 MAX_LENGTH = 16
+
+
+@lru_cache(maxsize=32)  # a search asks once to choose the length, and again to apply the rule
+def _limit(context: Context, name: str, end: Term | None, side: int, length: int, f: Term) -> tuple[Term, bool]:
+    return limit(Expander(context, name, end, side, length), f)
 
 
 class Fibre:
@@ -51,7 +59,7 @@ class Fibre:
         if a_count(length, MAX_LENGTH) == 0 and end is not None:
             return Goal(base.hypotheses, relation(substitute(self.f.term, {self.name: end}), sign, 0))
         require(length > 0 and self.is_open(side), "an expansion is for an open or infinite end")
-        value, unbounded = limit(Expander(base.context, self.name, end, side, length), self.f.term)
+        value, unbounded = _limit(base.context, self.name, end, side, length, self.f.term)
         return Goal(base.hypotheses, relation(value, ">" if unbounded else sign, 0))
 
     def end_sign(self, side: int, inside: str) -> str:

@@ -77,9 +77,10 @@ def _compare(site: Site, a: Poly, b: Poly, function: str | Term) -> Iterator[Mov
         if weak := [g for g in factors if site.context.sign(g) in (NON_NEGATIVE, NON_POSITIVE)]:
             yield Move(split(weak[0].term), weight=own_weight(site) - 2)
             return
-        left = [atom for g in factors if len(g) > 1 for atom, _ in g.generators if not atom.constant]
-        clean = function == "ln" and all(atom.term.op != "exp" for atom in left)
-        yield Move(Plan("increasing", (function, large.term, small.term)), bias=-14 * clean)
+        left = [atom for g in factors for atom, _ in g.generators if len(g) > 1 or atom.term.op != "exp"]
+        clean = function == "ln" and all(atom.constant or atom.radicand or not atom.term.args for atom in left)
+        plan = Plan("increasing", (function, large.term, small.term))
+        yield Move(plan, weight=own_weight(site) - 30 if clean else None)  # logarithms differentiate away
 
 
 def _exponentiate(site: Site) -> Iterator[Move]:

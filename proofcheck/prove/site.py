@@ -16,7 +16,7 @@ from ..kernel.evidence import Point
 from ..kernel.goals import Goal
 from ..kernel.polynomials import Poly, expand, factor
 from ..kernel.signs import NULL, STRICT, difference, power_signs, product_signs, sign_of
-from ..kernel.terms import Statement, Term, rational, relation, variable
+from ..kernel.terms import Statement, Term, rational, relation, subterms, variable
 from .samples import Samples
 from .solving import linear_parts, names_in
 
@@ -55,7 +55,7 @@ class Guide(ABC):
     def samples(self, hypotheses: tuple[Term, ...]) -> Samples:
         if hypotheses not in self._samples:
             self._samples[hypotheses] = samples = Samples(hypotheses)
-            self.spend(samples.work * (10 + sum(h.size for h in hypotheses)) / 800)
+            self.spend(samples.work * (10 + sum(1 for _ in subterms(*hypotheses))) / 900)
         return self._samples[hypotheses]
 
     def free_memory(self) -> None:

@@ -101,7 +101,8 @@ def factorise(site: Site) -> list[Move] | None:
     core = unknown[0][0].times(side)
     if site.goal.conclusion is relation(core.term, site.relation, 0):
         return None
-    site.guide.divisors.setdefault(core, expand(ratio.bottom))
+    bottom = expand(ratio.bottom)
+    site.guide.divisors.setdefault(core, bottom.over(known.top) or bottom)
     return [Move(Plan("product", ((known.times(side).term, core.term),)), weight=0, exact=True)]
 
 
