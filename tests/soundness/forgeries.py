@@ -81,6 +81,8 @@ def _places(holder, key):
 def _scramble(draw, fields, *names):
     """Replace, remove or copy one JSON value somewhere in these fields."""
     places = [place for name in names if name in fields for place in _places(fields, name)]
+    if not places:  # an earlier change removed them
+        return
     holder, key = draw.choice(places)
     old, kind = holder[key], draw.random()
     alike = [value for h, k in places if type(value := h[k]) is type(old)]

@@ -17,13 +17,14 @@ from proofcheck.kernel.normal import SignNeeded, Undefined
 from proofcheck.kernel.points import judge
 from proofcheck.kernel.polynomials import PRINTED
 from proofcheck.kernel.signs import NEGATIVE, NULL, POSITIVE
-from proofcheck.kernel.terms import ONE, PI, RELATIONS, ZERO, Statement, call, relation, total
+from proofcheck.kernel.terms import ONE, PI, RELATIONS, ZERO, Statement, call, relation, subterms, total
 
 from . import drawing, oracle
 from .drawing import SMOOTH, Fault, N, X, Y, expect, written
 from .oracle import NoValue, Unsure, approximately, mp
 
 BITS = {-1: NEGATIVE, 0: NULL, 1: POSITIVE}
+SLOW = written(Fraction(1, 101))  # exp(x^(1/101)) overtakes x only far beyond what can be sampled
 
 
 def value_or_none(term, at):
@@ -92,9 +93,10 @@ def lower_bound(draw, _):
 def check_slope(term, slope, at):
     """The difference quotients from both sides tend to the slope."""
     here, claimed = oracle.value(term, at), approximately(slope)
+    scale = min(abs(at["x"]) or oracle.ONE, oracle.ONE)  # sin(1/x) needs a step far below x^2
     for side in (1, -1):
         gaps = []
-        for step in (Fraction(side, 2**150), Fraction(side, 2**190)):
+        for step in (scale * side / 2**150, scale * side / 2**190):
             there = value_or_none(term, at | {"x": at["x"] + step})
             expect(there is not None, "not defined on both sides", term, at)
             gap = oracle.sub(oracle.div(oracle.sub(there, here), step), slope)
@@ -195,6 +197,9 @@ def expansion(draw, _):
     at, side = drawing.point(draw, 0), draw.choice([1, -1])
     end = draw.choice([None, None, ZERO, ZERO, written(draw.choice(drawing.PLAIN)), Y])
     term, length = drawing.term(draw, draw.randint(1, 4), (X, X, X, Y), [*SMOOTH, "polygamma"]), draw.randint(1, 6)
+
+    if SLOW in subterms(term):
+        raise Unsure
 
     def near(bits):
         large = Fraction(2**bits)
