@@ -39,6 +39,12 @@ def instances(lemma: Statement, terms: list[Term]) -> Iterator[dict[str, Term]]:
                 yield values
 
 
+def _seems_true(site: Site, link: Term) -> bool:
+    if link.label == ("!=",):
+        return bool(site.seen(difference(link)[0]))
+    return link.op == "integer" or link.op == "chain" and not site.samples.failures(link)
+
+
 def _applicable(site: Site, terms: list[Term]) -> Iterator[tuple[tuple[Argument, ...], list[Term]]]:
     """The arguments of each lemma step whose conditions seem to hold, and the links that it gives."""
     for name, lemma in site.guide.lemmas.items():
@@ -46,21 +52,24 @@ def _applicable(site: Site, terms: list[Term]) -> Iterator[tuple[tuple[Argument,
             continue
         for chosen, values in {pairs(values): values for values in instances(lemma, terms)}.items():
             conditions = [substitute(link, values) for condition in lemma.conditions for link in links(condition)]
-            if all(c.op == "integer" or c.op == "chain" and not site.samples.failures(c) for c in conditions):
+            if all(_seems_true(site, condition) for condition in conditions):
                 yield (name, chosen), links(substitute(lemma.claim, values))
 
 
 def lemma_abstractions(site: Site) -> Iterator[Move]:
-    """Know nothing of a special function's value but what one lemma says of it."""
-    given = [site.goal.conclusion, *site.hypotheses]
-    calls = [part for part in subterms(*given) if part.op in _SPECIAL and part.free]
+    """Know nothing of a special function's value but what one lemma says of it. The plainer the bound, the better."""
+    calls = [part for part in subterms(site.goal.conclusion, *site.hypotheses) if part.op in _SPECIAL and part.free]
+    if (key := (site.goal.conclusion, *calls)) in site.guide.abstracted:
+        return  # a case of a goal to which this was offered
+    site.guide.abstracted.add(key)
     for arguments, facts in _applicable(site, calls):
-        site.guide.spend(0.2)
         named = [part for part in subterms(*facts) if part in calls]
-        with suppress(Rejected):
-            goal = site.goal.assuming(*facts)
-            if plan := forget(site, goal, named):
-                yield Move(Plan("lemma", arguments, (plan,)), weight=3 + sum(fact.size for fact in facts) / 8)
+        others = [part for part in subterms(*facts) if part.op in FUNCTIONS and part.free and part not in named]
+        if all(part.op not in _SPECIAL for part in others):
+            site.guide.spend(0.2)
+            with suppress(Rejected):
+                if plan := forget(site, site.goal.assuming(*facts), named):
+                    yield Move(Plan("lemma", arguments, (plan,)), weight=2 * len(others) - 3 + facts[0].size / 10)
 
 
 def lemma_moves(site: Site) -> Iterator[Move]:

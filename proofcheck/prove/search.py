@@ -20,12 +20,6 @@ class Attempt:
     suspects: list[Point] = field(default_factory=list)  # points at which the statement may fail
 
 
-def prove_goal(goal: Goal, lemmas: Mapping[str, Statement], seconds: float, steps: int | None = None) -> Attempt:
-    search = Search(lemmas, seconds, steps)
-    proof = search.solve(goal)
-    return Attempt(proof, None if proof else search.open_goal)
-
-
 def needs_sums(*terms: Term) -> bool:
     return any(part.op in ("entry", "sum", "integral", "all", "implies") for part in subterms(*terms))
 

@@ -45,6 +45,7 @@ class Guide(ABC):
         self.tidied: set[tuple[tuple[Term, ...], frozenset[str]]] = set()
         self.solving: set[tuple[Term, Poly]] = set()  # a hypothesis, and a solved form of it that is being proved
         self.facts: set[Term] = set()  # hypotheses that were proved for the kernel's sake, and cut nothing off
+        self.abstracted: set[tuple[Term, ...]] = set()  # a conclusion, and the calls that lemmas were tried on
         self.suspects: list[Point] = []
         self._samples: dict[tuple[Term, ...], Samples] = {}
 
