@@ -41,7 +41,8 @@ class Axis:
         return (scale(values) - scale(self.low)) / (scale(self.high) - scale(self.low))
 
     def grid(self, count: int) -> Array:
-        values = (np.geomspace if self.logarithmic else np.linspace)(self.low, self.high, count)
+        ends = (self.low, self.high)
+        values = np.geomspace(*ends, count) if self.logarithmic else np.linspace(*ends, count)
         return np.unique(np.rint(values)) if self.whole else values
 
     def ticks(self) -> list[float]:
