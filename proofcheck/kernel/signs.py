@@ -24,6 +24,9 @@ def flipped(signs: int) -> int:
     return signs & NULL | (signs & NEGATIVE) << 2 | (signs & POSITIVE) >> 2
 
 
+MIRRORED = {sign: SPELLED[flipped(signs)] for sign, signs in ALLOWED.items()}  # a < b is b > a
+
+
 def product_signs(a: int, b: int) -> int:
     return (b if a & POSITIVE else 0) | (flipped(b) if a & NEGATIVE else 0) | a & NULL
 

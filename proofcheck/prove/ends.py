@@ -26,8 +26,7 @@ def _near(x: Term, point: Term, side: int, plan: Plan | None) -> Plan:
 def flat_end(site: Site) -> Iterator[Move]:
     """At an end where f has a zero of high order, differentiate until it is gone; then bisection works nearby."""
     side, context, x = site.stuck_end, site.context, variable(site.names[0])
-    ends = ends_of(site, x.label)
-    if not side or len(ends[side]) != 1:
+    if not side or len((ends := ends_of(site, x.label))[side]) != 1:
         return
     (end, is_open), f, order = ends[side][0], Ratio(site.poly), 0
     while context.normal(substitute(f.term, {x.label: end})).is_zero:
@@ -62,8 +61,8 @@ def _terms(poly: Poly) -> list[Poly]:
 
 def dominant_term(site: Site) -> Iterator[Move]:
     """Near an end one positive term may outweigh all the negative ones, and then each is compared with it alone."""
-    side, x, terms = site.stuck_end, variable(site.names[0]), _terms(site.poly)
-    if not side or not 2 < len(terms) <= 40:
+    side, x = site.stuck_end, variable(site.names[0])
+    if not side or not 2 < len(terms := _terms(site.poly)) <= 40:
         return
     table = zip(map(float, site.samples(x)), *map(site.samples.values, terms))
     rows = sorted((row for row in table if all(v > 0 or v < 0 for v in row[1:])), key=lambda row: side * row[0])

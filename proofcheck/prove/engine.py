@@ -187,10 +187,10 @@ class Search(Guide):
             fresh = [hole for hole in holes if hole.conclusion is not goal.conclusion or move.doubtful]
             if goal in holes or any(self.seems_false(hole) for hole in fresh if self.is_sampled(hole)):
                 return None
-            if move.weight is not None:
-                return None if any(map(self._hopeless, fresh)) else Option(plan, holes, move.weight, decisive)
             if any(map(self._hopeless, fresh)):
                 return None
+            if move.weight is not None:
+                return Option(plan, holes, move.weight, decisive)
             weights = {hole: goal_weight(Site(hole, self)) for hole in holes if not self._node(hole).proof}
         except Rejected:
             return None

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from ..kernel.errors import Rejected
 from ..kernel.evidence import Point, Proof
 from ..kernel.goals import Goal
+from ..kernel.polynomials import OPAQUE
 from ..kernel.replay import goals_of
 from ..kernel.terms import Statement, Term, subterms
 from .engine import Search
@@ -21,7 +22,7 @@ class Attempt:
 
 
 def needs_sums(*terms: Term) -> bool:
-    return any(part.op in ("entry", "sum", "integral", "all", "implies") for part in subterms(*terms))
+    return any(part.op in (*OPAQUE, "all", "implies") for part in subterms(*terms))
 
 
 def prove(

@@ -10,7 +10,7 @@ from ..kernel.goals import Goal
 from ..kernel.normal import SignNeeded
 from ..kernel.polynomials import Factors, Poly, expand, factor
 from ..kernel.ratios import Ratio
-from ..kernel.signs import ANY, NON_ZERO, NULL, POSITIVE, STRICT, difference, power_signs
+from ..kernel.signs import ANY, MIRRORED, NON_ZERO, NULL, POSITIVE, STRICT, difference, power_signs
 from ..kernel.terms import Term, call, relation, substitute, variable
 from .plans import Move, Plan, have, instance, negated, split
 from .samples import Samples
@@ -18,8 +18,6 @@ from .site import Site
 from .solving import linear_parts, names_in
 from .weights import own_weight, weight
 from .zeros import zeros_of
-
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def settle(site: Site, need: SignNeeded, samples: Samples | None = None) -> Iterator[Move]:
@@ -58,9 +56,9 @@ def either_branch(site: Site) -> Iterator[Move]:
     """u <= max(a, b) says that u <= a or u <= b. Splitting on u - a is often simpler than splitting on a - b."""
     link, (u, a, b) = site.goal.conclusion, map(variable, "uab")
     sign = link.label[0]
-    for side, (own, other) in ((sign, link.args), (_MIRRORED.get(sign), link.args[::-1])):
+    for side, (own, other) in ((sign, link.args), (MIRRORED[sign], link.args[::-1])):
         extreme = "max" if side in ("<", "<=") else "min"
-        if side not in _MIRRORED or other.op != extreme or len(other.args) != 2 or other.size <= 3:
+        if side in ("==", "!=") or other.op != extreme or len(other.args) != 2 or other.size <= 3:
             continue
         values = dict(zip("uab", (own, *other.args)))
         whole = Term("chain", tuple(u if part is own else call(extreme, a, b) for part in link.args), link.label)

@@ -13,13 +13,12 @@ from ..kernel.errors import Rejected
 from ..kernel.functions import literal
 from ..kernel.polynomials import NOUGHT, UNITY, Poly, factor
 from ..kernel.ratios import Ratio
-from ..kernel.signs import ANY, NON_POSITIVE, among
+from ..kernel.signs import ANY, MIRRORED, NON_POSITIVE, among
 from ..kernel.terms import ONE, ZERO, E, Term, call, rational, relation
 
 _LARGEST = 3000  # nodes of a term that is worth the trouble
 _VALUES = {call("ln", 1): ZERO, call("ln", E): ONE, call("sqrt", 0): ZERO, call("sqrt", 1): ONE, call("cos", 0): ONE}
 _VALUES |= {call(name, 0): ZERO for name in ["sin", "tan", "asin", "atan", "sinh", "tanh", "erf", "abs"]}
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 Product = tuple[fmpq, dict[Term, int]]  # a number, and the power of each other factor
 
@@ -58,9 +57,9 @@ def balanced(link: Term) -> Term:
     if len(moving) == 1 and len(parts) > 1:  # x + 1 < 0 as x < -1
         number, powers = moving[0]
         rest = _sum([(-other / number, its) for other, its in parts if its is not powers])
-        return relation(_product(fmpq(1), powers), link.label[0] if number > 0 else _MIRRORED[link.label[0]], rest)
+        return relation(_product(fmpq(1), powers), link.label[0] if number > 0 else MIRRORED[link.label[0]], rest)
     if right.free and not left.free:
-        return relation(right, _MIRRORED[link.label[0]], left)
+        return relation(right, MIRRORED[link.label[0]], left)
     return relation(left, link.label[0], right)
 
 

@@ -5,13 +5,13 @@ from functools import reduce
 from operator import mul
 
 from ..kernel.printer import show
+from ..kernel.signs import MIRRORED
 from ..kernel.terms import EXTENDED, ONE, ZERO, Term, links, relation, subterms
 from .expressions import ambiguous, binding, build, domain, integers, members
 from .nodes import TOUCHING, Node, at, descend, error
 from .scope import Scope
 
 _BELOW = ("<", "<=")
-_TURNED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 _QUALITIES = {"positive": "> 0", "nonnegative": ">= 0", "negative": "< 0", "natural": "integer, >= 0", "real": ""}
 _QUALITIES |= {"integer": "integer", "integers": "integer", "reals": ""}
 _SETS = {
@@ -123,7 +123,7 @@ def _bounds(parts: Sequence[Node], scope: Scope) -> list[Term]:
 def _between(low: Term | None, signs: Sequence[str], subject: Term, high: Term | None) -> list[Term]:
     if low and high:
         return [Term("chain", (low, subject, high), tuple(signs))]
-    return [relation(subject, _TURNED[signs[0]], low)] if low else [relation(subject, signs[1], high)] if high else []
+    return [relation(subject, MIRRORED[signs[0]], low)] if low else [relation(subject, signs[1], high)] if high else []
 
 
 def _member(subject: Term, where: Node, scope: Scope) -> list[Term]:
@@ -163,7 +163,7 @@ def _refuse_shared_bounds(parts: Sequence[Node], group: list[list[Term]], found:
         ]
         if last == first + 1 and (low.free or high.free or any(p in link.args or q in link.args for link in others)):
             continue
-        made[0] = relation(p, _TURNED[left.label[0]], low)  # so that the echo is beyond doubt
+        made[0] = relation(p, MIRRORED[left.label[0]], low)  # so that the echo is beyond doubt
         if parts[2 * first + 1].kind == "COMMA":
             both = ", ".join(show(Term("chain", (low, name, high), left.label + right.label)) for name in (p, q))
             raise ambiguous(f"'{both}'", f"'{show(made[0])}, {show(right)}'", parts[2 * first], parts[2 * last])
