@@ -4,29 +4,29 @@ from importlib import import_module
 
 TYPE_CHECKING = False  # importing `typing` or anything else here would slow every pytest run, claims or none
 if TYPE_CHECKING:
-    from .api import check as check
-    from .claim import Assumption as Assumption
-    from .claim import Cases as Cases
-    from .claim import Claim as Claim
-    from .claim import Have as Have
-    from .claim import Induction as Induction
-    from .claim import Step as Step
-    from .constants import best as best
-    from .repairing import repairs as repairs
-    from .result import Result as Result
-    from .syntax import ReadError as ReadError
-    from .verification import verify as verify
+    from proofcheck.api import check as check
+    from proofcheck.claims.claim import Assumption as Assumption
+    from proofcheck.claims.claim import Cases as Cases
+    from proofcheck.claims.claim import Claim as Claim
+    from proofcheck.claims.claim import Have as Have
+    from proofcheck.claims.claim import Induction as Induction
+    from proofcheck.claims.claim import Step as Step
+    from proofcheck.claims.result import Result as Result
+    from proofcheck.constants.best import best as best
+    from proofcheck.constants.repairs import repairs as repairs
+    from proofcheck.engine.verification import verify as verify
+    from proofcheck.syntax import ReadError as ReadError
 
 __version__ = "0.1.0"
 
 _HOMES = {
-    **dict.fromkeys(["Assumption", "Cases", "Claim", "Have", "Induction", "Step"], "claim"),
+    **dict.fromkeys(["Assumption", "Cases", "Claim", "Have", "Induction", "Step"], "claims.claim"),
     "ReadError": "syntax",
-    "Result": "result",
-    "best": "constants",
+    "Result": "claims.result",
+    "best": "constants.best",
     "check": "api",
-    "repairs": "repairing",
-    "verify": "verification",
+    "repairs": "constants.repairs",
+    "verify": "engine.verification",
 }
 __all__ = sorted(_HOMES)
 

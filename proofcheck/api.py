@@ -5,17 +5,17 @@ import time
 from dataclasses import replace
 from typing import Any
 
-from . import runner
-from .certificate import digest
-from .certificate.folder import Folder
-from .checking import examine_links
-from .claim import Assumption, Claim
-from .kernel.printer import show
-from .kernel.terms import links
-from .result import InputError, Result
-from .runner import Options, with_lemmas
-from .settings import STATEMENT_SECONDS, Settings
-from .workers import Stopped, Workers, available_cores
+from proofcheck.certificate import digest
+from proofcheck.certificate.folder import Folder
+from proofcheck.claims.claim import Assumption, Claim
+from proofcheck.claims.result import InputError, Result
+from proofcheck.engine import runner
+from proofcheck.engine.examination import examine_links
+from proofcheck.engine.runner import Options, with_lemmas
+from proofcheck.engine.settings import STATEMENT_SECONDS, Settings
+from proofcheck.engine.workers import Stopped, Workers, available_cores
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import links
 
 _LINK_SECONDS = 3.0
 
@@ -35,7 +35,7 @@ def check(
     """
     options = Options(timeout, seed, out=None if out is None else Folder(out))
     if isinstance(claim, Claim | Assumption):
-        from .falsify import instances, screen  # noqa: F401  (once here, and not in the workers of every call)
+        from proofcheck.falsify import instances, screen  # noqa: F401  (once here, and not in the workers of every call)
 
         claims = with_lemmas([claim])
         with Workers(min(jobs or available_cores(), len(claims)), claims) as workers:

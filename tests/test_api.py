@@ -66,7 +66,7 @@ def test_the_limits_hold_from_python_too(tmp_path):
 @pytest.mark.parametrize("words", [["script.py"], ["-c", "import script"]], ids=["run", "imported"])
 def test_a_script_needs_no_main_guard(start_method, words, tmp_path):
     (tmp_path / "script.py").write_text(
-        f"import proofcheck.workers\nproofcheck.workers._start_method = {start_method!r}\n"
+        f"import proofcheck.engine.workers\nproofcheck.engine.workers._start_method = {start_method!r}\n"
         "def point(): return {'x': -7}\n"
         "print(proofcheck.check(proofcheck.Claim('slip', 'x > 0', witness=point)).witness)"
     )

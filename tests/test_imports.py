@@ -12,16 +12,16 @@ from tests.command import ROOT
 # From the ground up. A part imports from its own floor and from those below.
 FLOORS = [
     "kernel",
-    "syntax",
-    "claim notebook",
-    "prove falsify identities",
-    "certificate result verdicts declarations settings checking",
+    "syntax certificate claims",
+    "numeric symbolic",
+    "prove falsify",
     "models",
     "lemmas sources",
-    "workers schedule verification runner constants repairing",
+    "engine",
+    "constants",
     "api",
     "report",
-    "commands cli __main__ pytest_plugin pytest_items __init__",
+    "cli pytest_plugin __main__ __init__",
 ]
 FLOOR_OF = {part: floor for floor, parts in enumerate(FLOORS) for part in parts.split()}
 MODULES = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in ROOT.glob("proofcheck/**/*.py")}

@@ -7,10 +7,10 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from ..kernel.errors import Rejected, require, within
-from ..kernel.evidence import Argument, Point, Proof
-from ..kernel.printer import decimal
-from ..kernel.terms import MAX_BITS, MAX_DEPTH, Statement, Term, subterms, variable
+from proofcheck.kernel.errors import Rejected, require, within
+from proofcheck.kernel.evidence import Argument, Point, Proof
+from proofcheck.kernel.language.printer import decimal
+from proofcheck.kernel.language.terms import MAX_BITS, MAX_DEPTH, Statement, Term, subterms, variable
 
 MAX_TERMS = 500_000
 MAX_RULES = 200_000

@@ -7,7 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from ..kernel.errors import Rejected
+from proofcheck.kernel.errors import Rejected
+
 from .schema import MAX_BYTES, Certificate, digest, dumps, loads
 
 _OPENING = re.compile(rb'\{\s*"format": 1,\s*"name": ')

@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from ..kernel.errors import Rejected, within
+from proofcheck.kernel.errors import Rejected, within
+
 from .encoding import Inference, Node
 
 MAX_BYTES = 32 * 2**20

@@ -9,14 +9,15 @@ from typing import Any
 
 from flint import arb
 
-from ..kernel.evidence import Point
-from ..kernel.terms import Statement, Term
-from .charts import chart_of, charts_of
+from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.terms import Statement, Term
+from proofcheck.numeric.evaluator import HIGH, Gauge, Position
+from proofcheck.numeric.problem import Fact, Problem, guards
+from proofcheck.numeric.regions import chart_of, charts_of
+
 from .descent import Descent
-from .gauge import HIGH, Gauge, Position
-from .hunt import Found, Hunt
-from .needles import explore, go_far, visit_faces
-from .problem import Fact, Problem, guards
+from .extremes import explore, go_far, visit_faces
+from .search import Found, Hunt
 from .simple import Shapes, random_position, try_simple
 
 WORK = 120_000  # for one round on a scalar statement
@@ -187,8 +188,9 @@ class _Assault(Hunt):
 
     def second_opinion(self, shapes: Shapes, seed: int) -> None:
         """Descend once more in mpmath, and let Hypothesis choose instances for it."""
+        from proofcheck.numeric.with_mpmath import Precise
+
         from .instances import Instances
-        from .precise import Precise
 
         if self.lowest is not None:
             _, gauge, start, link = self.lowest

@@ -8,9 +8,9 @@ from typing import Any
 
 from flint import arb, ctx
 
-from ..kernel.terms import Term, rational
-from .balls import NOUGHT, UNIT, constant, fraction, magnitude
-from .gauge import HIGH, Gauge, Position
+from proofcheck.kernel.language.terms import Term, rational
+from proofcheck.numeric.evaluator import HIGH, Gauge, Position
+from proofcheck.numeric.with_arb import NOUGHT, UNIT, constant, fraction, magnitude
 
 Height = Callable[[Position, int], arb]  # a position and the bits of accuracy wanted; HIGH where there is no value
 BLOCK = 7  # Newton's method moves at most this many coordinates at a time

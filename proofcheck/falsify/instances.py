@@ -17,11 +17,12 @@ from hypothesis import Phase, Verbosity, find, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky, NoSuchExample, Unsatisfiable
 
-from .charts import Axis, chart_of
-from .gauge import HIGH, LOW, Gauge, Position
-from .hunt import Hunt
-from .precise import Precise
-from .problem import Problem
+from proofcheck.numeric.evaluator import HIGH, LOW, Gauge, Position
+from proofcheck.numeric.problem import Problem
+from proofcheck.numeric.regions import Axis, chart_of
+from proofcheck.numeric.with_mpmath import Precise
+
+from .search import Hunt
 from .simple import Shapes
 
 T = TypeVar("T")

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb
 
-from ..kernel.terms import Term, rational
-from .charts import Chart, Layout
-from .floats import FLOATS, Array
-from .gauge import Position
-from .program import run
+from proofcheck.kernel.language.terms import Term, rational
+from proofcheck.numeric.evaluator import Position
+from proofcheck.numeric.program import run
+from proofcheck.numeric.regions import Chart, Layout
+from proofcheck.numeric.with_numpy import FLOATS, Array
 
 BATCH = 4096
 CHAINS, BROOD, GENERATIONS = 40, 16, 7

@@ -10,14 +10,15 @@ from random import Random
 
 from flint import arb
 
-from ..kernel.errors import Rejected
-from ..kernel.evidence import Point
-from ..kernel.terms import ZERO, Statement, Term
-from .charts import Chart, chart_of, charts_of
-from .gauge import HIGH, LOW, Coordinate, Gauge, Interval, Position, Tally
-from .hunt import Hunt
-from .numbers import roundings
-from .problem import Problem, shape_statement, unroll
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.terms import ZERO, Statement, Term
+from proofcheck.numeric.evaluator import HIGH, LOW, Coordinate, Gauge, Interval, Position, Tally
+from proofcheck.numeric.numbers import roundings
+from proofcheck.numeric.problem import Problem, shape_statement, unroll
+from proofcheck.numeric.regions import Chart, chart_of, charts_of
+
+from .search import Hunt
 from .witness import simple_values
 
 _SPREAD = [arb(s) for s in (0, 1.1, -1.1, 3, -3, 7, -7)]

@@ -7,11 +7,11 @@ from itertools import islice
 
 from flint import arb, ctx
 
-from ..kernel.terms import Term, rational
-from .balls import fraction
-from .charts import Axis
-from .gauge import Coordinate, Gauge, Interval, Position
-from .numbers import SIMPLE, approximations, length
+from proofcheck.kernel.language.terms import Term, rational
+from proofcheck.numeric.evaluator import Coordinate, Gauge, Interval, Position
+from proofcheck.numeric.numbers import SIMPLE, approximations, length
+from proofcheck.numeric.regions import Axis
+from proofcheck.numeric.with_arb import fraction
 
 Test = Callable[[Position], bool]
 _SIMPLE = [(rational(number), arb(number)) for number in SIMPLE]

@@ -5,7 +5,7 @@ Its fixed symbols are thereby safe: a lemma with N + 1 put for N asks for the cl
 
 from collections.abc import Collection, Iterable, Mapping
 
-from .terms import Statement, Term, links
+from .language.terms import Statement, Term, links
 
 REALS = Term("reals")
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .context import Context, context_of
+from .algebra.context import Context, context_of
+from .algebra.signs import NON_NEGATIVE, POSITIVE, SPELLED, difference
 from .errors import Rejected, require, within
-from .signs import NON_NEGATIVE, POSITIVE, SPELLED, difference
-from .terms import Term, links, relation
+from .language.terms import Term, links, relation
 
 MAX_HYPOTHESES = 400
 

@@ -9,15 +9,15 @@ from itertools import count, takewhile
 
 from flint import ctx, fmpq
 
-from .context import PRECISIONS, context_of
+from .algebra.context import PRECISIONS, context_of
+from .algebra.intervals import Encloser, Unclear, ball
+from .algebra.normal import Undefined
+from .algebra.signs import ALLOWED, ANY, NEGATIVE, NULL, POSITIVE, among
 from .errors import Rejected, require, within
 from .evidence import Point
-from .extended import check_conditions, evaluate, infinite_gap
-from .intervals import Encloser, Unclear, ball
-from .normal import Undefined
-from .printer import show
-from .signs import ALLOWED, ANY, NEGATIVE, NULL, POSITIVE, among
-from .terms import EXTENDED, Statement, Term, call, links, rational, relation, subterms, total
+from .language.printer import show
+from .language.terms import EXTENDED, Statement, Term, call, links, rational, relation, subterms, total
+from .rules.extended import check_conditions, evaluate, infinite_gap
 
 MAX_SUMMANDS = 100_000
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from inspect import signature
 
-from . import binders, boxes, calculus, extended, families, logic, sums
 from .errors import Rejected, require, within
 from .evidence import Evidence, Proof
 from .goals import Goal, defined
+from .language.terms import EXTENDED, FALSE, Statement, call, links
 from .points import Judgement, judge
-from .terms import EXTENDED, FALSE, Statement, call, links
+from .rules import binders, boxes, calculus, extended, families, logic, sums
 
 MAX_STEPS = 200_000
 

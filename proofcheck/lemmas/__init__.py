@@ -1,9 +1,9 @@
 """The built-in suite: every step of the lecture notes on Fano-type inequalities and sparse losses, a module a topic."""
 
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 
-from ..claim import Assumption, Claim
+from proofcheck.claims.claim import Assumption, Claim
 
 
 def suite() -> list[Claim | Assumption]:
@@ -16,7 +16,7 @@ def suite() -> list[Claim | Assumption]:
                 add(used)
             ordered[lemma] = None
 
-    for module in iter_modules(__path__, f"{__name__}."):
+    for module in sorted(walk_packages(__path__, f"{__name__}."), key=lambda module: module.name.rpartition(".")[2]):
         for value in vars(import_module(module.name)).values():
             if isinstance(value, Claim | Assumption):
                 add(value)

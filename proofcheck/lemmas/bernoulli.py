@@ -1,6 +1,7 @@
 """Step 2 of Fano's method: two lower bounds on the Bernoulli divergence kl."""
 
-from ..claim import Cases, Claim, Step
+from proofcheck.claims.claim import Cases, Claim, Step
+
 from .logarithm import ln_upper
 from .pinsker import PHI, STEP, kl_nonneg, phi_ge_log, pinsker, refined_pinsker
 

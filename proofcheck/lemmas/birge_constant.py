@@ -1,6 +1,7 @@
 """The constant in Birgé's form of Fano's inequality: 0.84 holds, and so does 0.743."""
 
-from ..claim import Cases, Claim, Have, Step
+from proofcheck.claims.claim import Cases, Claim, Have, Step
+
 from .bernoulli import kl_ge_entropy_form
 
 STEP = "Fano, Birgé's version"

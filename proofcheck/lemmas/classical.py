@@ -1,6 +1,6 @@
 """Standard bounds on the Bernoulli divergence. The notes do not use them; the search does, for users' statements."""
 
-from ..claim import Claim
+from proofcheck.claims.claim import Claim
 
 STEP = "Beyond the notes"
 WHERE = "for 0 <= p <= 1, 0 < q < 1"

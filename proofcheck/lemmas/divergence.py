@@ -4,7 +4,8 @@ A law is a density f under a measure mu, and KL(f, g) is the integral of rel_ent
 `K >= integral(...)` says that the integral exists and is finite; when it is infinite, these bounds say nothing.
 """
 
-from ..claim import Cases, Claim, Have, Step
+from proofcheck.claims.claim import Cases, Claim, Have, Step
+
 from .logarithm import tangent
 
 STEP = "Fano, step 1"

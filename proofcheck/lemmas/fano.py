@@ -1,6 +1,7 @@
 """Fano's inequalities: the reduction to two Bernoulli laws, the three conclusions, partitions, and Birgé's version."""
 
-from ..claim import Cases, Claim, Have, Step
+from proofcheck.claims.claim import Cases, Claim, Have, Step
+
 from .bernoulli import kl_ge_entropy_form
 from .birge_constant import birge_core, entropy_decreasing
 from .divergence import BERNOULLI, STEP, data_processing_variables, kl_convex_integral, tangent_rel_entr

@@ -1,6 +1,7 @@
 """Fano's bounds on p, from an upper bound K on kl(p, q), and when they say anything."""
 
-from ..claim import Claim, Have, Step
+from proofcheck.claims.claim import Claim, Have, Step
+
 from .bernoulli import kl_ge_linear, kl_ge_quadratic
 from .pinsker import STEP
 

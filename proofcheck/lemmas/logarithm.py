@@ -1,6 +1,6 @@
 """The facts about ln and exp on which everything else rests."""
 
-from ..claim import Claim, Step
+from proofcheck.claims.claim import Claim, Step
 
 ln_upper = Claim("ln-upper", "ln(x) <= x - 1 for x > 0", step="background")
 

@@ -1,6 +1,7 @@
 """The divergence of mixtures and of products: joint convexity, the chain rule, the best Q, and additivity."""
 
-from ..claim import Cases, Claim, Have, Step
+from proofcheck.claims.claim import Cases, Claim, Have, Step
+
 from .divergence import gibbs, log_sum, tangent_rel_entr
 
 BEST_Q = "Fano, the best Q"

@@ -1,6 +1,7 @@
 """Pinsker's inequality for Bernoulli laws, and its refinement with the best factor phi(q)."""
 
-from ..claim import Cases, Claim, Step
+from proofcheck.claims.claim import Cases, Claim, Step
+
 from .logarithm import ln_sinh
 
 STEP = "Fano, step 2"

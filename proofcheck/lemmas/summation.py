@@ -1,6 +1,6 @@
 """Plain facts about finite sums, for derivations to cite where the terms are long."""
 
-from ..claim import Claim
+from proofcheck.claims.claim import Claim
 
 term_le_sum = Claim(
     "term-le-sum",

@@ -1,6 +1,7 @@
 """Convexity, data processing and the chain rule for mixtures, on a space of two points."""
 
-from ..claim import Cases, Claim, Have, Step
+from proofcheck.claims.claim import Cases, Claim, Have, Step
+
 from .bernoulli import kl_definition
 from .divergence import STEP, tangent_rel_entr
 

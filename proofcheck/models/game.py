@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from flint import arb, fmpq
 
-from ..kernel.errors import within
+from proofcheck.kernel.errors import within
 
 Outcome = TypeVar("Outcome")
 Vector = tuple[int, ...]

@@ -10,7 +10,8 @@ from math import comb, factorial, log, prod, sqrt
 
 from flint import fmpq
 
-from ..kernel.errors import within
+from proofcheck.kernel.errors import within
+
 from .game import MAX_LISTED, Game, History, divergence, totals
 from .minimax import minimax_regret
 from .weights import fixed_rate, worst_play

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from flint import fmpq
 
-from ..kernel.errors import within
+from proofcheck.kernel.errors import within
+
 from .game import Game, History, Strategy, Vector, totals
 
 MAX_ROUNDS = 500

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from flint import arb
 
-from ..kernel.errors import within
+from proofcheck.kernel.errors import within
+
 from .game import MAX_LISTED, Game, History, Vector, expected_loss
 
 Rates = Callable[[int], arb]  # the round, from 1 -> its learning rate

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from ..kernel.errors import Rejected
-from ..kernel.goals import Goal
-from ..kernel.polynomials import OPAQUE
-from ..kernel.signs import SPELLED, difference
-from ..kernel.terms import FUNCTIONS, Term, call, fresh, relation, subterms, variable
+from proofcheck.kernel.algebra.polynomials import OPAQUE
+from proofcheck.kernel.algebra.signs import SPELLED, difference
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import FUNCTIONS, Term, call, fresh, relation, subterms, variable
+
+from .goal_state import Site, names_of
 from .plans import Move, Plan, instance, keep
-from .site import Site, names_of
 from .weights import own_weight
 
 

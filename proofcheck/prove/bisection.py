@@ -8,17 +8,18 @@ from itertools import product
 
 from flint import arb, ctx
 
-from ..kernel.boxes import Box, Pieces, halves
-from ..kernel.errors import Rejected
-from ..kernel.evidence import Proof
-from ..kernel.functions import derivative
-from ..kernel.intervals import Encloser
-from ..kernel.polynomials import Atom
-from ..kernel.ratios import Ratio
-from ..kernel.terms import Term, rational, subterms, variable
+from proofcheck.kernel.algebra.intervals import Encloser
+from proofcheck.kernel.algebra.polynomials import Atom
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.language.functions import derivative
+from proofcheck.kernel.language.terms import Term, rational, subterms, variable
+from proofcheck.kernel.rules.boxes import Box, Pieces, halves
+
+from .goal_state import SeemsFalse, Site
 from .plans import Move, split
 from .samples import Table
-from .site import SeemsFalse, Site
 from .zeros import cut, simple_between
 
 BITS = 128

@@ -9,13 +9,14 @@ from itertools import product
 
 from flint import fmpq
 
-from ..kernel.errors import Rejected
-from ..kernel.polynomials import NOUGHT, UNITY, Poly
-from ..kernel.ratios import Ratio
-from ..kernel.signs import NON_NEGATIVE, NON_ZERO, NULL, POSITIVE, among
-from ..kernel.terms import Term
+from proofcheck.kernel.algebra.polynomials import NOUGHT, UNITY, Poly
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_ZERO, NULL, POSITIVE, among
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.terms import Term
+
+from .goal_state import Site
 from .plans import Move, Plan
-from .site import Site
 
 
 def two_parts(site: Site, rest: Term, bring: Plan | None = None, bias: float = 0) -> Iterator[Move]:

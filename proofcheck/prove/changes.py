@@ -9,15 +9,16 @@ from math import lcm
 
 from flint import arb_mat, fmpq
 
-from ..kernel.errors import Rejected
-from ..kernel.goals import Goal
-from ..kernel.polynomials import Atom, Poly
-from ..kernel.ratios import Ratio
-from ..kernel.signs import SPELLED
-from ..kernel.terms import PI, ZERO, Term, call, fresh, rational, relation, substitute, variable
+from proofcheck.kernel.algebra.polynomials import Atom, Poly
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.algebra.signs import SPELLED
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import PI, ZERO, Term, call, fresh, rational, relation, substitute, variable
+from proofcheck.symbolic.solving import logarithm_groups, moving, names_in, solutions
+
+from .goal_state import Site, names_of, open_part
 from .plans import Move, instance
-from .site import Site, names_of, open_part
-from .solving import logarithm_groups, moving, names_in, solutions
 from .weights import own_weight, weight
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..claim import Assumption, Instance, Values, exact
-from ..kernel import binders
-from ..kernel.errors import Rejected
-from ..kernel.evidence import Proof
-from ..kernel.families import family_instance, instantiate
-from ..kernel.terms import ONE, Statement, Term, subterms, variable
-from ..syntax import Let, ReadError, names_in, read_conditions, read_term
+from proofcheck.claims.claim import Assumption, Instance, Values, exact
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.language.terms import ONE, Statement, Term, subterms, variable
+from proofcheck.kernel.rules import binders
+from proofcheck.kernel.rules.families import family_instance, instantiate
+from proofcheck.syntax import Let, ReadError, names_in, read_conditions, read_term
+
 from .sums.script import Script, Solver
 
 Substitution = tuple[tuple[Term, Term], ...]

@@ -7,16 +7,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from ..claim import Assumption, Cases, Citation, Claim, Have, Induction, Instance, Part, Step
-from ..kernel import binders, logic
-from ..kernel.binders import body_at, composed, for_all, inside
-from ..kernel.evidence import Proof
-from ..kernel.goals import Goal
-from ..kernel.printer import show
-from ..kernel.replay import goals_of
-from ..kernel.signs import ALLOWED, among
-from ..kernel.terms import EXTENDED, FALSE, ONE, Statement, Term, call, links, relation, substitute
-from ..syntax import ReadError, names_in, read_step
+from proofcheck.claims.claim import Assumption, Cases, Citation, Claim, Have, Induction, Instance, Part, Step
+from proofcheck.kernel.algebra.signs import ALLOWED, among
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import EXTENDED, FALSE, ONE, Statement, Term, call, links, relation, substitute
+from proofcheck.kernel.replay import goals_of
+from proofcheck.kernel.rules import binders, logic
+from proofcheck.kernel.rules.binders import body_at, composed, for_all, inside
+from proofcheck.syntax import ReadError, names_in, read_step
+
 from .citations import Reader, cite_assumption, cite_lemma, consequence
 from .plans import EVIDENT, negated
 from .sums import sums_prover

@@ -7,12 +7,13 @@ from functools import reduce
 
 from flint import fmpq
 
-from ..kernel.polynomials import NOUGHT, Poly
-from ..kernel.ratios import Ratio
-from ..kernel.terms import Term, rational, substitute, variable
+from proofcheck.kernel.algebra.polynomials import NOUGHT, Poly
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.language.terms import Term, rational, substitute, variable
+
+from .goal_state import Site
 from .plans import Move, Plan
 from .samples import Table
-from .site import Site
 from .slopes import MAX_TERMS, bounds_on, ends_of
 from .weights import own_weight
 from .zeros import simple_between

@@ -11,13 +11,14 @@ from math import inf, log2
 
 from flint import ctx
 
-from ..kernel.errors import Rejected
-from ..kernel.evidence import Proof
-from ..kernel.goals import Goal
-from ..kernel.terms import Statement
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import Statement
+
+from .goal_state import Guide, OutOfBudget, SeemsFalse, Site
 from .plans import EVIDENT, Move, Plan, fill, unfold
 from .samples import BITS
-from .site import Guide, OutOfBudget, SeemsFalse, Site
 from .strategy import Tier, tiers
 from .tidying import is_evident
 from .weights import goal_weight

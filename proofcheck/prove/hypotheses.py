@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..kernel.errors import Rejected
-from ..kernel.goals import Goal
-from ..kernel.polynomials import factor
-from ..kernel.signs import NON_ZERO, NULL, STRICT
-from ..kernel.terms import Term, relation, variable
+from proofcheck.kernel.algebra.polynomials import factor
+from proofcheck.kernel.algebra.signs import NON_ZERO, NULL, STRICT
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import Term, relation, variable
+from proofcheck.symbolic.solving import linear_parts, names_in, solutions
+
+from .goal_state import Constraint, Site
 from .plans import EVIDENT, Move, Plan, have, keep, negated, split
-from .site import Constraint, Site
-from .solving import linear_parts, names_in, solutions
 from .weights import own_weight, weight
 
 

@@ -7,14 +7,15 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from ..kernel.errors import Rejected
-from ..kernel.normal import R0, R1
-from ..kernel.polynomials import Atom, Poly
-from ..kernel.ratios import Ratio
-from ..kernel.signs import NEGATIVE, POSITIVE
-from ..kernel.terms import call, variable
+from proofcheck.kernel.algebra.normal import R0, R1
+from proofcheck.kernel.algebra.polynomials import Atom, Poly
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.algebra.signs import NEGATIVE, POSITIVE
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.terms import call, variable
+
+from .goal_state import Site
 from .plans import Move, Plan
-from .site import Site
 from .weights import own_weight
 from .zeros import cut
 

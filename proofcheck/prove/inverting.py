@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import gcd
 
-from ..kernel.errors import Rejected
-from ..kernel.polynomials import NOUGHT, Atom, Poly, factor
-from ..kernel.ratios import Ratio
-from ..kernel.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, SPELLED, STRICT, among, flipped
-from ..kernel.terms import TWO, Term, call, rational, relation
+from proofcheck.kernel.algebra.polynomials import NOUGHT, Atom, Poly, factor
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, SPELLED, STRICT, among, flipped
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.terms import TWO, Term, call, rational, relation
+from proofcheck.symbolic.solving import logarithm_groups, moving
+
 from .bounding import two_parts
+from .goal_state import Site
 from .plans import Move, Plan, keep, split
-from .site import Site
-from .solving import logarithm_groups, moving
 from .weights import own_weight, weight
 
 

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ..kernel.errors import Rejected
-from ..kernel.evidence import Argument
-from ..kernel.polynomials import OPAQUE
-from ..kernel.signs import NULL, difference
-from ..kernel.terms import EXTENDED, FUNCTIONS, Statement, Term, links, substitute, subterms
+from proofcheck.kernel.algebra.polynomials import OPAQUE
+from proofcheck.kernel.algebra.signs import NULL, difference
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Argument
+from proofcheck.kernel.language.terms import EXTENDED, FUNCTIONS, Statement, Term, links, substitute, subterms
+
 from .abstraction import forget
 from .bounding import use_fact
+from .goal_state import Site
 from .plans import Move, Plan, pairs
-from .site import Site
 
 _SPECIAL = ("kl", "h", "rel_entr", "binomial", "factorial", "gamma", "erf", "erfc")
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..kernel.evidence import Argument, Proof
-from ..kernel.goals import Goal
-from ..kernel.replay import subgoals
-from ..kernel.signs import ALLOWED, ANY, SPELLED
-from ..kernel.terms import Statement, Term, relation, variable
+from proofcheck.kernel.algebra.signs import ALLOWED, ANY, SPELLED
+from proofcheck.kernel.evidence import Argument, Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import Statement, Term, relation, variable
+from proofcheck.kernel.replay import subgoals
 
 EVIDENT = Proof("evident")
 

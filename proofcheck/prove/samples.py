@@ -11,13 +11,13 @@ from statistics import NormalDist
 
 from flint import arb
 
-from ..kernel import intervals
-from ..kernel.context import Bound, context_of
-from ..kernel.functions import DEFINITIONS, literal
-from ..kernel.polynomials import Atom, Poly, power_term
-from ..kernel.ratios import Ratio
-from ..kernel.signs import NEGATIVE, NULL, POSITIVE, difference
-from ..kernel.terms import Term, variable
+from proofcheck.kernel.algebra import intervals
+from proofcheck.kernel.algebra.context import Bound, context_of
+from proofcheck.kernel.algebra.polynomials import Atom, Poly, power_term
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.algebra.signs import NEGATIVE, NULL, POSITIVE, difference
+from proofcheck.kernel.language.functions import DEFINITIONS, literal
+from proofcheck.kernel.language.terms import Term, variable
 
 BITS = 256
 COUNT = 48

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ..kernel.errors import Rejected
-from ..kernel.evidence import Point, Proof
-from ..kernel.goals import Goal
-from ..kernel.polynomials import OPAQUE
-from ..kernel.replay import goals_of
-from ..kernel.terms import Statement, Term, subterms
+from proofcheck.kernel.algebra.polynomials import OPAQUE
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Point, Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import Statement, Term, subterms
+from proofcheck.kernel.replay import goals_of
+
 from .engine import Search
 
 

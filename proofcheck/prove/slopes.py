@@ -7,18 +7,19 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 
-from ..kernel.calculus import Fibre
-from ..kernel.errors import Rejected
-from ..kernel.goals import Goal
-from ..kernel.limits import TooShort
-from ..kernel.normal import SignNeeded, Undefined
-from ..kernel.polynomials import UNITY, Poly, expand, factor
-from ..kernel.ratios import Ratio
-from ..kernel.signs import NON_ZERO, NULL, POSITIVE, STRICT, difference
-from ..kernel.terms import Term, relation, variable
+from proofcheck.kernel.algebra.limits import TooShort
+from proofcheck.kernel.algebra.normal import SignNeeded, Undefined
+from proofcheck.kernel.algebra.polynomials import UNITY, Poly, expand, factor
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.algebra.signs import NON_ZERO, NULL, POSITIVE, STRICT, difference
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import Term, relation, variable
+from proofcheck.kernel.rules.calculus import Fibre
+from proofcheck.symbolic.solving import function_part, linear_parts, moving, names_in, quotient, solutions
+
+from .goal_state import Site, open_part
 from .plans import Move, Plan, split
-from .site import Site, open_part
-from .solving import function_part, linear_parts, moving, names_in, quotient, solutions
 from .splitting import enabling, guarded
 from .weights import hypotheses_weight, weight
 from .zeros import end_cuts, zeros_of

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from ..kernel.errors import Rejected
-from ..kernel.goals import Goal
-from ..kernel.normal import SignNeeded
-from ..kernel.polynomials import Factors, Poly, expand, factor
-from ..kernel.ratios import Ratio
-from ..kernel.signs import ANY, MIRRORED, NON_ZERO, NULL, POSITIVE, STRICT, difference, power_signs
-from ..kernel.terms import Term, call, relation, substitute, variable
+from proofcheck.kernel.algebra.normal import SignNeeded
+from proofcheck.kernel.algebra.polynomials import Factors, Poly, expand, factor
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.algebra.signs import ANY, MIRRORED, NON_ZERO, NULL, POSITIVE, STRICT, difference, power_signs
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import Term, call, relation, substitute, variable
+from proofcheck.symbolic.solving import linear_parts, names_in
+
+from .goal_state import Site
 from .plans import Move, Plan, have, instance, negated, split
 from .samples import Samples
-from .site import Site
-from .solving import linear_parts, names_in
 from .weights import own_weight, weight
 from .zeros import zeros_of
 

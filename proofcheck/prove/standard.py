@@ -6,15 +6,16 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from ..kernel.functions import asymptotic_sum
-from ..kernel.goals import Goal
-from ..kernel.polynomials import NOUGHT, UNITY, Atom, Poly
-from ..kernel.ratios import Ratio
-from ..kernel.terms import ONE, TWO, ZERO, E, Term, call, relation, substitute, variable
+from proofcheck.kernel.algebra.polynomials import NOUGHT, UNITY, Atom, Poly
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.functions import asymptotic_sum
+from proofcheck.kernel.language.terms import ONE, TWO, ZERO, E, Term, call, relation, substitute, variable
+from proofcheck.symbolic.solving import logarithm_groups
+
 from .bounding import two_parts, value_at
+from .goal_state import Site
 from .plans import Move, Plan, instance
-from .site import Site
-from .solving import logarithm_groups
 from .weights import own_weight
 from .zeros import end_cuts
 

@@ -7,19 +7,20 @@ from itertools import chain
 from math import inf
 from typing import NamedTuple
 
-from ..kernel.errors import Rejected
-from ..kernel.extended import extend
-from ..kernel.normal import SignNeeded
-from ..kernel.signs import NON_ZERO, NULL, difference
-from ..kernel.terms import Term, relation
+from proofcheck.kernel.algebra.normal import SignNeeded
+from proofcheck.kernel.algebra.signs import NON_ZERO, NULL, difference
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.terms import Term, relation
+from proofcheck.kernel.rules.extended import extend
+
 from . import abstraction, bounding, changes, hypotheses, tidying, zeros
 from .bisection import box_rounds
 from .ends import dominant_term, flat_end
+from .goal_state import Site
 from .integers import integer_moves
 from .inverting import inversions, invert_hypotheses
 from .library import lemma_abstractions, lemma_moves
 from .plans import EVIDENT, Move, Plan, have, keep
-from .site import Site
 from .slopes import Slope, plain_slopes, slope_moves
 from .splitting import either_branch, factorise, guarded, settle
 from .standard import envelopes, standard_bounds

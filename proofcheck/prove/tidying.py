@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from ..kernel.context import context_of
-from ..kernel.errors import Rejected
-from ..kernel.goals import Goal, defined
-from ..kernel.logic import evident
-from ..kernel.polynomials import factor
-from ..kernel.signs import NON_NEGATIVE, NON_POSITIVE, NULL, SPELLED, STRICT, among, product_signs
-from ..kernel.terms import Term, relation, subterms, variable
+from proofcheck.kernel.algebra.context import context_of
+from proofcheck.kernel.algebra.polynomials import factor
+from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_POSITIVE, NULL, SPELLED, STRICT, among, product_signs
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.goals import Goal, defined
+from proofcheck.kernel.language.terms import Term, relation, subterms, variable
+from proofcheck.kernel.rules.logic import evident
+from proofcheck.symbolic.solving import linear_parts, names_in, quotient
+
+from .goal_state import Constraint, Site, constraints_of
 from .plans import Plan, have, keep
-from .site import Constraint, Site, constraints_of
-from .solving import linear_parts, names_in, quotient
 
 
 def is_evident(goal: Goal) -> bool:

@@ -6,13 +6,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 from math import log2
 
-from ..kernel.errors import Rejected
-from ..kernel.normal import SignNeeded, Undefined
-from ..kernel.polynomials import Atom, Generator, Poly, factor
-from ..kernel.signs import STRICT, difference
-from ..kernel.terms import Term, relation, subterms
-from .site import Site, open_part
-from .solving import function_part, names_in
+from proofcheck.kernel.algebra.normal import SignNeeded, Undefined
+from proofcheck.kernel.algebra.polynomials import Atom, Generator, Poly, factor
+from proofcheck.kernel.algebra.signs import STRICT, difference
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.terms import Term, relation, subterms
+from proofcheck.symbolic.solving import function_part, names_in
+
+from .goal_state import Site, open_part
 
 HOPELESS = 1000
 VARIABLE = 14

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ..kernel.errors import Rejected
-from ..kernel.polynomials import Atom, Poly, factor
-from ..kernel.ratios import Ratio
-from ..kernel.signs import ANY, NULL
-from ..kernel.terms import ONE, PI, TWO, ZERO, Term, rational, variable
+from proofcheck.kernel.algebra.polynomials import Atom, Poly, factor
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.algebra.signs import ANY, NULL
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.terms import ONE, PI, TWO, ZERO, Term, rational, variable
+from proofcheck.symbolic.solving import moving, names_in, quotient, solutions
+
+from .goal_state import Site
 from .plans import Move, Plan, split
-from .site import Site
-from .solving import moving, names_in, quotient, solutions
 from .weights import own_weight, weight
 
 

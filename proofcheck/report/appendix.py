@@ -3,10 +3,11 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from .. import __version__
-from ..certificate import digest
-from ..result import Result
-from ..syntax.vocabulary import GREEK
+from proofcheck import __version__
+from proofcheck.certificate import digest
+from proofcheck.claims.result import Result
+from proofcheck.syntax.vocabulary import GREEK
+
 from .collection import SIGNATURE, Collection
 from .explanation import finding, stated
 from .prose import Formula, Link, Paragraph, Piece, Tag, breakable, counted, formula, separator

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from ..result import InputError, Result
-from .graph import depths, users_of
+from proofcheck.claims.result import InputError, Result
+
+from .html.graph import depths, users_of
 from .prose import counted
 
 SIGNATURE = "Written by proofcheck report."  # near the top of each file; no file without it is replaced

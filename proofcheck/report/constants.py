@@ -1,7 +1,8 @@
 """The answer of `best`, as lines of text."""
 
-from ..constants import FAILING, Best, Bracket
-from ..kernel.printer import show
+from proofcheck.constants.best import FAILING, Best, Bracket
+from proofcheck.kernel.language.printer import show
+
 from .terminal import Terminal, details
 
 _WHERE = {"interior": "inside the region", "end": "at an end of the region", "limit": "only in a limit"}

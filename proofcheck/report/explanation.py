@@ -8,17 +8,18 @@ from dataclasses import dataclass
 
 from flint import arb, ctx, fmpq
 
-from ..certificate.encoding import decode_point, decode_term
-from ..kernel.errors import Rejected
-from ..kernel.evidence import Point
-from ..kernel.goals import Goal
-from ..kernel.points import judge
-from ..kernel.terms import Statement, Term, links, rational, variable
-from ..result import USABLE, Result, StepResult, location
-from ..syntax import read_term
+from proofcheck.certificate.encoding import decode_point, decode_term
+from proofcheck.claims.result import USABLE, Result, StepResult, location
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import Statement, Term, links, rational, variable
+from proofcheck.kernel.points import judge
+from proofcheck.syntax import read_term
+
 from .hints import hints
-from .narration import narrate
-from .outline import is_definedness
+from .narration.outline import is_definedness
+from .narration.proofs import narrate
 from .prose import Formula, Link, Paragraph, Sentence, counted, flowing, formula, in_a_row, line, listed, say
 
 _MOST_VALUES = 24

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..kernel.goals import Goal
-from ..kernel.terms import FUNCTIONS, Term, links, subterms
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import FUNCTIONS, Term, links, subterms
+
 from .prose import Paragraph, line, listed
 
 _CASES = ("abs", "min", "max", "floor", "ceil")

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..claim import Claim
-from ..lemmas import suite
-from ..models.game import Game
-from ..models.ledger import Entry, Link, brackets, ledger, slack_chain
-from ..result import Result
-from ..syntax import ReadError, read_statement
-from .plots import Plot
+from proofcheck.claims.claim import Claim
+from proofcheck.claims.result import Result
+from proofcheck.lemmas import suite
+from proofcheck.models.game import Game
+from proofcheck.models.ledger import Entry, Link, brackets, ledger, slack_chain
+from proofcheck.syntax import ReadError, read_statement
+
+from .html.plots import Plot
+from .html.svg import Axis, Canvas, key
 from .prose import Sentence, formula, say
-from .svg import Axis, Canvas, key
 
 EXPERTS = (2, 10, 100)
 SMALL_GAME, PLOTTED = Game(3, 2, 4), Game(3, 2, 12)

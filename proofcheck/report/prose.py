@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from ..kernel.printer import show
-from ..kernel.terms import ONE, Term, fold, subterms, variable
-from ..syntax.latex import to_latex
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import ONE, Term, fold, subterms, variable
+from proofcheck.syntax.latex import to_latex
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "inf": r"\infty", "*": r"\,"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))

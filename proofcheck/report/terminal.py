@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TextIO
 
-from ..kernel.printer import show
-from ..kernel.terms import Statement
-from ..result import VERDICTS, Result
+from proofcheck.claims.result import VERDICTS, Result
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import Statement
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "32", "33"
 _COLUMNS = "{:6}  {:11}  {:11}  "

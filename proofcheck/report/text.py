@@ -4,9 +4,10 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from ..kernel.printer import show
-from ..kernel.terms import Term
-from ..result import USABLE
+from proofcheck.claims.result import USABLE
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import Term
+
 from .explanation import Explanation, stated
 from .prose import INLINE, Formula, Link, Paragraph, Piece, Tag, listed, runs, say
 from .terminal import harmless

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from ..syntax import ReadError
+from proofcheck.syntax import ReadError
+
 from .rows import Row, offer_side_file
 
 __all__ = ["Row", "offer_side_file", "read_file"]
@@ -15,7 +16,7 @@ def read_file(path: Path, side_file: Path | None = None) -> list[Row]:
 
         return read_claims(path)
     if path.suffix.lower() == ".tex":
-        from .paper import read_paper
+        from .paper.reader import read_paper
 
         return read_paper(path, side_file)
     raise ReadError(f"{path.name}: expected a .claims or a .tex file")

@@ -3,8 +3,9 @@
 import re
 from pathlib import Path
 
-from ..kernel.terms import Statement
-from ..syntax import ReadError, names_in, read_statement
+from proofcheck.kernel.language.terms import Statement
+from proofcheck.syntax import ReadError, names_in, read_statement
+
 from .directives import DIRECTIVE, Context
 from .rows import Row, read_text
 

@@ -6,13 +6,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..kernel.printer import show
-from ..kernel.terms import PI, E, Statement, Term, substitute
-from ..syntax import Let, ReadError, names_in
-from ..syntax.macros import Macros
-from ..syntax.reader import conditions_of, let_of, located, term_of, tokenize
-from ..syntax.scope import Scope
-from .hypotheses import symbols_in
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import PI, E, Statement, Term, substitute
+from proofcheck.syntax import Let, ReadError, names_in
+from proofcheck.syntax.macros import Macros
+from proofcheck.syntax.reader import conditions_of, let_of, located, term_of, tokenize
+from proofcheck.syntax.scope import Scope
+
+from .paper.hypotheses import symbols_in
 
 DIRECTIVE = re.compile(r"\s*(for|let|log\s+base|skip)(?:\s+|$)", re.IGNORECASE)
 

@@ -9,8 +9,8 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from ..claim import Assumption, Claim
-from ..syntax import ReadError
+from proofcheck.claims.claim import Assumption, Claim
+from proofcheck.syntax import ReadError
 
 
 def read_python(path: Path) -> list[Claim | Assumption]:

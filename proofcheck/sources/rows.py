@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from ..kernel.terms import Statement
-from ..syntax.errors import ReadError, past_limit, printable
+from proofcheck.kernel.language.terms import Statement
+from proofcheck.syntax.errors import ReadError, past_limit, printable
 
 MAX_FILE_SIZE = 20_000_000
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import reduce
 from operator import mul
 
-from ..kernel.printer import show
-from ..kernel.signs import MIRRORED
-from ..kernel.terms import EXTENDED, ONE, ZERO, Term, links, relation, subterms
+from proofcheck.kernel.algebra.signs import MIRRORED
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import EXTENDED, ONE, ZERO, Term, links, relation, subterms
+
 from .expressions import ambiguous, binding, build, domain, integers, members
 from .nodes import TOUCHING, Node, at, descend, error
 from .scope import Scope

@@ -10,9 +10,23 @@ from operator import mul
 
 from flint import fmpq, fmpz
 
-from ..kernel.errors import Rejected
-from ..kernel.printer import show
-from ..kernel.terms import FUNCTIONS, ONE, PI, PROOF_FUNCTIONS, TWO, ZERO, E, Term, call, rational, substitute, total
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import (
+    FUNCTIONS,
+    ONE,
+    PI,
+    PROOF_FUNCTIONS,
+    TWO,
+    ZERO,
+    E,
+    Term,
+    call,
+    rational,
+    substitute,
+    total,
+)
+
 from .errors import MAX_LENGTH, ReadError, past_limit
 from .nodes import SET_APART, TOUCHING, Node, at, error
 from .scope import Scope

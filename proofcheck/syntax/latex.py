@@ -3,8 +3,9 @@
 import re
 from typing import NamedTuple
 
-from ..kernel.printer import ATOM, POWER, PRODUCT, SIGNED, SUM, decimal
-from ..kernel.terms import BINDERS, Statement, Term, fold, subterms
+from proofcheck.kernel.language.printer import ATOM, POWER, PRODUCT, SIGNED, SUM, decimal
+from proofcheck.kernel.language.terms import BINDERS, Statement, Term, fold, subterms
+
 from .vocabulary import GREEK_NAMES
 
 _RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..kernel.errors import Rejected
-from ..kernel.terms import MAX_DEPTH, RESERVED, Statement, Term
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.terms import MAX_DEPTH, RESERVED, Statement, Term
+
 from . import conditions, plain
 from .brackets import nest
 from .errors import MAX_LENGTH, ReadError, past_limit

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..kernel.terms import E, Statement, Term, fresh, subterms
+from proofcheck.kernel.language.terms import E, Statement, Term, fresh, subterms
+
 from .nodes import Node
 from .symbols import key, suggest
 

@@ -7,9 +7,22 @@ from typing import Any
 import sympy
 from flint import fmpq
 
-from ..kernel.errors import Rejected
-from ..kernel.printer import show
-from ..kernel.terms import ONE, PI, E, Statement, Term, call, fold, rational, relation, total, variable
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import (
+    ONE,
+    PI,
+    E,
+    Statement,
+    Term,
+    call,
+    fold,
+    rational,
+    relation,
+    total,
+    variable,
+)
+
 from .errors import ReadError
 from .reader import read_term
 

@@ -3,7 +3,7 @@
 import unicodedata
 from functools import cache
 
-from ..kernel.terms import FUNCTIONS, PROOF_FUNCTIONS
+from proofcheck.kernel.language.terms import FUNCTIONS, PROOF_FUNCTIONS
 
 
 def set_of(words: str) -> frozenset[str]:

@@ -3,7 +3,7 @@
 from copy import deepcopy
 from dataclasses import replace
 
-from proofcheck.claim import Assumption, Claim, Origin
+from proofcheck.claims.claim import Assumption, Claim, Origin
 from proofcheck.lemmas import suite
 
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 from mpmath import mp
 
-from proofcheck.kernel.terms import Statement, Term, fold, links, subterms
+from proofcheck.kernel.language.terms import Statement, Term, fold, links, subterms
 from proofcheck.syntax import read_statement
 
 EXAMPLES = 1000

@@ -4,10 +4,10 @@ import json
 import sys
 import time
 
-from proofcheck.falsify.charts import chart_of
-from proofcheck.falsify.problem import unroll
 from proofcheck.falsify.screen import Screen
-from proofcheck.kernel.terms import Statement
+from proofcheck.kernel.language.terms import Statement
+from proofcheck.numeric.problem import unroll
+from proofcheck.numeric.regions import chart_of
 from proofcheck.syntax import read_statement
 
 from . import plain

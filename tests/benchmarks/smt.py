@@ -13,7 +13,7 @@ from functools import reduce
 
 import cvc5
 
-from proofcheck.kernel.terms import Statement, Term, fold, links
+from proofcheck.kernel.language.terms import Statement, Term, fold, links
 from proofcheck.syntax import read_statement
 
 OPERATORS = {"add": "+", "sub": "-", "neg": "-", "mul": "*", "abs": "abs", "exp": "exp", "sin": "sin", "cos": "cos"}

@@ -10,9 +10,10 @@ import pytest
 
 from proofcheck import verify
 from proofcheck.certificate import Certificate, dumps, encoding, loads, schema
-from proofcheck.kernel import replay, terms
+from proofcheck.claims.result import VERDICTS
+from proofcheck.kernel import replay
 from proofcheck.kernel.errors import Rejected
-from proofcheck.result import VERDICTS
+from proofcheck.kernel.language import terms
 from proofcheck.syntax import read_conditions, read_term
 from tests.command import ROOT
 

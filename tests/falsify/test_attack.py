@@ -7,11 +7,11 @@ import sys
 import pytest
 
 from proofcheck.falsify import attack, find_example, glance
-from proofcheck.falsify.hunt import Hunt
 from proofcheck.falsify.instances import Instances
+from proofcheck.falsify.search import Hunt
 from proofcheck.falsify.simple import Shapes
+from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.points import judge
-from proofcheck.kernel.printer import show
 from proofcheck.syntax import read_statement, read_term
 from tests.command import ROOT, environment
 

@@ -1,9 +1,9 @@
 import pytest
 from flint import arb, ctx
 
-from proofcheck.kernel.boxes import Pieces, halves
+from proofcheck.kernel.algebra.intervals import INF
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.intervals import INF
+from proofcheck.kernel.rules.boxes import Pieces, halves
 from tests.kernel.writing import goal, is_stopped, left_by, t, ts
 from tests.soundness import oracle
 from tests.soundness.numerics import beyond

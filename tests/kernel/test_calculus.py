@@ -1,7 +1,7 @@
 import pytest
 
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.terms import Term
+from proofcheck.kernel.language.terms import Term
 from tests.kernel.writing import is_stopped, left_by, t, ts
 
 X, ONE = ts("x", "1")

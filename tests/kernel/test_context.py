@@ -2,10 +2,10 @@ from functools import reduce
 
 import pytest
 
-from proofcheck.kernel.context import Context
+from proofcheck.kernel.algebra.context import Context
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.terms import Term
+from proofcheck.kernel.language.terms import Term
 from tests.kernel.writing import goal, is_stopped, left_by, t
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.terms import Term, call
+from proofcheck.kernel.language.terms import Term, call
 from tests.kernel.writing import goal, left_by, t
 
 

@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 from flint import arb, ctx
 
-from proofcheck.kernel.intervals import INF, Encloser, Unclear
-from proofcheck.kernel.terms import FUNCTIONS
+from proofcheck.kernel.algebra.intervals import INF, Encloser, Unclear
+from proofcheck.kernel.language.terms import FUNCTIONS
 from tests.kernel.writing import t
 from tests.soundness.numerics import encloses, value_or_none
 from tests.soundness.oracle import Unsure

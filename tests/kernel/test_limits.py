@@ -1,8 +1,8 @@
 import pytest
 
+from proofcheck.kernel.algebra.limits import Expander, limit
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.limits import Expander, limit
-from proofcheck.kernel.printer import show
+from proofcheck.kernel.language.printer import show
 from tests.kernel.writing import goal, t
 
 

@@ -2,11 +2,11 @@
 
 import pytest
 
-from proofcheck.kernel.context import Context
+from proofcheck.kernel.algebra.context import Context
+from proofcheck.kernel.algebra.normal import Undefined
 from proofcheck.kernel.errors import Rejected, TooLarge
-from proofcheck.kernel.functions import derivative
-from proofcheck.kernel.normal import Undefined
-from proofcheck.kernel.printer import show
+from proofcheck.kernel.language.functions import derivative
+from proofcheck.kernel.language.printer import show
 from tests.kernel.writing import goal, is_stopped, left_by, t
 from tests.soundness.numerics import read_back
 

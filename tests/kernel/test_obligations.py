@@ -4,8 +4,8 @@ import pytest
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import FALSE, ONE, Statement, Term, call
 from proofcheck.kernel.replay import goals_of
-from proofcheck.kernel.terms import FALSE, ONE, Statement, Term, call
 from proofcheck.syntax import read_statement
 from tests.kernel.writing import left_by, t, ts
 

@@ -1,8 +1,8 @@
 import pytest
 
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import Statement, Term
 from proofcheck.kernel.points import judge
-from proofcheck.kernel.printer import show
-from proofcheck.kernel.terms import Statement, Term
 from proofcheck.syntax import read_statement
 from tests.kernel.writing import t
 

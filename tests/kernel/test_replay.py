@@ -2,8 +2,8 @@ import pytest
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Evidence, Proof
+from proofcheck.kernel.language.terms import call
 from proofcheck.kernel.replay import goals_of, replay
-from proofcheck.kernel.terms import call
 from proofcheck.syntax import read_statement
 from tests.kernel.writing import t
 

@@ -1,10 +1,10 @@
 import pytest
 from flint import fmpq
 
+from proofcheck.kernel.algebra.signs import difference
 from proofcheck.kernel.errors import Rejected, TooLarge
-from proofcheck.kernel.printer import show
-from proofcheck.kernel.signs import difference
-from proofcheck.kernel.terms import MAX_DEPTH, Statement, Term, call, substitute
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import MAX_DEPTH, Statement, Term, call, substitute
 from tests.kernel.writing import t, ts
 
 X, Y = ts("x", "y")

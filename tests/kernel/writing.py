@@ -6,9 +6,9 @@ from fractions import Fraction
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.printer import show
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import Term
 from proofcheck.kernel.replay import subgoals
-from proofcheck.kernel.terms import Term
 from proofcheck.syntax import read_conditions, read_term
 from tests.soundness import oracle
 from tests.soundness.steps import leaves_a_false_goal

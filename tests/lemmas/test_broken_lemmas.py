@@ -5,16 +5,16 @@ from dataclasses import replace
 import pytest
 
 from proofcheck import Claim, verify
-from proofcheck.checking import examine
+from proofcheck.certificate.verdicts import usable_statements
+from proofcheck.engine.examination import examine
+from proofcheck.engine.runner import with_lemmas
+from proofcheck.engine.settings import Settings
 from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.terms import Term, fold, rational, subterms
 from proofcheck.kernel.points import judge
 from proofcheck.kernel.replay import replay
-from proofcheck.kernel.terms import Term, fold, rational, subterms
-from proofcheck.lemmas.lower_bound import lower_bound
-from proofcheck.runner import with_lemmas
-from proofcheck.settings import Settings
+from proofcheck.lemmas.notes.lower_bound import lower_bound
 from proofcheck.syntax import names_in, read_conditions
-from proofcheck.verdicts import usable_statements
 from tests.command import ROOT
 
 CLAIMS = {claim.name: claim for claim in with_lemmas([lower_bound]) if isinstance(claim, Claim)}

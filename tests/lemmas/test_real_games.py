@@ -5,19 +5,19 @@ from dataclasses import replace
 import pytest
 from flint import fmpq
 
-from proofcheck.claim import exact_point
+from proofcheck.certificate.verdicts import judge_clauses
+from proofcheck.claims.claim import exact_point
+from proofcheck.kernel.language.terms import Term, rational
 from proofcheck.kernel.points import judge
-from proofcheck.kernel.terms import Term, rational
-from proofcheck.lemmas.adaptive_rate import upper_anytime
-from proofcheck.lemmas.lower_bound import lower_bound, lower_bound_sharp
-from proofcheck.lemmas.lower_bound_model import fresh_losses, rounds_product, subset_mixture
-from proofcheck.lemmas.small_loss import upper_fixed_horizon
-from proofcheck.lemmas.upper_bound import fresh_draws, hoeffding_azuma
+from proofcheck.lemmas.notes.adaptive_rate import upper_anytime
+from proofcheck.lemmas.notes.lower_bound import lower_bound, lower_bound_sharp
+from proofcheck.lemmas.notes.lower_bound_model import fresh_losses, rounds_product, subset_mixture
+from proofcheck.lemmas.notes.small_loss import upper_fixed_horizon
+from proofcheck.lemmas.notes.upper_bound import fresh_draws, hoeffding_azuma
 from proofcheck.models.game import Game, totals
 from proofcheck.models.instances import SMALL_GAMES, game_instance, play_instance
 from proofcheck.models.minimax import minimax_regret, minimax_strategy
 from proofcheck.models.weights import adaptive_rate, fixed_rate, worst_play
-from proofcheck.verdicts import judge_clauses
 
 GAME = Game(2, 1, 2)
 

@@ -3,8 +3,8 @@
 import pytest
 
 from proofcheck import check
-from proofcheck.claim import Assumption, Cases, Claim, Have, Induction, Step
-from proofcheck.kernel.printer import show
+from proofcheck.claims.claim import Assumption, Cases, Claim, Have, Induction, Step
+from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.prove.derivation import derive
 from proofcheck.syntax import ReadError

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.points import judge
-from proofcheck.kernel.printer import show
 from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.lemmas.pinsker import pinsker
 from proofcheck.prove.search import prove

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from proofcheck.claim import exact_point
+from proofcheck.claims.claim import exact_point
 from proofcheck.kernel.points import judge
 from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.prove.search import prove

@@ -2,17 +2,17 @@
 
 from proofcheck import Claim
 from proofcheck.certificate.encoding import encode_point, encode_proof
-from proofcheck.checking import examine
-from proofcheck.claim import exact_point
-from proofcheck.declarations import declare
+from proofcheck.certificate.verdicts import conclude
+from proofcheck.claims.claim import exact_point
+from proofcheck.engine.declarations import declare
+from proofcheck.engine.examination import examine
+from proofcheck.engine.runner import with_lemmas
+from proofcheck.engine.settings import Settings
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.replay import goals_of, subgoals
 from proofcheck.report.explanation import explain
 from proofcheck.report.text import as_text
-from proofcheck.runner import with_lemmas
-from proofcheck.settings import Settings
 from proofcheck.syntax import read_conditions, read_term
-from proofcheck.verdicts import conclude
 
 term = read_term
 

@@ -12,9 +12,9 @@ from msgspec import structs
 from proofcheck import verify
 from proofcheck.certificate import digest, loads
 from proofcheck.certificate.folder import Folder
+from proofcheck.claims.result import Result
 from proofcheck.lemmas import suite
 from proofcheck.report.ledger import ledger_for
-from proofcheck.result import Result
 from tests.command import proofcheck
 
 ODD = "../<script>alert(1)</script> \\input{secret} 100% {{ 7*7 }} $x^_&#~ \x1b[31m \u202e ^^5c 中"

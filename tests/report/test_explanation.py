@@ -4,7 +4,7 @@ import pytest
 
 from proofcheck import Assumption, Cases, Claim, Have, Induction, Step, verify
 from proofcheck.kernel.replay import LEMMA_RULES, RULES
-from proofcheck.report.narration import WORDINGS, narrate
+from proofcheck.report.narration.proofs import WORDINGS, narrate
 from tests.command import ROOT
 from tests.report.proofs import by, checked, condition, proved_by, term, told
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from proofcheck import Claim
-from proofcheck.report.graph import WIDTH, drawings
-from proofcheck.report.landscape import Landscape
-from proofcheck.report.plots import plots
-from proofcheck.report.svg import HEIGHT
-from proofcheck.report.svg import WIDTH as PLOT_WIDTH
+from proofcheck.report.html.graph import WIDTH, drawings
+from proofcheck.report.html.plot_grid import Landscape
+from proofcheck.report.html.plots import plots
+from proofcheck.report.html.svg import HEIGHT
+from proofcheck.report.html.svg import WIDTH as PLOT_WIDTH
 from proofcheck.syntax import read_statement
 from tests.report.proofs import checked
 

@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
+from proofcheck.claims.result import Result, exit_status
 from proofcheck.report.terminal import Terminal
-from proofcheck.result import Result, exit_status
 from tests.command import COMMAND, environment
 
 HOSTILE = "<script>\\input{x} 100% [bold]../\x1b[2J\x07\r\x9b\u202e"

@@ -2,11 +2,22 @@
 
 from contextlib import suppress
 
-from proofcheck.kernel.binders import for_all
-from proofcheck.kernel.boxes import Pieces, halves
+from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.goals import Goal, defined
-from proofcheck.kernel.normal import opaque_form
-from proofcheck.kernel.terms import FALSE, ONE, RELATIONS, ZERO, Term, call, relation, substitute, subterms, variable
+from proofcheck.kernel.language.terms import (
+    FALSE,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    call,
+    relation,
+    substitute,
+    subterms,
+    variable,
+)
+from proofcheck.kernel.rules.binders import for_all
+from proofcheck.kernel.rules.boxes import Pieces, halves
 from proofcheck.syntax import read_statement
 
 from . import drawing, oracle

@@ -6,8 +6,8 @@ from random import Random
 
 from flint import fmpq
 
-from proofcheck.kernel.printer import show
-from proofcheck.kernel.terms import FUNCTIONS, PI, E, Term, call, rational, relation, variable
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import FUNCTIONS, PI, E, Term, call, rational, relation, variable
 from proofcheck.syntax import read_term
 
 from . import oracle

@@ -8,14 +8,14 @@ from pathlib import Path
 from proofcheck.certificate import dumps, loads
 from proofcheck.certificate.encoding import decode_point, encode_point, encode_proof, encode_statement
 from proofcheck.certificate.folder import file_name
-from proofcheck.claim import Claim
-from proofcheck.declarations import declare
+from proofcheck.certificate.verdicts import conclude
+from proofcheck.claims.claim import Claim
+from proofcheck.engine.declarations import declare
 from proofcheck.falsify import find_example
 from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.terms import FUNCTIONS, RELATIONS
 from proofcheck.kernel.replay import LEMMA_RULES, RULES
-from proofcheck.kernel.terms import FUNCTIONS, RELATIONS
 from proofcheck.prove.search import prove
-from proofcheck.verdicts import conclude
 
 from . import drawing, oracle, statements
 from .drawing import Fault, expect

@@ -6,18 +6,18 @@ from functools import reduce
 
 from flint import arb, ctx, fmpq
 
-from proofcheck.kernel.boxes import Pieces
-from proofcheck.kernel.context import Context, context_of
+from proofcheck.kernel.algebra.context import Context, context_of
+from proofcheck.kernel.algebra.intervals import INF, Encloser, Unclear
+from proofcheck.kernel.algebra.limits import Expander, limit
+from proofcheck.kernel.algebra.normal import SignNeeded, Undefined
+from proofcheck.kernel.algebra.polynomials import PRINTED
+from proofcheck.kernel.algebra.signs import NEGATIVE, NULL, POSITIVE
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.functions import derivative
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.intervals import INF, Encloser, Unclear
-from proofcheck.kernel.limits import Expander, limit
-from proofcheck.kernel.normal import SignNeeded, Undefined
+from proofcheck.kernel.language.functions import derivative
+from proofcheck.kernel.language.terms import ONE, PI, RELATIONS, ZERO, Statement, call, relation, subterms, total
 from proofcheck.kernel.points import judge
-from proofcheck.kernel.polynomials import PRINTED
-from proofcheck.kernel.signs import NEGATIVE, NULL, POSITIVE
-from proofcheck.kernel.terms import ONE, PI, RELATIONS, ZERO, Statement, call, relation, subterms, total
+from proofcheck.kernel.rules.boxes import Pieces
 
 from . import drawing, oracle
 from .drawing import SMOOTH, Fault, N, X, Y, expect, written

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from mpmath import mp
 
-from proofcheck.kernel.terms import links
+from proofcheck.kernel.language.terms import links
 
 mp = mp.clone()
 mp.prec = 400

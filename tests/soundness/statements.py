@@ -8,9 +8,20 @@ from pathlib import Path
 from random import Random
 
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.printer import show
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import (
+    EXTENDED,
+    RELATIONS,
+    ZERO,
+    Statement,
+    Term,
+    call,
+    fold,
+    links,
+    relation,
+    subterms,
+)
 from proofcheck.kernel.replay import check_proof, goals_of
-from proofcheck.kernel.terms import EXTENDED, RELATIONS, ZERO, Statement, Term, call, fold, links, relation, subterms
 from proofcheck.prove.search import prove
 from proofcheck.syntax import read_statement
 

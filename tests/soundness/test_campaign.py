@@ -5,8 +5,9 @@ import sys
 
 import pytest
 
-from proofcheck.kernel import logic, replay
-from proofcheck.kernel.intervals import _TOTAL, add
+from proofcheck.kernel import replay
+from proofcheck.kernel.algebra.intervals import _TOTAL, add
+from proofcheck.kernel.rules import logic
 from proofcheck.prove.search import prove
 from proofcheck.syntax import read_statement
 from tests.soundness import mutants, statements

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from random import Random
 
+from proofcheck.claims.result import location
 from proofcheck.kernel.errors import Rejected
-from proofcheck.result import location
 
 from .drawing import Fault
 from .oracle import NoValue, Unsure

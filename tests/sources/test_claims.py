@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from proofcheck.kernel.printer import show
+from proofcheck.kernel.language.printer import show
 from proofcheck.sources import read_file
 from proofcheck.syntax import ReadError
 

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from proofcheck.kernel.printer import show
+from proofcheck.kernel.language.printer import show
 from proofcheck.sources import offer_side_file, read_file
 from tests.command import proofcheck, rows
 

@@ -41,7 +41,7 @@ def mutant(chance: random.Random, samples):
 
 def read(target, text, folder: Path):
     """The statements read. Anything but a refusal that can be printed is raised."""
-    from proofcheck.kernel.printer import show
+    from proofcheck.kernel.language.printer import show
     from proofcheck.sources import offer_side_file, read_file
     from proofcheck.syntax import ReadError, names_in, read_statement
     from proofcheck.syntax.latex import to_latex
@@ -73,7 +73,7 @@ def main():
 
     with atheris.instrument_imports(include=["proofcheck"]):
         import proofcheck.sources.claims
-        import proofcheck.sources.paper  # noqa: F401
+        import proofcheck.sources.paper.reader  # noqa: F401
 
     target = sys.argv.pop(1)
     samples = seeds(target)

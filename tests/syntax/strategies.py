@@ -3,7 +3,7 @@
 from flint import fmpq
 from hypothesis import strategies as st
 
-from proofcheck.kernel.terms import EXTENDED, FUNCTIONS, PI, RELATIONS, E, Statement, Term, call, variable
+from proofcheck.kernel.language.terms import EXTENDED, FUNCTIONS, PI, RELATIONS, E, Statement, Term, call, variable
 
 NAMES = ["x", "y", "d", "i", "T", "O", "E", "lambda", "eps", "Gamma", "phi", "ell", "Reg", "a2"]
 NAMES += ["x_1", "x_i", "p_t_i", "mu_hat", "mu_star_2", "x_prime", "X_cal", "pi_t", "e_1", "x_bf"]

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from proofcheck.kernel.printer import show
+from proofcheck.kernel.language.printer import show
 from proofcheck.syntax import ReadError, read_statement
 from tests.command import ROOT
 from tests.test_guide import BLOCK, follow

@@ -4,8 +4,8 @@ import pytest
 import sympy
 from hypothesis import HealthCheck, given, settings
 
-from proofcheck.kernel.printer import show
-from proofcheck.kernel.terms import FUNCTIONS, PROOF_FUNCTIONS, call, variable
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import FUNCTIONS, PROOF_FUNCTIONS, call, variable
 from proofcheck.syntax import ReadError, read_statement, read_term
 from proofcheck.syntax.latex import to_latex
 from proofcheck.syntax.symbolic import from_sympy, statement_from_sympy, to_sympy

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from proofcheck.kernel.printer import show
-from proofcheck.kernel.terms import E, Term, call, fold
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import E, Term, call, fold
 from proofcheck.syntax import (
     ReadError,
     names_in,

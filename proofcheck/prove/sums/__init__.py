@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from ...kernel.evidence import Proof
-from ...kernel.goals import Goal
-from ...kernel.terms import Statement
-from ..search import Attempt
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import Statement
+from proofcheck.prove.search import Attempt
+
 from . import nested, ranges, tangents, telescopes, termwise
 from .prover import EFFORTS, Prover, Strategy, Tactics
 

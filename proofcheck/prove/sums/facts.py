@@ -10,10 +10,11 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from ...kernel import binders, sums
-from ...kernel.binders import always_defined, body_at, for_all, inside, well_formed
-from ...kernel.goals import Goal, defined
-from ...kernel.terms import BINDERS, Term, fresh, links, variable
+from proofcheck.kernel.goals import Goal, defined
+from proofcheck.kernel.language.terms import BINDERS, Term, fresh, links, variable
+from proofcheck.kernel.rules import binders, sums
+from proofcheck.kernel.rules.binders import always_defined, body_at, for_all, inside, well_formed
+
 from .script import Rule, Script, Solver
 from .shapes import families_in, keys, sums_in, tidy
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...kernel import sums
-from ...kernel.binders import always_defined, body_at
-from ...kernel.context import context_of
-from ...kernel.evidence import Proof
-from ...kernel.goals import Goal
-from ...kernel.sums import Combination, weighted
-from ...kernel.terms import ONE, ZERO, Term, fresh, relation, variable
+from proofcheck.kernel.algebra.context import context_of
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, fresh, relation, variable
+from proofcheck.kernel.rules import sums
+from proofcheck.kernel.rules.binders import always_defined, body_at
+from proofcheck.kernel.rules.sums import Combination, weighted
+
 from .facts import is_size
 from .prover import Prover, Scope
 from .script import Script

@@ -6,9 +6,9 @@ import sympy
 from sympy.concrete.gosper import gosper_term
 from sympy.integrals.manualintegrate import manualintegrate
 
-from ...kernel.errors import Rejected
-from ...kernel.terms import Term
-from ...syntax.symbolic import from_sympy, to_sympy
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.terms import Term
+from proofcheck.syntax.symbolic import from_sympy, to_sympy
 
 _NO_ANSWER = (ValueError, TypeError, NotImplementedError, Rejected, sympy.polys.polyerrors.BasePolynomialError)
 

@@ -7,14 +7,15 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...kernel import binders, logic
-from ...kernel.errors import Rejected
-from ...kernel.evidence import Proof
-from ...kernel.goals import Goal, defined
-from ...kernel.normal import opaque_form
-from ...kernel.terms import Statement, Term, fresh, variable
-from ..plans import EVIDENT
-from ..search import needs_sums
+from proofcheck.kernel.algebra.normal import opaque_form
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal, defined
+from proofcheck.kernel.language.terms import Statement, Term, fresh, variable
+from proofcheck.kernel.rules import binders, logic
+from proofcheck.prove.plans import EVIDENT
+from proofcheck.prove.search import needs_sums
+
 from .facts import Fact, is_size, layers, offers
 from .scalars import Scalars, already_known, in_order
 from .script import Script, Solver, attempt

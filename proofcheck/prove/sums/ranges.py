@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import permutations
 
-from ...kernel import binders, logic, sums
-from ...kernel.binders import body_at
-from ...kernel.context import context_of
-from ...kernel.evidence import Proof
-from ...kernel.goals import Goal
-from ...kernel.terms import ONE, ZERO, Term, call, fresh, rational, subterms, variable
+from proofcheck.kernel.algebra.context import context_of
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, call, fresh, rational, subterms, variable
+from proofcheck.kernel.rules import binders, logic, sums
+from proofcheck.kernel.rules.binders import body_at
+
 from .facts import core
 from .prover import Prover, Scope
 from .script import Script, attempt

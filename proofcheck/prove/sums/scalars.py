@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 
-from ...falsify import glance
-from ...kernel import binders, logic
-from ...kernel.binders import always_defined
-from ...kernel.evidence import Proof
-from ...kernel.goals import Goal, defined
-from ...kernel.normal import opaque_form
-from ...kernel.terms import ONE, ZERO, Statement, Term, fresh, relation, substitute, variable
-from ..engine import Search
-from ..plans import EVIDENT, pairs
-from ..tidying import is_evident
+from proofcheck.falsify import glance
+from proofcheck.kernel.algebra.normal import opaque_form
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal, defined
+from proofcheck.kernel.language.terms import ONE, ZERO, Statement, Term, fresh, relation, substitute, variable
+from proofcheck.kernel.rules import binders, logic
+from proofcheck.kernel.rules.binders import always_defined
+from proofcheck.prove.engine import Search
+from proofcheck.prove.plans import EVIDENT, pairs
+from proofcheck.prove.tidying import is_evident
+
 from .facts import Fact
 from .script import Script, Solver, attempt
 from .shapes import atoms, key, replaced

@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from typing import Any
 
-from ...kernel import logic
-from ...kernel.errors import Rejected
-from ...kernel.evidence import Proof
-from ...kernel.goals import Goal
-from ...kernel.terms import Term, links
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import Term, links
+from proofcheck.kernel.rules import logic
 
 Solver = Callable[[Goal], Proof | None]
 Rule = Callable[..., list[Goal]]

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ...kernel.context import context_of
-from ...kernel.errors import Rejected
-from ...kernel.functions import literal
-from ...kernel.normal import opaque_form
-from ...kernel.terms import BINDERS, ONE, TWO, ZERO, Term, call, rational, subterms
+from proofcheck.kernel.algebra.context import context_of
+from proofcheck.kernel.algebra.normal import opaque_form
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.functions import literal
+from proofcheck.kernel.language.terms import BINDERS, ONE, TWO, ZERO, Term, call, rational, subterms
 
 SUMS = ("sum", "integral")
 OPAQUE = ("entry", *SUMS)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from ...kernel.context import Context
-from ...kernel.errors import Rejected
-from ...kernel.functions import literal
-from ...kernel.polynomials import UNITY, Atom, Poly, expand, factor, in_order
-from ...kernel.ratios import Ratio
-from ...kernel.terms import Term, fold, rational, variable
+from proofcheck.kernel.algebra.context import Context
+from proofcheck.kernel.algebra.polynomials import UNITY, Atom, Poly, expand, factor, in_order
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.functions import literal
+from proofcheck.kernel.language.terms import Term, fold, rational, variable
+
 from .shapes import SUMS, has_gamma, key
 
 Vector = dict[Term, Ratio]  # the coefficient of each monomial in the parts that depend on the index

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from itertools import permutations
 from typing import NamedTuple
 
-from ...kernel import logic
-from ...kernel.errors import Rejected
-from ...kernel.evidence import Proof
-from ...kernel.functions import derivative
-from ...kernel.goals import Goal
-from ...kernel.sums import Combination, weighted
-from ...kernel.terms import ONE, ZERO, Term, relation, substitute
-from ..plans import EVIDENT
-from ..plans import pairs as assignments
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.functions import derivative
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, relation, substitute
+from proofcheck.kernel.rules import logic
+from proofcheck.kernel.rules.sums import Combination, weighted
+from proofcheck.prove.plans import EVIDENT
+from proofcheck.prove.plans import pairs as assignments
+
 from .prover import Prover, Scope, new_index
 from .script import Script
 from .shapes import Space, atoms, families_in, isolated, key, ordered, over_space, replaced, sums_in, tidy, times

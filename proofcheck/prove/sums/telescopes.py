@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from ...kernel import logic, sums
-from ...kernel.binders import body_at, inside
-from ...kernel.evidence import Proof
-from ...kernel.goals import Goal
-from ...kernel.terms import ONE, TWO, Term, relation, substitute, variable
-from ..search import needs_sums
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import ONE, TWO, Term, relation, substitute, variable
+from proofcheck.kernel.rules import logic, sums
+from proofcheck.kernel.rules.binders import body_at, inside
+from proofcheck.prove.search import needs_sums
+
 from .prover import Prover, Scope, new_index
 from .ranges import ends, moved, over_ranges
 from .script import Script

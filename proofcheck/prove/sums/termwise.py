@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, islice, permutations, product
 
-from ...kernel import binders, logic, sums
-from ...kernel.binders import for_all
-from ...kernel.evidence import Proof
-from ...kernel.goals import Goal
-from ...kernel.sums import Combination
-from ...kernel.terms import ONE, ZERO, Term, relation
-from ..search import needs_sums
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, relation
+from proofcheck.kernel.rules import binders, logic, sums
+from proofcheck.kernel.rules.binders import for_all
+from proofcheck.kernel.rules.sums import Combination
+from proofcheck.prove.search import needs_sums
+
 from .facts import Fact, indices_in, is_size
 from .prover import Prover, Scope
 from .script import Script, attempt

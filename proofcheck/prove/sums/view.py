@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from ...kernel.binders import body_at, for_all, inside
-from ...kernel.goals import Goal
-from ...kernel.terms import ONE, Term, call
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import ONE, Term, call
+from proofcheck.kernel.rules.binders import body_at, for_all, inside
+
 from .facts import Fact, is_size
 from .prover import Prover, Scope, new_index
 from .script import Script

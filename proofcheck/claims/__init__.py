@@ -1,0 +1,1 @@
+"""What an author writes, and the result that comes back."""

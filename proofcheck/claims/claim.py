@@ -1,0 +1,329 @@
+"""What an author writes: claims, assumptions, and the parts of a derivation. Text is read on first use."""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar, cast
+
+from proofcheck.kernel.assumptions import closure, granting
+from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.terms import Statement, Term
+from proofcheck.syntax import Let, names_in, read_conditions, read_let, read_statement, read_term
+
+EXPECTED = ("proved", "conditional", "refuted", "undefined", "vacuous")
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,99}")
+
+T = TypeVar("T")
+Value = Any  # text, a Term, an int, a Fraction, an fmpq or a SymPy expression; never a float
+Values = Mapping[str, Value]
+
+
+class Origin(NamedTuple):
+    """Where a claim was written."""
+
+    module: str
+    file: str
+    line: int
+
+
+def _caller() -> Origin:
+    frame = inspect.currentframe()
+    while frame and frame.f_back and frame.f_globals.get("__name__") in (__name__, "dataclasses"):
+        frame = frame.f_back
+    if frame is None:
+        return Origin("", "", 0)
+    return Origin(frame.f_globals.get("__name__", ""), frame.f_code.co_filename, frame.f_lineno)
+
+
+def _enrol(lemma: Lemma) -> None:
+    """List it in the module whose top level is making it, so that none is missed for want of a variable."""
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    if frame and frame.f_globals.get("__name__") != "__main__" and lemma.origin.module.split(".")[0] != "proofcheck":
+        frame.f_globals.setdefault("__claims__", []).append(lemma)
+
+
+class _Several(Generic[T]):
+    """A field that is read as a tuple. It takes a list, or one item on its own."""
+
+    def __init__(self, what: str, kinds: Callable[[], type | tuple[type, ...]], required: bool = False) -> None:
+        self.what, self.kinds, self.required = what, kinds, required
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, instance: object, owner: type) -> tuple[T, ...]:
+        if instance is None and self.required:  # this is how a dataclass asks for the default
+            raise AttributeError(self.name)
+        items: tuple[T, ...] = () if instance is None else vars(instance)[self.name]
+        return items
+
+    def __set__(self, instance: object, given: T | Sequence[T]) -> None:
+        items = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
+        for item in items:
+            if not isinstance(item, self.kinds()):
+                raise TypeError(f"`{self.name}` takes {self.what}, not {item!r}")
+        vars(instance)[self.name] = items
+
+
+def _citations() -> _Several[Citation]:
+    return _Several("claims, assumptions and their .at(...) instances", lambda: (Lemma, Instance))
+
+
+def _parts() -> _Several[Part]:
+    return _Several("Step, Have, Cases and Induction", lambda: (Step, Have, Cases, Induction))
+
+
+def _check_text(*texts: object) -> None:
+    for text in texts:
+        if not isinstance(text, str):
+            raise TypeError(f"expected a formula in quotes, not {text!r}")
+
+
+def _check_exact(*values: Value) -> None:
+    for value in values:
+        if isinstance(value, float):
+            raise TypeError(f'{value!r} is a float, which is not exact: write "{value!r}" in quotes')
+
+
+def exact(value: Value, names: Iterable[str] = (), lets: Iterable[Let] = ()) -> Term:
+    """A value as a term. Floats are refused, since 0.1 is not 1/10."""
+    if isinstance(value, Term):
+        return value
+    _check_exact(value)
+    if hasattr(value, "free_symbols"):
+        from proofcheck.syntax.symbolic import from_sympy
+
+        term: Term = from_sympy(value)
+        return term
+    return read_term(str(value), names, lets)
+
+
+def exact_point(values: Values) -> Point:
+    return {", ".join(part.strip() for part in key.split(",")): exact(value) for key, value in values.items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """A lemma with terms put for its symbols. They are read where the instance is used."""
+
+    lemma: Claim | Assumption
+    values: Values
+    ranges: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        _check_text(*self.values, *self.ranges)
+        _check_exact(*self.values.values())
+
+    def each(self, *ranges: str) -> Instance:
+        """The instance for every value of some indices: `.each("i in 1..N", "x in X")`."""
+        return replace(self, ranges=self.ranges + ranges)
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The next link of a chain, such as `"<= 4*u^2"`. The chain starts from the left side of what is being shown."""
+
+    text: str
+    using: _Several[Citation] = _citations()
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        _check_text(self.text)
+
+
+@dataclass(frozen=True, eq=False)
+class Have:
+    """A fact proved on the way, which all later parts may use. Inside `all(...)`, its derivation sees the index."""
+
+    text: str
+    using: _Several[Citation] = _citations()
+    derivation: _Several[Part] = _parts()
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        _check_text(self.text)
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """A split: `Cases({"q >= 1/2": [...], "q < 1/2": [...]})`. Each case goes on to the end of the derivation."""
+
+    cases: Mapping[str, Part | Sequence[Part]]
+    note: str = ""
+    branches: list[Have] = field(init=False)  # each case's conditions, with its derivation
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.cases, Mapping) or not self.cases:
+            raise TypeError("Cases takes a dictionary from each case's conditions to its derivation")
+        object.__setattr__(self, "branches", [Have(text, derivation=parts) for text, parts in self.cases.items()])
+
+
+@dataclass(frozen=True, eq=False)
+class Induction:
+    """Induction on an integer from `start`. `step` shows the claim at `on + 1` from the claim at `on`."""
+
+    on: str
+    start: Value
+    base: _Several[Part] = _parts()
+    step: _Several[Part] = _parts()
+    note: str = ""
+
+    def __post_init__(self) -> None:
+        _check_text(self.on)
+        _check_exact(self.start)
+
+
+Part = Step | Have | Cases | Induction
+
+
+def cited_in(parts: Iterable[Part]) -> Iterator[Citation]:
+    for part in parts:
+        if isinstance(part, Step | Have):
+            yield from part.using
+        if isinstance(part, Have):
+            yield from cited_in(part.derivation)
+        elif isinstance(part, Cases):
+            yield from cited_in(inner for case in part.branches for inner in case.derivation)
+        elif isinstance(part, Induction):
+            yield from cited_in((*part.base, *part.step))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Lemma:
+    """What claims and assumptions share."""
+
+    name: str
+    _: KW_ONLY
+    let: _Several[str] = _Several(
+        "definitions as text", lambda: str
+    )  # definitions: "c = sqrt(N)", "f(x) = x^2", "L[t, j] = ..."
+    note: str = ""
+    step: str = ""  # its place in the paper
+    origin: Origin = field(default_factory=_caller)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not _NAME.fullmatch(self.name):
+            raise ValueError(f"{self.name!r} cannot name a claim: use up to 100 letters, digits and - _ . +")
+        _enrol(self)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.name!r})"
+
+    def _repr_latex_(self) -> str:
+        """For Jupyter."""
+        from proofcheck.syntax.notebook import typeset
+
+        return typeset(self.name, self.clauses if isinstance(self, Assumption) else cast(Claim, self).statement)
+
+    @cached_property
+    def lets(self) -> tuple[Let, ...]:
+        read: list[Let] = []
+        for text in self.let:
+            read.append(read_let(text, (), read))
+        return tuple(read)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Assumption(Lemma):
+    """A modelling fact or a cited result. Variables that are not `fixed` range over all values that meet `given`."""
+
+    text: _Several[str] = _Several("clauses as text", lambda: str, required=True)  # the clauses, written as conditions
+    _: KW_ONLY
+    reason: str
+    fixed: _Several[str] = _Several(
+        "names", lambda: str, required=True
+    )  # variables; families and spaces are always fixed
+    given: str = ""
+    instances: Callable[[], Iterable[Values]] | None = None  # real instances, on which it is checked exactly
+    cited: bool = False
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "fixed", " ".join(self.fixed).replace(",", " ").split())
+        if not self.text or not self.reason.strip():
+            raise ValueError(f"the assumption {self.name} needs a clause and a reason")
+
+    @cached_property
+    def clauses(self) -> tuple[Term, ...]:
+        """Closed conditions, in which only the fixed symbols are free."""
+        written = [clause for text in self.text for clause in read_conditions(text, self.fixed, self.lets)]
+        return closure(written, read_conditions(self.given, names_in(*written), self.lets), self.fixed)
+
+    def at(self, **values: Value) -> Instance:
+        """The clauses at given values of the variables that are not fixed."""
+        if refused := sorted(set(values).intersection(self.fixed)):
+            raise ValueError(f"{refused[0]} is a fixed symbol of the assumption {self.name}: nothing can be put for it")
+        return Instance(self, values)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Claim(Lemma):
+    """A named statement: text, a kernel Statement or a SymPy relation. With no derivation it is proved by search."""
+
+    text: Any
+    derivation: _Several[Part] = _parts()
+    _: KW_ONLY
+    using: _Several[Citation] = _citations()  # for the whole proof
+    expect: str | None = None
+    witness: Values | Callable[[], Values] | None = None  # where it fails; or else a point that meets its conditions
+    corrected_by: Claim | Assumption | None = None  # an erratum's twin
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.expect is not None and self.expect not in EXPECTED:
+            raise ValueError(f"{self.name}: expect is one of {', '.join(EXPECTED)}, not {self.expect!r}")
+        if not isinstance(self.text, str | Statement) and not hasattr(self.text, "free_symbols"):
+            raise TypeError(f"{self.name}: a statement is text or a SymPy relation, not {self.text!r}")
+
+    def at(self, families: Values | None = None, /, **values: Value) -> Instance:
+        """An instance: `.at(x="1 - u")`, `.at({"a[i]": "w[i]*p[i]"}, X="1..N")`. Other symbols stand for themselves.
+
+        A measure may become a weighted sum: `.at({"mu[i]": "w[i]"}, mu="1..N")`, with weight 1 if none is given.
+        """
+        return Instance(self, {**(families or {}), **values})
+
+    @cached_property
+    def statement(self) -> Statement:
+        if isinstance(self.text, Statement):
+            return self.text
+        if isinstance(self.text, str):
+            return read_statement(self.text, (), self.lets)
+        from proofcheck.syntax.symbolic import statement_from_sympy
+
+        return statement_from_sympy(self.text)
+
+    @cached_property
+    def uses(self) -> tuple[Claim | Assumption, ...]:
+        """The claims and assumptions that it cites itself, in order."""
+        cited = (*self.using, *cited_in(self.derivation))
+        return tuple(dict.fromkeys(item.lemma if isinstance(item, Instance) else item for item in cited))
+
+    @cached_property
+    def assumptions(self) -> tuple[Assumption, ...]:
+        """Every assumption beneath it, by name."""
+        beneath = {a for used in self.uses for a in ((used,) if isinstance(used, Assumption) else used.assumptions)}
+        return tuple(sorted(beneath, key=lambda assumption: assumption.name))
+
+    @cached_property
+    def granted(self) -> Statement:
+        """The statement with its assumptions' clauses as conditions: what is replayed, and what serves as a lemma."""
+        return granting(self.statement, {assumption.name: assumption.clauses for assumption in self.assumptions})
+
+    @property
+    def expected(self) -> str:
+        return self.expect or ("conditional" if self.assumptions else "proved")
+
+    @property
+    def point(self) -> Point | None:
+        """The witness, as exact terms."""
+        values = self.witness() if callable(self.witness) else self.witness
+        return None if values is None else exact_point(values)
+
+
+Citation = Claim | Assumption | Instance

@@ -1,0 +1,1 @@
+"""Best constants, and repairs of false statements."""

@@ -1,0 +1,240 @@
+"""The best value of a constant: the search finds its place, and the kernel certifies a value on each side."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn
+
+from flint import arb, ctx, fmpq
+
+from proofcheck.certificate import digest
+from proofcheck.certificate.folder import Folder
+from proofcheck.claims.claim import Claim
+from proofcheck.claims.result import FAILED, FAULT, PASSED, UNDECIDED, InputError, Result
+from proofcheck.engine import runner
+from proofcheck.engine.runner import Options
+from proofcheck.engine.workers import Stopped, Workers
+from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import Statement, Term
+from proofcheck.numeric.numbers import roundings
+from proofcheck.numeric.with_arb import constant
+
+from .threshold import Edge, Scout, Survey, at_value, on_grid
+
+BEST_SECONDS = 20.0
+MAX_DIGITS = 100
+FAILING = ("refuted", "undefined")
+
+
+@dataclass(frozen=True)
+class Bracket:
+    """One end of the valid set. `holds` and `fails` are the statement's results at two neighbouring values."""
+
+    direction: str  # "min" if larger values work, "max" if smaller ones do
+    value: str | None  # a decimal estimate; None if the search did not close in on it
+    closed_form: str | None  # a guess, unless `closed_form_verdict` is "proved"
+    closed_form_verdict: str | None
+    holds_at: str | None
+    holds: Result | None
+    fails_at: str | None
+    fails: Result | None
+    proved_at: str | None  # `holds_at`, or else a looser value at which a proof was found
+    proved: Result | None
+    attained: str | None  # "interior", "end" or "limit"
+    tight_at: dict[str, str]
+
+    def as_json(self) -> dict[str, Any]:
+        row = {key: value for key, value in vars(self).items() if key not in ("holds", "fails", "proved")}
+        return row | {
+            "verdict": "unproved" if self.holds is None else self.holds.verdict,
+            "witness": None if self.fails is None else self.fails.witness,
+        }
+
+
+_NO_BRACKET = Bracket("", None, None, None, None, None, None, None, None, None, None, {})
+
+
+@dataclass(frozen=True, repr=False)
+class Best:
+    """What is known of the values of a constant for which a statement holds.
+
+    `valid` is "half-line", "other" (an interval, or several pieces), "all", "none" or "unknown". That shape is what the
+    search saw; only the `results` are certified. The attributes of the first bracket can be read off this object.
+    """
+
+    constant: str
+    statement: Statement
+    valid: str
+    brackets: tuple[Bracket, ...] = ()  # the end of greatest interest first
+    whole: Result | None = None  # "all": the statement with the constant free; "none": at the largest value tried
+    refuted_at: tuple[str, ...] = ()  # "none": the values tried
+    reason: str = ""
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError('a Best is neither true nor false: compare its .verdict with "proved"')
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in Bracket.__dataclass_fields__:
+            raise AttributeError(f"a Best has no attribute {name!r}")
+        return getattr(self.brackets[0], name) if self.brackets else None
+
+    def __repr__(self) -> str:
+        found = f"{self.direction} {self.closed_form or self.value}" if self.brackets else self.valid
+        return f"<best {self.constant}: {found}, {self.verdict}>"
+
+    @property
+    def verdict(self) -> str:
+        """Of the statement at `holds_at`; if there is none, at every value or at those tried."""
+        result = self.brackets[0].holds if self.brackets else self.whole
+        return "unproved" if result is None else result.verdict
+
+    @property
+    def results(self) -> list[Result]:
+        found = [result for end in self.brackets for result in (end.holds, end.fails, end.proved)] + [self.whole]
+        return [result for result in dict.fromkeys(found) if result is not None]
+
+    @property
+    def status(self) -> int:
+        if any(result.verdict == "fault" for result in self.results):
+            return FAULT
+        if self.verdict == "proved":
+            return UNDECIDED if self.brackets and (self.fails is None or self.value is None) else PASSED
+        return UNDECIDED if self.verdict == "unproved" else FAILED
+
+    def as_json(self) -> dict[str, Any]:
+        """The object that `--json` prints."""
+        first = self.brackets[0].as_json() if self.brackets else dict.fromkeys(_NO_BRACKET.as_json())
+        row = {"name": self.constant, "statement": show(self.statement), **first, "verdict": self.verdict}
+        row |= {"result": "pass" if self.status == PASSED else "fail", "assumptions": [], "valid": self.valid}
+        if self.whole is not None:
+            row["witness"] = self.whole.witness
+        extra = {"other_ends": [end.as_json() for end in self.brackets[1:]], "refuted_at": self.refuted_at}
+        return row | {key: value for key, value in (extra | {"reason": self.reason}).items() if value}
+
+
+def best(
+    name: str,
+    statement: Any,
+    *,
+    digits: int = 12,
+    timeout: float | None = None,
+    seed: int = 0,
+    out: str | os.PathLike[str] | None = None,
+) -> Best:
+    """The least or greatest value of the constant `name` for which a statement holds, certified from both sides.
+
+    `timeout` is in seconds, for the whole search. With `out`, the certificates are written into that folder.
+    Raises ValueError if the statement cannot be read or does not hold the constant.
+    """
+    options = Options(timeout, seed, thorough=False, out=None if out is None else Folder(out))
+    read = (statement if isinstance(statement, Claim) else Claim("statement", statement)).statement
+    if name not in read.free:
+        raise InputError(f"{name} is not a variable of {show(read)}")
+    if not 1 <= digits <= MAX_DIGITS:
+        raise InputError(f"the number of digits is between 1 and {MAX_DIGITS}, not {digits}")
+    if options.out:
+        options.out.path.mkdir(parents=True, exist_ok=True)
+    with Workers() as workers:
+        found = _Search(name, read, digits, Examiner(workers, seed, timeout or BEST_SECONDS)).run()
+    for result in found.results if options.out else ():
+        runner.record(result, options.out)  # type: ignore[arg-type]
+    return found
+
+
+class Examiner:
+    """Checks one statement after another within one time limit."""
+
+    def __init__(self, workers: Workers, seed: int, seconds: float) -> None:
+        self.workers, self.seed, self.deadline = workers, seed, time.monotonic() + seconds
+
+    def share(self, fraction: float) -> float:
+        return max(0.001, (self.deadline - time.monotonic()) * fraction)
+
+    def check(self, statement: Statement, fraction: float, witness: Point | None = None) -> Result:
+        expect = None if witness is None else "refuted"
+        claim = Claim(digest(show(statement))[:16], statement, witness=witness, expect=expect)
+        return runner.check(claim, Options(self.share(fraction), self.seed, thorough=False), self.workers, {})
+
+
+def _estimate(value: fmpq, digits: int) -> str:
+    with ctx.workprec(4 * digits + 64):
+        return show(roundings(arb(value), digits)[0])
+
+
+def _survey(statement: Statement, name: str, seed: int, seconds: float, digits: int) -> Survey:
+    return Scout(statement, name, seed, seconds, digits).survey()
+
+
+class _Search:
+    def __init__(self, name: str, statement: Statement, digits: int, examiner: Examiner) -> None:
+        self.name, self.statement, self.digits, self.examiner = name, statement, digits, examiner
+
+    def run(self) -> Best:
+        examiner, found = self.examiner, Best(self.name, self.statement, "unknown")
+        try:
+            arguments = self.statement, self.name, examiner.seed, examiner.share(0.7), self.digits
+            survey = examiner.workers.call(_survey, *arguments, seconds=examiner.share(0.9))
+        except Stopped as error:
+            return replace(found, reason=str(error))
+        if survey.edges:
+            edges = sorted(survey.edges, key=lambda edge: (edge.of_domain, edge.value <= 0, -abs(edge.value)))
+            brackets = [self.bracket(edge, 0.7 if edge is not edges[-1] else 1) for edge in edges]
+            valid = "other" if len(edges) > 1 else "half-line" if survey.complete else "unknown"
+            return replace(found, valid=valid, brackets=tuple(brackets))
+        if not survey.complete:
+            return replace(found, reason="stopped at the time limit")
+        if not survey.failures:
+            whole = examiner.check(self.statement, 1)
+            return replace(found, valid="unknown" if whole.verdict in FAILING else "all", whole=whole)
+        if not survey.hopeless:
+            return replace(found, reason="it fails for some values, but the search found no end to them")
+        tried = sorted(survey.failures, key=lambda value: constant(value).mid())
+        whole = self.at(tried[-1], 1, survey.failures[tried[-1]])
+        return replace(found, valid="none", whole=whole, refuted_at=tuple(map(show, tried)))
+
+    def at(self, value: Term, fraction: float, witness: Point | None = None) -> Result:
+        return self.examiner.check(at_value(self.statement, self.name, value), fraction, witness)
+
+    def bracket(self, edge: Edge, fraction: float) -> Bracket:
+        form = edge.closed_forms[0] if edge.closed_forms else None
+        results = {} if edge.witness is None else {edge.fails_at: self.at(edge.fails_at, 0.5, edge.witness)}
+        for value, share in self.candidates(edge, form):
+            results[value] = self.at(value, share * fraction)
+            if results[value].verdict in ("proved", "vacuous", "fault"):
+                break
+        # A longer search may refute a value that had seemed to hold, and then the edge lies further on.
+        failing = [value for value, result in results.items() if result.verdict in FAILING and value is not form]
+        settled = edge.settled and set(failing) <= {edge.fails_at}
+        proved = next((value for value, result in results.items() if result.verdict == "proved"), None)
+        near = [value for value in (form, edge.holds_at) if value in results and results[value].verdict not in FAILING]
+        holds = near[0] if settled and near and proved not in near else proved
+        form = form if settled or form is proved else None
+
+        def certified(value: Term | None) -> tuple[str | None, Result | None]:
+            return (None, None) if value is None else (show(value), results[value])
+
+        return Bracket(
+            "min" if edge.side > 0 else "max",
+            _estimate(edge.value, self.digits) if settled else None,
+            None if form is None else show(form),
+            None if form is None else results[form].verdict,
+            *certified(holds),
+            *certified(failing[-1] if failing else None),
+            *certified(proved),
+            edge.tightness.kind if settled and edge.tightness else None,
+            edge.tightness.places if settled and edge.tightness else {},
+        )
+
+    def candidates(self, edge: Edge, form: Term | None) -> Iterator[tuple[Term, float]]:
+        """Values to try, the sharpest first, each with its share of the time that is left."""
+        if form is not None:
+            yield form, 0.5
+        if edge.settled and edge.holds_at is not form:
+            yield edge.holds_at, 0.8
+        places = [digits for digits in ((4, 2, 1, 0) if edge.settled else (2, 1, 0)) if digits < self.digits]
+        looser = [value for digits in places if (value := on_grid(edge.value, digits, edge.side)) is not edge.holds_at]
+        yield from ((value, 0.5) for value in dict.fromkeys(looser) if value is not form)

@@ -1,0 +1,1 @@
+"""Claims to results: in dependency order, in worker processes, within hard limits."""

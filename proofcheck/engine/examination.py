@@ -1,0 +1,322 @@
+"""One claim to one result: look for evidence within the time limit, then let the kernel say what it shows."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from proofcheck import falsify
+from proofcheck.certificate import WrittenStep
+from proofcheck.certificate.encoding import encode_point, encode_proof, encode_statement, encode_term
+from proofcheck.certificate.verdicts import Lemmas, conclude, is_plain, judge_clauses, spelled, usable_statements
+from proofcheck.claims.claim import Assumption, Claim, exact_point
+from proofcheck.claims.result import USABLE, Result, location
+from proofcheck.kernel.assumptions import granting
+from proofcheck.kernel.errors import TooLarge
+from proofcheck.kernel.evidence import Evidence, Point, Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import Statement, links, relation, variable
+from proofcheck.kernel.points import judge
+from proofcheck.kernel.replay import replay
+from proofcheck.prove.search import prove
+from proofcheck.syntax import ReadError
+
+from .declarations import AuthorError, authors_code, declare, failure, lemmas_of
+from .settings import Settings
+
+QUICK_STEPS = 40  # of the prover, before the falsifier has its turn; a count, so that results repeat
+SIDE_STEPS = 250  # for a proof that is not the main one, whose absence must not depend on the clock
+LAST_EFFORT = 6  # of the falsifier, once the prover has given up
+MOST_INSTANCES = 10  # tried as the example of a conditional claim that names none
+
+_RULED_OUT = {  # the points that cannot exist beside a proof with each aim
+    "statement": ("violated", "undefined"),
+    "wherever-defined": ("violated",),
+    "vacuous": ("violated", "undefined", "holds"),
+}
+_AT_POINT = {
+    "holds": "the statement holds",
+    "violated": "the statement is false",
+    "undefined": "the statement is undefined",
+    "outside": "the conditions are not met",
+    "unclear": "a value is missing, or the statement cannot be decided",
+}
+
+
+class Fault(Exception):
+    """Two parts of proofcheck contradict each other."""
+
+
+def examine(claim: Claim | Assumption, lemmas: Lemmas, settings: Settings) -> Result:
+    """Check a claim in this process. `lemmas` holds the results of those that it uses."""
+    try:
+        if isinstance(claim, Assumption):
+            return _examine_assumption(claim, settings)
+        return _Examination(claim, lemmas, settings).result()
+    except (ReadError, AuthorError) as error:
+        return failure(claim, "error", str(error))
+    except (TooLarge, RecursionError) as error:
+        return unproved(claim, lemmas, f"it is too large: {error}")
+    except MemoryError:
+        raise
+    except Exception as error:
+        return failure(claim, "fault", str(error) if isinstance(error, Fault) else location(error))
+
+
+def unproved(claim: Claim | Assumption, lemmas: Lemmas, reason: str) -> Result:
+    """The result of a claim for which no evidence was gathered."""
+    if isinstance(claim, Assumption):
+        return failure(claim, "unproved", reason)
+    return conclude(declare(claim, lemmas, reason=reason), lemmas)
+
+
+def _instances(assumption: Assumption) -> list[Point]:
+    with authors_code(f"the instances of {assumption.name}"):
+        return [exact_point(values) for values in assumption.instances()] if assumption.instances else []
+
+
+def _examine_assumption(assumption: Assumption, settings: Settings) -> Result:
+    checked, witness = [], None
+    for point in _instances(assumption):
+        checked.append(", ".join(f"{key} = {show(value)}" for key, value in point.items() if "[" not in key))
+        outcome = judge_clauses(assumption.clauses, point).outcome
+        if outcome == "unclear":
+            raise AuthorError(f"instance {len(checked)} lacks a value, or the clauses cannot be decided on it")
+        if outcome == "outside":
+            witness = point
+            break
+    record = {"seed": settings.seed, "instances": checked}
+    return conclude(declare(assumption, {}, point=encode_point(witness), falsification=record), {})
+
+
+class _Examination:
+    """The evidence gathered so far about one claim, and the order in which it is sought."""
+
+    def __init__(self, claim: Claim, lemmas: Lemmas, settings: Settings) -> None:
+        self.claim, self.statement, self.settings = claim, claim.granted, settings
+        self.lemmas = {used.name: lemmas[used.name] for used in claim.uses}
+        self.attackable = is_plain(self.statement)  # the falsifier cannot meet a clause that is about all reals
+        self.deadline = time.monotonic() + settings.seconds
+        self.points: dict[str, Point] = {}  # the first with each of the kernel's outcomes
+        self.proofs: dict[str, Proof] = {}  # by the prover's aim
+        self.suspects: Sequence[Point] = ()
+        self.open_goal: Goal | None = None
+        self.steps: list[WrittenStep] = []
+        self.borrowed: list[Result] = []
+        self.record: dict[str, Any] = {"seed": settings.seed}
+        self.smallest_slack: float | None = None
+        self.given: Point | None = None  # the author's witness
+        self.reason = ""  # why no proof will be accepted
+
+    def result(self) -> Result:
+        self.look()
+        if failed := [name for name, lemma in self.lemmas.items() if lemma.verdict not in USABLE]:
+            self.reason = f"its lemma {failed[0]} is {self.lemmas[failed[0]].verdict}"
+            self.attack(0.5)
+        elif self.claim.derivation or self.claim.using:
+            self.follow_derivation()
+        else:
+            self.search()
+        for aim in self.proofs:
+            for outcome in filter(self.points.__contains__, _RULED_OUT[aim]):
+                point = spelled(self.points[outcome])
+                raise Fault(f"the search proved it ({aim}), yet at {point} {_AT_POINT[outcome]}")
+        return self.concluded()
+
+    def share(self, fraction: float) -> float:
+        """That much of the time that is left."""
+        return max(0.0, self.deadline - time.monotonic()) * fraction
+
+    def note(self, point: Point | None) -> None:
+        if point is not None:
+            self.points.setdefault(judge(self.statement, point).outcome, point)
+
+    def look(self) -> None:
+        """The author's point, and the simplest ones."""
+        with authors_code(f"the witness of {self.claim.name}"):
+            self.given = self.claim.point
+            self.note(self.given)
+        if self.attackable and "violated" not in self.points:
+            self.note(falsify.glance(self.statement, self.settings.seed))
+            if self.perhaps_vacuous:
+                self.note(falsify.find_example(self.statement, self.settings.seed))
+        if self.perhaps_vacuous:
+            self.try_instances()
+
+    def try_instances(self) -> None:
+        """The assumptions' own instances, with values found for any other variables of the claim."""
+        statement = self.claim.statement
+        for instances in islice(zip(*filter(None, map(_instances, self.claim.assumptions))), MOST_INSTANCES):
+            point = {key: value for instance in instances for key, value in instance.items()}
+            if not statement.free <= point.keys():
+                pins = [relation(variable(name), "==", point[name]) for name in sorted(statement.free & point.keys())]
+                pinned = replace(statement, conditions=(*pins, *statement.conditions))
+                point = {**(falsify.find_example(pinned, self.settings.seed) or {}), **point}
+            self.note(point)
+
+    @property
+    def aim(self) -> str:
+        return "wherever-defined" if "undefined" in self.points else "statement"
+
+    @property
+    def settled(self) -> bool:
+        proved = "statement" in self.proofs and "holds" in self.points
+        return proved or "violated" in self.points or bool(self.proofs.keys() & {"vacuous", "wherever-defined"})
+
+    @property
+    def perhaps_vacuous(self) -> bool:
+        return not self.points.keys() & {"holds", "violated", "undefined"}
+
+    def search(self) -> None:
+        if self.perhaps_vacuous:
+            self.prove("vacuous", self.share(0.2), QUICK_STEPS // 2)
+        self.prove(self.aim, self.share(0.5), QUICK_STEPS)
+        if self.settings.thorough or not self.settled:
+            self.attack(0.5 if self.settings.thorough else 0.3)
+        if self.perhaps_vacuous:
+            self.prove("vacuous", self.share(0.5))
+        if self.aim == "wherever-defined":
+            self.prove(self.aim, self.share(0.4), SIDE_STEPS)
+        elif not self.settled:
+            self.prove_with_library()
+        if not self.settled and "statement" not in self.proofs:
+            self.attack(0.9, LAST_EFFORT)
+
+    def prove(self, aim: str, seconds: float, steps: int | None = None, lemmas: Mapping[str, Statement] = {}) -> None:
+        if self.settled or aim in self.proofs:
+            return
+        attempt = prove(self.statement, lemmas, seconds=seconds, aim=aim, steps=steps)
+        if attempt.proof is not None:
+            self.proofs[aim] = attempt.proof
+        elif aim != "vacuous":
+            self.open_goal, self.suspects = attempt.open_goal, attempt.suspects
+
+    def prove_with_library(self) -> None:
+        """Search with lemmas that have not been checked yet, then check those that the proof needs."""
+        library = {lemma.name: lemma for lemma in self.settings.library()}
+        statements = {name: lemma.statement for name, lemma in library.items()}
+        self.prove("statement", self.share(0.8), lemmas=statements)
+        if library and "statement" in self.proofs and "holds" in self.points:
+            evidence = Evidence(self.proofs["statement"], self.points["holds"])
+            for name in sorted(replay(self.statement, evidence, statements).uses):
+                self.lemmas[name] = self.borrow(library[name])
+                if self.lemmas[name].verdict != "proved":
+                    self.reason = f"the built-in lemma {name}, which would prove it, is {self.lemmas[name].verdict}"
+
+    def borrow(self, lemma: Claim | Assumption) -> Result:
+        for result in self.borrowed:
+            if result.name == lemma.name:
+                return result
+        beneath = {used.name: self.borrow(used) for used in lemmas_of(lemma)}
+        self.borrowed.append(examine(lemma, beneath, Settings(self.share(1), self.settings.seed)))
+        return self.borrowed[-1]
+
+    def attack(self, fraction: float, effort: int = 1) -> None:
+        if not self.attackable or "violated" in self.points and not self.settings.thorough:
+            return
+        first = effort == 1  # the clock may cut the last one short, so that is recorded only if it hits
+        seed, thorough, suspects = self.settings.seed, first and self.settings.thorough, () if first else self.suspects
+        found = falsify.attack(self.statement, seed, self.share(fraction), thorough, suspects, effort)
+        if first or found.point is not None and "undefined" not in self.points:
+            self.record, self.smallest_slack = found.record, found.smallest_slack
+        self.note(found.point)
+
+    def follow_derivation(self) -> None:
+        from proofcheck.prove.derivation import derive
+
+        derived = derive(self.claim, usable_statements(self.lemmas), self.share(0.6))
+        self.open_goal = derived.open_goal
+        if derived.proof is not None:
+            self.proofs["statement"] = derived.proof
+        if self.settings.thorough or not self.settled:
+            self.attack(0.3)
+        self.steps = [self.examine_step(label, step, label == derived.failed_step) for label, step in derived.steps]
+        if wrong := [step for step in self.steps if step.failed]:
+            self.reason = "; ".join(f"{s.label} is {'not proved' if s.point is None else 'wrong'}" for s in wrong)
+            if derived.proof is not None:
+                raise Fault(f"the search proved {wrong[0].label}, yet it fails at {wrong[0].point}")
+        elif derived.failed_step:
+            self.reason = f"{derived.failed_step} is not proved"
+        if self.perhaps_vacuous and self.attackable:
+            self.prove("vacuous", self.share(0.5), SIDE_STEPS)
+        if self.aim == "wherever-defined":
+            self.prove(self.aim, self.share(0.5), SIDE_STEPS)
+
+    def examine_step(self, label: str, statement: Statement, failed: bool) -> WrittenStep:
+        step = WrittenStep(label=label, statement="", tree=encode_statement(statement), failed=failed)
+        statement = granting(statement, {assumption.name: assumption.clauses for assumption in self.claim.assumptions})
+        if self.attackable and (failed or self.settings.thorough):
+            found = falsify.attack(statement, self.settings.seed, self.share(0.5), self.settings.thorough)
+            step.falsification, step.point = found.record, encode_point(found.point)
+            step.failed |= found.point is not None
+        if self.settings.thorough and not step.failed and set(statement.claim.label) == {"=="}:
+            step.sympy = self.second_opinion(label, statement)
+        return step
+
+    def second_opinion(self, label: str, statement: Statement) -> Any:
+        from proofcheck.symbolic.identities import rederive
+
+        opinion = rederive(statement)
+        if opinion != "contradicted":
+            return opinion
+        if (
+            "statement" in self.proofs
+            and self.attackable
+            and falsify.find_example(statement, self.settings.seed) is not None
+        ):
+            raise Fault(f"the search proved {label}, yet SymPy finds that its sides differ")
+        return "undecided"  # in an empty case, anything holds
+
+    def evidence(self) -> Evidence:
+        if "violated" in self.points:
+            return Evidence(point=self.points["violated"])
+        if "undefined" in self.points:
+            return Evidence(self.proofs.get("wherever-defined"), self.points["undefined"])
+        if "vacuous" in self.proofs:
+            return Evidence(self.proofs["vacuous"])
+        if "statement" in self.proofs and not self.reason:
+            if "holds" in self.points:
+                return Evidence(self.proofs["statement"], self.points["holds"])
+            self.reason = "it follows from its conditions, but no point was found that meets them: name a witness"
+        return Evidence()
+
+    def concluded(self) -> Result:
+        evidence = self.evidence()
+        result = self.replayed(evidence)
+        if result.result == "pass" and self.given is not None and evidence.point != self.given:
+            self.reason = f"its witness is wrong: there {_AT_POINT[judge(self.statement, self.given).outcome]}"
+            self.open_goal = None
+            return self.replayed(Evidence())
+        return result
+
+    def replayed(self, evidence: Evidence) -> Result:
+        undecided = evidence == Evidence()
+        terms, proof = ([], []) if evidence.proof is None else encode_proof(evidence.proof)
+        goal = self.open_goal if undecided else None
+        certificate = declare(
+            self.claim,
+            self.lemmas,
+            reason=self.reason if undecided else "",
+            falsification=self.record,
+            point=encode_point(evidence.point),
+            open_goal=[encode_term(term) for term in (goal.conclusion, *goal.hypotheses)] if goal else [],
+            steps=self.steps,
+            terms=terms,
+            proof=proof,
+        )
+        slack = self.smallest_slack if goal and not self.reason else None
+        return replace(conclude(certificate, self.lemmas), smallest_slack=slack, borrowed=tuple(self.borrowed))
+
+
+def examine_links(chain: Statement, settings: Settings) -> tuple[Result, ...]:
+    """Each link as a statement of its own, sharing the time between them."""
+    parts, deadline, results = links(chain.claim), time.monotonic() + settings.seconds, []
+    for place, link in enumerate(parts):
+        claim = Claim(f"link-{place + 1}", Statement(link, chain.conditions))
+        seconds = (deadline - time.monotonic()) / (len(parts) - place)
+        results.append(examine(claim, {}, replace(settings, seconds=seconds)))
+    return tuple(results)

@@ -1,0 +1,1 @@
+"""What a list of hypotheses plainly implies: normal forms, signs, enclosures and limits."""

@@ -1,0 +1,132 @@
+"""Sentences as HTML, with formulas in MathML, which browsers typeset without any script."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from html import unescape
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup, escape
+
+from proofcheck.report.prose import Formula, Link, Paragraph, Piece, Sentence, Tag, breakable, runs
+from proofcheck.report.terminal import harmless
+
+LONGEST = 3000  # characters of a formula that is typeset; a longer one is shown in the strict spelling
+_BREAKS = frozenset("=≤≥<>≠+−⟹→")
+_OPERATORS = frozenset("⟹≔:[]!")
+_FUNCTION = re.compile("[a-z]{2,}")
+_BREAK = "¶"
+_STAND_INS = {r"\allowbreak": f" {_BREAK} ", r"rel\_entr": "relentr", ":=": "≔"}  # for what the converter mistakes
+
+
+def text(words: str) -> Markup:
+    return escape(harmless(words))
+
+
+@lru_cache(maxsize=1 << 12)
+def mathml(formula: Formula, punctuation: str = "") -> Markup:
+    """MathML does not break lines, so a formula is cut into pieces at its signs. Punctuation stays with the last."""
+    if len(formula.text) > LONGEST:
+        return Markup("<code>{}</code>{}").format(text(formula.text), punctuation)
+    latex = breakable(formula)
+    for unknown, known in _STAND_INS.items():
+        latex = latex.replace(unknown, known)
+    row = list(convert_to_element(latex, display="block")[0])
+    pieces: list[list[Element]] = [[]]
+    for before, element in zip([None, *row], row):
+        worthwhile = len(formula.text) > 24 and sum(1 for part in pieces[-1] for _ in part.iter()) > 3
+        if _is_sign(element) and before is not None and _ends_operand(before) and worthwhile:
+            pieces.append([])
+            element.set("form", "infix")
+        if _symbol(element) == _BREAK:
+            pieces.append([])
+        else:
+            pieces[-1].append(element)
+    rows = ["".join(_row(piece)) for piece in pieces]
+    rows[-1] += f"<mtext>{escape(punctuation)}</mtext>" * bool(punctuation)
+    return Markup("<wbr>".join(f"<math>{inside}</math>" for inside in rows))
+
+
+def _symbol(element: Element) -> str:
+    return unescape(element.text or "")
+
+
+def _is_sign(element: Element) -> bool:
+    return _symbol(element) in _BREAKS
+
+
+def _ends_operand(element: Element) -> bool:
+    return _symbol(element) not in _BREAKS | set("([{,;:≔") and element.tag != "mspace"
+
+
+def _row(elements: Sequence[Element]) -> Iterator[str]:
+    for before, element in zip([None, *elements], elements):
+        if before is not None and _ends_operand(before) and _FUNCTION.fullmatch(_symbol(element)):
+            yield '<mspace width=".17em"/>'
+        if _symbol(element) == "−" and before is not None and not _ends_operand(before):
+            element.set("form", "prefix")
+        yield _element(element)
+
+
+def _element(element: Element) -> str:
+    """Written compactly, and with the few tags mended that the converter gets wrong."""
+    tag, symbol, attributes = element.tag, _symbol(element), dict(element.attrib)
+    if tag == "mrow" and len(element) == 1:
+        return _element(element[0])
+    if tag == "msup" and set(_symbol(element[1])) in ({"′"}, {"″"}, {"‴"}):  # a prime is raised already
+        tag = "mrow"
+    elif tag == "mo" and (_FUNCTION.fullmatch(symbol) or symbol == "…"):
+        tag, symbol = "mi", symbol.replace("relentr", "rel_entr")
+    elif tag == "mi" and symbol in _OPERATORS:
+        tag, attributes = "mo", {"stretchy": "false"}
+    if attributes.pop("fence", None) and "minsize" not in attributes:  # brackets stretch by themselves
+        attributes = {"lspace": "0", "rspace": "0"} if symbol == "|" else {}
+    inside = "".join(_row(list(element)) if tag == "mrow" else map(_element, element))
+    symbol = symbol.replace(" ", "\xa0")
+    spelled = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+    return f"<{tag}{spelled}>{escape(symbol)}{inside}</{tag}>"
+
+
+class Writer:
+    def __init__(self, anchor: Callable[[str], str | None]) -> None:
+        """`anchor` gives a claim's place on the page, if it has one."""
+        self.anchor = anchor
+
+    def piece(self, piece: Piece) -> Markup:
+        if isinstance(piece, Formula):
+            return mathml(piece)
+        if isinstance(piece, Tag):
+            return Markup(f' <span class="tag">({piece.number})</span>' if piece.number else "")
+        if isinstance(piece, Link):
+            anchor = self.anchor(piece.name)
+            return Markup('<a href="#{}">{}</a>').format(anchor, text(piece.name)) if anchor else text(piece.name)
+        return text(piece)
+
+    def run(self, pieces: Sentence) -> Markup:
+        parts, rest = [], list(pieces)
+        while rest:
+            piece, following = rest.pop(0), rest[0] if rest else ""
+            if isinstance(piece, Formula) and isinstance(following, str) and following.startswith(tuple(".,;:")):
+                parts.append(mathml(piece, following[0]))
+                rest[0] = following[1:]
+            else:
+                parts.append(self.piece(piece))
+        return Markup().join(parts)
+
+    def sentence(self, pieces: Sentence) -> Markup:
+        pieces = [piece for piece in pieces if not isinstance(piece, Tag) or piece.number]
+        display = Markup('<span class="display">{}</span>')
+        return Markup().join(display.format(self.run(run)) if apart else self.run(run) for apart, run in runs(pieces))
+
+    def paragraphs(self, paragraphs: Sequence[Paragraph]) -> Markup:
+        return Markup().join(map(self._paragraph, paragraphs))
+
+    def _paragraph(self, paragraph: Paragraph) -> Markup:
+        children = self.paragraphs(paragraph.children)
+        if paragraph.kind == "link":
+            row = Markup('<div class="link"><div class="side">{}</div><div class="why">{}</div></div>')
+            return row.format(self.run(paragraph.pieces), children)
+        opening = Markup('<p class="case">' if paragraph.kind == "case" else "<p>")
+        nested = Markup('<div class="nested">{}</div>').format(children) if children else ""
+        return opening + self.sentence(paragraph.pieces) + Markup("</p>") + nested

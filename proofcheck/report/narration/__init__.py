@@ -1,0 +1,1 @@
+"""Replayed proofs, in words and formulas."""

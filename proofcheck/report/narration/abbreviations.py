@@ -1,0 +1,66 @@
+"""Letters for the long expressions that a proof keeps repeating. A certificate has the author's `let`s written out."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+
+from proofcheck.kernel.language.terms import Term, fold, relation, subterms, variable
+from proofcheck.report.prose import Formula, Paragraph, Piece, formula, line, listed, walk
+
+_LETTERS = "ABEHJMRYZ"
+_MOST, _SHORTEST, _LEAST_SAVING = 4, 10, 32  # letters; and, in nodes, a term's size and what naming it must save
+
+
+def abbreviated(proof: list[Paragraph], fixed: Collection[str], moving: Collection[str]) -> list[Paragraph]:
+    """No letter hides a `moving` variable. A variable that is not `fixed` by the statement becomes an index."""
+    definitions: list[Term] = []
+    for _ in range(_MOST):
+        terms = [term for paragraph in walk(proof) for piece in paragraph.pieces for term in _terms(piece)]
+        taken = {part.label for part in subterms(*terms, *definitions)}.union(fixed)
+        letter = next((letter for letter in _LETTERS if letter not in taken), None)
+        if letter is None or (term := _most_repeated(terms + definitions, fixed, moving)) is None:
+            break
+        indices = tuple(map(variable, sorted(term.free.difference(fixed))))
+        short = {term: Term("entry", indices, letter) if indices else variable(letter)}
+        proof = _shortened(proof, short)
+        inner = [old for old in definitions if _replaced(old, short) is old]
+        outer = [_replaced(old, short) for old in definitions if old not in inner]
+        definitions = [*inner, relation(short[term], "==", term), *outer]
+    return [line("Write {}.", listed(definitions)), *proof] if definitions else proof
+
+
+def _terms(piece: Piece | Term) -> list[Term]:
+    if isinstance(piece, Formula):
+        return [term for part in piece.parts for term in _terms(part)]
+    return [piece] if isinstance(piece, Term) else []
+
+
+def _most_repeated(terms: Sequence[Term], fixed: Collection[str], moving: Collection[str]) -> Term | None:
+    counts = Counter(terms)
+    for term in reversed(list(subterms(*terms))):  # parents first
+        for arg in term.args:
+            counts[arg] += counts[term]
+    savings = {
+        term: (term.size - 3) * (count - 1)
+        for term, count in counts.items()
+        if term.sort == "r" and term.size >= _SHORTEST and count >= 3
+        if term.free.isdisjoint(moving) and len(term.free.difference(fixed)) <= 2
+    }
+    best = max(savings, key=savings.__getitem__, default=None)
+    return best if best is not None and savings[best] >= _LEAST_SAVING else None
+
+
+def _replaced(term: Term, short: dict[Term, Term]) -> Term:
+    return fold(term, lambda node, args: Term(node.op, tuple(args), node.label), dict(short))
+
+
+def _shortened(paragraphs: Sequence[Paragraph], short: dict[Term, Term]) -> list[Paragraph]:
+    def rewritten(old: Formula) -> Formula:
+        parts = [_replaced(part, short) if isinstance(part, Term) else rewritten(part) for part in old.parts]
+        return old if parts == list(old.parts) else formula(old.template, *parts)
+
+    return [
+        Paragraph(
+            [rewritten(x) if isinstance(x, Formula) else x for x in p.pieces], _shortened(p.children, short), p.kind
+        )
+        for p in paragraphs
+    ]

@@ -1,0 +1,107 @@
+"""Wordings for sums, integrals, quantifiers and induction."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from proofcheck.kernel.language.terms import Term, relation
+from proofcheck.report.prose import Paragraph, line, listed, say
+
+from .outline import Node, is_definedness
+from .scope import Scope, Wording
+from .words_logic import closing, onwards, stating
+
+_OPENINGS = {
+    "one_term": "A sum of non-negative terms is at least each of them, so",
+    "exchange": "Exchanging the order of summation,",
+    "count": "Counting its terms,",
+    "unroll": "Written out,",
+    "peel": "Taking one term apart,",
+    "reindex": "By a change of index,",
+    "telescope": "The differences telescope:",
+    "dominated": "The integrand lies between two integrable functions, so",
+}
+
+
+def identity(node: Node, scope: Scope) -> list[Paragraph]:
+    if node.routine or node.rule == "count":
+        return onwards(node, scope)
+    return stating(node, scope, [_OPENINGS[node.rule]], scope.sides(node.children[:-1]))
+
+
+def _beneath_fixing(node: Node) -> Node:
+    while node.rule == "fix":
+        node = node.children[-1]
+    return node
+
+
+def termwise(node: Node, scope: Scope) -> list[Paragraph]:
+    left, sign, right = node.arguments
+    binder = (left + right)[0][1]
+    verb, index = ("Summing" if binder.op == "sum" else "Integrating"), Term("variable", (), binder.label)
+    bodies = [child for child in node.children[:-1] if child.goal.conclusion.op == "all"]
+    bodies = [child for child in bodies if not is_definedness(child.goal.conclusion)]
+    others = scope.sides(child for child in node.children[:-1] if child not in bodies)
+    if not bodies or bodies[0].routine:
+        general = replace(node, needs=frozenset(h for h in node.needs - node.children[-1].needs if h.op == "all"))
+        if cited := replace(scope, recent=frozenset()).citations(bodies[0] if bodies else general):
+            return stating(node, scope, say("By {}, term by term,", cited), others)
+        if not bodies or sign == "==" or not (left and right):
+            return stating(node, scope, say("By linearity," if sign == "==" else "Term by term,"), others)
+    each = _beneath_fixing(bodies[0])
+    index = bodies[0].arguments[0] if bodies[0].rule == "fix" else index
+    told = line("For each {} we have {}:", index, scope.stated(each), children=scope.apart(each))
+    return [told, *stating(node, scope, say("{} over {},", verb, index), others)]
+
+
+def fix(node: Node, scope: Scope) -> list[Paragraph]:
+    if node.routine:
+        return closing(node, scope)
+    members = []
+    while node.rule == "fix":
+        members.append(Term("member", (node.arguments[0], node.goal.conclusion.args[0])))
+        node = node.children[-1]  # its other goals say that a range's ends are integers
+    return [line("Fix {}.", listed(members)), *scope.tell(node)]
+
+
+def suppose(node: Node, scope: Scope) -> list[Paragraph]:
+    if node.routine:
+        return closing(node, scope)
+    return [line("Suppose that {}.", node.goal.conclusion.args[0]), *onwards(node, scope)]
+
+
+def specialise(node: Node, scope: Scope) -> list[Paragraph]:
+    """An instance of a general fact is cited as that fact."""
+    hypothesis, values = node.arguments
+    if node.routine:
+        return closing(node, scope)
+    source, sides = scope.sources.get(hypothesis), scope.sides(node.children[:-1], "It applies, as {}:")
+    if sides:
+        at = say(" at {}", listed(values)) if values else []
+        return stating(node, scope, say("By {}{},", source or "the hypotheses", at), sides)
+    known = replace(scope.knowing(node.facts, source), recent=scope.recent) if source else scope
+    return known.tell(node.children[-1])
+
+
+def induction(node: Node, scope: Scope) -> list[Paragraph]:
+    (n, start), (*sides, base, step) = node.arguments, node.children
+    supposed = [h for h in step.needs if h is node.goal.conclusion or _consequence(h) is node.goal.conclusion]
+    inner = replace(
+        scope, subject=None, sources={**scope.sources, **dict.fromkeys(supposed, say("the induction hypothesis"))}
+    )
+    return [
+        line("By induction on {}.", n, children=scope.sides(sides)),
+        Paragraph(say("Base, {}.", relation(n, "==", start)), scope.apart(base), "case"),
+        Paragraph(say("From {} to {}.", n, n + 1), inner.apart(step), "case"),
+    ]
+
+
+def _consequence(condition: Term) -> Term:
+    return _consequence(condition.args[1]) if condition.op == "implies" else condition
+
+
+WORDINGS: dict[str, Wording] = {
+    **dict.fromkeys(_OPENINGS, identity),
+    **dict.fromkeys(["summable", "domains"], onwards),
+    **{wording.__name__: wording for wording in (termwise, fix, suppose, specialise, induction)},
+}

@@ -1,0 +1,1 @@
+"""Simplifying and solving. Nothing here is trusted: it only proposes."""

@@ -1,0 +1,124 @@
+"""`best`: where the edge is, what is certified about it, and what is said when there is none."""
+
+import json
+
+import pytest
+from flint import arb
+
+import proofcheck
+from proofcheck.constants.threshold import Scout, at_value
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.points import judge
+from proofcheck.numeric.with_arb import constant
+from proofcheck.syntax import read_statement, read_term
+from tests import command
+
+SECONDS = 120
+CASES = [json.loads(line) for line in (command.ROOT / "tests/cases/best.jsonl").read_text().splitlines()]
+KL_HALF = "kl(1/2 - u, 1/2) <= C*u^2 for 0 < u < 1/2"
+
+
+def best(text, **options):
+    return proofcheck.best("C", text, timeout=SECONDS, **options)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+def test_the_edge_is_located(case):
+    statement = read_statement(case["statement"])
+    (edge,) = Scout(statement, "C", 0, SECONDS).survey().edges
+    assert edge.settled and edge.side == {"min": 1, "max": -1}[case["direction"]]
+    assert abs(arb(edge.value) - constant(read_term(case["value"]))) < 1e-14
+    assert judge(at_value(statement, "C", edge.fails_at), edge.witness).outcome == "violated"
+    assert list(map(show, edge.closed_forms)) == ([case["closed_form"]] if "closed_form" in case else [])
+    assert (edge.tightness.kind == "limit") == (case["attained"] == "limit")
+
+
+@pytest.mark.parametrize(
+    ("text", "form"),
+    [
+        ("exp(x) <= 1 + x + C*x^2 for x <= 3", "(exp(3) - 4)/9"),
+        ("kl(p, q) >= 2*(p - q)^2 + C*(p - q)^4 for 0 <= p <= 1, 0 < q < 1", "4/9"),
+        ("p*(1 - p)^n <= C/n for 0 <= p <= 1, n >= 1", "1/e"),
+        ("ln(x)/(1 + ln(x)) <= C for x > 1", "1"),
+        ("erfc(x) <= C*exp(-x^2)/x for x > 0", "1/sqrt(pi)"),
+        ("max(x^2, 3 - x, abs(y - x)) >= C", "(7 - sqrt(13))/2"),
+        ("ln(n) <= C*n^0.1 for n integer, n >= 1", "ln(22026)/22026^0.1"),  # 10/e agrees to eleven digits
+        ("sum(t in 1..T, 1/t) <= C + ln(T) for T integer, T >= 1", "1"),
+        ("2^n >= n^3 for n integer, n >= C, C integer", "10"),
+    ],
+)
+def test_closed_forms(text, form):
+    (edge,) = Scout(read_statement(text), "C", 0, SECONDS).survey().edges
+    assert list(map(show, edge.closed_forms)) == [form]
+
+
+def test_both_sides_are_certified(tmp_path):
+    found = best(KL_HALF, out=tmp_path)
+    assert (found.direction, found.closed_form, found.holds_at) == ("min", "4*ln(2)", "4*ln(2)")
+    assert (found.verdict, found.fails.verdict, found.fails_at) == ("proved", "refuted", "2.772588722239")
+    assert (found.valid, found.attained, found.tight_at) == ("half-line", "limit", {"u": "-> 1/2"})
+    replayed = {result.text: (result.verdict, result.result) for result in proofcheck.verify(tmp_path)}
+    assert (replayed[found.holds.text], replayed[found.fails.text]) == (("proved", "pass"), ("refuted", "pass"))
+
+
+def test_a_constant_in_a_condition():
+    claim = "1/(4*sqrt(4*N*T/(s*ln(N)))) < s/(2*N)"
+    found = best(f"{claim} for N integer, s integer, N >= 2, 1 <= s <= N, T > C*N*ln(N)/s")
+    assert (found.direction, found.holds_at, found.verdict) == ("min", "1/16", "proved")
+
+
+def test_digits():
+    found = best("ln(x) <= C*x for x > 0", digits=40)
+    assert found.fails_at == "0.3678794411714423215955237701614608674458"
+
+
+def test_a_closed_form_that_fails_is_not_called_proved():
+    found = best("x^2 + 1 > C*x for x > 0")
+    assert (found.closed_form, found.closed_form_verdict) == ("2", "refuted")
+    assert (found.holds_at, found.verdict, found.fails_at) == ("1.999999999999", "proved", "2.000000000001")
+
+
+@pytest.mark.parametrize("text", ["ln(x) <= C for x > 0", "ln(ln(x)) <= C for x > 2", "x <= C*x^2 for x > 0"])
+def test_no_constant_works(text):
+    found = best(text)
+    assert (found.valid, found.verdict, found.holds_at, found.status) == ("none", "refuted", None, 1)
+
+
+def test_every_constant_works():
+    found = best("x^2 + C^2 >= 2*C*x")
+    assert (found.valid, found.verdict, found.direction, found.status) == ("all", "proved", None, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "ends"),
+    [("x^2 + C*x + 1 >= 0", {("min", "-2"), ("max", "2")}), ("exp(x) >= 1 + 3*C*x", {("min", "1/3"), ("max", "1/3")})],
+)
+def test_a_valid_set_that_is_no_half_line(text, ends):
+    found = best(text)
+    assert found.valid == "other" and {(end.direction, end.proved_at) for end in found.brackets} == ends
+
+
+def test_a_limit_over_sizes_is_not_mistaken_for_the_last_size_tried():
+    (edge,) = Scout(read_statement("sum(t in 1..T, 1/t^2) <= C for T integer, T >= 1"), "C", 0, SECONDS).survey().edges
+    assert not edge.settled and not edge.closed_forms
+
+
+def test_the_command():
+    text = command.proofcheck("best", "C", KL_HALF, "--timeout", SECONDS)
+    assert text.returncode == 0 and "the least C is 4*ln(2)" in text.stdout and "u -> 1/2" in text.stdout
+    row = command.rows(command.proofcheck("best", "--json", "C", KL_HALF, "--timeout", SECONDS))["C"]
+    assert (row["verdict"], row["direction"], row["closed_form"]) == ("proved", "min", "4*ln(2)")
+    witness = {key: read_term(value) for key, value in row["witness"].items()}
+    assert judge(at_value(read_statement(KL_HALF), "C", read_term(row["fails_at"])), witness).outcome == "violated"
+
+
+def test_bad_input():
+    done = command.proofcheck("best", "K", KL_HALF)
+    assert done.returncode == 2 and "K is not a variable" in done.stderr
+    with pytest.raises(ValueError, match="digits"):
+        best(KL_HALF, digits=0)
+
+
+def test_running_out_of_time_claims_nothing():
+    found = proofcheck.best("C", KL_HALF, timeout=0.001)
+    assert (found.valid, found.verdict, found.status) == ("unknown", "unproved", 3)

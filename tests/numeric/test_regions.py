@@ -1,0 +1,47 @@
+"""Sampling lands inside thin regions by construction."""
+
+import math
+from random import Random
+
+import numpy as np
+import pytest
+
+from proofcheck.falsify.screen import Screen
+from proofcheck.falsify.simple import random_position
+from proofcheck.kernel.language.terms import ONE, rational
+from proofcheck.numeric.evaluator import Gauge, Tally
+from proofcheck.numeric.problem import unroll
+from proofcheck.numeric.regions import chart_of
+from proofcheck.syntax import read_statement
+
+REGIONS = [
+    "0 < x < 10^(-9), x < y < x + x^2",
+    "x^2 + y^2 + z^2 <= 1/10000",
+    "x > 0, y > 0, x*y*z == 1",
+    "0 < p < 1, 0 < q < 1, kl(p, q) <= x <= 1.001*kl(p, q)",
+    "N integer, s integer, 1 <= s <= N, 0 < x < s/(2*N)",
+    "1000 < exp(x) < 1000.001",
+    "abs(x - y) <= 10^(-6), abs(y - 50) <= 1",
+    "all(i in 1..K, A[i]^2 == A[i]), sum(i in 1..K, A[i]) == 1, s^2 == 1",
+    "all(i in 1..K, p[i] >= 0), sum(i in 1..K, p[i]) == 1",
+    "all(i in 1..K, p[i] > 0), sum(i in 1..K, p[i]) <= 1/1000",
+    "all(i in 1..K, w[i] > 0), all(i in 1..K, f[i] > 0), sum(i in 1..K, w[i]*f[i]) == 1",
+]
+
+
+@pytest.mark.parametrize("region", REGIONS)
+def test_most_samples_meet_the_conditions(region):
+    chart = chart_of(unroll(read_statement(f"1 > 0 for {region}"), {"K": rational(4)}))
+    gauge, random = Gauge(chart, Tally(math.inf)), Random(0)
+    statuses = [gauge.read(random_position(chart, random, 1.5)).status for _ in range(100)]
+    assert statuses.count("holds") >= 70
+    _, slacks, _ = Screen(chart, [ONE], 0).sample(1000)
+    assert np.isfinite(slacks).mean() > 0.4
+
+
+def test_an_exact_position_can_be_loosened_without_moving():
+    chart = chart_of(unroll(read_statement("x + y + z + n > 0 for 1 < x < 9, y < x, n integer, n >= 3"), {}))
+    gauge, values = Gauge(chart, Tally(math.inf)), {"x": 2, "y": -7, "z": -5, "n": 41}
+    loose = gauge.loosened(gauge.position_of({name: rational(value) for name, value in values.items()}))
+    found = {axis.name: float(value) for axis, (_, value, _) in zip(chart.axes, gauge.survey(loose))}
+    assert found == pytest.approx(values)
