@@ -57,6 +57,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--only", action="append", metavar="GLOB", help="only the claims with such a name, and their lemmas")
     add("--out", default="certificates", metavar="DIR", help="the folder for the certificates (%(default)s)")
     add("--side", metavar="FILE", help="directives for a paper (PAPER.proofcheck, if it exists)")
+    add("--root", metavar="DIR", help="let a paper read files anywhere under this folder (the paper's own)")
 
     add = command("check", "prove or refute one statement, link by link")
     add("statement", type=str.strip, metavar="STATEMENT", help='such as "ln(x) <= x - 1 for x > 0"')

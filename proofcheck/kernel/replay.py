@@ -1,7 +1,7 @@
 """Replay: the only place where evidence becomes a verdict."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from inspect import signature
 
 from .errors import Rejected, require, within
@@ -57,11 +57,28 @@ _ARITY = {name: len(signature(rule).parameters) - 1 for name, rule in RULES.item
 
 
 @dataclass(frozen=True)
+class Replayed:
+    """A proof that has been checked: its first goals, and the goals that each inference left."""
+
+    roots: tuple[tuple[Goal, Proof], ...] = ()
+    left: Mapping[tuple[Goal, Proof], list[Goal]] = field(default_factory=dict)
+
+    @property
+    def uses(self) -> frozenset[str]:
+        """The names of the lemmas that it used."""
+        return frozenset(str(step.arguments[0]) for _, step in self.left if step.rule in LEMMA_RULES)
+
+
+@dataclass(frozen=True)
 class Finding:
     verdict: str
     judgement: Judgement | None = None  # of the evidence's point
-    uses: frozenset[str] = frozenset()  # the lemmas that the proof used
+    replayed: Replayed = Replayed()
     wherever_defined: bool = False  # an undefined statement is proved wherever it is defined
+
+    @property
+    def uses(self) -> frozenset[str]:
+        return self.replayed.uses
 
 
 def goals_of(statement: Statement, aim: str = "statement") -> list[Goal]:
@@ -92,28 +109,27 @@ def subgoals(goal: Goal, proof: Proof, lemmas: Mapping[str, Statement]) -> list[
     return RULES[proof.rule](goal, *proof.arguments)
 
 
-def check_proof(goals: list[Goal], proof: Proof, lemmas: Mapping[str, Statement]) -> frozenset[str]:
-    """Check a proof whose root, "links", has a child for each goal. Returns the names of the lemmas used."""
+def check_proof(goals: list[Goal], proof: Proof, lemmas: Mapping[str, Statement]) -> Replayed:
+    """Check a proof whose root, "links", has a child for each goal."""
     require(
         proof.rule == "links" and not proof.arguments and len(proof.children) == len(goals),
         "not a proof of this statement",
     )
-    pending, seen, uses = list(zip(goals, proof.children)), set(), set()
+    roots = tuple(zip(goals, proof.children))
+    pending = list(roots)
+    checked: dict[tuple[Goal, Proof], list[Goal]] = {}
     while pending:  # a Proof is immutable and built from its children, so it has no cycle
-        goal, step = pair = pending.pop()
-        if pair in seen:
+        goal, step = pending.pop()
+        if (goal, step) in checked:
             continue
-        seen.add(pair)
-        within(len(seen), MAX_STEPS, "the number of steps in a proof")
+        within(len(checked) + 1, MAX_STEPS, "the number of steps in a proof")
         try:
-            left = subgoals(goal, step, lemmas)
+            left = checked[goal, step] = subgoals(goal, step, lemmas)
         except Rejected as error:
             raise Rejected(f"rule {step.rule!r}: {error}") from None
         require(len(left) == len(step.children), f"rule {step.rule!r} leaves {len(left)} goals")
         pending += zip(left, step.children)
-        if step.rule in LEMMA_RULES:
-            uses.add(str(step.arguments[0]))
-    return frozenset(uses)
+    return Replayed(roots, checked)
 
 
 def replay(statement: Statement, evidence: Evidence, lemmas: Mapping[str, Statement]) -> Finding:
@@ -122,13 +138,13 @@ def replay(statement: Statement, evidence: Evidence, lemmas: Mapping[str, Statem
     if point is None:
         if proof is None:
             return Finding("unproved")
-        return Finding("vacuous", uses=check_proof(goals_of(statement, "vacuous"), proof, lemmas))
+        return Finding("vacuous", replayed=check_proof(goals_of(statement, "vacuous"), proof, lemmas))
     judgement = judge(statement, point)
     if judgement.outcome == "violated" and proof is None:
         return Finding("refuted", judgement)
     if judgement.outcome == "undefined":
-        uses = check_proof(goals_of(statement, "wherever-defined"), proof, lemmas) if proof else frozenset()
-        return Finding("undefined", judgement, uses, wherever_defined=proof is not None)
+        replayed = check_proof(goals_of(statement, "wherever-defined"), proof, lemmas) if proof else Replayed()
+        return Finding("undefined", judgement, replayed, wherever_defined=proof is not None)
     if judgement.outcome != "holds" or proof is None:
         raise Rejected(f"the point is judged {judgement.outcome!r}, which does not fit the evidence")
     return Finding("proved", judgement, check_proof(goals_of(statement), proof, lemmas))

@@ -9,7 +9,7 @@ from .rows import Row, offer_side_file
 __all__ = ["Row", "offer_side_file", "read_file"]
 
 
-def read_file(path: Path, side_file: Path | None = None) -> list[Row]:
+def read_file(path: Path, side_file: Path | None = None, root: Path | None = None) -> list[Row]:
     """The rows of a .claims file, or of a paper with its side file (by default NAME.proofcheck, if there is one)."""
     if path.suffix.lower() == ".claims":
         from .claims import read_claims

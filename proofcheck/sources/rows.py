@@ -22,6 +22,7 @@ class Row:
     statement: Statement | None = None
     skipped: str = ""
     error: str = ""
+    waived: bool = False  # skipped because a `skip` directive says so
     unmentioned: tuple[str, ...] = ()  # a paper's symbols that no directive speaks of
     needs: tuple[str, ...] = ()  # those of them that do not cancel between the two sides
     legend: tuple[str, ...] = ()  # how the paper writes them

@@ -52,7 +52,7 @@ def replayed(text, aim="statement", lemmas=None):
     statement = read_statement(text)
     attempt = prove(statement, lemmas, seconds=PATIENCE, aim=aim, steps=STEPS)
     assert attempt.proof is not None, show(attempt.open_goal.conclusion)
-    return check_proof(goals_of(statement, aim), attempt.proof, lemmas or {})
+    return check_proof(goals_of(statement, aim), attempt.proof, lemmas or {}).uses
 
 
 @pytest.mark.parametrize("kind", KINDS)

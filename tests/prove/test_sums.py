@@ -31,7 +31,7 @@ def test_a_true_statement_is_proved(name):
     statement = read_statement(CASES[name]["statement"])
     proof = prove(statement, seconds=120).proof
     assert proof is not None
-    assert check_proof(goals_of(statement), proof, {}) == frozenset()
+    assert check_proof(goals_of(statement), proof, {}).uses == frozenset()
 
 
 @pytest.mark.parametrize("name", [name for name, case in CASES.items() if case["truth"] == "false"])

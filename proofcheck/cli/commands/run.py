@@ -23,7 +23,7 @@ from . import as_json, say, status
 def main(arguments: Namespace) -> int:
     options = Options(arguments.timeout, arguments.seed, out=Folder(arguments.out))
     paths = {Path(file).resolve(): Path(file) for file in arguments.files}.values()
-    files = {path: _read(path, arguments.side) for path in paths}
+    files = {path: _read(path, arguments.side, arguments.root) for path in paths}
     everything = _with_corrections([claim for claims in files.values() for claim in claims] if files else _suite())
     runner.prepare(everything, options.out)
     claims = runner.with_lemmas(_chosen(everything, arguments.only))
@@ -55,12 +55,14 @@ def _suite() -> list[Item]:
     return suite()
 
 
-def _read(path: Path, side: str | None) -> list[Item]:
+def _read(path: Path, side: str | None, root: str | None) -> list[Item]:
     if path.suffix == ".py":
         return read_python(path)
     if path.suffix.lower() not in (".claims", ".tex"):
         raise InputError(f"{path}: expected a .py, .claims or .tex file (for one statement, use `proofcheck check`)")
-    return [RowClaim(row) for row in sources.read_file(path, Path(side) if side else None)]
+    return [
+        RowClaim(row) for row in sources.read_file(path, Path(side) if side else None, Path(root) if root else None)
+    ]
 
 
 def _with_corrections(claims: list[Item]) -> list[Item]:
