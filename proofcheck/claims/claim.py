@@ -126,7 +126,12 @@ class Instance:
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class _Written:
+    origin: Origin = field(default_factory=_caller, repr=False, kw_only=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Step(_Written):
     """The next link of a chain, such as `"<= 4*u^2"`. The chain starts from the left side of what is being shown."""
 
     text: str
@@ -138,7 +143,7 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class Have:
+class Have(_Written):
     """A fact proved on the way, which all later parts may use. Inside `all(...)`, its derivation sees the index."""
 
     text: str
@@ -151,7 +156,7 @@ class Have:
 
 
 @dataclass(frozen=True, eq=False)
-class Cases:
+class Cases(_Written):
     """A split: `Cases({"q >= 1/2": [...], "q < 1/2": [...]})`. Each case goes on to the end of the derivation."""
 
     cases: Mapping[str, Part | Sequence[Part]]
@@ -165,7 +170,7 @@ class Cases:
 
 
 @dataclass(frozen=True, eq=False)
-class Induction:
+class Induction(_Written):
     """Induction on an integer from `start`. `step` shows the claim at `on + 1` from the claim at `on`."""
 
     on: str
