@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import count
 
 from proofcheck.claims.claim import Assumption, Cases, Citation, Claim, Have, Induction, Instance, Part, Step
 from proofcheck.kernel.algebra.signs import ALLOWED, among
@@ -26,12 +27,14 @@ from .sums.script import Script
 from .sums.shapes import sums_in
 
 Hypotheses = tuple[Term, ...]
+Branch = tuple[Hypotheses, Proof]  # a case's conditions, and the proof under them
 
 
 @dataclass
 class Derived:
     proof: Proof | None = None
     steps: list[tuple[str, Statement]] = field(default_factory=list)  # each with its label
+    lines: dict[str, int] = field(default_factory=dict)  # where each label's part was written
     failed_step: str | None = None  # the label of the first step that was not proved
     open_goal: Goal | None = None
 
@@ -43,14 +46,21 @@ class Place:
     reader: Reader
     conditions: tuple[Term, ...]  # the claim's, and those of the cases and indices around this place
     label: str = ""
+    line: int = 0
+    listed: bool = False  # a step with this label is among the results already
     cited: frozenset[Claim | Assumption] = frozenset()  # what the search may draw on by itself
     chain: tuple[Term, ...] = ()  # the links so far
 
     def under(self, label: str, *conditions: Term) -> Place:
-        label = f"{self.label}, {label}" if self.label and label else self.label or label
-        return replace(
-            self, reader=self.reader.knowing(*conditions), conditions=self.conditions + conditions, label=label
-        )
+        place = replace(self, reader=self.reader.knowing(*conditions), conditions=self.conditions + conditions)
+        return replace(place, label=f"{self.label}, {label}" if self.label else label, listed=False) if label else place
+
+    def at(self, part: Part) -> Place:
+        return replace(self, line=part.origin.line)
+
+    def one_of(self, kind: str, number: int, total: int) -> Place:
+        """One of several things gets a number of its own."""
+        return self.under(f"{kind} {number}") if total > 1 else self
 
     def citing(self, using: Sequence[Citation]) -> Place:
         lemmas = {item.lemma if isinstance(item, Instance) else item for item in using}
@@ -78,15 +88,20 @@ class _Writer:
         if self.result.open_goal is None:
             if proof := self.search(goal, place):
                 return proof
-            self.result.failed_step, self.result.open_goal = place.label or None, goal
+            self.result.failed_step, self.result.open_goal = self.list_step(goal.conclusion, place).label or None, goal
         return EVIDENT
 
-    def note(self, condition: Term, place: Place) -> None:
-        """List a step as a statement of its own, which can be attacked."""
-        if condition.op == "integer":
-            condition = relation(call("floor", *condition.args), "==", *condition.args)
-        if place.label and condition.op == "chain" and place.label not in dict(self.result.steps):
-            self.result.steps.append((place.label, Statement(condition, place.conditions)))
+    def list_step(self, condition: Term, place: Place) -> Place:
+        """List a step as a statement of its own, which can be attacked. The place that comes back bears its label."""
+        if place.listed or not place.label:
+            return place
+        labels = (f"{place.label} ({k})" if k > 1 else place.label for k in count(1))
+        label = next(label for label in labels if label not in self.result.lines)
+        self.result.lines[label] = place.line
+        if (claim := _as_relation(condition)).op == "chain":  # as is every step that an author can write
+            extended = (EXTENDED,) if condition.op == "extended_link" else ()
+            self.result.steps.append((label, Statement(claim, place.conditions + extended)))
+        return replace(place, label=label, listed=True)
 
     def cite(self, script: Script, using: Sequence[Citation], place: Place) -> None:
         demand = partial(self.demand, place=place)
@@ -126,10 +141,17 @@ class _Writer:
         """A proof of each link of the fact."""
         if fact.op == "all":
             return self.show_for_all(Goal(hypotheses, fact), using, parts, place)
-        self.note(fact, place)
-        script, place = Script(Goal(hypotheses, _conclusions(fact)[0])), place.citing(using)
+        place = self.list_step(fact, place).citing(using)
+        script = Script(Goal(hypotheses, _conclusions(fact)[0]))
         self.cite(script, using, place)
-        return [script.around(proof) for proof in self.follow(script.goal.hypotheses, fact, parts, place)]
+        proofs = [script.around(proof) for proof in self.follow(script.goal.hypotheses, fact, parts, place)]
+        return [self.restated(script.start, proofs[0], place)] if fact.op == "integer" else proofs
+
+    def restated(self, goal: Goal, proof: Proof, place: Place) -> Proof:
+        """`n integer` is listed as `floor(n) == n`, so the proof shows that too."""
+        equation = _as_relation(goal.conclusion)
+        rounded = self.demand(Goal(goal.assuming(goal.conclusion).hypotheses, equation), place)
+        return Proof("have", (goal.conclusion,), (proof, Proof("have", (equation,), (rounded, EVIDENT))))
 
     def show_for_all(self, goal: Goal, using: Sequence[Citation], parts: Sequence[Part], place: Place) -> list[Proof]:
         fact = goal.conclusion
@@ -137,7 +159,7 @@ class _Writer:
         if index.label != fact.label and (using or parts):
             raise ReadError(f"{place.label}: the index {fact.label} is also the name of a variable; rename one of them")
         left = binders.fix(Goal(goal.hypotheses, links(fact)[0]), index)
-        ends = tuple(self.demand(end, place) for end in left[:-1])
+        ends = tuple(self.demand(end, place.under(f"the range of {fact.label}")) for end in left[:-1])
         inner = place.under("", *_as_conditions(index, fact.args[0]))
         proofs = self.show(left[-1].hypotheses, body_at(fact, index), using, parts, inner)
         return [Proof("fix", (index,), (*ends, proof)) for proof in proofs]
@@ -145,23 +167,24 @@ class _Writer:
     def follow(self, hypotheses: Hypotheses, target: Term, parts: Sequence[Part], place: Place) -> list[Proof]:
         script = Script(Goal(hypotheses, _conclusions(target)[0]))
         for number, part in enumerate(parts, 1):
-            here = place.under(f"step {number}")
+            place = place.at(part)
+            here = place.under(_label(parts[:number]))
             if isinstance(part, Step):
                 place = replace(place, chain=self.step(script, target, part, here))
             elif isinstance(part, Have):
                 facts = here.reader.conditions(part.text)
                 for k, fact in enumerate(facts, 1):
-                    spot = here.under(f"fact {k}") if len(facts) > 1 else here
-                    self.have(script, fact, part.using, part.derivation, spot)
+                    if fact is EXTENDED:
+                        raise ReadError(f"{here.label}: `extended` belongs among the claim's conditions")
+                    self.have(script, fact, part.using, part.derivation, here.one_of("part", k, len(facts)))
                 place = replace(place, reader=place.reader.knowing(*facts))
             elif number < len(parts):
                 raise ReadError(f"{here.label}: {type(part).__name__} must be the last part of its derivation")
             else:
                 return [script.around(proof) for proof in self.branch(script.goal.hypotheses, target, part, place)]
-        place = place.under("the last step" if parts else "")
-        return [
-            script.around(self.conclude(Goal(script.goal.hypotheses, link), place)) for link in _conclusions(target)
-        ]
+        place, goals = place.under("the last step" if parts else ""), script.goal.instead(*_conclusions(target))
+        total = len(goals) if place.label and not place.listed else 1
+        return [script.around(self.conclude(goal, place.one_of("link", k, total))) for k, goal in enumerate(goals, 1)]
 
     def step(self, script: Script, target: Term, part: Step, place: Place) -> tuple[Term, ...]:
         if target.op != "chain":
@@ -189,8 +212,7 @@ class _Writer:
     def conclude(self, goal: Goal, place: Place) -> Proof:
         """The chain gives the conclusion, with one more link if it stops short."""
         if not place.chain:
-            self.note(goal.conclusion, place)
-            return self.demand(goal, place)
+            return self.demand(goal, self.list_step(goal.conclusion, place) if goal.conclusion.op == "chain" else place)
         script, (left, right), sign = Script(goal), goal.conclusion.args, goal.conclusion.label[0]
         sides = [place.chain[0].args[0], *(link.args[1] for link in place.chain)]
         start = sides.index(left) if left in sides else len(sides)
@@ -219,49 +241,70 @@ class _Writer:
             within = Goal(hypotheses, target).assuming(*conditions).hypotheses
             branches.append((conditions, within, self.follow(within, target, parts, here)))
         return [
-            self.divide(Goal(hypotheses, link), [(c, Proof("weaken", (h,), (p[k],))) for c, h, p in branches], place)
+            self.join(Goal(hypotheses, link), [(c, Proof("weaken", (h,), (p[k],))) for c, h, p in branches], place)
             for k, link in enumerate(_conclusions(target))
         ]
 
-    def divide(self, goal: Goal, branches: list[tuple[Hypotheses, Proof]], place: Place) -> Proof:
+    def join(self, goal: Goal, branches: list[Branch], place: Place) -> Proof:
+        """A case that the earlier ones leave no room for is proved on the side, since its steps were written too."""
+        reached: set[Proof] = set()
+        whole = self.divide(goal, branches, place, reached)
+        for conditions, proof in branches:
+            if proof not in reached:
+                fact = goal.conclusion
+                for condition in reversed(conditions):
+                    fact, proof = Term("implies", (condition, fact)), Proof("suppose", (), (proof,))
+                whole = Proof("have", (fact,), (proof, Proof("weaken", (goal.hypotheses,), (whole,))))
+        return whole
+
+    def divide(self, goal: Goal, branches: list[Branch], place: Place, reached: set[Proof]) -> Proof:
         """Split on the first case's conditions. Where one of them fails, go on to the other cases."""
         here = place.under("the list of cases")
         if not branches:
-            failed_before = self.result.open_goal is not None
             absurd = self.demand(Goal(goal.hypotheses, FALSE), here)
-            if self.result.open_goal is not None and not failed_before:
-                self.note(FALSE, here)
             return Proof("have", (FALSE,), (absurd, Proof("weaken", ((FALSE,),), (EVIDENT,))))
         (conditions, proof), *others = branches
         if (link := next((c for c in conditions if c not in goal.hypotheses), None)) is None:
+            reached.add(proof)
             return proof
         arguments = (link.args[0] - link.args[1], (link.label[0], negated(link).label[0]))
         defined, *sides = logic.split(goal, *arguments)
         proofs = [self.demand(defined, here)]
         for side, fact, left in zip(sides, (link, negated(link)), (branches, others)):
-            then = self.divide(Goal(goal.assuming(fact).hypotheses, goal.conclusion), left, place.under("", fact))
+            then = self.divide(goal.assuming(fact), left, place.under("", fact), reached)
             kept = Proof("weaken", (goal.assuming(fact).hypotheses,), (then,))
             proofs.append(Proof("have", (fact,), (self.demand(Goal(side.hypotheses, fact), here), kept)))
-        if self.result.failed_step == here.label:
-            self.note(relation(arguments[0], "==", arguments[0]), here)
         return Proof("split", arguments, tuple(proofs))
 
     def induction(self, hypotheses: Hypotheses, target: Term, part: Induction, place: Place) -> list[Proof]:
         n, start, proofs = place.reader.term(part.on), place.reader.term(part.start), []
         if n.op != "variable" or n.label in start.free or place.chain:
             raise ReadError("Induction needs a variable, a start that does not depend on it, and no Step before it")
-        for link in _conclusions(target):
+        for k, link in enumerate(_conclusions(target), 1):
+            here = place.one_of("link", k, len(_conclusions(target)))
             *routine, base, step = binders.induction(Goal(hypotheses, link), n, start)
-            self.note(relation(n, ">=", start), here := place.under("the start of the induction"))
-            children = [self.demand(goal, here) for goal in routine]
+            children = [self.demand(goal, here.under("the start of the induction")) for goal in routine]
             before = (*place.conditions, link)
             for label, goal, parts, at in (("base", base, part.base, start), ("induction", step, part.step, n + 1)):
                 moved = tuple(substitute(condition, {n.label: at}) for condition in place.conditions)
                 conditions = tuple(dict.fromkeys(moved if goal is base else before + moved))
-                there = replace(place, conditions=conditions).under(label)
+                there = replace(here, conditions=conditions).under(label)
                 children += self.follow(goal.hypotheses, goal.conclusion, parts, there)
             proofs.append(Proof("induction", (n, start), tuple(children)))
         return proofs
+
+
+def _label(parts: Sequence[Part]) -> str:
+    """Of the last of these parts. Each kind is numbered apart."""
+    kind = type(parts[-1])
+    number = sum(isinstance(part, kind) for part in parts)
+    return {Step: f"step {number}", Have: f"fact {number}"}.get(kind, f"part {len(parts)}")
+
+
+def _as_relation(condition: Term) -> Term:
+    if condition.op == "integer":
+        return relation(call("floor", *condition.args), "==", *condition.args)
+    return condition.args[0] if condition.op == "extended_link" else condition
 
 
 def _conclusions(target: Term) -> list[Term]:
@@ -289,7 +332,7 @@ def derive(claim: Claim, lemmas: Mapping[str, Statement], seconds: float) -> Der
     writer, statement = _Writer(claim, lemmas, seconds), claim.granted
     target = call("extended_link", statement.claim) if EXTENDED in statement.conditions else statement.claim
     conditions = tuple(condition for condition in claim.statement.conditions if condition is not EXTENDED)
-    place = Place(Reader(names_in(statement), claim.lets), conditions)
+    place = Place(Reader(names_in(statement), claim.lets), conditions, line=claim.origin.line)
     proofs = writer.show(goals_of(statement)[0].hypotheses, target, claim.using, claim.derivation, place)
     if writer.result.open_goal is None:
         writer.result.proof = Proof("links", (), tuple(proofs))

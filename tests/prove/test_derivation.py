@@ -5,6 +5,7 @@ import pytest
 from proofcheck import check
 from proofcheck.claims.claim import Assumption, Cases, Claim, Have, Induction, Step
 from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import links
 from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.prove.derivation import derive
 from proofcheck.syntax import ReadError
@@ -19,11 +20,13 @@ __claims__ = []
 
 
 def derived(claim):
-    """What `derive` finds, after the kernel has replayed any proof."""
+    """What `derive` finds, after the kernel has replayed any proof. Each listed step is a goal of that proof."""
     lemmas = {used.name: used.granted for used in claim.uses if isinstance(used, Claim)}
     result = derive(claim, lemmas, 60)
     if result.proof is not None:
-        check_proof(goals_of(claim.granted), result.proof, lemmas)
+        shown = {goal.conclusion for goal, _ in check_proof(goals_of(claim.granted), result.proof, lemmas).left}
+        assert all(shown.issuperset(links(step.claim)) for _, step in result.steps)
+    assert len(dict(result.steps)) == len(result.steps) and dict(result.steps).keys() <= result.lines.keys()
     return result
 
 
@@ -64,6 +67,49 @@ def test_a_wrong_step_fails_a_true_claim_with_its_own_counterexample():
     assert (result.verdict, result.result, result.reason) == ("unproved", "fail", "step 2 is wrong")
 
 
+@pytest.mark.parametrize(
+    ("text", "parts", "labels"),
+    [
+        (
+            "x < x + 2 for x > 0",
+            lambda: [Have("2*x > 0"), Step("< x + 1"), Have("x > -1, x > -2"), Step("< x + 2")],
+            ["fact 1", "step 1", "fact 2, part 1", "fact 2, part 2", "step 2"],
+        ),
+        ("x < x + 1 < x + 2", lambda: Have("1 > 0"), ["fact 1", "the last step, link 1", "the last step, link 2"]),
+        (
+            "0 <= n <= n + 1 for n integer, n >= 0",
+            lambda: Induction("n", 0, step=Step("<= n + 1")),
+            [
+                "link 1, base",
+                "link 1, induction, step 1",
+                "link 2, base",
+                "link 2, induction, step 1",
+                "link 2, induction, the last step",
+            ],
+        ),
+        ("n^2 >= 0 for n integer", lambda: Have("n^2 + n integer"), ["fact 1", "the last step"]),
+        ("n >= n for n/2 integer", lambda: Have("n/2 integer"), ["fact 1", "the last step"]),
+        # The second case is never reached, and the third repeats the first.
+        (
+            "x >= 0 for x > 0",
+            lambda: Cases({"x > 0": Step(">= 0"), "x < 0, x < 1": Step(">= x/2 >= 0"), "x>0": Step(">= x/3 >= 0")}),
+            ["case x > 0, step 1", "case x < 0, x < 1, step 1", "case x > 0, step 1 (2)"],
+        ),
+    ],
+)
+def test_each_step_has_a_label_of_its_own(text, parts, labels):
+    result = derived(Claim("a", text, parts()))
+    assert result.proof is not None and [label for label, _ in result.steps] == labels
+
+
+def test_each_label_has_the_line_of_its_part():
+    fact = Have("x^2 >= 0")
+    step = Step(">= 2")
+    result = derived(Claim("a", "x^2 + 1 >= 2", [fact, step]))
+    assert result.failed_step == "step 1"
+    assert result.lines == {"fact 1": fact.origin.line, "step 1": fact.origin.line + 1}
+
+
 def test_every_step_is_listed_as_a_statement_even_after_a_failure():
     cases = Cases({"x >= 0": [Step("== 2*x"), Step(">= x")], "x < 0": Have("all(i in 1..3, i*x < 0)")})
     result = derived(Claim("a", "abs(x) >= x", cases))
@@ -71,7 +117,7 @@ def test_every_step_is_listed_as_a_statement_even_after_a_failure():
     assert {label: show(step) for label, step in result.steps} == {
         "case x >= 0, step 1": "abs(x) == 2*x for x >= 0",
         "case x >= 0, step 2": "2*x >= x for x >= 0",
-        "case x < 0, step 1": "i*x < 0 for x < 0, i integer, 1 <= i, i <= 3",
+        "case x < 0, fact 1": "i*x < 0 for x < 0, i integer, 1 <= i, i <= 3",
         "case x < 0, the last step": "abs(x) >= x for x < 0",
     }
 
@@ -104,14 +150,14 @@ def test_every_step_is_listed_as_a_statement_even_after_a_failure():
         (
             "m >= 0 for all(x in mu, f[x] >= 0), m == integral(x in mu, f[x])",
             lambda: Have("all(x in mu, f[x] <= m)"),
-            "step 1",
+            "fact 1",
             "f[x] <= m",
         ),
         # A measure's space need not be finite.
         (
             "m >= m for m == integral(x in mu, 1)",
             lambda: Have("m == m", using=ONE_TERM.at(X="mu")),
-            "step 1",
+            "fact 1",
             "mu finite",
         ),
         # What rests on an assumption cannot be moved to another value of its fixed symbol.
@@ -139,6 +185,7 @@ def test_an_assumption_is_taken_at_values_that_meet_its_guard():
         (lambda: Have("all(x in 1..2, ln(x) <= x)", using=LN_UPPER), "the index x is also the name of a variable"),
         (lambda: Cases({"x integer": []}), "only relations"),
         (lambda: Induction("2*x", 0), "Induction needs a variable"),
+        (lambda: Have("extended"), "among the claim's conditions"),
         (lambda: Have(""), "a condition is missing"),
         (lambda: Step("x"), "\\^"),
     ],

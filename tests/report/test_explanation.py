@@ -4,6 +4,7 @@ import pytest
 
 from proofcheck import Assumption, Cases, Claim, Have, Induction, Step, verify
 from proofcheck.kernel.replay import LEMMA_RULES, RULES
+from proofcheck.report.narration.open_goals import what_was_not_shown
 from proofcheck.report.narration.proofs import WORDINGS, narrate
 from tests.command import ROOT
 from tests.report.proofs import by, checked, condition, proved_by, term, told
@@ -185,3 +186,17 @@ def test_a_fact_on_the_way_is_numbered_only_if_it_is_cited():
     parts = [Have("x >= 2"), Have("y >= 7"), Step(">= 2*y"), Step(">= 14")]
     words = of_claim(Claim("tags", "x*y >= 14 for x >= 3, y >= 8", parts))
     assert "We have x >= 2" in words and "(3)" not in words
+
+
+@pytest.mark.parametrize(
+    ("goal", "words"),
+    [
+        ("ln(x) == ln(x)", "ln(x) was not shown to be defined"),
+        ("integral(x in mu, f[x]) == integral(x in mu, f[x])", "f[x] was not shown to be integrable, so integral("),
+        ("0 > 0", "the conditions were not shown to be impossible"),
+    ],
+)
+def test_an_open_goal_that_only_asks_for_a_value_is_put_in_words(goal, words):
+    said = "".join(piece if isinstance(piece, str) else piece.text for piece in what_was_not_shown(condition(goal)))
+    assert said.startswith(words)
+    assert what_was_not_shown(condition("ln(x) == x")) == []

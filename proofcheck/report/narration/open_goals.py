@@ -1,0 +1,20 @@
+"""A goal that stayed open, in words, where its formula alone would puzzle a reader."""
+
+from __future__ import annotations
+
+from proofcheck.kernel.goals import defined
+from proofcheck.kernel.language.terms import FALSE, Term
+from proofcheck.report.prose import Sentence, say
+
+
+def what_was_not_shown(conclusion: Term) -> Sentence:
+    """A clause with no full stop, or nothing if the formula speaks for itself. The kernel writes `t == t` for
+    "t has a value".
+    """
+    if conclusion is FALSE:
+        return say("the conditions were not shown to be impossible")
+    if conclusion.op != "chain" or conclusion is not defined(term := conclusion.args[0]):
+        return []
+    if term.op == "integral":
+        return say("{} was not shown to be integrable, so {} may have no value", term.args[1], term)
+    return say("{} was not shown to be defined", term)
