@@ -1,7 +1,18 @@
 """Reading formulas. Nothing here is trusted: what was read is always echoed by the kernel's printer."""
 
 from .errors import ReadError
-from .reader import read_conditions, read_let, read_statement, read_step, read_term
+from .reader import Reading, read_claim, read_conditions, read_let, read_statement, read_step, read_term
 from .scope import Let, names_in
 
-__all__ = ["Let", "ReadError", "names_in", "read_conditions", "read_let", "read_statement", "read_step", "read_term"]
+__all__ = [
+    "Let",
+    "ReadError",
+    "Reading",
+    "names_in",
+    "read_claim",
+    "read_conditions",
+    "read_let",
+    "read_statement",
+    "read_step",
+    "read_term",
+]

@@ -255,7 +255,7 @@ class _Names:
                 raise error(f"unknown function {head}; for a product write {head}*(...)", place)
             if nodes[0].kind == "BIG_SUM":
                 raise error("a sum is read with finite limits, as in \\sum_{i=1}^n, or over a named set", place)
-            raise error("this term cannot be evaluated; give it a condition of its own, and it is one variable", place)
+            raise error("this term cannot be evaluated; write it out, or put a variable in its place", place)
         if any(node.text in _ORDERS and node.kind == "NAME" for node in nodes[1:-1]):
             raise error("an order of growth hides a constant; state it", place)
         return self._dependent(place.become("NAME", name, note="opaque"), nodes)

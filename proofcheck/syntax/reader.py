@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import MAX_DEPTH, RESERVED, Statement, Term
@@ -19,7 +19,7 @@ from .layout import arrange, conditions_in
 from .names import resolve
 from .nodes import Node, at, error, split
 from .parser import parse
-from .scope import Let, Scope
+from .scope import Let, Scope, names_in
 from .vocabulary import FUNCTION_NAMES
 
 if TYPE_CHECKING:
@@ -27,6 +27,23 @@ if TYPE_CHECKING:
 
 Names = Iterable[str] | Scope  # the names already in use, such as those of a step's claim
 Lets = Iterable[Let | str]
+
+
+class Reading(NamedTuple):
+    """A statement, and the text of each opaque term that a variable or family of it, or of its scope, stands for.
+
+    Opaque terms may be related in ways that the statement does not say, so values for them refute nothing.
+    """
+
+    statement: Statement
+    opaque: dict[str, str]
+
+
+def read_claim(text: str, names: Names = (), lets: Lets = ()) -> Reading:
+    scope = _scope(names, lets)
+    with scope.symbols.quoting(text):
+        statement = read_statement(text, scope)
+    return Reading(statement, scope.symbols.opaque(names_in(statement) | scope.names))
 
 
 def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
@@ -75,6 +92,8 @@ def _scope(names: Names, lets: Lets) -> Scope:
     scope = names if isinstance(names, Scope) else Scope(frozenset(names))
     for given in lets:
         let = read_let(given, scope) if isinstance(given, str) else given
+        for symbol in let.symbols:
+            scope.symbols.add(symbol)
         scope = replace(scope, lets={**scope.lets, let.name: let})
     return scope
 
@@ -145,10 +164,11 @@ def let_of(text: str, scope: Scope, macros: Macros | None = None, offset: int = 
         )
     hidden = {other: let for other, let in scope.lets.items() if other not in parameters}
     inner = replace(scope, names=scope.names | set(parameters), lets=hidden)
-    body = term_of(tokenize(dollar + text[match.end() :], macros, offset + match.end() - len(dollar)), inner)
+    with scope.symbols.quoting(text, offset):
+        body = term_of(tokenize(dollar + text[match.end() :], macros, offset + match.end() - len(dollar)), inner)
     if name in body.free - set(parameters):
         raise error(f"{name} is defined by itself", head[0])
-    return Let(name, parameters, body, is_family)
+    return Let(name, parameters, body, is_family, scope.symbols.among(names_in(body)))
 
 
 def _head(nodes: list[Node], scope: Scope) -> tuple[str, tuple[str, ...], bool]:

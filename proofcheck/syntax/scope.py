@@ -1,6 +1,7 @@
 """What is known before a formula is read."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,15 +11,6 @@ from .nodes import Node
 from .symbols import key, suggest
 
 
-class Let(NamedTuple):
-    """`let eta = ...`, `let f(x) = ...` or `let L[w, t] = ...`."""
-
-    name: str
-    parameters: tuple[str, ...]
-    body: Term
-    is_family: bool = False
-
-
 class Symbol(NamedTuple):
     """A decorated symbol or opaque term, and the place where it was first seen."""
 
@@ -26,6 +18,18 @@ class Symbol(NamedTuple):
     start: int
     end: int
     is_opaque: bool
+    key: str
+    text: str = ""  # as it was typed, if that is known
+
+
+class Let(NamedTuple):
+    """`let eta = ...`, `let f(x) = ...` or `let L[w, t] = ...`."""
+
+    name: str
+    parameters: tuple[str, ...]
+    body: Term
+    is_family: bool = False
+    symbols: tuple[Symbol, ...] = ()  # those of its body
 
 
 class Symbols:
@@ -34,15 +38,39 @@ class Symbols:
     def __init__(self) -> None:
         self.by_key: dict[str, Symbol] = {}
         self.by_name: dict[str, Symbol] = {}
+        self._text, self._offset = "", 0
 
     def name(self, nodes: Sequence[Node]) -> str:
+        start, end = nodes[0].start, nodes[-1].end
         if (spelling := key(nodes)) not in self.by_key:
             stem, is_opaque = suggest(nodes), [node.kind for node in nodes] != ["NAME"]
             if "_" not in stem and nodes[0].kind != "NAME" and (nodes[0].note != "upright" or not stem[1:]):
                 stem = f"term_{stem}"  # (I) is not the variable I
             name = fresh(f"{stem}_v", self.by_name) if stem in self.by_name else stem
-            self.by_key[spelling] = self.by_name[name] = Symbol(name, nodes[0].start, nodes[-1].end, is_opaque)
+            self.add(Symbol(name, start, end, is_opaque, spelling))
+        if self._text and not self.by_key[spelling].text:
+            self.add(self.by_key[spelling]._replace(text=self._text[start - self._offset : end - self._offset]))
         return self.by_key[spelling].name
+
+    def add(self, symbol: Symbol) -> None:
+        self.by_key[symbol.key] = self.by_name[symbol.name] = symbol
+
+    @contextmanager
+    def quoting(self, text: str, offset: int = 0) -> Iterator[None]:
+        """Symbols that are met meanwhile are in this text, and remember how they were typed."""
+        outer = self._text, self._offset
+        self._text, self._offset = text, offset
+        try:
+            yield
+        finally:
+            self._text, self._offset = outer
+
+    def among(self, names: Iterable[str]) -> tuple[Symbol, ...]:
+        return tuple(self.by_name[name] for name in sorted(self.by_name.keys() & set(names)))
+
+    def opaque(self, names: Iterable[str]) -> dict[str, str]:
+        """Those of the names that stand for opaque terms, with the text of each."""
+        return {symbol.name: symbol.text or symbol.key for symbol in self.among(names) if symbol.is_opaque}
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from proofcheck.kernel.language.terms import E, Term, call, fold
 from proofcheck.syntax import (
     ReadError,
     names_in,
+    read_claim,
     read_conditions,
     read_let,
     read_statement,
@@ -191,3 +192,14 @@ def test_a_long_sum_is_read():
 
 def test_the_table_is_the_grammars():
     assert TABLE.read_text(encoding="utf-8") == table.build(), "run python -m proofcheck.syntax.table"
+
+
+def test_a_reading_lists_its_opaque_terms():
+    assert read_claim(r"\mathbb{E}[X] \le y_1 for \mathbb{E}[X] \le 1").opaque == {"E_of_X": r"\mathbb{E}[X]"}
+    assert read_claim("x_1 + p[1] >= 0").opaque == {}
+    assert read_claim(r"\sum_{i=1}^n f(i) \ge 0 for f(i) \ge 0, i \in [n]").opaque == {"f_of_i": "f(i)"}
+
+
+def test_an_opaque_term_is_still_one_inside_a_definition():
+    let = read_let("c = 2 f(x)", names=["f_of_x"])
+    assert read_claim("c >= 0", lets=[let]).opaque == {"f_of_x": "f(x)"}
