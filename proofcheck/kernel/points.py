@@ -16,7 +16,7 @@ from .algebra.signs import ALLOWED, ANY, NEGATIVE, NULL, POSITIVE, among
 from .errors import Rejected, require, within
 from .evidence import Point
 from .language.printer import show
-from .language.terms import EXTENDED, Statement, Term, call, links, rational, relation, subterms, total
+from .language.terms import EXTENDED, Statement, Term, call, deep_recursion, links, rational, relation, subterms, total
 from .rules.extended import check_conditions, evaluate, infinite_gap
 
 MAX_SUMMANDS = 100_000
@@ -156,6 +156,7 @@ class Grounder:
         return [evaluate(side, context_of(())) if extended else side for side in sides]
 
 
+@deep_recursion()
 def judge(statement: Statement, point: Point) -> Judgement:
     """Every outcome but "unclear" is certain, except that an assumption about all reals is only met at some."""
     try:

@@ -7,7 +7,7 @@ from inspect import signature
 from .errors import Rejected, require, within
 from .evidence import Evidence, Proof
 from .goals import Goal, defined
-from .language.terms import EXTENDED, FALSE, Statement, call, links
+from .language.terms import EXTENDED, FALSE, Statement, call, deep_recursion, links
 from .points import Judgement, judge
 from .rules import binders, boxes, calculus, extended, families, logic, sums
 
@@ -109,6 +109,7 @@ def subgoals(goal: Goal, proof: Proof, lemmas: Mapping[str, Statement]) -> list[
     return RULES[proof.rule](goal, *proof.arguments)
 
 
+@deep_recursion()
 def check_proof(goals: list[Goal], proof: Proof, lemmas: Mapping[str, Statement]) -> Replayed:
     """Check a proof whose root, "links", has a child for each goal."""
     require(
@@ -132,6 +133,7 @@ def check_proof(goals: list[Goal], proof: Proof, lemmas: Mapping[str, Statement]
     return Replayed(roots, checked)
 
 
+@deep_recursion()
 def replay(statement: Statement, evidence: Evidence, lemmas: Mapping[str, Statement]) -> Finding:
     """The verdict that the evidence supports. `lemmas` are statements that have themselves replayed as proved."""
     proof, point = evidence.proof, evidence.point

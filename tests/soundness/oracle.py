@@ -199,6 +199,16 @@ def log2(x):
     return div(ln(x), ln(Fraction(2)))
 
 
+def cbrt(x):
+    if sign(x) < 0:
+        return neg(cbrt(neg(x)))
+    if is_exact(x):
+        root = Fraction(*(int(mp.nint(mp.cbrt(whole))) for whole in x.as_integer_ratio()))
+        if root**3 == x:
+            return root
+    return smooth(mp.cbrt, x)
+
+
 def tan(x):
     return div(sin(x), cos(x))
 
@@ -212,6 +222,8 @@ FUNCTIONS = {f.__name__: f for f in (add, sub, mul, div, neg, ln, log2, floor, g
     "sin": sin,
     "cos": cos,
     "sqrt": lambda x: power(x, ONE / 2),
+    "cbrt": cbrt,
+    "Phi": through(mp.ncdf, {0: ONE / 2}, 1e12),
     "abs": lambda x: abs(x) if isinstance(x, Fraction) else Rough(abs(x.middle), x.error),
     "ceil": lambda x: -floor(neg(x)),
     "min": lambda *xs: min(xs, key=_ORDER),

@@ -1,16 +1,111 @@
-"""What each function is: its domain, and either its definition by others or its derivative."""
+"""What the records in `operators.py` say about a term: its domain, its definition by others, and its derivative."""
 
+import ast
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import prod
+from typing import Any
 
 from flint import fmpq
 
 from proofcheck.kernel.errors import Rejected, require, within
 
+from .operators import OPERATORS
+from .printer import show
 from .terms import ONE, PI, TWO, ZERO, Term, call, rational, relation, substitute, total, variable
 
 HALF = rational(fmpq(1, 2))
+
+_OPERATIONS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow"}
+_RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
+
+
+@cache
+def _formula(text: str) -> Term:
+    """A formula of a record. Python parses it, and the printer confirms that the term is what the text says."""
+    term = _from_python(ast.parse(text.replace("^", "**"), mode="eval").body)
+    require(show(term) == text, f"{text} is not in the strict spelling")
+    return term
+
+
+def _from_python(node: ast.expr) -> Term:
+    match node:
+        case ast.Constant(int(number)):
+            return rational(number)
+        case ast.Name(name):
+            return PI if name == "pi" else variable(name)
+        case ast.UnaryOp(ast.USub(), operand):
+            return -_from_python(operand)
+        case ast.BinOp(left, operation, right):
+            return call(_OPERATIONS[type(operation)], _from_python(left), _from_python(right))
+        case ast.Call(ast.Name(name), args):
+            return call(name, *map(_from_python, args))
+        case ast.Compare(left, [sign], [right]):
+            return relation(_from_python(left), _RELATIONS[type(sign)], _from_python(right))
+    raise Rejected("not a formula")
+
+
+@lru_cache(maxsize=1 << 13)
+def _at_arguments(text: str, term: Term) -> Term:
+    """A formula of the term's record, with the term's arguments for the parameters."""
+    return substitute(_formula(text), dict(zip(term.operator.parameters, term.args)))
+
+
+def domain_conditions(term: Term) -> list[Term]:
+    """The term is undefined wherever one of these fails."""
+    return [_at_arguments(text, term) for text in term.operator.domain]
+
+
+def definition(term: Term) -> Term | None:
+    """Where the `domain_conditions` hold, this has the term's value, and is undefined exactly where the term is."""
+    text = term.operator.definition
+    return _at_arguments(text, term) if text else None
+
+
+def smooth_form(term: Term) -> Term | None:
+    """Wherever this is defined, the function is smooth nearby and equal to it."""
+    text = term.operator.smooth_form
+    return _at_arguments(text, term) if text else None
+
+
+def slope(term: Term) -> Term | None:
+    """The function's derivative in its last argument. Wherever both are defined, the function is analytic."""
+    if term.op == "polygamma":  # the new order must again be a written number
+        return call("polygamma", polygamma_order(term.args[0]) + 1, term.argument)
+    text = term.operator.slope
+    return _at_arguments(text, term) if text else None
+
+
+def exact_values(op: str) -> list[tuple[int, Term]]:
+    """Pairs (x, f(x)) of a monotone function."""
+    return [(x, _formula(text)) for x, text in OPERATORS[op].values]
+
+
+def open_range(op: str) -> tuple[Term | None, Term | None]:
+    """The function's values lie strictly between these. None is no bound."""
+    low, high = OPERATORS[op].open_range
+    return _formula(low) if low else None, _formula(high) if high else None
+
+
+def _by_arguments(op: str, fact: Callable[[Term], object]) -> Callable[..., Any]:
+    return lambda *args: fact(call(op, *args))
+
+
+# Views of the records, by name.
+DEFINITIONS: dict[str, Callable[..., Term]] = {
+    name: _by_arguments(name, definition) for name, op in OPERATORS.items() if op.definition
+}
+DOMAINS: dict[str, Callable[..., list[Term]]] = {
+    name: _by_arguments(name, domain_conditions) for name, op in OPERATORS.items() if op.domain
+}
+SMOOTH_FORMS: dict[str, Callable[..., Term]] = {
+    name: _by_arguments(name, smooth_form) for name, op in OPERATORS.items() if op.smooth_form
+}
+SLOPES: dict[str, Callable[..., Term]] = {
+    name: _by_arguments(name, slope) for name, op in OPERATORS.items() if op.slope
+}
+MONOTONE = {name: (op.direction, exact_values(name)) for name, op in OPERATORS.items() if op.direction}
+OPEN_RANGES = {name: open_range(name) for name, op in OPERATORS.items() if any(op.open_range)}
 
 
 def ln(x: Term) -> Term:
@@ -21,91 +116,34 @@ def exp(x: Term) -> Term:
     return call("exp", x)
 
 
-# A definition is undefined exactly where its function is, once DOMAINS has had its say.
-DEFINITIONS: dict[str, Callable[..., Term]] = {
-    "e": lambda: exp(ONE),
-    "sqrt": lambda x: x**HALF,
-    "log2": lambda x: ln(x) / ln(TWO),
-    "ceil": lambda x: -call("floor", -x),
-    "tan": lambda x: call("sin", x) / call("cos", x),
-    "acos": lambda x: PI / 2 - call("asin", x),
-    "sinh": lambda x: (exp(x) - exp(-x)) / 2,
-    "cosh": lambda x: (exp(x) + exp(-x)) / 2,
-    "tanh": lambda x: ONE - TWO / (exp(TWO * x) + 1),
-    "asinh": lambda x: ln(x + (x**2 + 1) ** HALF),
-    "atanh": lambda x: (ln(ONE + x) - ln(ONE - x)) / 2,
-    "erf": lambda x: ONE - call("erfc", x),
-    "factorial": lambda x: call("gamma", x + 1),
-    "kl": lambda p, q: call("rel_entr", p, q) + call("rel_entr", ONE - p, ONE - q),
-    "h": lambda p: -call("rel_entr", p, ONE) - call("rel_entr", ONE - p, ONE),
-}
-
-DOMAINS: dict[str, Callable[..., list[Term]]] = {
-    "ln": lambda x: [relation(x, ">", 0)],
-    "asin": lambda x: [relation(x, ">=", -1), relation(x, "<=", 1)],
-    "kl": lambda p, q: [relation(q, ">", 0), relation(q, "<", 1)],
-    "rel_entr": lambda a, b: [relation(a, ">=", 0), relation(b, ">=", 0)],  # and b > 0 unless a = 0
-    "lngamma": lambda x: [relation(x, ">", 0)],
-    "polygamma": lambda order, x: [relation(x, ">", 0)],
-}
-
-# Where one of these is defined, the function is smooth nearby and equal to it.
-SMOOTH_FORMS: dict[str, Callable[..., Term]] = {
-    "rel_entr": lambda a, b: a * (ln(a) - ln(b)),
-    "gamma": lambda x: exp(call("lngamma", x)),
-    "binomial": lambda n, k: call("factorial", n) / (call("factorial", k) * call("factorial", n - k)),
-}
-
-# Where a function and its slope are both defined, the function is analytic.
-SLOPES: dict[str, Callable[..., Term]] = {
-    "ln": lambda x: x**-1,
-    "exp": exp,
-    "abs": lambda x: x / call("abs", x),
-    "sin": lambda x: call("cos", x),
-    "cos": lambda x: -call("sin", x),
-    "asin": lambda x: (ONE - x**2) ** -HALF,
-    "atan": lambda x: (ONE + x**2) ** -1,
-    "erfc": lambda x: -TWO / PI**HALF * exp(-(x**2)),
-    "lngamma": lambda x: call("polygamma", 0, x),
-    "polygamma": lambda order, x: call("polygamma", polygamma_order(order) + 1, x),
-}
-
-# Strictly monotone on a domain that is an interval: the direction, and exact values (x, f(x)).
-MONOTONE: dict[str, tuple[int, list[tuple[int, Term]]]] = {
-    "ln": (1, [(1, ZERO)]),
-    "exp": (1, [(0, ONE)]),
-    "asin": (1, [(0, ZERO), (1, PI / 2), (-1, -PI / 2)]),
-    "atan": (1, [(0, ZERO), (1, PI / 4), (-1, -PI / 4)]),
-    "erfc": (-1, [(0, ONE)]),
-}
-
-# Values lie strictly between these.
-OPEN_RANGES = {"exp": (ZERO, None), "erfc": (ZERO, TWO), "atan": (-PI / 2, PI / 2)}
-
-
 @lru_cache(maxsize=1 << 14)
 def literal(term: Term) -> fmpq | None:
-    """The value of a number written with signs and slashes only."""
+    """The value of a number written with a few signs and slashes only."""
     if term.op == "number":
-        return term.label
-    values = [literal(arg) for arg in term.args] if term.op in ("neg", "div") and term.size < 9 else [None]
-    if values[0] is None or values[-1] is None:
+        return term.value
+    if term.size > 8:
         return None
-    return -values[0] if term.op == "neg" else values[0] / values[1] if values[1] != 0 else None
+    if term.op == "neg":
+        value = literal(term.argument)
+        return None if value is None else -value
+    if term.op == "div":
+        top, bottom = literal(term.left), literal(term.right)
+        return None if top is None or bottom is None or bottom == 0 else top / bottom
+    return None
 
 
 def polygamma_order(order: Term) -> int:
-    require(order.op == "number" and order.label.q == 1, "the order of polygamma is a written whole number")
-    within(int(order.label), 40, "the order of polygamma")
-    return int(order.label)
+    require(order.op == "number" and order.value.q == 1, "the order of polygamma is a written whole number")
+    within(int(order.value), 40, "the order of polygamma")
+    return int(order.value)
 
 
 def _plus(a: Term, b: Term) -> Term:
     return a if b is ZERO else b if a is ZERO else a + b
 
 
-def _times(a: Term, slope: Term) -> Term:
-    return ZERO if slope is ZERO else a if slope is ONE else a * slope
+def _times(a: Term, b: Term) -> Term:
+    return ZERO if b is ZERO else a if b is ONE else a * b
 
 
 @lru_cache(maxsize=1 << 15)
@@ -115,12 +153,12 @@ def derivative(term: Term, name: str) -> Term:
         return ZERO
     if term.op == "variable":
         return ONE
-    if form := DEFINITIONS.get(term.op) or SMOOTH_FORMS.get(term.op):
-        return derivative(form(*term.args), name)
-    if term.op in SLOPES:
-        return _times(SLOPES[term.op](*term.args), derivative(term.args[-1], name))
+    if outer := slope(term):  # the chain rule
+        return _times(outer, derivative(term.argument, name))
+    if form := definition(term) or smooth_form(term):
+        return derivative(form, name)
     if term.op == "neg":
-        return -derivative(term.args[0], name)
+        return -derivative(term.argument, name)
     if term.op not in ("add", "sub", "mul", "div", "pow"):
         raise Rejected(f"{term.op} cannot be differentiated in {name}")
     return _binary_derivative(term, *term.args, *(derivative(arg, name) for arg in term.args))

@@ -1,98 +1,170 @@
-"""Terms and statements: immutable trees that are never simplified, so that x/x keeps its pole."""
+"""Terms and statements: read-only trees that are never simplified, so that x/x keeps its pole."""
 
 from __future__ import annotations
 
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, TypeVar
+from threading import RLock
+from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 from weakref import WeakValueDictionary
 
 from flint import fmpq, fmpz
 
-from proofcheck.kernel.errors import require, within
+from proofcheck.kernel.errors import Rejected, require, within
+
+from .operators import CONDITION, NAME, NUMBER, OPERATORS, REAL, SIGNS, Operator
 
 T = TypeVar("T")
 
 MAX_DEPTH = 500
 MAX_SIZE = 1_000_000
 MAX_BITS = 400_000
-sys.setrecursionlimit(max(sys.getrecursionlimit(), 20 * MAX_DEPTH))  # a walk uses a few frames for each level
+_SHALLOW = 50  # a walk over a term no deeper than this fits within Python's usual recursion limit
 
-_UNARY = (
-    "ln log2 exp sqrt abs floor ceil sin cos tan asin acos atan sinh cosh tanh asinh atanh erf erfc gamma factorial h"
-)
-FUNCTIONS = dict.fromkeys(_UNARY.split(), 1) | dict.fromkeys(["binomial", "kl", "rel_entr", "min", "max"], 2)
-PROOF_FUNCTIONS = {"lngamma": 1, "polygamma": 2}  # these arise from gamma inside proofs
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
 RESERVED = frozenset({"pi", "e", "for", "in", "and", "integer", "extended"})
-BINDERS = frozenset({"sum", "integral", "all"})
 
-# For each op, its own sort and a pattern for its arguments' sorts: r(eal), c(ondition) or d(omain).
-_SHAPES = {name: ("r", "r" * arity) for name, arity in (FUNCTIONS | PROOF_FUNCTIONS).items()} | {
-    **dict.fromkeys(["number", "variable", "pi", "e"], ("r", "")),
-    **dict.fromkeys(["add", "sub", "mul", "div", "pow"], ("r", "rr")),
-    **dict.fromkeys(["min", "max"], ("r", "rr+")),
-    **dict.fromkeys(["sum", "integral"], ("r", "dr")),  # label: the bound index
-    "neg": ("r", "r"),
-    "entry": ("r", "r+"),  # p[i, j]; label: the family's name
-    "range": ("d", "rr"),  # a..b
-    "space": ("d", "r*"),  # a named finite set or measure, X or mu[theta]; label: its name
-    "chain": ("c", "rr+"),  # a <= b < c; label: the tuple of relations
-    "integer": ("c", "r"),
-    "all": ("c", "dc"),  # label: the bound index
-    "extended": ("c", ""),
-    "extended_link": ("c", "c"),  # inside proofs: a link whose sides may be infinite
-    # These arise only in goals and in the clauses of assumptions.
-    "reals": ("d", ""),
-    "implies": ("c", "cc"),  # the second is defined and true wherever the first is
-    "member": ("c", "rd"),  # x in X
-    "finite": ("c", ""),  # every space of this name is finite; label: the name
-}
-_NAMED = BINDERS | {"variable", "entry", "space", "finite"}
+# Views of the records, by name. The reader takes each of FUNCTIONS for a function wherever it stands, so they leave out
+# cbrt and Phi, which may also name a variable or a family.
+FUNCTIONS = {name: op.arity for name, op in OPERATORS.items() if op.is_function and op.in_claims}
+del FUNCTIONS["cbrt"], FUNCTIONS["Phi"]
+PROOF_FUNCTIONS = {name: op.arity for name, op in OPERATORS.items() if op.is_function and not op.in_claims}
+BINDERS = frozenset(name for name, op in OPERATORS.items() if op.binds)
+
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,99}")
+_NO_NAMES: frozenset[str] = frozenset()
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
 
 class Term:
-    """A real expression, a condition or a domain. Equal terms are one object, so `==` is `is`."""
+    """A real expression, a condition or a domain. Equal terms are one object, so `==` is `is`.
 
-    __slots__ = ("op", "args", "label", "sort", "free", "depth", "size", "__weakref__")
-    op: str
+    `args` and `label` serve walks that treat all operators alike. Code that knows the operator uses the named parts.
+    """
+
+    __slots__ = ("op", "args", "label", "operator", "sort", "free", "depth", "size", "__weakref__")
+    op: str  # the operator's name
     args: tuple[Term, ...]
     label: Any
+    operator: Operator
     sort: str
     free: frozenset[str]  # the free variables; the names of families and spaces are not among them
     depth: int
     size: int
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), label: Any = None) -> Term:
-        key = (op, args, (label.p, label.q) if type(label) is fmpq else label)  # an fmpq is slow to hash
-        if (term := _interned.get(key)) is not None:
-            return term
-        _check_shape(op, args, label)
-        free, depth, size = frozenset([label] if op == "variable" else ()), 1, 1
-        for arg in args:
-            free, depth, size = (
-                free if arg.free <= free else free | arg.free,
-                max(depth, arg.depth + 1),
-                size + arg.size,
-            )
-        within(depth, MAX_DEPTH, "the nesting of a term")
-        within(size, MAX_SIZE, "the size of a term")
-        term = _interned[key] = object.__new__(cls)
-        term.op, term.args, term.label, term.sort = op, args, label, _SHAPES[op][0]
-        term.free = args[0].free | (args[1].free - {label}) if op in BINDERS else free
-        term.depth, term.size = depth, size
-        return term
+        key = (op, args, label.p, label.q) if type(label) is fmpq else (op, args, label)  # an fmpq is slow to hash
+        term = _interned.get(key)
+        return _interned.setdefault(key, _new_term(op, args, label)) if term is None else term
+
+    def _read_only(self, *_: object) -> NoReturn:
+        raise AttributeError("terms are read-only")
+
+    if not TYPE_CHECKING:  # a type checker would take __setattr__ to allow any attribute
+        __setattr__ = __delattr__ = _read_only
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Term, (self.op, self.args, self.label)
 
     def __repr__(self) -> str:
-        return f"{self.op}({', '.join(map(str, self.args if self.label is None else (self.label, *self.args)))})"
+        return fold(self, _constructor_text)
+
+    @property
+    def value(self) -> fmpq:
+        """Of a number."""
+        return self.label
+
+    @property
+    def name(self) -> str:
+        """Of a variable, of the family of an entry, or of a space."""
+        name: str = self.label
+        return name
+
+    @property
+    def indices(self) -> tuple[Term, ...]:
+        """Of an entry p[i, j], or of a space mu[t]."""
+        return self.args
+
+    @property
+    def left(self) -> Term:
+        """Of a + b, a - b, a*b, a/b or a^b; or the first side of a chain."""
+        return self.args[0]
+
+    @property
+    def right(self) -> Term:
+        """Of a + b, a - b, a*b, a/b or a^b; or the last side of a chain."""
+        return self.args[-1]
+
+    @property
+    def base(self) -> Term:
+        """Of a power."""
+        return self.args[0]
+
+    @property
+    def exponent(self) -> Term:
+        """Of a power."""
+        return self.args[1]
+
+    @property
+    def argument(self) -> Term:
+        """The x of -x, f(x), polygamma(n, x) or `x integer`."""
+        return self.args[-1]
+
+    @property
+    def sides(self) -> tuple[Term, ...]:
+        """Of a chain."""
+        return self.args
+
+    @property
+    def signs(self) -> tuple[str, ...]:
+        """The relations of a chain."""
+        signs: tuple[str, ...] = self.label
+        return signs
+
+    @property
+    def sign(self) -> str:
+        """The relation of a link, which is a chain with two sides."""
+        return self.signs[0]
+
+    @property
+    def index(self) -> str:
+        """The name that a binder binds."""
+        index: str = self.label
+        return index
+
+    @property
+    def domain(self) -> Term:
+        """What a binder's index runs over."""
+        return self.args[0]
+
+    @property
+    def body(self) -> Term:
+        """Of a binder."""
+        return self.args[1]
+
+    @property
+    def lower(self) -> Term:
+        """The a of a range a..b."""
+        return self.args[0]
+
+    @property
+    def upper(self) -> Term:
+        """The b of a range a..b."""
+        return self.args[1]
+
+    @property
+    def guard(self) -> Term:
+        """Of an implication."""
+        return self.args[0]
+
+    @property
+    def consequence(self) -> Term:
+        """Of an implication."""
+        return self.args[1]
 
     def __add__(self, other: Term | int) -> Term:
         return call("add", self, other)
@@ -113,23 +185,64 @@ class Term:
         return call("neg", self)
 
 
-def _check_shape(op: str, args: tuple[Term, ...], label: Any) -> None:
-    """Refuse any tree that would print as something other than what it is."""
-    require(op in _SHAPES, "unknown operation")
-    sorts, pattern = "".join([arg.sort for arg in args]), _SHAPES[op][1]
-    require(sorts == pattern or re.fullmatch(pattern, sorts) is not None, f"wrong arguments for {op}")
-    if op == "number":
-        require(isinstance(label, fmpq) and label >= 0, "a number is a non-negative rational")
+def _new_term(op: str, args: tuple[Term, ...], label: Any) -> Term:
+    """Refuses any tree that would print as something other than what it is."""
+    if (operator := OPERATORS.get(op)) is None:
+        raise Rejected("unknown operation")
+    sorts, free, depth, size = "", _NO_NAMES, 0, 1
+    for arg in args:
+        sorts += arg.sort
+        size += arg.size
+        if arg.depth > depth:
+            depth = arg.depth
+        if not arg.free <= free:
+            free = free | arg.free if free else arg.free
+    if sorts != operator.takes and not re.fullmatch(operator.takes, sorts):
+        raise Rejected(f"wrong arguments for {op}")
+    if label is not None or operator.label is not None:
+        label = _checked_label(operator, args, label)
+    within(depth + 1, MAX_DEPTH, "the nesting of a term")
+    within(size, MAX_SIZE, "the size of a term")
+    if op == "variable":
+        free = frozenset([label])
+    elif operator.binds:
+        domain, body = args
+        require(op != "integral" or domain.op == "space", "an integral is taken against a named measure")
+        free = domain.free | (body.free - {label})
+
+    term, put = object.__new__(Term), object.__setattr__
+    put(term, "op", operator.name)
+    put(term, "args", args)
+    put(term, "label", label)
+    put(term, "operator", operator)
+    put(term, "sort", operator.sort)
+    put(term, "free", free)
+    put(term, "depth", depth + 1)
+    put(term, "size", size)
+    return term
+
+
+def _checked_label(operator: Operator, args: tuple[Term, ...], label: Any) -> Any:
+    """A plain copy, so that a term keeps nothing of whoever happened to build it first."""
+    if operator.label == NUMBER:
+        require(type(label) is fmpq and label >= 0, "a number is a non-negative rational")
         within(label.height_bits(), MAX_BITS, "the number of bits in a number")
         require(label.q == 1 or fmpz(10) ** label.q.bit_length() % label.q == 0, "a number is a finite decimal")
-    elif op == "chain":
+        return fmpq(label)
+    if operator.label == SIGNS:
         require(isinstance(label, tuple) and len(label) == len(args) - 1, "a chain has a relation for each link")
-        require(all(relation in RELATIONS for relation in label), "unknown relation")
-    elif op in _NAMED:
-        require(isinstance(label, str) and bool(_NAME.fullmatch(label)) and label not in RESERVED, "not a valid name")
-        require(op != "integral" or args[0].op == "space", "an integral is taken against a named measure")
-    else:
-        require(label is None, f"{op} has no label")
+        require(all(sign in RELATIONS for sign in label), "unknown relation")
+        return tuple(map(str, label))
+    require(operator.label == NAME, f"{operator.name} has no label")
+    require(isinstance(label, str) and bool(_NAME.fullmatch(label)) and label not in RESERVED, "not a valid name")
+    return str(label)
+
+
+def _constructor_text(term: Term, args: list[str]) -> str:
+    return f"{term.op}({', '.join(args if term.label is None else [str(term.label), *args])})"
+
+
+# Building terms
 
 
 def call(op: str, *args: Term | int) -> Term:
@@ -140,8 +253,13 @@ def variable(name: str) -> Term:
     return Term("variable", (), name)
 
 
-@lru_cache(maxsize=1 << 12, typed=True)
-def _whole(value: Any) -> Term:
+def bind(op: str, index: str, domain: Term, body: Term) -> Term:
+    """`op(index in domain, body)`."""
+    return Term(op, (domain, body), index)
+
+
+@lru_cache(maxsize=1 << 12)
+def _whole(value: fmpz) -> Term:
     return Term("number", (), fmpq(value))
 
 
@@ -161,20 +279,79 @@ FALSE = relation(ZERO, ">", ZERO)
 EXTENDED = Term("extended")
 
 
-def total(terms: Sequence[Term]) -> Term:
-    """The sum of the terms, bracketed so that a long one stays shallow."""
+def written_out(op: str, terms: Sequence[Term]) -> Term:
+    """The value of the binder `op` if these are its terms, bracketed so that a long one stays shallow."""
+    if (how := OPERATORS[op].written_out) is None:
+        raise Rejected(f"{op} cannot be written out")
+    if not terms:
+        return rational(how.empty)
     if len(terms) > 40:
-        return total(terms[: len(terms) // 2]) + total(terms[len(terms) // 2 :])
-    return sum(terms[1:], terms[0]) if terms else ZERO
+        half = len(terms) // 2
+        return call(how.operation, written_out(op, terms[:half]), written_out(op, terms[half:]))
+    result = terms[0]
+    for term in terms[1:]:
+        result = Term(how.operation, (result, term))
+    return result
+
+
+def total(terms: Sequence[Term]) -> Term:
+    return written_out("sum", terms)
+
+
+# Kinds of term
+
+
+def is_binder(term: Term) -> bool:
+    """Whether it has an index, a domain and a body: an aggregate, or `all`."""
+    return term.operator.binds
+
+
+def is_aggregate(term: Term) -> bool:
+    """Whether it is a binder with a real value, such as a sum or an integral."""
+    return term.operator.binds and term.sort == REAL
+
+
+def is_opaque(term: Term) -> bool:
+    """Whether algebra treats it as an unknown, as it does an aggregate or an entry of a family."""
+    return term.operator.opaque
+
+
+def is_scalar(*terms: Term) -> bool:
+    """Whether they speak of real variables alone: of no family, set or measure, and with no binder."""
+    return all(part.operator.scalar for part in subterms(*terms))
+
+
+# Walking over terms
+
+_recursion_lock = RLock()
+_outer_limits: list[int] = []  # one for each open `deep_recursion`, in any thread; the first is the host's own
+
+
+@contextmanager
+def deep_recursion() -> Iterator[None]:
+    """Room to walk the deepest term, at a few frames a level. The host's limit comes back when the last user leaves."""
+    with _recursion_lock:
+        _outer_limits.append(sys.getrecursionlimit())
+        sys.setrecursionlimit(max(_outer_limits[-1], 20 * MAX_DEPTH))
+    try:
+        yield
+    finally:
+        with _recursion_lock:
+            sys.setrecursionlimit(_outer_limits.pop())
 
 
 def links(condition: Term) -> list[Term]:
     """Conditions with one relation each, which together say the same."""
-    if condition.op == "all":
-        return [Term("all", (condition.args[0], link), condition.label) for link in links(condition.args[1])]
-    if condition.op != "chain":
-        return [condition]
-    return [relation(a, sign, b) for a, sign, b in zip(condition.args, condition.label, condition.args[1:])]
+    quantifiers = []
+    while condition.op == "all":
+        quantifiers.append(condition)
+        condition = condition.body
+    found = [condition]
+    if condition.op == "chain" and len(condition.sides) > 2:
+        found = [relation(a, sign, b) for a, sign, b in zip(condition.sides, condition.signs, condition.sides[1:])]
+    for quantifier in reversed(quantifiers):
+        found = [bind("all", quantifier.index, quantifier.domain, link) for link in found]
+    return found
 
 
 def subterms(*terms: Term) -> Iterator[Term]:
@@ -194,8 +371,15 @@ def subterms(*terms: Term) -> Iterator[Term]:
 def fold(term: Term, visit: Callable[[Term, list[T]], T], memo: dict[Term, T] | None = None) -> T:
     """The one walk behind every back end: `visit(node, its arguments' results)`. Entries of `memo` are not entered."""
     memo = {} if memo is None else memo
+    if term.depth <= _SHALLOW:
+        return _fold(term, visit, memo)
+    with deep_recursion():
+        return _fold(term, visit, memo)
+
+
+def _fold(term: Term, visit: Callable[[Term, list[T]], T], memo: dict[Term, T]) -> T:
     if term not in memo:
-        memo[term] = visit(term, [fold(arg, visit, memo) for arg in term.args])
+        memo[term] = visit(term, [_fold(arg, visit, memo) for arg in term.args])
     return memo[term]
 
 
@@ -206,27 +390,32 @@ def fresh(stem: str, taken: Iterable[str]) -> str:
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Put terms for free variables, all at once. A bound index is renamed rather than capture one of them."""
-    memo: dict[Term, Term] = {}
+    if term.depth <= _SHALLOW:
+        return _substitute(term, values, {})
+    with deep_recursion():
+        return _substitute(term, values, {})
 
-    def walk(node: Term) -> Term:
-        if node.free.isdisjoint(values):
-            return node
-        if node.op == "variable":
-            return values[node.label]
-        if node not in memo:
-            memo[node] = (
-                under_binder(node) if node.op in BINDERS else Term(node.op, tuple(map(walk, node.args)), node.label)
-            )
-        return memo[node]
 
-    def under_binder(node: Term) -> Term:
-        domain, body = node.args
-        inner = {name: value for name, value in values.items() if name != node.label and name in body.free}
-        entering = {name for value in inner.values() for name in value.free}
-        index = fresh(node.label, entering | body.free) if node.label in entering else node.label
-        return Term(node.op, (walk(domain), substitute(body, inner | {node.label: variable(index)})), index)
+def _substitute(term: Term, values: Mapping[str, Term], memo: dict[Term, Term]) -> Term:
+    if term.free.isdisjoint(values):
+        return term
+    if term.op == "variable":
+        return values[term.label]
+    if term not in memo:
+        if term.operator.binds:
+            inner = {name: value for name, value in values.items() if name != term.index and name in term.body.free}
+            entering = {name for value in inner.values() for name in value.free}
+            index = fresh(term.index, entering | term.body.free) if term.index in entering else term.index
+            body = _substitute(term.body, inner | {term.index: variable(index)}, {})
+            memo[term] = bind(term.op, index, _substitute(term.domain, values, memo), body)
+        else:
+            memo[term] = Term(term.op, tuple([_substitute(arg, values, memo) for arg in term.args]), term.label)
+    return memo[term]
 
-    return walk(term)
+
+def body_at(binder: Term, value: Term) -> Term:
+    """A binder's body, with the value for its index."""
+    return substitute(binder.body, {binder.index: value})
 
 
 @dataclass(frozen=True)
@@ -238,7 +427,7 @@ class Statement:
 
     def __post_init__(self) -> None:
         require(self.claim.op == "chain", "a statement is a chain of relations")
-        require(all(condition.sort == "c" for condition in self.conditions), "not a condition")
+        require(all(condition.sort == CONDITION for condition in self.conditions), "not a condition")
 
     @property
     def free(self) -> frozenset[str]:
