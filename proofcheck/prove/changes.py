@@ -15,7 +15,8 @@ from proofcheck.kernel.algebra.signs import SPELLED
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import PI, ZERO, Term, call, fresh, rational, relation, substitute, variable
-from proofcheck.symbolic.solving import logarithm_groups, moving, names_in, solutions
+from proofcheck.symbolic.polynomials import generators_with, logarithm_groups, variables_in
+from proofcheck.symbolic.solve import zeros
 
 from .goal_state import Site, names_of, open_part
 from .plans import Move, instance
@@ -24,7 +25,7 @@ from .weights import own_weight, weight
 
 def _changed(site: Site, name: str, new: Ratio, t: Term) -> Goal | None:
     """The goal with t, which stands for `new`, as a variable in place of `name`."""
-    for back in solutions(site.context, (new - Ratio.of(Atom(t))).top, name):
+    for back in zeros(site.context, (new - Ratio.of(Atom(t))).top, name):
         round_trip = substitute(back, {t.label: new.term})
         if site.seen(round_trip - variable(name)) == 0 and site.samples.finite_share(round_trip):
             signs = site.context.sign(new.top)
@@ -66,7 +67,7 @@ def _lighter(site: Site) -> Iterator[Move]:
                 if general := _changed(site, name, new, t):
                     core = open_part(general.context, Site(general, site.guide).poly)[1]
                     if weight(core) < weight(site.poly) - 3:
-                        fewer = len(names_in(core)) < len(site.names)
+                        fewer = len(variables_in(core)) < len(site.names)
                         yield Move(instance(general, {t.label: new.term}), bias=0 if fewer else 5)
 
 
@@ -110,7 +111,9 @@ def one_period(site: Site) -> Iterator[Move]:
     """A goal that repeats along a variable need only hold over one period."""
     for x in map(variable, site.names):
         low, high = site.context.range(x)
-        if high - low < 100 or any(atom.term.op not in ("sin", "cos") for atom, _ in moving(site.poly, x.label)):
+        if high - low < 100 or any(
+            atom.term.op not in ("sin", "cos") for atom, _ in generators_with(site.poly, x.label)
+        ):
             continue
         for period in (*(PI * k for k in (2, 4, 6, 8, 12, 24)), *map(rational, (1, 2, 4, 6, 12))):
             if site.context.normal(substitute(site.poly.term, {x.label: x + period})).top == site.poly:

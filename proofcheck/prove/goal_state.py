@@ -17,7 +17,7 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Statement, Term, rational, relation, subterms, variable
-from proofcheck.symbolic.solving import linear_parts, names_in
+from proofcheck.symbolic.polynomials import linear_parts, variables_in
 
 from .samples import Samples
 
@@ -161,7 +161,7 @@ class Site:
     @cached_property
     def names(self) -> list[str]:
         """The conclusion's variables, highest ranked first."""
-        return self.by_rank(names_in(self.poly))
+        return self.by_rank(variables_in(self.poly))
 
     @cached_property
     def curved(self) -> list[Constraint]:
@@ -173,7 +173,7 @@ class Site:
     @cached_property
     def linking(self) -> list[Constraint]:
         """The hypotheses that say more than that a variable lies beyond a constant."""
-        return [c for c in self.constraints if c in self.curved or len(names_in(c.poly)) > 1]
+        return [c for c in self.constraints if c in self.curved or len(variables_in(c.poly)) > 1]
 
     def by_rank(self, names: Iterable[str]) -> list[str]:
         """Highest first."""
@@ -187,7 +187,7 @@ class Site:
         return True
 
     def highest(self, constraint: Constraint) -> str:
-        return max(names_in(constraint.poly), key=self.context.ranks.__getitem__, default="")
+        return max(variables_in(constraint.poly), key=self.context.ranks.__getitem__, default="")
 
     def is_bound(self, constraint: Constraint, name: str) -> bool:
         parts = linear_parts(constraint.poly, name) if name else None

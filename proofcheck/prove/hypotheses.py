@@ -10,7 +10,8 @@ from proofcheck.kernel.algebra.signs import NON_ZERO, NULL, STRICT
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Term, relation, variable
-from proofcheck.symbolic.solving import linear_parts, names_in, solutions
+from proofcheck.symbolic.polynomials import linear_parts, variables_in
+from proofcheck.symbolic.solve import zeros
 
 from .goal_state import Constraint, Site
 from .plans import EVIDENT, Move, Plan, have, keep, negated, split
@@ -62,17 +63,17 @@ def straighten(site: Site) -> Iterator[Move]:
         if len(factors) > 1 and unknown:
             yield Move(split(unknown[0].term), weight=worth)
             return
-        if constraint.allowed == NULL or len(names_in(constraint.poly)) == 1:
+        if constraint.allowed == NULL or len(variables_in(constraint.poly)) == 1:
             yield from _solved(site, constraint, worth + 2)
 
 
 def _solved(site: Site, constraint: Constraint, worth: float) -> Iterator[Move]:
     samples = site.samples if site.samples.size else site.guide.samples(site.without(constraint.link))
-    for name in site.by_rank(names_in(constraint.poly)):
+    for name in site.by_rank(variables_in(constraint.poly)):
         if parts := linear_parts(constraint.poly, name):  # only the coefficient's sign is missing
             yield Move(split(parts[1].term), weight=worth + 1)
             return
-        for value in solutions(site.context, constraint.poly, name):
+        for value in zeros(site.context, constraint.poly, name):
             if samples.finite_share(value) == 1 and not _decided(site, variable(name) - value):
                 yield _beside(site, constraint, variable(name), value, worth + value.size / 10)
 

@@ -11,7 +11,7 @@ from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, SPELLED, STRICT, among, flipped
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import TWO, Term, call, rational, relation
-from proofcheck.symbolic.solving import logarithm_groups, moving
+from proofcheck.symbolic.polynomials import generators_with, logarithm_groups
 
 from .bounding import two_parts
 from .goal_state import Site
@@ -30,7 +30,11 @@ def inversions(site: Site) -> Iterator[Move]:
 def _sides(poly: Poly, atom: Atom, root: int) -> tuple[Poly, Poly, str | Term] | None:
     """The terms without an exponential, a root or a sine, those with it, and the function that undoes it."""
     op, coefficients = atom.term.op, poly.coefficients(atom)
-    if atom.constant or op == "variable" and any(other.term.op == "ln" for other, _ in moving(poly, atom.term.label)):
+    if (
+        atom.constant
+        or op == "variable"
+        and any(other.term.op == "ln" for other, _ in generators_with(poly, atom.term.label))
+    ):
         return None  # squaring would square the logarithm too
     used = [k for k, c in enumerate(coefficients) if len(c)]
     if op != "exp" and (root == 2 or op == "sin"):

@@ -16,7 +16,8 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Term, relation, variable
 from proofcheck.kernel.rules.calculus import Fibre
-from proofcheck.symbolic.solving import function_part, linear_parts, moving, names_in, quotient, solutions
+from proofcheck.symbolic.polynomials import function_part, generators_with, linear_parts, quotient, variables_in
+from proofcheck.symbolic.solve import zeros
 
 from .goal_state import Site, open_part
 from .plans import Move, Plan, split
@@ -32,10 +33,10 @@ def ends_of(site: Site, name: str) -> Ends:
     """The hypotheses on a variable as bounds, leaving out those that the samples show to be slack."""
     x, ends = variable(name), Ends({1: [], -1: []})
     for constraint in site.constraints:
-        if name not in names_in(constraint.poly) or constraint.allowed == NON_ZERO:
+        if name not in variables_in(constraint.poly) or constraint.allowed == NON_ZERO:
             continue
         parts = linear_parts(constraint.poly, name)
-        for value in [quotient(-parts[0], parts[1])] if parts else solutions(site.context, constraint.poly, name):
+        for value in [quotient(-parts[0], parts[1])] if parts else zeros(site.context, constraint.poly, name):
             if site.samples.finite_share(value) >= 0.9 and (side := site.seen(x - value)):
                 ends[side].append((value, not constraint.allowed & NULL))
     for side, found in ends.items():
@@ -55,7 +56,7 @@ def bounds_on(x: Term, ends: Ends) -> tuple[Term, ...]:
 def divisors(site: Site, poly: Poly, name: str) -> list[Poly]:
     """Dividing by an atom's coefficient lets differentiation remove the atom, or the terms without it."""
     found = [UNITY, site.guide.divisors.get(poly, UNITY), function_part(poly)[0]]
-    generators = moving(poly, name)
+    generators = generators_with(poly, name)
     for atom, root in generators:
         first, *_, last = coefficients = poly.coefficients(atom)
         generator, degree = Poly.of(atom, root), len(coefficients) - 1
@@ -65,8 +66,10 @@ def divisors(site: Site, poly: Poly, name: str) -> list[Poly]:
             found += [last, first]
         elif len(generators) > 1 or root > 1 or len(site.names) > 1:
             found += [generator**k for k in (1, degree // 2, degree)]
-    factored = [tuple(pair for pair in factor(d)[1] if name in names_in(pair[0])) for d in found if len(d)]
-    simple = [expand(factors) for factors in factored if all(len(moving(base, name)) <= 2 for base, _ in factors)]
+    factored = [tuple(pair for pair in factor(d)[1] if name in variables_in(pair[0])) for d in found if len(d)]
+    simple = [
+        expand(factors) for factors in factored if all(len(generators_with(base, name)) <= 2 for base, _ in factors)
+    ]
     return [divisor for divisor in dict.fromkeys(simple) if len(divisor) <= 24]
 
 
@@ -166,8 +169,8 @@ class Slope:
         site, name, several = self.site, self.x.label, len(self.site.names) > 1
         mixed = [g for g, power in factor(self.slope.top)[1] if power % 2 and site.seen(g) is None]
         for g in sorted(mixed, key=weight)[:2]:
-            value = next((v for v in solutions(site.context, g, name) if site.seen(self.x - v) is None), None)
-            if name not in names_in(g) or linear_parts(g, name):
+            value = next((v for v in zeros(site.context, g, name) if site.seen(self.x - v) is None), None)
+            if name not in variables_in(g) or linear_parts(g, name):
                 yield Move(split(g.term), weight=self.worth + 5 + len(g) / 3)
             elif value is None:
                 for zero in islice((zero for zero in zeros_of(site, g) if zero.inside), 1):
@@ -187,7 +190,7 @@ class Slope:
 def slopes(site: Site) -> Iterator[Slope | Move]:
     """Each way to differentiate the goal, or else the move that would make it possible."""
     for name in site.names:
-        if any(atom.term.op in ("floor", "pow") for atom, _ in moving(site.poly, name)):
+        if any(atom.term.op in ("floor", "pow") for atom, _ in generators_with(site.poly, name)):
             continue
         ends = ends_of(site, name)
         for divisor in divisors(site, site.poly, name):
@@ -204,7 +207,7 @@ def slopes(site: Site) -> Iterator[Slope | Move]:
 def plain_slopes(site: Site) -> Iterator[Move]:
     """Where the goal is plainly monotone in a variable, going to the end loses nothing."""
     for name in site.names:
-        if len(site.poly) <= 8 or all(atom.term.op == "variable" for atom, _ in moving(site.poly, name)):
+        if len(site.poly) <= 8 or all(atom.term.op == "variable" for atom, _ in generators_with(site.poly, name)):
             with suppress(Rejected):
                 signs = site.context.sign(site.context.slope(Ratio(site.poly), name).top)
                 if signs & NON_ZERO != NON_ZERO:

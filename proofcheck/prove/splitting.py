@@ -12,7 +12,7 @@ from proofcheck.kernel.algebra.signs import ANY, MIRRORED, NON_ZERO, NULL, POSIT
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Term, call, relation, substitute, variable
-from proofcheck.symbolic.solving import linear_parts, names_in
+from proofcheck.symbolic.polynomials import linear_parts, variables_in
 
 from .goal_state import Site
 from .plans import Move, Plan, have, instance, negated, split
@@ -33,7 +33,7 @@ def settle(site: Site, need: SignNeeded, samples: Samples | None = None) -> Iter
         yield from settle(site, SignNeeded(Poly.of(g.generator[0]), NON_ZERO), samples)
         return
     side, known = site.seen(g, samples), context.sign(g)
-    solvable = any(context.sign(parts[1]) in STRICT for name in names_in(g) if (parts := linear_parts(g, name)))
+    solvable = any(context.sign(parts[1]) in STRICT for name in variables_in(g) if (parts := linear_parts(g, name)))
     if side is None or solvable and known != ANY:
         yield Move(split(g.term, ("<=", ">=") if need.wanted == known == ANY else ("<", "==", ">")), weight=0)
     else:

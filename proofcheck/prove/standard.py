@@ -11,7 +11,7 @@ from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.functions import asymptotic_sum
 from proofcheck.kernel.language.terms import ONE, TWO, ZERO, E, Term, call, relation, substitute, variable
-from proofcheck.symbolic.solving import logarithm_groups
+from proofcheck.symbolic.polynomials import logarithm_groups
 
 from .bounding import two_parts, value_at
 from .goal_state import Site

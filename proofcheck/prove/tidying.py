@@ -9,7 +9,7 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.terms import Term, relation, subterms, variable
 from proofcheck.kernel.rules.logic import evident
-from proofcheck.symbolic.solving import linear_parts, names_in, quotient
+from proofcheck.symbolic.polynomials import linear_parts, quotient, variables_in
 
 from .goal_state import Constraint, Site, constraints_of
 from .plans import Plan, have, keep
@@ -35,10 +35,10 @@ def use_equation(site: Site) -> Plan | None:
             if x.op == "variable" and x.label not in value.free:
                 return Plan("eliminate", (x, value))
     for base in (base for c in site.constraints if context.sign(c.poly) == NULL for base, _ in factor(c.poly)[1]):
-        ways = [(name, parts) for name in names_in(base) if (parts := linear_parts(base, name))]
+        ways = [(name, parts) for name in variables_in(base) if (parts := linear_parts(base, name))]
         ways = [(name, parts) for name, parts in ways if context.sign(parts[1]) in STRICT]
         if ways and context.sign(base) == NULL:
-            name, (rest, slope) = min(ways, key=lambda way: (len(names_in(way[1][1])), -context.ranks[way[0]]))
+            name, (rest, slope) = min(ways, key=lambda way: (len(variables_in(way[1][1])), -context.ranks[way[0]]))
             return Plan("eliminate", (variable(name), quotient(-rest, slope)))
     return None
 
@@ -75,7 +75,7 @@ def _respelled(site: Site, hypotheses: list[Term]) -> tuple[Term, ...] | None:
 
 def _plainer(site: Site, constraint: Constraint) -> Term | None:
     """A hypothesis in its normal form, if that is a bound by a constant, or has lost a variable or a case."""
-    link, names = constraint.link, names_in(constraint.poly)
+    link, names = constraint.link, variables_in(constraint.poly)
     if not names or link in site.guide.facts or constraint.allowed not in SPELLED:
         return None
     if len(names) == 1 and (parts := linear_parts(constraint.poly, names[0])) and parts[1].number is not None:

@@ -11,7 +11,7 @@ from proofcheck.kernel.algebra.polynomials import Atom, Generator, Poly, factor
 from proofcheck.kernel.algebra.signs import STRICT, difference
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import Term, relation, subterms
-from proofcheck.symbolic.solving import function_part, names_in
+from proofcheck.symbolic.polynomials import function_part, variables_in
 
 from .goal_state import Site, open_part
 
@@ -51,14 +51,14 @@ def weight(poly: Poly) -> float:
     length += (
         (1.3 if len(core) else 3) * log2(1 + len(poly)) + len(poly) / 20 + log2(2 + int(poly.raw.total_degree())) / 2
     )
-    return VARIABLE * len(names_in(poly)) + _atoms_weight(poly.generators) + 3 * powers + length
+    return VARIABLE * len(variables_in(poly)) + _atoms_weight(poly.generators) + 3 * powers + length
 
 
 def hypotheses_weight(site: Site, poly: Poly) -> float:
     """What the hypotheses that bear on a polynomial add to it."""
-    names, extra, total = set(names_in(poly)), list[Generator](), 0.0
+    names, extra, total = set(variables_in(poly)), list[Generator](), 0.0
     for constraint in reversed(site.constraints):
-        own, curved = names_in(constraint.poly), constraint in site.curved
+        own, curved = variables_in(constraint.poly), constraint in site.curved
         if not names.isdisjoint(own) and (curved or site.highest(constraint) in names):
             total += VARIABLE / 2 * len(set(own) - names) + 5 * curved + log2(len(constraint.poly)) * (len(own) > 1)
             names.update(own)

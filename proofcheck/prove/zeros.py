@@ -14,7 +14,8 @@ from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import ANY, NULL
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import ONE, PI, TWO, ZERO, Term, rational, variable
-from proofcheck.symbolic.solving import moving, names_in, quotient, solutions
+from proofcheck.symbolic.polynomials import generators_with, quotient, variables_in
+from proofcheck.symbolic.solve import zeros
 
 from .goal_state import Site
 from .plans import Move, Plan, split
@@ -34,11 +35,11 @@ def _guesses(site: Site, poly: Poly, name: str) -> Iterator[Term]:
     yield from (ZERO, ONE, ONE / 2, -ONE, TWO)
     if any(atom.term.op in ("sin", "cos") for atom, _ in poly.generators):
         yield from (PI * rational(fmpq(k, 12)) for k in (-12, -6, -4, -3, -2, 2, 3, 4, 6, 8, 9, 12, 15, 18, 24))
-    for other in map(variable, names_in(poly)):
+    for other in map(variable, variables_in(poly)):
         if other.label != name:
             yield from (other, ONE - other, -other, ONE / other)
     for equation in list(dict.fromkeys(_landmarks(site, poly, name)))[:16]:
-        yield from solutions(site.context, equation, name)[:2]
+        yield from zeros(site.context, equation, name)[:2]
 
 
 def _landmarks(site: Site, poly: Poly, name: str) -> Iterator[Poly]:
@@ -50,27 +51,27 @@ def _landmarks(site: Site, poly: Poly, name: str) -> Iterator[Poly]:
                 at_one = atom.radicand is not None or atom.term.op == "ln"
                 inner = Ratio(atom.radicand) if atom.radicand else site.context.normal(atom.term.args[0])
                 gaps = [inner - Ratio.of(int(at_one)), *(inner - other for kind, other in earlier if kind == at_one)]
-                yield from (gap.top for gap in gaps if name in names_in(gap.top))
+                yield from (gap.top for gap in gaps if name in variables_in(gap.top))
                 earlier.append((at_one, inner))
-    for atom, _ in moving(poly, name):
+    for atom, _ in generators_with(poly, name):
         if atom.term.op != "variable":
-            yield from (c for c in poly.coefficients(atom) if name in names_in(c))
+            yield from (c for c in poly.coefficients(atom) if name in variables_in(c))
 
 
 def _vanishes(site: Site, poly: Poly, x: Term, value: Term) -> bool:
-    zeros = 0
+    count = 0
     for row in site.samples.tame[:4]:
         (found,) = site.samples.moved(x, value, [row]).values(poly)
         if found.is_finite() and not found.contains(0):
             return False
-        zeros += found.is_finite() and bool(found.rad() < 1e-9)
-    return zeros > 0
+        count += found.is_finite() and bool(found.rad() < 1e-9)
+    return count > 0
 
 
 def zeros_of(site: Site, poly: Poly) -> Iterator[Zero]:
     """Values of one variable, within reach, at which the polynomial vanishes whatever the others are."""
     tried = set()
-    for x in map(variable, site.by_rank(names_in(poly))):
+    for x in map(variable, site.by_rank(variables_in(poly))):
         site.guide.spend(0.1 + len(poly) / 200)
         for value in dict.fromkeys(_guesses(site, poly, x.label)):
             with suppress(Rejected):

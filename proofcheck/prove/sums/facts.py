@@ -14,9 +14,10 @@ from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.terms import BINDERS, Term, fresh, links, variable
 from proofcheck.kernel.rules import binders, sums
 from proofcheck.kernel.rules.binders import always_defined, body_at, for_all, inside, well_formed
+from proofcheck.symbolic.simplify import normal_form
 
 from .script import Rule, Script, Solver
-from .shapes import families_in, keys, sums_in, tidy
+from .shapes import families_in, keys, sums_in
 
 MAX_INSTANCES = 24  # of one hypothesis
 Place = tuple[str, int]  # a family, and the position of one of its indices
@@ -79,8 +80,10 @@ def _choices(clause: Term, seen: Collection[tuple[Place, Term]], goal: Goal) -> 
     for index, domain in bound:
         values = []
         for place, pattern in indices_in(condition):
-            if index.label in pattern.free and not (offset := tidy(pattern - index)).free & names:
-                values += [value if pattern is index else tidy(value - offset) for at, value in seen if at == place]
+            if index.label in pattern.free and not (offset := normal_form(pattern - index)).free & names:
+                values += [
+                    value if pattern is index else normal_form(value - offset) for at, value in seen if at == place
+                ]
         matched |= bool(values)
         options.append(list(dict.fromkeys(values)) or _members(goal, domain))
     if matched or not families_in(condition) or not bound:

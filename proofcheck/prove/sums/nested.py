@@ -11,11 +11,12 @@ from proofcheck.kernel.language.terms import ONE, ZERO, Term, fresh, relation, v
 from proofcheck.kernel.rules import sums
 from proofcheck.kernel.rules.binders import always_defined, body_at
 from proofcheck.kernel.rules.sums import Combination, weighted
+from proofcheck.symbolic.simplify import build
 
 from .facts import is_size
 from .prover import Prover, Scope
 from .script import Script
-from .shapes import Space, atoms, holds, key, keys, ordered, over_space, plus, replaced, space_of, sums_in
+from .shapes import Space, atoms, holds, key, keys, ordered, over_space, replaced, space_of, sums_in
 from .spans import Formal
 from .termwise import add_sign, by_restating, compare
 from .view import Member, View
@@ -125,7 +126,7 @@ def _exchanged(term: Term) -> Term:
 
 def _fronted(term: Term, space: Space) -> Term:
     turned = _turned(term, space)
-    return term if turned is None else plus(_exchanged(turned[0]), turned[1])
+    return term if turned is None else build("add", _exchanged(turned[0]), turned[1])
 
 
 def _bring_forward(prover: Prover, script: Script, term: Term, space: Space) -> Term | None:

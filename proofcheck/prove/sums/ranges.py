@@ -11,11 +11,12 @@ from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, call, fresh, rational, subterms, variable
 from proofcheck.kernel.rules import binders, logic, sums
 from proofcheck.kernel.rules.binders import body_at
+from proofcheck.symbolic.simplify import normal_form
 
 from .facts import core
 from .prover import Prover, Scope
 from .script import Script, attempt
-from .shapes import atoms, families_in, key, ordered, replaced, summand, sums_in, tidy, whole
+from .shapes import atoms, families_in, key, ordered, replaced, summand, sums_in, whole
 from .spans import Formal
 from .termwise import compare
 from .view import View
@@ -75,7 +76,7 @@ def _length(goal: Goal, term: Term) -> int | None:
         sizes = tuple(
             h for h in goal.hypotheses if h.op == "chain" and h.free and h.free <= term.args[0].free and h.size < 12
         )
-        low, high = Goal(sizes, goal.conclusion).context.range(tidy(last - first + 1))
+        low, high = Goal(sizes, goal.conclusion).context.range(normal_form(last - first + 1))
         length = int(low.unique_fmpz()) if low == high and low.is_integer() else 0 if high < 1 else None
     return length if length is None or length <= MAX_UNROLLED else None
 
@@ -88,7 +89,9 @@ def _align_once(prover: Prover, script: Script, terms: list[Term], done: set[Ter
             if prover.define(script, term) and script.apply(sums.unroll, term, max(length, 0), by=prover.plainly):
                 return True
     for term in terms:
-        if (neat := _with_tidy_ends(term)) is not term and compare(prover, script, ((-ONE, term), (ONE, neat)), "=="):
+        if (shorter := _with_short_ends(term)) is not term and compare(
+            prover, script, ((-ONE, term), (ONE, shorter)), "=="
+        ):
             done.add(key(term))
             return True
     for a, b in permutations(terms, 2):
@@ -106,36 +109,42 @@ def _align_once(prover: Prover, script: Script, terms: list[Term], done: set[Ter
     return False
 
 
-def _with_tidy_ends(term: Term) -> Term:
+def _with_short_ends(term: Term) -> Term:
     """With 1..T for 1..T + 1 - 1 in the sums of its body."""
     inner = over_ranges(sums_in(term.args[1]))
-    table = {key(part): sums.over(part, *map(tidy, ends(part))) for part in inner if any(map(_untidy, ends(part)))}
+    table = {
+        key(part): sums.over(part, *map(normal_form, ends(part)))
+        for part in inner
+        if any(map(_can_shorten, ends(part)))
+    }
     return Term("sum", (term.args[0], replaced(term.args[1], table)), term.label)
 
 
-def _untidy(end: Term) -> bool:
-    return tidy(end).size < end.size
+def _can_shorten(end: Term) -> bool:
+    return normal_form(end).size < end.size
 
 
 def _ends_added(term: Term) -> Term:
-    return tidy(ends(term)[0] + ends(term)[1])
+    return normal_form(ends(term)[0] + ends(term)[1])
 
 
 def _mirrors(a: Term, b: Term) -> bool:
     """Whether one has the other's terms in reverse order."""
     index, formal = variable(fresh(a.label, a.free | b.free)), Formal(context_of(()))
-    forwards, backwards = (formal.tidy(body_at(a, at) - body_at(b, index)) for at in (index, _ends_added(a) - index))
+    forwards, backwards = (
+        formal.expanded(body_at(a, at) - body_at(b, index)) for at in (index, _ends_added(a) - index)
+    )
     return backwards is ZERO and forwards is not ZERO
 
 
 def _towards(prover: Prover, script: Script, a: Term, b: Term) -> bool:
-    shift = tidy(ends(a)[0] - ends(b)[0])
+    shift = normal_form(ends(a)[0] - ends(b)[0])
     if shift is not ZERO and summand(a) is not summand(b) and whole(ends(a)[1] - ends(b)[1] - shift) == 0:
         return moved(prover, script, a, b.args[0], shift)
     if (domain := _common(a, b)) is not None:
         return domain is not a.args[0] and _trim(prover, script, a, domain)
     if summand(a) is summand(b) and whole(shift) is not None:
-        cuts = (tidy(ends(b)[1] + 1), ends(b)[1])
+        cuts = (normal_form(ends(b)[1] + 1), ends(b)[1])
         return any(script.apply(sums.peel, a, cut, by=prover.plainly) for cut in cuts)
     return False
 
@@ -161,7 +170,7 @@ def by_ends(prover: Prover, script: Script, scope: Scope) -> Proof | None:
         first, last = ends(term)
         near = _depth([index - first for index in named]), _depth([last - index for index in named])
         if any(near) and prover.define(trial, term):
-            _trim(prover, trial, term, call("range", tidy(first + near[0]), tidy(last - near[1])))
+            _trim(prover, trial, term, call("range", normal_form(first + near[0]), normal_form(last - near[1])))
     return (
         trial.close(prover.within(scope.without("ends", "alignment", "induction")))
         if trial.goal != script.goal
@@ -190,7 +199,7 @@ def _starts(goal: Goal, n: Term) -> Iterator[Term]:
     links = [ordered(h) for h in goal.hypotheses if h.op == "chain"]
     for low, sign, high in reversed(links):
         if high is n and sign in ("<", "<=") and n.label not in low.free:
-            yield tidy(low + 1) if sign == "<" else low
+            yield normal_form(low + 1) if sign == "<" else low
     low = Goal(tuple(h for h in goal.hypotheses if h.op == "chain" and not sums_in(h)), goal.conclusion).context.range(
         n
     )[0]

@@ -6,36 +6,20 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from flint import fmpq
-
-from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.algebra.normal import opaque_form
-from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import BINDERS, ONE, TWO, ZERO, Term, call, rational, subterms
+from proofcheck.kernel.language.terms import BINDERS, ONE, TWO, ZERO, Term, call, fresh, subterms, variable
+from proofcheck.symbolic.simplify import build, normal_form
+from proofcheck.symbolic.solve import isolate
 
 SUMS = ("sum", "integral")
 OPAQUE = ("entry", *SUMS)
 Space = tuple[str, Term]  # "sum" or "integral", and a domain
 
 
-def has_gamma(term: Term) -> bool:
-    """The normal forms of these functions are not for people to read."""
-    return any(part.op in ("gamma", "factorial", "binomial") for part in subterms(term))
-
-
-@lru_cache(maxsize=1 << 14)
-def tidy(term: Term) -> Term:
-    """The normal form if there is one."""
-    try:
-        return term if has_gamma(term) else context_of(()).normal(term).term
-    except Rejected:
-        return term
-
-
 def whole(term: Term) -> int | None:
     """The integer that the term plainly is."""
-    value = literal(tidy(term))
+    value = literal(normal_form(term))
     return int(value) if value is not None and value.q == 1 else None
 
 
@@ -44,7 +28,7 @@ def key(term: Term) -> Term:
     """The same for terms that differ in the names of bound indices, or as x[t + 1 - 1] does from x[t]."""
     if term.op in BINDERS:
         return opaque_form(term)
-    return Term(term.op, tuple(map(tidy if term.op == "entry" else key, term.args)), term.label)
+    return Term(term.op, tuple(map(normal_form if term.op == "entry" else key, term.args)), term.label)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -94,22 +78,6 @@ def replaced(term: Term, table: Mapping[Term, Term], opaque: tuple[str, ...] = O
     return Term(term.op, tuple(replaced(arg, table, opaque) for arg in term.args), term.label)
 
 
-def plus(a: Term, b: Term) -> Term:
-    return b if a is ZERO else a if b is ZERO else a - b.args[0] if b.op == "neg" else a + b
-
-
-def negated(a: Term) -> Term:
-    return a if a is ZERO else a.args[0] if a.op == "neg" else -a
-
-
-def times(a: Term, b: Term) -> Term:
-    if ZERO in (a, b):
-        return ZERO
-    if a.op == "neg" or b.op == "neg":
-        return negated(times(negated(a), b) if a.op == "neg" else times(a, negated(b)))
-    return b if a is ONE else a if b is ONE else a * b
-
-
 class Linear(NamedTuple):
     """The sum of some weights times some items, and a rest."""
 
@@ -117,11 +85,13 @@ class Linear(NamedTuple):
     rest: Term = ZERO
 
     def scaled(self, factor: Term) -> Linear:
-        return Linear(tuple((times(weight, factor), item) for weight, item in self.pairs), times(self.rest, factor))
+        return Linear(
+            tuple((build("mul", weight, factor), item) for weight, item in self.pairs), build("mul", self.rest, factor)
+        )
 
     def added(self, other: Linear, factor: Term = ONE) -> Linear:
         other = other.scaled(factor)
-        return Linear(self.pairs + other.pairs, plus(self.rest, other.rest))
+        return Linear(self.pairs + other.pairs, build("add", self.rest, other.rest))
 
 
 def linear(term: Term, is_item: Callable[[Term], bool]) -> Linear:
@@ -142,7 +112,7 @@ def linear(term: Term, is_item: Callable[[Term], bool]) -> Linear:
         case "neg":
             return parts[0].scaled(-ONE)
         case "div":
-            return parts[0].scaled(ONE / args[1])
+            return parts[0].scaled(build("div", ONE, args[1]))
     return parts[0].scaled(args[1]) if parts[0].pairs else parts[1].scaled(args[0])
 
 
@@ -160,42 +130,16 @@ def ordered(link: Term) -> tuple[Term, str, Term]:
     return (right, sign.replace(">", "<"), left) if ">" in sign else (left, sign, right)
 
 
-def occurrences(term: Term, atom: Term) -> int:
+def _occurrences(term: Term, atom: Term) -> int:
     if term.op in OPAQUE or term.op == "variable":
         return int(key(term) is key(atom))
-    return sum(occurrences(arg, atom) for arg in term.args)
+    return sum(_occurrences(arg, atom) for arg in term.args)
 
 
 def isolated(term: Term, atom: Term, value: Term) -> Term | None:
-    """A value of the atom, which occurs once, at which the term is `value`. Signs are taken on trust."""
-    if occurrences(term, atom) != 1:
-        return None
-    while term.op not in OPAQUE and term.op != "variable":
-        first = occurrences(term.args[0], atom) == 1
-        if (inverse := _undone(term, first, value)) is None:
-            return None
-        term, value = term.args[0 if first else -1], inverse
-    return value
-
-
-def _undone(term: Term, first: bool, value: Term) -> Term | None:
-    other = term.args[-1 if first else 0]
-    match term.op:
-        case "add":
-            return value - other
-        case "sub":
-            return value + other if first else other - value
-        case "mul":
-            return value / other
-        case "div":
-            return value * other if first else other / value
-        case "pow":
-            return value ** tidy(ONE / other) if first else call("ln", value) / call("ln", other)
-        case "ln" | "exp":
-            return call("exp" if term.op == "ln" else "ln", value)
-        case "log2":
-            return TWO**value
-    return {"neg": -value, "abs": value, "sqrt": value**2}.get(term.op)
+    """A value of the atom, which occurs once, at which the term may equal `value`."""
+    name = fresh("unknown", term.free | value.free)
+    return isolate(replaced(term, {key(atom): variable(name)}), name, value) if _occurrences(term, atom) == 1 else None
 
 
 def branches(term: Term) -> Iterator[Term]:
@@ -226,6 +170,3 @@ def swapped(term: Term, old: Term, new: Term) -> Term:
     if term is old or term.op in OPAQUE:
         return new if term is old else term
     return Term(term.op, tuple(swapped(arg, old, new) for arg in term.args), term.label)
-
-
-HALF = rational(fmpq(1, 2))

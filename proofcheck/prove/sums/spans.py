@@ -11,8 +11,9 @@ from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import Term, fold, rational, variable
+from proofcheck.symbolic.simplify import has_gamma
 
-from .shapes import SUMS, has_gamma, key
+from .shapes import SUMS, key
 
 Vector = dict[Term, Ratio]  # the coefficient of each monomial in the parts that depend on the index
 K = TypeVar("K")
@@ -62,7 +63,7 @@ class Formal:
         originals = {stand_in: original for original, stand_in in self.stand_ins.items()}
         return fold(term, lambda part, args: Term(part.op, tuple(args), part.label), originals)
 
-    def tidy(self, term: Term) -> Term:
+    def expanded(self, term: Term) -> Term:
         try:
             return self.written(self.ratio(term).term)
         except Rejected:

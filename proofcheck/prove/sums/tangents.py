@@ -18,10 +18,11 @@ from proofcheck.kernel.rules import logic
 from proofcheck.kernel.rules.sums import Combination, weighted
 from proofcheck.prove.plans import EVIDENT
 from proofcheck.prove.plans import pairs as assignments
+from proofcheck.symbolic.simplify import build, normal_form
 
 from .prover import Prover, Scope, new_index
 from .script import Script
-from .shapes import Space, atoms, families_in, isolated, key, ordered, over_space, replaced, sums_in, tidy, times
+from .shapes import Space, atoms, families_in, isolated, key, ordered, over_space, replaced, sums_in
 from .spans import Formal
 from .termwise import compare, count, value_of
 from .view import Member, View
@@ -41,7 +42,7 @@ class Curve(NamedTuple):
 
     def less_line(self, at: Term, slope: Term, formal: Formal) -> Combination:
         """The target less the line with this slope through phi's graph."""
-        weights = (formal.tidy(substitute(w, {self.z.label: at})) for w in (self.z * slope - self.phi, -slope))
+        weights = (formal.expanded(substitute(w, {self.z.label: at})) for w in (self.z * slope - self.phi, -slope))
         return (*self.target, *zip(weights, (self.weight, self.moment)))
 
 
@@ -70,7 +71,7 @@ def _curves(prover: Prover, view: View, space: Space) -> Iterator[Curve]:
     for weight, moment in sorted(permutations(terms, 2), key=lambda two: (two[0].size + two[1].size, two[0].size)):
         for target in targets:
             if not {key(weight), key(moment)} & {key(term) for _, term in target}:
-                ratio = body[moment] if body[weight] is ONE else member.formal.tidy(body[moment] / body[weight])
+                ratio = body[moment] if body[weight] is ONE else member.formal.expanded(body[moment] / body[weight])
                 if phi := _profile(member, weighted(target, member.index) / body[weight], ratio, z, positive):
                     yield Curve(target, weight, moment, phi, z, member.bounds(ratio))
 
@@ -86,7 +87,7 @@ def _profile(member: Member, f: Term, ratio: Term, z: Term, positive: Formal) ->
         if (solution := isolated(ratio, atom, z)) is not None:
             general = replaced(f, {key(atom): solution})
             one, other = (
-                positive.tidy(replaced(general, {key(a): value for a in moving})) for value in (ONE, ONE + ONE)
+                positive.expanded(replaced(general, {key(a): value for a in moving})) for value in (ONE, ONE + ONE)
             )
             if z.label in one.free and _alike(one, other, z):
                 return one
@@ -106,7 +107,7 @@ def _alike(one: Term, other: Term, z: Term) -> bool:
 def _one_side(prover: Prover, script: Script, curve: Curve, at: Term, slope: Term) -> bool:
     """Add that the target lies above the line, or below it."""
     above = curve.less_line(at, slope, Formal(Goal(tuple(_parameters(script.goal)), script.goal.conclusion).context))
-    below = tuple((times(-ONE, weight), term) for weight, term in above)
+    below = tuple((build("mul", -ONE, weight), term) for weight, term in above)
     return any(compare(prover, script, side, "<=") for side in (above, below))
 
 
@@ -125,7 +126,7 @@ def _tangent(prover: Prover, script: Script, curve: Curve) -> bool:
         return False
     known = View(prover, trial.goal, Scope()).facts
     top, bottom = (value_of(known, term) or term for term in (curve.moment, curve.weight))
-    at = tidy(top / bottom)
+    at = normal_form(top / bottom)
 
     def plain(link: Term) -> bool:
         return prover.plainly(Goal(trial.goal.hypotheses, substitute(link, {z.label: at}))) is not None

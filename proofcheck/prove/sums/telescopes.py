@@ -6,15 +6,17 @@ from functools import lru_cache
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.functions import HALF
 from proofcheck.kernel.language.terms import ONE, TWO, Term, relation, substitute, variable
 from proofcheck.kernel.rules import logic, sums
 from proofcheck.kernel.rules.binders import body_at, inside
 from proofcheck.prove.search import needs_sums
+from proofcheck.symbolic.simplify import normal_form
 
 from .prover import Prover, Scope, new_index
 from .ranges import ends, moved, over_ranges
 from .script import Script
-from .shapes import HALF, families_in, sums_in, tidy
+from .shapes import families_in, sums_in
 from .termwise import compare
 from .view import Member, View
 
@@ -53,9 +55,9 @@ def by_differences(prover: Prover, script: Script, scope: Scope) -> Proof | None
         t = member.index
         for source in (*member.bodies, *member.facts):
             parts = _summands(source, t.label)
-            present = {member.formal.tidy(part) for part in parts}
+            present = {member.formal.expanded(part) for part in parts}
             for part in parts:
-                if families_in(part) and member.formal.tidy(substitute(part, {t.label: t - 1})) in present:
+                if families_in(part) and member.formal.expanded(substitute(part, {t.label: t - 1})) in present:
                     trial.apply(sums.telescope, Term("sum", (member.domain, part), t.label), by=prover.plainly)
     if trial.goal == script.goal:
         return None
@@ -132,9 +134,9 @@ def _without_first(prover: Prover, script: Script, term: Term) -> Term | None:
             case.apply(sums.unroll, term, 0, by=prover.plainly)
         return case.close(prover.plainly)
 
-    rest = sums.over(term, tidy(first + 1), last)
+    rest = sums.over(term, normal_form(first + 1), last)
     if (
-        script.apply(logic.gap, tidy(last - first + 1), by=if_empty)
+        script.apply(logic.gap, normal_form(last - first + 1), by=if_empty)
         and script.apply(sums.peel, term, first, by=prover.plainly)
         and moved(prover, script, sums.over(term, first + 1, last), rest.args[0])
     ):

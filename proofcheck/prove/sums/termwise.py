@@ -7,17 +7,18 @@ from itertools import combinations, islice, permutations, product
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.functions import HALF
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, relation
 from proofcheck.kernel.rules import binders, logic, sums
 from proofcheck.kernel.rules.binders import for_all
 from proofcheck.kernel.rules.sums import Combination
 from proofcheck.prove.search import needs_sums
+from proofcheck.symbolic.simplify import build, normal_form, without_sign
 
 from .facts import Fact, indices_in, is_size
 from .prover import Prover, Scope
 from .script import Script, attempt
 from .shapes import (
-    HALF,
     Linear,
     Space,
     atoms,
@@ -30,14 +31,11 @@ from .shapes import (
     keys,
     linear,
     linearised,
-    negated,
     ordered,
     over_space,
     replaced,
     space_of,
     sums_in,
-    tidy,
-    times,
 )
 from .spans import Formal
 from .view import Member, View
@@ -48,8 +46,8 @@ MAX_BOUNDED = 5  # the size of a body whose bound may serve inside another sum
 
 def compare(prover: Prover, script: Script, pairs: Combination, sign: str) -> bool:
     """Add the fact `0 sign combination`, term by term. What is subtracted is written on the left."""
-    left = tuple((negated(weight), term) for weight, term in pairs if weight.op == "neg")
-    right = tuple(pair for pair in pairs if pair[0].op != "neg" and pair[0] is not ZERO)
+    signed = [(*without_sign(weight), term) for weight, term in pairs if weight is not ZERO]
+    left, right = (tuple((size, term) for own, size, term in signed if own == side) for side in (-1, 1))
     trial = script.fork()
     for term in sums_in(*(part for pair in left + right for part in pair)):
         if not (count(prover, trial, term) or prover.define(trial, term)):
@@ -110,7 +108,7 @@ def _with_definitions(view: View, gap: Linear, space: Space) -> Linear:
                 continue
             here, there = (in_atom(side.rest, atom) for side in (gap, meaning))
             if here.pairs and len(there.pairs) == 1:
-                solved = Linear(meaning.pairs, there.rest).scaled(_reciprocal(negated(there.pairs[0][0])))
+                solved = Linear(meaning.pairs, there.rest).scaled(build("div", -ONE, there.pairs[0][0]))
                 gap = Linear(gap.pairs, here.rest)
                 for weight, _ in here.pairs:
                     gap = gap.added(solved, weight)
@@ -118,34 +116,30 @@ def _with_definitions(view: View, gap: Linear, space: Space) -> Linear:
     return gap
 
 
-def _reciprocal(term: Term) -> Term:
-    return negated(_reciprocal(negated(term))) if term.op == "neg" else term if term is ONE else ONE / term
-
-
 def _balanced(view: View, gap: Linear, space: Space) -> Iterator[Combination]:
     formal = Formal(Goal((), view.goal.conclusion).context)
-    rest, constraints = formal.tidy(gap.rest), _constraints(view, space)
+    rest, constraints = formal.expanded(gap.rest), _constraints(view, space)
     options: list[list[tuple[Linear, Term]]] = [[]]
     if rest is not ZERO:
         options += [[(one, rest)] for one in constraints]
-        options += [[(one, times(HALF, rest)) for one in two] for two in combinations(constraints[:4], 2)]
+        options += [[(one, build("mul", HALF, rest)) for one in two] for two in combinations(constraints[:4], 2)]
         options.insert(len(constraints), options.pop(0))
     else:
         options += [[(one, ONE), (other, -ONE)] for one, other in permutations(constraints[:3], 2)]
     for option in options:
         total = gap
         for constraint, share in option:
-            total = total.added(constraint, formal.tidy(-share / constraint.rest))
+            total = total.added(constraint, formal.expanded(-share / constraint.rest))
         yield total.pairs
 
 
 def _constraints(view: View, space: Space) -> list[Linear]:
     """The facts that tie sums over the space to a value that is not 0, and last the count of a range."""
     found = [_gap(fact.term, space) for fact in view.facts]
-    found = [gap for gap in found if gap.pairs and not needs_sums(gap.rest) and tidy(gap.rest) is not ZERO]
+    found = [gap for gap in found if gap.pairs and not needs_sums(gap.rest) and normal_form(gap.rest) is not ZERO]
     if space[1].op == "range":
         first, last = space[1].args
-        found.append(Linear(((ONE, Term("sum", (space[1], ONE), "i")),), tidy(first - last - 1)))
+        found.append(Linear(((ONE, Term("sum", (space[1], ONE), "i")),), normal_form(first - last - 1)))
     return found
 
 
@@ -176,7 +170,7 @@ def _relations(prover: Prover, goal: Goal, terms: list[Term]) -> Iterator[tuple[
         scale, weights = member.formal.cleared(recipe)
         pairs = tuple((weight, terms[k]) for k, weight in weights.items())
         if place < len(terms):
-            yield ((negated(scale), terms[place]), *pairs), "=="
+            yield ((build("neg", scale), terms[place]), *pairs), "=="
         elif pairs and scale is ONE:
             yield pairs, "==" if known[place - len(terms)][1] == "==" else "<="
         elif pairs:

@@ -11,7 +11,8 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import ZERO, Term, relation
 from proofcheck.report.prose import Formula, Paragraph, Sentence, Tag, formula, in_a_row, line, listed, say
-from proofcheck.symbolic.neat import balanced, neat, tidy
+from proofcheck.symbolic.presentation import balanced, shortest
+from proofcheck.symbolic.simplify import collected
 
 from .outline import Node, is_definedness, is_evident
 
@@ -83,9 +84,10 @@ class Scope:
         if condition in self.written or condition.op != "chain":
             return condition
         if len(condition.args) == 2 and condition.args[1] is ZERO:
-            return relation(neat(condition.args[0], context), condition.label[0], 0)
+            return relation(shortest(condition.args[0], context), condition.label[0], 0)
         sides = [
-            neat(side, context) if side.op in ("add", "sub", "mul", "div") else tidy(side) for side in condition.args
+            shortest(side, context) if side.op in ("add", "sub", "mul", "div") else collected(side)
+            for side in condition.args
         ]
         return Term("chain", tuple(sides), condition.label) if len(set(sides)) == len(sides) else condition
 
@@ -110,13 +112,13 @@ class Scope:
     def familiar(self, term: Term, context: Context) -> Term:
         """A bound as the statement's conditions spell it, if they do."""
         same = (side for side in self.bounds if side.free == term.free and multiple(side, term, context) == 1)
-        return next(same, None) or neat(term, context)
+        return next(same, None) or shortest(term, context)
 
     def best(self, term: Term, context: Context) -> Term:
         """A term as it was first written, unless there is a much shorter way."""
-        short = neat(term, context)
+        short = shortest(term, context)
         if self.gap is not None and multiple(self.gap, term, context) == 1 and self.gap.size <= short.size + 4:
-            return tidy(self.gap)
+            return collected(self.gap)
         return short
 
 

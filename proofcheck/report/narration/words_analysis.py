@@ -13,7 +13,8 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import ONE, TWO, ZERO, Term, relation, substitute
 from proofcheck.kernel.rules.calculus import Fibre
 from proofcheck.report.prose import Formula, Paragraph, Sentence, counted, formula, line, listed, say
-from proofcheck.symbolic.neat import factored, neat, tidy
+from proofcheck.symbolic.presentation import factored, shortest
+from proofcheck.symbolic.simplify import collected
 
 from .outline import SPLITS, Node, beneath_factoring
 from .scope import Function, Scope, Wording, conditions, multiple
@@ -28,7 +29,7 @@ def product(node: Node, scope: Scope) -> list[Paragraph]:
         return closing(node, scope)
     (f, sign), context = node.goal.inequality(), node.goal.context
     if (rest := beneath_factoring(node)) is node:
-        shown = listed(neat(term, context) for term in node.arguments[0])
+        shown = listed(shortest(term, context) for term in node.arguments[0])
         return [
             line("The two sides differ by the product of {}.", shown),
             *scope.sides(node.children, "To see that {}:"),
@@ -38,9 +39,9 @@ def product(node: Node, scope: Scope) -> list[Paragraph]:
         return replace(scope, gap=replace(scope, gap=scope.gap or f).best(f, context)).tell(rest)
     factor = _common_factor(node, rest)
     how = "positive" if context.sign(context.normal(factor).top) == POSITIVE else "non-negative"
-    factor = neat(factor, context)
+    factor = shortest(factor, context)
     what = say("the {} factor {}", how, factor) if factor.size < 25 else say("a {} factor", how)
-    wanted = relation(neat(core, context), sign, 0)
+    wanted = relation(shortest(core, context), sign, 0)
     after = replace(scope, gap=wanted.args[0])
     if rest.rule in ("monotone", "hill", "critical", "increasing"):  # these say what is left
         return [line("Take out {}.", what), *after.tell(rest)]
@@ -58,7 +59,7 @@ def _common_factor(node: Node, rest: Node) -> Term:
 
 def parts(node: Node, scope: Scope) -> list[Paragraph]:
     (f, sign), context = node.goal.inequality(), node.goal.context
-    whole, part = scope.best(f, context), neat(node.arguments[0], context)
+    whole, part = scope.best(f, context), shortest(node.arguments[0], context)
     first, second = node.children
     if part is ZERO and first.routine:
         return scope.tell(second)
@@ -77,13 +78,13 @@ def parts(node: Node, scope: Scope) -> list[Paragraph]:
 def increasing(node: Node, scope: Scope) -> list[Paragraph]:
     function, a, b = node.arguments
     context, rest = node.goal.context, node.children[-1]
-    before = relation(neat(a, context), node.goal.inequality()[1], neat(b, context))
+    before = relation(shortest(a, context), node.goal.inequality()[1], shortest(b, context))
     if isinstance(function, Term):
         how = say("Squaring") if function is TWO else say("Raising to the power {}", function)
     else:
         how = [_APPLYING.get(function, f"Applying {function}")]
     link = rest.goal.conclusion
-    after = Term("chain", tuple(neat(side, context) for side in link.args), link.label)
+    after = Term("chain", tuple(shortest(side, context) for side in link.args), link.label)
     told = line("Write this as {}. {}, it is enough to show {}.", before, how, after)
     told.children = scope.sides(node.children[:-1])
     return [told, *replace(scope, recent=frozenset(), gap=difference(after)[0]).tell(rest)]
@@ -134,7 +135,7 @@ class _Study:
         (value, _), sign = node.goal.conclusion.args, node.goal.conclusion.label[0]
         context, name, ends = node.goal.context, self.function.name, self.fibre.ends[side]
         at = formula("{}", self.scope.familiar(ends[0][0], context)) if ends else formula("-inf" if side > 0 else "inf")
-        shown = neat(self.oriented(value), context)
+        shown = shortest(self.oriented(value), context)
         result = formula("0") if shown is ZERO else formula(f"{{}} {self.signed(sign)} 0", shown)
         reasons = [] if node.routine else replace(self.scope, subject=None).apart(node)
         if ends and not length and self.has_value(ends[0][0], context):
@@ -162,7 +163,7 @@ class _Study:
 
 def _signed_term(name: Formula, term: Term, sign: str, node: Node, context: Context) -> Formula:
     """`f' = ... >= 0`. A sign that is left unexplained must be one that can be read off."""
-    short = neat(term, context)
+    short = shortest(term, context)
     product_form = factored(term, context) if node.routine else short
     shown = product_form if product_form.size <= 2 * short.size else short
     return formula("{} = 0", name) if shown is ZERO else formula(f"{{}} = {{}} {sign} 0", name, shown)
@@ -189,7 +190,7 @@ def monotone(node: Node, scope: Scope) -> list[Paragraph]:
             )
         ]
     else:
-        value = formula("{} = {}", derivative.value, neat(derivative.term, study.context))
+        value = formula("{} = {}", derivative.value, shortest(derivative.term, study.context))
         wanted = formula(f"{{}} {shown_sign} 0", derivative.name)
         inner = replace(study.scope, subject=derivative).apart(slope)
         told = [line("{} {}, and we show that {}:", study.next_word, value, wanted, children=inner)]
@@ -230,11 +231,13 @@ def _valley(nodes: list[Node], scope: Scope) -> list[Paragraph]:
         return []
     first, x = right.derivative(), right.x
     slope = formula("{} = {}", first.value, factored(first.term, right.context))
-    sign = tidy(x - bottom[0] if right.turn > 0 else bottom[0] - x)
+    sign = collected(x - bottom[0] if right.turn > 0 else bottom[0] - x)
     extreme, value = "least" if right.turn > 0 else "greatest", right.end(1, 0, right.rest[-1]).pieces
     return [
         line("Then {} has the sign of {}.", slope, sign),
-        line("So {} is {} at {}, and {}.", right.function.name, extreme, relation(x, "==", tidy(bottom[0])), value),
+        line(
+            "So {} is {} at {}, and {}.", right.function.name, extreme, relation(x, "==", collected(bottom[0])), value
+        ),
     ]
 
 
@@ -258,7 +261,7 @@ def hill(node: Node, scope: Scope) -> list[Paragraph]:
     positive, falling, *anchors = study.rest
     context, first, sign = study.context, study.derivative(), study.signed(bend)
     second = study.oriented(falling.goal.conclusion.args[0])
-    name, weight = study.function.name, neat(weight, context)
+    name, weight = study.function.name, shortest(weight, context)
     if multiple(weight, ONE, context) == 1:
         bent = replace(first, term=second, order=first.order + 1)
         inner = replace(study.scope, subject=bent)
@@ -287,7 +290,7 @@ def critical(node: Node, scope: Scope) -> list[Paragraph]:
     study = _Study(node, scope)
     inside, *anchors = study.rest
     first = study.derivative()
-    stationary = formula("{} = {} = 0", first.value, neat(first.term, study.context))
+    stationary = formula("{} = {} = 0", first.value, shortest(first.term, study.context))
     curved = formula(f"{{}} {study.signed('>=')} 0", replace(first, order=first.order + 1).name)
     extreme = "minimum" if study.turn > 0 else "maximum"
     return [

@@ -12,7 +12,8 @@ from proofcheck.kernel.language.terms import FALSE, Term, links, relation, subst
 from proofcheck.kernel.replay import LEMMA_RULES
 from proofcheck.kernel.rules.logic import assignments
 from proofcheck.report.prose import Formula, Link, Paragraph, Sentence, Tag, formula, line, listed, say
-from proofcheck.symbolic.neat import balanced, factored, neat, tidy
+from proofcheck.symbolic.presentation import balanced, factored, shortest
+from proofcheck.symbolic.simplify import collected
 
 from .outline import SPLITS, Node, general_part, is_opaque, only_names
 from .scope import Scope, Wording, conditions, essential
@@ -54,7 +55,7 @@ def _plain_reason(node: Node) -> Sentence:
         if value.is_zero:
             return say("The two sides are equal, by algebra.")
         if value.number is not None:
-            return say("The two sides differ by {}.", neat(gap, context))
+            return say("The two sides differ by {}.", shortest(gap, context))
         if value.constant:
             return say("Interval arithmetic confirms this.")
         form = factored(gap, context)
@@ -97,8 +98,8 @@ def possible_cases(node: Node, before: tuple[Term, ...] = ()) -> Iterator[tuple[
         possible[strict + "=", 0] = possible.pop((strict, 0))
         del possible["==", 0]
     for (sign, edge), child in possible.items():
-        gap = tidy(term - edge)
-        case = balanced(relation(gap if gap.size < 8 else neat(gap, node.goal.context), sign, 0))
+        gap = collected(term - edge)
+        case = balanced(relation(gap if gap.size < 8 else shortest(gap, node.goal.context), sign, 0))
         here, inner = essential((*before, case)) if len(possible) > 1 else before, _past_plain_facts(child)
         if inner.rule in SPLITS and not inner.routine and len(here) < 3 and not _is_contraposition(inner):
             yield from possible_cases(inner, here)
@@ -170,7 +171,7 @@ def eliminate(node: Node, scope: Scope) -> list[Paragraph]:
     rest = node.children[-1]
     if node.routine:
         return closing(node, scope)
-    equation = relation(unknown, "==", neat(value, node.goal.context))
+    equation = relation(unknown, "==", shortest(value, node.goal.context))
     told = scope.sides(node.children[:-1], "First, {}:")
     if rest.goal.conclusion is node.goal.conclusion or rest.goal.conclusion.op == "extended_link":
         return [*told, *scope.tell(rest)]
@@ -305,16 +306,16 @@ def instance(node: Node, scope: Scope) -> list[Paragraph]:
     wanted = say("{} for {}", scope.shown(claim, context), conditions(about)) if conditions(about) else None
     wanted = wanted or say("{}", scope.shown(claim, context))
     inside = replace(scope, subject=None, taken=scope.taken.union(values))
-    neatly = [(variable(name), neat(value, node.goal.context)) for name, value in values.items()]
+    shortened = [(variable(name), shortest(value, node.goal.context)) for name, value in values.items()]
     alone = only_names(node.goal, node.arguments) or not any(map(is_opaque, rest.needs.difference(node.facts)))
     if rest.routine and alone and all(name not in value.free for name in values for value in values.values()):
-        change = listed(relation(name, "==", value) for name, value in neatly)
+        change = listed(relation(name, "==", value) for name, value in shortened)
         opening = say("Put {}. ", change) if change else []
         cited = replace(scope, recent=frozenset()).citations(node)
         enough = say("By {}, it", cited) if cited else say("It")
         return [line("{}{} is enough to show {}.", opening, enough, wanted, children=met), *_each(general, inside)]
     told = line("We first show {}:", wanted, children=_each(general, inside))
-    return [told, *stating(node, scope, say("With {},", _values(neatly)) if neatly else ["So"], met)]
+    return [told, *stating(node, scope, say("With {},", _values(shortened)) if shortened else ["So"], met)]
 
 
 def envelope(node: Node, scope: Scope) -> list[Paragraph]:

@@ -6,7 +6,8 @@ from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import call, relation, substitute
 from proofcheck.kernel.replay import goals_of
 from proofcheck.numeric.with_arb import constant
-from proofcheck.symbolic.neat import balanced, factored, neat, tidy
+from proofcheck.symbolic.presentation import balanced, factored, shortest
+from proofcheck.symbolic.simplify import collected
 from proofcheck.syntax import read_statement
 from tests.report.proofs import condition, term
 
@@ -33,7 +34,7 @@ def value(expression):
 @given(TERMS)
 def test_no_rewriting_changes_a_value(expression):
     if (before := value(expression)).is_finite():
-        for form in (tidy(expression), neat(expression, CONTEXT), factored(expression, CONTEXT)):
+        for form in (collected(expression), shortest(expression, CONTEXT), factored(expression, CONTEXT)):
             assert value(form).is_finite() and value(form).overlaps(before), show(form)
         link = balanced(relation(expression, "<", 0))
         gap = value(link.args[0] - link.args[1]) * (1 if link.label == ("<",) else -1)
@@ -50,7 +51,7 @@ def test_no_rewriting_changes_a_value(expression):
     ],
 )
 def test_normal_forms_are_written_as_by_hand(expanded, written):
-    assert show(neat(term(expanded), CONTEXT)) == written
+    assert show(shortest(term(expanded), CONTEXT)) == written
 
 
 @pytest.mark.parametrize(
