@@ -20,10 +20,10 @@ from proofcheck.engine.workers import Stopped, Workers
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Statement, Term
-from proofcheck.numeric.numbers import roundings
 from proofcheck.numeric.with_arb import constant
+from proofcheck.sampling.numbers import roundings
 
-from .threshold import Edge, Scout, Survey, at_value, on_grid
+from .threshold import Findings, Threshold, ThresholdSearch, at_value, on_grid
 
 BEST_SECONDS = 20.0
 MAX_DIGITS = 100
@@ -165,8 +165,8 @@ def _estimate(value: fmpq, digits: int) -> str:
         return show(roundings(arb(value), digits)[0])
 
 
-def _survey(statement: Statement, name: str, seed: int, seconds: float, digits: int) -> Survey:
-    return Scout(statement, name, seed, seconds, digits).survey()
+def _find_thresholds(statement: Statement, name: str, seed: int, seconds: float, digits: int) -> Findings:
+    return ThresholdSearch(statement, name, seed, seconds, digits).run()
 
 
 class _Search:
@@ -177,40 +177,51 @@ class _Search:
         examiner, found = self.examiner, Best(self.name, self.statement, "unknown")
         try:
             arguments = self.statement, self.name, examiner.seed, examiner.share(0.7), self.digits
-            survey = examiner.workers.call(_survey, *arguments, seconds=examiner.share(0.9))
+            findings = examiner.workers.call(_find_thresholds, *arguments, seconds=examiner.share(0.9))
         except Stopped as error:
             return replace(found, reason=str(error))
-        if survey.edges:
-            edges = sorted(survey.edges, key=lambda edge: (edge.of_domain, edge.value <= 0, -abs(edge.value)))
-            brackets = [self.bracket(edge, 0.7 if edge is not edges[-1] else 1) for edge in edges]
-            valid = "other" if len(edges) > 1 else "half-line" if survey.complete else "unknown"
+        if findings.thresholds:
+            thresholds = sorted(
+                findings.thresholds,
+                key=lambda threshold: (threshold.of_domain, threshold.value <= 0, -abs(threshold.value)),
+            )
+            brackets = [
+                self.bracket(threshold, 0.7 if threshold is not thresholds[-1] else 1) for threshold in thresholds
+            ]
+            valid = "other" if len(thresholds) > 1 else "half-line" if findings.complete else "unknown"
             return replace(found, valid=valid, brackets=tuple(brackets))
-        if not survey.complete:
+        if not findings.complete:
             return replace(found, reason="stopped at the time limit")
-        if not survey.failures:
+        if not findings.failures:
             whole = examiner.check(self.statement, 1)
             return replace(found, valid="unknown" if whole.verdict in FAILING else "all", whole=whole)
-        if not survey.hopeless:
+        if not findings.none_holds:
             return replace(found, reason="it fails for some values, but the search found no end to them")
-        tried = sorted(survey.failures, key=lambda value: constant(value).mid())
-        whole = self.at(tried[-1], 1, survey.failures[tried[-1]])
+        tried = sorted(findings.failures, key=lambda value: constant(value).mid())
+        whole = self.at(tried[-1], 1, findings.failures[tried[-1]])
         return replace(found, valid="none", whole=whole, refuted_at=tuple(map(show, tried)))
 
     def at(self, value: Term, fraction: float, witness: Point | None = None) -> Result:
         return self.examiner.check(at_value(self.statement, self.name, value), fraction, witness)
 
-    def bracket(self, edge: Edge, fraction: float) -> Bracket:
-        form = edge.closed_forms[0] if edge.closed_forms else None
-        results = {} if edge.witness is None else {edge.fails_at: self.at(edge.fails_at, 0.5, edge.witness)}
-        for value, share in self.candidates(edge, form):
+    def bracket(self, threshold: Threshold, fraction: float) -> Bracket:
+        form = threshold.closed_forms[0] if threshold.closed_forms else None
+        results = (
+            {}
+            if threshold.witness is None
+            else {threshold.fails_at: self.at(threshold.fails_at, 0.5, threshold.witness)}
+        )
+        for value, share in self.candidates(threshold, form):
             results[value] = self.at(value, share * fraction)
             if results[value].verdict in ("proved", "vacuous", "fault"):
                 break
-        # A longer search may refute a value that had seemed to hold, and then the edge lies further on.
+        # A longer search may refute a value that had seemed to hold, and then the threshold lies further on.
         failing = [value for value, result in results.items() if result.verdict in FAILING and value is not form]
-        settled = edge.settled and set(failing) <= {edge.fails_at}
+        settled = threshold.settled and set(failing) <= {threshold.fails_at}
         proved = next((value for value, result in results.items() if result.verdict == "proved"), None)
-        near = [value for value in (form, edge.holds_at) if value in results and results[value].verdict not in FAILING]
+        near = [
+            value for value in (form, threshold.holds_at) if value in results and results[value].verdict not in FAILING
+        ]
         holds = near[0] if settled and near and proved not in near else proved
         form = form if settled or form is proved else None
 
@@ -218,23 +229,27 @@ class _Search:
             return (None, None) if value is None else (show(value), results[value])
 
         return Bracket(
-            "min" if edge.side > 0 else "max",
-            _estimate(edge.value, self.digits) if settled else None,
+            "min" if threshold.side > 0 else "max",
+            _estimate(threshold.value, self.digits) if settled else None,
             None if form is None else show(form),
             None if form is None else results[form].verdict,
             *certified(holds),
             *certified(failing[-1] if failing else None),
             *certified(proved),
-            edge.tightness.kind if settled and edge.tightness else None,
-            edge.tightness.places if settled and edge.tightness else {},
+            threshold.tightness.kind if settled and threshold.tightness else None,
+            threshold.tightness.places if settled and threshold.tightness else {},
         )
 
-    def candidates(self, edge: Edge, form: Term | None) -> Iterator[tuple[Term, float]]:
+    def candidates(self, threshold: Threshold, form: Term | None) -> Iterator[tuple[Term, float]]:
         """Values to try, the sharpest first, each with its share of the time that is left."""
         if form is not None:
             yield form, 0.5
-        if edge.settled and edge.holds_at is not form:
-            yield edge.holds_at, 0.8
-        places = [digits for digits in ((4, 2, 1, 0) if edge.settled else (2, 1, 0)) if digits < self.digits]
-        looser = [value for digits in places if (value := on_grid(edge.value, digits, edge.side)) is not edge.holds_at]
+        if threshold.settled and threshold.holds_at is not form:
+            yield threshold.holds_at, 0.8
+        places = [digits for digits in ((4, 2, 1, 0) if threshold.settled else (2, 1, 0)) if digits < self.digits]
+        looser = [
+            value
+            for digits in places
+            if (value := on_grid(threshold.value, digits, threshold.side)) is not threshold.holds_at
+        ]
         yield from ((value, 0.5) for value in dict.fromkeys(looser) if value is not form)

@@ -20,6 +20,7 @@ from proofcheck.kernel.language.terms import (
     Term,
     call,
     fresh,
+    is_binder,
     links,
     rational,
     relation,
@@ -28,9 +29,9 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.numeric.with_arb import constant, fraction
 
-from .threshold import Place, Scout, on_grid
+from .threshold import Estimate, ThresholdSearch, on_grid
 
-_ARITHMETIC = ("add", "sub", "mul", "div", "neg", "sqrt", "chain", "sum", "integral")
+_ARITHMETIC = ("add", "sub", "mul", "div", "neg", "sqrt", "chain")
 _OTHER_SIGNS = {"<": ("<=", ">="), ">": (">=", "<="), "<=": (">=",), ">=": ("<=",), "==": ("<=", ">=")}
 MOST_CONSTANTS, MOST_VARIABLES = 5, 3
 
@@ -40,7 +41,9 @@ class Proposal(NamedTuple):
     statement: Statement
 
 
-class Mender:
+class Neighbours:
+    """Each public method proposes one kind of change to a statement whose link `broken` fails at `point`."""
+
     def __init__(self, statement: Statement, point: Point, broken: Term, seed: int, left: Callable[[], float]) -> None:
         self.statement, self.point, self.seed, self.left = statement, point, seed, left  # the seconds that are left
         self.place = links(statement.claim).index(broken)
@@ -49,37 +52,39 @@ class Mender:
 
     def relations(self) -> Iterator[Proposal]:
         claim, place = self.statement.claim, self.place
-        for sign in _OTHER_SIGNS.get(old := claim.label[place], ()):
-            if len(claim.label) > 1 and old != "==" and sign[0] != old[0]:
+        for sign in _OTHER_SIGNS.get(old := claim.signs[place], ()):
+            if len(claim.signs) > 1 and old != "==" and sign[0] != old[0]:
                 continue  # a chain that turns round says nothing
-            chain = Term("chain", claim.args, (*claim.label[:place], sign, *claim.label[place + 1 :]))
+            chain = Term("chain", claim.sides, (*claim.signs[:place], sign, *claim.signs[place + 1 :]))
             if glance(changed := replace(self.statement, claim=chain), self.seed) is None:
                 yield Proposal(f"holds with {sign} in place of {old}", changed)
 
     def constants(self) -> Iterator[Proposal]:
         """Change one number in the broken link: the one that must move least, among the outermost."""
         claim, sides = self.statement.claim, (self.place, self.place + 1)
-        numbers = [found for side in sides for found in _numbers(claim.args[side], (side,), 0)]
+        numbers = [found for side in sides for found in _numbers(claim.sides[side], (side,), 0)]
         options = []
         for depth, path, number in sorted(numbers, key=lambda found: found[0])[:MOST_CONSTANTS]:
-            scout = self._scout(replace(self.statement, claim=_put(claim, path, variable(self.name))), number)
+            search = self._search(replace(self.statement, claim=_put(claim, path, variable(self.name))), number)
             for side in (1, -1):
-                if (change := _change(number, scout.peak(number, side).value)) < 7:
-                    options.append((depth, change, scout, number, side))
-        for _, _, scout, number, side in sorted(options, key=lambda option: option[:2]):
-            if (place := self._locate(scout, number, side)) and 0 < _change(number, arb(place.value)) < 7:
-                for value in _values(place, number, side):
-                    yield Proposal(f"holds with {show(value)} in place of {show(number)}", scout.at(value))
+                if (change := _change(number, search.worst_case(number, side).value)) < 7:
+                    options.append((depth, change, search, number, side))
+        for _, _, search, number, side in sorted(options, key=lambda option: option[:2]):
+            if (estimate := self._locate(search, number, side)) and 0 < _change(number, arb(estimate.value)) < 7:
+                for value in _values(estimate, number, side):
+                    yield Proposal(f"holds with {show(value)} in place of {show(number)}", search.at(value))
         yield from self._factors()
 
     def _factors(self) -> Iterator[Proposal]:
         claim, right = self.statement.claim, self.place + 1
-        scaled = _put(claim, (right,), variable(self.name) * claim.args[right])
-        scout = self._scout(replace(self.statement, claim=scaled), ONE)
-        for side in (1, -1) if claim.args[right].free else ():
-            if (place := self._locate(scout, ONE, side)) and 0 < _change(ONE, arb(place.value)) < 7:
-                for value in _values(place, ONE, side):
-                    yield Proposal(f"holds with {show(claim.args[right])} multiplied by {show(value)}", scout.at(value))
+        scaled = _put(claim, (right,), variable(self.name) * claim.sides[right])
+        search = self._search(replace(self.statement, claim=scaled), ONE)
+        for side in (1, -1) if claim.sides[right].free else ():
+            if (estimate := self._locate(search, ONE, side)) and 0 < _change(ONE, arb(estimate.value)) < 7:
+                for value in _values(estimate, ONE, side):
+                    yield Proposal(
+                        f"holds with {show(claim.sides[right])} multiplied by {show(value)}", search.at(value)
+                    )
 
     def ranges(self) -> Iterator[Proposal]:
         """Keep one variable above or below a threshold."""
@@ -87,15 +92,15 @@ class Mender:
         names = [variable(name) for name in self.point if name in self.statement.free]
         names.sort(key=lambda x: call("integer", x) not in given)
         for x, side, sign in ((x, *way) for way in ((1, ">"), (-1, "<")) for x in names[:MOST_VARIABLES]):
-            start, bound = self.point[x.label], variable(self.name)
-            scout = self._scout(replace(self.statement, conditions=(*given, relation(x, sign + "=", bound))), start)
-            if (place := self._locate(scout, start, side)) is None or not place.settled:
+            start, bound = self.point[x.name], variable(self.name)
+            search = self._search(replace(self.statement, conditions=(*given, relation(x, sign + "=", bound))), start)
+            if (estimate := self._locate(search, start, side)) is None or not estimate.settled:
                 continue
             if call("integer", x) in given:
-                limits = [(sign + "=", rational(side * ((side * place.value + fmpq(1, 100)).floor() + 1)))]
+                limits = [(sign + "=", rational(side * ((side * estimate.value + fmpq(1, 100)).floor() + 1)))]
             else:
-                limits = [(sign + "=", value) for value in _values(place, None, side)]
-                limits[1:1] = [(sign, form) for form in place.forms[:1]]
+                limits = [(sign + "=", value) for value in _values(estimate, None, side)]
+                limits[1:1] = [(sign, form) for form in estimate.forms[:1]]
             # A range is no repair if it leaves nothing, or a single value.
             beyond = relation(x, sign, limits[-1][1])
             if find_example(replace(self.statement, conditions=(*given, beyond)), self.seed) is not None:
@@ -103,24 +108,25 @@ class Mender:
                     narrowed = replace(self.statement, conditions=(*given, condition))
                     yield Proposal(f"holds for {show(condition)}", narrowed)
 
-    def _locate(self, scout: Scout, value: Term, side: int) -> Place | None:
-        scout.tally.deadline = time.monotonic() + self.left()
-        return scout.locate(value, side)
+    def _locate(self, search: ThresholdSearch, value: Term, side: int) -> Estimate | None:
+        search.tally.deadline = time.monotonic() + self.left()
+        return search.locate(value, side)
 
-    def _scout(self, statement: Statement, value: Term) -> Scout:
-        scout = Scout(statement, self.name, self.seed, math.inf, digits=6, rounds=3)
-        scout.tried[value] = self.point
-        return scout
+    def _search(self, statement: Statement, value: Term) -> ThresholdSearch:
+        search = ThresholdSearch(statement, self.name, self.seed, math.inf, digits=6, rounds=3)
+        search.tried[value] = self.point
+        return search
 
 
 def _numbers(term: Term, path: tuple[int, ...], depth: int) -> Iterator[tuple[int, tuple[int, ...], Term]]:
     """Numbers that may be slips, with how many functions enclose each. Exponents, bases and ones seldom are."""
     if (value := literal(term)) is not None or not term.free and term.op == "pow" and len(path) > 1 and term.size < 6:
         yield from [(depth, path, term)] if value != 1 or len(path) == 1 else []
-    elif term.op not in ("entry", "range", "space"):
+    elif term.operator.scalar or is_binder(term):  # indices and the ends of ranges stay
+        enclosing = term.op not in _ARITHMETIC and not is_binder(term)
         for place, arg in enumerate(term.args):
             if term.op != "pow" or arg.free:
-                yield from _numbers(arg, (*path, place), depth + (term.op not in _ARITHMETIC))
+                yield from _numbers(arg, (*path, place), depth + enclosing)
 
 
 def _put(term: Term, path: tuple[int, ...], new: Term) -> Term:
@@ -136,13 +142,13 @@ def _change(old: Term, new: arb) -> float:
     return float(change) if change.is_finite() else math.inf
 
 
-def _values(place: Place, old: Term | None, side: int) -> list[Term]:
+def _values(estimate: Estimate, old: Term | None, side: int) -> list[Term]:
     """A closed form; a decimal long enough to show the difference from the old number; and a short one."""
-    if not place.settled:
-        return list(dict.fromkeys(on_grid(place.value, places, side) for places in (1, 0)))
-    if place.forms and place.forms[0] is old:
+    if not estimate.settled:
+        return list(dict.fromkeys(on_grid(estimate.value, places, side) for places in (1, 0)))
+    if estimate.forms and estimate.forms[0] is old:
         return []  # the statement fails by a tie, and no number is nearest
-    gap = None if old is None else abs(place.value - fraction(constant(old)))
+    gap = None if old is None else abs(estimate.value - fraction(constant(old)))
     digits = min(24, max(3, 1 - int(float(arb(gap).log_base(10))))) if gap else 3
-    decimals = [on_grid(place.value, places, side) for places in (digits, 3 - (abs(place.value) > 10))]
-    return [value for value in dict.fromkeys([*place.forms[:1], *decimals]) if value is not old]
+    decimals = [on_grid(estimate.value, places, side) for places in (digits, 3 - (abs(estimate.value) > 10))]
+    return [value for value in dict.fromkeys([*estimate.forms[:1], *decimals]) if value is not old]

@@ -16,11 +16,11 @@ from proofcheck.engine.workers import Stopped, Workers
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import Statement, relation
+from proofcheck.kernel.language.terms import Statement, deep_recursion, relation
 from proofcheck.kernel.points import judge
-from proofcheck.numeric.evaluator import OutOfTime
+from proofcheck.sampling.evaluator import OutOfTime
 
-from .neighbours import Mender
+from .neighbours import Neighbours
 
 REPAIR_SECONDS = 4.0  # on the clock, as a backstop
 # Processor seconds for each kind. Counting those keeps a busy machine from finding less than an idle one.
@@ -46,7 +46,7 @@ def each_repair(result: Result, seconds: float, seed: int) -> Iterator[Repair]:
     with Workers() as workers:
         for kind in _ALLOWANCES:
             left, repair = deadline - time.monotonic(), None
-            if left > 0.05 and (kind != "ends" or len(result.statement.claim.label) > 1):
+            if left > 0.05 and (kind != "ends" or len(result.statement.claim.signs) > 1):
                 with suppress(Stopped):
                     repair = workers.call(_repair, kind, result.statement, point, seed, 0.8 * left, seconds=left)
             if repair is not None:
@@ -64,12 +64,15 @@ class _Allowance:
         return min(self.seconds - waited, (self.processor_seconds - used) * (waited + 0.01) / (used + 0.01))
 
 
+@deep_recursion()
 def _repair(kind: str, statement: Statement, point: Point, seed: int, seconds: float) -> Repair | None:
     allowance, broken = _Allowance(_ALLOWANCES[kind], seconds), judge(statement, point).link
     if kind == "ends":
         return _ends(statement, Settings(min(seconds / 3, 3 * _ALLOWANCES[kind]), seed))
     with suppress(OutOfTime, Rejected):
-        for text, changed in getattr(Mender(statement, point, broken, seed, allowance.left), kind)() if broken else ():
+        for text, changed in (
+            getattr(Neighbours(statement, point, broken, seed, allowance.left), kind)() if broken else ()
+        ):
             if (left := allowance.left()) <= 0:
                 break
             if (result := examine(Claim("repair", changed), {}, Settings(0.7 * left, seed))).verdict == "proved":
@@ -79,10 +82,10 @@ def _repair(kind: str, statement: Statement, point: Point, seed: int, seconds: f
 
 def _ends(chain: Statement, settings: Settings) -> Repair | None:
     """What a chain would say of its first and last terms, if its links all point one way."""
-    signs = set(chain.claim.label) - {"=="}
+    signs = set(chain.claim.signs) - {"=="}
     if len({sign[0] for sign in signs}) > 1:
         return None
-    claim = relation(chain.claim.args[0], min(signs, key=len, default="=="), chain.claim.args[-1])
+    claim = relation(chain.claim.left, min(signs, key=len, default="=="), chain.claim.right)
     result = examine(Claim("ends", replace(chain, claim=claim)), {}, settings)
     outcome = {"proved": "still compare", "refuted": "do not compare either"}.get(result.verdict, "were not settled")
     return Repair("ends", f"the two ends {outcome}: {show(claim)} is {result.verdict}", result)

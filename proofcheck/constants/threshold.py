@@ -1,4 +1,4 @@
-"""The edges of the set of values of a constant for which no counterexample is found. Nothing here is a verdict."""
+"""The ends of the set of values of a constant for which no counterexample is found. Nothing here is a verdict."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from proofcheck.kernel.language.terms import (
     Statement,
     Term,
     call,
+    is_scalar,
     links,
     rational,
     relation,
@@ -26,27 +27,27 @@ from proofcheck.kernel.language.terms import (
     variable,
 )
 from proofcheck.kernel.points import judge
-from proofcheck.numeric.evaluator import OutOfTime, Tally
-from proofcheck.numeric.numbers import closed_forms, convergents, decimal, length, simplified
-from proofcheck.numeric.problem import is_scalar, shape_statement, unroll
 from proofcheck.numeric.with_arb import constant, fraction
+from proofcheck.sampling.evaluator import OutOfTime, Tally
+from proofcheck.sampling.numbers import closed_forms, convergents, decimal, length, simplified
+from proofcheck.sampling.problem import shape_statement, unroll
 
-from .worst_case import ENDLESS, Peak, Tightness
+from .worst_case import INFINITE, Tightness, WorstCase
 
 PROBES = [-(10**6), -3, fmpq(-1, 2), 0, fmpq(1, 1000), fmpq(1, 2), 1, 2, 10, 10**6]
-CLIMB = 400_000  # work for one climb to a peak
+WORST_CASE_WORK = 400_000  # work for one maximise to a worst
 
 
-class Place(NamedTuple):
+class Estimate(NamedTuple):
     value: fmpq
     forms: list[Term]
     settled: bool
-    peak: Peak
+    worst: WorstCase
 
 
 @dataclass(frozen=True)
-class Edge:
-    side: int  # 1 if the statement fails below the edge and seems to hold above it, -1 for the reverse
+class Threshold:
+    side: int  # 1 if the statement fails below the threshold and seems to hold above it, -1 for the reverse
     value: fmpq  # where it is, to more digits than were asked for
     settled: bool  # no counterexample was found just beyond it
     closed_forms: tuple[Term, ...]  # guesses
@@ -58,10 +59,10 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class Survey:
-    edges: tuple[Edge, ...]  # in increasing order
+class Findings:
+    thresholds: tuple[Threshold, ...]  # in increasing order
     failures: dict[Term, Point]  # the values tried at which the statement fails
-    hopeless: bool  # every value tried fails, or seems to fail further out than a witness can be written
+    none_holds: bool  # every value tried fails, or seems to fail further out than a witness can be written
     complete: bool  # the clock did not cut it short
 
 
@@ -78,12 +79,12 @@ def on_grid(value: fmpq, digits: int, side: int) -> Term:
     return decimal(side * ((steps + fmpq(1, 1000)).floor() + fmpz(1)), exponent)
 
 
-class Scout:
+class ThresholdSearch:
     def __init__(
         self, statement: Statement, name: str, seed: int, seconds: float, digits: int = 12, rounds: int = 6
     ) -> None:
         self.statement, self.name, self.seed, self.digits = statement, name, seed, digits
-        self.rounds = rounds  # of climbing to a peak, then looking for a higher one
+        self.rounds = rounds  # of climbing to a worst, then looking for a higher one
         self.tally = Tally(time.monotonic() + seconds)
         own = [link for condition in statement.conditions for link in links(condition) if link.free == {name}]
         self.demands = Statement(relation(0, "==", 0), tuple(filter(is_scalar, own)))
@@ -106,22 +107,29 @@ class Scout:
             self.tried[value] = found.point
         return self.tried[value]
 
-    def survey(self) -> Survey:
-        edges: list[Edge] = []
+    def run(self) -> Findings:
+        thresholds: list[Threshold] = []
         complete = False
         with suppress(OutOfTime):
             probes = self._probes()
             changes = [(a, b) for a, b in pairwise(probes) if (self.failure(a) is None) != (self.failure(b) is None)]
-            for a, b in changes[::-1]:  # the positive edges matter most
+            for a, b in changes[::-1]:  # the positive thresholds matter most
                 start, limit, side = (b, a, -1) if self.failure(a) is None else (a, b, 1)
-                edges += filter(None, [self.edge(start, side, limit)])
+                thresholds += filter(None, [self.threshold(start, side, limit)])
             if probes and None not in self.tried.values():
-                edges += [edge for edge in [self.edge(probes[0], 1)] if edge and edge.settled]
-                edges += filter(None, [self.edge(probes[-1], -1)] if edges else [])
+                thresholds += [
+                    threshold for threshold in [self.threshold(probes[0], 1)] if threshold and threshold.settled
+                ]
+                thresholds += filter(None, [self.threshold(probes[-1], -1)] if thresholds else [])
             complete = True
         failures = {value: point for value, point in self.tried.items() if point is not None}
-        hopeless = self.unbounded or len(failures) == len(self.tried)
-        return Survey(tuple(sorted(edges, key=lambda edge: (edge.value, -edge.side))), failures, hopeless, complete)
+        none_holds = self.unbounded or len(failures) == len(self.tried)
+        return Findings(
+            tuple(sorted(thresholds, key=lambda threshold: (threshold.value, -threshold.side))),
+            failures,
+            none_holds,
+            complete,
+        )
 
     def _probes(self) -> list[Term]:
         """Values across the line, and those at which the statement with the constant left free holds or fails."""
@@ -135,34 +143,36 @@ class Scout:
                 self.tried[probes[-1]] = {key: value for key, value in point.items() if key != self.name}
         return sorted(dict.fromkeys(probes), key=lambda value: constant(value).mid())
 
-    def peak(self, value: Term, side: int, limit: Term | None = None) -> Peak:
+    def worst_case(self, value: Term, side: int, limit: Term | None = None) -> WorstCase:
         """At the point where the statement is known to fail for a value."""
         point = self.tried[value] or {}
         problem = unroll(self.statement, _shape(self.sizes, point))
-        return Peak(problem, self.name, side, {**point, self.name: value}, self.tally, limit)
+        return WorstCase(problem, self.name, side, {**point, self.name: value}, self.tally, limit)
 
-    def locate(self, value: Term, side: int, limit: Term | None = None) -> Place | None:
+    def locate(self, value: Term, side: int, limit: Term | None = None) -> Estimate | None:
         """Go from a failing value to the first that seems to hold; `limit` is one such. None if there is no end."""
         fine, found = self.digits + 22, None
         for _ in range(self.rounds):
-            (peak := self.peak(value, side, limit)).climb(fine, CLIMB)
-            if abs(peak.t) > ENDLESS or (drift := peak.drift()) > 0.005:
-                if limit is None or abs(peak.t) < ENDLESS or self._fails_too(peak, limit):
+            (worst := self.worst_case(value, side, limit)).maximise(fine, WORST_CASE_WORK)
+            if abs(worst.t) > INFINITE or (drift := worst.drift()) > 0.005:
+                if limit is None or abs(worst.t) < INFINITE or self._fails_too(worst, limit):
                     self.unbounded = True
                     return None
-                return self._squeezed(limit, side) or found
-            place = fraction(peak.value) if abs(peak.value) > arb(10) ** -(fine - 4) else fmpq(0)
+                return self._confirmed(limit, side) or found
+            place = fraction(worst.value) if abs(worst.value) > arb(10) ** -(fine - 4) else fmpq(0)
             if not self.admits(value := on_grid(place, self.digits + 4, side)):
                 return None
             forms = _guesses(place, fine, drift > 10.0**-fine)
-            large = any(abs(constant(size)) > 11 for size in peak.gauge.problem.shape.values())
+            large = any(abs(constant(size)) > 11 for size in worst.evaluator.problem.shape.values())
             if self.failure(value) is None and drift < 10.0**-self.digits and not large:
-                return Place(place, forms, True, peak)
-            # The climb may be creeping towards a plain value, or that value may be the only one that works.
+                return Estimate(place, forms, True, worst)
+            # The maximise may be creeping towards a plain value, or that value may be the only one that works.
             near = (x for x in convergents(place) if x.q < 100 and 0 <= side * (x - place) < fmpq(1, 1000))
-            if squeezed := next(filter(None, (self._squeezed(x, side) for x in [*forms, *map(rational, near)])), None):
-                return squeezed
-            found = Place(place, [], False, peak)
+            if confirmed := next(
+                filter(None, (self._confirmed(x, side) for x in [*forms, *map(rational, near)])), None
+            ):
+                return confirmed
+            found = Estimate(place, [], False, worst)
             if self.failure(value) is None:
                 break
             if self.sizes and limit is not None:  # each size may fail a little further than the last
@@ -175,46 +185,46 @@ class Scout:
             fails, holds = (fails, middle) if self.failure(middle) is None else (middle, holds)
         return fails
 
-    def _squeezed(self, value: Term, side: int) -> Place | None:
-        """A value is the edge if it seems to hold, and the statement fails just short of it."""
+    def _confirmed(self, value: Term, side: int) -> Estimate | None:
+        """A value is the threshold if it seems to hold, and the statement fails just short of it."""
         place = fraction(constant(value, 8 * self.digits + 256))
         near = on_grid(place, self.digits, -side)
         if not self.admits(value) or self.failure(value) is not None or self.failure(near) is None:
             return None
-        return Place(place, [value], True, self.peak(near, side))
+        return Estimate(place, [value], True, self.worst_case(near, side))
 
-    def edge(self, value: Term, side: int, limit: Term | None = None) -> Edge | None:
+    def threshold(self, value: Term, side: int, limit: Term | None = None) -> Threshold | None:
         if self.whole:
-            return None if limit is None else self._whole_edge(value, side, limit)
+            return None if limit is None else self._integer_threshold(value, side, limit)
         return None if (place := self.locate(value, side, limit)) is None else self._described(*place)
 
-    def _fails_too(self, peak: Peak, limit: Term) -> bool:
+    def _fails_too(self, worst: WorstCase, limit: Term) -> bool:
         """Whether the failure runs past a value that had seemed to hold."""
         with suppress(Rejected):
-            if (point := peak.witness(limit)) is not None and self._refutes(limit, point):
+            if (point := worst.witness(limit)) is not None and self._refutes(limit, point):
                 self.tried[limit] = point
         return self.failure(limit) is not None
 
     def _refutes(self, value: Term, point: Point) -> bool:
         return judge(self.at(value), point).outcome in ("violated", "undefined")
 
-    def _described(self, place: fmpq, forms: list[Term], settled: bool, peak: Peak) -> Edge:
-        tightness, solved = peak.tightness(self.digits + 6)
-        fails_at = on_grid(place, self.digits, -peak.side)
-        witnesses = [point for point in (peak.witness(fails_at), self.failure(fails_at)) if point is not None]
+    def _described(self, place: fmpq, forms: list[Term], settled: bool, worst: WorstCase) -> Threshold:
+        tightness, solved = worst.tightness(self.digits + 6)
+        fails_at = on_grid(place, self.digits, -worst.side)
+        witnesses = [point for point in (worst.witness(fails_at), self.failure(fails_at)) if point is not None]
         witnesses = [point for point in witnesses if self._refutes(fails_at, point)]
         witness = min(witnesses, key=lambda point: sum(map(length, point.values())), default=None)
         forms = forms or [form for form in map(simplified, solved[:1]) if settled and length(form) < 50]
-        holds_at = on_grid(place, self.digits, peak.side)
+        holds_at = on_grid(place, self.digits, worst.side)
         of_domain = witness is not None and judge(self.at(fails_at), witness).outcome == "undefined"
-        return Edge(peak.side, place, settled, tuple(forms), holds_at, fails_at, witness, tightness, of_domain)
+        return Threshold(worst.side, place, settled, tuple(forms), holds_at, fails_at, witness, tightness, of_domain)
 
-    def _whole_edge(self, fails: Term, side: int, holds: Term) -> Edge:
+    def _integer_threshold(self, fails: Term, side: int, holds: Term) -> Threshold:
         bad, good = (fraction(constant(value)) for value in (fails, holds))
         while abs(good - bad) > 1:
             middle = bad + side * min((abs(good - bad) / 2).floor(), abs(bad) + 8)
             bad, good = (bad, middle) if self.failure(rational(middle)) is None else (middle, good)
-        return Edge(
+        return Threshold(
             side, good, True, (rational(good),), rational(good), rational(bad), self.failure(rational(bad)), None
         )
 
@@ -226,7 +236,7 @@ def _shape(names: frozenset[str], point: Point) -> Point:
 
 
 def _guesses(value: fmpq, digits: int, slow: bool) -> list[Term]:
-    """A closed form. Fewer digits can be trusted at a flat peak, and fewer still in a limit that is `slow`."""
+    """A closed form. Fewer digits can be trusted at a flat worst, and fewer still in a limit that is `slow`."""
     with ctx.workprec(8 * digits):
         ball = arb(value)
     trusted = [digits - lost for lost in (4, 16, 22)[: 2 + slow] if digits - lost > 9]

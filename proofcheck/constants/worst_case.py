@@ -10,20 +10,22 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
-from proofcheck.falsify.descent import Descent
 from proofcheck.falsify.search import FAILURES
-from proofcheck.falsify.witness import replaced, simple_values, simplest
+from proofcheck.falsify.witness import simple_values, simplest
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Term, total
-from proofcheck.numeric.evaluator import HIGH, LOW, Gauge, Position, Tally
-from proofcheck.numeric.numbers import closed_forms, length, roundings, shortened
-from proofcheck.numeric.problem import Fact, Problem
-from proofcheck.numeric.regions import chart_of
 from proofcheck.numeric.with_arb import constant
+from proofcheck.sampling.coordinates import HIGH, LOW, Position, replaced
+from proofcheck.sampling.descent import Descent
+from proofcheck.sampling.evaluator import Evaluator, Tally
+from proofcheck.sampling.facts import Fact
+from proofcheck.sampling.numbers import closed_forms, length, roundings, shortened
+from proofcheck.sampling.problem import Problem
+from proofcheck.sampling.regions import region_of
 from proofcheck.symbolic.algebra import solve, tidy
 
-ENDLESS = 1500  # a coordinate of the constant beyond which it counts as infinite
+INFINITE = 1500  # a coordinate of the constant beyond which it counts as infinite
 SPARE_BITS = 1024
 
 
@@ -38,18 +40,20 @@ class Tightness(NamedTuple):
     places: dict[str, str]  # for each variable, "= 1/2", "~ 0.640014" or "-> inf"
 
 
-class Peak:
-    """The constant is the chart's first axis, and its coordinate times `side` is t: the statement fails for small t."""
+class WorstCase:
+    """The constant is the first axis, and its coordinate times `side` is t: the statement fails for small t."""
 
     def __init__(self, problem: Problem, name: str, side: int, point: Point, tally: Tally, limit: Term | None) -> None:
         self.name, self.side = name, side
         problem = replace(problem, parameter=name)
-        whole = Gauge(chart_of(problem), tally)
+        whole = Evaluator(region_of(problem), tally)
         exact = whole.position_of(point)
         failing = [part for link in problem.links for part in _one_sided(link) if _fails(whole, exact, part)]
-        self.gauge = Gauge(chart_of(replace(problem, links=tuple(failing[:1]) or problem.links)), tally, SPARE_BITS)
-        self.aim = failing[0].gap if failing else None
-        self.position = (self.gauge.loosened(exact) or [arb(0)] * len(exact))[1:]
+        self.evaluator = Evaluator(
+            region_of(replace(problem, links=tuple(failing[:1]) or problem.links)), tally, SPARE_BITS
+        )
+        self.objective = failing[0].gap if failing else None
+        self.position = (self.evaluator.movable(exact) or [arb(0)] * len(exact))[1:]
         with ctx.workprec(SPARE_BITS):
             # No step leaps over `limit`, a value that seems to hold: the statement may fail again beyond it.
             self.limit = HIGH if limit is None else (side * constant(limit, SPARE_BITS).asinh()).mid()
@@ -64,11 +68,11 @@ class Peak:
     def _whole(self, position: Position, t: arb) -> Position:
         return [(self.side * t).mid(), *position]
 
-    def _loose(self, position: Position) -> Position:
-        return (self.gauge.loosened(self._whole(position, self.t)) or [LOW, *position])[1:]
+    def _movable(self, position: Position) -> Position:
+        return (self.evaluator.movable(self._whole(position, self.t)) or [LOW, *position])[1:]
 
     def _probe(self, position: Position, t: arb) -> _Probe:
-        status, slack = self.gauge.read(self._whole(position, t), self.aim, 70)
+        status, slack = self.evaluator.evaluate(self._whole(position, t), self.objective, 70)
         usable = slack is not None and status in ("holds", "violated") and not slack.is_zero()
         return _Probe(t.mid(), status in FAILURES, slack if usable else None)
 
@@ -80,8 +84,8 @@ class Peak:
             t = (self.t + way * distance).mid()
             if (new := self._probe(position, min(t, self.limit) if old.t < self.limit else t)).fails != old.fails:
                 return self._close_in(position, old, new, arb(2) ** -accuracy)
-            if abs(new.t) > ENDLESS:
-                return arb(way * 2 * ENDLESS)
+            if abs(new.t) > INFINITE:
+                return arb(way * 2 * INFINITE)
             most = min(distance * 2**16, 2 * distance + 0.125)
             guess = _secant(old, new)
             further = None if guess is None else way * (guess - self.t) * 1.02
@@ -102,28 +106,30 @@ class Peak:
             ends[new.fails] = new.t
         return ends[True]
 
-    def climb(self, digits: int, work: int) -> None:
+    def maximise(self, digits: int, work: int) -> None:
         """Move to the position at which the statement fails furthest."""
-        walls = [wall for wall in self.gauge.chart.walls if self.name not in wall.gap.free and len(self.position) > 1]
-        barrier = total([wall.barrier() for wall in walls])
+        unsolved = [
+            fact for fact in self.evaluator.region.unsolved if self.name not in fact.gap.free and len(self.position) > 1
+        ]
+        barrier = total([fact.barrier() for fact in unsolved])
         weight: arb | None = None
 
         def height(whole: Position, accuracy: int) -> arb:
-            if (t := self.reach(whole[1:], accuracy)) < -ENDLESS:
+            if (t := self.reach(whole[1:], accuracy)) < -INFINITE:
                 return HIGH
             if t > self.t:
                 self.t, self.position = t, whole[1:]
             if weight is None:
                 return -t
-            fence = self.gauge.read(self._whole(whole[1:], t), barrier, accuracy).height
+            fence = self.evaluator.evaluate(self._whole(whole[1:], t), barrier, accuracy).value
             return HIGH if fence is None else (weight * fence - t).mid()
 
         start = [arb(0), *self.position]
         with ctx.workprec(SPARE_BITS):
-            for power in range(2, digits - 10, 2) if walls else [digits]:  # along walls, with a fading barrier
-                weight = arb(10) ** -power if walls else None
-                descent = Descent(self.gauge, height, start, arb(-ENDLESS), 10.0**-power)
-                start = descent.run(work // (2 if walls else 1), frozen=[0]).position
+            for power in range(2, digits - 10, 2) if unsolved else [digits]:  # along unsolved, with a fading barrier
+                weight = arb(10) ** -power if unsolved else None
+                descent = Descent(self.evaluator, height, start, arb(-INFINITE), 10.0**-power)
+                start = descent.run(work // (2 if unsolved else 1), frozen=[0]).position
 
     def drift(self) -> float:
         """How much of t is owed to the second half of the way out to a limit. It is tiny if the limit is near."""
@@ -132,14 +138,14 @@ class Peak:
             return float(self.t - self.reach(nearer, 120))
 
     def witness(self, value: Term) -> Point | None:
-        """A point near the peak at which the statement fails for a value just short of it."""
-        start = [value, *self._loose(self.position)]
+        """A point near the worst at which the statement fails for a value just short of it."""
+        start = [value, *self._movable(self.position)]
 
         def fails(position: Position) -> bool:
-            return position[0] is value and self.gauge.read(position).status in FAILURES
+            return position[0] is value and self.evaluator.evaluate(position).status in FAILURES
 
-        exact = simplest(self.gauge, start, fails) if fails(start) else None
-        point = {} if exact is None else self.gauge.problem.point(self.gauge.exact(exact))
+        exact = simplest(self.evaluator, start, fails) if fails(start) else None
+        point = {} if exact is None else self.evaluator.problem.point(self.evaluator.exact(exact))
         return None if exact is None else {key: term for key, term in point.items() if key != self.name}
 
     def _as_high(self, position: Position, loss: float) -> bool:
@@ -151,7 +157,7 @@ class Peak:
         whole = self._whole(self._plainest(10.0**-digits), self.t)
         places: dict[str, tuple[str, Term | str]] = {}
         at_end = False
-        for (s, value, interval), axis in list(zip(self.gauge.survey(whole) or [], self.gauge.chart.axes))[1:]:
+        for (s, value, interval), axis in list(zip(self.evaluator.place(whole) or [], self.evaluator.region.axes))[1:]:
             upper = isinstance(s, arb) and s > 0
             far = isinstance(s, arb) and 20 < abs(s) < HIGH
             if (end := interval[int(upper)] if far else value) is None:
@@ -162,7 +168,7 @@ class Peak:
             at_end |= any(bound is not None and bound.overlaps(value) for bound in interval)
         if all(sign != "->" for sign, _ in places.values()) and self._fades(whole):
             places = {name: ("->", value) for name, (_, value) in places.items()}
-        problem = self.gauge.problem
+        problem = self.evaluator.problem
         shown = {key: f"= {show(value)}" for key, value in problem.shape.items()} | {
             problem.keys[name]: f"{sign} {value if isinstance(value, str) else show(value)}"
             for name, (sign, value) in places.items()
@@ -173,11 +179,11 @@ class Peak:
         return Tightness(kind, shown), self._solved(exact)
 
     def _plainest(self, loss: float) -> Position:
-        """Give each variable a plain value or an end, or else send it to its limit, if the peak stays as high."""
-        position = self._loose(self.position)
-        for index, axis in enumerate(self.gauge.chart.axes[1:] if len(position) < 7 else ()):
-            trail, s = self.gauge.survey(self._whole(position, self.t)), position[index]
-            options: Position = [*simple_values(axis, trail[index + 1][2])[:3]] if trail else []
+        """Give each variable a plain value or an end, or else send it to its limit, if the worst stays as high."""
+        position = self._movable(self.position)
+        for index, axis in enumerate(self.evaluator.region.axes[1:] if len(position) < 7 else ()):
+            placed, s = self.evaluator.place(self._whole(position, self.t)), position[index]
+            options: Position = [*simple_values(axis, placed[index + 1][2])[:3]] if placed else []
             options += [end for end, side in ((LOW, -1), (HIGH, 1)) if axis.closed(side)]
             options += [arb(21 if s > 0 else -21)] if isinstance(s, arb) and 3 < abs(s) < 21 else []
             moved = (replaced(position, index, option) for option in options)
@@ -190,9 +196,9 @@ class Peak:
         return all(gap is not None and abs(gap) < 1e-14 * abs(self.value) for gap in gaps)
 
     def _solved(self, exact: dict[str, Term]) -> list[Term]:
-        if self.aim is None or len(exact) < len(self.position):
+        if self.objective is None or len(exact) < len(self.position):
             return []
-        gap = tidy(tidy(self.aim, dict(self.gauge.chart.formulas)), exact)
+        gap = tidy(tidy(self.objective, dict(self.evaluator.region.formulas)), exact)
         roots = [root.value for branch in (1, -1) for root in solve(gap, self.name, branch, True)] if gap.free else []
         return [shortened(root) for root in roots if abs(constant(root) - self.value) < 1e-15 * abs(self.value)]
 
@@ -201,8 +207,8 @@ def _one_sided(link: Fact) -> list[Fact]:
     return [Fact(link.gap, ">="), Fact(-link.gap, ">=")] if link.sign == "==" else [link]
 
 
-def _fails(gauge: Gauge, position: Position, link: Fact) -> bool:
-    status, gap = gauge.read(position, link.gap)
+def _fails(evaluator: Evaluator, position: Position, link: Fact) -> bool:
+    status, gap = evaluator.evaluate(position, link.gap)
     return status in ("violated", "tie") and gap is not None and (gap < 0 or link.strict and gap.is_zero())
 
 

@@ -17,17 +17,18 @@ from hypothesis import Phase, Verbosity, find, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky, NoSuchExample, Unsatisfiable
 
-from proofcheck.numeric.evaluator import HIGH, LOW, Gauge, Position
-from proofcheck.numeric.problem import Problem
-from proofcheck.numeric.regions import Axis, chart_of
-from proofcheck.numeric.with_mpmath import Precise
+from proofcheck.sampling.coordinates import HIGH, LOW, Position
+from proofcheck.sampling.evaluator import Evaluator
+from proofcheck.sampling.mpmath_evaluator import MpmathEvaluator
+from proofcheck.sampling.problem import Problem
+from proofcheck.sampling.regions import Axis, region_of
 
-from .search import Hunt
+from .search import PointSearch
 from .simple import Shapes
 
 T = TypeVar("T")
 Flip = Callable[[], bool]
-Instance = tuple[Gauge, Position]
+Instance = tuple[Evaluator, Position]
 SIZES = (0, 1, 2, 3, 1, 2, 4, 7)  # above the least; the small ones twice as often
 LEVELS = [0, 1, -1, 2, -2, 3, -3, 0.5, -0.5, 7, -7, 20, -20, 100]  # in steps of ln 2
 STYLES = ("flat", "free", "sparse", "peaked", "near", "free", "steep", "same")
@@ -65,47 +66,49 @@ def _row(flip: Flip, axes: list[Axis], before: list[arb]) -> list[arb]:
 
 
 class Instances:
-    def __init__(self, hunt: Hunt, shapes: Shapes) -> None:
-        self.hunt, self.shapes = hunt, shapes
-        self.gauges: dict[Problem, Gauge] = {}
-        self.evaluators: dict[Gauge, Precise] = {}
+    """A statement's instances, as a strategy and a test for Hypothesis."""
+
+    def __init__(self, search: PointSearch, shapes: Shapes) -> None:
+        self.search, self.shapes = search, shapes
+        self.evaluators: dict[Problem, Evaluator] = {}
+        self.in_mpmath: dict[Evaluator, MpmathEvaluator] = {}
 
     def build(self, flip: Flip) -> Instance | None:
         # Writing out a new shape costs more than many points, so several sizes get fewer choices each.
-        axes = self.shapes.gauge.chart.axes
+        axes = self.shapes.evaluator.region.axes
         sizes = [_pick(flip, SIZES if len(axes) == 1 else (1, 2)) for _ in axes]
         problem = self.shapes.sized(sizes, limit=150)
         if problem is None:
             return None
-        if problem not in self.gauges:
-            self.gauges[problem] = gauge = Gauge(chart_of(problem), self.hunt.tally)
-            self.evaluators[gauge] = Precise(gauge, [link.slack() for link in problem.links])
-        chart = self.gauges[problem].chart
+        if problem not in self.evaluators:
+            self.evaluators[problem] = evaluator = Evaluator(region_of(problem), self.search.tally)
+            self.in_mpmath[evaluator] = MpmathEvaluator(evaluator, [link.slack() for link in problem.links])
+        region = self.evaluators[problem].region
         rows: dict[str, list[Axis]] = {}  # P[2, 1], P[2, 2], ... make a row
-        for axis in chart.axes:
-            key = problem.keys[chart.owners.get(axis.name, axis.name)]
+        for axis in region.axes:
+            key = problem.keys[region.stands_for.get(axis.name, axis.name)]
             rows.setdefault(key.rpartition("," if "," in key else "[")[0] or key, []).append(axis)
         coordinates: dict[str, arb] = {}
         row: list[arb] = []
         for members in rows.values():
             row = _row(flip, members, row)
             coordinates |= {axis.name: s for axis, s in zip(members, row)}
-        return self.gauges[problem], [coordinates[axis.name] for axis in chart.axes]
+        return self.evaluators[problem], [coordinates[axis.name] for axis in region.axes]
 
     def fails(self, instance: Instance | None) -> bool:
         """mpmath clears an instance, or else leaves it to the balls, which know their own error."""
         if instance is None:
             return False
-        gauge, position = instance
-        gauge.tally.examples += 1
-        slacks = self.evaluators[gauge].values(position)
+        evaluator, position = instance
+        evaluator.tally.examples += 1
+        slacks = self.in_mpmath[evaluator].values(position)
         if slacks is None or all(
-            s > (1e-40 if link.strict else -1e-80) for s, link in zip(slacks, gauge.problem.links)
+            s > (1e-40 if link.strict else -1e-80) for s, link in zip(slacks, evaluator.problem.links)
         ):
             return False
-        return gauge.read(position).status in self.hunt.wanted - {"tie"}
+        return evaluator.evaluate(position).status in self.search.wanted - {"tie"}
 
-    def search(self, examples: int, seed: int) -> None:
+    def run(self, examples: int, seed: int) -> None:
         strategy = st.composite(lambda draw: self.build(lambda: draw(st.booleans())))()
         options = settings(
             settings.get_profile("default"),
@@ -117,10 +120,10 @@ class Instances:
             verbosity=Verbosity.quiet,
         )
         # The clock may not interrupt Hypothesis, which would take that for a failure; the examples are few.
-        tally = self.hunt.tally
+        tally = self.search.tally
         instance, deadline, tally.deadline = None, tally.deadline, math.inf
         with suppress(NoSuchExample, Unsatisfiable, Flaky):
             instance = find(strategy, self.fails, settings=options, random=Random(seed))
         tally.deadline = deadline
         if instance is not None:
-            self.hunt.read(*instance)
+            self.search.evaluate(*instance)

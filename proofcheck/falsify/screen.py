@@ -10,31 +10,31 @@ import numpy as np
 from flint import arb
 
 from proofcheck.kernel.language.terms import Term, rational
-from proofcheck.numeric.evaluator import Position
 from proofcheck.numeric.program import run
-from proofcheck.numeric.regions import Chart, Layout
-from proofcheck.numeric.with_numpy import FLOATS, Array
+from proofcheck.numeric.with_numpy import NUMPY, Array
+from proofcheck.sampling.coordinates import Position
+from proofcheck.sampling.regions import CompiledRegion, Region
 
 BATCH = 4096
-CHAINS, BROOD, GENERATIONS = 40, 16, 7
+CHAINS, TRIALS, ROUNDS = 40, 16, 7
 
 
 class Start(NamedTuple):
-    aim: int
+    objective: int
     slack: float  # an upper bound
     position: Position
 
 
 @lru_cache(maxsize=1)
 def _pool() -> Array:
-    """Coordinates to draw from: tame ones and the ends in the first half, and ever wilder ones in the second."""
+    """Coordinates to draw from. The first half holds moderate ones and the ends, the second ever more extreme ones."""
     random, part = np.random.default_rng(0), 2048
     sign = random.choice((-1, 1), part)
     ends, plain = sign * np.inf, sign * np.log(random.choice((1, 1, 1, 2, 3, 4, 9), part)) * (1 + 1e-12)
-    tame = [random.normal(0, 1.6, 5 * part), random.normal(0, 3, part), ends, plain]
-    wild = [random.normal(0, 2, 2 * part), random.normal(0, 6, 2 * part), ends, plain]
-    wild += [sign * 700 ** random.uniform(0.3, 1, part), sign * 10 ** random.uniform(-12, 0, part)]
-    return np.concatenate(tame + wild)
+    moderate = [random.normal(0, 1.6, 5 * part), random.normal(0, 3, part), ends, plain]
+    extreme = [random.normal(0, 2, 2 * part), random.normal(0, 6, 2 * part), ends, plain]
+    extreme += [sign * 700 ** random.uniform(0.3, 1, part), sign * 10 ** random.uniform(-12, 0, part)]
+    return np.concatenate(moderate + extreme)
 
 
 def _stretched(s: Array, low: Array, high: Array, integer: bool) -> Array:
@@ -56,14 +56,18 @@ def _stretched(s: Array, low: Array, high: Array, integer: bool) -> Array:
 
 
 class Screen:
-    def __init__(self, chart: Chart, aims: Sequence[Term], seed: int) -> None:
-        self.chart, self.layout, self.random = chart, Layout(chart, FLOATS), np.random.default_rng(abs(seed))
-        self.steps, self.aims = self.layout.program.compile(aims)
+    def __init__(self, region: Region, objectives: Sequence[Term], seed: int) -> None:
+        self.region, self.compiled, self.random = (
+            region,
+            CompiledRegion(region, NUMPY),
+            np.random.default_rng(abs(seed)),
+        )
+        self.steps, self.objectives = self.compiled.program.compile(objectives)
         self.points = 0
 
     def draw(self, number: int) -> Array:
         """A row of coordinates for each axis."""
-        pool, axes = _pool(), self.chart.axes
+        pool, axes = _pool(), self.region.axes
         places = self.random.integers(0, len(pool) // 2, (len(axes), number), dtype=np.int32)
         places[:, number // 2 :] += len(pool) // 2
         rows = pool[places]
@@ -76,24 +80,26 @@ class Screen:
         return rows
 
     def measure(self, rows: Array, exact: bool = False) -> tuple[Array, Array]:
-        """For each aim, upper bounds on its values, infinite outside the conditions; and which points are undefined."""
-        layout, number = self.layout, rows.shape[1]
+        """Upper bounds on each objective, infinite outside the conditions; and which points are undefined."""
+        compiled, number = self.compiled, rows.shape[1]
         self.points += number
         with np.errstate(all="ignore"):
-            registers = layout.program.registers(53)
-            for row, (steps, bounds, slot, integer) in zip(rows, layout.stages):
+            registers = compiled.program.registers(53)
+            for row, (steps, bounds, slot, integer) in zip(rows, compiled.stages):
                 run(steps, registers)
                 ends = _ends([(registers[a][0], registers[b][0], strict) for a, b, strict in bounds], integer)
                 registers[slot] = row if exact else _stretched(row, *ends, integer), np.float64(0)
-            run(layout.formula_steps + layout.condition_steps + layout.link_steps + self.steps, registers)
+            run(compiled.formula_steps + compiled.condition_steps + compiled.link_steps + self.steps, registers)
             inside, defined = np.ones(number, bool), np.ones(number, bool)
-            for slot, sign in layout.conditions:
+            for slot, sign in compiled.conditions:
                 gap, error = registers[slot]
                 inside &= gap > 0 if sign == ">" else gap != 0 if sign == "!=" else gap >= -error
                 inside &= gap <= error if sign == "==" else True
-            for slot, _ in layout.links:
+            for slot, _ in compiled.links:
                 defined &= np.isfinite(registers[slot][0])
-            slacks = np.array([np.where(inside, registers[slot][0] + registers[slot][1], np.inf) for slot in self.aims])
+            slacks = np.array(
+                [np.where(inside, registers[slot][0] + registers[slot][1], np.inf) for slot in self.objectives]
+            )
             slacks[~np.isfinite(slacks)] = np.inf
         return slacks, inside & ~defined
 
@@ -103,23 +109,23 @@ class Screen:
         return np.hstack(rows), np.hstack(slacks), np.hstack(undefined)
 
     def search(self, number: int) -> tuple[list[Position], list[Start]]:
-        """Positions that seem to fail already, and the best of each valley of each aim."""
+        """Positions that seem to fail already, and the best of each valley of each objective."""
         rows, slacks, undefined = self.sample(number)
-        suspects = [_position(rows[:, k]) for bad in (slacks.min(0) < 0, undefined) for k in _tamest(rows, bad)]
+        suspects = [_position(rows[:, k]) for bad in (slacks.min(0) < 0, undefined) for k in _most_moderate(rows, bad)]
         share = max(CHAINS // len(slacks), 6)
-        chains = [(aim, k) for aim, slack in enumerate(slacks) for k in self._seeds(rows, slack)[:share]]
+        chains = [(objective, k) for objective, slack in enumerate(slacks) for k in self._seeds(rows, slack)[:share]]
         if not chains:
             return suspects, []
-        aims, columns = np.array(chains).T
-        rows, slack = self._refined(rows[:, columns], aims, slacks[aims, columns])
+        objectives, columns = np.array(chains).T
+        rows, slack = self._refined(rows[:, columns], objectives, slacks[objectives, columns])
         distinct = [
-            mine[k] for aim in range(len(slacks)) if len(mine := np.flatnonzero(aims == aim))
+            mine[k] for objective in range(len(slacks)) if len(mine := np.flatnonzero(objectives == objective))
             for k, gap in zip(*_valleys(rows[:, mine], slack[mine])) if gap > 0.01
         ]  # fmt: skip
-        return suspects, [Start(int(aims[k]), float(slack[k]), _position(rows[:, k])) for k in distinct]
+        return suspects, [Start(int(objectives[k]), float(slack[k]), _position(rows[:, k])) for k in distinct]
 
     def scan(self, firsts: list[int], side: int) -> list[Position]:
-        """For a chart of integers: the points of a cube that seem to fail, then the closest calls."""
+        """For a region of integers: the points of a cube that seem to fail, then the closest calls."""
         rows = np.indices([side] * len(firsts)).reshape(len(firsts), -1) + np.array(firsts, float)[:, None]
         parts = np.array_split(rows, 1 + rows.shape[1] // BATCH, axis=1)
         slacks, undefined = map(np.hstack, zip(*(self.measure(part, exact=True) for part in parts)))
@@ -129,32 +135,32 @@ class Screen:
     def _seeds(self, rows: Array, slack: Array) -> Array:
         """Low points, each as far as can be from any lower one."""
         order = np.argsort(slack, kind="stable")[: np.isfinite(slack).sum()]
-        tame = order[_wildness(rows[:, order]) < 5]
+        moderate = order[_extremeness(rows[:, order]) < 5]
         few = np.unique(
             np.concatenate(
                 [
                     order[:30],
                     order[: len(order) // 2][:: len(order) // 120 + 1],
-                    tame[:40],
-                    tame[:: len(tame) // 130 + 1],
+                    moderate[:40],
+                    moderate[:: len(moderate) // 130 + 1],
                 ]
             )
         )
         return few[_valleys(rows[:, few], slack[few])[0]] if len(few) else few
 
-    def _refined(self, rows: Array, aims: Array, slack: Array) -> tuple[Array, Array]:
-        """Each chain keeps the best of a brood of random steps, which shrink from one generation to the next."""
+    def _refined(self, rows: Array, objectives: Array, slack: Array) -> tuple[Array, Array]:
+        """Each chain keeps the best of some random steps, which shrink from one round to the next."""
         length, number = rows.shape
         chains = np.arange(number)
-        for generation in range(GENERATIONS + min(length, 8)):
-            size = 10 ** self.random.uniform(-1.5, 0.2, (number, BROOD)) * 0.7**generation * length**0.5
-            steps = self.random.standard_normal((length, number, BROOD)) * size
+        for turn in range(ROUNDS + min(length, 8)):
+            size = 10 ** self.random.uniform(-1.5, 0.2, (number, TRIALS)) * 0.7**turn * length**0.5
+            steps = self.random.standard_normal((length, number, TRIALS)) * size
             steps *= self.random.random(steps.shape) < max(0.5, 1.2 / length)
-            brood = rows[:, :, None] + steps * (1 + np.minimum(abs(rows), 700) / 8)[:, :, None]
-            values = self.measure(brood.reshape(length, -1))[0].reshape(-1, number, BROOD)[aims, chains]
+            trials = rows[:, :, None] + steps * (1 + np.minimum(abs(rows), 700) / 8)[:, :, None]
+            values = self.measure(trials.reshape(length, -1))[0].reshape(-1, number, TRIALS)[objectives, chains]
             best = values.argmin(1)
             better = values[chains, best] < slack
-            rows, slack = np.where(better, brood[:, chains, best], rows), np.where(better, values[chains, best], slack)
+            rows, slack = np.where(better, trials[:, chains, best], rows), np.where(better, values[chains, best], slack)
         return rows, slack
 
 
@@ -170,13 +176,13 @@ def _ends(bounds: list[tuple[Array, Array, bool]], integer: bool) -> tuple[Array
     return ends[0], None if ends[1] is None else -ends[1]
 
 
-def _wildness(rows: Array) -> Array:
+def _extremeness(rows: Array) -> Array:
     return np.where(np.isinf(rows), 1, abs(rows)).max(0, initial=0)
 
 
-def _tamest(rows: Array, chosen: Array) -> Array:
+def _most_moderate(rows: Array, chosen: Array) -> Array:
     columns = np.flatnonzero(chosen)
-    return columns[np.argsort(_wildness(rows[:, columns]), kind="stable")[:3]]
+    return columns[np.argsort(_extremeness(rows[:, columns]), kind="stable")[:3]]
 
 
 def _valleys(rows: Array, slack: Array) -> tuple[Array, Array]:

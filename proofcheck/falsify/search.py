@@ -1,4 +1,4 @@
-"""One search for points: every reading passes through here, and the kernel confirms each find."""
+"""One search for points: every evaluation passes through here, and the kernel confirms each find."""
 
 from __future__ import annotations
 
@@ -14,13 +14,14 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import Statement, Term, call, rational, total
 from proofcheck.kernel.points import judge
-from proofcheck.numeric.evaluator import HIGH, Gauge, OutOfTime, Position, Reading, Tally
-from proofcheck.numeric.numbers import TEN, closed_forms
-from proofcheck.numeric.problem import Fact
 from proofcheck.numeric.with_arb import constant
+from proofcheck.sampling.coordinates import HIGH, Position, is_moderate, replaced
+from proofcheck.sampling.descent import Descent, Objective
+from proofcheck.sampling.evaluator import Evaluation, Evaluator, OutOfTime, Tally
+from proofcheck.sampling.facts import Fact
+from proofcheck.sampling.numbers import TEN, closed_forms
 
-from .descent import Descent, Height
-from .witness import replaced, simple_values, simplest
+from .witness import simple_values, simplest
 
 FAILURES = frozenset({"violated", "tie", "undefined"})
 PATIENCE = 12  # positions of one status that the kernel may turn down
@@ -30,7 +31,7 @@ class Found(Exception):
     """The search has what it came for."""
 
 
-class Hunt:
+class PointSearch:
     """Looks for a violation, noting an undefined point on the way; or for an example, which is any point inside."""
 
     def __init__(self, statement: Statement, seed: int, seconds: float, example: bool = False) -> None:
@@ -66,110 +67,118 @@ class Hunt:
             return True
         return False
 
-    def read(self, gauge: Gauge, position: Position, aim: Term | None = None, accuracy: int = 8) -> Reading:
-        reading = gauge.read(position, aim, accuracy)
-        if reading.status in self.wanted and self.refusals[gauge, reading.status] < PATIENCE // 2:
-            self._settle(gauge, position, reading.status)
-        return reading
+    def evaluate(
+        self, evaluator: Evaluator, position: Position, objective: Term | None = None, accuracy: int = 8
+    ) -> Evaluation:
+        evaluation = evaluator.evaluate(position, objective, accuracy)
+        if evaluation.status in self.wanted and self.refusals[evaluator, evaluation.status] < PATIENCE // 2:
+            self._make_exact(evaluator, position, evaluation.status)
+        return evaluation
 
-    def _settle(self, gauge: Gauge, position: Position, status: str) -> None:
-        far = any(isinstance(s, arb) and 50 < abs(s) < HIGH for s in position)
+    def _make_exact(self, evaluator: Evaluator, position: Position, status: str) -> None:
+        """Offer the kernel the simplest exact point nearby that has the same status."""
+        far = not is_moderate(position, 50)
         if far and (status == "tie" or status == "undefined" and self.refusals[status] > 1):
             return  # so far out, that is more likely a lack of precision
         with suppress(Rejected):
-            exact = simplest(gauge, position, lambda moved: gauge.read(moved).status == status)
-            if exact is not None and self.confirm(gauge.problem.point(gauge.exact(exact))):
+            exact = simplest(evaluator, position, lambda moved: evaluator.evaluate(moved).status == status)
+            if exact is not None and self.confirm(evaluator.problem.point(evaluator.exact(exact))):
                 return
-        self.refusals.update([status, (gauge, status)])
+        self.refusals.update([status, (evaluator, status)])
         if self.refusals[status] >= PATIENCE * (1 if status in FAILURES else 4):
             self.wanted.discard(status)
 
-    def slack(self, gauge: Gauge, position: Position, aim: Term, accuracy: int = 8) -> arb:
-        """The aim's value at a point that meets the conditions, and HIGH elsewhere."""
-        status, height = self.read(gauge, position, aim, accuracy)
-        return HIGH if height is None or status == "outside" else height
+    def slack(self, evaluator: Evaluator, position: Position, objective: Term, accuracy: int = 8) -> arb:
+        """The objective's value at a point that meets the conditions, and HIGH elsewhere."""
+        status, value = self.evaluate(evaluator, position, objective, accuracy)
+        return HIGH if value is None or status == "outside" else value
 
     def note(self, slack: float) -> None:
         if self.smallest_slack is None or slack < self.smallest_slack:
             self.smallest_slack = max(slack, 0.0)
 
-    def floor(self, gauge: Gauge) -> arb:
+    def floor(self, evaluator: Evaluator) -> arb:
         """A slack below this counts as tight."""
-        return arb(10) ** (-24 - 2 * gauge.problem.digits)
+        return arb(10) ** (-24 - 2 * evaluator.problem.digits)
 
     def minimise(
         self,
-        gauge: Gauge,
+        evaluator: Evaluator,
         start: Position,
-        aim: Term,
+        objective: Term,
         work: int,
         frozen: Collection[int] = (),
         floor: arb | None = None,
     ) -> Descent:
-        def height(position: Position, accuracy: int) -> arb:
-            return self.slack(gauge, position, aim, accuracy)
+        def value_at(position: Position, accuracy: int) -> arb:
+            return self.slack(evaluator, position, objective, accuracy)
 
-        return Descent(gauge, height, start, self.floor(gauge) if floor is None else floor).run(work, frozen)
+        return Descent(evaluator, value_at, start, self.floor(evaluator) if floor is None else floor).run(work, frozen)
 
     def descend(
-        self, gauge: Gauge, start: Position, fact: Fact, relative: bool, work: int, frozen: Collection[int] = ()
+        self, evaluator: Evaluator, start: Position, fact: Fact, relative: bool, work: int, frozen: Collection[int] = ()
     ) -> Descent:
         """Go down the slack of a fact. Where a strict one becomes tight, look for the exact tie."""
-        aim, floor = fact.slack(relative), self.floor(gauge)
-        if gauge.chart.walls and len(start) > 1 and relative:
-            start = self._along_walls(gauge, start, aim, work)
-        descent = self.minimise(gauge, start, aim, work, frozen, floor**2 if fact.sign == "!=" else floor)
-        if relative and fact in gauge.problem.links and descent.height < HIGH:
-            self.note(float(descent.height))
-        moderate = all(isinstance(s, Term) or not 14 < abs(s) < HIGH for s in descent.position)
-        if fact.strict and not descent.height > floor and moderate and self.refusals[gauge, fact] < 3:
-            self.refusals[gauge, fact] += 1
-            self._snap(gauge, descent.position, lambda moved, accuracy: self.slack(gauge, moved, aim, accuracy), work)
+        objective, floor = fact.slack(relative), self.floor(evaluator)
+        if evaluator.region.unsolved and len(start) > 1 and relative:
+            start = self._along_boundary(evaluator, start, objective, work)
+        descent = self.minimise(evaluator, start, objective, work, frozen, floor**2 if fact.sign == "!=" else floor)
+        if relative and fact in evaluator.problem.links and descent.value < HIGH:
+            self.note(float(descent.value))
+        moderate = is_moderate(descent.position, 14)
+        if fact.strict and not descent.value > floor and moderate and self.refusals[evaluator, fact] < 3:
+            self.refusals[evaluator, fact] += 1
+            self._find_exact_zero(
+                evaluator,
+                descent.position,
+                lambda moved, accuracy: self.slack(evaluator, moved, objective, accuracy),
+                work,
+            )
         return descent
 
-    def _along_walls(self, gauge: Gauge, start: Position, aim: Term, work: int) -> Position:
-        """A fading barrier lets the descent slide along conditions that the chart does not follow."""
-        barrier = total([wall.barrier() for wall in gauge.chart.walls])
+    def _along_boundary(self, evaluator: Evaluator, start: Position, objective: Term, work: int) -> Position:
+        """A fading barrier lets the descent slide along conditions that no bound expresses."""
+        barrier = total([fact.barrier() for fact in evaluator.region.unsolved])
         for power in (2, 4, 7, 11, 16, 22, 30, 45):
-            descent = self.minimise(gauge, start, aim + TEN ** rational(-power) * barrier, work // 2)
+            descent = self.minimise(evaluator, start, objective + TEN ** rational(-power) * barrier, work // 2)
             start = descent.position
-            if not descent.height < arb(10) ** (2 - power):
+            if not descent.value < arb(10) ** (2 - power):
                 break
         return start
 
-    def enter(self, gauge: Gauge, start: Position, work: int) -> Position | None:
+    def enter(self, evaluator: Evaluator, start: Position, work: int) -> Position | None:
         """Go from a position towards one that meets the conditions."""
-        facts = [fact for fact in gauge.chart.conditions if fact.sign != "!=" and fact.gap.free]
-        aim = total([(gap if sign == "==" else call("min", gap, 0)) ** 2 for gap, sign in facts])
+        facts = [fact for fact in evaluator.region.conditions if fact.sign != "!=" and fact.gap.free]
+        objective = total([(gap if sign == "==" else call("min", gap, 0)) ** 2 for gap, sign in facts])
 
-        def height(position: Position, accuracy: int) -> arb:
-            status, distance = self.read(gauge, position, aim, accuracy)
+        def value_at(position: Position, accuracy: int) -> arb:
+            status, distance = self.evaluate(evaluator, position, objective, accuracy)
             return arb(0) if status != "outside" else HIGH if distance is None else distance
 
-        descent = Descent(gauge, height, start, self.floor(gauge) ** 2).run(work)
-        if gauge.read(descent.position).status != "outside":
+        descent = Descent(evaluator, value_at, start, self.floor(evaluator) ** 2).run(work)
+        if evaluator.evaluate(descent.position).status != "outside":
             return descent.position
-        if not descent.height > self.floor(gauge):
-            self._snap(gauge, descent.position, height, work)
+        if not descent.value > self.floor(evaluator):
+            self._find_exact_zero(evaluator, descent.position, value_at, work)
         return None
 
-    def _snap(self, gauge: Gauge, position: Position, height: Height, work: int) -> None:
+    def _find_exact_zero(self, evaluator: Evaluator, position: Position, objective: Objective, work: int) -> None:
         """Find an exact zero near an approximate one: fix one variable at a time, and let the others make up for it."""
-        floor = self.floor(gauge)
-        for index, axis in enumerate(gauge.chart.axes):
-            position = Descent(gauge, height, position, min(floor, arb(1e-130))).run(work).position
-            if isinstance(position[index], Term) or (trail := gauge.survey(position)) is None:
+        floor = self.floor(evaluator)
+        for index, axis in enumerate(evaluator.region.axes):
+            position = Descent(evaluator, objective, position, min(floor, arb(1e-130))).run(work).position
+            if isinstance(position[index], Term) or (placed := evaluator.place(position)) is None:
                 continue
-            _, value, interval = trail[index]
+            _, value, interval = placed[index]
             options = [form for digits in (28, 12) for form in closed_forms(value, digits)[:2]]
             if index + 1 < len(position):
                 plain = simple_values(axis, interval)
                 options += plain[:3] + sorted(plain, key=lambda term: abs(constant(term) - value).mid())[:2]
             for option in dict.fromkeys(options):
-                descent = Descent(gauge, height, replaced(position, index, option), floor**2).run(work)
-                if not descent.height > floor:
+                descent = Descent(evaluator, objective, replaced(position, index, option), floor**2).run(work)
+                if not descent.value > floor:
                     position = descent.position
                     break
             else:
                 return
-        self.read(gauge, position)
+        self.evaluate(evaluator, position)

@@ -12,13 +12,14 @@ from flint import arb
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
-from proofcheck.kernel.language.terms import ZERO, Statement, Term
-from proofcheck.numeric.evaluator import HIGH, LOW, Coordinate, Gauge, Interval, Position, Tally
-from proofcheck.numeric.numbers import roundings
-from proofcheck.numeric.problem import Problem, shape_statement, unroll
-from proofcheck.numeric.regions import Chart, chart_of, charts_of
+from proofcheck.kernel.language.terms import ZERO, Statement, Term, deep_recursion
+from proofcheck.sampling.coordinates import HIGH, LOW, Coordinate, Interval, Position
+from proofcheck.sampling.evaluator import Evaluator, Tally
+from proofcheck.sampling.numbers import roundings
+from proofcheck.sampling.problem import Problem, shape_statement, unroll
+from proofcheck.sampling.regions import Region, region_of, regions_of
 
-from .search import Hunt
+from .search import PointSearch
 from .witness import simple_values
 
 _SPREAD = [arb(s) for s in (0, 1.1, -1.1, 3, -3, 7, -7)]
@@ -41,9 +42,9 @@ def _ranks(length: int, random: Random) -> Iterator[tuple[int, ...]]:
             yield (turn // 4,) * length if turn % 4 == 0 else tuple(int(random.expovariate(0.25)) for _ in ranks)
 
 
-def simple_positions(gauge: Gauge, random: Random, tries: int) -> Iterator[Position]:
+def simple_positions(evaluator: Evaluator, random: Random, tries: int) -> Iterator[Position]:
     seen: set[tuple[Term | str, ...]] = set()
-    axes = gauge.chart.axes
+    axes = evaluator.region.axes
 
     def choose(index: int, interval: Interval) -> Coordinate:
         values: list[Coordinate] = [*simple_values(axes[index], interval)]
@@ -56,19 +57,19 @@ def simple_positions(gauge: Gauge, random: Random, tries: int) -> Iterator[Posit
         return options[ranks[index] % len(options)]
 
     for ranks in islice(_ranks(len(axes), random), min(tries, 30 ** len(axes))):  # noqa: B007
-        if (trail := gauge.walk(choose, 128)) is not None:
-            position = [coordinate for coordinate, _, _ in trail]
+        if (placed := evaluator.place_each(choose, 128)) is not None:
+            position = [coordinate for coordinate, _, _ in placed]
             if (key := tuple(s if isinstance(s, Term) else str(s) for s in position)) not in seen:
                 seen.add(key)
                 yield position
 
 
-def random_position(chart: Chart, random: Random, spread: float = 0) -> Position:
+def random_position(region: Region, random: Random, spread: float = 0) -> Position:
     spread = spread or random.choice((1, 1.5, 2.5, 5, 12))
-    sides = [random.choice((-1, 1, 0, 0, 0, 0, 0, 0)) for _ in chart.axes]
+    sides = [random.choice((-1, 1, 0, 0, 0, 0, 0, 0)) for _ in region.axes]
     return [
         HIGH * side if side and axis.closed(side) else arb(random.gauss(0, spread))
-        for axis, side in zip(chart.axes, sides)
+        for axis, side in zip(region.axes, sides)
     ]
 
 
@@ -77,18 +78,18 @@ class Shapes:
 
     def __init__(self, statement: Statement, tally: Tally) -> None:
         self.statement, self.tally = statement, tally
-        self.gauge = Gauge(chart_of(unroll(shape_statement(statement), {})), tally)
+        self.evaluator = Evaluator(region_of(unroll(shape_statement(statement), {})), tally)
         self.known: dict[tuple[Term, ...], Problem | None] = {}
 
     def __bool__(self) -> bool:
-        return bool(self.gauge.problem.keys)
+        return bool(self.evaluator.problem.keys)
 
     def shape(self, position: Position) -> Point | None:
-        if self.gauge.read(position).status == "outside" or (trail := self.gauge.survey(position)) is None:
+        if self.evaluator.evaluate(position).status == "outside" or (placed := self.evaluator.place(position)) is None:
             return None
-        if not all(abs(value) < 1e9 for _, value, _ in trail):
+        if not all(abs(value) < 1e9 for _, value, _ in placed):
             return None
-        return self.gauge.exact([s if isinstance(s, Term) else roundings(value, 9)[0] for s, value, _ in trail])
+        return self.evaluator.exact([s if isinstance(s, Term) else roundings(value, 9)[0] for s, value, _ in placed])
 
     def problem(self, shape: Point | None, limit: int) -> Problem | None:
         """None if the sums are too long to write out, or there is no such shape."""
@@ -102,7 +103,7 @@ class Shapes:
         return self.known[key]
 
     def small(self, number: int, limit: int = 600) -> Iterator[Problem]:
-        shapes = map(self.shape, simple_positions(self.gauge, Random(0), 8 * number))
+        shapes = map(self.shape, simple_positions(self.evaluator, Random(0), 8 * number))
         seen: set[Problem | None] = {None}
         empty = []  # examples and witnesses read better when no set is empty
         for shape in shapes:
@@ -119,36 +120,40 @@ class Shapes:
         return self.problem(self.shape([arb(math.log(size + 0.5)) for size in sizes]), limit)
 
 
-def try_simple(hunt: Hunt, gauge: Gauge, work: int) -> None:
-    for position in simple_positions(gauge, hunt.random, max(3, work // (2 * gauge.cost))):
-        if hunt.read(gauge, position).status != "outside" and not position:
-            hunt.confirm(gauge.problem.point(gauge.exact([])))  # the kernel tells closer constants apart
+def try_simple(search: PointSearch, evaluator: Evaluator, work: int) -> None:
+    for position in simple_positions(evaluator, search.random, max(3, work // (2 * evaluator.cost))):
+        if search.evaluate(evaluator, position).status != "outside" and not position:
+            search.confirm(evaluator.problem.point(evaluator.exact([])))  # the kernel tells closer constants apart
 
 
+@deep_recursion()
 def glance(statement: Statement, seed: int = 0) -> Point | None:
     """A plain point at which the statement is false or else undefined, if a few milliseconds find one."""
-    hunt = Hunt(statement, seed, math.inf)
-    with hunt.running():
-        shapes = Shapes(statement, hunt.tally)
+    search = PointSearch(statement, seed, math.inf)
+    with search.running():
+        shapes = Shapes(statement, search.tally)
         for problem in shapes.small(3):
-            try_simple(hunt, Gauge(chart_of(problem), hunt.tally), 1500 if shapes else 4000)
-    return hunt.point
+            try_simple(search, Evaluator(region_of(problem), search.tally), 1500 if shapes else 4000)
+    return search.point
 
 
+@deep_recursion()
 def find_example(statement: Statement, seed: int = 0) -> Point | None:
     """A plain point that meets the conditions, and at which the kernel can decide the claim."""
-    hunt = Hunt(statement, seed, math.inf, example=True)
-    with hunt.running():
-        shapes, gauges = Shapes(statement, hunt.tally), []
+    search = PointSearch(statement, seed, math.inf, example=True)
+    with search.running():
+        shapes, evaluators = Shapes(statement, search.tally), []
         for problem in shapes.small(8, limit=5000):
-            for chart in charts_of(problem):
-                gauges.append(Gauge(chart, hunt.tally))
-                try_simple(hunt, gauges[-1], 3000 if shapes else 15_000)
-        limit = hunt.tally.work + 150_000
-        for turn, gauge in enumerate(gauge for _ in range(12) for gauge in gauges if gauge.chart.axes):
-            if hunt.tally.work < limit:
-                starts = [random_position(gauge.chart, hunt.random) for _ in range(1 + 2000 // gauge.cost)]
+            for region in regions_of(problem):
+                evaluators.append(Evaluator(region, search.tally))
+                try_simple(search, evaluators[-1], 3000 if shapes else 15_000)
+        limit = search.tally.work + 150_000
+        for turn, evaluator in enumerate(
+            evaluator for _ in range(12) for evaluator in evaluators if evaluator.region.axes
+        ):
+            if search.tally.work < limit:
+                starts = [random_position(evaluator.region, search.random) for _ in range(1 + 2000 // evaluator.cost)]
                 for start in starts:
-                    hunt.read(gauge, start)
-                hunt.enter(gauge, [arb(0)] * len(starts[0]) if turn < len(gauges) else starts[0], 15_000)
-    return hunt.point
+                    search.evaluate(evaluator, start)
+                search.enter(evaluator, [arb(0)] * len(starts[0]) if turn < len(evaluators) else starts[0], 15_000)
+    return search.point

@@ -8,10 +8,11 @@ from itertools import islice
 from flint import arb, ctx
 
 from proofcheck.kernel.language.terms import Term, rational
-from proofcheck.numeric.evaluator import Coordinate, Gauge, Interval, Position
-from proofcheck.numeric.numbers import SIMPLE, approximations, length
-from proofcheck.numeric.regions import Axis
 from proofcheck.numeric.with_arb import fraction
+from proofcheck.sampling.coordinates import Interval, Position, replaced
+from proofcheck.sampling.evaluator import Evaluator
+from proofcheck.sampling.numbers import SIMPLE, approximations, length
+from proofcheck.sampling.regions import Axis
 
 Test = Callable[[Position], bool]
 _SIMPLE = [(rational(number), arb(number)) for number in SIMPLE]
@@ -32,19 +33,15 @@ def simple_values(axis: Axis, interval: Interval) -> list[Term]:
     ]
 
 
-def replaced(position: Position, index: int, coordinate: Coordinate) -> Position:
-    return [*position[:index], coordinate, *position[index + 1 :]]
-
-
-def simplest(gauge: Gauge, position: Position, test: Test) -> list[Term] | None:
+def simplest(evaluator: Evaluator, position: Position, test: Test) -> list[Term] | None:
     """Fix each variable in turn at the shortest value that passes the test. The later ones follow their bounds."""
-    with ctx.workprec(gauge.top(position)):
+    with ctx.workprec(evaluator.most_bits(position)):
         position = _rescaled(position, test)
     for index in range(len(position)):
         position = _moderated(position, index, test)
     for _ in range(2 if 1 < len(position) <= 8 else 1):  # a short value for a later variable may free an earlier one
         for index, old in enumerate(position):
-            options = _options(gauge, position, index)
+            options = _options(evaluator, position, index)
             if isinstance(old, Term):
                 options = (option for option in islice(options, 60) if length(option) < length(old))
             chosen = next((option for option in options if test(replaced(position, index, option))), old)
@@ -72,14 +69,14 @@ def _moderated(position: Position, index: int, test: Test) -> Position:
     return replaced(position, index, far)
 
 
-def _options(gauge: Gauge, position: Position, index: int) -> Iterator[Term]:
-    if (trail := gauge.survey(position)) is None:
+def _options(evaluator: Evaluator, position: Position, index: int) -> Iterator[Term]:
+    if (placed := evaluator.place(position)) is None:
         return
-    (_, value, interval), axis, ends = trail[index], gauge.chart.axes[index], gauge.ends(index, position)
+    (_, value, interval), axis, ends = placed[index], evaluator.region.axes[index], evaluator.ends(index, position)
     yield from simple_values(axis, interval)[: 24 if len(position) <= 8 else 5]
     yield from (end for end in ends if length(end) < 8)
     waiting = {end: min(length(end), 24) for end in ends}
-    for digits, batch in approximations(value, ends, gauge.top(position), axis.integer):
+    for digits, batch in approximations(value, ends, evaluator.most_bits(position), axis.integer):
         waiting |= {term: length(term) for term in batch}
         for term in sorted(waiting, key=waiting.__getitem__):  # a long term waits until decimals are as long
             if waiting[term] <= digits + 5:

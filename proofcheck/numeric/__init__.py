@@ -1,1 +1,1 @@
-"""Evaluating terms at points, and reaching the points that meet some conditions. Nothing here is trusted."""
+"""The values of terms in Arb, NumPy and mpmath, by one driver. Nothing here is trusted."""

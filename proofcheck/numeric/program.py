@@ -1,15 +1,14 @@
-"""Terms as straight-line programs, which any table of arithmetic can run."""
+"""Terms as straight-line programs, for evaluating them many times in one arithmetic."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial, reduce
+from collections.abc import Callable, Iterable
 from typing import Any
 
-from proofcheck.kernel.language.functions import DEFINITIONS
-from proofcheck.kernel.language.terms import Term, fold
+from proofcheck.kernel.language.terms import Term
 
-Table = Mapping[str, Callable[..., Any]]
+from .driver import Arithmetic, Driver
+
 Step = tuple[Callable[..., Any], int, int, int]  # a function, its two arguments' registers (-1 for none), its result's
 
 
@@ -21,41 +20,37 @@ def run(steps: Iterable[Step], registers: list[Any]) -> None:
             registers[result] = function(registers[a]) if a >= 0 else function()
 
 
-class Program:
-    """Each distinct subterm has one register. Subterms without variables are computed once for each precision."""
+class Program(Driver[int]):
+    """The value of a subterm is its register. Subterms without variables are computed once for each precision."""
 
-    def __init__(self, table: Table) -> None:
-        self.table, self.size = table, 0
-        self.slots: dict[Term, int] = {}
+    def __init__(self, arithmetic: Arithmetic) -> None:
+        super().__init__(arithmetic)
+        self.size = 0  # the number of registers
+        self._steps: list[Step] = []
         self._constants: list[Step] = []
         self._loaded: dict[int, list[Any]] = {}
 
+    def new_variable(self, term: Term) -> int:
+        self.size += 1
+        return self.size - 1
+
+    def apply(self, term: Term, function: Callable[..., Any], *args: int) -> int:
+        a, b, *_ = *args, -1, -1
+        (self._steps if term.free else self._constants).append((function, a, b, self.size))
+        self.size += 1
+        return self.size - 1
+
     def compile(self, terms: Iterable[Term], optional: bool = False) -> tuple[list[Step], list[int]]:
         """The steps not yet taken, and the terms' registers. No later piece relies on an optional one."""
-        steps: list[Step] = []
-        slots = dict(self.slots) if optional else self.slots
-
-        def emit(closed: bool, function: Callable[..., Any], a: int = -1, b: int = -1) -> int:
-            (self._constants if closed else steps).append((function, a, b, self.size))
-            self.size += 1
-            return self.size - 1
-
-        def visit(term: Term, args: list[int]) -> int:
-            if term.op == "variable":
-                self.size += 1
-                return self.size - 1
-            if term.op == "number":
-                return emit(True, partial(self.table["number"], term.label))
-            if term.op not in self.table:
-                return fold(DEFINITIONS[term.op](*term.args), visit, slots)
-            step = partial(emit, not term.free, self.table[term.op])
-            return reduce(step, args) if len(args) > 1 else step(*args)
-
+        known = dict(self.known) if optional else self.known
+        self._steps = []
         self._loaded.clear()
-        return steps, [fold(term, visit, slots) for term in terms]
+        slots = [self(term) for term in terms]
+        self.known = known
+        return self._steps, slots
 
     def registers(self, precision: int) -> list[Any]:
-        """Fresh registers with the constants in place. The table must already be working at that precision."""
+        """Fresh registers with the constants in place. The arithmetic must already be working at that precision."""
         if precision not in self._loaded:
             self._loaded[precision] = [None] * self.size
             run(self._constants, self._loaded[precision])

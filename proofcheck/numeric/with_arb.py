@@ -3,26 +3,27 @@
 import operator
 from functools import lru_cache
 
-from flint import acb, arb, ctx, fmpq
+from flint import arb, ctx, fmpq
 
 from proofcheck.kernel.algebra.intervals import erfc
-from proofcheck.kernel.language.terms import Term, fold
+from proofcheck.kernel.language.terms import Term
 
-from .program import Table
+from .driver import Arithmetic, Driver
 
-NAN, NOUGHT, UNIT = arb("nan"), arb(0), arb(1)
+NAN, ZERO_BALL, ONE_BALL = arb("nan"), arb(0), arb(1)
 
 
 def _power(x: arb, y: arb) -> arb:
     if not (x.is_finite() and y.is_finite()):
         return NAN
-    if x > 0 or x < 0 and y.is_integer():
+    if x > ZERO_BALL or y.is_zero():
         return x**y
-    if y.is_integer() and y >= 0:
-        return x**y if y.is_zero() or x.is_zero() else arb(0, x.abs_upper() ** y)
-    if x < 0 and (whole := y.unique_fmpz() if abs(y) < 2**64 else None) is not None:
-        return x**whole
-    return NAN if x < 0 or not y > 0 else x if x.is_zero() else arb(0, x.abs_upper() ** y)
+    if x < ZERO_BALL:  # the exponent must be an integer, but for rounding
+        whole = y if y.is_integer() else y.unique_fmpz() if abs(y) < 2**64 else None
+        return NAN if whole is None else x**whole
+    if not y > ZERO_BALL:
+        return NAN
+    return x if x.is_zero() else arb(0, x.abs_upper() ** y)  # x is 0, but for rounding
 
 
 def _sqrt(x: arb) -> arb:
@@ -35,20 +36,30 @@ def _rel_entr(a: arb, b: arb) -> arb:
     if a < 0 or b < 0 or not (a + b).is_finite():
         return NAN
     if a.is_zero():
-        return NOUGHT
+        return ZERO_BALL
     tiny = a.abs_upper()  # a is 0 but for rounding
     return arb(0, (tiny * (abs((tiny / b).log()) + 1)).upper())
 
 
 def _binomial(n: arb, k: arb) -> arb:
-    if k < 0 and k.is_integer() and n.is_finite():
-        return NOUGHT
+    if n < 0 and k >= 0 and k.is_integer():  # negate each factor of the falling factorial, away from gamma's poles
+        return (-ONE_BALL) ** k * (k - n).gamma() * (k + 1).rgamma() * (-n).rgamma()
     return (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma()
 
 
+def _polygamma(order: arb, x: arb) -> arb:
+    if not (x > 0 and order >= 0):
+        return NAN
+    return x.digamma() if order.is_zero() else (-ONE_BALL) ** (order + 1) * (order + 1).gamma() * (order + 1).zeta(x)
+
+
+# The entries for defined functions are shortcuts: they are quicker than the definitions, or lose fewer digits.
 _METHODS = "exp floor ceil sin cos tan asin acos atan sinh cosh tanh asinh atanh erf gamma min max"
-BALLS: Table = {name: getattr(arb, name) for name in _METHODS.split()} | {
+ARB: Arithmetic = {name: getattr(arb, name) for name in _METHODS.split()} | {
     "number": arb,
+    "nan": lambda: NAN,
+    "if_positive": lambda value, test: value if test > 0 else NAN,
+    "if_non_negative": lambda value, test: NAN if test < 0 or not test.is_finite() else value,
     "pi": arb.pi,
     "e": arb.const_e,
     "add": operator.add,
@@ -65,26 +76,18 @@ BALLS: Table = {name: getattr(arb, name) for name in _METHODS.split()} | {
     "factorial": lambda x: (x + 1).gamma(),
     "binomial": _binomial,
     "lngamma": lambda x: x.lgamma() if x > 0 else NAN,
-    "polygamma": lambda order, x: acb(x).polygamma(order).real if x > 0 and order >= 0 else NAN,
+    "polygamma": _polygamma,
     "rel_entr": _rel_entr,
     "kl": lambda p, q: _rel_entr(p, q) + _rel_entr(1 - p, 1 - q) if 0 < q < 1 else NAN,
-    "h": lambda p: -_rel_entr(p, UNIT) - _rel_entr(1 - p, UNIT),
+    "h": lambda p: -_rel_entr(p, ONE_BALL) - _rel_entr(1 - p, ONE_BALL),
 }
-
-
-def _visit(term: Term, args: list[arb]) -> arb:
-    if term.op == "number":
-        return arb(term.label)
-    while len(args) > 2:
-        args = [BALLS[term.op](*args[:2]), *args[2:]]
-    return BALLS[term.op](*args)
 
 
 @lru_cache(maxsize=1 << 12)
 def constant(term: Term, bits: int = 256) -> arb:
     """The value of a term without variables."""
     with ctx.workprec(bits):
-        return fold(term, _visit)
+        return Driver(ARB)(term)
 
 
 def magnitude(x: arb) -> int:

@@ -3,90 +3,51 @@
 from __future__ import annotations
 
 import math
-import operator
 import random
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, lru_cache
 from statistics import NormalDist
 
 from flint import arb
 
-from proofcheck.kernel.algebra import intervals
 from proofcheck.kernel.algebra.context import Bound, context_of
 from proofcheck.kernel.algebra.polynomials import Atom, Poly, power_term
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NEGATIVE, NULL, POSITIVE, difference
-from proofcheck.kernel.language.functions import DEFINITIONS, literal
 from proofcheck.kernel.language.terms import Term, variable
+from proofcheck.numeric.driver import Driver
+from proofcheck.numeric.with_arb import ARB, ZERO_BALL
 
 BITS = 256
 COUNT = 48
-NAN, NIL = arb.nan(), arb(0)
 Column = list[arb]
 Seed = tuple[float, ...]  # one real for each variable, which says where it lies between its bounds
 
 
-def _root(x: arb) -> arb:
-    return x.sqrt() if x > 0 or x < 0 or not x.is_finite() else x.abs_upper().sqrt() * arb(0, 1)
-
-
-def _power(x: arb, y: arb) -> arb:
-    return x**y if x > 0 or x < 0 or not (y > 0 and x.is_finite()) else x.abs_upper() ** y * arb(0, 1)
-
-
-def _rel_entr(a: arb, b: arb) -> arb:
-    return NIL if a.is_zero() and b >= 0 else a * (a.log() - b.log())
-
-
-def _polygamma(order: arb, x: arb) -> arb:
-    n = int(order.unique_fmpz())
-    return x.digamma() if n == 0 else (order + 1).zeta(x) * ((-1) ** (n + 1) * math.factorial(n))
-
-
-_POINTWISE: dict[str, Callable[..., arb]] = {
-    **{op: getattr(operator, op) for op in ("add", "sub", "mul", "neg", "abs")},
-    **{op: getattr(arb, op) for op in ("exp", "sin", "cos", "asin", "atan", "floor", "gamma")},
-    "div": operator.truediv,
-    "pow": _power,
-    "sqrt": _root,
-    "ln": arb.log,
-    "lngamma": arb.lgamma,
-    "erfc": intervals.erfc,
-    "polygamma": _polygamma,
-    "min": lambda *xs: reduce(arb.min, xs),
-    "max": lambda *xs: reduce(arb.max, xs),
-    "rel_entr": _rel_entr,
-    "kl": lambda p, q: _rel_entr(p, q) + _rel_entr(1 - p, 1 - q) if 0 < q < 1 else NAN,
-    "binomial": lambda n, k: (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma(),
-}
-
-
-class Table:
+class Table(Driver[Column]):
     """The values of terms at a list of points. A value that is not finite stands for "unknown"."""
 
     def __init__(self, columns: dict[Term, Column], size: int) -> None:
-        self.columns, self.size = columns, size
+        super().__init__(ARB, columns)
+        self.size = size
         self._seen: dict[Term | Poly, int | None] = {}
 
-    def __call__(self, term: Term) -> Column:
-        if (column := self.columns.get(term)) is None:
-            column = self.columns[term] = self._compute(term)
-        return column
+    @property
+    def columns(self) -> dict[Term, Column]:
+        return self.known
 
-    def _compute(self, term: Term) -> Column:
-        op, args = term.op, term.args
-        if op in ("number", "pi"):
-            return [arb(term.label) if op == "number" else arb.pi()] * self.size
-        if op == "variable":  # one that no hypothesis mentions
-            return [_place(z, None, None, 0) for z in (_draws(term.label, 0) * 9)[: self.size]]
-        if op == "pow" and (power := literal(args[1])) is not None and power.q == 1 and 0 < power < 1 << 20:
-            n = int(power)
-            return [x**n if x > 0 or x < 0 else x * x.abs_upper() ** (n - 1) for x in self(args[0])]
-        if op in _POINTWISE:
-            if not term.free:
-                return [_POINTWISE[op](*(self(arg)[0] for arg in args))] * self.size if self.size else []
-            return list(map(_POINTWISE[op], *map(self, args)))
-        return self(DEFINITIONS[op](*args)) if op in DEFINITIONS else [NAN] * self.size
+    @columns.setter
+    def columns(self, columns: dict[Term, Column]) -> None:
+        self.known = columns
+
+    def apply(self, term: Term, function: Callable[..., arb], *args: Column) -> Column:
+        if term.free and args:
+            return list(map(function, *args))
+        return [function(*(column[0] for column in args))] * self.size if self.size else []
+
+    def new_variable(self, term: Term) -> Column:
+        """One that no hypothesis mentions."""
+        return [_place(z, None, None, 0) for z in (_draws(term.name, 0) * 9)[: self.size]]
 
     def values(self, value: Term | Poly) -> Iterable[arb]:
         """A polynomial's values come one point at a time, since a few are often enough."""
@@ -94,7 +55,9 @@ class Table:
             return self(value)
         powers, terms = _recipe(value)
         rows = zip(*map(self, powers)) if powers else [()] * self.size
-        return (sum([math.prod(map(row.__getitem__, places), start=c) for c, places in terms], NIL) for row in rows)
+        return (
+            sum([math.prod(map(row.__getitem__, places), start=c) for c, places in terms], ZERO_BALL) for row in rows
+        )
 
     def sign(self, value: Term | Poly, first: bool = False) -> int | None:
         if value not in self._seen:
@@ -206,9 +169,7 @@ class Samples(Table):
         ]
 
     def _gather(self) -> tuple[Table, list[int]]:
-        equation = next(
-            (link for link in self.links if link.label == ("==",) and link.args[0] is not link.args[1]), None
-        )
+        equation = next((link for link in self.links if link.signs == ("==",) and link.left is not link.right), None)
         good: list[Seed] = []
         bad: list[Seed] = []
         for batch in range(6):

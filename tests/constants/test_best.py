@@ -1,4 +1,4 @@
-"""`best`: where the edge is, what is certified about it, and what is said when there is none."""
+"""`best`: where the threshold is, what is certified about it, and what is said when there is none."""
 
 import json
 
@@ -6,7 +6,7 @@ import pytest
 from flint import arb
 
 import proofcheck
-from proofcheck.constants.threshold import Scout, at_value
+from proofcheck.constants.threshold import ThresholdSearch, at_value
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.points import judge
 from proofcheck.numeric.with_arb import constant
@@ -25,12 +25,12 @@ def best(text, **options):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_the_edge_is_located(case):
     statement = read_statement(case["statement"])
-    (edge,) = Scout(statement, "C", 0, SECONDS).survey().edges
-    assert edge.settled and edge.side == {"min": 1, "max": -1}[case["direction"]]
-    assert abs(arb(edge.value) - constant(read_term(case["value"]))) < 1e-14
-    assert judge(at_value(statement, "C", edge.fails_at), edge.witness).outcome == "violated"
-    assert list(map(show, edge.closed_forms)) == ([case["closed_form"]] if "closed_form" in case else [])
-    assert (edge.tightness.kind == "limit") == (case["attained"] == "limit")
+    (threshold,) = ThresholdSearch(statement, "C", 0, SECONDS).run().thresholds
+    assert threshold.settled and threshold.side == {"min": 1, "max": -1}[case["direction"]]
+    assert abs(arb(threshold.value) - constant(read_term(case["value"]))) < 1e-14
+    assert judge(at_value(statement, "C", threshold.fails_at), threshold.witness).outcome == "violated"
+    assert list(map(show, threshold.closed_forms)) == ([case["closed_form"]] if "closed_form" in case else [])
+    assert (threshold.tightness.kind == "limit") == (case["attained"] == "limit")
 
 
 @pytest.mark.parametrize(
@@ -48,8 +48,8 @@ def test_the_edge_is_located(case):
     ],
 )
 def test_closed_forms(text, form):
-    (edge,) = Scout(read_statement(text), "C", 0, SECONDS).survey().edges
-    assert list(map(show, edge.closed_forms)) == [form]
+    (threshold,) = ThresholdSearch(read_statement(text), "C", 0, SECONDS).run().thresholds
+    assert list(map(show, threshold.closed_forms)) == [form]
 
 
 def test_both_sides_are_certified(tmp_path):
@@ -99,8 +99,12 @@ def test_a_valid_set_that_is_no_half_line(text, ends):
 
 
 def test_a_limit_over_sizes_is_not_mistaken_for_the_last_size_tried():
-    (edge,) = Scout(read_statement("sum(t in 1..T, 1/t^2) <= C for T integer, T >= 1"), "C", 0, SECONDS).survey().edges
-    assert not edge.settled and not edge.closed_forms
+    (threshold,) = (
+        ThresholdSearch(read_statement("sum(t in 1..T, 1/t^2) <= C for T integer, T >= 1"), "C", 0, SECONDS)
+        .run()
+        .thresholds
+    )
+    assert not threshold.settled and not threshold.closed_forms
 
 
 def test_the_command():

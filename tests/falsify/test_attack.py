@@ -8,7 +8,7 @@ import pytest
 
 from proofcheck.falsify import attack, find_example, glance
 from proofcheck.falsify.instances import Instances
-from proofcheck.falsify.search import Hunt
+from proofcheck.falsify.search import PointSearch
 from proofcheck.falsify.simple import Shapes
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.points import judge
@@ -47,7 +47,7 @@ def test_true_statements_have_examples():
 @pytest.mark.parametrize("case", TRUE[::12], ids=lambda case: case["id"])
 def test_a_true_statement_survives(case):
     found = attack(read_statement(case["statement"]), 0, SECONDS, thorough=True)
-    assert found.point is None and found.record["examples"] > 0
+    assert found.point is None and found.counts["examples"] > 0
 
 
 @pytest.mark.parametrize(
@@ -102,15 +102,15 @@ def test_a_suspect_is_followed():
 
 def test_hypothesis_finds_and_shrinks_an_instance():
     statement = read_statement(f"sum(i in 1..N, p[i]^2) >= 0.3 for {DISTRIBUTIONS}")
-    hunt = Hunt(statement, 0, SECONDS)
-    with hunt.running():
-        Instances(hunt, Shapes(statement, hunt.tally)).search(200, 0)
-    assert spelled(hunt.point) == {"N": "4"} | {f"{name}[{i}]": "1/4" for name in "pq" for i in range(1, 5)}
+    search = PointSearch(statement, 0, SECONDS)
+    with search.running():
+        Instances(search, Shapes(statement, search.tally)).run(200, 0)
+    assert spelled(search.point) == {"N": "4"} | {f"{name}[{i}]": "1/4" for name in "pq" for i in range(1, 5)}
 
 
-def test_the_clock_stops_an_attack_and_the_record_says_so():
+def test_the_clock_stops_an_attack_and_the_result_says_so():
     found = attack(read_statement("ln(x) <= x - 1 for x > 0"), 7, 0, thorough=True)
-    assert (found.point, found.record) == (None, {"seed": 7, "complete": False})
+    assert (found.point, found.complete) == (None, False)
 
 
 def fresh_process(code, folder, hash_seed="0"):

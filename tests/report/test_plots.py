@@ -5,7 +5,7 @@ import pytest
 
 from proofcheck import Claim
 from proofcheck.report.html.graph import WIDTH, drawings
-from proofcheck.report.html.plot_grid import Landscape
+from proofcheck.report.html.plot_grid import PlotGrid
 from proofcheck.report.html.plots import plots
 from proofcheck.report.html.svg import HEIGHT
 from proofcheck.report.html.svg import WIDTH as PLOT_WIDTH
@@ -15,8 +15,8 @@ from tests.report.proofs import checked
 
 def tight(text, *around):
     with np.errstate(all="ignore"):
-        land = Landscape(read_statement(text))
-        return land.tight(land.window(around), 61)
+        grid = PlotGrid(read_statement(text))
+        return grid.tight(grid.window(around), 61)
 
 
 def drawn(text):

@@ -11,13 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from proofcheck.kernel.evidence import Point
-from proofcheck.kernel.language.terms import Statement, links, substitute, variable
+from proofcheck.kernel.language.terms import Statement, is_scalar, links, substitute, variable
 from proofcheck.kernel.replay import goals_of
-from proofcheck.numeric.problem import fact_of, is_scalar, unroll
 from proofcheck.numeric.program import Program, run
-from proofcheck.numeric.regions import chart_of
 from proofcheck.numeric.with_arb import constant
-from proofcheck.numeric.with_numpy import FLOATS
+from proofcheck.numeric.with_numpy import NUMPY
+from proofcheck.sampling.facts import fact_of
+from proofcheck.sampling.problem import unroll
+from proofcheck.sampling.regions import region_of
 
 from .svg import Array, Axis
 
@@ -29,36 +30,36 @@ _TESTS = {
 }
 
 
-class Reading(NamedTuple):
+class Values(NamedTuple):
     """NaN wherever the conditions fail or there is no value."""
 
     sides: list[Array]
     slack: Array  # of the tightest link; negative where the claim fails
 
 
-class Landscape:
+class PlotGrid:
     def __init__(self, statement: Statement) -> None:
         """The statement has no sums. A variable that an equation determines is eliminated."""
         problem = unroll(statement, {})
-        chart = chart_of(problem, branch=0)
+        region = region_of(problem, branch=0)
         self.statement, self.integers = statement, problem.integers
-        own = all(value.free <= statement.free for _, value in chart.formulas)  # a chart may bring in new variables
-        self.formulas = dict(chart.formulas) if own else {}
+        own = all(value.free <= statement.free for _, value in region.formulas)  # a region may bring in new variables
+        self.formulas = dict(region.formulas) if own else {}
         self.names = [name for name in problem.keys if name not in self.formulas]
-        self.links, self.conditions = list(map(fact_of, links(statement.claim))), chart.conditions
-        terms = [*statement.claim.args, *(fact.gap for fact in (*self.links, *self.conditions))]
-        self.program = Program(FLOATS)
+        self.links, self.conditions = list(map(fact_of, links(statement.claim))), region.conditions
+        terms = [*statement.claim.sides, *(fact.gap for fact in (*self.links, *self.conditions))]
+        self.program = Program(NUMPY)
         self.slots = self.program.compile(map(variable, self.names))[1]
         self.steps, self.results = self.program.compile(substitute(term, self.formulas) for term in terms)
 
-    def read(self, *coordinates: Array) -> Reading:
+    def values(self, *coordinates: Array) -> Values:
         shape = np.broadcast_shapes(*map(np.shape, coordinates))
         registers = self.program.registers(53)
         for slot, values in zip(self.slots, coordinates):
             registers[slot] = np.broadcast_to(values, shape), np.float64(0)
         run(self.steps, registers)
         found = iter(registers[slot] for slot in self.results)
-        sides = [next(found)[0] for _ in self.statement.claim.args]
+        sides = [next(found)[0] for _ in self.statement.claim.sides]
         gaps = [(link.sign, gap, error) for link, (gap, error) in zip(self.links, found)]
         inside = reduce(
             np.logical_and, (_TESTS[fact.sign](*next(found)) for fact in self.conditions), np.ones(shape, bool)
@@ -73,7 +74,7 @@ class Landscape:
         def masked(values: Array) -> Array:
             return np.where(inside & np.isfinite(values), values, np.nan)
 
-        return Reading(list(map(masked, sides)), masked(slack))
+        return Values(list(map(masked, sides)), masked(slack))
 
     def place(self, point: Point) -> list[float]:
         return [float(constant(point[name])) for name in self.names]
@@ -86,7 +87,7 @@ class Landscape:
             axes = [self._axis(name, low, high, at, span) for name, (low, high), at in zip(self.names, ranges, around)]
             if all(1e-12 * abs(axis.high) < axis.high - axis.low < 1e300 for axis in axes):
                 grids = np.meshgrid(*(axis.grid(41) for axis in axes))
-                inside = np.isfinite(self.read(*grids).sides[0])
+                inside = np.isfinite(self.values(*grids).sides[0])
                 if inside.mean() > 0.06:
                     return [_cropped(axis, grid[inside], at) for axis, grid, at in zip(axes, grids, around)]
         return None
@@ -108,13 +109,13 @@ class Landscape:
     def tight(self, axes: Sequence[Axis], count: int) -> list[Array]:
         """The coordinates of points where the slack is 0: its dips along each line of a grid, followed down."""
         grids = np.meshgrid(*(axis.grid(count) for axis in axes), indexing="ij")
-        slack = self.read(*grids).slack
+        slack = self.values(*grids).slack
         tolerance = 1e-13 * np.nanmedian(abs(slack))
         found = [[grid[slack == 0] for grid in grids]]
         for dip in self._dips(axes, grids, np.nan_to_num(slack, nan=np.inf)):
-            low = self.read(*dip).slack <= tolerance
+            low = self.values(*dip).slack <= tolerance
             at = [values[low] for values in dip]
-            kept = np.isfinite(self.read(*(np.round(values, 9) for values in at)).slack)  # not an open end
+            kept = np.isfinite(self.values(*(np.round(values, 9) for values in at)).slack)  # not an open end
             found.append([values[kept] for values in at])
         return [np.concatenate(values) for values in zip(*found)]
 
@@ -128,7 +129,7 @@ class Landscape:
             reach = (places[along][2:] - places[along][1:-1])[dips][:, None]
             for _ in range(11):
                 tries = at[along] + reach * np.linspace(-1, 1, 33)
-                around = self.read(*at[:along], tries, *at[along + 1 :]).slack
+                around = self.values(*at[:along], tries, *at[along + 1 :]).slack
                 at[along] = np.take_along_axis(tries, np.nan_to_num(around, nan=np.inf).argmin(1)[:, None], 1)
                 reach = reach / 16
             yield [values[:, 0] for values in at]
@@ -149,4 +150,4 @@ def _plain(end: float) -> float:
 
 def can_draw(statement: Statement) -> bool:
     terms = (statement.claim, *statement.conditions)
-    return 0 < len(statement.free) <= 4 and sum(term.size for term in terms) < 2000 and all(map(is_scalar, terms))
+    return 0 < len(statement.free) <= 4 and sum(term.size for term in terms) < 2000 and is_scalar(*terms)

@@ -14,10 +14,10 @@ from markupsafe import Markup
 from proofcheck.claims.result import Result
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
-from proofcheck.kernel.language.terms import relation, variable
+from proofcheck.kernel.language.terms import deep_recursion, relation, variable
 from proofcheck.report.prose import Sentence, listed, say
 
-from .plot_grid import Landscape, can_draw
+from .plot_grid import PlotGrid, can_draw
 from .svg import Array, Axis, Canvas, key, number
 
 _LINE, _PLANE = 401, 61  # points along an axis
@@ -31,6 +31,7 @@ class Plot(NamedTuple):
     key: Markup
 
 
+@deep_recursion()
 def plots(result: Result) -> list[Plot]:
     """None for a claim with sums, with more than two free variables, or beyond the range of floats."""
     statement, point = result.statement, result.evidence.point
@@ -38,40 +39,42 @@ def plots(result: Result) -> list[Plot]:
         return []
     quiet = warnings.catch_warnings(action="ignore", category=RuntimeWarning)
     with np.errstate(all="ignore"), quiet, suppress(Rejected, OverflowError):
-        return _plots(Landscape(statement), result.verdict, point if point and statement.free <= point.keys() else None)
+        return _plots(PlotGrid(statement), result.verdict, point if point and statement.free <= point.keys() else None)
     return []
 
 
-def _plots(land: Landscape, verdict: str, point: Point | None) -> list[Plot]:
-    at = land.place(point) if point else [0.0] * len(land.names)
-    axes = land.window(at) if len(land.names) in (1, 2) else None
+def _plots(claim: PlotGrid, verdict: str, point: Point | None) -> list[Plot]:
+    at = claim.place(point) if point else [0.0] * len(claim.names)
+    axes = claim.window(at) if len(claim.names) in (1, 2) else None
     if axes is None:
         return []
     draw = _curves if len(axes) == 1 else _slices if any(axis.whole for axis in axes) else _map
-    drawn = draw(land, axes, verdict, at)
-    solved = listed(relation(variable(name), "==", value) for name, value in land.formulas.items())
+    drawn = draw(claim, axes, verdict, at)
+    solved = listed(relation(variable(name), "==", value) for name, value in claim.formulas.items())
     return [plot._replace(caption=plot.caption + say(", with {}", solved)) for plot in drawn] if solved else drawn
 
 
-def _can_be_tight(land: Landscape, verdict: str) -> bool:
-    return verdict != "refuted" and any(link.sign == ">=" for link in land.links)
+def _can_be_tight(claim: PlotGrid, verdict: str) -> bool:
+    return verdict != "refuted" and any(link.sign == ">=" for link in claim.links)
 
 
-def _is_identity(land: Landscape, verdict: str) -> bool:
-    return verdict == "proved" and all(link.sign == "==" for link in land.links)
+def _is_identity(claim: PlotGrid, verdict: str) -> bool:
+    return verdict == "proved" and all(link.sign == "==" for link in claim.links)
 
 
-def _curves(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[float]) -> list[Plot]:
+def _curves(claim: PlotGrid, axes: Sequence[Axis], verdict: str, at: Sequence[float]) -> list[Plot]:
     (axis,) = axes
     x = axis.grid(min(_LINE, 60) if axis.whole else _LINE)
-    reading, marked = land.read(x), land.read(np.array(at))
-    (tight,) = land.tight(axes, _LINE) if _can_be_tight(land, verdict) else [x[:0]]
+    evaluated, marked = claim.values(x), claim.values(np.array(at))
+    (tight,) = claim.tight(axes, _LINE) if _can_be_tight(claim, verdict) else [x[:0]]
     words = (
-        ["left side", "right side"] if len(reading.sides) == 2 else [f"term {k + 1}" for k in range(len(reading.sides))]
+        ["left side", "right side"]
+        if len(evaluated.sides) == 2
+        else [f"term {k + 1}" for k in range(len(evaluated.sides))]
     )
-    panels = [("Both sides" if len(words) == 2 else "The terms of the chain", reading.sides, marked.sides, words)]
-    if not _is_identity(land, verdict):
-        panels.append(("The slack", [reading.slack], [marked.slack], []))
+    panels = [("Both sides" if len(words) == 2 else "The terms of the chain", evaluated.sides, marked.sides, words)]
+    if not _is_identity(claim, verdict):
+        panels.append(("The slack", [evaluated.slack], [marked.slack], []))
     drawn = []
     for title, curves, heights, names in panels:
         values = np.concatenate([*curves, [] if names else [0]])
@@ -83,7 +86,7 @@ def _curves(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[fl
             style = f"curve{k % 4}" if names else "slack"
             canvas.dots(x, y, f"small {style}") if axis.whole else canvas.curve(x, y, style)
         if len(tight):
-            canvas.dots(tight, _meeting(land.read(tight).sides) if names else 0 * tight, "tight", apart=9)
+            canvas.dots(tight, _meeting(claim.values(tight).sides) if names else 0 * tight, "tight", apart=9)
             entries.append(("dot tight", "tight"))
         if verdict in _FAILURES:
             height = next((float(h[0]) for h in heights if np.isfinite(h[0])), canvas.up.low)
@@ -99,15 +102,15 @@ def _meeting(sides: Sequence[Array]) -> Array:
     return np.take_along_axis(stacked, abs(np.diff(stacked, axis=0)).argmin(0)[None], 0)[0]
 
 
-def _slices(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[float]) -> list[Plot]:
+def _slices(claim: PlotGrid, axes: Sequence[Axis], verdict: str, at: Sequence[float]) -> list[Plot]:
     """A curve for each of a few values of an integer."""
     fixed = 0 if axes[0].whole else 1
-    axis, name, identity = axes[1 - fixed], axes[fixed].label, _is_identity(land, verdict)
+    axis, name, identity = axes[1 - fixed], axes[fixed].label, _is_identity(claim, verdict)
     x, values = axis.grid(60 if axis.whole else _LINE), axes[fixed].grid(_LINE)
 
     def heights(value: float, x: Array) -> Array:
-        reading = land.read(*((value, x) if fixed == 0 else (x, value)))
-        return reading.sides[0] if identity else reading.slack
+        evaluated = claim.values(*((value, x) if fixed == 0 else (x, value)))
+        return evaluated.sides[0] if identity else evaluated.slack
 
     values = [value for value in values if np.isfinite(heights(value, x)).any()]
     if not values:
@@ -120,7 +123,7 @@ def _slices(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[fl
     for k, (value, y) in enumerate(curves.items()):
         canvas.dots(x, y, f"small curve{k}") if axis.whole else canvas.curve(x, y, f"curve{k}")
         entries.append((f"{'dot ' * axis.whole}curve{k}", f"{name} = {number(value)}"))
-    tight = land.tight(axes, _PLANE) if _can_be_tight(land, verdict) else [x[:0], x[:0]]
+    tight = claim.tight(axes, _PLANE) if _can_be_tight(claim, verdict) else [x[:0], x[:0]]
     if len(places := tight[1 - fixed][np.isin(tight[fixed], list(curves))]):
         canvas.dots(places, 0 * places, "tight", apart=9)
         entries.append(("dot tight", "tight"))
@@ -131,11 +134,11 @@ def _slices(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[fl
     return [Plot(canvas.svg(title), [title], key(entries))]
 
 
-def _map(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[float]) -> list[Plot]:
+def _map(claim: PlotGrid, axes: Sequence[Axis], verdict: str, at: Sequence[float]) -> list[Plot]:
     x, y = (axis.grid(_PLANE) for axis in axes)
-    reading = land.read(*np.meshgrid(_inward(x), _inward(y)))
-    identity = _is_identity(land, verdict)
-    heights = reading.sides[0] if identity else reading.slack
+    evaluated = claim.values(*np.meshgrid(_inward(x), _inward(y)))
+    identity = _is_identity(claim, verdict)
+    heights = evaluated.sides[0] if identity else evaluated.slack
     if not np.isfinite(heights).any():
         return []
     contours, canvas = (
@@ -157,7 +160,7 @@ def _map(land: Landscape, axes: Sequence[Axis], verdict: str, at: Sequence[float
     if not identity and verdict != "proved" and (heights < 0).any():
         fill(-np.inf, -1e-300, "fails")
         entries.append(("fails", "< 0"))
-    if _can_be_tight(land, verdict) and len((tight := land.tight(axes, _PLANE))[0]):
+    if _can_be_tight(claim, verdict) and len((tight := claim.tight(axes, _PLANE))[0]):
         canvas.dots(tight[0], tight[1], "tight", apart=8)
         entries.append(("dot tight", "tight"))
     if verdict in _FAILURES:

@@ -13,9 +13,8 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.functions import literal, ln
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import ONE, PI, TWO, ZERO, E, Term, call, rational
+from proofcheck.numeric.with_arb import constant, fraction, magnitude
 from proofcheck.symbolic.algebra import build, tidy
-
-from .with_arb import constant, fraction, magnitude
 
 _PLAINEST_FIRST = "1 0 1/2 2 -1 1/4 3 3/4 -1/2 1/3 -2 4 1/10 3/2 10 9/10 2/3 5 -3 100 1/100"
 SIMPLE = [fmpq(text) for text in _PLAINEST_FIRST.split()]
@@ -144,7 +143,7 @@ def _linear(a: fmpz, b: fmpz, base: Term) -> Term:
 
 
 def _times(ratio: fmpq, base: Term) -> Term:
-    top, bottom = (ONE, base.args[1]) if base.op == "div" else (base, ONE)
+    top, bottom = (ONE, base.right) if base.op == "div" else (base, ONE)
     return build("div", build("mul", rational(ratio.p), top), build("mul", rational(ratio.q), bottom))
 
 

@@ -9,9 +9,9 @@ import pytest
 from proofcheck.falsify.screen import Screen
 from proofcheck.falsify.simple import random_position
 from proofcheck.kernel.language.terms import ONE, rational
-from proofcheck.numeric.evaluator import Gauge, Tally
-from proofcheck.numeric.problem import unroll
-from proofcheck.numeric.regions import chart_of
+from proofcheck.sampling.evaluator import Evaluator, Tally
+from proofcheck.sampling.problem import unroll
+from proofcheck.sampling.regions import region_of
 from proofcheck.syntax import read_statement
 
 REGIONS = [
@@ -31,17 +31,17 @@ REGIONS = [
 
 @pytest.mark.parametrize("region", REGIONS)
 def test_most_samples_meet_the_conditions(region):
-    chart = chart_of(unroll(read_statement(f"1 > 0 for {region}"), {"K": rational(4)}))
-    gauge, random = Gauge(chart, Tally(math.inf)), Random(0)
-    statuses = [gauge.read(random_position(chart, random, 1.5)).status for _ in range(100)]
+    region = region_of(unroll(read_statement(f"1 > 0 for {region}"), {"K": rational(4)}))
+    evaluator, random = Evaluator(region, Tally(math.inf)), Random(0)
+    statuses = [evaluator.evaluate(random_position(region, random, 1.5)).status for _ in range(100)]
     assert statuses.count("holds") >= 70
-    _, slacks, _ = Screen(chart, [ONE], 0).sample(1000)
+    _, slacks, _ = Screen(region, [ONE], 0).sample(1000)
     assert np.isfinite(slacks).mean() > 0.4
 
 
 def test_an_exact_position_can_be_loosened_without_moving():
-    chart = chart_of(unroll(read_statement("x + y + z + n > 0 for 1 < x < 9, y < x, n integer, n >= 3"), {}))
-    gauge, values = Gauge(chart, Tally(math.inf)), {"x": 2, "y": -7, "z": -5, "n": 41}
-    loose = gauge.loosened(gauge.position_of({name: rational(value) for name, value in values.items()}))
-    found = {axis.name: float(value) for axis, (_, value, _) in zip(chart.axes, gauge.survey(loose))}
+    region = region_of(unroll(read_statement("x + y + z + n > 0 for 1 < x < 9, y < x, n integer, n >= 3"), {}))
+    evaluator, values = Evaluator(region, Tally(math.inf)), {"x": 2, "y": -7, "z": -5, "n": 41}
+    loose = evaluator.movable(evaluator.position_of({name: rational(value) for name, value in values.items()}))
+    found = {axis.name: float(value) for axis, (_, value, _) in zip(region.axes, evaluator.place(loose))}
     assert found == pytest.approx(values)
