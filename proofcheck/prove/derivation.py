@@ -13,18 +13,30 @@ from proofcheck.kernel.algebra.signs import ALLOWED, among
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import EXTENDED, FALSE, ONE, Statement, Term, call, links, relation, substitute
+from proofcheck.kernel.language.terms import (
+    EXTENDED,
+    FALSE,
+    ONE,
+    Statement,
+    Term,
+    bind,
+    body_at,
+    call,
+    deep_recursion,
+    links,
+    relation,
+    substitute,
+)
 from proofcheck.kernel.replay import goals_of
 from proofcheck.kernel.rules import binders, logic
-from proofcheck.kernel.rules.binders import body_at, composed, for_all, inside
+from proofcheck.kernel.rules.binders import composed, for_all, inside
 from proofcheck.syntax import ReadError, names_in, read_step
 
 from .citations import Reader, cite_assumption, cite_lemma, consequence
-from .plans import EVIDENT, negated
-from .sums import sums_prover
+from .plans import EVIDENT, Draft, Plan, negated
 from .sums.prover import EFFORTS, Prover, new_index
-from .sums.script import Script
-from .sums.shapes import sums_in
+from .sums.shapes import aggregates_in
+from .sums.strategies import sums_prover
 
 Hypotheses = tuple[Term, ...]
 Branch = tuple[Hypotheses, Proof]  # a case's conditions, and the proof under them
@@ -103,19 +115,19 @@ class _Writer:
             self.result.steps.append((label, Statement(claim, place.conditions + extended)))
         return replace(place, label=label, listed=True)
 
-    def cite(self, script: Script, using: Sequence[Citation], place: Place) -> None:
+    def cite(self, draft: Draft, using: Sequence[Citation], place: Place) -> None:
         demand = partial(self.demand, place=place)
         for item in using:
             if isinstance(item, Claim):  # at its own symbols, if it applies there
-                lemma, free = self.lemmas[item.name], names_in(*script.goal.hypotheses, script.goal.conclusion)
+                lemma, free = self.lemmas[item.name], names_in(*draft.goal.hypotheses, draft.goal.conclusion)
                 if lemma.claim.free <= free and self.result.open_goal is None and EXTENDED not in lemma.conditions:
-                    cite_lemma(script, item.name, lemma, (), partial(self.search, place=place, efforts=EFFORTS[:2]))
+                    cite_lemma(draft, item.name, (), partial(self.search, place=place, efforts=EFFORTS[:2]))
             elif isinstance(item, Instance) and isinstance(item.lemma, Assumption):
-                cite_assumption(script, item.lemma, item, place.reader, demand)
+                cite_assumption(draft, item.lemma, item, place.reader, demand)
             elif isinstance(item, Instance):
-                self.cite_instance(script, item, place)
+                self.cite_instance(draft, item, place)
 
-    def cite_instance(self, script: Script, item: Instance, place: Place) -> None:
+    def cite_instance(self, draft: Draft, item: Instance, place: Place) -> None:
         name, reader, ranges = item.lemma.name, place.reader, []
         if EXTENDED in (lemma := self.lemmas[name]).conditions:
             raise ReadError(f"{name} is stated in the extended reals, so it cannot be used as a lemma")
@@ -125,15 +137,14 @@ class _Writer:
         substitution = reader.substitution(name, lemma, item.values)
         fact = consequence(name, lemma, substitution)
         if not ranges:
-            cite_lemma(script, name, lemma, substitution, partial(self.demand, place=place))
+            cite_lemma(draft, name, substitution, partial(self.demand, place=place))
             return
         for binder in reversed(ranges):
-            fact = for_all(binder.label, binder.args[0], fact)
-        self.have(script, fact, [replace(item, ranges=())], (), place)
+            fact = for_all(binder.index, binder.domain, fact)
+        self.have(draft, fact, [replace(item, ranges=())], (), place)
 
-    def have(self, script: Script, fact: Term, using: Sequence[Citation], parts: Sequence[Part], place: Place) -> None:
-        proofs = iter(self.show(script.goal.hypotheses, fact, using, parts, replace(place, chain=())))
-        script.record(Proof("have", (fact,)), logic.have(script.goal, fact), lambda _: next(proofs))
+    def have(self, draft: Draft, fact: Term, using: Sequence[Citation], parts: Sequence[Part], place: Place) -> None:
+        _add_fact(draft, fact, self.show(draft.goal.hypotheses, fact, using, parts, replace(place, chain=())))
 
     def show(
         self, hypotheses: Hypotheses, fact: Term, using: Sequence[Citation], parts: Sequence[Part], place: Place
@@ -142,10 +153,10 @@ class _Writer:
         if fact.op == "all":
             return self.show_for_all(Goal(hypotheses, fact), using, parts, place)
         place = self.list_step(fact, place).citing(using)
-        script = Script(Goal(hypotheses, _conclusions(fact)[0]))
-        self.cite(script, using, place)
-        proofs = [script.around(proof) for proof in self.follow(script.goal.hypotheses, fact, parts, place)]
-        return [self.restated(script.start, proofs[0], place)] if fact.op == "integer" else proofs
+        draft = Draft(Goal(hypotheses, _conclusions(fact)[0]), lemmas=self.lemmas)
+        self.cite(draft, using, place)
+        proofs = [draft.finish(proof) for proof in self.follow(draft.goal.hypotheses, fact, parts, place)]
+        return [self.restated(draft.start, proofs[0], place)] if fact.op == "integer" else proofs
 
     def restated(self, goal: Goal, proof: Proof, place: Place) -> Proof:
         """`n integer` is listed as `floor(n) == n`, so the proof shows that too."""
@@ -155,76 +166,74 @@ class _Writer:
 
     def show_for_all(self, goal: Goal, using: Sequence[Citation], parts: Sequence[Part], place: Place) -> list[Proof]:
         fact = goal.conclusion
-        index = new_index(goal, fact.label)
-        if index.label != fact.label and (using or parts):
-            raise ReadError(f"{place.label}: the index {fact.label} is also the name of a variable; rename one of them")
+        index = new_index(goal, fact.index)
+        if index.name != fact.index and (using or parts):
+            raise ReadError(f"{place.label}: the index {fact.index} is also the name of a variable; rename one of them")
         left = binders.fix(Goal(goal.hypotheses, links(fact)[0]), index)
-        ends = tuple(self.demand(end, place.under(f"the range of {fact.label}")) for end in left[:-1])
-        inner = place.under("", *_as_conditions(index, fact.args[0]))
+        ends = tuple(self.demand(end, place.under(f"the range of {fact.index}")) for end in left[:-1])
+        inner = place.under("", *_as_conditions(index, fact.domain))
         proofs = self.show(left[-1].hypotheses, body_at(fact, index), using, parts, inner)
         return [Proof("fix", (index,), (*ends, proof)) for proof in proofs]
 
     def follow(self, hypotheses: Hypotheses, target: Term, parts: Sequence[Part], place: Place) -> list[Proof]:
-        script = Script(Goal(hypotheses, _conclusions(target)[0]))
+        draft = Draft(Goal(hypotheses, _conclusions(target)[0]), lemmas=self.lemmas)
         for number, part in enumerate(parts, 1):
             place = place.at(part)
             here = place.under(_label(parts[:number]))
             if isinstance(part, Step):
-                place = replace(place, chain=self.step(script, target, part, here))
+                place = replace(place, chain=self.step(draft, target, part, here))
             elif isinstance(part, Have):
                 facts = here.reader.conditions(part.text)
                 for k, fact in enumerate(facts, 1):
                     if fact is EXTENDED:
                         raise ReadError(f"{here.label}: `extended` belongs among the claim's conditions")
-                    self.have(script, fact, part.using, part.derivation, here.one_of("part", k, len(facts)))
+                    self.have(draft, fact, part.using, part.derivation, here.one_of("part", k, len(facts)))
                 place = replace(place, reader=place.reader.knowing(*facts))
             elif number < len(parts):
                 raise ReadError(f"{here.label}: {type(part).__name__} must be the last part of its derivation")
             else:
-                return [script.around(proof) for proof in self.branch(script.goal.hypotheses, target, part, place)]
-        place, goals = place.under("the last step" if parts else ""), script.goal.instead(*_conclusions(target))
+                return [draft.finish(proof) for proof in self.branch(draft.goal.hypotheses, target, part, place)]
+        place, goals = place.under("the last step" if parts else ""), draft.goal.instead(*_conclusions(target))
         total = len(goals) if place.label and not place.listed else 1
-        return [script.around(self.conclude(goal, place.one_of("link", k, total))) for k, goal in enumerate(goals, 1)]
+        return [draft.finish(self.conclude(goal, place.one_of("link", k, total))) for k, goal in enumerate(goals, 1)]
 
-    def step(self, script: Script, target: Term, part: Step, place: Place) -> tuple[Term, ...]:
+    def step(self, draft: Draft, target: Term, part: Step, place: Place) -> tuple[Term, ...]:
         if target.op != "chain":
             raise ReadError(f"{place.label}: only a relation between real numbers is shown by a chain of steps")
         signs, sides = read_step(part.text, place.reader.names, place.reader.lets)
-        start = place.chain[-1].args[1] if place.chain else target.args[0]
+        start = place.chain[-1].right if place.chain else target.left
         fact = Term("chain", (start, *sides), signs)
         chain = (*place.chain, *links(fact))
-        if len(target.args) == 2 and _missing(chain, target.label[0]) is None:
-            raise ReadError(f"{place.label}: a chain with `{signs[-1]}` here cannot show `{target.label[0]}`")
-        self.link(script, fact, part.using, place)
+        if len(target.sides) == 2 and _missing(chain, target.sign) is None:
+            raise ReadError(f"{place.label}: a chain with `{signs[-1]}` here cannot show `{target.sign}`")
+        self.link(draft, fact, part.using, place)
         return chain
 
-    def link(self, script: Script, fact: Term, using: Sequence[Citation], place: Place) -> None:
+    def link(self, draft: Draft, fact: Term, using: Sequence[Citation], place: Place) -> None:
         """Prove a link without the earlier ones, but for the last if that is how its sums are known to be defined."""
-        needless = place.chain[:-1] if sums_in(fact.args[0]) else place.chain
-        kept = tuple(h for h in script.goal.hypotheses if h not in needless or h in place.conditions)
-        proofs = iter(self.show(kept, fact, using, (), replace(place, chain=())))
-        script.record(
-            Proof("have", (fact,)),
-            logic.have(script.goal, fact),
-            lambda _: next(proofs) if kept == script.goal.hypotheses else Proof("weaken", (kept,), (next(proofs),)),
-        )
+        needless = place.chain[:-1] if aggregates_in(fact.left) else place.chain
+        kept = tuple(h for h in draft.goal.hypotheses if h not in needless or h in place.conditions)
+        proofs = self.show(kept, fact, using, (), replace(place, chain=()))
+        if kept != draft.goal.hypotheses:
+            proofs = [Proof("weaken", (kept,), (proof,)) for proof in proofs]
+        _add_fact(draft, fact, proofs)
 
     def conclude(self, goal: Goal, place: Place) -> Proof:
         """The chain gives the conclusion, with one more link if it stops short."""
         if not place.chain:
             return self.demand(goal, self.list_step(goal.conclusion, place) if goal.conclusion.op == "chain" else place)
-        script, (left, right), sign = Script(goal), goal.conclusion.args, goal.conclusion.label[0]
-        sides = [place.chain[0].args[0], *(link.args[1] for link in place.chain)]
+        draft, (left, right), sign = Draft(goal), goal.conclusion.sides, goal.conclusion.sign
+        sides = [place.chain[0].left, *(link.right for link in place.chain)]
         start = sides.index(left) if left in sides else len(sides)
         chain = place.chain[start : sides.index(right, start) if right in sides[start:] else None]
         missing = _missing(chain, sign) if chain else None
-        if missing is not None and chain[-1].args[1] is not right:
-            chain = (*chain, relation(chain[-1].args[1], missing, right))
-            self.link(script, chain[-1], (), place)
-        if not chain or not among(composed(link.label[0] for link in chain), ALLOWED[sign]):
+        if missing is not None and chain[-1].right is not right:
+            chain = (*chain, relation(chain[-1].right, missing, right))
+            self.link(draft, chain[-1], (), place)
+        if not chain or not among(composed(link.sign for link in chain), ALLOWED[sign]):
             return self.conclude(goal, replace(place, chain=()))
-        whole = Term("chain", (left, *(link.args[1] for link in chain)), tuple(link.label[0] for link in chain))
-        return script.around(Proof("transitive", (whole,)))
+        whole = Term("chain", (left, *(link.right for link in chain)), tuple(link.sign for link in chain))
+        return draft.finish(Proof("transitive", (whole,)))
 
     def branch(self, hypotheses: Hypotheses, target: Term, part: Cases | Induction, place: Place) -> list[Proof]:
         if isinstance(part, Cases):
@@ -267,7 +276,7 @@ class _Writer:
         if (link := next((c for c in conditions if c not in goal.hypotheses), None)) is None:
             reached.add(proof)
             return proof
-        arguments = (link.args[0] - link.args[1], (link.label[0], negated(link).label[0]))
+        arguments = (link.left - link.right, (link.sign, negated(link).sign))
         defined, *sides = logic.split(goal, *arguments)
         proofs = [self.demand(defined, here)]
         for side, fact, left in zip(sides, (link, negated(link)), (branches, others)):
@@ -278,7 +287,7 @@ class _Writer:
 
     def induction(self, hypotheses: Hypotheses, target: Term, part: Induction, place: Place) -> list[Proof]:
         n, start, proofs = place.reader.term(part.on), place.reader.term(part.start), []
-        if n.op != "variable" or n.label in start.free or place.chain:
+        if n.op != "variable" or n.name in start.free or place.chain:
             raise ReadError("Induction needs a variable, a start that does not depend on it, and no Step before it")
         for k, link in enumerate(_conclusions(target), 1):
             here = place.one_of("link", k, len(_conclusions(target)))
@@ -286,12 +295,17 @@ class _Writer:
             children = [self.demand(goal, here.under("the start of the induction")) for goal in routine]
             before = (*place.conditions, link)
             for label, goal, parts, at in (("base", base, part.base, start), ("induction", step, part.step, n + 1)):
-                moved = tuple(substitute(condition, {n.label: at}) for condition in place.conditions)
+                moved = tuple(substitute(condition, {n.name: at}) for condition in place.conditions)
                 conditions = tuple(dict.fromkeys(moved if goal is base else before + moved))
                 there = replace(here, conditions=conditions).under(label)
                 children += self.follow(goal.hypotheses, goal.conclusion, parts, there)
             proofs.append(Proof("induction", (n, start), tuple(children)))
         return proofs
+
+
+def _add_fact(draft: Draft, fact: Term, proofs: Sequence[Proof]) -> None:
+    """Even one that is a hypothesis already, since each written step is to be a goal of the proof."""
+    draft.follow(Plan("have", (fact,), (*proofs, None)), lambda _: None)
 
 
 def _label(parts: Sequence[Part]) -> str:
@@ -304,18 +318,18 @@ def _label(parts: Sequence[Part]) -> str:
 def _as_relation(condition: Term) -> Term:
     if condition.op == "integer":
         return relation(call("floor", *condition.args), "==", *condition.args)
-    return condition.args[0] if condition.op == "extended_link" else condition
+    return condition.argument if condition.op == "extended_link" else condition
 
 
 def _conclusions(target: Term) -> list[Term]:
     if target.op == "extended_link":
-        return [call("extended_link", link) for link in links(target.args[0])]
+        return [call("extended_link", link) for link in links(target.argument)]
     return links(target)
 
 
 def _missing(chain: Sequence[Term], sign: str) -> str | None:
     """The weakest relation that one more link may have, for the chain to give this one."""
-    signs = [link.label[0] for link in chain]
+    signs = [link.sign for link in chain]
     for last in ("!=", "<=", ">=", "<", ">", "=="):
         if among(composed([*signs, last]), ALLOWED[sign]):
             return last
@@ -324,9 +338,10 @@ def _missing(chain: Sequence[Term], sign: str) -> str | None:
 
 def _as_conditions(index: Term, domain: Term) -> list[Term]:
     """At a point, the members of a named set are 1, 2, ... up to its size."""
-    return inside(index, domain if domain.op == "range" else call("range", ONE, Term("sum", (domain, ONE), "member")))
+    return inside(index, domain if domain.op == "range" else call("range", ONE, bind("sum", "member", domain, ONE)))
 
 
+@deep_recursion()
 def derive(claim: Claim, lemmas: Mapping[str, Statement], seconds: float) -> Derived:
     """`lemmas` holds the statement of each claim that this one cites."""
     writer, statement = _Writer(claim, lemmas, seconds), claim.granted

@@ -14,13 +14,12 @@ from flint import ctx
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import Statement
+from proofcheck.kernel.language.terms import Statement, Term, is_scalar
 
-from .goal_state import Guide, OutOfBudget, SeemsFalse, Site
-from .plans import EVIDENT, Move, Plan, fill, unfold
+from .goal_state import GoalState, OutOfBudget, SearchState, SeemsFalse
+from .plans import EVIDENT, Draft, Move, is_evident
 from .samples import BITS
 from .strategy import Tier, tiers
-from .tidying import is_evident
 from .weights import goal_weight
 
 MAX_DEPTH = 120
@@ -32,11 +31,14 @@ SPREAD = 22  # no move counts as more than this much heavier than the best one
 
 @dataclass(eq=False)
 class Option:
-    plan: Plan | Proof | None
-    holes: list[Goal]
+    draft: Draft
     weight: float
     decisive: list[Goal]  # if one of these is false, so is the goal
     effort: float = 0
+
+    @property
+    def holes(self) -> list[Goal]:
+        return self.draft.holes
 
 
 @dataclass(eq=False)
@@ -47,6 +49,11 @@ class Node:
     proof: Proof | None = None
     dead: bool = False  # no move is left
     false: bool = False  # by the samples, here or further down
+
+
+def fits_scalar_search(*conditions: Term) -> bool:
+    """The moves use no rule of logic for an implication."""
+    return is_scalar(*conditions) and all(condition.op != "implies" for condition in conditions)
 
 
 @contextmanager
@@ -60,7 +67,7 @@ def _fewer_collections() -> Iterator[None]:
         gc.set_threshold(*before)
 
 
-class Search(Guide):
+class Search(SearchState):
     """Budgets count steps, so that results repeat; the clock is a backstop."""
 
     def __init__(
@@ -86,7 +93,7 @@ class Search(Guide):
                 self.suspect_samples(goal)
             elif not self._work(goal, stop) and node.false:  # the samples further down may be wrong
                 self.nodes = {known: other for known, other in self.nodes.items() if other.proof}
-                self.tidied, self.trusting, node = set(), False, self._node(goal)
+                self.reduced, self.trusting, node = set(), False, self._node(goal)
                 self._work(goal, min(stop, self.spent + 100))
                 self.trusting = True
         self.open_goal = None if node.proof else self._most_tried(goal)
@@ -100,7 +107,7 @@ class Search(Guide):
 
     def _node(self, goal: Goal) -> Node:
         if goal not in self.nodes:
-            node = self.nodes[goal] = Node(tiers(Site(goal, self)))
+            node = self.nodes[goal] = Node(tiers(GoalState(goal, self)))
             node.coming, node.proof = Tier(0, ()), EVIDENT if is_evident(goal) else None
         return self.nodes[goal]
 
@@ -133,7 +140,7 @@ class Search(Guide):
         node.options = [o for o in node.options if not any(self.nodes[h].dead for h in o.holes if h in self.nodes)]
         for option in node.options:
             if not node.proof and all(self._node(hole).proof for hole in option.holes):
-                node.proof = fill(option.plan, (self.nodes[hole].proof or EVIDENT for hole in option.holes))
+                node.proof = option.draft.close(lambda hole: self.nodes[hole].proof)
         node.dead = not node.proof and (node.false or not node.options and node.coming is None)
         return node.dead or node.proof is not None
 
@@ -176,11 +183,11 @@ class Search(Guide):
 
     def _weigh(self, goal: Goal, move: Move) -> Option | None:
         """Run the move through the kernel, and drop it if a goal that it leaves seems false."""
-        holes: list[Goal] = []
         try:
-            plan = unfold(goal, move.plan, self.lemmas, holes)
+            draft = Draft(goal, move.plan, self.lemmas)
+            holes = draft.holes
             self.spend(0.03 + sum(hole.conclusion.size for hole in holes) / 2500)
-            rule = plan.rule if isinstance(plan, Plan) else ""
+            rule = move.plan.rule
             decisive = holes[-1:] if move.exact or rule in ("eliminate", "increasing", "extend") else []
             decisive += [h for h in holes if h.conclusion is goal.conclusion and rule in ("split", "gap", "have")]
             if move.exact and self.trusting and self._hopeless(holes[-1]):
@@ -191,12 +198,12 @@ class Search(Guide):
             if any(map(self._hopeless, fresh)):
                 return None
             if move.weight is not None:
-                return Option(plan, holes, move.weight, decisive)
-            weights = {hole: goal_weight(Site(hole, self)) for hole in holes if not self._node(hole).proof}
+                return Option(draft, move.weight, decisive)
+            weights = {hole: goal_weight(GoalState(hole, self)) for hole in holes if not self._node(hole).proof}
         except Rejected:
             return None
         heaviest = max(weights.values(), default=0)
-        return Option(plan, holes, heaviest + (sum(weights.values()) - heaviest) / 4 + move.bias, decisive)
+        return Option(draft, heaviest + (sum(weights.values()) - heaviest) / 4 + move.bias, decisive)
 
     def _hopeless(self, goal: Goal) -> bool:
         if goal.conclusion.size > 60 and self.seems_false(goal):  # cheaper than asking whether it is evident

@@ -36,14 +36,14 @@ class SeemsFalse(Exception):
     """A move has come upon a point at which its goal fails."""
 
 
-class Guide(ABC):
+class SearchState(ABC):
     """What the moves share during one search. A blind search does not screen its goals, which tests the kernel."""
 
     def __init__(self, lemmas: Mapping[str, Statement], blind: bool) -> None:
         self.lemmas, self.blind = lemmas, blind
         self.originals: list[Term] = []  # the links that the search was given, before any normal form
         self.divisors: dict[Poly, Poly] = {}  # the denominator that a polynomial once stood over
-        self.tidied: set[tuple[tuple[Term, ...], frozenset[str]]] = set()
+        self.reduced: set[tuple[tuple[Term, ...], frozenset[str]]] = set()
         self.solving: set[tuple[Term, Poly]] = set()  # a hypothesis, and a solved form of it that is being proved
         self.facts: set[Term] = set()  # hypotheses that were proved for the kernel's sake, and cut nothing off
         self.abstracted: set[tuple[Term, ...]] = set()  # a conclusion, and the calls that lemmas were tried on
@@ -130,20 +130,20 @@ def open_part(context: Context, poly: Poly) -> tuple[int, Poly]:
     return sign, expand(tuple(rest))
 
 
-class Site:
-    def __init__(self, goal: Goal, guide: Guide) -> None:
-        self.goal, self.guide, self.context = goal, guide, goal.context
+class GoalState:
+    def __init__(self, goal: Goal, search: SearchState) -> None:
+        self.goal, self.search, self.context = goal, search, goal.context
         self.hypotheses = goal.hypotheses
         self.stuck_end = 0  # in one variable: 1 or -1 if bisection got stuck at the lower or the upper end
 
     @cached_property
     def samples(self) -> Samples:
-        return self.guide.samples(self.hypotheses)
+        return self.search.samples(self.hypotheses)
 
     @cached_property
     def constraints(self) -> tuple[Constraint, ...]:
         found = constraints_of(self.hypotheses)
-        return tuple(c for c in found if c.link not in self.guide.facts or self.is_bound(c, self.highest(c)))
+        return tuple(c for c in found if c.link not in self.search.facts or self.is_bound(c, self.highest(c)))
 
     @cached_property
     def poly(self) -> Poly:
@@ -193,9 +193,9 @@ class Site:
         parts = linear_parts(constraint.poly, name) if name else None
         return parts is not None and self.context.sign(parts[1]) in STRICT
 
-    def seen(self, value: Term | Poly, samples: Samples | None = None) -> int | None:
+    def sampled_sign(self, value: Term | Poly, samples: Samples | None = None) -> int | None:
         """The sign at the samples: 1, -1, 0 if none shows one, None if both appear. A blind search takes the first."""
-        return (samples or self.samples).sign(value, first=self.guide.blind)
+        return (samples or self.samples).sign(value, first=self.search.blind)
 
     def without(self, *dropped: Term) -> tuple[Term, ...]:
         return tuple(h for h in self.hypotheses if h not in dropped)

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from proofcheck.kernel.algebra.polynomials import OPAQUE
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point, Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import Statement, Term, subterms
+from proofcheck.kernel.language.terms import Statement, deep_recursion
 from proofcheck.kernel.replay import goals_of
 
-from .engine import Search
+from .engine import Search, fits_scalar_search
+from .plans import Solver
 
 
 @dataclass
@@ -22,10 +22,7 @@ class Attempt:
     suspects: list[Point] = field(default_factory=list)  # points at which the statement may fail
 
 
-def needs_sums(*terms: Term) -> bool:
-    return any(part.op in (*OPAQUE, "all", "implies") for part in subterms(*terms))
-
-
+@deep_recursion()
 def prove(
     statement: Statement,
     lemmas: Mapping[str, Statement] | None = None,
@@ -35,17 +32,35 @@ def prove(
     steps: int | None = None,
 ) -> Attempt:
     """Look for a proof of the statement, or of another aim of `kernel.replay.goals_of`."""
-    search, proofs = Search(lemmas or {}, seconds, steps, blind), []
     try:
         goals = goals_of(statement, aim)
     except Rejected:
         return Attempt()
-    if needs_sums(statement.claim, *statement.conditions):
-        from .sums import prove_goals
+    if not fits_scalar_search(statement.claim, *statement.conditions):
+        return _prove_with_sums(goals, lemmas or {}, seconds, blind, steps)
+    search = Search(lemmas or {}, seconds, steps, blind)
+    attempt = _each(goals, search.solve)
+    return attempt if attempt.proof else Attempt(None, search.open_goal, search.suspects)
 
-        return prove_goals(goals, lemmas or {}, seconds, blind, steps)
+
+def _prove_with_sums(
+    goals: list[Goal], lemmas: Mapping[str, Statement], seconds: float, blind: bool, steps: int | None
+) -> Attempt:
+    """With a limit on the steps, it is one pass over about that many scalar goals, each of which gets few."""
+    from .sums.prover import EFFORTS  # a scalar statement does not wait for these to load
+    from .sums.strategies import sums_prover
+
+    prover = sums_prover(lemmas, seconds, blind)
+    if steps is None:
+        return _each(goals, prover.solve)
+    prover.most_goals = steps
+    return _each(goals, lambda goal: prover.solve(goal, EFFORTS[:1]))
+
+
+def _each(goals: list[Goal], by: Solver) -> Attempt:
+    proofs = []
     for goal in goals:
-        if (proof := search.solve(goal)) is None:
-            return Attempt(None, search.open_goal, search.suspects)
+        if (proof := by(goal)) is None:
+            return Attempt(None, goal)
         proofs.append(proof)
     return Attempt(Proof("links", (), tuple(proofs)))

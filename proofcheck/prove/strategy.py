@@ -13,17 +13,17 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import Term, relation
 from proofcheck.kernel.rules.extended import extend
 
-from . import abstraction, bounding, changes, hypotheses, tidying, zeros
-from .bisection import box_rounds
-from .ends import dominant_term, flat_end
-from .goal_state import Site
-from .integers import integer_moves
-from .inverting import inversions, invert_hypotheses
-from .library import lemma_abstractions, lemma_moves
+from .goal_state import GoalState
+from .moves import abstraction, bounding, changes, elimination, hypotheses, split_points
+from .moves.bisection import box_rounds
+from .moves.ends import dominant_term, flat_end
+from .moves.integers import integer_moves
+from .moves.inverting import inversions, invert_hypotheses
+from .moves.library import lemma_abstractions, lemma_moves
+from .moves.slopes import Slope, plain_slopes, slope_moves
+from .moves.splitting import either_branch, factorise, guarded, settle
+from .moves.standard import envelopes, standard_bounds
 from .plans import EVIDENT, Move, Plan, have, keep
-from .slopes import Slope, plain_slopes, slope_moves
-from .splitting import either_branch, factorise, guarded, settle
-from .standard import envelopes, standard_bounds
 
 Rounds = Iterator[Iterator[Move]]
 
@@ -37,72 +37,72 @@ def _tier(patience: float, *sources: Iterable[Move]) -> Tier:
     return Tier(patience, chain(*sources))
 
 
-def tiers(site: Site) -> Iterator[Tier]:
-    op = site.goal.conclusion.op
-    if plan := (abstraction.name_opaque_terms(site) if op == "chain" else None):
+def tiers(state: GoalState) -> Iterator[Tier]:
+    op = state.goal.conclusion.op
+    if plan := (abstraction.name_opaque_terms(state) if op == "chain" else None):
         yield _tier(0, [Move(plan, weight=0)])
-    elif plan := tidying.use_equation(site) or (tidying.tidy(site) if op == "chain" else None):
+    elif plan := elimination.use_equation(state) or (elimination.reduce_hypotheses(state) if op == "chain" else None):
         yield _tier(0, [Move(plan, weight=0, exact=True)])
     if op == "extended_link" and not plan:
-        yield _tier(0, _extended(site))
+        yield _tier(0, _extended(state))
     elif op == "chain":
         yield _tier(inf if plan else 0)  # the rest is for when that move leads nowhere
-        yield from _reading(site)
+        yield from _reading(state)
 
 
-def _extended(site: Site) -> Iterable[Move]:
+def _extended(state: GoalState) -> Iterable[Move]:
     try:
-        extend(site.goal)
+        extend(state.goal)
     except SignNeeded as need:
-        return settle(site, need)
+        return settle(state, need)
     return [Move(Plan("extend", ()), weight=0)]
 
 
-def _reading(site: Site) -> Iterator[Tier]:
+def _reading(state: GoalState) -> Iterator[Tier]:
     """First the kernel must be able to read the hypotheses and the conclusion."""
-    context, (f, allowed) = site.context, difference(site.goal.conclusion)
-    boxes = box_rounds(site, f) if allowed not in (NULL, NON_ZERO) else iter(())
-    if site.goal.conclusion in site.guide.originals or context.unread:
-        yield _tier(0, abstraction.abstractions(site), lemma_abstractions(site))
+    context, (f, allowed) = state.context, difference(state.goal.conclusion)
+    boxes = box_rounds(state, f) if allowed not in (NULL, NON_ZERO) else iter(())
+    if state.goal.conclusion in state.search.originals or context.unread:
+        yield _tier(0, abstraction.abstractions(state), lemma_abstractions(state))
         yield _tier(15)
     if context.unread:
-        readable = site.without(*context.unread)
-        yield _tier(0, [Move(keep(readable), weight=-4, doubtful=True)], _signs_for_hypotheses(site, readable))
+        readable = state.without(*context.unread)
+        yield _tier(0, [Move(keep(readable), weight=-4, doubtful=True)], _signs_for_hypotheses(state, readable))
         yield _tier(400)
     try:
         context.normal(f)
     except Rejected as error:
-        moves = settle(site, error) if isinstance(error, SignNeeded) else hypotheses.contradictions(site)
-        yield _tier(0, next(boxes, ()), moves, either_branch(site))
+        moves = settle(state, error) if isinstance(error, SignNeeded) else hypotheses.contradictions(state)
+        yield _tier(0, next(boxes, ()), moves, either_branch(state))
         yield from _later(boxes, 0)
     else:
-        yield from _reducing(site, f, allowed, boxes)
+        yield from _reducing(state, f, allowed, boxes)
 
 
-def _signs_for_hypotheses(site: Site, readable: tuple[Term, ...]) -> Iterable[Move]:
-    for link in reversed(site.context.unread):
+def _signs_for_hypotheses(state: GoalState, readable: tuple[Term, ...]) -> Iterable[Move]:
+    for link in reversed(state.context.unread):
         try:
-            site.context.normal(difference(link)[0] if link.op == "chain" else link.args[0])
+            state.context.normal(difference(link)[0] if link.op == "chain" else link.argument)
         except SignNeeded as need:
-            return settle(site, need, site.guide.samples(readable))
+            return settle(state, need, state.search.samples(readable))
         except Rejected:
             continue
     return []
 
 
-def _reducing(site: Site, f: Term, allowed: int, boxes: Rounds) -> Iterator[Tier]:
+def _reducing(state: GoalState, f: Term, allowed: int, boxes: Rounds) -> Iterator[Tier]:
     """Then the goal is brought down to single polynomials, unless its region seems empty."""
-    ratio, original = site.context.normal(f), site.goal.conclusion in site.guide.originals
-    if not site.samples.size or ratio.constant:
-        solved = hypotheses.straighten(site)
-        yield _tier(0, hypotheses.contradictions(site), solved, integer_moves(site), abstraction.floors(site))
+    ratio, original = state.context.normal(f), state.goal.conclusion in state.search.originals
+    if not state.samples.size or ratio.constant:
+        solved = hypotheses.straighten(state)
+        yield _tier(0, hypotheses.contradictions(state), solved, integer_moves(state), abstraction.floors(state))
         if ratio.constant:
             return
         yield _tier(10)
     if allowed in (NULL, NON_ZERO):
-        yield _tier(0, _equation(site, allowed))
-    elif (moves := factorise(site)) is None:
-        yield from _attack(site)
+        yield _tier(0, _equation(state, allowed))
+    elif (moves := factorise(state)) is None:
+        yield from _attack(state)
     elif len(f.free) > 1 and (original or 2 * f.size < ratio.term.size):
         yield _tier(0, next(boxes, ()), moves)  # enclosures are often better before a term is multiplied out
         yield from _later(boxes, 0)
@@ -115,59 +115,68 @@ def _later(boxes: Rounds, start: float) -> Iterator[Tier]:
     return (_tier(start + 8 * k, moves) for k, moves in enumerate(boxes, 1))
 
 
-def _equation(site: Site, allowed: int) -> Iterator[Move]:
-    f = site.poly.term
+def _equation(state: GoalState, allowed: int) -> Iterator[Move]:
+    f = state.poly.term
     if allowed == NULL:
         yield Move(have([relation(f, ">=", 0), relation(f, "<=", 0)], EVIDENT), weight=0)
-    elif side := site.seen(f):
+    elif side := state.sampled_sign(f):
         yield Move(have([relation(f, ">" if side > 0 else "<", 0)], EVIDENT), weight=0)
     else:
-        yield from settle(site, SignNeeded(site.poly, NON_ZERO))
+        yield from settle(state, SignNeeded(state.poly, NON_ZERO))
 
 
-def _attack(site: Site) -> Iterator[Tier]:
+def _attack(state: GoalState) -> Iterator[Tier]:
     """The goal is one irreducible polynomial. Moves that are cheap or safe come first."""
-    boxes = box_rounds(site, site.poly.term)
-    yield _tier(0, abstraction.floors(site), hypotheses.drop_hypotheses(site), changes.one_period(site))
-    yield _tier(12, plain_slopes(site), next(boxes, ()), hypotheses.straighten(site), lemma_moves(site))
-    shapes = (zeros.tight_splits(site), inversions(site), guarded(site, envelopes(site)), changes.clear_roots(site))
-    yield from (_in_several if len(site.names) > 1 else _in_one)(site, chain(*shapes), boxes)
+    boxes = box_rounds(state, state.poly.term)
+    yield _tier(0, abstraction.floors(state), hypotheses.drop_hypotheses(state), changes.one_period(state))
+    yield _tier(12, plain_slopes(state), next(boxes, ()), hypotheses.straighten(state), lemma_moves(state))
+    shapes = (
+        split_points.tight_splits(state),
+        inversions(state),
+        guarded(state, envelopes(state)),
+        changes.clear_roots(state),
+    )
+    yield from (_in_several if len(state.names) > 1 else _in_one)(state, chain(*shapes), boxes)
     yield from _later(boxes, 40)
 
 
-def _in_one(site: Site, shapes: Iterable[Move], boxes: Rounds) -> Iterator[Tier]:
+def _in_one(state: GoalState, shapes: Iterable[Move], boxes: Rounds) -> Iterator[Tier]:
     turning: list[Slope] = []
-    waves = any(atom.term.op in ("sin", "cos") for atom, _ in site.poly.generators)
-    yield _tier(4, zeros.open_ends(site))
-    yield _tier(100, guarded(site, flat_end(site)))
+    waves = any(atom.term.op in ("sin", "cos") for atom, _ in state.poly.generators)
+    yield _tier(4, split_points.open_ends(state))
+    yield _tier(100, guarded(state, flat_end(state)))
     yield _tier(25, shapes)
     yield _tier(
         2,
-        slope_moves(site, turning),
-        dominant_term(site),
-        bounding.termwise(site) if waves else (),
-        _with_hypotheses(site),
+        slope_moves(state, turning),
+        dominant_term(state),
+        bounding.termwise(state) if waves else (),
+        _with_hypotheses(state),
     )
-    yield _tier(10, changes.changes(site), _hills(site, turning))
-    yield _tier(30, next(boxes, ()), standard_bounds(site), bounding.termwise(site), zeros.coarse_splits(site))
+    yield _tier(10, changes.changes(state), _hills(state, turning))
+    yield _tier(
+        30, next(boxes, ()), standard_bounds(state), bounding.termwise(state), split_points.coarse_splits(state)
+    )
 
 
-def _in_several(site: Site, shapes: Iterable[Move], boxes: Rounds) -> Iterator[Tier]:
-    turning, changed = list[Slope](), changes.changes(site)
-    yield _tier(4, shapes, invert_hypotheses(site), _if_symmetric(site, changed))
-    yield _tier(2, slope_moves(site, turning), bounding.termwise(site), _with_hypotheses(site))
-    yield _tier(10, changed, _hills(site, turning), standard_bounds(site))
-    critical = (move for slope in turning for move in guarded(site, slope.critical()))
-    yield _tier(30, next(boxes, ()), hypotheses.contrapositions(site, False), zeros.coarse_splits(site), critical)
+def _in_several(state: GoalState, shapes: Iterable[Move], boxes: Rounds) -> Iterator[Tier]:
+    turning, changed = list[Slope](), changes.changes(state)
+    yield _tier(4, shapes, invert_hypotheses(state), _if_symmetric(state, changed))
+    yield _tier(2, slope_moves(state, turning), bounding.termwise(state), _with_hypotheses(state))
+    yield _tier(10, changed, _hills(state, turning), standard_bounds(state))
+    critical = (move for slope in turning for move in guarded(state, slope.critical()))
+    yield _tier(
+        30, next(boxes, ()), hypotheses.contrapositions(state, False), split_points.coarse_splits(state), critical
+    )
 
 
-def _if_symmetric(site: Site, moves: Iterator[Move]) -> Iterator[Move]:
-    yield from moves if changes.has_symmetry(site) else ()
+def _if_symmetric(state: GoalState, moves: Iterator[Move]) -> Iterator[Move]:
+    yield from moves if changes.has_symmetry(state) else ()
 
 
-def _with_hypotheses(site: Site) -> Iterable[Move]:
-    return chain(bounding.use_hypotheses(site), integer_moves(site), hypotheses.contrapositions(site, True))
+def _with_hypotheses(state: GoalState) -> Iterable[Move]:
+    return chain(bounding.use_hypotheses(state), integer_moves(state), hypotheses.contrapositions(state, True))
 
 
-def _hills(site: Site, turning: list[Slope]) -> Iterator[Move]:
-    return (move for slope in turning for move in guarded(site, slope.hill()))
+def _hills(state: GoalState, turning: list[Slope]) -> Iterator[Move]:
+    return (move for slope in turning for move in guarded(state, slope.hill()))

@@ -13,7 +13,7 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import Term, relation, subterms
 from proofcheck.symbolic.polynomials import function_part, variables_in
 
-from .goal_state import Site, open_part
+from .goal_state import GoalState, open_part
 
 HOPELESS = 1000
 VARIABLE = 14
@@ -24,7 +24,7 @@ _ARITHMETIC = ("variable", "add", "sub", "mul", "div", "neg")
 def _calls(term: Term) -> float:
     """The functions in a term, the harder ones counting more."""
     parts = [part for part in subterms(term) if part.free and part.op not in _ARITHMETIC]
-    return sum(_HARD.get(part.op, 1) for part in parts if part.op != "pow" or part.args[1].op != "number")
+    return sum(_HARD.get(part.op, 1) for part in parts if part.op != "pow" or part.exponent.op != "number")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -54,42 +54,42 @@ def weight(poly: Poly) -> float:
     return VARIABLE * len(variables_in(poly)) + _atoms_weight(poly.generators) + 3 * powers + length
 
 
-def hypotheses_weight(site: Site, poly: Poly) -> float:
+def hypotheses_weight(state: GoalState, poly: Poly) -> float:
     """What the hypotheses that bear on a polynomial add to it."""
     names, extra, total = set(variables_in(poly)), list[Generator](), 0.0
-    for constraint in reversed(site.constraints):
-        own, curved = variables_in(constraint.poly), constraint in site.curved
-        if not names.isdisjoint(own) and (curved or site.highest(constraint) in names):
+    for constraint in reversed(state.constraints):
+        own, curved = variables_in(constraint.poly), constraint in state.curved
+        if not names.isdisjoint(own) and (curved or state.highest(constraint) in names):
             total += VARIABLE / 2 * len(set(own) - names) + 5 * curved + log2(len(constraint.poly)) * (len(own) > 1)
             names.update(own)
             extra += [generator for generator in constraint.poly.generators if generator not in poly.generators]
-    return total + 0.8 * _atoms_weight(extra) + sum(6 * _calls(link) for link in site.context.unread)
+    return total + 0.8 * _atoms_weight(extra) + sum(6 * _calls(link) for link in state.context.unread)
 
 
-def own_weight(site: Site) -> float:
-    return weight(site.poly) + hypotheses_weight(site, site.poly)
+def own_weight(state: GoalState) -> float:
+    return weight(state.poly) + hypotheses_weight(state, state.poly)
 
 
-def _emptiness(site: Site) -> float:
+def _emptiness(state: GoalState) -> float:
     """Of showing that the hypotheses cannot hold."""
-    return 20 + max((weight(constraint.poly) for constraint in site.constraints), default=0)
+    return 20 + max((weight(constraint.poly) for constraint in state.constraints), default=0)
 
 
-def goal_weight(site: Site, tries: int = 3) -> float:
-    if site.goal.conclusion.op != "chain":
+def goal_weight(state: GoalState, tries: int = 3) -> float:
+    if state.goal.conclusion.op != "chain":
         return 10
-    f = difference(site.goal.conclusion)[0]
+    f = difference(state.goal.conclusion)[0]
     try:
-        top = site.context.normal(f).top
-        core = open_part(site.context, top)[1] if len(top) else top
-        return weight(core) + hypotheses_weight(site, core) if core.generators else _emptiness(site)
+        top = state.context.normal(f).top
+        core = open_part(state.context, top)[1] if len(top) else top
+        return weight(core) + hypotheses_weight(state, core) if core.generators else _emptiness(state)
     except Undefined:
         return HOPELESS
     except SignNeeded as need:
         for base, _ in factor(need.poly)[1] if tries else ():
-            if site.context.sign(base) not in STRICT:
-                guess = site.goal.assuming(relation(base.term, "<" if site.seen(base) == -1 else ">", 0))
-                return goal_weight(Site(guess, site.guide), tries - 1) + min(weight(base), 40) / 10
+            if state.context.sign(base) not in STRICT:
+                guess = state.goal.assuming(relation(base.term, "<" if state.sampled_sign(base) == -1 else ">", 0))
+                return goal_weight(GoalState(guess, state.search), tries - 1) + min(weight(base), 40) / 10
     except Rejected:
         pass
     return VARIABLE * len(f.free) + 7 * _calls(f) + 20 + f.size / 8

@@ -16,14 +16,14 @@ _MAX_SIZE = 400  # SymPy cannot be interrupted, so it is only given what it will
 def rederive(statement: Statement) -> str:
     """`confirmed` if the sides' difference reduces to 0, `contradicted` if to another number, else `undecided`."""
     conditions = [link for condition in statement.conditions for link in links(condition)]
-    opinions = {_opinion(link.args[0] - link.args[1], conditions) for link in links(statement.claim)}
+    opinions = {_opinion(link.left - link.right, conditions) for link in links(statement.claim)}
     return next(opinion for opinion in ("contradicted", "undecided", "confirmed") if opinion in opinions)
 
 
 def _opinion(difference: Term, conditions: list[Term]) -> str:
     for condition in conditions:
-        if condition.label == ("==",) and condition.args[0].op == "variable":
-            difference = substitute(difference, {condition.args[0].label: condition.args[1]})
+        if condition.label == ("==",) and condition.left.op == "variable":
+            difference = substitute(difference, {condition.left.name: condition.right})
     if difference.size > _MAX_SIZE or any(map(_high_power, subterms(difference))):
         return "undecided"
     positive = _positive_variables(conditions)
@@ -39,7 +39,7 @@ def _opinion(difference: Term, conditions: list[Term]) -> str:
 def _over_ranges(term: Term, args: list[Term]) -> Term:
     """SymPy has no named sets or measures. Only linearity will be used, for which a sum over a range stands in."""
     if term.op == "space":
-        return call("range", 1, Term("entry", (ZERO, *args), f"{term.label}_size"))
+        return call("range", 1, Term("entry", (ZERO, *args), f"{term.name}_size"))
     return Term("sum" if term.op == "integral" else term.op, tuple(args), term.label)
 
 
@@ -59,22 +59,22 @@ def _linear(total: Any) -> Any:
 def _high_power(term: Term) -> bool:
     if term.op not in ("pow", "factorial", "gamma", "binomial"):
         return False
-    return any(part.op == "number" and part.label > 12 or part.op == "pow" for part in subterms(term.args[-1]))
+    return any(part.op == "number" and part.value > 12 or part.op == "pow" for part in subterms(term.argument))
 
 
 def _positive_variables(conditions: list[Term]) -> set[str]:
     """Those that the conditions put above a number or another such variable."""
     order = []
     for condition in conditions:
-        if condition.op == "chain" and (sign := condition.label[0]) not in ("==", "!="):
-            low, high = condition.args if sign in ("<", "<=") else condition.args[::-1]
+        if condition.op == "chain" and (sign := condition.sign) not in ("==", "!="):
+            low, high = condition.sides if sign in ("<", "<=") else condition.sides[::-1]
             order.append((low, high, sign in ("<", ">")))
     positive: set[Term] = set()
     for _ in order:
         positive |= {
             high for low, high, strict in order if low in positive or low.op == "number" and (strict or low is not ZERO)
         }
-    return {term.label for term in positive if term.op == "variable"}
+    return {term.name for term in positive if term.op == "variable"}
 
 
 def _simpler_forms(expression: Any) -> Iterator[Any]:

@@ -50,7 +50,7 @@ def logarithm_groups(poly: Poly) -> list[tuple[Poly, Term]]:
     for atom, root in poly.generators:
         if atom.term.op == "ln" and root == 1 and len(coefficients := poly.coefficients(atom)) == 2:
             number, primitive = coefficients[1].primitive()
-            groups.setdefault(primitive, []).append((number, atom.term.args[0]))
+            groups.setdefault(primitive, []).append((number, atom.term.argument))
     found = []
     for primitive, members in groups.items():
         unit = abs(reduce(fmpq.gcd, (number for number, _ in members)))

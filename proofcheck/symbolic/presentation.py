@@ -44,19 +44,19 @@ def factored(term: Term, context: Context) -> Term:
 
 def balanced(link: Term) -> Term:
     """`a - b < 0` as `a < b`, with a variable to the left of a constant."""
-    if link.op != "chain" or len(link.args) != 2 or link.args[1] is not ZERO:
+    if link.op != "chain" or len(link.sides) != 2 or link.right is not ZERO:
         return link
-    parts = products_in(collected(link.args[0]), fmpq(1))
+    parts = products_in(collected(link.left), fmpq(1))
     left = sum_of([(number, powers) for number, powers in parts if number > 0])
     right = sum_of([(-number, powers) for number, powers in parts if number < 0])
     moving = [part for part in parts if any(base.free for base in part[1])]
     if len(moving) == 1 and len(parts) > 1:  # x + 1 < 0 as x < -1
         number, powers = moving[0]
         rest = sum_of([(-other / number, its) for other, its in parts if its is not powers])
-        return relation(product_of(fmpq(1), powers), link.label[0] if number > 0 else MIRRORED[link.label[0]], rest)
+        return relation(product_of(fmpq(1), powers), link.sign if number > 0 else MIRRORED[link.sign], rest)
     if right.free and not left.free:
-        return relation(right, MIRRORED[link.label[0]], left)
-    return relation(left, link.label[0], right)
+        return relation(right, MIRRORED[link.sign], left)
+    return relation(left, link.sign, right)
 
 
 def _factored(value: Ratio, context: Context) -> Term:
@@ -108,11 +108,11 @@ def _merged_logarithms(groups: dict[Poly, Poly], context: Context) -> list[tuple
         if special.term.op != "ln":
             others.append((special.term, coefficient))
         elif coefficient in arguments:
-            arguments[coefficient] *= special.term.args[0]
+            arguments[coefficient] *= special.term.argument
         elif -coefficient in arguments:
-            arguments[-coefficient] /= special.term.args[0]
+            arguments[-coefficient] /= special.term.argument
         else:
-            arguments[coefficient] = special.term.args[0]
+            arguments[coefficient] = special.term.argument
     logarithms = []
     for coefficient, inside in arguments.items():
         turned = inside.op == "div" and among(context.sign(coefficient), NON_POSITIVE)

@@ -70,8 +70,8 @@ def _exact_value(op: str, values: list[fmpq]) -> fmpq | None:
 def _chosen(term: Term) -> Term:
     """abs, min, max, floor or ceil of constants, when their values make the choice plain."""
     if term.op == "abs":
-        low, high = _enclosure(term.args[0])
-        return term.args[0] if low > 0 else -term.args[0] if high < 0 else term
+        low, high = _enclosure(term.argument)
+        return term.argument if low > 0 else -term.argument if high < 0 else term
     if term.op in ("min", "max"):
         return next((arg for arg in term.args if all(_wins(term.op, arg, other) for other in term.args)), term)
     low, high = _enclosure(term)
@@ -111,22 +111,22 @@ def build(op: str, *args: Term) -> Term:
 
 def _with_fewer_signs(op: str, a: Term, b: Term) -> Term | None:
     if op == "neg":
-        if a.op == "div" and a.args[0].op in ("neg", "sub"):
-            return build("div", build("neg", a.args[0]), a.args[1])
-        return build("sub", *a.args[::-1]) if a.op == "sub" else a.args[0] if a.op == "neg" else None
+        if a.op == "div" and a.left.op in ("neg", "sub"):
+            return build("div", build("neg", a.left), a.right)
+        return build("sub", a.right, a.left) if a.op == "sub" else a.argument if a.op == "neg" else None
     if op == "sub" and a is ZERO or op == "mul" and a is MINUS_ONE:
         return build("neg", b)
     if op in ("mul", "div") and b is MINUS_ONE:
         return build("neg", a)
     if op == "add" and b.op == "neg":
-        return build("sub", a, b.args[0])
-    return build("div", build("neg", a), b.args[0]) if op == "div" and b.op == "neg" else None
+        return build("sub", a, b.argument)
+    return build("div", build("neg", a), b.argument) if op == "div" and b.op == "neg" else None
 
 
 def without_sign(term: Term) -> tuple[int, Term]:
     """1 or -1, and what is left of a product once its factors have lost their minus signs."""
     if term.op == "neg":
-        sign, size = without_sign(term.args[0])
+        sign, size = without_sign(term.argument)
         return -sign, size
     if term.op in ("mul", "div"):
         (first, a), (second, b) = map(without_sign, term.args)
@@ -181,9 +181,9 @@ def collected(term: Term) -> Term:
 def products_in(term: Term, sign: fmpq) -> list[Product]:
     """The summands of sign*term, each as a number and its other factors."""
     if term.op in ("add", "sub"):
-        return products_in(term.args[0], sign) + products_in(term.args[1], sign if term.op == "add" else -sign)
+        return products_in(term.left, sign) + products_in(term.right, sign if term.op == "add" else -sign)
     if term.op == "neg":
-        return products_in(term.args[0], -sign)
+        return products_in(term.argument, -sign)
     powers: dict[Term, int] = {}
     number = sign * _gather(term, 1, powers)
     if (
@@ -198,14 +198,14 @@ def products_in(term: Term, sign: fmpq) -> list[Product]:
 
 def _gather(term: Term, power: int, powers: dict[Term, int]) -> fmpq:
     """Enter the factors of term^power, and return its number."""
-    if term.op == "number" and (term.label != 0 or power > 0):
-        return fmpq(term.label) ** power
+    if term.op == "number" and (term.value != 0 or power > 0):
+        return fmpq(term.value) ** power
     if term.op == "neg":
-        return _gather(term.args[0], power, powers) * fmpq(-1) ** power
+        return _gather(term.argument, power, powers) * fmpq(-1) ** power
     if term.op in ("mul", "div"):
-        return _gather(term.args[0], power, powers) * _gather(term.args[1], power * (-1) ** (term.op == "div"), powers)
-    if term.op == "pow" and (n := literal(term.args[1])) is not None and n.q == 1 and 0 < abs(n * power) <= 64:
-        return _gather(term.args[0], power * int(n), powers)
+        return _gather(term.left, power, powers) * _gather(term.right, power * (-1) ** (term.op == "div"), powers)
+    if term.op == "pow" and (n := literal(term.exponent)) is not None and n.q == 1 and 0 < abs(n * power) <= 64:
+        return _gather(term.base, power * int(n), powers)
     powers[term] = powers.get(term, 0) + power
     return fmpq(1)
 
@@ -231,14 +231,14 @@ def _roots_cancelled(powers: dict[Term, int]) -> dict[Term, int]:
     """sqrt(x)/x as 1/sqrt(x)."""
     merged = dict(powers)
     for base, power in powers.items():
-        if base.op == "sqrt" and power == 1 and powers.get(base.args[0], 0) < 0:
-            merged[base], merged[base.args[0]] = -1, powers[base.args[0]] + 1
+        if base.op == "sqrt" and power == 1 and powers.get(base.argument, 0) < 0:
+            merged[base], merged[base.argument] = -1, powers[base.argument] + 1
     return merged
 
 
 def _one_exponential(powers: dict[Term, int]) -> dict[Term, int]:
     rest = {base: power for base, power in powers.items() if base.op != "exp" and power}
-    exponents = [part for b, power in powers.items() if b.op == "exp" for part in products_in(b.args[0], fmpq(power))]
+    exponents = [part for b, power in powers.items() if b.op == "exp" for part in products_in(b.argument, fmpq(power))]
     exponent = sum_of(exponents)
     if exponent is ONE:
         rest[E] = rest.get(E, 0) + 1

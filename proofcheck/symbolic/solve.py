@@ -87,7 +87,7 @@ class _Solver:
             return self.solve(build("sub", term, value))
         given = variable(f"given_value_{term.depth}")  # the value may have no normal form
         found = self.factor_by_factor(self.context.normal(term - given).top)
-        return [solution._replace(value=substitute(solution.value, {given.label: value})) for solution in found]
+        return [solution._replace(value=substitute(solution.value, {given.name: value})) for solution in found]
 
     def solve(self, gap: Term) -> list[Solution]:
         for squares in (False, True) if gap.size < 1500 and self.name in gap.free else ():
@@ -136,7 +136,7 @@ class _Solver:
 
     def undone(self, unknown: Term, value: Term, sides: list[int]) -> list[tuple[Term, Term, Term]]:
         """Comparisons (inner, target, a factor of the direction) that stand for comparing `unknown` with `value`."""
-        inner = unknown.args[0]
+        inner = unknown.argument
         if self.branch is None and unknown.op in _PREIMAGES:
             return [(inner, target, ONE) for target in _PREIMAGES[unknown.op](value)]
         if unknown.op in _INVERSES:
@@ -145,7 +145,7 @@ class _Solver:
             return [(build("mul", rational(side), inner), value, ONE) for side in sides]
         if unknown.op == "max" and len(sides) == 2:
             return [(arg, value, ONE) for arg in unknown.args]
-        return self.undone_power(unknown.args[0], unknown.args[1], value, sides) if unknown.op == "pow" else []
+        return self.undone_power(unknown.base, unknown.exponent, value, sides) if unknown.op == "pow" else []
 
     def undone_power(self, base: Term, power: Term, value: Term, sides: list[int]) -> list[tuple[Term, Term, Term]]:
         if self.name in power.free:
@@ -252,7 +252,7 @@ def _as_quotient(term: Term, unknown: Term, name: str) -> _Quotient | None:
 
 
 def _is_arithmetic(term: Term, squares: bool) -> bool:
-    return term.op in ("add", "sub", "neg", "mul", "div") or squares and term.op == "pow" and term.args[1] is TWO
+    return term.op in ("add", "sub", "neg", "mul", "div") or squares and term.op == "pow" and term.exponent is TWO
 
 
 def _unknowns(term: Term, name: str, squares: bool) -> Iterator[Term]:

@@ -8,16 +8,24 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from proofcheck.kernel.evidence import Argument
 from proofcheck.kernel.goals import Goal, defined
-from proofcheck.kernel.language.terms import BINDERS, Term, fresh, links, variable
-from proofcheck.kernel.rules import binders, sums
-from proofcheck.kernel.rules.binders import always_defined, body_at, for_all, inside, well_formed
+from proofcheck.kernel.language.terms import (
+    Term,
+    body_at,
+    fresh,
+    is_aggregate,
+    is_binder,
+    links,
+    variable,
+)
+from proofcheck.kernel.rules.binders import always_defined, for_all, inside, well_formed
+from proofcheck.prove.plans import Draft, Solver
 from proofcheck.symbolic.simplify import normal_form
 
-from .script import Rule, Script, Solver
-from .shapes import families_in, keys, sums_in
+from .shapes import aggregates_in, canonical_atoms, families_in
 
 MAX_INSTANCES = 24  # of one hypothesis
 Place = tuple[str, int]  # a family, and the position of one of its indices
@@ -26,35 +34,35 @@ Place = tuple[str, int]  # a family, and the position of one of its indices
 class Fact(NamedTuple):
     term: Term
     source: Fact | None = None  # None for a hypothesis
-    rule: Rule = binders.specialise
-    arguments: tuple[Any, ...] = ()
+    rule: str = "specialise"
+    arguments: tuple[Argument, ...] = ()
 
-    def take(self, script: Script, by: Solver) -> bool:
+    def take(self, draft: Draft, by: Solver) -> bool:
         """Make it a hypothesis."""
-        if self.term in script.goal.hypotheses:
+        if self.term in draft.goal.hypotheses:
             return True
-        trial = script.fork()
+        trial = draft.fork()
         if self.source is None or not (self.source.take(trial, by) and trial.apply(self.rule, *self.arguments, by=by)):
             return False
-        script.adopt(trial)
+        draft.adopt(trial)
         return True
 
     @property
     def only_defines(self) -> bool:
-        return self.term.op == "chain" and self.term.args[0] is self.term.args[1]
+        return self.term.op == "chain" and self.term.left is self.term.right
 
 
 @lru_cache(maxsize=1 << 14)
 def indices_in(term: Term) -> tuple[tuple[Place, Term], ...]:
     """The indices of entries and spaces, and the ends of sums, that hold no index bound within the term."""
     found = [pair for arg in term.args for pair in indices_in(arg)]
-    if term.op in BINDERS:
-        found = [*indices_in(term.args[0]), *(p for p in indices_in(term.args[1]) if term.label not in p[1].free)]
-        if term.op == "sum" and term.args[0].op == "range":
-            name = "sum of " + " ".join(sorted(families_in(term.args[1])))
-            found += [((name, position), end) for position, end in enumerate(term.args[0].args) if end.free]
+    if is_binder(term):
+        found = [*indices_in(term.domain), *(p for p in indices_in(term.body) if term.index not in p[1].free)]
+        if is_aggregate(term) and term.domain.op == "range":
+            name = f"{term.op} of " + " ".join(sorted(families_in(term.body)))
+            found += [((name, position), end) for position, end in enumerate(term.domain.args) if end.free]
     elif term.op in ("entry", "space"):
-        found += [((term.label, position), index) for position, index in enumerate(term.args)]
+        found += [((term.name, position), index) for position, index in enumerate(term.indices)]
     return tuple(dict.fromkeys(found))
 
 
@@ -64,23 +72,23 @@ def _opened(clause: Term) -> tuple[list[tuple[Term, Term]], Term]:
     bound: list[tuple[Term, Term]] = []
     while clause.op in ("all", "implies"):
         if clause.op == "all":
-            bound.append((variable(fresh("bound", clause.free) + "_" * len(bound)), clause.args[0]))
-        clause = body_at(clause, bound[-1][0]) if clause.op == "all" else clause.args[1]
+            bound.append((variable(fresh("bound", clause.free) + "_" * len(bound)), clause.domain))
+        clause = body_at(clause, bound[-1][0]) if clause.op == "all" else clause.consequence
     return bound, clause
 
 
-def core(clause: Term) -> Term:
+def innermost(clause: Term) -> Term:
     return _opened(clause)[1]
 
 
 def _choices(clause: Term, seen: Collection[tuple[Place, Term]], goal: Goal) -> Iterator[tuple[Term, ...]]:
     """Values of the clause's indices that make it speak of entries that the goal speaks of."""
     bound, condition = _opened(clause)
-    names, options, matched = {index.label for index, _ in bound}, [], False
+    names, options, matched = {index.name for index, _ in bound}, [], False
     for index, domain in bound:
         values = []
         for place, pattern in indices_in(condition):
-            if index.label in pattern.free and not (offset := normal_form(pattern - index)).free & names:
+            if index.name in pattern.free and not (offset := normal_form(pattern - index)).free & names:
                 values += [
                     value if pattern is index else normal_form(value - offset) for at, value in seen if at == place
                 ]
@@ -88,9 +96,13 @@ def _choices(clause: Term, seen: Collection[tuple[Place, Term]], goal: Goal) -> 
         options.append(list(dict.fromkeys(values)) or _members(goal, domain))
     if matched or not families_in(condition) or not bound:
         yield from islice(product(*options), MAX_INSTANCES)
-    elif len(bound) == 1 and bound[0][1].op == "range" and all(a.op != "entry" for a in keys(goal.conclusion)):
-        shared = keys(condition) & keys(goal.conclusion)  # any one member may say something about a parameter
-        yield from [bound[0][1].args[:1]] if any(not is_size(goal, atom) for atom in shared) else []
+    elif (
+        len(bound) == 1 and bound[0][1].op == "range" and all(a.op != "entry" for a in canonical_atoms(goal.conclusion))
+    ):
+        shared = canonical_atoms(condition) & canonical_atoms(
+            goal.conclusion
+        )  # any one member may say something about a parameter
+        yield from [(bound[0][1].lower,)] if any(not is_size(goal, atom) for atom in shared) else []
 
 
 def _members(goal: Goal, domain: Term) -> list[Term]:
@@ -101,26 +113,28 @@ def _members(goal: Goal, domain: Term) -> list[Term]:
 def _instances(clause: Fact, values: tuple[Term, ...]) -> Iterator[Fact]:
     term, remaining = clause.term, list(values)
     while term.op == "implies" or remaining:
-        term = term.args[1] if term.op == "implies" else body_at(term, remaining.pop(0))
-    return (Fact(link, clause, binders.specialise, (clause.term, values)) for link in links(term))
+        term = term.consequence if term.op == "implies" else body_at(term, remaining.pop(0))
+    return (Fact(link, clause, "specialise", (clause.term, values)) for link in links(term))
 
 
 def _domains(fact: Fact) -> Iterator[Fact]:
-    for term in [fact.term] if fact.term.op == "all" else sums_in(fact.term) if fact.term.op == "chain" else []:
+    for term in [fact.term] if fact.term.op == "all" else aggregates_in(fact.term) if fact.term.op == "chain" else []:
         domain, body = term.args
         implied = well_formed(domain)
         if term.op != "all" and not always_defined(body):
-            implied.append(for_all(term.label, domain, defined(body)))
-        yield from (Fact(condition, fact, sums.domains, (term,)) for condition in implied)
+            implied.append(for_all(term.index, domain, defined(body)))
+        yield from (Fact(condition, fact, "domains", (term,)) for condition in implied)
 
 
 def offers(goal: Goal, ignored: Collection[Term], about: Iterable[Term] = ()) -> list[Fact]:
     """The hypotheses, and what they plainly say about the conclusion and about some other terms."""
     found = {h: Fact(h) for h in goal.hypotheses if h not in ignored}
     subjects = [goal.conclusion, *about]
-    near = frozenset().union(*map(keys, subjects))
+    near = frozenset().union(*map(canonical_atoms, subjects))
     subjects += [
-        h for h in found if h.op == "chain" and any(atom in near for atom in keys(h) if not is_size(goal, atom))
+        h
+        for h in found
+        if h.op == "chain" and any(atom in near for atom in canonical_atoms(h) if not is_size(goal, atom))
     ]
     seen = dict.fromkeys(pair for term in subjects for pair in indices_in(term))
     for _ in range(2):
@@ -147,17 +161,19 @@ def is_size(goal: Goal, atom: Term) -> bool:
 def layers(goal: Goal, facts: list[Fact], opaque: tuple[str, ...]) -> Iterator[list[Fact]]:
     """Ever larger sets of the facts, as they lie further from the conclusion."""
     facts = [fact for fact in facts if fact.term.op in ("chain", "integer")]
-    reach, chosen = set(keys(goal.conclusion, opaque)), None
+    reach, chosen = set(canonical_atoms(goal.conclusion, opaque)), None
     if not reach:  # a contradiction is wanted, most likely with the latest hypothesis
         yield []
-        reach.update(*(keys(h, opaque) for h in goal.hypotheses[-3:]))
+        reach.update(*(canonical_atoms(h, opaque) for h in goal.hypotheses[-3:]))
     while True:
         inner = _within(facts, reach, opaque)
         if (useful := _useful(goal, inner, opaque)) != chosen:
             yield (chosen := useful)
-        reach.update(*(keys(fact.term, opaque) for fact in inner))
+        reach.update(*(canonical_atoms(fact.term, opaque) for fact in inner))
         links_out = {atom for atom in reach if not is_size(goal, atom)} or reach
-        wider = reach.union(*(keys(fact.term, opaque) for fact in facts if keys(fact.term, opaque) & links_out))
+        wider = reach.union(
+            *(canonical_atoms(fact.term, opaque) for fact in facts if canonical_atoms(fact.term, opaque) & links_out)
+        )
         if wider == reach:
             return
         reach = wider
@@ -165,21 +181,27 @@ def layers(goal: Goal, facts: list[Fact], opaque: tuple[str, ...]) -> Iterator[l
 
 def _within(facts: list[Fact], reach: set[Term], opaque: tuple[str, ...]) -> list[Fact]:
     """The facts that are tied to these atoms and bring in nothing more than variables."""
-    near = [fact for fact in facts if all(atom in reach or atom.op == "variable" for atom in keys(fact.term, opaque))]
+    near = [
+        fact
+        for fact in facts
+        if all(atom in reach or atom.op == "variable" for atom in canonical_atoms(fact.term, opaque))
+    ]
     reach = set(reach)
     while True:
-        tied = [fact for fact in near if keys(fact.term, opaque) & reach]
+        tied = [fact for fact in near if canonical_atoms(fact.term, opaque) & reach]
         size = len(reach)
-        reach.update(*(keys(fact.term, opaque) for fact in tied))
+        reach.update(*(canonical_atoms(fact.term, opaque) for fact in tied))
         if len(reach) == size:
             return tied
 
 
 def _useful(goal: Goal, facts: list[Fact], opaque: tuple[str, ...]) -> list[Fact]:
     """Without the facts that an atom found nowhere else can always satisfy."""
-    facts = [fact for fact in facts if not (fact.only_defines and _total(fact.term.args[0], opaque))]
+    facts = [fact for fact in facts if not (fact.only_defines and _total(fact.term.left, opaque))]
     while True:
-        uses = [atom for term in (goal.conclusion, *(fact.term for fact in facts)) for atom in keys(term, opaque)]
+        uses = [
+            atom for term in (goal.conclusion, *(fact.term for fact in facts)) for atom in canonical_atoms(term, opaque)
+        ]
         kept = [fact for fact in facts if _gives_domain(fact, opaque) or not _loose(fact.term, uses, opaque)]
         if len(kept) == len(facts):
             return kept
@@ -190,17 +212,17 @@ def _gives_domain(fact: Fact, opaque: tuple[str, ...]) -> bool:
     return (
         fact.only_defines
         or "rel_entr" not in opaque
-        and len(keys(fact.term, (*opaque, "rel_entr")) - keys(fact.term)) > 0
+        and len(canonical_atoms(fact.term, (*opaque, "rel_entr")) - canonical_atoms(fact.term)) > 0
     )
 
 
 def _total(term: Term, opaque: tuple[str, ...]) -> bool:
     if term.op in ("add", "sub", "mul", "neg"):
         return all(_total(arg, opaque) for arg in term.args)
-    return term.op in opaque or not term.args or not keys(term, opaque)
+    return term.op in opaque or not term.args or not canonical_atoms(term, opaque)
 
 
 def _loose(term: Term, uses: list[Term], opaque: tuple[str, ...]) -> bool:
     if term.op in ("chain", "add", "sub", "neg"):
         return any(_loose(arg, uses, opaque) for arg in term.args)
-    return term.op in opaque and uses.count(next(iter(keys(term, opaque)))) == 1
+    return term.op in opaque and uses.count(next(iter(canonical_atoms(term, opaque)))) == 1

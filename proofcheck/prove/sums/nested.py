@@ -7,67 +7,89 @@ from collections.abc import Iterator
 from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, fresh, relation, variable
+from proofcheck.kernel.language.terms import (
+    ONE,
+    ZERO,
+    Term,
+    bind,
+    body_at,
+    fresh,
+    relation,
+    variable,
+)
 from proofcheck.kernel.rules import sums
-from proofcheck.kernel.rules.binders import always_defined, body_at
+from proofcheck.kernel.rules.binders import always_defined
 from proofcheck.kernel.rules.sums import Combination, weighted
+from proofcheck.prove.plans import Draft
 from proofcheck.symbolic.simplify import build
 
 from .facts import is_size
-from .prover import Prover, Scope
-from .script import Script
-from .shapes import Space, atoms, holds, key, keys, ordered, over_space, replaced, space_of, sums_in
-from .spans import Formal
+from .linear_algebra import FormalAlgebra
+from .prover import Limits, Prover
+from .relevant import Member, RelevantSums
+from .shapes import (
+    Space,
+    aggregates_in,
+    atoms,
+    canonical,
+    canonical_atoms,
+    has_sum_over,
+    ordered,
+    over_space,
+    replaced,
+    space_of,
+)
 from .termwise import add_sign, by_restating, compare
-from .view import Member, View
 
 MAX_MONOMIALS = 6
 
 
-def define(prover: Prover, script: Script, term: Term) -> bool:
-    for inner in sums_in(term.args[1]):
-        if term.label not in inner.free and prover.define(script, inner) and _divides(term.args[1], inner):
-            add_sign(prover, script, inner)
+def define(prover: Prover, draft: Draft, term: Term) -> bool:
+    for inner in aggregates_in(term.body):
+        if term.index not in inner.free and prover.define(draft, inner) and _divides(term.body, inner):
+            add_sign(prover, draft, inner)
     if term.op == "sum":
-        return script.apply(sums.summable, term, by=prover.pointwise) or (
-            _sign_parameters(prover, script, term) and script.apply(sums.summable, term, by=prover.pointwise)
+        return draft.apply("summable", term, by=prover.pointwise) or (
+            _sign_parameters(prover, draft, term) and draft.apply("summable", term, by=prover.pointwise)
         )
-    return _by_exchange(prover, script, term) or _by_domination(prover, script, term)
+    return _by_exchange(prover, draft, term) or _by_domination(prover, draft, term)
 
 
-def _sign_parameters(prover: Prover, script: Script, term: Term) -> bool:
+def _sign_parameters(prover: Prover, draft: Draft, term: Term) -> bool:
     """Find the signs of the sums that the body's variables stand for, as Z may for a normalising constant."""
-    names = {atom for atom in atoms(term.args[1]) if atom.op == "variable" and not is_size(script.goal, atom)}
-    related = sums_in(*(h for h in script.goal.hypotheses if h.op == "chain" and names & keys(h)))
-    return any([add_sign(prover, script, other) for other in related])  # noqa: C419
+    names = {atom for atom in atoms(term.body) if atom.op == "variable" and not is_size(draft.goal, atom)}
+    related = aggregates_in(*(h for h in draft.goal.hypotheses if h.op == "chain" and names & canonical_atoms(h)))
+    return any([add_sign(prover, draft, other) for other in related])  # noqa: C419
 
 
 def _divides(body: Term, inner: Term) -> bool:
     """Whether the body may be undefined for some values of an inner sum."""
-    return not always_defined(replaced(body, {key(inner): variable("z")})) and not any(
+    return not always_defined(replaced(body, {canonical(inner): variable("z")})) and not any(
         part is inner for _, part in over_space(body, space_of(inner)).pairs
     )
 
 
-def _by_exchange(prover: Prover, script: Script, integral: Term) -> bool:
+def _by_exchange(prover: Prover, draft: Draft, integral: Term) -> bool:
     """The integral of a finite sum is defined if each term's is. Other inner sums are dealt with for later use."""
     domain, body = integral.args
-    for inner in sums_in(body):
-        if inner.op == "sum" and integral.label in inner.free - inner.args[0].free:
-            index = variable(fresh(inner.label, inner.free | domain.free))
-            each = Term("integral", (domain, body_at(inner, index)), integral.label)
-            trial, outside = script.fork(), Term("sum", (inner.args[0], each), index.label)
-            if prover.define(trial, outside) and trial.apply(sums.exchange, outside, by=prover.plainly):
-                script.adopt(trial)
-    return any(key(integral) in keys(h) for h in script.goal.hypotheses if h.op == "chain")
+    for inner in aggregates_in(body):
+        if inner.op == "sum" and integral.index in inner.free - inner.domain.free:
+            index = variable(fresh(inner.index, inner.free | domain.free))
+            each = bind("integral", integral.index, domain, body_at(inner, index))
+            trial, outside = draft.fork(), bind("sum", index.name, inner.domain, each)
+            if prover.define(trial, outside) and trial.apply("exchange", outside, by=prover.plainly):
+                draft.adopt(trial)
+    return any(canonical(integral) in canonical_atoms(h) for h in draft.goal.hypotheses if h.op == "chain")
 
 
-def _by_domination(prover: Prover, script: Script, integral: Term) -> bool:
-    offered = [fact for fact in prover.offers(script.goal, [integral]) if fact.term.op == "chain"]
-    known = sorted((t for t in sums_in(*(f.term for f in offered)) if space_of(t) == space_of(integral)), key=_size)
-    known = [term for term in known if key(term) is not key(integral)]
-    member = Member(prover, script.goal, [*known, integral])
-    trial, found = script.fork(), []
+def _by_domination(prover: Prover, draft: Draft, integral: Term) -> bool:
+    offered = [fact for fact in prover.offers(draft.goal, [integral]) if fact.term.op == "chain"]
+    known = sorted(
+        (t for t in aggregates_in(*(f.term for f in offered)) if space_of(t) == space_of(integral)), key=_size
+    )
+    known = [term for term in known if canonical(term) is not canonical(integral)]
+    member = Member(prover, draft.goal, [*known, integral])
+    trial, found = draft.fork(), []
     for side in (0, 1):
         for bound in _bounds(member, known, side):
             low, high = (weighted(bound, member.index), member.bodies[-1])[:: -1 if side else 1]
@@ -79,9 +101,9 @@ def _by_domination(prover: Prover, script: Script, integral: Term) -> bool:
                 break
         else:
             return False
-    if not trial.apply(sums.dominated, integral, *found, by=prover.pointwise):
+    if not trial.apply("dominated", integral, *found, by=prover.pointwise):
         return False
-    script.adopt(trial)
+    draft.adopt(trial)
     return True
 
 
@@ -92,16 +114,16 @@ def _size(term: Term) -> int:
 def _bounds(member: Member, known: list[Term], side: int) -> Iterator[Combination]:
     """Combinations of integrable functions that may lie below (side 0) or above (side 1) the last body."""
     *bodies, body = member.bodies
-    pairs = [ordered(fact) for fact in member.facts if fact.op == "chain" and fact.args[0] is not fact.args[1]]
+    pairs = [ordered(fact) for fact in member.facts if fact.op == "chain" and fact.left is not fact.right]
     links = [(low, high) for low, _, high in pairs] + [(high, low) for low, sign, high in pairs if sign == "=="]
-    stated = [link[side] for link in links if key(link[1 - side]) is key(body)]
+    stated = [link[side] for link in links if canonical(link[1 - side]) is canonical(body)]
     for place, recipe in member.formal.expressed(bodies, [body, *stated]):
         if place >= len(bodies):
             yield tuple((member.formal.written(weight.term), known[k]) for k, weight in recipe.items())
     yield ()
     sign = ONE if side else -ONE
     yield from (((sign, term),) for term in known)
-    constants = [end for link in links for end in link if member.index.label not in end.free and end is not ZERO]
+    constants = [end for link in links for end in link if member.index.name not in end.free and end is not ZERO]
     yield from (((constant, term),) for constant in dict.fromkeys(constants) for term in known[:2])
     yield tuple((sign, term) for term in known)
 
@@ -109,19 +131,21 @@ def _bounds(member: Member, known: list[Term], side: int) -> Iterator[Combinatio
 def _turned(term: Term, space: Space) -> tuple[Term, Term] | None:
     """A sum as one whose body is a sum over the space, and the sum of the rest of its body."""
     domain, body = term.args
-    if term.op != "sum" or term.label in space[1].free:
+    if term.op != "sum" or term.index in space[1].free:
         return None
-    body = replaced(body, {key(inner): _fronted(inner, space) for inner in sums_in(body) if space_of(inner) != space})
+    body = replaced(
+        body, {canonical(inner): _fronted(inner, space) for inner in aggregates_in(body) if space_of(inner) != space}
+    )
     pairs, rest = over_space(body, space)
     if not pairs:
         return None
-    index = variable(fresh(pairs[0][1].label, body.free | {term.label}))
-    inner = Term(space[0], (space[1], weighted(pairs, index)), index.label)
-    return Term("sum", (domain, inner), term.label), rest if rest is ZERO else Term("sum", (domain, rest), term.label)
+    index = variable(fresh(pairs[0][1].index, body.free | {term.index}))
+    inner = bind(space[0], index.name, space[1], weighted(pairs, index))
+    return bind("sum", term.index, domain, inner), rest if rest is ZERO else bind("sum", term.index, domain, rest)
 
 
 def _exchanged(term: Term) -> Term:
-    return sums.exchange(Goal((), relation(ZERO, "==", ZERO)), term)[-1].hypotheses[-1].args[1]
+    return sums.exchange(Goal((), relation(ZERO, "==", ZERO)), term)[-1].hypotheses[-1].right
 
 
 def _fronted(term: Term, space: Space) -> Term:
@@ -129,34 +153,37 @@ def _fronted(term: Term, space: Space) -> Term:
     return term if turned is None else build("add", _exchanged(turned[0]), turned[1])
 
 
-def _bring_forward(prover: Prover, script: Script, term: Term, space: Space) -> Term | None:
+def _bring_forward(prover: Prover, draft: Draft, term: Term, space: Space) -> Term | None:
     """Show that the sum is one over the space, plus a rest, and return that."""
     if (turned := _turned(term, space)) is None:
         return None
     nested, rest = turned
     pairs = ((-ONE, term), (ONE, nested), *(((ONE, rest),) if rest is not ZERO else ()))
-    if key(nested) is not key(term) and not compare(prover, script, pairs, "=="):
+    if canonical(nested) is not canonical(term) and not compare(prover, draft, pairs, "=="):
         return None
-    if not (prover.define(script, nested) and script.apply(sums.exchange, nested, by=prover.plainly)):
+    if not (prover.define(draft, nested) and draft.apply("exchange", nested, by=prover.plainly)):
         return None
     return _fronted(term, space)
 
 
-def by_exchange(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+def by_exchange(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Bring the same space to the front of every sum."""
-    view = View(prover, script.goal, scope)
-    inner = [space_of(part) for term in view.own for part in sums_in(term.args[1])]
+    relevant = RelevantSums(prover, draft.goal, limits)
+    inner = [space_of(part) for term in relevant.own for part in aggregates_in(term.body)]
     for space in sorted(
-        dict.fromkeys(view.spaces + inner), key=lambda space: not all(holds(term, space) for term in view.own)
+        dict.fromkeys(relevant.spaces + inner),
+        key=lambda space: not all(has_sum_over(term, space) for term in relevant.own),
     ):
-        moving = [term for term in view.own or view.sums if scope.works_on(term) and holds(term.args[1], space)]
+        moving = [
+            term for term in relevant.own or relevant.sums if limits.works_on(term) and has_sum_over(term.body, space)
+        ]
         others = [term for term in moving if space_of(term) != space]
         for chosen in [others] if others else [[term] for term in moving]:
-            trial = script.fork()
-            inside = (scope.without if all(holds(term, space) for term in view.own) and others else scope.aside)(
-                "exchange", "expansion"
-            )
-            table = {key(term): new for term in chosen if (new := _bring_forward(prover, trial, term, space))}
+            trial = draft.fork()
+            inside = (
+                limits.without if all(has_sum_over(term, space) for term in relevant.own) and others else limits.aside
+            )("exchange", "expansion")
+            table = {canonical(term): new for term in chosen if (new := _bring_forward(prover, trial, term, space))}
             if table and (proof := by_restating(prover, trial, inside, table)):
                 return proof
     return None
@@ -165,28 +192,32 @@ def by_exchange(prover: Prover, script: Script, scope: Scope) -> Proof | None:
 def _expanded(term: Term) -> Combination:
     """A sum as a combination of sums of monomials."""
     domain, body = term.args
-    body = replaced(body, {key(inner): weighted(_expanded(inner)) for inner in sums_in(body) if inner.op == "sum"})
-    parts = Formal(context_of(()), term.label).monomials(body)
-    return tuple((weight, Term("sum", (domain, unit), term.label)) for weight, unit in parts)
+    body = replaced(
+        body, {canonical(inner): weighted(_expanded(inner)) for inner in aggregates_in(body) if inner.op == "sum"}
+    )
+    parts = FormalAlgebra(context_of(()), term.index).monomials(body)
+    return tuple((weight, bind("sum", term.index, domain, unit)) for weight, unit in parts)
 
 
-def by_expansion(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+def by_expansion(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Multiply out the inner sums, so that what does not depend on their index comes out of them."""
-    trial, table = script.fork(), {}
-    for term in filter(scope.works_on, sums_in(script.goal.conclusion)):
-        if term.op == "sum" and any(term.label not in inner.args[0].free for inner in sums_in(term.args[1])):
+    trial, table = draft.fork(), {}
+    for term in filter(limits.works_on, aggregates_in(draft.goal.conclusion)):
+        if term.op == "sum" and any(term.index not in inner.domain.free for inner in aggregates_in(term.body)):
             pairs = _expanded(term)
-            if key(weighted(pairs)) is not key(term) and compare(prover, trial, ((-ONE, term), *pairs), "=="):
-                table[key(term)] = weighted(pairs)
-    return by_restating(prover, trial, scope.without("expansion"), table) if table else None
+            if canonical(weighted(pairs)) is not canonical(term) and compare(
+                prover, trial, ((-ONE, term), *pairs), "=="
+            ):
+                table[canonical(term)] = weighted(pairs)
+    return by_restating(prover, trial, limits.without("expansion"), table) if table else None
 
 
-def by_monomials(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+def by_monomials(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Multiply out the bodies, which brings in sums that the statement does not name."""
-    trial = script.fork()
-    for term in filter(scope.works_on, sums_in(script.goal.conclusion)):
-        if term.op == "sum" and not sums_in(term.args[1]) and 1 < len(pairs := _expanded(term)) <= MAX_MONOMIALS:
+    trial = draft.fork()
+    for term in filter(limits.works_on, aggregates_in(draft.goal.conclusion)):
+        if term.op == "sum" and not aggregates_in(term.body) and 1 < len(pairs := _expanded(term)) <= MAX_MONOMIALS:
             compare(prover, trial, ((-ONE, term), *pairs), "==")
-    if trial.goal == script.goal:
+    if trial.goal == draft.goal:
         return None
-    return trial.close(prover.within(scope.without("monomials", "terms", "induction", "single terms", "both sides")))
+    return trial.close(prover.within(limits.without("monomials", "terms", "induction", "single terms", "both sides")))

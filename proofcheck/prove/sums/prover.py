@@ -11,39 +11,44 @@ from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined
-from proofcheck.kernel.language.terms import Statement, Term, fresh, variable
-from proofcheck.kernel.rules import binders, logic
-from proofcheck.prove.plans import EVIDENT
-from proofcheck.prove.search import needs_sums
+from proofcheck.kernel.language.terms import (
+    Statement,
+    Term,
+    fresh,
+    is_scalar,
+    variable,
+)
+from proofcheck.kernel.rules import binders
+from proofcheck.prove.engine import fits_scalar_search
+from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt
 
 from .facts import Fact, is_size, layers, offers
-from .scalars import Scalars, already_known, in_order
-from .script import Script, Solver, attempt
-from .shapes import OPAQUE, atoms, keys, sums_in
+from .scalars import ScalarSearch, already_known, in_order
+from .shapes import OPAQUE, aggregates_in, atoms, canonical_atoms
 
 EFFORTS = (25, 120, 600, float("inf"))  # steps for each scalar goal, in successive passes
 DIVERGENCES = (*OPAQUE, "rel_entr", "kl")
 
 
-class Scope(NamedTuple):
+class Limits(NamedTuple):
     """What the search may do with a goal."""
 
     under: str = ""  # the index of an enclosing sum: only the sums that depend on it are worked on
     spent: frozenset[str] = frozenset()  # strategies that are not to be used again
     thrifty: bool = False  # the costly strategies wait for the second pass
 
-    def aside(self, *strategies: str) -> Scope:
+    def aside(self, *strategies: str) -> Limits:
         """For an attempt that is one among many."""
         return self.without(*strategies)._replace(thrifty=True)
 
-    def without(self, *strategies: str) -> Scope:
+    def without(self, *strategies: str) -> Limits:
         return self._replace(spent=self.spent.union(strategies))
 
     def works_on(self, term: Term) -> bool:
         return not self.under or self.under in term.free
 
 
-PLAIN = Scope(spent=frozenset({"everything"}))
+PLAIN = Limits(spent=frozenset({"everything"}))
 UNDER_A_SUM = "?"  # stands for the index that the next `fix` will name
 
 
@@ -55,11 +60,11 @@ class Prover:
         seconds: float,
         blind: bool = False,
     ) -> None:
-        self.tactics, self.scalars = tactics, Scalars(lemmas, seconds, blind)
+        self.tactics, self.scalars = tactics, ScalarSearch(lemmas, seconds, blind)
         self.most_goals = float("inf")  # scalar goals; a count, so that results repeat
         self.ignored: Collection[Term] = ()  # hypotheses that are carried along, but not used
         self._proofs: dict[Goal, Proof] = {}
-        self._failed: set[tuple[Goal, Scope, int]] = set()
+        self._failed: set[tuple[Goal, Limits, int]] = set()
         self._taking = 0  # how many offers are being taken up, each for a side condition of the one before
 
     @property
@@ -68,7 +73,7 @@ class Prover:
 
     def solve(self, goal: Goal, efforts: Sequence[float] = EFFORTS) -> Proof | None:
         """Search again with more steps for the scalar goals, for as long as that might help."""
-        if not needs_sums(*goal.hypotheses, goal.conclusion):
+        if fits_scalar_search(*goal.hypotheses, goal.conclusion):
             return already_known(goal) or self.scalars.search.solve(goal, efforts[-1])
         for steps in efforts:
             self.scalars.steps, self.scalars.ran_out = steps, False
@@ -77,8 +82,8 @@ class Prover:
                 return proof
         return None
 
-    def within(self, scope: Scope) -> Solver:
-        return partial(self.prove, scope=scope)
+    def within(self, limits: Limits) -> Solver:
+        return partial(self.prove, limits=limits)
 
     def plainly(self, goal: Goal) -> Proof | None:
         return self.prove(goal, PLAIN)
@@ -86,58 +91,58 @@ class Prover:
     def pointwise(self, goal: Goal) -> Proof | None:
         """For what a rule about sums leaves."""
         if goal.conclusion.op == "all":
-            return self.prove(goal, Scope(UNDER_A_SUM, frozenset({"induction"}), thrifty=True))
+            return self.prove(goal, Limits(UNDER_A_SUM, frozenset({"induction"}), thrifty=True))
         return self.plainly(goal)
 
-    def prove(self, goal: Goal, scope: Scope = Scope()) -> Proof | None:  # noqa: B008
+    def prove(self, goal: Goal, limits: Limits = Limits()) -> Proof | None:  # noqa: B008
         if proof := self._proofs.get(goal) or already_known(goal):
             return proof
-        if (goal, scope, self._taking) in self._failed or self.exhausted:
+        if (goal, limits, self._taking) in self._failed or self.exhausted:
             return None
-        self._failed.add((goal, scope, self._taking))  # also stops a search from going round in a circle
+        self._failed.add((goal, limits, self._taking))  # also stops a search from going round in a circle
         try:
-            proof = self._by_shape(goal, scope)
+            proof = self._by_shape(goal, limits)
         except Rejected:  # a limit of the kernel was reached
             return None
         if proof is not None:
             self._proofs[goal] = proof
         return proof
 
-    def _by_shape(self, goal: Goal, scope: Scope) -> Proof | None:
+    def _by_shape(self, goal: Goal, limits: Limits) -> Proof | None:
         match goal.conclusion.op:
             case "all":
-                index = new_index(goal, goal.conclusion.label)
-                inner = scope._replace(under=index.label) if scope.under == UNDER_A_SUM else scope
-                return attempt(goal, binders.fix, index, by=self.within(inner))
+                index = new_index(goal, goal.conclusion.index)
+                inner = limits._replace(under=index.name) if limits.under == UNDER_A_SUM else limits
+                return attempt(goal, "fix", index, by=self.within(inner))
             case "implies":
-                return attempt(goal, binders.suppose, by=self.within(scope))
+                return attempt(goal, "suppose", by=self.within(limits))
             case "chain" | "integer":
-                return self._relation(goal, scope)
+                return self._relation(goal, limits)
         return self._absurd(goal)
 
-    def _relation(self, goal: Goal, scope: Scope) -> Proof | None:
-        script, side = Script(goal), goal.conclusion.args[0]
+    def _relation(self, goal: Goal, limits: Limits) -> Proof | None:
+        draft, side = Draft(goal), goal.conclusion.left
         only_defines = goal.conclusion is defined(side)
-        if (same := _equal_index(goal)) and script.apply(logic.eliminate, *same, by=self.scalar):
-            return script.close(self.within(scope))
-        if only_defines and self._mention(script, side):
-            return script.close(already_known)
-        if not all(self.define(script, term) for term in sums_in(goal.conclusion)):
+        if (same := _equal_index(goal)) and draft.apply("eliminate", *same, by=self.scalar):
+            return draft.close(self.within(limits))
+        if only_defines and self._mention(draft, side):
+            return draft.close(already_known)
+        if not all(self.define(draft, term) for term in aggregates_in(goal.conclusion)):
             return None
-        if (proof := script.close(self.scalar)) or scope == PLAIN or goal.conclusion.op == "integer":
-            return proof or script.close(self._absurd)
+        if (proof := draft.close(self.scalar)) or limits == PLAIN or goal.conclusion.op == "integer":
+            return proof or draft.close(self._absurd)
         for tactic in self.tactics.strategies:
-            if tactic.name in scope.spent or only_defines and not tactic.finds_signs or self.exhausted:
+            if tactic.name in limits.spent or only_defines and not tactic.finds_signs or self.exhausted:
                 continue
-            if tactic.costly and scope.thrifty and self.scalars.steps == EFFORTS[0]:
-                self.scalars.ran_out |= any(map(scope.works_on, sums_in(goal.conclusion)))
-            elif proof := tactic.run(self, script, scope):
+            if tactic.costly and limits.thrifty and self.scalars.steps == EFFORTS[0]:
+                self.scalars.ran_out |= any(map(limits.works_on, aggregates_in(goal.conclusion)))
+            elif proof := tactic.run(self, draft, limits):
                 return proof
-        return script.close(self._absurd)
+        return draft.close(self._absurd)
 
     def _absurd(self, goal: Goal) -> Proof | None:
         """The plain hypotheses may leave no point at all, as when a range is empty."""
-        facts = tuple(h for h in goal.hypotheses if h.op in ("chain", "integer") and h.size < 12 and not needs_sums(h))
+        facts = tuple(h for h in goal.hypotheses if h.op in ("chain", "integer") and h.size < 12 and is_scalar(h))
         return Proof("weaken", (facts,), (EVIDENT,)) if Goal(facts, goal.conclusion).context.impossible else None
 
     def offers(self, goal: Goal, about: Iterable[Term] = ()) -> list[Fact]:
@@ -147,22 +152,22 @@ class Prover:
         ignored = {h for h in goal.hypotheses if h in self.ignored or self._taking and h.op == "implies"}
         return offers(goal, ignored, about)
 
-    def take(self, script: Script, fact: Fact) -> bool:
+    def take(self, draft: Draft, fact: Fact) -> bool:
         self._taking += 1
         try:
-            return fact.take(script, self.plainly)
+            return fact.take(draft, self.plainly)
         finally:
             self._taking -= 1
 
-    def _mention(self, script: Script, term: Term) -> bool:
+    def _mention(self, draft: Draft, term: Term) -> bool:
         """Take up an offer in which the term occurs."""
-        facts, part = self.offers(Goal(script.goal.hypotheses, defined(term))), opaque_form(term)
-        return any(part in binders.evaluated(fact.term) and self.take(script, fact) for fact in facts)
+        facts, part = self.offers(Goal(draft.goal.hypotheses, defined(term))), opaque_form(term)
+        return any(part in binders.evaluated(fact.term) and self.take(draft, fact) for fact in facts)
 
-    def define(self, script: Script, term: Term) -> bool:
+    def define(self, draft: Draft, term: Term) -> bool:
         """See to it that a hypothesis mentions the sum or the integral."""
-        known = already_known(Goal(script.goal.hypotheses, defined(term)))
-        return bool(known) or self._mention(script, term) or self.tactics.define(self, script, term)
+        known = already_known(Goal(draft.goal.hypotheses, defined(term)))
+        return bool(known) or self._mention(draft, term) or self.tactics.define(self, draft, term)
 
     def scalar(self, goal: Goal) -> Proof | None:
         """Reason with the entries and sums as unknowns."""
@@ -175,27 +180,27 @@ class Prover:
             if len(candidates) > 1 and self.scalars.hopeless(goal, candidates[0], candidates[-1], opaque):
                 continue
             for layer in candidates:
-                script = Script(goal)
-                taken = in_order([fact for fact in layer if self.take(script, fact)], opaque)
+                draft = Draft(goal)
+                taken = in_order([fact for fact in layer if self.take(draft, fact)], opaque)
                 if taken in tried or self.exhausted:
                     continue
                 tried.append(taken)
-                if proof := script.close(partial(self.scalars.from_facts, facts=taken, opaque=opaque)):
+                if proof := draft.close(partial(self.scalars.from_facts, facts=taken, opaque=opaque)):
                     return proof
         return None
 
 
 class Strategy(NamedTuple):
-    """It either finishes the script's proof, or leaves in the script whatever facts it could prove."""
+    """It either finishes the draft's proof, or leaves in the draft whatever facts it could prove."""
 
     name: str
-    run: Callable[[Prover, Script, Scope], Proof | None]
+    run: Callable[[Prover, Draft, Limits], Proof | None]
     costly: bool = False
     finds_signs: bool = False  # so it may help to show that a term is defined
 
 
 class Tactics(NamedTuple):
-    define: Callable[[Prover, Script, Term], bool]
+    define: Callable[[Prover, Draft, Term], bool]
     strategies: Sequence[Strategy]
 
 
@@ -207,16 +212,18 @@ def _equal_index(goal: Goal) -> tuple[Term, Term] | None:
     """A variable within the conclusion's entries or sums, and what a hypothesis says that it equals."""
     hidden = {name for atom in atoms(goal.conclusion) if atom.op != "variable" for name in atom.free}
     for link in goal.hypotheses:
-        if link.op == "chain" and link.label == ("==",) and link.size < 10 and not needs_sums(link):
-            for name, value in (link.args, link.args[::-1]):
-                if name.op == "variable" and name.label in hidden - value.free and is_size(goal, name):
+        if link.op == "chain" and link.signs == ("==",) and link.size < 10 and is_scalar(link):
+            for name, value in (link.sides, link.sides[::-1]):
+                if name.op == "variable" and name.name in hidden - value.free and is_size(goal, name):
                     return name, value
     return None
 
 
 def _opacities(goal: Goal, facts: list[Fact]) -> list[tuple[str, ...]]:
     """A divergence has cases, which are spared if the facts say enough about it as a whole."""
-    said = frozenset().union(*(keys(f.term, DIVERGENCES) for f in facts if f.term.op == "chain" and not f.only_defines))
-    asked = keys(goal.conclusion, DIVERGENCES) - keys(goal.conclusion)
+    said = frozenset().union(
+        *(canonical_atoms(f.term, DIVERGENCES) for f in facts if f.term.op == "chain" and not f.only_defines)
+    )
+    asked = canonical_atoms(goal.conclusion, DIVERGENCES) - canonical_atoms(goal.conclusion)
     spoken_of = any(part.op in ("rel_entr", "kl") for part in said)
     return [DIVERGENCES, OPAQUE] if spoken_of and asked <= said else [OPAQUE]

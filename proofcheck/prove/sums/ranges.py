@@ -8,18 +8,29 @@ from itertools import permutations
 from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, call, fresh, rational, subterms, variable
-from proofcheck.kernel.rules import binders, logic, sums
-from proofcheck.kernel.rules.binders import body_at
+from proofcheck.kernel.language.terms import (
+    ONE,
+    ZERO,
+    Term,
+    bind,
+    body_at,
+    call,
+    fresh,
+    is_aggregate,
+    rational,
+    subterms,
+    variable,
+)
+from proofcheck.kernel.rules import binders, sums
+from proofcheck.prove.plans import Draft, attempt
 from proofcheck.symbolic.simplify import normal_form
 
-from .facts import core
-from .prover import Prover, Scope
-from .script import Script, attempt
-from .shapes import atoms, families_in, key, ordered, replaced, summand, sums_in, whole
-from .spans import Formal
+from .facts import innermost
+from .linear_algebra import FormalAlgebra
+from .prover import Limits, Prover
+from .relevant import RelevantSums
+from .shapes import aggregates_in, atoms, canonical, families_in, integer_value, ordered, replaced, summand
 from .termwise import compare
-from .view import View
 
 MAX_UNROLLED = 200
 MAX_PEELED = 4
@@ -27,38 +38,38 @@ MAX_CASES = 8
 
 
 def ends(term: Term) -> tuple[Term, ...]:
-    return term.args[0].args
+    return term.domain.args
 
 
 def over_ranges(terms: list[Term]) -> list[Term]:
-    return [term for term in terms if term.op == "sum" and term.args[0].op == "range"]
+    return [term for term in terms if term.op == "sum" and term.domain.op == "range"]
 
 
-def _newest(script: Script) -> list[Term]:
+def _newest(draft: Draft) -> list[Term]:
     """The sums on the right of the fact that was added last."""
-    return sums_in(script.goal.hypotheses[-1].args[1])
+    return aggregates_in(draft.goal.hypotheses[-1].right)
 
 
-def moved(prover: Prover, script: Script, term: Term, domain: Term, offset: Term = ZERO, mirrored: int = 0) -> bool:
-    same = term.args[0] is domain and offset is ZERO
-    return same or script.apply(sums.reindex, term, domain, offset, mirrored, by=prover.plainly)
+def moved(prover: Prover, draft: Draft, term: Term, domain: Term, offset: Term = ZERO, mirrored: int = 0) -> bool:
+    same = term.domain is domain and offset is ZERO
+    return same or draft.apply("reindex", term, domain, offset, mirrored, by=prover.plainly)
 
 
-def _trim(prover: Prover, script: Script, term: Term, domain: Term) -> bool:
+def _trim(prover: Prover, draft: Draft, term: Term, domain: Term) -> bool:
     """Peel a few terms off each end, which leaves the sum over a given smaller range."""
-    excess = whole(domain.args[0] - ends(term)[0]), whole(ends(term)[1] - domain.args[1])
+    excess = integer_value(domain.lower - ends(term)[0]), integer_value(ends(term)[1] - domain.upper)
     for side in (0, 1):
         for _ in range(excess[side] or 0):
-            if not script.apply(sums.peel, term, ends(term)[side], by=prover.plainly):
+            if not draft.apply("peel", term, ends(term)[side], by=prover.plainly):
                 return False
             first, last = ends(term)
             term = sums.over(term, first + 1, last) if side == 0 else sums.over(term, first, last - 1)
-    return moved(prover, script, term, domain)
+    return moved(prover, draft, term, domain)
 
 
 def _common(a: Term, b: Term) -> Term | None:
     """The overlap of two ranges whose ends differ by a few."""
-    low, high = (whole(x - y) for x, y in zip(ends(a), ends(b)))
+    low, high = (integer_value(x - y) for x, y in zip(ends(a), ends(b)))
     if low is None or high is None or max(abs(low), abs(high)) > MAX_PEELED:
         return None
     firsts, lasts = zip(ends(a), ends(b))
@@ -72,52 +83,52 @@ def _size(term: Term) -> int:
 
 def _length(goal: Goal, term: Term) -> int | None:
     first, last = ends(term)
-    if (length := whole(last - first + 1)) is None:
+    if (length := integer_value(last - first + 1)) is None:
         sizes = tuple(
-            h for h in goal.hypotheses if h.op == "chain" and h.free and h.free <= term.args[0].free and h.size < 12
+            h for h in goal.hypotheses if h.op == "chain" and h.free and h.free <= term.domain.free and h.size < 12
         )
         low, high = Goal(sizes, goal.conclusion).context.range(normal_form(last - first + 1))
         length = int(low.unique_fmpz()) if low == high and low.is_integer() else 0 if high < 1 else None
     return length if length is None or length <= MAX_UNROLLED else None
 
 
-def _align_once(prover: Prover, script: Script, terms: list[Term], done: set[Term]) -> bool:
+def _align_once(prover: Prover, draft: Draft, terms: list[Term], done: set[Term]) -> bool:
     """Express one of the sums by simpler ones, or by ones over another's range."""
     for term in terms:
-        if (length := _length(script.goal, term)) is not None:
-            done.add(key(term))
-            if prover.define(script, term) and script.apply(sums.unroll, term, max(length, 0), by=prover.plainly):
+        if (length := _length(draft.goal, term)) is not None:
+            done.add(canonical(term))
+            if prover.define(draft, term) and draft.apply("unroll", term, max(length, 0), by=prover.plainly):
                 return True
     for term in terms:
         if (shorter := _with_short_ends(term)) is not term and compare(
-            prover, script, ((-ONE, term), (ONE, shorter)), "=="
+            prover, draft, ((-ONE, term), (ONE, shorter)), "=="
         ):
-            done.add(key(term))
+            done.add(canonical(term))
             return True
     for a, b in permutations(terms, 2):
-        if a.args[0] is b.args[0] and _mirrors(a, b) and moved(prover, script, a, a.args[0], _ends_added(a), 1):
-            done.update((key(a), key(_newest(script)[0])))
+        if a.domain is b.domain and _mirrors(a, b) and moved(prover, draft, a, a.domain, _ends_added(a), 1):
+            done.update((canonical(a), canonical(_newest(draft)[0])))
             return True
-    pairs = [(a, b) for a, b in permutations(terms, 2) if a.args[0] is not b.args[0]]
+    pairs = [(a, b) for a, b in permutations(terms, 2) if a.domain is not b.domain]
     alike = [(a, b) for a, b in pairs if summand(a) is summand(b)]
     for a, b in alike + [pair for pair in pairs if families_in(pair[0]) & families_in(pair[1]) or not alike]:
-        trial = script.fork()
-        if prover.define(trial, a) and _towards(prover, trial, a, b) and trial.goal != script.goal:
-            script.adopt(trial)
-            done.add(key(a))
+        trial = draft.fork()
+        if prover.define(trial, a) and _towards(prover, trial, a, b) and trial.goal != draft.goal:
+            draft.adopt(trial)
+            done.add(canonical(a))
             return True
     return False
 
 
 def _with_short_ends(term: Term) -> Term:
     """With 1..T for 1..T + 1 - 1 in the sums of its body."""
-    inner = over_ranges(sums_in(term.args[1]))
+    inner = over_ranges(aggregates_in(term.body))
     table = {
-        key(part): sums.over(part, *map(normal_form, ends(part)))
+        canonical(part): sums.over(part, *map(normal_form, ends(part)))
         for part in inner
         if any(map(_can_shorten, ends(part)))
     }
-    return Term("sum", (term.args[0], replaced(term.args[1], table)), term.label)
+    return bind("sum", term.index, term.domain, replaced(term.body, table))
 
 
 def _can_shorten(end: Term) -> bool:
@@ -130,79 +141,79 @@ def _ends_added(term: Term) -> Term:
 
 def _mirrors(a: Term, b: Term) -> bool:
     """Whether one has the other's terms in reverse order."""
-    index, formal = variable(fresh(a.label, a.free | b.free)), Formal(context_of(()))
+    index, formal = variable(fresh(a.index, a.free | b.free)), FormalAlgebra(context_of(()))
     forwards, backwards = (
         formal.expanded(body_at(a, at) - body_at(b, index)) for at in (index, _ends_added(a) - index)
     )
     return backwards is ZERO and forwards is not ZERO
 
 
-def _towards(prover: Prover, script: Script, a: Term, b: Term) -> bool:
+def _towards(prover: Prover, draft: Draft, a: Term, b: Term) -> bool:
     shift = normal_form(ends(a)[0] - ends(b)[0])
-    if shift is not ZERO and summand(a) is not summand(b) and whole(ends(a)[1] - ends(b)[1] - shift) == 0:
-        return moved(prover, script, a, b.args[0], shift)
+    if shift is not ZERO and summand(a) is not summand(b) and integer_value(ends(a)[1] - ends(b)[1] - shift) == 0:
+        return moved(prover, draft, a, b.domain, shift)
     if (domain := _common(a, b)) is not None:
-        return domain is not a.args[0] and _trim(prover, script, a, domain)
-    if summand(a) is summand(b) and whole(shift) is not None:
+        return domain is not a.domain and _trim(prover, draft, a, domain)
+    if summand(a) is summand(b) and integer_value(shift) is not None:
         cuts = (normal_form(ends(b)[1] + 1), ends(b)[1])
-        return any(script.apply(sums.peel, a, cut, by=prover.plainly) for cut in cuts)
+        return any(draft.apply("peel", a, cut, by=prover.plainly) for cut in cuts)
     return False
 
 
-def by_alignment(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+def by_alignment(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Write short sums out, and bring the others to a common range."""
-    trial, done = script.fork(), set[Term]()
-    terms = over_ranges([term for term in View(prover, script.goal, scope).sums if scope.works_on(term)])
+    trial, done = draft.fork(), set[Term]()
+    terms = over_ranges([term for term in RelevantSums(prover, draft.goal, limits).sums if limits.works_on(term)])
     for _ in range(4 * len(terms)):
-        if not _align_once(prover, trial, [term for term in terms if key(term) not in done], done):
+        if not _align_once(prover, trial, [term for term in terms if canonical(term) not in done], done):
             break
-        terms = over_ranges(sums_in(*terms, *_newest(trial)))
-    return trial.close(prover.within(scope.without("alignment", "induction"))) if trial.goal != script.goal else None
+        terms = over_ranges(aggregates_in(*terms, *_newest(trial)))
+    return trial.close(prover.within(limits.without("alignment", "induction"))) if trial.goal != draft.goal else None
 
 
-def by_ends(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+def by_ends(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Peel off the first or the last few terms, if the conclusion names their entries."""
     trial, named = (
-        script.fork(),
-        [index for atom in atoms(script.goal.conclusion) if atom.op == "entry" for index in atom.args],
+        draft.fork(),
+        [index for atom in atoms(draft.goal.conclusion) if atom.op == "entry" for index in atom.indices],
     )
-    for term in over_ranges(View(prover, script.goal, scope).sums) if not scope.under else ():
+    for term in over_ranges(RelevantSums(prover, draft.goal, limits).sums) if not limits.under else ():
         first, last = ends(term)
         near = _depth([index - first for index in named]), _depth([last - index for index in named])
         if any(near) and prover.define(trial, term):
             _trim(prover, trial, term, call("range", normal_form(first + near[0]), normal_form(last - near[1])))
     return (
-        trial.close(prover.within(scope.without("ends", "alignment", "induction")))
-        if trial.goal != script.goal
+        trial.close(prover.within(limits.without("ends", "alignment", "induction")))
+        if trial.goal != draft.goal
         else None
     )
 
 
 def _depth(distances: list[Term]) -> int:
-    return max((n + 1 for n in map(whole, distances) if n is not None and 0 <= n < MAX_PEELED), default=0)
+    return max((n + 1 for n in map(integer_value, distances) if n is not None and 0 <= n < MAX_PEELED), default=0)
 
 
 def _counters(goal: Goal) -> list[Term]:
     """Whole variables at the upper end of a range, that the conclusion depends on."""
     terms = [goal.conclusion, *(h for h in goal.hypotheses if h.op == "all" and _recurrent(h))]
-    lasts = [part.args[1] for part in subterms(*terms) if part.op == "range"]
+    lasts = [part.upper for part in subterms(*terms) if part.op == "range"]
     names = dict.fromkeys(atom for last in lasts for atom in atoms(last) if atom.op == "variable")
     names |= dict.fromkeys(map(variable, sorted(goal.conclusion.free)) if len(terms) > 1 else ())
-    return [n for n in names if n.label in goal.conclusion.free and call("integer", n) in goal.hypotheses]
+    return [n for n in names if n.name in goal.conclusion.free and call("integer", n) in goal.hypotheses]
 
 
 def _recurrent(clause: Term) -> bool:
-    return any(part.op == "entry" and any(arg.args for arg in part.args) for part in subterms(core(clause)))
+    return any(part.op == "entry" and any(arg.args for arg in part.indices) for part in subterms(innermost(clause)))
 
 
 def _starts(goal: Goal, n: Term) -> Iterator[Term]:
     links = [ordered(h) for h in goal.hypotheses if h.op == "chain"]
     for low, sign, high in reversed(links):
-        if high is n and sign in ("<", "<=") and n.label not in low.free:
+        if high is n and sign in ("<", "<=") and n.name not in low.free:
             yield normal_form(low + 1) if sign == "<" else low
-    low = Goal(tuple(h for h in goal.hypotheses if h.op == "chain" and not sums_in(h)), goal.conclusion).context.range(
-        n
-    )[0]
+    low = Goal(
+        tuple(h for h in goal.hypotheses if h.op == "chain" and not aggregates_in(h)), goal.conclusion
+    ).context.range(n)[0]
     if low.is_finite() and abs(low) < 10**9:
         yield rational(int(low.ceil().unique_fmpz()))
 
@@ -210,36 +221,36 @@ def _starts(goal: Goal, n: Term) -> Iterator[Term]:
 def _sequential(goal: Goal) -> bool:
     """Whether the order of the indices matters. If not, induction has nothing to offer."""
     for part in subterms(goal.conclusion, *goal.hypotheses):
-        if part.op == "sum" and variable(part.label) in atoms(part.args[1]):
+        if is_aggregate(part) and variable(part.index) in atoms(part.body):
             return True
-        if part.op == "sum" and any(part.label in inner.args[0].free for inner in sums_in(part.args[1])):
+        if is_aggregate(part) and any(part.index in inner.domain.free for inner in aggregates_in(part.body)):
             return True
-        if part.op == "entry" and any(index.args for index in part.args):
+        if part.op == "entry" and any(index.args for index in part.indices):
             return True
-    own = over_ranges(sums_in(goal.conclusion))
+    own = over_ranges(aggregates_in(goal.conclusion))
     return any(summand(a) is summand(b) for a, b in permutations(own, 2))
 
 
-def by_induction(prover: Prover, script: Script, scope: Scope) -> Proof | None:
-    goal, inner = script.start, prover.within(scope.aside("induction", "telescoping", "differences", "cases", "bounds"))
+def by_induction(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    goal, inner = draft.start, prover.within(limits.aside("induction", "telescoping", "differences", "cases", "bounds"))
     for n in _counters(goal) if _sequential(goal) else ():
         for start in list(dict.fromkeys(_starts(goal, n)))[:2]:
             # The step is the likelier to fail, so it is tried first; what it finds is remembered.
             if inner(binders.induction(goal, n, start)[-1]) and (
-                proof := attempt(goal, binders.induction, n, start, by=inner)
+                proof := attempt(goal, "induction", n, start, by=inner)
             ):
                 return proof
     return None
 
 
-def by_cases(prover: Prover, script: Script, scope: Scope) -> Proof | None:
+def by_cases(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """A size that has only a few values."""
-    goal, inner = script.goal, prover.within(scope.without("cases", "induction"))
+    goal, inner = draft.goal, prover.within(limits.without("cases", "induction"))
     for n in _counters(goal):
         low, high = Goal(tuple(h for h in goal.hypotheses if h.free == n.free), goal.conclusion).context.range(n)
         if 0 < high - low < MAX_CASES:
-            trial, first = script.fork(), int(low.ceil().unique_fmpz())
+            trial, first = draft.fork(), int(low.ceil().unique_fmpz())
             values = range(first, int(high.floor().unique_fmpz()))
-            if all(trial.apply(logic.gap, n - value, by=inner) for value in values):
+            if all(trial.apply("gap", n - value, by=inner) for value in values):
                 return trial.close(inner)
     return None

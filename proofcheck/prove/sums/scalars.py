@@ -9,16 +9,23 @@ from proofcheck.falsify import glance
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined
-from proofcheck.kernel.language.terms import ONE, ZERO, Statement, Term, fresh, relation, substitute, variable
-from proofcheck.kernel.rules import binders, logic
+from proofcheck.kernel.language.terms import (
+    ONE,
+    ZERO,
+    Statement,
+    Term,
+    fresh,
+    relation,
+    substitute,
+    variable,
+)
+from proofcheck.kernel.rules import binders
 from proofcheck.kernel.rules.binders import always_defined
 from proofcheck.prove.engine import Search
-from proofcheck.prove.plans import EVIDENT, pairs
-from proofcheck.prove.tidying import is_evident
+from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt, is_evident, pairs
 
 from .facts import Fact
-from .script import Script, Solver, attempt
-from .shapes import atoms, key, replaced
+from .shapes import atoms, canonical, replaced
 
 
 def already_known(goal: Goal) -> Proof | None:
@@ -26,8 +33,8 @@ def already_known(goal: Goal) -> Proof | None:
     conclusion = goal.conclusion
     if conclusion in goal.hypotheses:
         return EVIDENT
-    if conclusion.op == "chain" and conclusion.args[0] is conclusion.args[1] and conclusion.label == ("==",):
-        part = opaque_form(conclusion.args[0])
+    if conclusion.op == "chain" and conclusion.left is conclusion.right and conclusion.signs == ("==",):
+        part = opaque_form(conclusion.left)
         if source := next((h for h in goal.hypotheses if part in binders.evaluated(h)), None):
             return Proof("mentioned", (source,))
     alike = (h for h in goal.hypotheses if h.size == conclusion.size and opaque_form(h) is opaque_form(conclusion))
@@ -37,13 +44,13 @@ def already_known(goal: Goal) -> Proof | None:
 def generalised(goal: Goal, opaque: tuple[str, ...]) -> tuple[Goal, dict[str, Term]]:
     """The goal with a new variable for each opaque part, and what the variables stand for."""
     parts = [atom for term in (*goal.hypotheses, goal.conclusion) for atom in atoms(term, opaque)]
-    taken = {part.label for part in parts if part.op == "variable"}
+    taken = {part.name for part in parts if part.op == "variable"}
     table: dict[Term, Term] = {}
     values: dict[str, Term] = {}
     for part in parts:
-        if part.op != "variable" and key(part) not in table:
-            name = fresh(f"{part.label}_" if part.op == "entry" else "S", taken | values.keys())
-            table[key(part)], values[name] = variable(name), part
+        if part.op != "variable" and canonical(part) not in table:
+            name = fresh(f"{part.name}_" if part.op == "entry" else "S", taken | values.keys())
+            table[canonical(part)], values[name] = variable(name), part
     general = Goal((), replaced(goal.conclusion, table, opaque))
     return general.assuming(*(replaced(h, table, opaque) for h in goal.hypotheses)), values
 
@@ -56,12 +63,12 @@ def in_order(facts: Iterable[Fact], opaque: tuple[str, ...]) -> tuple[Term, ...]
 
 def _zero_or_one(link: Term) -> Term | None:
     """The variable x, if the link is x^2 == x."""
-    x = link.args[-1] if link.op == "chain" else ZERO
+    x = link.right if link.op == "chain" else ZERO
     return x if x.op == "variable" and link is relation(x**2, "==", x) else None
 
 
 def _from(facts: tuple[Term, ...], goal: Goal, by: Solver) -> Proof | None:
-    return attempt(goal, logic.weaken, facts, by=by)
+    return attempt(goal, "weaken", facts, by=by)
 
 
 @lru_cache(maxsize=1 << 11)
@@ -69,7 +76,7 @@ def _fails_at_a_glance(goal: Goal) -> bool:
     return glance(Statement(goal.conclusion, goal.hypotheses)) is not None
 
 
-class Scalars:
+class ScalarSearch:
     """The scalar search, with a number of steps for each goal."""
 
     def __init__(self, lemmas: Mapping[str, Statement], seconds: float, blind: bool) -> None:
@@ -97,14 +104,14 @@ class Scalars:
             if left.conclusion is defined(bit):
                 return EVIDENT
             value = ZERO if relation(bit, "==", 0) in left.hypotheses else ONE
-            script, facts = (
-                Script(left),
+            draft, facts = (
+                Draft(left),
                 (relation(bit**2, "==", bit), relation(bit, "==" if value is ZERO else "!=", 0)),
             )
-            settled = script.apply(logic.eliminate, bit, value, by=partial(_from, facts, by=self.search.solve))
-            return script.close(self.solve) if settled else None
+            settled = draft.apply("eliminate", bit, value, by=partial(_from, facts, by=self.search.solve))
+            return draft.close(self.solve) if settled else None
 
-        return attempt(goal, logic.split, bit, ("==", "!="), by=case)
+        return attempt(goal, "split", bit, ("==", "!="), by=case)
 
     def seems_false(self, goal: Goal) -> bool:
         """Most goals that the strategies try are false or undefined, and plainly so."""
@@ -134,9 +141,9 @@ class Scalars:
                 return proof
             if known := already_known(left):
                 return known
-            if left.conclusion is defined(side := left.conclusion.args[0]) and always_defined(side):
+            if left.conclusion is defined(side := left.conclusion.left) and always_defined(side):
                 return Proof("weaken", ((),), (EVIDENT,))
             kept = (*facts, restated) if restated in left.hypotheses else facts
             return _from(kept, left, self.search.solve)
 
-        return attempt(goal, logic.instance, general.hypotheses, general.conclusion, pairs(values), by=routine)
+        return attempt(goal, "instance", general.hypotheses, general.conclusion, pairs(values), by=routine)

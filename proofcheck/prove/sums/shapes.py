@@ -8,27 +8,45 @@ from typing import NamedTuple
 
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import BINDERS, ONE, TWO, ZERO, Term, call, fresh, subterms, variable
+from proofcheck.kernel.language.operators import OPERATORS
+from proofcheck.kernel.language.terms import (
+    ONE,
+    TWO,
+    ZERO,
+    Term,
+    bind,
+    call,
+    fresh,
+    is_aggregate,
+    is_binder,
+    is_opaque,
+    subterms,
+    variable,
+)
 from proofcheck.symbolic.simplify import build, normal_form
 from proofcheck.symbolic.solve import isolate
 
-SUMS = ("sum", "integral")
-OPAQUE = ("entry", *SUMS)
-Space = tuple[str, Term]  # "sum" or "integral", and a domain
+OPAQUE = tuple(name for name, operator in OPERATORS.items() if operator.opaque)
+Space = tuple[str, Term]  # a binder, such as "sum", and a domain
 
 
-def whole(term: Term) -> int | None:
+def is_additive(term: Term) -> bool:
+    """Whether it is a binder that adds its terms up, and so is linear in its body."""
+    return term.operator.written_out is not None and term.operator.written_out.operation == "add"
+
+
+def integer_value(term: Term) -> int | None:
     """The integer that the term plainly is."""
     value = literal(normal_form(term))
     return int(value) if value is not None and value.q == 1 else None
 
 
 @lru_cache(maxsize=1 << 14)
-def key(term: Term) -> Term:
+def canonical(term: Term) -> Term:
     """The same for terms that differ in the names of bound indices, or as x[t + 1 - 1] does from x[t]."""
-    if term.op in BINDERS:
+    if is_binder(term):
         return opaque_form(term)
-    return Term(term.op, tuple(map(normal_form if term.op == "entry" else key, term.args)), term.label)
+    return Term(term.op, tuple(map(normal_form if term.op == "entry" else canonical, term.args)), term.label)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -36,45 +54,45 @@ def atoms(term: Term, opaque: tuple[str, ...] = OPAQUE) -> tuple[Term, ...]:
     """The variables and the opaque parts that stand outside all opaque parts, in order."""
     if term.op == "variable" or term.op in opaque:
         return (term,)
-    return () if term.op == "all" else tuple(dict.fromkeys(atom for arg in term.args for atom in atoms(arg, opaque)))
+    return () if is_binder(term) else tuple(dict.fromkeys(atom for arg in term.args for atom in atoms(arg, opaque)))
 
 
 @lru_cache(maxsize=1 << 14)
-def keys(term: Term, opaque: tuple[str, ...] = OPAQUE) -> frozenset[Term]:
-    return frozenset(map(key, atoms(term, opaque)))
+def canonical_atoms(term: Term, opaque: tuple[str, ...] = OPAQUE) -> frozenset[Term]:
+    return frozenset(map(canonical, atoms(term, opaque)))
 
 
-def sums_in(*terms: Term) -> list[Term]:
-    """The outermost sums and integrals, each once."""
+def aggregates_in(*terms: Term) -> list[Term]:
+    """The outermost sums, integrals and other binders with a value, each once."""
     found: dict[Term, Term] = {}
-    for atom in (atom for term in terms for atom in atoms(term) if atom.op in SUMS):
-        found.setdefault(key(atom), atom)
+    for atom in (atom for term in terms for atom in atoms(term) if is_aggregate(atom)):
+        found.setdefault(canonical(atom), atom)
     return list(found.values())
 
 
 @lru_cache(maxsize=1 << 14)
 def families_in(term: Term) -> frozenset[str]:
-    return frozenset(part.label for part in subterms(term) if part.op == "entry")
+    return frozenset(part.name for part in subterms(term) if part.op == "entry")
 
 
 def space_of(term: Term) -> Space:
-    return term.op, term.args[0]
+    return term.op, term.domain
 
 
-def holds(term: Term, space: Space) -> bool:
+def has_sum_over(term: Term, space: Space) -> bool:
     """Whether there is a sum over the space anywhere in the term."""
-    return any(part.op in SUMS and space_of(part) == space for part in subterms(term))
+    return any(is_aggregate(part) and space_of(part) == space for part in subterms(term))
 
 
 def summand(term: Term) -> Term:
     """The same for sums that differ only in their domain."""
-    return key(Term("sum", (call("range", ZERO, ZERO), term.args[1]), term.label))
+    return canonical(bind("sum", term.index, call("range", ZERO, ZERO), term.body))
 
 
 def replaced(term: Term, table: Mapping[Term, Term], opaque: tuple[str, ...] = OPAQUE) -> Term:
     """With each outermost opaque part replaced, if the table holds its key."""
     if term.op in opaque or term.op == "variable":
-        return table.get(key(term), term)
+        return table.get(canonical(term), term)
     return Term(term.op, tuple(replaced(arg, table, opaque) for arg in term.args), term.label)
 
 
@@ -98,8 +116,8 @@ def linear(term: Term, is_item: Callable[[Term], bool]) -> Linear:
     """Pull out the items that stand as factors. Of two that multiply each other, the second joins the weight."""
     if is_item(term):
         return Linear(((ONE, term),))
-    if term.op == "pow" and term.args[1] is TWO:
-        parts, op, args = [linear(term.args[0], is_item)] * 2, "mul", term.args[:1] * 2
+    if term.op == "pow" and term.exponent is TWO:
+        parts, op, args = [linear(term.base, is_item)] * 2, "mul", term.args[:1] * 2
     elif term.op in ("add", "sub", "neg", "mul", "div"):
         parts, op, args = [linear(arg, is_item) for arg in term.args], term.op, term.args
     else:
@@ -117,56 +135,60 @@ def linear(term: Term, is_item: Callable[[Term], bool]) -> Linear:
 
 
 def over_space(term: Term, space: Space) -> Linear:
-    return linear(term, lambda part: part.op in SUMS and space_of(part) == space)
+    return linear(term, lambda part: is_aggregate(part) and space_of(part) == space)
 
 
 def in_atom(term: Term, atom: Term) -> Linear:
-    return linear(term, lambda part: part.op == atom.op and key(part) is key(atom))
+    return linear(term, lambda part: part.op == atom.op and canonical(part) is canonical(atom))
 
 
 def ordered(link: Term) -> tuple[Term, str, Term]:
     """A link with its smaller side first."""
-    (left, right), sign = link.args, link.label[0]
+    (left, right), sign = link.sides, link.sign
     return (right, sign.replace(">", "<"), left) if ">" in sign else (left, sign, right)
 
 
 def _occurrences(term: Term, atom: Term) -> int:
-    if term.op in OPAQUE or term.op == "variable":
-        return int(key(term) is key(atom))
+    if is_opaque(term) or term.op == "variable":
+        return int(canonical(term) is canonical(atom))
     return sum(_occurrences(arg, atom) for arg in term.args)
 
 
 def isolated(term: Term, atom: Term, value: Term) -> Term | None:
     """A value of the atom, which occurs once, at which the term may equal `value`."""
     name = fresh("unknown", term.free | value.free)
-    return isolate(replaced(term, {key(atom): variable(name)}), name, value) if _occurrences(term, atom) == 1 else None
+    return (
+        isolate(replaced(term, {canonical(atom): variable(name)}), name, value)
+        if _occurrences(term, atom) == 1
+        else None
+    )
 
 
 def branches(term: Term) -> Iterator[Term]:
     """The term with each abs, min and max of sums resolved, in every way."""
-    kink = next((part for part in _outer_parts(term) if part.op in ("abs", "min", "max") and sums_in(part)), None)
+    kink = next((part for part in _outer_parts(term) if part.op in ("abs", "min", "max") and aggregates_in(part)), None)
     if kink is None:
         yield term
         return
-    for choice in (kink.args[0], -kink.args[0]) if kink.op == "abs" else kink.args:
+    for choice in (kink.argument, -kink.argument) if kink.op == "abs" else kink.args:
         yield from branches(swapped(term, kink, choice))
 
 
 def linearised(term: Term) -> Term:
     """With ln(S) replaced by its tangent at 1, wherever S holds a sum."""
     for part in _outer_parts(term):
-        if part.op == "ln" and sums_in(part):
-            term = swapped(term, part, part.args[0] - 1)
+        if part.op == "ln" and aggregates_in(part):
+            term = swapped(term, part, part.argument - 1)
     return term
 
 
 def _outer_parts(term: Term) -> Iterator[Term]:
     yield term
-    for arg in () if term.op in OPAQUE else term.args:
+    for arg in () if is_opaque(term) else term.args:
         yield from _outer_parts(arg)
 
 
 def swapped(term: Term, old: Term, new: Term) -> Term:
-    if term is old or term.op in OPAQUE:
+    if term is old or is_opaque(term):
         return new if term is old else term
     return Term(term.op, tuple(swapped(arg, old, new) for arg in term.args), term.label)

@@ -13,8 +13,8 @@ def what_was_not_shown(conclusion: Term) -> Sentence:
     """
     if conclusion is FALSE:
         return say("the conditions were not shown to be impossible")
-    if conclusion.op != "chain" or conclusion is not defined(term := conclusion.args[0]):
+    if conclusion.op != "chain" or conclusion is not defined(term := conclusion.left):
         return []
     if term.op == "integral":
-        return say("{} was not shown to be integrable, so {} may have no value", term.args[1], term)
+        return say("{} was not shown to be integrable, so {} may have no value", term.body, term)
     return say("{} was not shown to be defined", term)

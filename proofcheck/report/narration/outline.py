@@ -6,13 +6,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from proofcheck.kernel.algebra.polynomials import OPAQUE
-from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import Statement, Term, links, substitute, subterms
+from proofcheck.kernel.language.terms import (
+    Statement,
+    Term,
+    is_opaque,
+    links,
+    substitute,
+    subterms,
+)
 from proofcheck.kernel.replay import LEMMA_RULES, subgoals
 from proofcheck.kernel.rules import logic
+from proofcheck.prove.plans import is_evident
 
 # Their last goal is the old one with new facts.
 FORWARD = frozenset(
@@ -55,8 +61,8 @@ class Node:
 
 def is_definedness(condition: Term) -> bool:
     while condition.op in ("all", "implies"):
-        condition = condition.args[1]
-    return condition.op == "chain" and condition.label == ("==",) and condition.args[0] is condition.args[1]
+        condition = condition.body if condition.op == "all" else condition.consequence
+    return condition.op == "chain" and condition.signs == ("==",) and condition.left is condition.right
 
 
 def beneath_factoring(node: Node) -> Node:
@@ -115,7 +121,7 @@ class Outliner:
 
     def _is_doubtful(self, hypothesis: Term) -> bool:
         """Whether it is worth asking if a step needs it. Plain bounds on variables are never cited."""
-        return not is_definedness(hypothesis) and (hypothesis in self.derived or is_opaque(hypothesis))
+        return not is_definedness(hypothesis) and (hypothesis in self.derived or has_opaque_part(hypothesis))
 
     def _used_by_evident(self, goal: Goal) -> frozenset[Term]:
         """Drop one derived fact after another, for as long as the conclusion stays evident."""
@@ -140,22 +146,15 @@ class Outliner:
         return frozenset(h for h in goal.hypotheses if (h in asked or h in named) and not is_definedness(h))
 
 
-def is_opaque(term: Term) -> bool:
-    return any(part.op in OPAQUE for part in subterms(term))
-
-
-def is_evident(goal: Goal) -> bool:
-    try:
-        return not logic.evident(goal)
-    except Rejected:
-        return False
+def has_opaque_part(term: Term) -> bool:
+    return any(map(is_opaque, subterms(term)))
 
 
 def only_names(goal: Goal, arguments: Sequence[Any]) -> bool:
     """Whether an instance only gives short names to parts of the goal."""
     values = logic.assignments(arguments[2])
     same = substitute(arguments[1], values) is goal.conclusion
-    return same or all(value.op == "variable" or is_opaque(value) for value in values.values())
+    return same or all(value.op == "variable" or has_opaque_part(value) for value in values.values())
 
 
 def general_part(arguments: Sequence[Any]) -> int:
@@ -178,5 +177,5 @@ def _inherited(goal: Goal, proof: Proof, children: Sequence[Node]) -> frozenset[
     values: list[dict[str, Term]] = [{}]
     if proof.rule in ("eliminate", "induction"):
         unknown, value = (argument for argument in proof.arguments if isinstance(argument, Term))
-        values += [{unknown.label: value}, {unknown.label: unknown + 1}]
+        values += [{unknown.name: value}, {unknown.name: unknown + 1}]
     return frozenset(h for h in goal.hypotheses if any(substitute(h, at) in used for at in values))

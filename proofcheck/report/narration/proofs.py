@@ -5,20 +5,21 @@ from collections.abc import Mapping
 from proofcheck.certificate.verdicts import usable_statements
 from proofcheck.claims.result import Result
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.language.terms import FALSE, Term, links, subterms
+from proofcheck.kernel.language.terms import FALSE, Term, deep_recursion, links, subterms
 from proofcheck.kernel.replay import goals_of
 from proofcheck.report.prose import Link, Paragraph, Sentence, flowing, line, number_tags, say
 
 from . import words_analysis, words_logic, words_sums
 from .abbreviations import abbreviated
+from .narrator import Narrator
 from .outline import Outliner
-from .scope import Scope
 
 WORDINGS = words_logic.WORDINGS | words_analysis.WORDINGS | words_sums.WORDINGS
 _MOVING = ("monotone", "hill", "critical", "induction", "eliminate")  # the first argument is a variable
 _AIMS = {"vacuous": "vacuous", "undefined": "wherever-defined"}
 
 
+@deep_recursion()
 def narrate(result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
     """Nothing if there is no proof. `lemmas` holds the results of those that it uses."""
     proof, statement = result.evidence.proof, result.granted
@@ -32,22 +33,20 @@ def narrate(result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
     sources: dict[Term, Sentence] = {}
     for name, its in result.clauses.items():
         sources |= dict.fromkeys(its, say("{}", Link(name)))
-    bounds = tuple(side for given in statement.conditions if given.op == "chain" for side in given.args if side.free)
-    scope = Scope(WORDINGS, written, bounds, frozenset(symbols), sources)
+    bounds = tuple(side for given in statement.conditions if given.op == "chain" for side in given.sides if side.free)
+    narrator = Narrator(WORDINGS, written, bounds, frozenset(symbols), sources)
     if nodes[0].goal.conclusion is FALSE and result.verdict == "vacuous":
-        told = [line("Suppose that the conditions hold."), *scope.tell(nodes[0])]
+        told = [line("Suppose that the conditions hold."), *narrator.tell(nodes[0])]
     elif len(nodes) == 1:
-        told = scope.tell(nodes[0])
+        told = narrator.tell(nodes[0])
     else:
         told = [
-            Paragraph(say("The link {}.", link), scope.tell(node), "case")
+            Paragraph(say("The link {}.", link), narrator.tell(node), "case")
             for link, node in zip(links(statement.claim), nodes)
         ]
     number_tags(told)
     moving = {
-        step.arguments[0].label
-        for step in _steps(proof)
-        if step.rule in _MOVING and isinstance(step.arguments[0], Term)
+        step.arguments[0].name for step in _steps(proof) if step.rule in _MOVING and isinstance(step.arguments[0], Term)
     }
     return flowing(abbreviated(told, statement.free, moving))
 
@@ -69,4 +68,4 @@ def _steps(proof: Proof) -> list[Proof]:
 
 
 def _body(fact: Term) -> Term:
-    return _body(fact.args[1]) if fact.op == "all" else fact
+    return _body(fact.body) if fact.op == "all" else fact

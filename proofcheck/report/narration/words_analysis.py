@@ -16,33 +16,33 @@ from proofcheck.report.prose import Formula, Paragraph, Sentence, counted, formu
 from proofcheck.symbolic.presentation import factored, shortest
 from proofcheck.symbolic.simplify import collected
 
+from .narrator import Function, Narrator, Wording, conditions, multiple
 from .outline import SPLITS, Node, beneath_factoring
-from .scope import Function, Scope, Wording, conditions, multiple
 from .words_logic import cases, closing, possible_cases
 
 _OPPOSITE = str.maketrans("<>", "><")
 _APPLYING = {"ln": "Taking logarithms", "exp": "Exponentiating"}
 
 
-def product(node: Node, scope: Scope) -> list[Paragraph]:
+def product(node: Node, narrator: Narrator) -> list[Paragraph]:
     if node.routine:
-        return closing(node, scope)
+        return closing(node, narrator)
     (f, sign), context = node.goal.inequality(), node.goal.context
     if (rest := beneath_factoring(node)) is node:
         shown = listed(shortest(term, context) for term in node.arguments[0])
         return [
             line("The two sides differ by the product of {}.", shown),
-            *scope.sides(node.children, "To see that {}:"),
+            *narrator.sides(node.children, "To see that {}:"),
         ]
     core = rest.goal.inequality()[0]
     if multiple(f, core, context) == 1:  # the kernel has only expanded it
-        return replace(scope, gap=replace(scope, gap=scope.gap or f).best(f, context)).tell(rest)
+        return replace(narrator, gap=replace(narrator, gap=narrator.gap or f).best(f, context)).tell(rest)
     factor = _common_factor(node, rest)
     how = "positive" if context.sign(context.normal(factor).top) == POSITIVE else "non-negative"
     factor = shortest(factor, context)
     what = say("the {} factor {}", how, factor) if factor.size < 25 else say("a {} factor", how)
     wanted = relation(shortest(core, context), sign, 0)
-    after = replace(scope, gap=wanted.args[0])
+    after = replace(narrator, gap=wanted.left)
     if rest.rule in ("monotone", "hill", "critical", "increasing"):  # these say what is left
         return [line("Take out {}.", what), *after.tell(rest)]
     return [line("Apart from {}, this says {}.", what, wanted), *after.tell(rest)]
@@ -57,25 +57,25 @@ def _common_factor(node: Node, rest: Node) -> Term:
     return reduce(Term.__mul__, easy, _common_factor(hard, rest))
 
 
-def parts(node: Node, scope: Scope) -> list[Paragraph]:
+def parts(node: Node, narrator: Narrator) -> list[Paragraph]:
     (f, sign), context = node.goal.inequality(), node.goal.context
-    whole, part = scope.best(f, context), shortest(node.arguments[0], context)
+    whole, part = narrator.best(f, context), shortest(node.arguments[0], context)
     first, second = node.children
     if part is ZERO and first.routine:
-        return scope.tell(second)
+        return narrator.tell(second)
     if second.routine:
-        rest, cited = factored(f - part, context), scope.citations(second)
+        rest, cited = factored(f - part, context), narrator.citations(second)
         why = say("By {}", cited) if cited else say("As {}", relation(rest, ">=", 0))
         enough = line("{}, it is enough to show {}.", why, relation(part, sign, 0))
-        return [enough, *replace(scope, recent=frozenset(), gap=part).tell(first)]
+        return [enough, *replace(narrator, recent=frozenset(), gap=part).tell(first)]
     return [
         line("We show that {}.", formula(f"{{}} >= {{}} {sign} 0", whole, part)),
-        line("For the first inequality:", children=scope.apart(second)),
-        line("The second is plain.") if first.routine else line("For the second:", children=scope.apart(first)),
+        line("For the first inequality:", children=narrator.apart(second)),
+        line("The second is plain.") if first.routine else line("For the second:", children=narrator.apart(first)),
     ]
 
 
-def increasing(node: Node, scope: Scope) -> list[Paragraph]:
+def increasing(node: Node, narrator: Narrator) -> list[Paragraph]:
     function, a, b = node.arguments
     context, rest = node.goal.context, node.children[-1]
     before = relation(shortest(a, context), node.goal.inequality()[1], shortest(b, context))
@@ -84,15 +84,15 @@ def increasing(node: Node, scope: Scope) -> list[Paragraph]:
     else:
         how = [_APPLYING.get(function, f"Applying {function}")]
     link = rest.goal.conclusion
-    after = Term("chain", tuple(shortest(side, context) for side in link.args), link.label)
+    after = Term("chain", tuple(shortest(side, context) for side in link.sides), link.signs)
     told = line("Write this as {}. {}, it is enough to show {}.", before, how, after)
-    told.children = scope.sides(node.children[:-1])
-    return [told, *replace(scope, recent=frozenset(), gap=difference(after)[0]).tell(rest)]
+    told.children = narrator.sides(node.children[:-1])
+    return [told, *replace(narrator, recent=frozenset(), gap=difference(after)[0]).tell(rest)]
 
 
-def bisect(node: Node, scope: Scope) -> list[Paragraph]:
+def bisect(node: Node, narrator: Narrator) -> list[Paragraph]:
     unknowns, _, cuts = node.arguments
-    pieces, cited = cuts.count("."), scope.citations(node)
+    pieces, cited = cuts.count("."), narrator.citations(node)
     where = say(" on each of {} that cover the range of {}", counted(pieces, "piece"), listed(unknowns))
     given = say(", given {}", cited) if cited else []
     return [line("Interval arithmetic confirms this{}{}.", where if pieces > 1 else [], given)]
@@ -101,20 +101,22 @@ def bisect(node: Node, scope: Scope) -> list[Paragraph]:
 class _Study:
     """A function of one variable on an interval, under the name that the reader knows it by."""
 
-    def __init__(self, node: Node, scope: Scope) -> None:
+    def __init__(self, node: Node, narrator: Narrator) -> None:
         self.x, bounds, facts = node.arguments[:3]
         self.fibre = Fibre(node.goal, self.x, bounds, facts)
         self.context: Context = self.fibre.region.context
-        f, known = node.goal.inequality()[0], scope.subject
+        f, known = node.goal.inequality()[0], narrator.subject
         self.turn = multiple(known.term, f, self.context) if known and known.variable in (None, self.x) else 0
         if not self.turn:
-            scope, self.turn = scope.naming(scope.best(f, self.context)), 1
-        self.function = replace(scope.function, variable=self.x)
-        self.scope = replace(scope, subject=self.function, recent=frozenset())
-        self.opening = scope.sides(node.children[: len(self.fibre.obligations)])
-        self.is_new = scope.subject is not known
+            narrator, self.turn = narrator.naming(narrator.best(f, self.context)), 1
+        self.function = replace(narrator.function, variable=self.x)
+        self.narrator = replace(narrator, subject=self.function, recent=frozenset())
+        self.opening = narrator.sides(node.children[: len(self.fibre.obligations)])
+        self.is_new = narrator.subject is not known
         if self.is_new:
-            spelled = [Term("chain", tuple(scope.familiar(t, self.context) for t in b.args), b.label) for b in bounds]
+            spelled = [
+                Term("chain", tuple(narrator.familiar(t, self.context) for t in b.sides), b.signs) for b in bounds
+            ]
             where = say(" on {}", conditions(spelled)) if bounds else []
             self.opening.append(_definition(self.function.name, self.x, self.function.term, where))
         self.next_word = "Then" if self.opening else "We have"
@@ -132,18 +134,22 @@ class _Study:
 
     def end(self, side: int, length: int, node: Node) -> Paragraph:
         """The value or the limit at an end, with its sign."""
-        (value, _), sign = node.goal.conclusion.args, node.goal.conclusion.label[0]
+        (value, _), sign = node.goal.conclusion.sides, node.goal.conclusion.sign
         context, name, ends = node.goal.context, self.function.name, self.fibre.ends[side]
-        at = formula("{}", self.scope.familiar(ends[0][0], context)) if ends else formula("-inf" if side > 0 else "inf")
+        at = (
+            formula("{}", self.narrator.familiar(ends[0][0], context))
+            if ends
+            else formula("-inf" if side > 0 else "inf")
+        )
         shown = shortest(self.oriented(value), context)
         result = formula("0") if shown is ZERO else formula(f"{{}} {self.signed(sign)} 0", shown)
-        reasons = [] if node.routine else replace(self.scope, subject=None).apart(node)
+        reasons = [] if node.routine else replace(self.narrator, subject=None).apart(node)
         if ends and not length and self.has_value(ends[0][0], context):
             return line("{}", formula("{}({}) = {}", name, at, result), children=reasons)
         expander = Expander(context, self.fibre.name, ends[0][0] if ends else None, side, length)
         if length and limit(expander, self.fibre.f.term)[1]:
             result = formula("inf" if self.turn > 0 else "-inf")
-            reasons = self.scope.sides([node], "Its leading coefficient is positive, {}:")
+            reasons = self.narrator.sides([node], "Its leading coefficient is positive, {}:")
         return line(
             "{} as {}",
             formula("{} -> {}", self.function.value, result),
@@ -169,15 +175,17 @@ def _signed_term(name: Formula, term: Term, sign: str, node: Node, context: Cont
     return formula("{} = 0", name) if shown is ZERO else formula(f"{{}} = {{}} {sign} 0", name, shown)
 
 
-def monotone(node: Node, scope: Scope) -> list[Paragraph]:
-    study, (sign, length) = _Study(node, scope), node.arguments[3:]
+def monotone(node: Node, narrator: Narrator) -> list[Paragraph]:
+    study, (sign, length) = _Study(node, narrator), node.arguments[3:]
     slope, anchor = study.rest
     ends = study.fibre.ends[-1 if "<" in sign else 1]
     linear = study.fibre.name not in study.fibre.slope.term.free
     if ends and study.is_new and linear and all(child.routine for child in node.children[:-1]):
-        worst = relation(study.x, "==", scope.familiar(ends[0][0], anchor.goal.context))
-        told = [line("This is linear in {}, and worst at {}, where it reads {}.", study.x, worst, scope.stated(anchor))]
-        return told + replace(scope, subject=None).apart(anchor)
+        worst = relation(study.x, "==", narrator.familiar(ends[0][0], anchor.goal.context))
+        told = [
+            line("This is linear in {}, and worst at {}, where it reads {}.", study.x, worst, narrator.stated(anchor))
+        ]
+        return told + replace(narrator, subject=None).apart(anchor)
     derivative, shown_sign = study.derivative(), study.signed(sign)
     end = study.end(-1 if "<" in sign else 1, length, anchor)
     course = f"{'strictly ' * ('=' not in sign)}{'decreasing' if '<' in shown_sign else 'increasing'}"
@@ -192,7 +200,7 @@ def monotone(node: Node, scope: Scope) -> list[Paragraph]:
     else:
         value = formula("{} = {}", derivative.value, shortest(derivative.term, study.context))
         wanted = formula(f"{{}} {shown_sign} 0", derivative.name)
-        inner = replace(study.scope, subject=derivative).apart(slope)
+        inner = replace(study.narrator, subject=derivative).apart(slope)
         told = [line("{} {}, and we show that {}:", study.next_word, value, wanted, children=inner)]
     name = study.function.name
     if end.children:
@@ -202,28 +210,30 @@ def monotone(node: Node, scope: Scope) -> list[Paragraph]:
     return [*study.opening, *told, last]
 
 
-def cases_with_one_function(node: Node, scope: Scope) -> list[Paragraph]:
+def cases_with_one_function(node: Node, narrator: Narrator) -> list[Paragraph]:
     """If every case studies the same function, it is named once. If it falls and then rises, that is one sentence."""
     found = [child for _, child in possible_cases(node) if not child.routine]
     studies = list(map(beneath_factoring, found))
     if len(found) < 2 or any(s.rule != "monotone" or s.arguments[0] is not studies[0].arguments[0] for s in studies):
-        return cases(node, scope)
+        return cases(node, narrator)
     x, f, context = studies[0].arguments[0], node.goal.inequality()[0], node.goal.context
     if any(multiple(study.goal.inequality()[0], f, study.goal.context) != 1 for study in studies):
-        return cases(node, scope)
+        return cases(node, narrator)
     opening = []
-    if not (scope.subject and scope.subject.variable in (None, x) and multiple(scope.subject.term, f, context)):
-        scope = scope.naming(replace(scope, gap=scope.gap or f).best(f, context))
-        opening = [_definition(scope.function.name, x, scope.function.term, [])]
+    if not (
+        narrator.subject and narrator.subject.variable in (None, x) and multiple(narrator.subject.term, f, context)
+    ):
+        narrator = narrator.naming(replace(narrator, gap=narrator.gap or f).best(f, context))
+        opening = [_definition(narrator.function.name, x, narrator.function.term, [])]
     one_split = all(child in node.children for _, child in possible_cases(node))
-    return opening + (one_split and _valley(studies, scope) or cases(node, scope))
+    return opening + (one_split and _valley(studies, narrator) or cases(node, narrator))
 
 
-def _valley(nodes: list[Node], scope: Scope) -> list[Paragraph]:
+def _valley(nodes: list[Node], narrator: Narrator) -> list[Paragraph]:
     if len(nodes) != 2 or not all(child.routine for node in nodes for child in node.children):
         return []
     falling, rising = sorted(nodes, key=lambda node: node.arguments[3])
-    left, right = _Study(falling, scope), _Study(rising, scope)
+    left, right = _Study(falling, narrator), _Study(rising, narrator)
     bottom = [end for end, _ in left.fibre.ends[-1]]
     if "<" not in falling.arguments[3] or ">" not in rising.arguments[3] or falling.arguments[4] or rising.arguments[4]:
         return []
@@ -256,23 +266,23 @@ def _ends(study: _Study, lengths: tuple[int, int], nodes: tuple[Node, ...]) -> l
     ]
 
 
-def hill(node: Node, scope: Scope) -> list[Paragraph]:
-    study, (weight, bend, *lengths) = _Study(node, scope), node.arguments[3:]
+def hill(node: Node, narrator: Narrator) -> list[Paragraph]:
+    study, (weight, bend, *lengths) = _Study(node, narrator), node.arguments[3:]
     positive, falling, *anchors = study.rest
     context, first, sign = study.context, study.derivative(), study.signed(bend)
-    second = study.oriented(falling.goal.conclusion.args[0])
+    second = study.oriented(falling.goal.conclusion.left)
     name, weight = study.function.name, shortest(weight, context)
     if multiple(weight, ONE, context) == 1:
         bent = replace(first, term=second, order=first.order + 1)
-        inner = replace(study.scope, subject=bent)
+        inner = replace(study.narrator, subject=bent)
         told = say("{} {}", study.next_word, _signed_term(bent.value, second, sign, falling, context))
         shape = "is concave" if "<" in sign else "is convex"
     else:
-        inner = replace(study.scope, subject=None)
+        inner = replace(study.narrator, subject=None)
         weighted = formula("({}*{})'", _bracketed(weight), first.name)
         told = say("{} {}", study.next_word, _signed_term(weighted, second, sign, falling, context))
         shape = "can only rise and then fall" if "<" in sign else "can only fall and then rise"
-    reasons = [*study.scope.sides([positive]), *([] if falling.routine else inner.apart(falling))]
+    reasons = [*study.narrator.sides([positive]), *([] if falling.routine else inner.apart(falling))]
     extreme = "least" if study.turn > 0 else "greatest"
     return [
         *study.opening,
@@ -286,8 +296,8 @@ def _bracketed(term: Term) -> Formula:
     return formula("({})" if term.op in ("add", "sub", "neg") else "{}", term)
 
 
-def critical(node: Node, scope: Scope) -> list[Paragraph]:
-    study = _Study(node, scope)
+def critical(node: Node, narrator: Narrator) -> list[Paragraph]:
+    study = _Study(node, narrator)
     inside, *anchors = study.rest
     first = study.derivative()
     stationary = formula("{} = {} = 0", first.value, shortest(first.term, study.context))
@@ -303,7 +313,7 @@ def critical(node: Node, scope: Scope) -> list[Paragraph]:
             stationary,
             curved,
         ),
-        *([line("There is none.")] if inside.impossible else replace(study.scope, subject=None).apart(inside)),
+        *([line("There is none.")] if inside.impossible else replace(study.narrator, subject=None).apart(inside)),
     ]
 
 

@@ -15,8 +15,8 @@ from proofcheck.report.prose import Formula, Link, Paragraph, Sentence, Tag, for
 from proofcheck.symbolic.presentation import balanced, factored, shortest
 from proofcheck.symbolic.simplify import collected
 
-from .outline import SPLITS, Node, general_part, is_opaque, only_names
-from .scope import Scope, Wording, conditions, essential
+from .narrator import Narrator, Wording, conditions, essential
+from .outline import SPLITS, Node, general_part, has_opaque_part, only_names
 
 _WORDLESS = ("have", "fix", "specialise", "domains", "summable", "count")
 _IN_BRIEF = {
@@ -31,9 +31,9 @@ _IN_BRIEF = {
 _LONGEST_REASON = 70  # nodes of a factored form that is still a help to see
 
 
-def closing(node: Node, scope: Scope) -> list[Paragraph]:
+def closing(node: Node, narrator: Narrator) -> list[Paragraph]:
     """The last words on a goal that the kernel finds evident."""
-    cited, recent = scope.citations(node), node.needs & scope.recent
+    cited, recent = narrator.citations(node), node.needs & narrator.recent
     if node.impossible or node.goal.conclusion is FALSE:
         return [line("With {}, this is a contradiction.", cited) if cited else line("This contradicts the hypotheses.")]
     if recent:
@@ -64,20 +64,20 @@ def _plain_reason(node: Node) -> Sentence:
     return say("This is plain from the hypotheses.")
 
 
-def onwards(node: Node, scope: Scope) -> list[Paragraph]:
+def onwards(node: Node, narrator: Narrator) -> list[Paragraph]:
     """A step that needs no words of its own."""
     if node.routine:
-        return closing(node, scope)
-    return [*scope.sides(node.children[:-1]), *scope.tell(node.children[-1])]
+        return closing(node, narrator)
+    return [*narrator.sides(node.children[:-1]), *narrator.tell(node.children[-1])]
 
 
-def stating(node: Node, scope: Scope, opening: Sentence, reasons: Sequence[Paragraph] = ()) -> list[Paragraph]:
+def stating(node: Node, narrator: Narrator, opening: Sentence, reasons: Sequence[Paragraph] = ()) -> list[Paragraph]:
     """A forward step: its opening words, the facts that it gives, and then the rest of the proof."""
     rest, tag = node.children[-1], Tag()
-    facts = listed(fact if node.rule in LEMMA_RULES else scope.shown(fact, rest.goal.context) for fact in node.facts)
+    facts = listed(fact if node.rule in LEMMA_RULES else narrator.shown(fact, rest.goal.context) for fact in node.facts)
     if node.goal.conclusion in node.facts and rest.routine:
         return [line("{} we get the claim.", opening, children=reasons)]
-    return [line("{} {}{}.", opening, facts, tag, children=reasons), *scope.knowing(node.facts, tag).tell(rest)]
+    return [line("{} {}{}.", opening, facts, tag, children=reasons), *narrator.knowing(node.facts, tag).tell(rest)]
 
 
 # Cases
@@ -120,18 +120,18 @@ def _is_contraposition(node: Node) -> bool:
     return holds.routine and not holds.impossible and fails.rule == "have" and fails.children[-1].impossible
 
 
-def cases(node: Node, scope: Scope) -> list[Paragraph]:
+def cases(node: Node, narrator: Narrator) -> list[Paragraph]:
     if _is_contraposition(node):
-        gap = scope.best(node.arguments[0], node.goal.context)
+        gap = narrator.best(node.arguments[0], node.goal.context)
         supposed = balanced(relation(gap, node.arguments[1][1], 0))
-        return [line("Suppose, on the contrary, that {}.", supposed), *scope.apart(node.children[2])]
+        return [line("Suppose, on the contrary, that {}.", supposed), *narrator.apart(node.children[2])]
     found = list(possible_cases(node))
     if len(found) <= 1:
-        return scope.tell(found[0][1]) if found else [line("Every case contradicts the hypotheses.")]
+        return narrator.tell(found[0][1]) if found else [line("Every case contradicts the hypotheses.")]
     easy = _in_brief([case for case, child in found if child.routine])
     how = " by the conventions for infinite values" * (node.goal.conclusion.op == "extended_link")
     if node.routine:
-        cited = scope.citations(node)
+        cited = narrator.citations(node)
         given = say(", given {}", cited) if cited else []
         return [line("This is immediate{} in each {}{}.", how, say("of the cases {}", easy) if easy else "case", given)]
     hard: dict[Node, list[tuple[Term, ...]]] = {}
@@ -140,14 +140,14 @@ def cases(node: Node, scope: Scope) -> list[Paragraph]:
             hard.setdefault(_past_plain_facts(child) if _is_shared(child, found) else child, []).append(case)
     count = len(found) - sum(map(len, hard.values()))
     if len(hard) == 1 and not count:
-        return scope.tell(next(iter(hard)))
+        return narrator.tell(next(iter(hard)))
     opening = say("The case {} is" if count == 1 else "The cases {} are", easy) if easy else say("Other cases are")
     told = [line("{} immediate{}.", opening, how)] * bool(count)
     headings = {child: listed(map(conditions, its), "; or ") for child, its in hard.items()}
     if len(hard) == 1 and easy:
         ((child, its),) = hard.items()
-        return [*told, line("So let {}.", headings[child]), *replace(scope, case=its[0]).tell(child)]
-    inner = replace(scope, recent=frozenset())
+        return [*told, line("So let {}.", headings[child]), *replace(narrator, case=its[0]).tell(child)]
+    inner = replace(narrator, recent=frozenset())
     blocks = [
         Paragraph(say("Case {}.", headings[child]), replace(inner, case=its[0]).tell(child), "case")
         for child, its in hard.items()
@@ -166,80 +166,80 @@ def _in_brief(found: Sequence[tuple[Term, ...]]) -> Sentence:
     return listed(say("({})", words) if len(words) > 1 else words for words in map(conditions, found))
 
 
-def eliminate(node: Node, scope: Scope) -> list[Paragraph]:
+def eliminate(node: Node, narrator: Narrator) -> list[Paragraph]:
     unknown, value = node.arguments
     rest = node.children[-1]
     if node.routine:
-        return closing(node, scope)
+        return closing(node, narrator)
     equation = relation(unknown, "==", shortest(value, node.goal.context))
-    told = scope.sides(node.children[:-1], "First, {}:")
+    told = narrator.sides(node.children[:-1], "First, {}:")
     if rest.goal.conclusion is node.goal.conclusion or rest.goal.conclusion.op == "extended_link":
-        return [*told, *scope.tell(rest)]
-    sources = {substitute(fact, {unknown.label: value}): source for fact, source in scope.sources.items()}
-    after = replace(scope, sources=sources, subject=None, gap=None)
-    opening = say("The") if equation in scope.case else say("With {}, the", equation)
-    return [*told, line("{} claim reads {}.", opening, scope.stated(rest)), *after.tell(rest)]
+        return [*told, *narrator.tell(rest)]
+    sources = {substitute(fact, {unknown.name: value}): source for fact, source in narrator.sources.items()}
+    after = replace(narrator, sources=sources, subject=None, gap=None)
+    opening = say("The") if equation in narrator.case else say("With {}, the", equation)
+    return [*told, line("{} claim reads {}.", opening, narrator.stated(rest)), *after.tell(rest)]
 
 
 # Facts on the way
 
 
-def have(node: Node, scope: Scope) -> list[Paragraph]:
+def have(node: Node, narrator: Narrator) -> list[Paragraph]:
     fact, rest = node.arguments[0], node.children[-1]
     proofs = node.children[:-1]
     if fact is node.goal.conclusion and rest.routine:
-        return scope.tell(proofs[0])
-    if fact in scope.written and (chain := _chain(node)):
-        return _tell_chain(chain, scope)
+        return narrator.tell(proofs[0])
+    if fact in narrator.written and (chain := _chain(node)):
+        return _tell_chain(chain, narrator)
     if node.routine:
-        return closing(node, scope)
+        return closing(node, narrator)
     if fact is FALSE:
-        return [line("This case cannot occur:", children=scope.apart(proofs[0]))]
-    shown, tag = scope.shown(fact, node.goal.context), Tag()
-    if rest.impossible and fact not in scope.written:
+        return [line("This case cannot occur:", children=narrator.apart(proofs[0]))]
+    shown, tag = narrator.shown(fact, node.goal.context), Tag()
+    if rest.impossible and fact not in narrator.written:
         shown = balanced(shown)
-        return [line("We show that {}, which contradicts the hypotheses.", shown), *_each(proofs, scope)]
-    after = scope.knowing(links(fact), tag)
-    if fact not in scope.written and all(proof.routine for proof in proofs):
-        cited = scope.citations(proofs[0])
-        return (scope.knowing(links(fact), cited) if cited else scope).tell(rest)
-    if reason := _short_reason(proofs, scope):
+        return [line("We show that {}, which contradicts the hypotheses.", shown), *_each(proofs, narrator)]
+    after = narrator.knowing(links(fact), tag)
+    if fact not in narrator.written and all(proof.routine for proof in proofs):
+        cited = narrator.citations(proofs[0])
+        return (narrator.knowing(links(fact), cited) if cited else narrator).tell(rest)
+    if reason := _short_reason(proofs, narrator):
         return [line("We have {}{}, {}.", shown, tag, reason), *after.tell(rest)]
-    return [line("We claim that {}{}.", shown, tag, children=_each(proofs, scope)), *after.tell(rest)]
+    return [line("We claim that {}{}.", shown, tag, children=_each(proofs, narrator)), *after.tell(rest)]
 
 
-def _each(proofs: Sequence[Node], scope: Scope) -> list[Paragraph]:
+def _each(proofs: Sequence[Node], narrator: Narrator) -> list[Paragraph]:
     """The proofs of a fact's links."""
-    return scope.apart(proofs[0]) if len(proofs) == 1 else scope.sides(proofs, "To see that {}:")
+    return narrator.apart(proofs[0]) if len(proofs) == 1 else narrator.sides(proofs, "To see that {}:")
 
 
 def _chain(node: Node) -> list[Node]:
     """The run of facts from here that each start where the last one ended, if they make a chain."""
     chain: list[Node] = []
     while node.rule == "have" and (fact := node.arguments[0]).op == "chain":
-        if chain and fact.args[0] is not chain[-1].arguments[0].args[-1]:
+        if chain and fact.left is not chain[-1].arguments[0].right:
             break
         chain.append(node)
         node = node.children[-1]
     return chain if sum(len(step.children) - 1 for step in chain) > 1 else []
 
 
-def _tell_chain(chain: list[Node], scope: Scope) -> list[Paragraph]:
-    told = [Paragraph(say("{}", chain[0].arguments[0].args[0]), kind="link")]
+def _tell_chain(chain: list[Node], narrator: Narrator) -> list[Paragraph]:
+    told = [Paragraph(say("{}", chain[0].arguments[0].left), kind="link")]
     tag, facts = Tag(), [link for node in chain for link in links(node.arguments[0])]
     for link, proof in zip(facts, (proof for node in chain for proof in node.children[:-1])):
-        short = _short_reason([proof], scope)
-        reason = [Paragraph(short)] if short else scope.apart(proof)
-        told.append(Paragraph([formula(f"{link.label[0]} {{}}", link.args[1])], reason, "link"))
-    if facts[0].args[0].size <= 9:  # a short start shares its line
+        short = _short_reason([proof], narrator)
+        reason = [Paragraph(short)] if short else narrator.apart(proof)
+        told.append(Paragraph([formula(f"{link.sign} {{}}", link.right)], reason, "link"))
+    if facts[0].left.size <= 9:  # a short start shares its line
         told[1].pieces, told = say("{}", facts[0]), told[1:]
     told[-1].pieces.append(tag)
     rest = chain[-1].children[-1]
     finished = rest.rule == "transitive" and rest.routine and rest.needs <= set(facts)
-    return told if finished else told + scope.knowing(facts, tag).tell(rest)
+    return told if finished else told + narrator.knowing(facts, tag).tell(rest)
 
 
-def _tools(node: Node, scope: Scope) -> list[Sentence] | None:
+def _tools(node: Node, narrator: Narrator) -> list[Sentence] | None:
     """The lemmas and the rules for sums that a proof calls on; None if it does anything else of note."""
     if node.routine:
         return []
@@ -249,29 +249,29 @@ def _tools(node: Node, scope: Scope) -> list[Sentence] | None:
         found = [["linearity" if node.arguments[1] == "==" else "comparing term by term"]]
     elif node.rule in _IN_BRIEF:
         found = [[_IN_BRIEF[node.rule]]]
-    elif node.rule in _WORDLESS and node.arguments[0] not in scope.written:
+    elif node.rule in _WORDLESS and node.arguments[0] not in narrator.written:
         found = []
     else:
         return None
     for child in node.children:
-        if (more := _tools(child, scope)) is None or len(found := found + [m for m in more if m not in found]) > 4:
+        if (more := _tools(child, narrator)) is None or len(found := found + [m for m in more if m not in found]) > 4:
             return None
     return found
 
 
-def _short_reason(proofs: Sequence[Node], scope: Scope) -> Sentence:
+def _short_reason(proofs: Sequence[Node], narrator: Narrator) -> Sentence:
     """A few words, "by ln-upper with x := 1 - u", if the proofs only cite lemmas and earlier facts."""
     lemmas: list[Sentence] = []
     for proof in proofs:
-        if (tools := _tools(proof, scope)) is None:
+        if (tools := _tools(proof, narrator)) is None:
             return []
         lemmas += [tool for tool in tools if tool not in lemmas]
     needs = frozenset[Term]().union(*(proof.needs for proof in proofs))
-    if cited := [*lemmas, *scope.cited(needs)]:
+    if cited := [*lemmas, *narrator.cited(needs)]:
         valued = any(isinstance(piece, Formula) for tool in lemmas for piece in tool)
         return say("by {}", listed(cited, "; and ", "; ") if valued else listed(cited))
-    identity = all(p.goal.conclusion.op == "chain" and p.goal.conclusion.label == ("==",) for p in proofs)
-    return say("by algebra" if identity and not any(map(is_opaque, needs)) else "directly")
+    identity = all(p.goal.conclusion.op == "chain" and p.goal.conclusion.signs == ("==",) for p in proofs)
+    return say("by algebra" if identity and not any(map(has_opaque_part, needs)) else "directly")
 
 
 def _values(pairs: Sequence[tuple[Term, Term]]) -> Sentence:
@@ -283,58 +283,64 @@ def _citation(node: Node) -> Sentence:
     return say("{} with {}", name, values) if values else [name]
 
 
-def lemma(node: Node, scope: Scope) -> list[Paragraph]:
-    conditions_met = scope.sides(node.children[:-1], "It applies, as {}:")
+def lemma(node: Node, narrator: Narrator) -> list[Paragraph]:
+    conditions_met = narrator.sides(node.children[:-1], "It applies, as {}:")
     if node.facts == [node.goal.conclusion]:
         return [line("This is {}.", _citation(node), children=conditions_met)]
-    return stating(node, scope, say("By {},", _citation(node)), conditions_met)
+    return stating(node, narrator, say("By {},", _citation(node)), conditions_met)
 
 
-def instance(node: Node, scope: Scope) -> list[Paragraph]:
+def instance(node: Node, narrator: Narrator) -> list[Paragraph]:
     if node.routine:
-        return closing(node, scope)
+        return closing(node, narrator)
     given, claim, pairs = node.arguments
     count, rest = general_part(node.arguments), node.children[-1]
-    general, met = node.children[:count], scope.sides(node.children[count:-1], "It applies, as {}:")
+    general, met = node.children[:count], narrator.sides(node.children[count:-1], "It applies, as {}:")
     values = {name: value for name, value in assignments(pairs).items() if value is not variable(name)}
     context, used = general[0].goal.context, frozenset[Term]().union(*(proof.needs for proof in general))
     mentioned = claim.free.union(*(hypothesis.free for hypothesis in used))
     values = {name: value for name, value in values.items() if name in mentioned}
     if not values and rest.routine and claim is node.goal.conclusion:
-        return scope.tell(general[0])
-    about = [scope.shown(link, context) for c in given for link in links(c) if link in used and link.free & set(values)]
-    wanted = say("{} for {}", scope.shown(claim, context), conditions(about)) if conditions(about) else None
-    wanted = wanted or say("{}", scope.shown(claim, context))
-    inside = replace(scope, subject=None, taken=scope.taken.union(values))
+        return narrator.tell(general[0])
+    about = [
+        narrator.shown(link, context) for c in given for link in links(c) if link in used and link.free & set(values)
+    ]
+    wanted = say("{} for {}", narrator.shown(claim, context), conditions(about)) if conditions(about) else None
+    wanted = wanted or say("{}", narrator.shown(claim, context))
+    inside = replace(narrator, subject=None, taken=narrator.taken.union(values))
     shortened = [(variable(name), shortest(value, node.goal.context)) for name, value in values.items()]
-    alone = only_names(node.goal, node.arguments) or not any(map(is_opaque, rest.needs.difference(node.facts)))
+    alone = only_names(node.goal, node.arguments) or not any(map(has_opaque_part, rest.needs.difference(node.facts)))
     if rest.routine and alone and all(name not in value.free for name in values for value in values.values()):
         change = listed(relation(name, "==", value) for name, value in shortened)
         opening = say("Put {}. ", change) if change else []
-        cited = replace(scope, recent=frozenset()).citations(node)
+        cited = replace(narrator, recent=frozenset()).citations(node)
         enough = say("By {}, it", cited) if cited else say("It")
         return [line("{}{} is enough to show {}.", opening, enough, wanted, children=met), *_each(general, inside)]
     told = line("We first show {}:", wanted, children=_each(general, inside))
-    return [told, *stating(node, scope, say("With {},", _values(shortened)) if shortened else ["So"], met)]
+    return [told, *stating(node, narrator, say("With {},", _values(shortened)) if shortened else ["So"], met)]
 
 
-def envelope(node: Node, scope: Scope) -> list[Paragraph]:
+def envelope(node: Node, narrator: Narrator) -> list[Paragraph]:
     opening = say("The error of an asymptotic series here has the sign of the first term left out, so")
-    return stating(node, scope, opening, scope.sides(node.children[:-1]))
+    return stating(node, narrator, opening, narrator.sides(node.children[:-1]))
 
 
-def extend(node: Node, scope: Scope) -> list[Paragraph]:
-    link = node.goal.conclusion.args[0]
+def extend(node: Node, narrator: Narrator) -> list[Paragraph]:
+    link = node.goal.conclusion.argument
     finite = [child for child in node.children if child.rule != "mentioned"]
     if not finite:
         return [line("By the conventions a side is infinite here, and {} holds.", link)]
     if finite[0].goal.conclusion is link or not finite[0].routine:
-        return scope.tell(finite[0])
-    return [line("By the conventions, the claim reads {}.", finite[0].goal.conclusion), *scope.apart(finite[0])]
+        return narrator.tell(finite[0])
+    return [line("By the conventions, the claim reads {}.", finite[0].goal.conclusion), *narrator.apart(finite[0])]
 
 
-def transitive(node: Node, scope: Scope) -> list[Paragraph]:
-    return closing(node, scope) if node.routine else [line("We have {}.", *node.arguments), *scope.sides(node.children)]
+def transitive(node: Node, narrator: Narrator) -> list[Paragraph]:
+    return (
+        closing(node, narrator)
+        if node.routine
+        else [line("We have {}.", *node.arguments), *narrator.sides(node.children)]
+    )
 
 
 WORDINGS: dict[str, Wording] = {

@@ -5,33 +5,40 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from proofcheck.kernel.algebra.polynomials import OPAQUE
 from proofcheck.kernel.algebra.signs import NULL, difference
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Argument
-from proofcheck.kernel.language.terms import EXTENDED, FUNCTIONS, Statement, Term, links, substitute, subterms
+from proofcheck.kernel.language.terms import (
+    EXTENDED,
+    Statement,
+    Term,
+    is_scalar,
+    links,
+    substitute,
+    subterms,
+)
+from proofcheck.prove.goal_state import GoalState
+from proofcheck.prove.plans import Move, Plan, pairs
 
-from .abstraction import forget
+from .abstraction import forget, is_call
 from .bounding import use_fact
-from .goal_state import Site
-from .plans import Move, Plan, pairs
 
-_SPECIAL = ("kl", "h", "rel_entr", "binomial", "factorial", "gamma", "erf", "erfc")
+_SPECIAL = ("kl", "h", "rel_entr", "binomial", "factorial", "gamma", "erf", "erfc", "Phi")
 
 
 def _match(pattern: Term, term: Term, values: dict[str, Term]) -> bool:
     if pattern.op == "variable":
-        return values.setdefault(pattern.label, term) is term
+        return values.setdefault(pattern.name, term) is term
     same = (pattern.op, pattern.label, len(pattern.args)) == (term.op, term.label, len(term.args))
     return same and all(_match(p, t, values) for p, t in zip(pattern.args, term.args))
 
 
 def instances(lemma: Statement, terms: list[Term]) -> Iterator[dict[str, Term]]:
     """Values of the lemma's variables that make a side, or its most telling function call, occur among the terms."""
-    calls = [part for part in subterms(lemma.claim) if part.op in FUNCTIONS and part.free]
+    calls = [part for part in subterms(lemma.claim) if is_call(part)]
     patterns = [
         *sorted(calls, key=lambda part: -len(part.free))[:2],
-        *(side for side in lemma.claim.args if side.size > 4),
+        *(side for side in lemma.claim.sides if side.size > 4),
     ]
     for pattern in dict.fromkeys(patterns):
         for term in terms:
@@ -40,44 +47,46 @@ def instances(lemma: Statement, terms: list[Term]) -> Iterator[dict[str, Term]]:
                 yield values
 
 
-def _seems_true(site: Site, link: Term) -> bool:
-    if link.label == ("!=",):
-        return bool(site.seen(difference(link)[0]))
-    return link.op == "integer" or link.op == "chain" and not site.samples.failures(link)
+def _seems_true(state: GoalState, link: Term) -> bool:
+    if link.signs == ("!=",):
+        return bool(state.sampled_sign(difference(link)[0]))
+    return link.op == "integer" or link.op == "chain" and not state.samples.failures(link)
 
 
-def _applicable(site: Site, terms: list[Term]) -> Iterator[tuple[tuple[Argument, ...], list[Term]]]:
+def _applicable(state: GoalState, terms: list[Term]) -> Iterator[tuple[tuple[Argument, ...], list[Term]]]:
     """The arguments of each lemma step whose conditions seem to hold, and the links that it gives."""
-    for name, lemma in site.guide.lemmas.items():
-        if EXTENDED in lemma.conditions or any(part.op in OPAQUE for part in subterms(lemma.claim)):
+    for name, lemma in state.search.lemmas.items():
+        if EXTENDED in lemma.conditions or not is_scalar(lemma.claim):
             continue
         for chosen, values in {pairs(values): values for values in instances(lemma, terms)}.items():
             conditions = [substitute(link, values) for condition in lemma.conditions for link in links(condition)]
-            if all(_seems_true(site, condition) for condition in conditions):
+            if all(_seems_true(state, condition) for condition in conditions):
                 yield (name, chosen), links(substitute(lemma.claim, values))
 
 
-def lemma_abstractions(site: Site) -> Iterator[Move]:
+def lemma_abstractions(state: GoalState) -> Iterator[Move]:
     """Know nothing of a special function's value but what one lemma says of it. The plainer the bound, the better."""
-    calls = [part for part in subterms(site.goal.conclusion, *site.hypotheses) if part.op in _SPECIAL and part.free]
-    if (key := (site.goal.conclusion, *calls)) in site.guide.abstracted:
+    calls = [part for part in subterms(state.goal.conclusion, *state.hypotheses) if part.op in _SPECIAL and part.free]
+    if (key := (state.goal.conclusion, *calls)) in state.search.abstracted:
         return  # a case of a goal to which this was offered
-    site.guide.abstracted.add(key)
-    for arguments, facts in _applicable(site, calls):
+    state.search.abstracted.add(key)
+    for arguments, facts in _applicable(state, calls):
         named = [part for part in subterms(*facts) if part in calls]
-        others = [part for part in subterms(*facts) if part.op in FUNCTIONS and part.free and part not in named]
+        others = [part for part in subterms(*facts) if is_call(part) and part not in named]
         if all(part.op not in _SPECIAL for part in others):
-            site.guide.spend(0.2)
+            state.search.spend(0.2)
             with suppress(Rejected):
-                if plan := forget(site, site.goal.assuming(*facts), named):
+                if plan := forget(state, state.goal.assuming(*facts), named):
                     yield Move(Plan("lemma", arguments, (plan,)), weight=2 * len(others) - 3 + facts[0].size / 10)
 
 
-def lemma_moves(site: Site) -> Iterator[Move]:
-    terms = [part for part in subterms(*site.guide.originals) if part.free and part.free <= site.goal.conclusion.free]
-    for arguments, facts in _applicable(site, terms):
+def lemma_moves(state: GoalState) -> Iterator[Move]:
+    terms = [
+        part for part in subterms(*state.search.originals) if part.free and part.free <= state.goal.conclusion.free
+    ]
+    for arguments, facts in _applicable(state, terms):
         for link in facts:
             with suppress(Rejected):
                 gap, allowed = difference(link)
-                if len(fact := site.context.normal(gap).top):
-                    yield from use_fact(site, fact, Plan("lemma", arguments), allowed == NULL)
+                if len(fact := state.context.normal(gap).top):
+                    yield from use_fact(state, fact, Plan("lemma", arguments), allowed == NULL)

@@ -10,13 +10,13 @@ from flint import fmpq
 from proofcheck.kernel.algebra.polynomials import NOUGHT, Poly
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.language.terms import Term, rational, substitute, variable
+from proofcheck.prove.goal_state import GoalState
+from proofcheck.prove.plans import Move, Plan
+from proofcheck.prove.samples import Table
+from proofcheck.prove.weights import own_weight
 
-from .goal_state import Site
-from .plans import Move, Plan
-from .samples import Table
 from .slopes import MAX_TERMS, bounds_on, ends_of
-from .weights import own_weight
-from .zeros import simple_between
+from .split_points import simple_between
 
 
 def _near(x: Term, point: Term, side: int, plan: Plan | None) -> Plan:
@@ -24,21 +24,21 @@ def _near(x: Term, point: Term, side: int, plan: Plan | None) -> Plan:
     return Plan("split", (x - point, (">", "==", "<")[::side]), (plan,))
 
 
-def flat_end(site: Site) -> Iterator[Move]:
+def flat_end(state: GoalState) -> Iterator[Move]:
     """At an end where f has a zero of high order, differentiate until it is gone; then bisection works nearby."""
-    side, context, x = site.stuck_end, site.context, variable(site.names[0])
-    if not side or len((ends := ends_of(site, x.label))[side]) != 1:
+    side, context, x = state.stuck_end, state.context, variable(state.names[0])
+    if not side or len((ends := ends_of(state, x.name))[side]) != 1:
         return
-    (end, is_open), f, order = ends[side][0], Ratio(site.poly), 0
-    while context.normal(substitute(f.term, {x.label: end})).is_zero:
-        site.guide.spend(len(f.top) / 40)
-        f, order = context.slope(f, x.label), order + 1
+    (end, is_open), f, order = ends[side][0], Ratio(state.poly), 0
+    while context.normal(substitute(f.term, {x.name: end})).is_zero:
+        state.search.spend(len(f.top) / 40)
+        f, order = context.slope(f, x.name), order + 1
         if order > 24 or len(f.top) > MAX_TERMS:
             return
-    at = float(site.samples(end)[0])
-    room = min([abs(float(site.samples(other)[0]) - at) / 2 for other, _ in ends[-side]] + [2])
+    at = float(state.samples(end)[0])
+    room = min([abs(float(state.samples(other)[0]) - at) / 2 for other, _ in ends[-side]] + [2])
     for width in (room / 2**k for k in range(12) if order):
-        points = [site.samples(end)[0] + side * width * k / 8 for k in range(11)]
+        points = [state.samples(end)[0] + side * width * k / 8 for k in range(11)]
         if Table({x: points}, 11).sign(f.top) == side**order:
             point = rational(simple_between(*sorted((at + side * width * 0.7, at + side * width))))
             bounds = bounds_on(x, {side: [(end, is_open)], -side: [(point, False)]})
@@ -47,7 +47,7 @@ def flat_end(site: Site) -> Iterator[Move]:
                 plan = Plan(
                     "monotone", (x, bounds, (), (">" if side > 0 else "<") + "=" * (not is_open), 0), (plan, None)
                 )
-            yield Move(_near(x, point, side, plan), weight=own_weight(site) - 20)
+            yield Move(_near(x, point, side, plan), weight=own_weight(state) - 20)
             return
 
 
@@ -60,12 +60,12 @@ def _terms(poly: Poly) -> list[Poly]:
     return list(groups.values())
 
 
-def dominant_term(site: Site) -> Iterator[Move]:
+def dominant_term(state: GoalState) -> Iterator[Move]:
     """Near an end one positive term may outweigh all the negative ones, and then each is compared with it alone."""
-    side, x = site.stuck_end, variable(site.names[0])
-    if not side or not 2 < len(terms := _terms(site.poly)) <= 40:
+    side, x = state.stuck_end, variable(state.names[0])
+    if not side or not 2 < len(terms := _terms(state.poly)) <= 40:
         return
-    table = zip(map(float, site.samples(x)), *map(site.samples.values, terms))
+    table = zip(map(float, state.samples(x)), *map(state.samples.values, terms))
     rows = sorted((row for row in table if all(v > 0 or v < 0 for v in row[1:])), key=lambda row: side * row[0])
     if len(rows) < 4:
         return
@@ -84,4 +84,4 @@ def dominant_term(site: Site) -> Iterator[Move]:
     if count < len(rows):
         point = rational(simple_between(*sorted((rows[count - 3][0], rows[count - 1][0]))))
         plan = _near(x, point, side, plan)
-    yield Move(plan, weight=own_weight(site) - 10)
+    yield Move(plan, weight=own_weight(state) - 10)

@@ -5,36 +5,26 @@ from __future__ import annotations
 from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.algebra.polynomials import factor
 from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_POSITIVE, NULL, SPELLED, STRICT, among, product_signs
-from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.terms import Term, relation, subterms, variable
-from proofcheck.kernel.rules.logic import evident
+from proofcheck.prove.goal_state import Constraint, GoalState, constraints_of
+from proofcheck.prove.plans import Plan, have, is_evident, keep
 from proofcheck.symbolic.polynomials import linear_parts, quotient, variables_in
-
-from .goal_state import Constraint, Site, constraints_of
-from .plans import Plan, have, keep
-
-
-def is_evident(goal: Goal) -> bool:
-    try:
-        return not evident(goal)
-    except Rejected:
-        return False
 
 
 def says_nothing(link: Term) -> bool:
     """`x == x` only serves to mention x."""
-    return link.op == "chain" and link.args[0] is link.args[1] and link.args[0].op == "variable"
+    return link.op == "chain" and link.left is link.right and link.left.op == "variable"
 
 
-def use_equation(site: Site) -> Plan | None:
+def use_equation(state: GoalState) -> Plan | None:
     """Eliminate a variable that an equation gives linearly."""
-    context = site.context
-    for link in site.hypotheses:
-        for x, value in (link.args, link.args[::-1]) if link.label == ("==",) else ():
-            if x.op == "variable" and x.label not in value.free:
+    context = state.context
+    for link in state.hypotheses:
+        for x, value in (link.sides, link.sides[::-1]) if link.label == ("==",) else ():
+            if x.op == "variable" and x.name not in value.free:
                 return Plan("eliminate", (x, value))
-    for base in (base for c in site.constraints if context.sign(c.poly) == NULL for base, _ in factor(c.poly)[1]):
+    for base in (base for c in state.constraints if context.sign(c.poly) == NULL for base, _ in factor(c.poly)[1]):
         ways = [(name, parts) for name in variables_in(base) if (parts := linear_parts(base, name))]
         ways = [(name, parts) for name, parts in ways if context.sign(parts[1]) in STRICT]
         if ways and context.sign(base) == NULL:
@@ -43,19 +33,19 @@ def use_equation(site: Site) -> Plan | None:
     return None
 
 
-def tidy(site: Site) -> Plan | None:
+def reduce_hypotheses(state: GoalState) -> Plan | None:
     """Hypotheses that are equivalent, as far as the conclusion goes, but fewer and better ordered."""
-    wanted = site.goal.conclusion.free
-    if (site.hypotheses, wanted) in site.guide.tidied or not wanted and not site.samples.size:
+    wanted = state.goal.conclusion.free
+    if (state.hypotheses, wanted) in state.search.reduced or not wanted and not state.samples.size:
         return None
-    useful = [h for h in site.hypotheses if h not in site.guide.facts or h.free <= wanted or len(h.free) == 1]
+    useful = [h for h in state.hypotheses if h not in state.search.facts or h.free <= wanted or len(h.free) == 1]
     hypotheses = _connected(useful, wanted)
-    if any(c.link not in hypotheses for c in site.curved) and not site.samples.size:
+    if any(c.link not in hypotheses for c in state.curved) and not state.samples.size:
         return None  # the others may be what cannot hold
-    if (kept := _respelled(site, hypotheses)) is None:
-        kept = _needed(_triangular(site, hypotheses))
-        site.guide.tidied.add((kept, wanted))
-    return None if kept == site.hypotheses else have([h for h in kept if h not in site.hypotheses], keep(kept))
+    if (kept := _respelled(state, hypotheses)) is None:
+        kept = _needed(_triangular(state, hypotheses))
+        state.search.reduced.add((kept, wanted))
+    return None if kept == state.hypotheses else have([h for h in kept if h not in state.hypotheses], keep(kept))
 
 
 def _connected(hypotheses: list[Term], names: frozenset[str]) -> list[Term]:
@@ -64,59 +54,61 @@ def _connected(hypotheses: list[Term], names: frozenset[str]) -> list[Term]:
     return [h for h in hypotheses if h.free & names]
 
 
-def _respelled(site: Site, hypotheses: list[Term]) -> tuple[Term, ...] | None:
-    plainer = {c.link: link for c in site.constraints if c.link in hypotheses and (link := _plainer(site, c))}
+def _respelled(state: GoalState, hypotheses: list[Term]) -> tuple[Term, ...] | None:
+    plainer = {c.link: link for c in state.constraints if c.link in hypotheses and (link := _plainer(state, c))}
     kept = tuple(dict.fromkeys(plainer.get(h, h) for h in hypotheses))
-    if all(link in site.hypotheses for link in plainer.values()) or context_of(kept).unread:
+    if all(link in state.hypotheses for link in plainer.values()) or context_of(kept).unread:
         return None
-    both_ways = [(Goal(site.hypotheses, new), Goal(kept, old)) for old, new in plainer.items() if old.free == new.free]
+    both_ways = [(Goal(state.hypotheses, new), Goal(kept, old)) for old, new in plainer.items() if old.free == new.free]
     return kept if all(is_evident(goal) for pair in both_ways for goal in pair) else None
 
 
-def _plainer(site: Site, constraint: Constraint) -> Term | None:
+def _plainer(state: GoalState, constraint: Constraint) -> Term | None:
     """A hypothesis in its normal form, if that is a bound by a constant, or has lost a variable or a case."""
     link, names = constraint.link, variables_in(constraint.poly)
-    if not names or link in site.guide.facts or constraint.allowed not in SPELLED:
+    if not names or link in state.search.facts or constraint.allowed not in SPELLED:
         return None
     if len(names) == 1 and (parts := linear_parts(constraint.poly, names[0])) and parts[1].number is not None:
-        signs = product_signs(constraint.allowed, site.context.sign(parts[1]))
+        signs = product_signs(constraint.allowed, state.context.sign(parts[1]))
         return relation(variable(names[0]), SPELLED[signs], quotient(-parts[0], parts[1]))
     if len(names) < len(link.free) or any(part.op in ("abs", "min", "max") for part in subterms(link)):
         return relation(constraint.poly.term, SPELLED[constraint.allowed], 0)
     return None
 
 
-def _triangular(site: Site, hypotheses: list[Term]) -> list[Term]:
+def _triangular(state: GoalState, hypotheses: list[Term]) -> list[Term]:
     """Choose the last variable first. One that has only plain bounds, and is not wanted, is projected away."""
-    wanted, ordered, added = site.goal.conclusion.free, list[Term](), list[Term]()
+    wanted, ordered, added = state.goal.conclusion.free, list[Term](), list[Term]()
     while hypotheses:
-        constraints = {c.link: c for c in constraints_of((*site.hypotheses, *added))}
+        constraints = {c.link: c for c in constraints_of((*state.hypotheses, *added))}
         names = sorted({name for h in hypotheses for name in h.free})
-        curved = {name: _curved_in(site, name, hypotheses, constraints) for name in names}
-        name = min(names, key=lambda name: (curved[name], name in wanted, -site.context.ranks[name]))
+        curved = {name: _curved_in(state, name, hypotheses, constraints) for name in names}
+        name = min(names, key=lambda name: (curved[name], name in wanted, -state.context.ranks[name]))
         mine, hypotheses = [h for h in hypotheses if name in h.free], [h for h in hypotheses if name not in h.free]
         if curved[name] or name in wanted or any(name in h.free for h in ordered):
             ordered = _ranked_last(mine, name, hypotheses) + ordered
         else:
-            room = _room(site, [constraints[h] for h in mine if h in constraints and h not in site.guide.facts], name)
+            room = _room(
+                state, [constraints[h] for h in mine if h in constraints and h not in state.search.facts], name
+            )
             added, hypotheses = added + room, hypotheses + room
     return ordered
 
 
-def _curved_in(site: Site, name: str, hypotheses: list[Term], constraints: dict[Term, Constraint]) -> int:
+def _curved_in(state: GoalState, name: str, hypotheses: list[Term], constraints: dict[Term, Constraint]) -> int:
     """How many hypotheses on a variable are not plain bounds on it."""
     links = [h for h in hypotheses if name in h.free and h.op == "chain" and not says_nothing(h)]
     return sum(
-        h not in constraints or not site.is_bound(constraints[h], name) for h in links if h not in site.guide.facts
+        h not in constraints or not state.is_bound(constraints[h], name) for h in links if h not in state.search.facts
     )
 
 
-def _room(site: Site, bounds: list[Constraint], name: str) -> list[Term]:
+def _room(state: GoalState, bounds: list[Constraint], name: str) -> list[Term]:
     """That each lower bound of a variable is below each upper one."""
     ends: dict[int, list[tuple[Term, bool]]] = {NON_NEGATIVE: [], NON_POSITIVE: []}
     for bound in bounds:
         if parts := linear_parts(bound.poly, name):
-            signs = product_signs(bound.allowed, site.context.sign(parts[1]))
+            signs = product_signs(bound.allowed, state.context.sign(parts[1]))
             for side in ends:
                 ends[side] += [(quotient(-parts[0], parts[1]), not signs & NULL)] * among(signs, side)
     room = [relation(a, "<" if s or t else "<=", b) for a, s in ends[NON_NEGATIVE] for b, t in ends[NON_POSITIVE]]

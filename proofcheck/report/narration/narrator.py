@@ -10,13 +10,14 @@ from proofcheck.kernel.algebra.context import Context
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import ZERO, Term, relation
+from proofcheck.prove.plans import is_evident
 from proofcheck.report.prose import Formula, Paragraph, Sentence, Tag, formula, in_a_row, line, listed, say
 from proofcheck.symbolic.presentation import balanced, shortest
 from proofcheck.symbolic.simplify import collected
 
-from .outline import Node, is_definedness, is_evident
+from .outline import Node, is_definedness
 
-Wording = Callable[[Node, "Scope"], list[Paragraph]]
+Wording = Callable[[Node, "Narrator"], list[Paragraph]]
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ class Function:
 
 
 @dataclass(frozen=True)
-class Scope:
+class Narrator:
     wordings: Mapping[str, Wording]
     written: frozenset[Term]  # the author's steps, which are shown as they were typed
     bounds: tuple[Term, ...]  # the sides of the statement's conditions
@@ -80,18 +81,18 @@ class Scope:
     def shown(self, condition: Term, context: Context) -> Term:
         """A condition, tidied unless the author wrote it."""
         if condition.op == "extended_link":
-            return condition.args[0]
+            return condition.argument
         if condition in self.written or condition.op != "chain":
             return condition
-        if len(condition.args) == 2 and condition.args[1] is ZERO:
-            return relation(shortest(condition.args[0], context), condition.label[0], 0)
+        if len(condition.sides) == 2 and condition.right is ZERO:
+            return relation(shortest(condition.left, context), condition.sign, 0)
         sides = [
             shortest(side, context) if side.op in ("add", "sub", "mul", "div") else collected(side)
-            for side in condition.args
+            for side in condition.sides
         ]
-        return Term("chain", tuple(sides), condition.label) if len(set(sides)) == len(sides) else condition
+        return Term("chain", tuple(sides), condition.signs) if len(set(sides)) == len(sides) else condition
 
-    def knowing(self, facts: Iterable[Term], source: Sentence | Tag) -> Scope:
+    def knowing(self, facts: Iterable[Term], source: Sentence | Tag) -> Narrator:
         cited = dict.fromkeys(facts, source if isinstance(source, list) else say("{}", source))
         return replace(self, sources={**self.sources, **cited}, recent=self.recent.union(cited))
 
@@ -102,7 +103,7 @@ class Scope:
     def cited(self, facts: frozenset[Term]) -> list[Sentence]:
         return list({id(source): source for fact, source in self.sources.items() if fact in facts}.values())
 
-    def naming(self, term: Term) -> Scope:
+    def naming(self, term: Term) -> Narrator:
         """With a new letter for a function."""
         letters = [*"fgFG", *(f"f_{k}" for k in range(1, len(self.taken) + 2))]
         letter = next(letter for letter in letters if letter not in self.taken)
@@ -149,18 +150,18 @@ def conditions(given: Sequence[Term]) -> Sentence:
 
 
 def _rising(link: Term) -> Term | None:
-    if link.op != "chain" or len(link.args) != 2 or link.label[0] in ("==", "!="):
+    if link.op != "chain" or len(link.sides) != 2 or link.sign in ("==", "!="):
         return None
-    return link if "<" in link.label[0] else relation(link.args[1], link.label[0].replace(">", "<"), link.args[0])
+    return link if "<" in link.sign else relation(link.right, link.sign.replace(">", "<"), link.left)
 
 
 def _chained(first: Term, second: Term) -> Term | None:
     a, b = _rising(first), _rising(second)
-    if a and b and a.args[1] is b.args[0] and a.args[1].free and a.args[0] is not b.args[1]:
-        return Term("chain", (*a.args, b.args[1]), a.label + b.label)
+    if a and b and a.right is b.left and a.right.free and a.left is not b.right:
+        return Term("chain", (*a.sides, b.right), a.signs + b.signs)
     return None
 
 
-def _plainly(node: Node, scope: Scope) -> list[Paragraph]:
+def _plainly(node: Node, narrator: Narrator) -> list[Paragraph]:
     """For a rule that has no wording of its own."""
-    return [line("Apply the rule {}.", node.rule), *scope.sides(node.children, "It remains to show {}:")]
+    return [line("Apply the rule {}.", node.rule), *narrator.sides(node.children, "It remains to show {}:")]

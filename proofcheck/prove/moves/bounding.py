@@ -14,17 +14,16 @@ from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_ZERO, NULL, POSITIVE, among
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import Term
+from proofcheck.prove.goal_state import GoalState
+from proofcheck.prove.plans import Move, Plan
 
-from .goal_state import Site
-from .plans import Move, Plan
 
-
-def two_parts(site: Site, rest: Term, bring: Plan | None = None, bias: float = 0) -> Iterator[Move]:
+def two_parts(state: GoalState, rest: Term, bring: Plan | None = None, bias: float = 0) -> Iterator[Move]:
     """The goal as `rest` plus a piece that needs the fact that `bring` adds. Either may be the strict one."""
-    piece = site.poly.term - rest
-    if site.seen(rest) in (1, 0) and site.seen(piece) in (1, 0):
+    piece = state.poly.term - rest
+    if state.sampled_sign(rest) in (1, 0) and state.sampled_sign(piece) in (1, 0):
         yield Move(Plan("parts", (rest,), (None, bring)), bias)
-        if site.strict:
+        if state.strict:
             yield Move(Plan("parts", (piece,), (bring, None)), bias + 3)
 
 
@@ -32,13 +31,13 @@ def value_at(coefficients: list[Poly], value: Ratio) -> Ratio:
     return reduce(lambda total, c: total * value + Ratio(c), reversed(coefficients), Ratio.of(0))
 
 
-def termwise(site: Site) -> Iterator[Move]:
+def termwise(state: GoalState) -> Iterator[Move]:
     """Replace one generator by a bound, split off the terms that hold it, or complete the square in it."""
-    context = site.context
-    for generator in site.poly.generators:
-        if generator[0].constant and len(site.names) < 2:
+    context = state.context
+    for generator in state.poly.generators:
+        if generator[0].constant and len(state.names) < 2:
             continue
-        c = site.poly.coefficients(generator[0])
+        c = state.poly.coefficients(generator[0])
         values = [(b.top, b.bottom) for side in (1, -1) for b in context.bounds(generator, side) if len(b.bottom)]
         values.append((NOUGHT, UNITY))
         vertex = [(c[1].times(fmpq(-1, 2)), c[2])] if len(c) == 3 and context.sign(c[2]) == POSITIVE else []
@@ -46,12 +45,12 @@ def termwise(site: Site) -> Iterator[Move]:
             with suppress(Rejected):
                 value = Ratio(top) * context.inverse(Ratio(bottom))
                 if value.number is None or value.number.height_bits() < 30:  # longer ones are rounded enclosures
-                    yield from two_parts(site, value_at(c, value).term, bias=0 if (top, bottom) in vertex else 2)
+                    yield from two_parts(state, value_at(c, value).term, bias=0 if (top, bottom) in vertex else 2)
 
 
-def _cancellations(site: Site, fact: Poly, equation: bool) -> Iterator[Ratio]:
+def _cancellations(state: GoalState, fact: Poly, equation: bool) -> Iterator[Ratio]:
     """The goal, less a multiple of the fact that removes a generator or a term which they share."""
-    poly, inverse = site.poly, site.context.inverse
+    poly, inverse = state.poly, state.context.inverse
     for atom, root in fact.generators:
         if (atom, root) in poly.generators and not atom.constant and len(line := fact.coefficients(atom)) == 2:
             with suppress(Rejected):
@@ -62,15 +61,15 @@ def _cancellations(site: Site, fact: Poly, equation: bool) -> Iterator[Ratio]:
                 yield Ratio(poly) - Ratio((m * fact).times(a / b)) * inverse(Ratio(n))
 
 
-def use_fact(site: Site, fact: Poly, bring: Plan | None = None, equation: bool = False) -> Iterator[Move]:
+def use_fact(state: GoalState, fact: Poly, bring: Plan | None = None, equation: bool = False) -> Iterator[Move]:
     """Given that the fact is non-negative, or is 0 if it is an equation."""
-    for rest in dict.fromkeys(_cancellations(site, fact, equation)):
+    for rest in dict.fromkeys(_cancellations(state, fact, equation)):
         if len(rest.top) <= 200:
-            site.guide.spend(0.03)
-            yield from two_parts(site, rest.term, bring, bias=3)
+            state.search.spend(0.03)
+            yield from two_parts(state, rest.term, bring, bias=3)
 
 
-def use_hypotheses(site: Site) -> Iterator[Move]:
-    for _, poly, allowed in site.linking:
+def use_hypotheses(state: GoalState) -> Iterator[Move]:
+    for _, poly, allowed in state.linking:
         if allowed != NON_ZERO:
-            yield from use_fact(site, poly if among(allowed, NON_NEGATIVE) else -poly, equation=allowed == NULL)
+            yield from use_fact(state, poly if among(allowed, NON_NEGATIVE) else -poly, equation=allowed == NULL)

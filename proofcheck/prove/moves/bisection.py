@@ -16,11 +16,11 @@ from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.language.functions import derivative
 from proofcheck.kernel.language.terms import Term, rational, subterms, variable
 from proofcheck.kernel.rules.boxes import Box, Pieces, halves
+from proofcheck.prove.goal_state import GoalState, SeemsFalse
+from proofcheck.prove.plans import Move, split
+from proofcheck.prove.samples import Table
 
-from .goal_state import SeemsFalse, Site
-from .plans import Move, split
-from .samples import Table
-from .zeros import cut, simple_between
+from .split_points import cut, simple_between
 
 BITS = 128
 DEEPEST = 52  # halvings of one side
@@ -42,7 +42,7 @@ class _Watched(Pieces):
     def mean_value_bound(self, box: Box, enclose: Encloser) -> arb:
         bound = super().mean_value_bound(box, enclose)
         for x in self.moving:
-            low, high = enclose(derivative(self.f, x.label))
+            low, high = enclose(derivative(self.f, x.name))
             self.effects[x] = _width(box[x]) * _width((low, high)) * (1 if low < 0 < high else 0.1)
         return bound
 
@@ -58,10 +58,10 @@ class _Watched(Pieces):
 class Bisection:
     """A depth-first bisection that can be taken up again where it stopped."""
 
-    def __init__(self, site: Site) -> None:
-        names = site.goal.conclusion.free.union(*(h.free for h in site.hypotheses if h.op == "chain"))
-        self.guide, self.unknowns = site.guide, tuple(map(variable, sorted(names)))
-        self.pieces, self.cuts = _Watched(site.goal, self.unknowns), list[str]()
+    def __init__(self, state: GoalState) -> None:
+        names = state.goal.conclusion.free.union(*(h.free for h in state.hypotheses if h.op == "chain"))
+        self.search, self.unknowns = state.search, tuple(map(variable, sorted(names)))
+        self.pieces, self.cuts = _Watched(state.goal, self.unknowns), list[str]()
         self.pending = [(self.pieces.whole, [0] * len(names))]
         self.cost = (1 + len(names)) * sum(1 for _ in subterms(self.pieces.f)) / 1500
         self.hopeless = not 0 < len(names) <= 8
@@ -80,7 +80,7 @@ class Bisection:
         """A proof, or a tiny piece that would not settle, or None after `most` more pieces."""
         with ctx.workprec(BITS), suppress(Rejected):
             for _ in range(0 if self.hopeless else most):
-                self.guide.spend(self.cost)
+                self.search.spend(self.cost)
                 box, counts = self.pending[-1]
                 if self.pieces.settled(box):
                     self.cuts.append(".")
@@ -98,45 +98,45 @@ class Bisection:
         return None
 
 
-def _has_margin(site: Site, term: Term, unknowns: tuple[Term, ...], rounds: int) -> bool:
+def _has_margin(state: GoalState, term: Term, unknowns: tuple[Term, ...], rounds: int) -> bool:
     """Whether the term stays clear of 0 at the samples, and on a descent from the lowest, as bisection needs."""
-    values = sorted((float(value), i) for i, value in enumerate(site.samples(term)) if value.is_finite())
-    if site.guide.blind or not values:
-        return site.guide.blind
+    values = sorted((float(value), i) for i, value in enumerate(state.samples(term)) if value.is_finite())
+    if state.search.blind or not values:
+        return state.search.blind
     (least, row), enough = values[0], 1e-6 * values[len(values) // 2][0]
-    point = {x: float(site.samples(x)[row]) for x in unknowns}
+    point = {x: float(state.samples(x)[row]) for x in unknowns}
     for reach, x in product([4.0**-k for k in range(rounds)], unknowns):
-        low, high = (min(max(float(end), -1e6), 1e6) for end in site.context.range(x))
+        low, high = (min(max(float(end), -1e6), 1e6) for end in state.context.range(x))
         trials = [min(max(point[x] + (high - low) * reach * k / 5, low), high) for k in range(-5, 6)]
         table = Table({y: [arb(t if y is x else point[y]) for t in trials] for y in unknowns}, len(trials))
-        site.guide.spend(0.1)
-        for trial, value, *met in zip(trials, table(term), *(table.meets(h, 1e-9) for h in site.samples.links)):
+        state.search.spend(0.1)
+        for trial, value, *met in zip(trials, table(term), *(table.meets(h, 1e-9) for h in state.samples.links)):
             if all(met) and value.is_finite() and float(value) < least:
                 least, point[x] = float(value), trial
     return least > enough
 
 
-def box_rounds(site: Site, term: Term) -> Iterator[Iterator[Move]]:
+def box_rounds(state: GoalState, term: Term) -> Iterator[Iterator[Move]]:
     """Rounds of one bisection, for as long as it may still succeed."""
-    bisection = Bisection(site)
+    bisection = Bisection(state)
     if not term.free or bisection.hopeless:
         return
     if len(bisection.unknowns) > 1:
         bounded = all(_width(bisection.pieces.whole[variable(name)]) < 1e6 for name in term.free)
-        if not bounded or not _has_margin(site, term, bisection.unknowns, 0):
+        if not bounded or not _has_margin(state, term, bisection.unknowns, 0):
             return
-        yield _round(site, term, bisection, 12)
-        if not _has_margin(site, term, bisection.unknowns, 6):
+        yield _round(state, term, bisection, 12)
+        if not _has_margin(state, term, bisection.unknowns, 6):
             return
     if len(bisection.unknowns) == 1 and (side := bisection.unsettled_end()):
-        site.stuck_end = side
+        state.stuck_end = side
         return
     for _ in range(1000):
         if not bisection.hopeless:
-            yield _round(site, term, bisection, 300)
+            yield _round(state, term, bisection, 300)
 
 
-def _round(site: Site, term: Term, bisection: Bisection, most: int) -> Iterator[Move]:
+def _round(state: GoalState, term: Term, bisection: Bisection, most: int) -> Iterator[Move]:
     """In one variable, a failure shows a point where the goal is tight, and that point may be rational."""
     found = bisection.run(most)
     if isinstance(found, Proof):
@@ -144,12 +144,12 @@ def _round(site: Site, term: Term, bisection: Bisection, most: int) -> Iterator[
     elif found is not None and len(term.free) == 1:
         x = variable(min(term.free))
         middle = ((found[x][0] + found[x][1]) / 2).mid()
-        site.guide.suspect({x.label: middle})
+        state.search.suspect({x.name: middle})
         there = Table({x: [middle]}, 1)
-        if site.context.is_integer(Ratio.of(Atom(x))) and abs(middle) < 1e30:
-            yield Move(cut(site, x, middle.floor().fmpq()), weight=0)
-        elif there(term)[0] < 0 and len(site.hypotheses) == sum(there.meets(h, 0)[0] for h in site.samples.links):
-            if not site.guide.blind:
+        if state.context.is_integer(Ratio.of(Atom(x))) and abs(middle) < 1e30:
+            yield Move(cut(state, x, middle.floor().fmpq()), weight=0)
+        elif there(term)[0] < 0 and len(state.hypotheses) == sum(there.meets(h, 0)[0] for h in state.samples.links):
+            if not state.search.blind:
                 raise SeemsFalse
         elif abs(middle) < 1e9:
             at = simple_between(float(middle) - 1e-5, float(middle) + 1e-5)

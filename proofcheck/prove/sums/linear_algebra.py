@@ -10,10 +10,16 @@ from proofcheck.kernel.algebra.polynomials import UNITY, Atom, Poly, expand, fac
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import Term, fold, rational, variable
+from proofcheck.kernel.language.terms import (
+    Term,
+    fold,
+    is_aggregate,
+    rational,
+    variable,
+)
 from proofcheck.symbolic.simplify import has_gamma
 
-from .shapes import SUMS, key
+from .shapes import canonical
 
 Vector = dict[Term, Ratio]  # the coefficient of each monomial in the parts that depend on the index
 K = TypeVar("K")
@@ -27,7 +33,7 @@ def _inverse(x: Ratio) -> Ratio:
     return Ratio(expand(x.bottom).times(1 / number), in_order(dict(factors)))
 
 
-class Formal:
+class FormalAlgebra:
     """Normal forms that ask nothing: what the context cannot expand is left as it is, and every division is allowed."""
 
     def __init__(self, context: Context, index: str = "") -> None:
@@ -35,7 +41,7 @@ class Formal:
         self.stand_ins: dict[Term, Term] = {}
 
     def ratio(self, term: Term) -> Ratio:
-        power = literal(term.args[1]) if term.op == "pow" else None
+        power = literal(term.exponent) if term.op == "pow" else None
         if term.op in ("add", "sub", "mul", "div"):
             a, b = map(self.ratio, term.args)
             return (
@@ -46,18 +52,18 @@ class Formal:
                 else a * (b if term.op == "mul" else _inverse(b))
             )
         if term.op == "neg":
-            return -self.ratio(term.args[0])
+            return -self.ratio(term.argument)
         if power is not None and power.q == 1 and 0 < abs(power) <= 8:
-            base = self.ratio(term.args[0])
+            base = self.ratio(term.base)
             return (base if power > 0 else _inverse(base)) ** int(abs(power))
         try:
-            return self.stand_in(term) if term.op in SUMS or has_gamma(term) else self.context.normal(term)
+            return self.stand_in(term) if is_aggregate(term) or has_gamma(term) else self.context.normal(term)
         except Rejected:
             return self.stand_in(term)
 
     def stand_in(self, term: Term) -> Ratio:
         indices = (rational(len(self.stand_ins)), *([variable(self.index)] if self.index in term.free else []))
-        return Ratio.of(Atom(self.stand_ins.setdefault(key(term), Term("entry", indices, _STAND_IN))))
+        return Ratio.of(Atom(self.stand_ins.setdefault(canonical(term), Term("entry", indices, _STAND_IN))))
 
     def written(self, term: Term) -> Term:
         originals = {stand_in: original for original, stand_in in self.stand_ins.items()}

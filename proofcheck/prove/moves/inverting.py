@@ -11,20 +11,20 @@ from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, SPELLED, STRICT, among, flipped
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import TWO, Term, call, rational, relation
+from proofcheck.prove.goal_state import GoalState
+from proofcheck.prove.plans import Move, Plan, keep, split
+from proofcheck.prove.weights import own_weight, weight
 from proofcheck.symbolic.polynomials import generators_with, logarithm_groups
 
 from .bounding import two_parts
-from .goal_state import Site
-from .plans import Move, Plan, keep, split
-from .weights import own_weight, weight
 
 
-def inversions(site: Site) -> Iterator[Move]:
-    for atom, root in site.poly.generators:
-        if found := _sides(site.poly, atom, root):
+def inversions(state: GoalState) -> Iterator[Move]:
+    for atom, root in state.poly.generators:
+        if found := _sides(state.poly, atom, root):
             squared_away = found[2] is TWO and not atom.radicand
-            yield from (move._replace(bias=move.bias + 8 * squared_away) for move in _compare(site, *found))
-    yield from _exponentiate(site)
+            yield from (move._replace(bias=move.bias + 8 * squared_away) for move in _compare(state, *found))
+    yield from _exponentiate(state)
 
 
 def _sides(poly: Poly, atom: Atom, root: int) -> tuple[Poly, Poly, str | Term] | None:
@@ -33,7 +33,7 @@ def _sides(poly: Poly, atom: Atom, root: int) -> tuple[Poly, Poly, str | Term] |
     if (
         atom.constant
         or op == "variable"
-        and any(other.term.op == "ln" for other, _ in generators_with(poly, atom.term.label))
+        and any(other.term.op == "ln" for other, _ in generators_with(poly, atom.term.name))
     ):
         return None  # squaring would square the logarithm too
     used = [k for k, c in enumerate(coefficients) if len(c)]
@@ -46,56 +46,56 @@ def _sides(poly: Poly, atom: Atom, root: int) -> tuple[Poly, Poly, str | Term] |
     return None
 
 
-def invert_hypotheses(site: Site) -> Iterator[Move]:
+def invert_hypotheses(state: GoalState) -> Iterator[Move]:
     """Put the same comparison of powers or logarithms in place of a hypothesis with a root or an exponential."""
-    for link, poly, allowed in site.linking:
+    for link, poly, allowed in state.linking:
         sign = SPELLED[allowed if among(allowed, NON_NEGATIVE) else flipped(allowed)]
         poly = poly if among(allowed, NON_NEGATIVE) else -poly
         for atom, root in poly.generators if sign in (">", ">=") else ():
             if not (atom.radicand or atom.term.op == "exp") or (found := _sides(poly, atom, root)) is None:
                 continue
             a, b, function = found
-            if {site.seen(a), site.seen(b)} == {1, -1}:
-                large, small = (a.term, (-b).term) if site.seen(a) == 1 else (b.term, (-a).term)
+            if {state.sampled_sign(a), state.sampled_sign(b)} == {1, -1}:
+                large, small = (a.term, (-b).term) if state.sampled_sign(a) == 1 else (b.term, (-a).term)
                 ends = [
                     side**function if isinstance(function, Term) else call(function, side) for side in (large, small)
                 ]
-                back = rational(1 / function.label) if isinstance(function, Term) else "exp"
+                back = rational(1 / function.value) if isinstance(function, Term) else "exp"
                 new = relation(ends[0], sign, ends[1])
-                then = (Plan("increasing", (back, *ends)), keep((*site.without(link), new)))
-                yield Move(Plan("have", (new,), then), weight=own_weight(site) - 8)
+                then = (Plan("increasing", (back, *ends)), keep((*state.without(link), new)))
+                yield Move(Plan("have", (new,), then), weight=own_weight(state) - 8)
                 break
 
 
-def _compare(site: Site, a: Poly, b: Poly, function: str | Term) -> Iterator[Move]:
+def _compare(state: GoalState, a: Poly, b: Poly, function: str | Term) -> Iterator[Move]:
     """For a goal a + b whose parts have opposite signs, compare their sizes through a function."""
-    sides = site.seen(a), site.seen(b)
+    sides = state.sampled_sign(a), state.sampled_sign(b)
     for part in (part for part, side in zip((a, b), sides) if side is None):
-        odd = [g for g, power in factor(part)[1] if power % 2 and site.context.sign(g) & NON_ZERO == NON_ZERO]
-        for g in [g for g in odd if site.seen(g) is None][:1]:
-            yield Move(split(g.term), weight=own_weight(site) + weight(g) / 4 - 4)
+        odd = [g for g, power in factor(part)[1] if power % 2 and state.context.sign(g) & NON_ZERO == NON_ZERO]
+        for g in [g for g in odd if state.sampled_sign(g) is None][:1]:
+            yield Move(split(g.term), weight=own_weight(state) + weight(g) / 4 - 4)
     if -1 not in sides and None not in sides:
-        yield from two_parts(site, a.term)
+        yield from two_parts(state, a.term)
     elif 1 in sides and (-1 in sides or function != "ln"):
         large, small = (a, -b) if sides[0] == 1 else (b, -a)
         factors = [g for side in (large, small) for g, _ in factor(side)[1]] if function == "ln" else []
-        if weak := [g for g in factors if site.context.sign(g) in (NON_NEGATIVE, NON_POSITIVE)]:
-            yield Move(split(weak[0].term), weight=own_weight(site) - 2)
+        if weak := [g for g in factors if state.context.sign(g) in (NON_NEGATIVE, NON_POSITIVE)]:
+            yield Move(split(weak[0].term), weight=own_weight(state) - 2)
             return
         left = [atom for g in factors for atom, _ in g.generators if len(g) > 1 or atom.term.op != "exp"]
         clean = function == "ln" and all(atom.constant or atom.radicand or not atom.term.args for atom in left)
         plan = Plan("increasing", (function, large.term, small.term))
-        yield Move(plan, weight=own_weight(site) - 30 if clean else None)  # logarithms differentiate away
+        yield Move(plan, weight=own_weight(state) - 30 if clean else None)  # logarithms differentiate away
 
 
-def _exponentiate(site: Site) -> Iterator[Move]:
+def _exponentiate(state: GoalState) -> Iterator[Move]:
     """c ln(u) + r >= 0, with no logarithm in r, becomes a comparison of u with exp(-r/c)."""
-    context = site.context
-    for c, u in logarithm_groups(site.poly):
+    context = state.context
+    for c, u in logarithm_groups(state.poly):
         with suppress(Rejected):
             if u.free and context.sign(c) in STRICT:
                 size = context.oriented(c)
-                f = Ratio(site.poly) * context.inverse(Ratio(size))
+                f = Ratio(state.poly) * context.inverse(Ratio(size))
                 logarithm = context.normal(call("ln", u)).times(1 if size == c else -1)
                 rest = logarithm - f
                 plain = all(atom.term.op != "ln" or atom.constant for atom, _ in rest.top.generators)

@@ -5,15 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from proofcheck.kernel.algebra.polynomials import OPAQUE
 from proofcheck.kernel.algebra.signs import SPELLED, difference
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import FUNCTIONS, Term, call, fresh, relation, subterms, variable
+from proofcheck.kernel.language.terms import (
+    Term,
+    call,
+    fresh,
+    is_opaque,
+    relation,
+    subterms,
+    variable,
+)
+from proofcheck.prove.goal_state import GoalState, names_of
+from proofcheck.prove.plans import Move, Plan, instance, keep
+from proofcheck.prove.weights import own_weight
 
-from .goal_state import Site, names_of
-from .plans import Move, Plan, instance, keep
-from .weights import own_weight
+
+def is_call(term: Term) -> bool:
+    """Whether it is a function that a claim may name, of something that varies."""
+    return term.operator.is_function and term.operator.in_claims and bool(term.free)
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:
@@ -29,66 +40,66 @@ def _generalised(goal: Goal, terms: Sequence[Term]) -> tuple[Goal, dict[str, Ter
     for term in terms:
         t = variable(fresh("t", taken | values.keys()))
         goal = Goal(tuple(replaced(h, term, t) for h in goal.hypotheses), replaced(goal.conclusion, term, t))
-        values[t.label] = term
+        values[t.name] = term
     return goal, values
 
 
-def name_opaque_terms(site: Site) -> Plan | None:
+def name_opaque_terms(state: GoalState) -> Plan | None:
     """To scalar rules a family's entry or a sum is one more unknown."""
-    scalar = [h for h in site.hypotheses if h.op in ("chain", "integer")]
-    parts = list(subterms(*scalar, site.goal.conclusion))
-    if all(part.op not in OPAQUE for part in parts):
-        return keep(scalar) if len(scalar) < len(site.hypotheses) else None
-    taken, names, values = {part.label for part in parts if part.op == "variable"}, dict[Term, str](), dict[str, Term]()
+    scalar = [h for h in state.hypotheses if h.op in ("chain", "integer")]
+    parts = list(subterms(*scalar, state.goal.conclusion))
+    if not any(map(is_opaque, parts)):
+        return keep(scalar) if len(scalar) < len(state.hypotheses) else None
+    taken, names, values = {part.name for part in parts if part.op == "variable"}, dict[Term, str](), dict[str, Term]()
 
     def named(term: Term) -> Term:
-        if term.op not in OPAQUE:
+        if not is_opaque(term):
             return Term(term.op, tuple(map(named, term.args)), term.label)
-        if (key := site.context.normal(term).term) not in names:
+        if (key := state.context.normal(term).term) not in names:
             names[key] = fresh("w", taken | values.keys())
             values[names[key]] = term
         return variable(names[key])
 
-    conclusion, hypotheses = named(site.goal.conclusion), []
+    conclusion, hypotheses = named(state.goal.conclusion), []
     for hypothesis in scalar:
         with suppress(Rejected):
             hypotheses.append(named(hypothesis))
     return instance(Goal(tuple(hypotheses), conclusion), values)
 
 
-def forget(site: Site, goal: Goal, terms: Sequence[Term]) -> Plan | None:
+def forget(state: GoalState, goal: Goal, terms: Sequence[Term]) -> Plan | None:
     """The goal with some terms as plain variables, with their signs if need be, provided that it still seems true."""
     bare, values = _generalised(goal, terms)
-    signs = [relation(variable(name), ">=", 0) for name, term in values.items() if site.seen(term) == 1]
+    signs = [relation(variable(name), ">=", 0) for name, term in values.items() if state.sampled_sign(term) == 1]
     for general in dict.fromkeys([bare, bare.assuming(*signs)]):
-        share = site.guide.samples(general.hypotheses).finite_share(difference(general.conclusion)[0])
-        if share > 0.9 and not site.guide.seems_false(general):
+        share = state.search.samples(general.hypotheses).finite_share(difference(general.conclusion)[0])
+        if share > 0.9 and not state.search.seems_false(general):
             return instance(general, values)
     return None
 
 
-def abstractions(site: Site) -> Iterator[Move]:
+def abstractions(state: GoalState) -> Iterator[Move]:
     """Terms that the kernel would open case by case are often mere passengers."""
-    links = [site.goal.conclusion, *(h for h in site.hypotheses if h.op == "chain")]
-    hard = [part for part in subterms(*links) if part.op in FUNCTIONS and part.free and not site.can_read(part)]
+    links = [state.goal.conclusion, *(h for h in state.hypotheses if h.op == "chain")]
+    hard = [part for part in subterms(*links) if is_call(part) and not state.can_read(part)]
     beneath = {part: [other for other in subterms(*part.args) if other in hard] for part in hard}
     outer = [part for part in hard if not any(part in others for others in beneath.values())]
     inner = [part for part in hard if not beneath[part]]
     divergences = [part for part in inner if part.op in ("kl", "h", "rel_entr")]
     for chosen in dict.fromkeys(tuple(terms) for terms in (outer, inner, divergences) if terms):
-        if plan := forget(site, site.goal, chosen):
+        if plan := forget(state, state.goal, chosen):
             yield Move(plan, weight=-12)
             return
 
 
-def floors(site: Site) -> Iterator[Move]:
+def floors(state: GoalState) -> Iterator[Move]:
     """A floor is an integer within 1 of its argument."""
-    spelled = {c.link: relation(c.poly.term, SPELLED[c.allowed], 0) for c in site.constraints}
-    for part in subterms(site.goal.conclusion, *spelled.values()):
+    spelled = {c.link: relation(c.poly.term, SPELLED[c.allowed], 0) for c in state.constraints}
+    for part in subterms(state.goal.conclusion, *spelled.values()):
         if part.op == "floor":
             links = [normal if part in set(subterms(normal)) else link for link, normal in spelled.items()]
-            facts = [call("integer", part), relation(part.args[0] - 1, "<", part), relation(part, "<=", part.args[0])]
-            whole = [h for h in site.hypotheses if h.op == "integer"]
-            goal = Goal((), site.goal.conclusion).assuming(*whole, *links, *facts)
-            yield Move(instance(*_generalised(goal, [part])), weight=own_weight(site) - 10)
+            facts = [call("integer", part), relation(part.argument - 1, "<", part), relation(part, "<=", part.argument)]
+            whole = [h for h in state.hypotheses if h.op == "integer"]
+            goal = Goal((), state.goal.conclusion).assuming(*whole, *links, *facts)
+            yield Move(instance(*_generalised(goal, [part])), weight=own_weight(state) - 10)
             return

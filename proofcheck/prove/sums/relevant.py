@@ -1,0 +1,112 @@
+"""The sums that bear on a goal, and a look at their bodies."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import (
+    ONE,
+    Term,
+    bind,
+    body_at,
+    call,
+)
+from proofcheck.kernel.rules.binders import for_all, inside
+from proofcheck.prove.plans import Draft
+
+from .facts import Fact, is_size
+from .linear_algebra import FormalAlgebra
+from .prover import Limits, Prover, new_index
+from .shapes import (
+    Space,
+    aggregates_in,
+    canonical,
+    canonical_atoms,
+    families_in,
+    is_additive,
+    ordered,
+    space_of,
+    summand,
+)
+
+
+class RelevantSums:
+    def __init__(self, prover: Prover, goal: Goal, limits: Limits) -> None:
+        self.prover, self.goal = prover, goal
+        self.own = [term for term in aggregates_in(goal.conclusion) if is_additive(term) and limits.works_on(term)]
+        self.facts: list[Fact] = []  # relations that hold sums
+        if self.own or not limits.under:
+            self._gather()
+        free_standing = [
+            inner for term in self.own for inner in aggregates_in(term.body) if term.index not in inner.free
+        ]
+        found = aggregates_in(*self.own, *free_standing, *(fact.term for fact in self.facts))
+        self.sums = list(filter(is_additive, found))
+
+    def _gather(self) -> None:
+        """Follow shared unknowns and families outwards from the conclusion."""
+        offered = [fact for fact in self.prover.offers(self.goal) if fact.term.op == "chain" and not fact.only_defines]
+        reach, families = set(canonical_atoms(self.goal.conclusion)), set(families_in(self.goal.conclusion))
+        clauses = [families_in(h) for h in self.goal.hypotheses if h.op == "all" and h not in self.prover.ignored]
+        for _ in range(2):
+            near = families.union(*(names for names in clauses if names & families and len(names) <= 4))
+            for fact in offered:
+                shared = any(not is_size(self.goal, atom) for atom in canonical_atoms(fact.term) & reach)
+                counts = any(not families_in(term) and self._is_akin(term) for term in aggregates_in(fact.term))
+                akin = any(families_in(term) and families_in(term) <= near for term in aggregates_in(fact.term))
+                related = aggregates_in(fact.term) and (shared or akin or counts)
+                if related and fact not in self.facts and self.prover.take(Draft(self.goal), fact):
+                    self.facts.append(fact)
+            reach.update(*(canonical_atoms(fact.term) for fact in self.facts))
+            families.update(*(families_in(fact.term) for fact in self.facts))
+
+    def _is_akin(self, term: Term) -> bool:
+        others = aggregates_in(*self.own, *(fact.term for fact in self.facts))
+        return any(space_of(term) == space_of(other) or summand(term) is summand(other) for other in others)
+
+    @cached_property
+    def spaces(self) -> list[Space]:
+        return list(dict.fromkeys(map(space_of, self.sums)))
+
+    def over(self, space: Space) -> list[Term]:
+        """The sums over one space, the simplest first, with the count of its members if that is known."""
+        found = [term for term in self.sums if space_of(term) == space]
+        count = bind(space[0], found[0].index, space[1], ONE)
+        if space[1].op == "range" and canonical(count) not in map(canonical, found):
+            found.append(count)
+        return sorted(found, key=lambda term: term.size)
+
+
+class Member:
+    """An arbitrary member of a sum's domain, with what is known there."""
+
+    def __init__(self, prover: Prover, goal: Goal, terms: list[Term]) -> None:
+        self.domain = terms[0].domain
+        self.index = new_index(
+            Goal((*goal.hypotheses, *(Term("integer", (t,)) for t in terms)), goal.conclusion), terms[0].index
+        )
+        self.bodies = [body_at(term, self.index) for term in terms]
+        there = goal.assuming(*inside(self.index, self.domain))
+        offered = [fact.term for fact in prover.offers(there, self.bodies) if fact.term.op in ("chain", "integer")]
+        self.facts = [term for term in offered if self.index.name in term.free and term not in there.hypotheses]
+        signs = [term for term in offered if term.size < 12 and not aggregates_in(term)]
+        self.formal = FormalAlgebra(Goal(tuple(signs), goal.conclusion).context, self.index.name)
+
+    def bounds(self, term: Term) -> tuple[list[Term], list[Term]]:
+        """What the facts put below and above the term, and does not depend on the index."""
+        found: tuple[list[Term], list[Term]] = [], []
+        for low, sign, high in (ordered(fact) for fact in self.facts if fact.op == "chain"):
+            if sign != "!=" and canonical(high) is canonical(term) and self.index.name not in low.free:
+                found[0].append(low)
+            if (
+                sign != "!="
+                and self.index.name not in high.free
+                and canonical(low) in (canonical(term), call("abs", canonical(term)))
+            ):
+                found[1].append(high)
+                found[0].extend([-high] if low.op == "abs" and term.op != "abs" else [])
+        return found
+
+    def everywhere(self, condition: Term) -> Term:
+        return for_all(self.index.name, self.domain, condition)

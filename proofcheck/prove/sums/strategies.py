@@ -1,0 +1,38 @@
+"""Which strategies are tried on a goal with sums, and in what order."""
+
+from collections.abc import Mapping
+
+from proofcheck.kernel.language.terms import Statement
+
+from . import nested, ranges, tangents, telescopes, termwise
+from .prover import Prover, Strategy, Tactics
+
+TACTICS = Tactics(
+    nested.define,
+    [
+        Strategy("alignment", ranges.by_alignment),
+        Strategy("linearity", termwise.by_linearity_alone),
+        Strategy("terms", termwise.by_terms),
+        Strategy("linearity", termwise.by_linearity),
+        Strategy("exchange", nested.by_exchange),
+        Strategy("expansion", nested.by_expansion),
+        Strategy("differences", telescopes.by_differences),
+        Strategy("bounds", termwise.by_bounds),
+        Strategy("induction", ranges.by_induction),
+        Strategy("signs", termwise.by_signs, finds_signs=True),
+        Strategy("telescoping", telescopes.by_telescoping, costly=True),
+        Strategy("tangents", tangents.by_tangents, costly=True),
+        Strategy("single terms", termwise.by_single_terms, costly=True),
+        Strategy("pairs", termwise.by_pairs, costly=True),
+        Strategy("vanishing", termwise.by_vanishing, costly=True, finds_signs=True),
+        Strategy("tangents", tangents.by_tangents, costly=True),
+        Strategy("ends", ranges.by_ends, costly=True),
+        Strategy("monomials", nested.by_monomials, costly=True),
+        Strategy("cases", ranges.by_cases, costly=True),
+        Strategy("both sides", termwise.by_both_sides, costly=True),
+    ],
+)
+
+
+def sums_prover(lemmas: Mapping[str, Statement], seconds: float, blind: bool = False) -> Prover:
+    return Prover(TACTICS, lemmas, seconds, blind)
