@@ -7,6 +7,7 @@ from inspect import signature
 from .errors import Rejected, require, within
 from .evidence import Evidence, Proof
 from .goals import Goal, defined
+from .language.subscripts import check_subscripts
 from .language.terms import EXTENDED, FALSE, Statement, call, deep_recursion, links
 from .points import Judgement, judge
 from .rules import binders, boxes, calculus, extended, families, logic, sums
@@ -137,6 +138,8 @@ def check_proof(goals: list[Goal], proof: Proof, lemmas: Mapping[str, Statement]
 def replay(statement: Statement, evidence: Evidence, lemmas: Mapping[str, Statement]) -> Finding:
     """The verdict that the evidence supports. `lemmas` are statements that have themselves replayed as proved."""
     proof, point = evidence.proof, evidence.point
+    if proof is not None or point is not None:  # "unproved" is right however the statement is read
+        check_subscripts(statement.claim, *statement.conditions)
     if point is None:
         if proof is None:
             return Finding("unproved")
