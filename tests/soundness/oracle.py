@@ -5,7 +5,7 @@ A value is an exact Fraction or a Rough number. Where rounding could change an a
 
 import math
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cmp_to_key, reduce
 from typing import NamedTuple
 
 from mpmath import mp
@@ -174,7 +174,13 @@ def on_positives(function, x):
 
 
 def binomial(n, k):
-    if is_integer(k) and (k < 0 or is_integer(n) and 0 <= n < k):
+    if is_integer(k) and k >= 0:  # the falling factorial, whatever n is
+        if k <= 200:
+            return reduce(mul, (div(sub(n, Fraction(j)), Fraction(j + 1)) for j in range(int(k))), ONE)
+        if is_integer(n) and n < k:
+            return ZERO if n >= 0 else mul(power(-ONE, k), binomial(k - n - 1, k))
+    need(not is_integer(n) or n >= 0)
+    if is_integer(k) and k < 0:
         return ZERO
     above = gamma(add(n, ONE))
     try:
