@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from .algebra.context import Context, context_of
 from .algebra.signs import NON_NEGATIVE, POSITIVE, SPELLED, difference
 from .errors import Rejected, require, within
-from .language.terms import Term, links, relation
+from .language.operators import CONDITION, REAL
+from .language.terms import Term, is_binder, links, relation
 
 MAX_HYPOTHESES = 400
 
@@ -27,12 +30,21 @@ class Goal(NamedTuple):
         return context_of(self.hypotheses)
 
     def assuming(self, *conditions: Term) -> Goal:
+        """The same goal with more hypotheses."""
         added = [link for condition in conditions for link in links(a_condition(condition))]
         return Goal(tuple(dict.fromkeys([*self.hypotheses, *added])), self.conclusion)
 
     def instead(self, *conditions: Term) -> list[Goal]:
         """The goals of proving these conditions from the same hypotheses."""
         return [Goal(self.hypotheses, link) for condition in conditions for link in links(a_condition(condition))]
+
+    def owing(self, needs: Iterable[Term]) -> list[Goal]:
+        """As `instead`, but with no goal twice, and none whose conclusion is a hypothesis word for word."""
+        return [goal for goal in dict.fromkeys(self.instead(*needs)) if goal.conclusion not in self.hypotheses]
+
+    def forward(self, needs: Iterable[Term], *facts: Term) -> list[Goal]:
+        """A step forward: show what is needed, and then go on with the facts that follow from it."""
+        return [*self.owing(needs), self.assuming(*facts)]
 
     def inequality(self) -> tuple[Term, str]:
         """The conclusion as `f >= 0` or `f > 0`."""
@@ -42,27 +54,57 @@ class Goal(NamedTuple):
 
 
 def defined(term: Term) -> Term:
+    """What is true is defined, so `t == t` says just that t is defined."""
     return relation(a_real(term), "==", term)
+
+
+def said_to_be_defined(condition: Term) -> Term | None:
+    """The t of a condition `t == t`."""
+    if condition.op == "chain" and condition.signs == ("==",) and condition.left is condition.right:
+        return condition.left
+    return None
+
+
+@lru_cache(maxsize=1 << 12)
+def evaluated_parts(whole: Term) -> frozenset[Term]:
+    """Parts that have a value wherever the whole has one, or is true.
+
+    A binder is not entered, since its domain may be empty; nor an implication, since its guard may fail; nor a link
+    in the extended reals, since its sides may be infinite.
+    """
+    found, pending = set(), [whole]
+    while pending:
+        if (part := pending.pop()) not in found:
+            found.add(part)
+            if not is_binder(part) and (part.sort != CONDITION or part.op in ("chain", "integer", "member")):
+                pending += part.args
+    return frozenset(found)
 
 
 # A certificate can put anything in a rule's arguments, so rules pass them through these.
 
 
 def a_condition(argument: object) -> Term:
-    if isinstance(argument, Term) and argument.sort == "c":
+    if isinstance(argument, Term) and argument.sort == CONDITION:
         return argument
     raise Rejected("expected a condition")
 
 
 def a_real(argument: object) -> Term:
-    if isinstance(argument, Term) and argument.sort == "r":
+    if isinstance(argument, Term) and argument.sort == REAL:
         return argument
     raise Rejected("expected a real term")
 
 
+def one_of(argument: object, *ops: str) -> Term:
+    if isinstance(argument, Term) and argument.op in ops:
+        return argument
+    raise Rejected(f"expected a term of this kind: {' or '.join(ops)}")
+
+
 def a_name(argument: object) -> str:
     if isinstance(argument, Term) and argument.op == "variable":
-        return str(argument.label)
+        return argument.name
     raise Rejected("expected a variable")
 
 
@@ -70,6 +112,12 @@ def a_list(argument: object) -> tuple[object, ...]:
     if isinstance(argument, tuple):
         return argument
     raise Rejected("expected a list")
+
+
+def some_pairs(argument: object, what: str) -> list[tuple[object, object]]:
+    pairs = [a_list(pair) for pair in a_list(argument)]
+    require(all(len(pair) == 2 for pair in pairs), f"expected pairs of {what}")
+    return [(pair[0], pair[1]) for pair in pairs]
 
 
 def a_count(argument: object, most: int) -> int:

@@ -10,7 +10,7 @@ from .goals import Goal, defined
 from .language.subscripts import check_subscripts
 from .language.terms import EXTENDED, FALSE, Statement, call, deep_recursion, links
 from .points import Judgement, judge
-from .rules import binders, boxes, calculus, extended, families, logic, sums
+from .rules import aggregates, binders, boxes, calculus, extended, families, logic, sums
 
 MAX_STEPS = 200_000
 
@@ -40,16 +40,16 @@ RULES: dict[str, Callable[..., list[Goal]]] = {
         binders.suppose,
         binders.specialise,
         binders.induction,
-        sums.summable,
+        aggregates.summable,
+        aggregates.domains,
+        aggregates.unroll,
+        aggregates.peel,
+        aggregates.reindex,
         sums.dominated,
-        sums.domains,
         sums.termwise,
         sums.one_term,
         sums.exchange,
         sums.count,
-        sums.unroll,
-        sums.peel,
-        sums.reindex,
         sums.telescope,
     )
 }
@@ -93,19 +93,21 @@ def goals_of(statement: Statement, aim: str = "statement") -> list[Goal]:
         require(aim == "statement", "an extended statement is proved whole")
         return start.instead(*(call("extended_link", link) for link in links(statement.claim)))
     if aim == "wherever-defined":
-        start = start.assuming(*map(defined, statement.claim.args))
+        start = start.assuming(*map(defined, statement.claim.sides))
     return start.instead(statement.claim)
 
 
 def subgoals(goal: Goal, proof: Proof, lemmas: Mapping[str, Statement]) -> list[Goal]:
     """The goals that the first step of a proof leaves."""
     if proof.rule in LEMMA_RULES:
-        require(len(proof.arguments) == 2 and proof.arguments[0] in lemmas, "the lemma is missing")
-        lemma = lemmas[str(proof.arguments[0])]
+        require(len(proof.arguments) == 2, "wrong number of arguments")
+        name, values = proof.arguments
+        require(name in lemmas, "the lemma is missing")
+        lemma = lemmas[str(name)]
         require(EXTENDED not in lemma.conditions, "an extended statement is not a lemma")
         if proof.rule == "family_lemma":
-            return families.family_instance(goal, lemma, proof.arguments[1])
-        return logic.apply(goal, binders.hypotheses_of(lemma), lemma.claim, logic.assignments(proof.arguments[1]))
+            return families.family_instance(goal, lemma, values)
+        return logic.apply(goal, binders.hypotheses_of(lemma), lemma.claim, logic.assignments(values))
     require(_ARITY.get(proof.rule) == len(proof.arguments), "unknown rule, or wrong number of arguments")
     return RULES[proof.rule](goal, *proof.arguments)
 

@@ -1,4 +1,5 @@
 import pytest
+from flint import ctx
 
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Statement, Term
@@ -76,3 +77,16 @@ def test_a_judgement_says_what_went_wrong():
     found = judge(read_statement("0 <= x <= ln(x)"), at("x = 3/2"))
     assert show(found.link) == "x <= ln(x)" and found.sides[0] == "3/2" and "0.405465108" in found.sides[1]
     assert show(judge(read_statement("1 + ln(x - 1) > 0"), at("x = 1")).subterm) == "ln(x - 1)"
+
+
+def test_infinite_sides_are_spelled():
+    assert judge(read_statement("1/0 <= ln(0) for extended"), {}).sides == ("inf", "-inf")
+
+
+def test_a_judgement_does_not_depend_on_flints_settings(monkeypatch):
+    statement = read_statement("exp(1/3) < ln(2)")
+    usual = judge(statement, {})
+    for setting, value in (("prec", 2), ("cap", 1), ("unicode", True), ("pretty", False)):
+        monkeypatch.setattr(ctx, setting, value)
+    assert judge(statement, {}) == usual
+    assert (ctx.prec, ctx.cap) == (2, 1)

@@ -15,6 +15,7 @@ from .printer import show
 from .terms import ONE, PI, TWO, ZERO, Term, call, rational, relation, substitute, total, variable
 
 HALF = rational(fmpq(1, 2))
+MAX_SERIES_LENGTH = 40
 
 _OPERATIONS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow"}
 _RELATIONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
@@ -71,7 +72,7 @@ def smooth_form(term: Term) -> Term | None:
 def slope(term: Term) -> Term | None:
     """The function's derivative in its last argument. Wherever both are defined, the function is analytic."""
     if term.op == "polygamma":  # the new order must again be a written number
-        return call("polygamma", polygamma_order(term.args[0]) + 1, term.argument)
+        return call("polygamma", polygamma_order(term.order) + 1, term.argument)
     text = term.operator.slope
     return _at_arguments(text, term) if text else None
 
@@ -155,16 +156,13 @@ def derivative(term: Term, name: str) -> Term:
         return ONE
     if outer := slope(term):  # the chain rule
         return _times(outer, derivative(term.argument, name))
-    if form := definition(term) or smooth_form(term):
+    if form := smooth_form(term) or definition(term):
         return derivative(form, name)
     if term.op == "neg":
         return -derivative(term.argument, name)
-    if term.op not in ("add", "sub", "mul", "div", "pow"):
-        raise Rejected(f"{term.op} cannot be differentiated in {name}")
-    return _binary_derivative(term, *term.args, *(derivative(arg, name) for arg in term.args))
-
-
-def _binary_derivative(term: Term, a: Term, b: Term, da: Term, db: Term) -> Term:
+    require(term.op in ("add", "sub", "mul", "div", "pow"), f"{term.op} cannot be differentiated in {name}")
+    a, b = term.left, term.right
+    da, db = derivative(a, name), derivative(b, name)
     match term.op:
         case "add":
             return _plus(da, db)
@@ -174,11 +172,21 @@ def _binary_derivative(term: Term, a: Term, b: Term, da: Term, db: Term) -> Term
             return _plus(_times(b, da), _times(a, db))
         case "div":
             return da / b if db is ZERO else (da - _times(term, db)) / b
+    return _derivative_of_power(term, da, db)
+
+
+def _derivative_of_power(term: Term, da: Term, db: Term) -> Term:
+    """Of a^b, given those of a and b."""
+    a, b = term.base, term.exponent
     if (power := literal(b)) is None:
         return term * _plus(_times(ln(a), db), _times(b / a, da))
+    if power == 0:
+        return ZERO
+    if power == 1:
+        return da
     if power.q != 1 and power > 1:  # the division keeps a = 0 out, where the power has no two-sided derivative
         return _times(b * term / a, da)
-    return ZERO if power == 0 else da if power == 1 else _times(b * a ** rational(power - 1), da)
+    return _times(b * a ** rational(power - 1), da)
 
 
 def asymptotic_sum(function: Term, length: int) -> tuple[Term, Term]:
@@ -187,15 +195,26 @@ def asymptotic_sum(function: Term, length: int) -> tuple[Term, Term]:
     The function lies strictly between S and S + t. For erfc, integrate by parts. For the others, the remainders of
     Stirling's series are completely monotonic up to an alternating sign (Alzer, Math. Comp. 66, 1997, Theorem 8).
     """
-    require(function.op in ("erfc", "lngamma", "polygamma") and 0 <= length <= 40, "no such asymptotic series")
+    require(function.op in ("erfc", "lngamma", "polygamma"), "no such asymptotic series")
+    within(length, MAX_SERIES_LENGTH, "the length of an asymptotic series")
     x = variable("x")
-    if function.op == "erfc":
-        numbers = [fmpq((-1) ** k * prod(range(1, 2 * k, 2)), 2**k) for k in range(length + 1)]
-        pieces = [rational(c) * exp(-(x**2)) / (PI**HALF * x ** (2 * k + 1)) for k, c in enumerate(numbers)]
-    else:
-        pieces = [(x - HALF) * ln(x) - x + ln(TWO * PI) / 2]
-        pieces += [rational(fmpq.bernoulli(k) / (k * (k - 1))) * x ** (1 - k) for k in range(2, 2 * length + 3, 2)]
-        for _ in range(polygamma_order(function.args[0]) + 1 if function.op == "polygamma" else 0):
-            pieces = [derivative(piece, "x") for piece in pieces]
-    at = {"x": function.args[-1]}
-    return substitute(total(pieces[:-1]), at), substitute(pieces[-1], at)
+    terms = _erfc_series(x, length) if function.op == "erfc" else _stirling_series(x, length)
+    if function.op == "polygamma":  # of order n, it is derivative n + 1 of ln gamma
+        for _ in range(polygamma_order(function.order) + 1):
+            terms = [derivative(term, x.name) for term in terms]
+    *kept, following = terms
+    at = {x.name: function.argument}
+    return substitute(total(kept), at), substitute(following, at)
+
+
+def _erfc_series(x: Term, length: int) -> list[Term]:
+    """Term k is (-1)^k 1*3*...*(2k - 1)/2^k times exp(-x^2)/(sqrt(pi) x^(2k + 1))."""
+    numbers = [fmpq((-1) ** k * prod(range(1, 2 * k, 2)), 2**k) for k in range(length + 1)]
+    return [rational(c) * exp(-(x**2)) / (PI**HALF * x ** (2 * k + 1)) for k, c in enumerate(numbers)]
+
+
+def _stirling_series(x: Term, length: int) -> list[Term]:
+    """The leading part of ln gamma, and then B_k/(k (k - 1) x^(k - 1)) for k = 2, 4, ..., with Bernoulli's B_k."""
+    leading = (x - HALF) * ln(x) - x + ln(TWO * PI) / 2
+    evens = range(2, 2 * length + 3, 2)
+    return [leading, *(rational(fmpq.bernoulli(k) / (k * (k - 1))) * x ** (1 - k) for k in evens)]

@@ -118,7 +118,13 @@ _PRIMITIVE_FUNCTIONS = (
 _DEFINED_FUNCTIONS = (
     _function("sqrt", definition="x^(1/2)"),
     # The real cube root. One of the two powers is 0, and neither has a negative base.
-    _function("cbrt", definition="max(x, 0)^(1/3) - max(-x, 0)^(1/3)", slope="cbrt(x)/(3*x)", direction=RISING),
+    _function(
+        "cbrt",
+        definition="max(x, 0)^(1/3) - max(-x, 0)^(1/3)",
+        smooth_form="x/abs(x)^(2/3)",
+        slope="cbrt(x)/(3*x)",
+        direction=RISING,
+    ),
     _function("log2", definition="ln(x)/ln(2)"),
     _function("ceil", definition="-floor(-x)"),
     _function("tan", definition="sin(x)/cos(x)"),

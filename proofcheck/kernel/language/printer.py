@@ -2,9 +2,10 @@
 
 from flint import fmpq, fmpz
 
-from .terms import Statement, Term, fold
+from .terms import Statement, Term, fold, is_binder
 
 SUM, PRODUCT, SIGNED, POWER, ATOM = range(5)  # how tightly a piece of text binds, as in Python
+_Piece = tuple[str, int]  # text, and how tightly it binds
 
 # The sign, how tightly the result binds, and the least that the left and the right side must.
 _INFIX = {
@@ -29,39 +30,43 @@ def decimal(value: fmpq) -> str:
     return f"{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")
 
 
-def _bracket(piece: tuple[str, int], least: int) -> str:
-    return piece[0] if piece[1] >= least else f"({piece[0]})"
+def _bracket(piece: _Piece, least: int) -> str:
+    text, strength = piece
+    return text if strength >= least else f"({text})"
 
 
-def _spell(term: Term, pieces: list[tuple[str, int]]) -> tuple[str, int]:
+def _spell(term: Term, pieces: list[_Piece]) -> _Piece:
     if term.op in _INFIX:
-        sign, strength, left, right = _INFIX[term.op]
-        return _bracket(pieces[0], left) + sign + _bracket(pieces[1], right), strength
+        sign, strength, least_left, least_right = _INFIX[term.op]
+        left, right = pieces
+        return _bracket(left, least_left) + sign + _bracket(right, least_right), strength
     if term.op == "neg":
-        return "-" + _bracket(pieces[0], POWER), SIGNED
+        (operand,) = pieces
+        return "-" + _bracket(operand, POWER), SIGNED
     return _spell_closed(term, [text for text, _ in pieces]), ATOM
 
 
 def _spell_closed(term: Term, args: list[str]) -> str:
-    match term.op:
-        case "number":
-            return decimal(term.label)
-        case "variable" | "entry" | "space":
-            return f"{term.label}[{', '.join(args)}]" if args else str(term.label)
-        case "sum" | "integral" | "all":
-            return f"{term.op}({term.label} in {args[0]}, {args[1]})"
-        case "range":
-            return f"{args[0]}..{args[1]}"
-        case "reals":
+    """What needs no brackets around it, whatever it stands in."""
+    match term.op, args:
+        case _, [domain, body] if is_binder(term):
+            return f"{term.op}({term.index} in {domain}, {body})"
+        case "number", _:
+            return decimal(term.value)
+        case "variable" | "entry" | "space", indices:
+            return f"{term.name}[{', '.join(indices)}]" if indices else term.name
+        case "range", [lower, upper]:
+            return f"{lower}..{upper}"
+        case "reals", _:
             return "(-inf, inf)"
-        case "implies":
-            return f"({args[1]} if {args[0]})"
-        case "member":
-            return f"{args[0]} in {args[1]}"
-        case "finite":
-            return f"{term.label} finite"
-        case "chain":
-            return args[0] + "".join(f" {sign} {side}" for sign, side in zip(term.label, args[1:]))
-        case "integer":
-            return f"{args[0]} integer" if not term.args[0].args else f"({args[0]}) integer"
+        case "implies", [guard, consequence]:
+            return f"({consequence} if {guard})"
+        case "member", [element, domain]:
+            return f"{element} in {domain}"
+        case "finite", _:
+            return f"{term.name} finite"
+        case "chain", [first, *others]:
+            return first + "".join(f" {sign} {side}" for sign, side in zip(term.signs, others))
+        case "integer", [argument]:
+            return f"({argument}) integer" if term.argument.args else f"{argument} integer"
     return f"{term.op}({', '.join(args)})" if args else term.op

@@ -68,7 +68,10 @@ class Term:
         __setattr__ = __delattr__ = _read_only
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Term, (self.op, self.args, self.label)
+        if self.depth <= _SHALLOW:
+            return Term, (self.op, self.args, self.label)
+        places = {part: place for place, part in enumerate(subterms(self))}  # a flat list, since pickle recurses
+        return _from_rows, ([(part.op, [places[arg] for arg in part.args], part.label) for part in places],)
 
     def __repr__(self) -> str:
         return fold(self, _constructor_text)
@@ -113,6 +116,11 @@ class Term:
     def argument(self) -> Term:
         """The x of -x, f(x), polygamma(n, x) or `x integer`."""
         return self.args[-1]
+
+    @property
+    def order(self) -> Term:
+        """The n of polygamma(n, x)."""
+        return self.args[0]
 
     @property
     def sides(self) -> tuple[Term, ...]:
@@ -238,6 +246,13 @@ def _checked_label(operator: Operator, args: tuple[Term, ...], label: Any) -> An
     return str(label)
 
 
+def _from_rows(rows: list[tuple[str, list[int], Any]]) -> Term:
+    terms: list[Term] = []
+    for op, places, label in rows:
+        terms.append(Term(op, tuple([terms[place] for place in places]), label))
+    return terms[-1]
+
+
 def _constructor_text(term: Term, args: list[str]) -> str:
     return f"{term.op}({', '.join(args if term.label is None else [str(term.label), *args])})"
 
@@ -309,6 +324,12 @@ def is_binder(term: Term) -> bool:
 def is_aggregate(term: Term) -> bool:
     """Whether it is a binder with a real value, such as a sum or an integral."""
     return term.operator.binds and term.sort == REAL
+
+
+def is_finite_aggregate(term: Term) -> bool:
+    """Whether it is an aggregate of finitely many terms, as a sum is and an integral is not."""
+    how = term.operator.written_out
+    return how is not None and not how.weighted
 
 
 def is_opaque(term: Term) -> bool:

@@ -1,7 +1,6 @@
-"""Rules for chains of relations, `all`, implication and induction.
+"""Rules for chains of relations, `all`, implication and induction; and what any binder asks of its domain.
 
 A range a..b is well formed when a and b are integers. A named space is a set of reals, perhaps empty, with a measure.
-Most rules here and in sums.py work forwards: their last goal is the old one with a new fact.
 """
 
 from collections.abc import Iterable
@@ -9,71 +8,80 @@ from functools import lru_cache
 
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.algebra.signs import ALLOWED, ANY, NON_ZERO, NULL, among, flipped
-from proofcheck.kernel.errors import Rejected, require
-from proofcheck.kernel.goals import Goal, a_list, a_name, a_real, defined
-from proofcheck.kernel.language.terms import BINDERS, Statement, Term, call, relation, substitute, subterms
+from proofcheck.kernel.errors import require
+from proofcheck.kernel.goals import Goal, a_list, a_name, a_real, defined, evaluated_parts, one_of, said_to_be_defined
+from proofcheck.kernel.language.terms import (
+    Statement,
+    Term,
+    bind,
+    call,
+    is_binder,
+    is_finite_aggregate,
+    relation,
+    substitute,
+    subterms,
+)
+from proofcheck.kernel.language.terms import body_at as body_at
 
-_POLYNOMIAL = frozenset({"number", "variable", "pi", "e", "entry", "add", "sub", "mul", "neg"})
+_DEFINED_EVERYWHERE = frozenset({"number", "variable", "pi", "e", "entry", "add", "sub", "mul", "neg"})
 
 
-def one_of(argument: object, *ops: str) -> Term:
-    if isinstance(argument, Term) and argument.op in ops:
-        return argument
-    raise Rejected(f"expected a term of this kind: {' or '.join(ops)}")
-
-
-def body_at(binder: Term, value: Term) -> Term:
-    return substitute(binder.args[1], {binder.label: value})
+# Side conditions
 
 
 def for_all(index: str, domain: Term, condition: Term) -> Term:
-    return Term("all", (domain, condition), index)
+    return bind("all", index, domain, condition)
+
+
+def _is_whole_number(term: Term) -> bool:
+    return term.op == "number" and term.value.q == 1
 
 
 @lru_cache(maxsize=1 << 12)
 def always_defined(term: Term) -> bool:
-    if term.op in ("div", "pow") and term.args[1].op == "number":
-        number = term.args[1].label
-        return bool(number != 0 if term.op == "div" else number.q == 1) and always_defined(term.args[0])
-    return term.op in _POLYNOMIAL and all(map(always_defined, term.args))
+    """Whether it is plainly a polynomial in variables and entries."""
+    if term.op == "div":
+        return term.right.op == "number" and term.right.value != 0 and always_defined(term.left)
+    if term.op == "pow":
+        return _is_whole_number(term.exponent) and always_defined(term.base)
+    return term.op in _DEFINED_EVERYWHERE and all(map(always_defined, term.args))
 
 
 def definedness(*terms: Term) -> list[Term]:
+    """Conditions which say that the terms are defined."""
     return [defined(term) for term in terms if not always_defined(term)]
 
 
 def well_formed(domain: Term) -> list[Term]:
-    if domain.op != "range":
-        return definedness(*domain.args)
-    return [call("integer", end) for end in domain.args if end.op != "number" or end.label.q != 1]
+    """Conditions which say that a range has integer ends, or that the indices of a space are defined."""
+    if domain.op == "range":
+        return [call("integer", end) for end in (domain.lower, domain.upper) if not _is_whole_number(end)]
+    return definedness(*domain.indices)
 
 
 def finite(domain: Term) -> list[Term]:
+    """Conditions which say that a well-formed domain is finite. A range always is, and the reals are refused."""
     one_of(domain, "range", "space")
-    return [Term("finite", (), domain.label)] if domain.op == "space" else []
+    return [Term("finite", (), domain.name)] if domain.op == "space" else []
 
 
 def inside(value: Term, domain: Term) -> list[Term]:
+    """Conditions which say that the value is a member of the domain."""
     if domain.op == "range":
-        return [call("integer", value), relation(domain.args[0], "<=", value), relation(value, "<=", domain.args[1])]
-    return definedness(a_real(value)) if domain.op == "reals" else [Term("member", (value, domain))]
+        return [call("integer", value), relation(domain.lower, "<=", value), relation(value, "<=", domain.upper)]
+    if domain.op == "reals":
+        return definedness(a_real(value))
+    return [call("member", value, domain)]
 
 
 def hypotheses_of(statement: Statement) -> tuple[Term, ...]:
-    """A statement's conditions, and what it leaves unsaid: a named set that it sums over is finite."""
+    """A statement's conditions, and what it leaves unsaid: a named set is finite if a sum or the like runs over it."""
     parts = subterms(statement.claim, *statement.conditions)
-    summed = {part.args[0].label for part in parts if part.op == "sum" and part.args[0].op == "space"}
-    return (*statement.conditions, *(Term("finite", (), name) for name in sorted(summed)))
+    sets = {part.domain.name for part in parts if is_finite_aggregate(part) and part.domain.op == "space"}
+    return (*statement.conditions, *(Term("finite", (), name) for name in sorted(sets)))
 
 
-def owed(goal: Goal, conditions: Iterable[Term]) -> list[Goal]:
-    """A goal for each condition that is not a hypothesis word for word."""
-    return [left for left in dict.fromkeys(goal.instead(*conditions)) if left.conclusion not in goal.hypotheses]
-
-
-def _unused(goal: Goal, unknown: Term, *others: Term) -> None:
-    name = a_name(unknown)
-    require(all(name not in term.free for term in (*goal.hypotheses, goal.conclusion, *others)), f"{name} is in use")
+# Rules
 
 
 def renamed(goal: Goal, hypothesis: Term) -> list[Goal]:
@@ -85,66 +93,67 @@ def renamed(goal: Goal, hypothesis: Term) -> list[Goal]:
 
 @lru_cache(maxsize=1 << 12)
 def evaluated(term: Term) -> frozenset[Term]:
-    """The parts that have a value wherever the term has one, with standard names for bound indices."""
-    if term.op in BINDERS:
-        parts = term.args[:1]
-    else:
-        parts = term.args if term.sort != "c" or term.op in ("chain", "integer", "member") else ()
-    return frozenset([opaque_form(term)]).union(*map(evaluated, parts))
+    """The evaluated parts of the term and of its binders' domains, with standard names for bound indices."""
+    parts = evaluated_parts(term)
+    in_domains = [evaluated(part.domain) for part in parts if is_binder(part)]
+    return frozenset(map(opaque_form, parts)).union(*in_domains)
 
 
 def mentioned(goal: Goal, hypothesis: Term) -> list[Goal]:
     """What is true is defined, and so is each of its parts."""
     require(hypothesis in goal.hypotheses, "not among the hypotheses")
-    term = one_of(goal.conclusion, "chain").args[0]
-    require(goal.conclusion is defined(term) and opaque_form(term) in evaluated(hypothesis), "it is not mentioned")
+    term = said_to_be_defined(goal.conclusion)
+    require(term is not None and opaque_form(term) in evaluated(hypothesis), "it is not mentioned")
     return []
 
 
 def composed(signs: Iterable[str]) -> int:
-    """The possible signs of a - z, given a chain from a to z with these relations."""
-    allowed = NULL
+    """The possible signs of a - z, given a chain from a to z with these relations. It is the sum of the links' gaps."""
+    so_far = NULL
     for step in (ALLOWED[sign] for sign in signs):
-        strict = (allowed | step) & NON_ZERO
-        opposed = allowed & flipped(step) & NON_ZERO
-        allowed = ANY if opposed else strict | allowed & step & NULL
-    return allowed
+        if so_far & flipped(step) & NON_ZERO:  # a positive and a negative number may add up to anything
+            return ANY
+        strict_signs = (so_far | step) & NON_ZERO  # otherwise nothing cancels,
+        zero = so_far & step & NULL  # so the sum is 0 only if both parts are
+        so_far = strict_signs | zero
+    return so_far
 
 
 def transitive(goal: Goal, chain: Term) -> list[Goal]:
     """The ends of a chain compare as its links together say."""
-    ends = one_of(goal.conclusion, "chain")
-    require(ends.args == (one_of(chain, "chain").args[0], chain.args[-1]), "the chain has other ends")
-    require(among(composed(chain.label), ALLOWED[ends.label[0]]), "the links do not give the conclusion")
-    return owed(goal, [chain])
+    conclusion, chain = one_of(goal.conclusion, "chain"), one_of(chain, "chain")
+    require(conclusion.sides == (chain.left, chain.right), "the chain has other ends")
+    require(among(composed(chain.signs), ALLOWED[conclusion.sign]), "the links do not give the conclusion")
+    return goal.owing([chain])
 
 
-def fix(goal: Goal, index: Term) -> list[Goal]:
+def fix(goal: Goal, member: Term) -> list[Goal]:
     """To show all(i in D, c), show c for a member of D about which nothing else is known."""
-    domain = one_of(goal.conclusion, "all").args[0]
-    _unused(goal, index)
-    member = goal.assuming(*inside(index, domain)).instead(body_at(goal.conclusion, index))
-    return [*owed(goal, well_formed(domain)), *member]
+    claim, name = one_of(goal.conclusion, "all"), a_name(member)
+    require(all(name not in term.free for term in (*goal.hypotheses, claim)), f"{name} is in use")
+    at_member = goal.assuming(*inside(member, claim.domain)).instead(body_at(claim, member))
+    return [*goal.owing(well_formed(claim.domain)), *at_member]
 
 
 def suppose(goal: Goal) -> list[Goal]:
     """To show that a implies b, show b from a."""
-    guard, consequence = one_of(goal.conclusion, "implies").args
-    return goal.assuming(guard).instead(consequence)
+    implication = one_of(goal.conclusion, "implies")
+    return goal.assuming(implication.guard).instead(implication.consequence)
 
 
 def specialise(goal: Goal, hypothesis: Term, values: tuple[Term, ...]) -> list[Goal]:
     """all(i in D, c) gives c at any member of D; an implication gives its consequence once its guard is shown."""
     require(hypothesis in goal.hypotheses, "not among the hypotheses")
-    needs, remaining = [], [a_real(value) for value in a_list(values)]
-    while hypothesis.op == "implies" or remaining:
-        if one_of(hypothesis, "implies", "all").op == "implies":
-            needs.append(hypothesis.args[0])
-            hypothesis = hypothesis.args[1]
+    fact, needs, remaining = hypothesis, [], [a_real(value) for value in a_list(values)]
+    while fact.op == "implies" or remaining:
+        if fact.op == "implies":
+            needs.append(fact.guard)
+            fact = fact.consequence
         else:
-            needs += inside(remaining[0], hypothesis.args[0])
-            hypothesis = body_at(hypothesis, remaining.pop(0))
-    return [*owed(goal, needs), goal.assuming(hypothesis)]
+            value = remaining.pop(0)
+            needs += inside(value, one_of(fact, "all").domain)
+            fact = body_at(fact, value)
+    return goal.forward(needs, fact)
 
 
 def induction(goal: Goal, n: Term, start: Term) -> list[Goal]:
@@ -152,14 +161,15 @@ def induction(goal: Goal, n: Term, start: Term) -> list[Goal]:
     name = a_name(n)
     require(name not in a_real(start).free, "the start depends on the variable")
     others = tuple(hypothesis for hypothesis in goal.hypotheses if name not in hypothesis.free)
-    about = [hypothesis for hypothesis in goal.hypotheses if name in hypothesis.free]
+    about_n = [hypothesis for hypothesis in goal.hypotheses if name in hypothesis.free]
 
-    def at(value: Term) -> Goal:
-        moved = [substitute(hypothesis, {name: value}) for hypothesis in about]
+    def goal_at(value: Term) -> Goal:
+        moved = [substitute(hypothesis, {name: value}) for hypothesis in about_n]
         return Goal(others, substitute(goal.conclusion, {name: value})).assuming(*moved)
 
-    so_far = goal.conclusion
-    for hypothesis in reversed(about):
-        so_far = Term("implies", (hypothesis, so_far))
-    reached = [call("integer", n), relation(n, ">=", start)]
-    return [*owed(goal, [call("integer", start), *reached]), at(start), at(n + 1).assuming(*reached, so_far)]
+    holds_at_n = goal.conclusion
+    for hypothesis in reversed(about_n):
+        holds_at_n = call("implies", hypothesis, holds_at_n)
+    reached = [call("integer", n), relation(n, ">=", start)]  # n is one of start, start + 1, ...
+    step = goal_at(n + 1).assuming(*reached, holds_at_n)
+    return [*goal.owing([call("integer", start), *reached]), goal_at(start), step]

@@ -4,38 +4,47 @@ from proofcheck.kernel.algebra.context import Context
 from proofcheck.kernel.algebra.signs import ALLOWED, NULL, among, sign_of
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.goals import Goal, defined
-from proofcheck.kernel.language.functions import DEFINITIONS, literal
-from proofcheck.kernel.language.terms import ZERO, Statement, Term, relation, subterms
+from proofcheck.kernel.language.functions import definition, literal
+from proofcheck.kernel.language.terms import ZERO, Statement, Term, is_binder, relation, subterms
 
-Value = Term | int  # an ordinary term, or 1 and -1 for plus and minus infinity
-_SINGULAR = ("ln", "log2", "kl", "rel_entr", "div")
+Value = Term | int  # an ordinary term, or one of the two infinities, which are their own signs
+INFINITY, MINUS_INFINITY = 1, -1
+_SINGULAR = ("ln", "log2", "kl", "rel_entr", "div")  # the conventions give these, and no others, an infinite value
 
 
 def check_conditions(statement: Statement) -> None:
     """The conventions are applied to the claim only, so no condition may be one that they could change."""
     for part in subterms(*statement.conditions):
-        plain = part.op not in _SINGULAR or part.op == "div" and literal(part.args[1]) not in (None, 0)
-        require(plain, "under `extended`, conditions hold no logarithm, divergence or division by a variable")
+        by_a_number = part.op == "div" and literal(part.right) not in (None, 0)
+        require(
+            part.op not in _SINGULAR or by_a_number,
+            "under `extended`, conditions hold no logarithm, divergence or division by a variable",
+        )
 
 
 def extend(goal: Goal) -> list[Goal]:
     """Evaluate both sides of a link. If they are finite, an ordinary goal remains."""
     require(goal.conclusion.op == "extended_link", "not a link in the extended reals")
-    link = goal.conclusion.args[0]
-    require(link.op == "chain" and len(link.args) == 2, "expected a single relation")
-    left, right = (evaluate(side, goal.context) for side in link.args)
+    link = goal.conclusion.argument
+    require(link.op == "chain" and len(link.sides) == 2, "expected a single relation")
+    left, right = evaluate(link.left, goal.context), evaluate(link.right, goal.context)
     if isinstance(left, Term) and isinstance(right, Term):
-        return goal.instead(relation(left, link.label[0], right))
-    require(among(infinite_gap(left, right), ALLOWED[link.label[0]]), "the link fails on this face")
+        return goal.instead(relation(left, link.sign, right))
+    require(among(infinite_gap(left, right), ALLOWED[link.sign]), "the link fails on this face")
     return goal.instead(*(defined(side) for side in (left, right) if isinstance(side, Term)))
+
+
+def _infinite_part(value: Value) -> int:
+    """The infinity that it is, or 0 if it is finite."""
+    return 0 if isinstance(value, Term) else value
 
 
 def infinite_gap(left: Value, right: Value) -> int:
     """The sign of left - right when one of them is infinite; equal infinities are equal."""
-    return sign_of((0 if isinstance(left, Term) else left) - (0 if isinstance(right, Term) else right))
+    return sign_of(_infinite_part(left) - _infinite_part(right))
 
 
-def _side(value: Value, context: Context) -> int:
+def _sign(value: Value, context: Context) -> int:
     """-1, 0 or 1, the same at every point. For a term, this also shows that it is defined."""
     if isinstance(value, int):
         return value
@@ -44,45 +53,49 @@ def _side(value: Value, context: Context) -> int:
 
 
 def evaluate(term: Term, context: Context) -> Value:
+    """An infinity, or an ordinary term with the same meaning throughout the context."""
     if all(part.op not in _SINGULAR for part in subterms(term)):
         return term
-    require(term.op not in ("sum", "integral"), "the conventions are not applied under a sum")
-    if term.op in ("kl", "log2"):
-        return evaluate(DEFINITIONS[term.op](*term.args), context)
-    args = [evaluate(arg, context) for arg in term.args]
-    finite = tuple(arg for arg in args if isinstance(arg, Term))
-    if len(finite) < len(args):
-        return _with_infinity(term, args, context)
-    if term.op in _SINGULAR and _side(finite[-1], context) == 0:
-        if term.op == "ln":
-            return -1
-        if _side(finite[0], context) > 0:
-            return 1
+    require(not is_binder(term), "the conventions are not applied under a sum or any other binder")
+    if term.op in _SINGULAR and (defining := definition(term)):
+        return evaluate(defining, context)
+    values = [evaluate(arg, context) for arg in term.args]
+    finite = tuple(value for value in values if isinstance(value, Term))
+    if len(finite) < len(values):
+        return _with_infinity(term.op, values, context)
+    if term.op == "ln" and _sign(finite[0], context) == 0:
+        return MINUS_INFINITY
+    if term.op in ("div", "rel_entr"):
+        a, b = finite
+        if _sign(b, context) == 0 and _sign(a, context) > 0:
+            return INFINITY
     return Term(term.op, finite, term.label)
 
 
-def _with_infinity(term: Term, args: list[Value], context: Context) -> Value:
-    for arg in args:
-        if isinstance(arg, Term):
-            context.normal(arg)  # whatever is absorbed must still be defined
-    first, last = (arg if isinstance(arg, int) else 0 for arg in (args[0], args[-1]))
-    match term.op:
+def _with_infinity(op: str, values: list[Value], context: Context) -> Value:
+    """The operation on a, or on a and b, of which at least one is infinite."""
+    for value in values:
+        if isinstance(value, Term):
+            context.normal(value)  # whatever is absorbed must still be defined
+    a, b = values[0], values[-1]
+    a_infinite, b_infinite = _infinite_part(a), _infinite_part(b)
+    match op:
         case "neg":
-            return -first
-        case "add" if first + last != 0:
-            return first or last
-        case "sub" if first != last:
-            return first or -last
-        case "mul":
-            return _side(args[0], context) * _side(args[1], context) or ZERO
-        case "div" if not first:
+            return -a_infinite
+        case "add" if a_infinite != -b_infinite:  # inf - inf has no value
+            return a_infinite or b_infinite
+        case "sub" if a_infinite != b_infinite:
+            return a_infinite or -b_infinite
+        case "mul":  # the signs multiply, and 0 * inf is 0
+            return _sign(a, context) * _sign(b, context) or ZERO
+        case "div" if not a_infinite:  # a/inf
             return ZERO
-        case "div" if not last and _side(args[1], context):
-            return first * _side(args[1], context)
-        case "ln" | "sqrt" | "exp" if first > 0:
-            return 1
-        case "exp":
+        case "div" if not b_infinite and _sign(b, context) != 0:  # inf/b; inf/inf and inf/0 have no value
+            return a_infinite * _sign(b, context)
+        case "ln" | "sqrt" | "exp" if a_infinite == INFINITY:
+            return INFINITY
+        case "exp":  # of -inf
             return ZERO
         case "abs":
-            return 1
+            return INFINITY
     raise Rejected("the conventions give this no value")

@@ -6,83 +6,113 @@ each value must be shown to be defined wherever it is put; elsewhere it may be t
 """
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from proofcheck.kernel.errors import require
-from proofcheck.kernel.goals import Goal, a_list, a_name, a_real
-from proofcheck.kernel.language.terms import BINDERS, ONE, ZERO, Statement, Term, fresh, relation, substitute, variable
+from proofcheck.kernel.goals import Goal, a_name, a_real, one_of, some_pairs
+from proofcheck.kernel.language.terms import (
+    ONE,
+    ZERO,
+    Statement,
+    Term,
+    bind,
+    call,
+    fresh,
+    is_binder,
+    relation,
+    substitute,
+    variable,
+)
 
-from .binders import definedness, finite, for_all, hypotheses_of, one_of, owed, well_formed
+from .binders import definedness, finite, for_all, hypotheses_of, well_formed
 
-_Done = tuple[Term, list[Term]]  # the new term, and what must be shown for it to mean the same
+
+class _Value(NamedTuple):
+    """What is put for a symbol, in terms of the indices of its pattern."""
+
+    indices: list[str]
+    term: Term
+
+
+class _Instance(NamedTuple):
+    term: Term
+    needs: list[Term]  # what must be shown for it to mean what the lemma's term does
 
 
 class Instantiation:
     def __init__(self, substitution: object) -> None:
-        self.table: dict[tuple[str, str], tuple[list[str], Term]] = {}
-        self.entering: set[str] = set()  # no bound index may take one of these names
-        for pair in map(a_list, a_list(substitution)):
-            require(len(pair) == 2, "expected pairs of a pattern and a value")
-            pattern = one_of(pair[0], "variable", "entry", "space")
-            value = one_of(pair[1], "range", "space") if pattern.op == "space" else a_real(pair[1])
-            indices = [a_name(index) for index in pattern.args]
-            self.table[pattern.op, pattern.label] = indices, value
+        self.values: dict[tuple[str, str], _Value] = {}  # by the kind of symbol and its name
+        self.entering: set[str] = set()  # the values' free variables, which no bound index may capture
+        for first, second in some_pairs(substitution, "a pattern and a value"):
+            pattern = one_of(first, "variable", "entry", "space")
+            value = one_of(second, "range", "space") if pattern.op == "space" else a_real(second)
+            indices = [a_name(index) for index in pattern.indices]
+            self.values[pattern.op, pattern.name] = _Value(indices, value)
             self.entering |= value.free.difference(indices)
-        self.variables = {name: value for (op, name), (_, value) in self.table.items() if op == "variable"}
+        self.variables = {name: value.term for (op, name), value in self.values.items() if op == "variable"}
 
-    def put(self, op: str, name: str, args: tuple[Term, ...]) -> Term:
-        indices, value = self.table[op, name]
-        require(len(indices) == len(args), f"{name} has another number of indices")
-        return substitute(value, dict(zip(indices, args)))
+    def value_at(self, op: str, name: str, indices: tuple[Term, ...]) -> Term:
+        value = self.values[op, name]
+        require(len(value.indices) == len(indices), f"{name} has another number of indices")
+        return substitute(value.term, dict(zip(value.indices, indices)))
 
-    def walk(self, term: Term, variables: Mapping[str, Term]) -> _Done:
+    def instance(self, term: Term, variables: Mapping[str, Term]) -> _Instance:
+        """`variables` holds the values of the lemma's variables, and the new names of the indices in scope."""
         require(term.op != "finite", "finiteness is a condition of its own")
         if term.op == "variable":
-            return variables.get(term.label, term), []
-        if term.op in BINDERS:
-            return self.under_binder(term, variables)
-        done = [self.walk(arg, variables) for arg in term.args]
-        args = tuple(arg for arg, _ in done)
-        if term.op == "implies":
-            return Term("implies", args), done[0][1] + [Term("implies", (args[0], need)) for need in done[1][1]]
-        needs = [need for _, some in done for need in some]
-        if (term.op, term.label) not in self.table:
-            return Term(term.op, args, term.label), needs
-        value = self.put(term.op, term.label, args)
-        return value, needs + definedness(*args) + (definedness(value) if term.op == "entry" else well_formed(value))
+            return _Instance(variables.get(term.name, term), [])
+        if is_binder(term):
+            return self.of_binder(term, variables)
+        parts = [self.instance(arg, variables) for arg in term.args]
+        if term.op == "implies":  # the consequence matters only where the guard holds
+            guard, consequence = parts
+            guarded = [call("implies", guard.term, need) for need in consequence.needs]
+            return _Instance(call("implies", guard.term, consequence.term), guard.needs + guarded)
+        args = tuple(part.term for part in parts)
+        needs = [need for part in parts for need in part.needs]
+        if (term.op, term.label) not in self.values:
+            return _Instance(Term(term.op, args, term.label), needs)
+        value = self.value_at(term.op, term.name, args)
+        needs += definedness(*args)  # the value may leave out an index, and with it a pole
+        needs += definedness(value) if term.op == "entry" else well_formed(value)
+        return _Instance(value, needs)
 
-    def under_binder(self, term: Term, variables: Mapping[str, Term]) -> _Done:
-        old, body = term.args
-        outer = {name for symbol in body.free - {term.label} for name in variables.get(symbol, variable(symbol)).free}
-        indices = [self.walk(arg, variables)[0] for arg in old.args]
-        index = fresh(term.label, self.entering.union(outer, *(arg.free for arg in indices)))
-        domain, needs = self.walk(old, variables)
-        body, inner = self.walk(body, {**variables, term.label: variable(index)})
-        op = term.op
-        if op == "integral" and ("entry", old.label) in self.table:
-            weight = self.put("entry", old.label, (*indices, variable(index)))
-            op, body = "sum", body if weight is ONE else weight * body
-            inner += [] if weight is ONE else [relation(weight, ">=", ZERO)]
+    def of_binder(self, binder: Term, variables: Mapping[str, Term]) -> _Instance:
+        domain, needs = self.instance(binder.domain, variables)
+        parameters = [self.instance(arg, variables).term for arg in binder.domain.args]  # the t of mu[t]
+        # The index is renamed away from every variable that will stand free in the new body.
+        outer = [variables.get(name, variable(name)) for name in binder.body.free - {binder.index}]
+        index = fresh(binder.index, self.entering.union(*(term.free for term in (*outer, *parameters))))
+        body, at_each = self.instance(binder.body, {**variables, binder.index: variable(index)})
+        op = binder.op
+        if op == "integral" and ("entry", binder.domain.name) in self.values:
+            # Non-negative weights on a finite set are a measure, and the integral against it is a sum.
+            op = "sum"
             needs += finite(domain)
-        return Term(op, (domain, body), index), needs + [for_all(index, domain, need) for need in inner]
+            weight = self.value_at("entry", binder.domain.name, (*parameters, variable(index)))
+            if weight is not ONE:
+                body = weight * body
+                at_each.append(relation(weight, ">=", ZERO))
+        return _Instance(bind(op, index, domain, body), needs + [for_all(index, domain, need) for need in at_each])
 
     def conditions(self, condition: Term) -> list[Term]:
         """What must be shown for one of the lemma's conditions."""
-        if condition.op != "finite":
-            new, needs = self.walk(condition, self.variables)
-            return [*needs, new]
-        domain = self.table.get(("space", condition.label), ([], Term("space", (), condition.label)))[1]
-        return finite(domain)
+        if condition.op == "finite":
+            value = self.values.get(("space", condition.name))
+            return finite(value.term) if value else [condition]
+        instance = self.instance(condition, self.variables)
+        return [*instance.needs, instance.term]
 
 
 def instantiate(lemma: Statement, substitution: object) -> tuple[list[Term], Term]:
     """What must be shown, and what then follows."""
     put = Instantiation(substitution)
-    claim, needs = put.walk(lemma.claim, put.variables)
+    claim = put.instance(lemma.claim, put.variables)
     conditions = [need for condition in hypotheses_of(lemma) for need in put.conditions(condition)]
-    return definedness(*put.variables.values()) + conditions + needs, claim
+    return definedness(*put.variables.values()) + conditions + claim.needs, claim.term
 
 
 def family_instance(goal: Goal, lemma: Statement, substitution: object) -> list[Goal]:
     """A lemma holds for all families and spaces, so for these."""
     needs, claim = instantiate(lemma, substitution)
-    return [*owed(goal, needs), goal.assuming(claim)]
+    return goal.forward(needs, claim)

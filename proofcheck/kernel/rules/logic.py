@@ -6,33 +6,38 @@ from operator import or_
 
 from proofcheck.kernel.algebra.signs import ALLOWED, ANY, among, difference
 from proofcheck.kernel.errors import Rejected, require
-from proofcheck.kernel.goals import Goal, a_condition, a_count, a_list, a_name, a_real, defined
-from proofcheck.kernel.language.functions import MONOTONE, asymptotic_sum, literal
-from proofcheck.kernel.language.terms import BINDERS, ONE, ZERO, Term, call, relation, substitute
-
-
-def _evaluates(whole: Term, part: Term) -> bool:
-    """Whether the part has a value wherever the whole has one. Every operation but a binder needs all its arguments."""
-    return (
-        whole is part
-        or whole.op not in BINDERS
-        and whole.size > part.size
-        and any(_evaluates(arg, part) for arg in whole.args)
-    )
+from proofcheck.kernel.goals import (
+    Goal,
+    a_condition,
+    a_count,
+    a_list,
+    a_name,
+    a_real,
+    defined,
+    evaluated_parts,
+    said_to_be_defined,
+    some_pairs,
+)
+from proofcheck.kernel.language.functions import MAX_SERIES_LENGTH, asymptotic_sum, literal, polygamma_order
+from proofcheck.kernel.language.operators import OPERATORS, RISING
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, call, relation, substitute
 
 
 def evident(goal: Goal) -> list[Goal]:
     """The conclusion is a hypothesis, or the hypotheses plainly give it or plainly cannot hold."""
-    if goal.conclusion in goal.hypotheses or (context := goal.context).impossible:
+    conclusion = goal.conclusion
+    if conclusion in goal.hypotheses or (context := goal.context).impossible:
         return []
-    reflexive = goal.conclusion.label == ("==",) and goal.conclusion.args[0] is goal.conclusion.args[1]
-    if reflexive and any(_evaluates(h, goal.conclusion.args[0]) for h in goal.hypotheses if h.op == "chain"):
-        return []
-    if goal.conclusion.op == "integer":
-        require(context.is_integer(context.normal(goal.conclusion.args[0])), "not plainly an integer")
+    if term := said_to_be_defined(conclusion):
+        links = [hypothesis for hypothesis in goal.hypotheses if hypothesis.op == "chain"]
+        if any(term in evaluated_parts(link) for link in links):
+            return []
+    if conclusion.op == "integer":
+        require(context.is_integer(context.normal(conclusion.argument)), "not plainly an integer")
     else:
-        gap, allowed = difference(goal.conclusion)
-        require(among(context.sign(context.normal(gap).top), allowed), "the conclusion is not evident")
+        gap, allowed = difference(conclusion)
+        numerator = context.normal(gap).top  # the denominator of a normal form is positive
+        require(among(context.sign(numerator), allowed), "the conclusion is not evident")
     return []
 
 
@@ -50,7 +55,8 @@ def weaken(goal: Goal, kept: tuple[Term, ...]) -> list[Goal]:
 def split(goal: Goal, term: Term, relations: tuple[str, ...]) -> list[Goal]:
     """A term that is defined is negative, zero or positive."""
     cases = [relation(a_real(term), str(sign), 0) for sign in a_list(relations)]
-    require(reduce(or_, (ALLOWED[case.label[0]] for case in cases), 0) == ANY, "the cases leave out a sign")
+    covered = reduce(or_, (ALLOWED[case.sign] for case in cases), 0)
+    require(covered == ANY, "the cases leave out a sign")
     return [*goal.instead(defined(term)), *map(goal.assuming, cases)]
 
 
@@ -64,15 +70,12 @@ def eliminate(goal: Goal, unknown: Term, value: Term) -> list[Goal]:
     """Where x equals a term, the term may stand for x."""
     at = {a_name(unknown): a_real(value)}
     hypotheses = [substitute(hypothesis, at) for hypothesis in goal.hypotheses]
-    return [
-        *goal.instead(relation(unknown, "==", value)),
-        Goal((), substitute(goal.conclusion, at)).assuming(*hypotheses),
-    ]
+    without_x = Goal((), substitute(goal.conclusion, at)).assuming(*hypotheses)
+    return [*goal.instead(relation(unknown, "==", value)), without_x]
 
 
 def assignments(pairs: object) -> dict[str, Term]:
-    require(all(len(a_list(pair)) == 2 for pair in a_list(pairs)), "expected pairs of a variable and a term")
-    return {a_name(a_list(pair)[0]): a_real(a_list(pair)[1]) for pair in a_list(pairs)}
+    return {a_name(unknown): a_real(value) for unknown, value in some_pairs(pairs, "a variable and a term")}
 
 
 def apply(goal: Goal, conditions: Sequence[Term], claim: Term, values: Mapping[str, Term]) -> list[Goal]:
@@ -112,14 +115,15 @@ def increasing(goal: Goal, function: str | Term, a: Term, b: Term) -> list[Goal]
         power = literal(function)
         require(power is not None and power > 0, "the power is a positive number")
         return goal.instead(same, relation(a, ">=", 0), relation(a**function, sign, b**function))
-    if isinstance(function, str) and function in MONOTONE and MONOTONE[function][0] > 0:
+    if function in OPERATORS and OPERATORS[function].direction == RISING:
         return goal.instead(same, relation(call(function, a), sign, call(function, b)))
     raise Rejected("not an increasing function")
 
 
 def envelope(goal: Goal, function: Term, length: int) -> list[Goal]:
     """At x > 0, the error of an asymptotic sum has the sign of the next term, whose sign alternates."""
-    partial_sum, _ = asymptotic_sum(a_real(function), a_count(length, 40))
-    turns = length + (int(function.args[0].label) + 1 if function.op == "polygamma" else 0)
+    partial_sum, _ = asymptotic_sum(a_real(function), a_count(length, MAX_SERIES_LENGTH))
+    # With no terms the error is positive. Each term turns its sign, and so does each derivative taken of ln gamma.
+    turns = length + (polygamma_order(function.order) + 1 if function.op == "polygamma" else 0)
     fact = relation(function, "<" if turns % 2 else ">", partial_sum)
-    return [*goal.instead(relation(function.args[-1], ">", ZERO)), goal.assuming(fact)]
+    return [*goal.instead(relation(function.argument, ">", ZERO)), goal.assuming(fact)]
