@@ -15,18 +15,16 @@ FILES = [Path(__file__).parents[1] / "cases" / name for name in ("sums.jsonl", "
 CASES = {case["id"]: case for file in FILES for case in map(json.loads, file.read_text(encoding="utf-8").splitlines())}
 
 OUT_OF_REACH = {"alternating", "basel", "confidence-levels", "pinsker-all-alphabets"}
-SLOW = {
-    "bounded-rewards",
-    "kl-below-log-chi-square",
-    "log-over-t",
-    "log-potential",
-    "triangle-swap",
-}  # for the benchmark
+SLOW = {"bounded-rewards", "kl-below-log-chi-square", "log-over-t", "log-potential", "triangle-swap"}  # benchmarked
 
 
-@pytest.mark.parametrize(
-    "name", [n for n, case in CASES.items() if case["truth"] == "true" and n not in OUT_OF_REACH | SLOW]
-)
+def sampled(truth, every):
+    """Each case with this label. Only a sample of them runs unless the slow tests are asked for."""
+    names = [name for name, case in CASES.items() if case["truth"] == truth and name not in OUT_OF_REACH | SLOW]
+    return [pytest.param(name, marks=[pytest.mark.slow] * bool(k % every)) for k, name in enumerate(names)]
+
+
+@pytest.mark.parametrize("name", sampled("true", 4))
 def test_a_true_statement_is_proved(name):
     statement = read_statement(CASES[name]["statement"])
     proof = prove(statement, seconds=120).proof
@@ -34,7 +32,7 @@ def test_a_true_statement_is_proved(name):
     assert check_proof(goals_of(statement), proof, {}).uses == frozenset()
 
 
-@pytest.mark.parametrize("name", [name for name, case in CASES.items() if case["truth"] == "false"])
+@pytest.mark.parametrize("name", sampled("false", 8))
 def test_the_blind_search_proves_no_false_statement(name):
     statement = read_statement(CASES[name]["statement"])
     assert judge(statement, exact_point(CASES[name]["witness"])).outcome == "violated"

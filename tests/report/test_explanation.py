@@ -5,6 +5,7 @@ import pytest
 from proofcheck import Assumption, Cases, Claim, Have, Induction, Step, verify
 from proofcheck.kernel.replay import LEMMA_RULES, RULES
 from proofcheck.report.narration.open_goals import what_was_not_shown
+from proofcheck.report.narration.phrases import PHRASES
 from proofcheck.report.narration.proofs import WORDINGS, narrate
 from tests.command import ROOT
 from tests.report.proofs import by, checked, condition, proved_by, term, told
@@ -21,8 +22,14 @@ def of_claim(claim, seconds=20):
     return told(results[claim.name], results)
 
 
-def test_every_rule_of_the_kernel_has_its_wording():
-    assert set(WORDINGS) == {*RULES, *LEMMA_RULES}
+def test_no_wording_is_for_a_rule_that_the_kernel_lacks():
+    assert {*WORDINGS, *PHRASES} == {*RULES, *LEMMA_RULES}
+
+
+def test_a_rule_without_a_phrase_is_named_with_the_fact_that_it_gives(monkeypatch):
+    monkeypatch.delitem(PHRASES, "unroll")
+    words = of_claim(Claim("short", "sum(i in 1..2, a[i]) == a[2] + a[1]"))
+    assert "By the rule unroll, sum(i in 1..2, a[i]) = a[1] + a[2]." in words
 
 
 def test_certificates_that_use_every_rule_can_be_told():

@@ -21,7 +21,7 @@ from proofcheck.kernel.language.terms import (
     subterms,
     variable,
 )
-from proofcheck.kernel.rules import binders, sums
+from proofcheck.kernel.rules import binders
 from proofcheck.prove.plans import Draft, attempt
 from proofcheck.symbolic.simplify import normal_form
 
@@ -41,8 +41,12 @@ def ends(term: Term) -> tuple[Term, ...]:
     return term.domain.args
 
 
+def over(term: Term, first: Term, last: Term) -> Term:
+    return bind(term.op, term.index, call("range", first, last), term.body)
+
+
 def over_ranges(terms: list[Term]) -> list[Term]:
-    return [term for term in terms if term.op == "sum" and term.domain.op == "range"]
+    return [term for term in terms if term.domain.op == "range"]
 
 
 def _newest(draft: Draft) -> list[Term]:
@@ -63,7 +67,7 @@ def _trim(prover: Prover, draft: Draft, term: Term, domain: Term) -> bool:
             if not draft.apply("peel", term, ends(term)[side], by=prover.plainly):
                 return False
             first, last = ends(term)
-            term = sums.over(term, first + 1, last) if side == 0 else sums.over(term, first, last - 1)
+            term = over(term, first + 1, last) if side == 0 else over(term, first, last - 1)
     return moved(prover, draft, term, domain)
 
 
@@ -124,11 +128,11 @@ def _with_short_ends(term: Term) -> Term:
     """With 1..T for 1..T + 1 - 1 in the sums of its body."""
     inner = over_ranges(aggregates_in(term.body))
     table = {
-        canonical(part): sums.over(part, *map(normal_form, ends(part)))
+        canonical(part): over(part, *map(normal_form, ends(part)))
         for part in inner
         if any(map(_can_shorten, ends(part)))
     }
-    return bind("sum", term.index, term.domain, replaced(term.body, table))
+    return bind(term.op, term.index, term.domain, replaced(term.body, table))
 
 
 def _can_shorten(end: Term) -> bool:

@@ -17,16 +17,15 @@ from proofcheck.kernel.language.terms import (
     substitute,
     variable,
 )
-from proofcheck.kernel.rules import sums
 from proofcheck.kernel.rules.binders import inside
 from proofcheck.prove.engine import fits_scalar_search
 from proofcheck.prove.plans import Draft
 from proofcheck.symbolic.simplify import normal_form
 
 from .prover import Limits, Prover, new_index
-from .ranges import ends, moved, over_ranges
+from .ranges import ends, moved, over, over_ranges
 from .relevant import Member, RelevantSums
-from .shapes import aggregates_in, families_in
+from .shapes import aggregates_in, families_in, is_additive
 from .termwise import compare
 
 MAX_HEAD = 12  # terms that are added up exactly before the rest is bounded
@@ -75,7 +74,8 @@ def by_differences(prover: Prover, draft: Draft, limits: Limits) -> Proof | None
 
 def _explicit(term: Term) -> bool:
     body = term.body
-    return term.index in body.free and not families_in(body) and not aggregates_in(body) and body.size <= MAX_SIZE
+    moving = is_additive(term) and term.index in body.free
+    return moving and not families_in(body) and not aggregates_in(body) and body.size <= MAX_SIZE
 
 
 def by_telescoping(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
@@ -143,11 +143,11 @@ def _without_first(prover: Prover, draft: Draft, term: Term) -> Term | None:
             case.apply("unroll", term, 0, by=prover.plainly)
         return case.close(prover.plainly)
 
-    rest = sums.over(term, normal_form(first + 1), last)
+    rest = over(term, normal_form(first + 1), last)
     if (
         draft.apply("gap", normal_form(last - first + 1), by=if_empty)
         and draft.apply("peel", term, first, by=prover.plainly)
-        and moved(prover, draft, sums.over(term, first + 1, last), rest.domain)
+        and moved(prover, draft, over(term, first + 1, last), rest.domain)
     ):
         return rest
     return None

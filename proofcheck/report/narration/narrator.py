@@ -64,7 +64,7 @@ class Narrator:
             where = say("in the case {}", conditions(self.told[node])) if self.told[node] else say("above")
             return [line("The argument is the same as {}.", where)]
         self.told[node] = self.case
-        return self.wordings.get(node.rule, _plainly)(node, self)
+        return self.wordings[node.rule](node, self)
 
     def apart(self, node: Node) -> list[Paragraph]:
         """The proof of another goal."""
@@ -160,8 +160,3 @@ def _chained(first: Term, second: Term) -> Term | None:
     if a and b and a.right is b.left and a.right.free and a.left is not b.right:
         return Term("chain", (*a.sides, b.right), a.signs + b.signs)
     return None
-
-
-def _plainly(node: Node, narrator: Narrator) -> list[Paragraph]:
-    """For a rule that has no wording of its own."""
-    return [line("Apply the rule {}.", node.rule), *narrator.sides(node.children, "It remains to show {}:")]

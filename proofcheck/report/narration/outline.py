@@ -20,11 +20,6 @@ from proofcheck.kernel.replay import LEMMA_RULES, subgoals
 from proofcheck.kernel.rules import logic
 from proofcheck.prove.plans import is_evident
 
-# Their last goal is the old one with new facts.
-FORWARD = frozenset(
-    [*LEMMA_RULES, "have", "instance", "envelope", "specialise", "summable", "dominated", "domains"]
-    + ["termwise", "one_term", "exchange", "count", "unroll", "peel", "reindex", "telescope"]
-)
 SPLITS = ("split", "gap")
 # A step by one of these goes without saying if all beneath it do.
 _QUIET = frozenset(
@@ -42,6 +37,7 @@ class Node:
     children: tuple[Node, ...] = ()
     needs: frozenset[Term] = frozenset()  # the hypotheses that it uses
     routine: bool = True
+    forward: bool = False  # its last goal is the old one with new facts
 
     @property
     def facts(self) -> list[Term]:
@@ -56,7 +52,7 @@ class Node:
             return self.goal.conclusion not in self.goal.hypotheses and self.goal.context.impossible
         if self.rule in SPLITS:
             return self.routine and all(case.impossible for case in self.children[1:])
-        return self.routine and self.rule in FORWARD | {"eliminate"} and self.children[-1].impossible
+        return self.routine and (self.forward or self.rule == "eliminate") and self.children[-1].impossible
 
 
 def is_definedness(condition: Term) -> bool:
@@ -92,7 +88,7 @@ class Outliner:
         left = subgoals(goal, proof, self.lemmas) if proof.children else []
         if proof.rule == "weaken":
             return self.node(left[0], proof.children[0])
-        if proof.rule in FORWARD:
+        if forward := _is_forward(goal, proof.rule, left):
             facts = set(left[-1].hypotheses).difference(goal.hypotheses)
             self.derived |= facts
             rest = self.node(left[-1], proof.children[-1])
@@ -114,7 +110,7 @@ class Outliner:
         if proof.rule in LEMMA_RULES:  # that a lemma rests on an assumption is said of the lemma
             needs -= self.clauses - children[-1].needs
         routine = quiet and all(child.routine for child in children)
-        return Node(goal, proof.rule, proof.arguments, tuple(children), needs, routine)
+        return Node(goal, proof.rule, proof.arguments, tuple(children), needs, routine, forward)
 
     def _is_written(self, proof: Proof) -> bool:
         return proof.rule == "have" and proof.arguments[0] in self.written
@@ -144,6 +140,13 @@ class Outliner:
             return frozenset()
         asked = {left.conclusion for left in subgoals(Goal(named, goal.conclusion), proof, self.lemmas)}
         return frozenset(h for h in goal.hypotheses if (h in asked or h in named) and not is_definedness(h))
+
+
+def _is_forward(goal: Goal, rule: str, left: Sequence[Goal]) -> bool:
+    """Read off the goals, so that a new rule need not be listed. Those named can only seem to keep the goal."""
+    if not left or rule in (*SPLITS, "eliminate", "induction"):
+        return False
+    return left[-1].conclusion is goal.conclusion and set(goal.hypotheses) <= set(left[-1].hypotheses)
 
 
 def has_opaque_part(term: Term) -> bool:

@@ -6,15 +6,16 @@ from proofcheck.certificate.verdicts import usable_statements
 from proofcheck.claims.result import Result
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.language.terms import FALSE, Term, deep_recursion, links, subterms
-from proofcheck.kernel.replay import goals_of
+from proofcheck.kernel.replay import RULES, goals_of
 from proofcheck.report.prose import Link, Paragraph, Sentence, flowing, line, number_tags, say
 
 from . import words_analysis, words_logic, words_sums
 from .abbreviations import abbreviated
-from .narrator import Narrator
+from .narrator import Narrator, Wording
 from .outline import Outliner
 
-WORDINGS = words_logic.WORDINGS | words_analysis.WORDINGS | words_sums.WORDINGS
+WORDINGS: dict[str, Wording] = dict.fromkeys(RULES, words_logic.by_rule)
+WORDINGS |= words_logic.WORDINGS | words_analysis.WORDINGS | words_sums.WORDINGS
 _MOVING = ("monotone", "hill", "critical", "induction", "eliminate")  # the first argument is a variable
 _AIMS = {"vacuous": "vacuous", "undefined": "wherever-defined"}
 

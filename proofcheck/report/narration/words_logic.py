@@ -17,17 +17,9 @@ from proofcheck.symbolic.simplify import collected
 
 from .narrator import Narrator, Wording, conditions, essential
 from .outline import SPLITS, Node, general_part, has_opaque_part, only_names
+from .phrases import phrase_for
 
 _WORDLESS = ("have", "fix", "specialise", "domains", "summable", "count")
-_IN_BRIEF = {
-    "one_term": "keeping one term",
-    "exchange": "exchanging the order of summation",
-    "unroll": "writing the sum out",
-    "peel": "taking one term apart",
-    "reindex": "a change of index",
-    "telescope": "telescoping",
-    "dominated": "domination",
-}
 _LONGEST_REASON = 70  # nodes of a factored form that is still a help to see
 
 
@@ -78,6 +70,15 @@ def stating(node: Node, narrator: Narrator, opening: Sentence, reasons: Sequence
     if node.goal.conclusion in node.facts and rest.routine:
         return [line("{} we get the claim.", opening, children=reasons)]
     return [line("{} {}{}.", opening, facts, tag, children=reasons), *narrator.knowing(node.facts, tag).tell(rest)]
+
+
+def by_rule(node: Node, narrator: Narrator) -> list[Paragraph]:
+    """For any rule that has no wording of its own."""
+    if node.routine:
+        return onwards(node, narrator)
+    if node.forward:
+        return stating(node, narrator, [phrase_for(node.rule).opening], narrator.sides(node.children[:-1]))
+    return [line("Apply the rule {}.", node.rule), *narrator.sides(node.children, "It remains to show {}:")]
 
 
 # Cases
@@ -247,8 +248,8 @@ def _tools(node: Node, narrator: Narrator) -> list[Sentence] | None:
         found = [_citation(node)]
     elif node.rule == "termwise":
         found = [["linearity" if node.arguments[1] == "==" else "comparing term by term"]]
-    elif node.rule in _IN_BRIEF:
-        found = [[_IN_BRIEF[node.rule]]]
+    elif in_brief := phrase_for(node.rule).in_brief:
+        found = [[in_brief]]
     elif node.rule in _WORDLESS and node.arguments[0] not in narrator.written:
         found = []
     else:
@@ -320,11 +321,6 @@ def instance(node: Node, narrator: Narrator) -> list[Paragraph]:
     return [told, *stating(node, narrator, say("With {},", _values(shortened)) if shortened else ["So"], met)]
 
 
-def envelope(node: Node, narrator: Narrator) -> list[Paragraph]:
-    opening = say("The error of an asymptotic series here has the sign of the first term left out, so")
-    return stating(node, narrator, opening, narrator.sides(node.children[:-1]))
-
-
 def extend(node: Node, narrator: Narrator) -> list[Paragraph]:
     link = node.goal.conclusion.argument
     finite = [child for child in node.children if child.rule != "mentioned"]
@@ -350,7 +346,6 @@ WORDINGS: dict[str, Wording] = {
     "eliminate": eliminate,
     "have": have,
     "instance": instance,
-    "envelope": envelope,
     "extend": extend,
     "transitive": transitive,
 }

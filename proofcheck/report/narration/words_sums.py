@@ -11,23 +11,6 @@ from .narrator import Narrator, Wording
 from .outline import Node, is_definedness
 from .words_logic import closing, onwards, stating
 
-_OPENINGS = {
-    "one_term": "A sum of non-negative terms is at least each of them, so",
-    "exchange": "Exchanging the order of summation,",
-    "count": "Counting its terms,",
-    "unroll": "Written out,",
-    "peel": "Taking one term apart,",
-    "reindex": "By a change of index,",
-    "telescope": "The differences telescope:",
-    "dominated": "The integrand lies between two integrable functions, so",
-}
-
-
-def identity(node: Node, narrator: Narrator) -> list[Paragraph]:
-    if node.routine or node.rule == "count":
-        return onwards(node, narrator)
-    return stating(node, narrator, [_OPENINGS[node.rule]], narrator.sides(node.children[:-1]))
-
 
 def _beneath_fixing(node: Node) -> Node:
     while node.rule == "fix":
@@ -38,7 +21,7 @@ def _beneath_fixing(node: Node) -> Node:
 def termwise(node: Node, narrator: Narrator) -> list[Paragraph]:
     left, sign, right = node.arguments
     binder = (left + right)[0][1]
-    verb, index = ("Summing" if binder.op == "sum" else "Integrating"), variable(binder.index)
+    verb, index = ("Integrating" if binder.op == "integral" else "Summing"), variable(binder.index)
     bodies = [child for child in node.children[:-1] if child.goal.conclusion.op == "all"]
     bodies = [child for child in bodies if not is_definedness(child.goal.conclusion)]
     others = narrator.sides(child for child in node.children[:-1] if child not in bodies)
@@ -101,7 +84,6 @@ def _consequence(condition: Term) -> Term:
 
 
 WORDINGS: dict[str, Wording] = {
-    **dict.fromkeys(_OPENINGS, identity),
-    **dict.fromkeys(["summable", "domains"], onwards),
+    **dict.fromkeys(["summable", "domains", "count"], onwards),
     **{wording.__name__: wording for wording in (termwise, fix, suppose, specialise, induction)},
 }
