@@ -11,6 +11,7 @@ from math import inf, log2
 
 from flint import ctx
 
+from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
@@ -28,6 +29,10 @@ HEAD_START = 5.0  # steps that count as spent on every move, so that the lightes
 RANK = 0.7  # how much a move's place in the list counts, besides its weight
 SPREAD = 22  # no move counts as more than this much heavier than the best one
 
+# Memory grows with the load: the goals in the graph, and the steps spent on algebra.
+RELEASE_AFTER = 3000  # each unit leaves about 50 kB in contexts and samples, which can be built again
+MAX_LOAD = 18_000  # and about 12 kB for good: the graph, and the strings that FLINT leaks when it prints a polynomial
+
 
 @dataclass(eq=False)
 class Option:
@@ -43,6 +48,7 @@ class Option:
 
 @dataclass(eq=False)
 class Node:
+    state: GoalState
     tiers: Iterator[Tier]
     coming: Tier | None = None
     options: list[Option] = field(default_factory=list)  # lightest first
@@ -78,9 +84,11 @@ class Search(SearchState):
         self.open_goal: Goal | None = None
         self.nodes: dict[Goal, Node] = {}
         self.trusting = True  # a goal is given up once an equivalent one seems false
+        self.load = self._released_at = 0.0
 
-    def spend(self, steps: float) -> None:
+    def spend(self, steps: float, algebra: bool = True) -> None:
         self.spent += steps
+        self.load += steps if algebra else 0
         if self.spent > self.limit or time.monotonic() > self.deadline:
             raise OutOfBudget
 
@@ -107,7 +115,9 @@ class Search(SearchState):
 
     def _node(self, goal: Goal) -> Node:
         if goal not in self.nodes:
-            node = self.nodes[goal] = Node(tiers(GoalState(goal, self)))
+            self.load += 1
+            state = GoalState(goal, self)
+            node = self.nodes[goal] = Node(state, tiers(state))
             node.coming, node.proof = Tier(0, ()), EVIDENT if is_evident(goal) else None
         return self.nodes[goal]
 
@@ -159,7 +169,7 @@ class Search(SearchState):
     def _grow(self, goal: Goal, node: Node) -> None:
         """Add the moves of the coming tier."""
         self.spend(0.05)
-        self.free_memory()
+        self._bound_memory()
         tier, node.coming = node.coming, None
         try:
             if not node.options and self.is_sampled(goal) and self.seems_false(goal):
@@ -171,6 +181,19 @@ class Search(SearchState):
         except SeemsFalse:
             node.false = True
         node.options.sort(key=lambda option: option.weight)
+
+    def _bound_memory(self) -> None:
+        """A context remembers every answer that it gave, so from time to time all of them are dropped."""
+        if self.load > MAX_LOAD:
+            raise OutOfBudget
+        self.trim_samples()
+        if self.load > self._released_at + RELEASE_AFTER:
+            self._released_at = self.load
+            for node in self.nodes.values():
+                node.state.release()
+            self._samples.clear()
+            context_of.cache_clear()
+            gc.collect()
 
     def _add(self, goal: Goal, node: Node, moves: Iterable[Move]) -> None:
         known = {tuple(option.holes) for option in node.options}

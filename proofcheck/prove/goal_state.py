@@ -51,8 +51,8 @@ class SearchState(ABC):
         self._samples: dict[tuple[Term, ...], Samples] = {}
 
     @abstractmethod
-    def spend(self, steps: float) -> None:
-        """Account for work, at about 10 ms a step. Raises `OutOfBudget`."""
+    def spend(self, steps: float, algebra: bool = True) -> None:
+        """Account for work, at about 10 ms a step. Work that is not algebra takes no memory. Raises `OutOfBudget`."""
 
     def samples(self, hypotheses: tuple[Term, ...]) -> Samples:
         if hypotheses not in self._samples:
@@ -60,7 +60,7 @@ class SearchState(ABC):
             self.spend(samples.work * (10 + sum(1 for _ in subterms(*hypotheses))) / 900)
         return self._samples[hypotheses]
 
-    def free_memory(self) -> None:
+    def trim_samples(self) -> None:
         """Values at the samples can be computed again."""
         if sum(len(samples.columns) for samples in self._samples.values()) > MAX_COLUMNS:
             for samples in self._samples.values():
@@ -131,10 +131,20 @@ def open_part(context: Context, poly: Poly) -> tuple[int, Poly]:
 
 
 class GoalState:
+    """A goal, and what the moves ask about it."""
+
     def __init__(self, goal: Goal, search: SearchState) -> None:
-        self.goal, self.search, self.context = goal, search, goal.context
-        self.hypotheses = goal.hypotheses
+        self.goal, self.search, self.hypotheses = goal, search, goal.hypotheses
         self.stuck_end = 0  # in one variable: 1 or -1 if bisection got stuck at the lower or the upper end
+
+    def release(self) -> None:
+        """Let go of the two large things that it holds. Both come back when they are next asked for."""
+        for name in ("context", "samples"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def context(self) -> Context:
+        return self.goal.context
 
     @cached_property
     def samples(self) -> Samples:

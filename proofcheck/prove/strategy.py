@@ -60,17 +60,17 @@ def _extended(state: GoalState) -> Iterable[Move]:
 
 def _reading(state: GoalState) -> Iterator[Tier]:
     """First the kernel must be able to read the hypotheses and the conclusion."""
-    context, (f, allowed) = state.context, difference(state.goal.conclusion)
+    f, allowed = difference(state.goal.conclusion)
     boxes = box_rounds(state, f) if allowed not in (NULL, NON_ZERO) else iter(())
-    if state.goal.conclusion in state.search.originals or context.unread:
+    if state.goal.conclusion in state.search.originals or state.context.unread:
         yield _tier(0, abstraction.abstractions(state), lemma_abstractions(state))
         yield _tier(15)
-    if context.unread:
-        readable = state.without(*context.unread)
+    if state.context.unread:
+        readable = state.without(*state.context.unread)
         yield _tier(0, [Move(keep(readable), weight=-4, doubtful=True)], _signs_for_hypotheses(state, readable))
         yield _tier(400)
     try:
-        context.normal(f)
+        state.context.normal(f)
     except Rejected as error:
         moves = settle(state, error) if isinstance(error, SignNeeded) else hypotheses.contradictions(state)
         yield _tier(0, next(boxes, ()), moves, either_branch(state))

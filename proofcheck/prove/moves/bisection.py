@@ -80,7 +80,7 @@ class Bisection:
         """A proof, or a tiny piece that would not settle, or None after `most` more pieces."""
         with ctx.workprec(BITS), suppress(Rejected):
             for _ in range(0 if self.hopeless else most):
-                self.search.spend(self.cost)
+                self.search.spend(self.cost, algebra=False)
                 box, counts = self.pending[-1]
                 if self.pieces.settled(box):
                     self.cuts.append(".")
