@@ -1,8 +1,8 @@
-"""Format 1: what a certificate holds, and its bytes."""
+"""What a certificate holds, and its bytes. Format 2 is written; format 1 is the same with fewer fields."""
 
 import hashlib
 import json
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -11,6 +11,8 @@ from proofcheck.kernel.errors import Rejected, within
 from .encoding import Inference, Node
 
 MAX_BYTES = 32 * 2**20
+
+S = TypeVar("S", bound=msgspec.Struct)
 
 Expectation = Literal["proved", "conditional", "assumed", "refuted", "undefined", "vacuous"]
 Verdict = Literal[Expectation, "unproved"]
@@ -21,18 +23,29 @@ class WrittenStep(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unkno
 
     label: str
     statement: str
+    proved: bool = False
+    supposing: list[str] = []
     tree: list[Node]
     failed: bool = False
+    line: int | None = None
     witness: dict[str, str] | None = None
     point: dict[str, Node] | None = None
     sympy: Literal["confirmed", "undecided"] | None = None
     falsification: dict[str, Any] | None = None
 
 
+class Attempt(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    """A search that ran its course and left the claim unproved."""
+
+    seconds: float
+    version: str
+    lines: list[int]  # of the parts of the derivation, to which its messages point
+
+
 class Certificate(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
     """A claim, its verdict, and the evidence from which the kernel recomputes that verdict."""
 
-    format: Literal[1]
+    format: Literal[1, 2]
     name: str
     statement: str
     verdict: Verdict
@@ -40,6 +53,7 @@ class Certificate(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unkno
     expect: Expectation
     witness: dict[str, str] | None
     assumptions: list[str]
+    digest: str = ""
     file: str = ""
     line: int | None = None
     source: str = ""
@@ -50,6 +64,7 @@ class Certificate(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unkno
     fixed: list[str] = []
     uses: dict[str, str]
     derivation_digest: str = ""
+    attempt: Attempt | None = None
     falsification: dict[str, Any]
     tree: list[Node]
     point: dict[str, Node] | None = None
@@ -59,30 +74,37 @@ class Certificate(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unkno
     proof: list[Inference]
 
 
-def digest(statement: str) -> str:
-    """The SHA-256 of a statement's strict spelling."""
-    return hashlib.sha256(statement.encode()).hexdigest()
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
 
 
 def dumps(certificate: Certificate) -> bytes:
+    return laid_out(certificate, tables=("steps", "terms", "proof"))
+
+
+def loads(data: bytes) -> Certificate:
+    return decoded(data, Certificate, "a certificate of format 1 or 2")
+
+
+def laid_out(record: msgspec.Struct, tables: tuple[str, ...]) -> bytes:
     """One line for each field and for each entry of a table, so that a change makes a small diff."""
     encode = msgspec.json.Encoder(order="deterministic").encode
     lines = []
-    for key, value in msgspec.to_builtins(certificate).items():
-        if key in ("steps", "terms", "proof") and value:
+    for key, value in msgspec.to_builtins(record).items():
+        if key in tables and value:
             lines.append(b' "%s": [\n  %s\n ]' % (key.encode(), b",\n  ".join(map(encode, value))))
         else:
             lines.append(b' "%s": %s' % (key.encode(), msgspec.json.format(encode(value), indent=0)))
     return b"{\n%s\n}\n" % b",\n".join(lines)
 
 
-def loads(data: bytes) -> Certificate:
+def decoded(data: bytes, kind: type[S], what: str) -> S:
     """Read with `json`: msgspec would let a repeated key pass, and a person might believe the one that it ignores."""
-    within(len(data), MAX_BYTES, "the number of bytes in a certificate")
+    within(len(data), MAX_BYTES, "the number of bytes in a file")
     try:
-        return msgspec.convert(json.loads(data, object_pairs_hook=_without_repeats), Certificate)
+        return msgspec.convert(json.loads(data, object_pairs_hook=_without_repeats), kind)
     except (ValueError, RecursionError) as error:
-        raise Rejected(f"not a certificate of format 1: {error}") from None
+        raise Rejected(f"not {what}: {error}") from None
 
 
 class _Head(msgspec.Struct):

@@ -1,71 +1,88 @@
 """From a certificate's evidence to its verdict. Checking and verifying both end here, and nothing here searches."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from msgspec import structs
 
-from proofcheck.claims.result import USABLE, Result, StepResult, evidence_in
 from proofcheck.kernel.assumptions import granting
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import ZERO, Statement, Term, relation, subterms
 from proofcheck.kernel.points import Judgement, judge
-from proofcheck.kernel.replay import replay
+from proofcheck.kernel.replay import Replayed, replay
 
-from . import Certificate, WrittenStep, digest
+from .conclusion import USABLE, Conclusion, StepResult, evidence_in, spelled_clauses
 from .encoding import decode_point, decode_statement, decode_term
+from .schema import Certificate, WrittenStep, digest
+from .steps import Shown
 
-Lemmas = Mapping[str, Result]
+Lemmas = Mapping[str, Conclusion]
 
-# Only proofs and assumptions may hold these: no point can show that a condition on all the reals is met.
-_INTERNAL = ("reals", "implies", "member", "finite", "extended_link")
-_DECLARED = ("expect", "file", "line", "uses", "reason", "note", "source", "correction", "falsification")
-_RECOMPUTED = ("statement", "verdict", "result", "witness", "assumptions", "steps")
+_RECOMPUTED = ("statement", "verdict", "result", "witness", "assumptions", "steps", "digest")
 
 
-def confirm(certificate: Certificate, lemmas: Lemmas) -> Result:
+def confirm(certificate: Certificate, lemmas: Lemmas) -> Conclusion:
     """Replay a certificate, and reject it if it says anything other than what its evidence shows."""
-    result = conclude(certificate, lemmas)
+    conclusion = conclude(certificate, lemmas)
     for key in _RECOMPUTED:
-        said, found = getattr(certificate, key), getattr(result.certificate, key)
+        said, found = getattr(certificate, key), getattr(conclusion.certificate, key)
         if said != found:
-            detail = "" if key == "steps" else f": it says {said}, but the evidence gives {found}"
+            detail = "" if key == "steps" else f": it says {said!r}, but the evidence gives {found!r}"
             raise Rejected(f"its `{key}` is wrong{detail}")
-    return result
+    if certificate.format > 1 and conclusion.verdict in USABLE:
+        for step in conclusion.steps:
+            require(step.proved, f"its written step {step.label!r} is no part of its proof")
+    return conclusion
 
 
-def conclude(certificate: Certificate, lemmas: Lemmas) -> Result:
-    """Replay the evidence. The result's certificate has every recomputed field filled in."""
-    for name, expected in certificate.uses.items():
-        require(name in lemmas, f"its lemma {name} is missing")
-        require(digest(lemmas[name].text) == expected, f"its lemma {name} has changed since it was used")
-    used = {name: lemmas[name] for name in certificate.uses}
-    found = (_of_assumption if certificate.expect == "assumed" else _of_claim)(certificate, used)
-    steps = tuple(map(_of_step, certificate.steps))
-    require(found.verdict not in USABLE or not any(step.failed for step in steps), "one of its steps failed")
-    result = replace(
+def conclude(certificate: Certificate, lemmas: Lemmas) -> Conclusion:
+    """Replay the evidence. The conclusion's certificate has every recomputed field filled in."""
+    used = _lemmas_of(certificate, lemmas)
+    found = _of_assumption(certificate) if certificate.expect == "assumed" else _of_claim(certificate, used)
+    require(found.verdict not in USABLE or not any(step.failed for step in found.steps), "one of its steps failed")
+    uses = {name: lemma.digest for name, lemma in sorted(used.items())}
+    found = replace(
         found,
+        expect=certificate.expect,
         witness=spelled(decode_point(certificate.point)) if found.verdict in ("refuted", "undefined") else None,
-        steps=steps,
-        open_goal=_spelled_goal([decode_term(node) for node in certificate.open_goal]),
-        **{key: getattr(certificate, key) for key in _DECLARED},
+        uses=uses,
+        digest=digest(json.dumps([found.text, found.verdict, uses], separators=(",", ":"))),
     )
-    complete = structs.replace(
-        certificate,
-        statement=result.text,
-        **{key: getattr(result, key) for key in ("verdict", "result", "witness", "assumptions")},
-        steps=[
-            structs.replace(written, statement=show(step.statement), witness=step.witness)
-            for written, step in zip(certificate.steps, steps)
-        ],
-    )
-    return replace(result, certificate=complete)
+    return replace(found, certificate=_completed(certificate, found))
 
 
-def _of_claim(certificate: Certificate, used: Lemmas) -> Result:
+def _lemmas_of(certificate: Certificate, lemmas: Lemmas) -> Lemmas:
+    """The very lemmas that it was made with. Format 1 pins only their statements, and not what lies beneath those."""
+    for name, pinned in certificate.uses.items():
+        require(name in lemmas and lemmas[name].name == name, f"its lemma {name} is missing")
+        found = digest(lemmas[name].text) if certificate.format == 1 else lemmas[name].digest
+        require(found == pinned, f"its lemma {name}, or something beneath that, has changed since it was used")
+    return {name: lemmas[name] for name in certificate.uses}
+
+
+def _completed(certificate: Certificate, found: Conclusion) -> Certificate:
+    tied = certificate.format > 1  # format 1 has no digest, and does not say which steps are proved
+    steps = [
+        structs.replace(
+            written,
+            statement=show(step.statement),
+            witness=step.witness,
+            proved=tied and step.proved,
+            supposing=list(map(show, step.supposing)) if tied else [],
+        )
+        for written, step in zip(certificate.steps, found.steps)
+    ]
+    verdict = {key: getattr(found, key) for key in ("verdict", "result", "witness", "assumptions")}
+    return structs.replace(
+        certificate, statement=found.text, digest=found.digest if tied else "", steps=steps, **verdict
+    )
+
+
+def _of_claim(certificate: Certificate, used: Lemmas) -> Conclusion:
     statement, evidence = decode_statement(certificate.tree), evidence_in(certificate)
     require(is_plain(statement), "its statement is not in the language of claims")
     clauses: dict[str, tuple[Term, ...]] = {}
@@ -75,33 +92,36 @@ def _of_claim(certificate: Certificate, used: Lemmas) -> Result:
             require(clauses.setdefault(assumption, its_clauses) == its_clauses, f"{assumption} names two assumptions")
     require(certificate.name not in clauses, "it has the name of one of its assumptions")
     finding = replay(granting(statement, clauses), evidence, usable_statements(used))
-    return Result(
+    # Only a proof of the claim itself vouches for steps: any other starts from more than the claim's conditions.
+    shown = Shown(finding.replayed if finding.verdict == "proved" and certificate.steps else Replayed())
+    return Conclusion(
         name=certificate.name,
         verdict="conditional" if clauses and finding.verdict == "proved" else finding.verdict,
         text=show(statement),
         statement=statement,
         clauses=clauses,
         wherever_defined=finding.verdict == "undefined" and finding.wherever_defined,
+        steps=tuple(_of_step(step, shown) for step in certificate.steps),
         **_failure(finding.judgement),
     )
 
 
 def is_plain(statement: Statement) -> bool:
-    """Whether an author could have typed it."""
-    return not any(term.op in _INTERNAL for term in subterms(statement.claim, *statement.conditions))
+    """Whether an author could have typed it. No point can show that a condition on all the reals is met."""
+    return all(term.operator.in_claims for term in subterms(statement.claim, *statement.conditions))
 
 
-def _of_assumption(certificate: Certificate, used: Lemmas) -> Result:
+def _of_assumption(certificate: Certificate) -> Conclusion:
     clauses, point = tuple(map(decode_term, certificate.tree)), decode_point(certificate.point)
     require(bool(clauses) and all(clause.sort == "c" for clause in clauses), "an assumption is a list of conditions")
-    require(not (used or certificate.proof or certificate.steps), "an assumption has no proof")
+    require(not (certificate.uses or certificate.proof or certificate.steps), "an assumption has no proof")
     require(bool(certificate.reason), "an assumption needs a reason")
     broken = None if point is None else judge_clauses(clauses, point).link
     require(point is None or broken is not None, "its witness does not falsify it")
-    return Result(
+    return Conclusion(
         name=certificate.name,
         verdict="assumed" if broken is None else "refuted",
-        text=", ".join(map(show, clauses)),
+        text=spelled_clauses(clauses),
         clauses={certificate.name: clauses},
         link="" if broken is None else show(broken),
     )
@@ -112,24 +132,25 @@ def judge_clauses(clauses: tuple[Term, ...], point: Point) -> Judgement:
     return judge(Statement(relation(ZERO, "<=", ZERO), clauses), point)
 
 
-def _of_step(step: WrittenStep) -> StepResult:
+def _of_step(step: WrittenStep, shown: Shown) -> StepResult:
     statement, point = decode_statement(step.tree), decode_point(step.point)
     failure = {} if point is None else _failure(judge(statement, point))
-    require(point is None or bool(failure) and step.failed, f"the witness against {step.label} is wrong")
+    require(point is None or bool(failure) and step.failed, f"the witness against {step.label!r} is wrong")
+    supposing = shown.suppositions(statement) if shown.under else None
     return StepResult(
         step.label,
         statement,
-        step.failed,
-        spelled(point),
-        failure.get("sides"),
-        failure.get("subterm", ""),
-        step.sympy,
-        step.falsification,
+        failed=step.failed,
+        proved=supposing is not None,
+        supposing=supposing or (),
+        witness=spelled(point),
+        sides=failure.get("sides"),
+        subterm=failure.get("subterm", ""),
     )
 
 
 def _failure(judgement: Judgement | None) -> dict[str, Any]:
-    """The fields of a result that say what went wrong at a point; none if nothing did."""
+    """The fields of a conclusion that say what went wrong at a point; none if nothing did."""
     if judgement and judgement.outcome == "violated" and judgement.link:
         return {"link": show(judgement.link), "sides": judgement.sides}
     if judgement and judgement.outcome == "undefined" and judgement.subterm:
@@ -144,7 +165,3 @@ def usable_statements(lemmas: Lemmas) -> dict[str, Statement]:
 
 def spelled(point: Point | None) -> dict[str, str] | None:
     return None if point is None else {key: show(value) for key, value in point.items()}
-
-
-def _spelled_goal(terms: list[Term]) -> str:
-    return " for ".join(filter(None, (", ".join(map(show, part)) for part in (terms[:1], terms[1:]))))

@@ -2,68 +2,48 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from proofcheck.kernel.assumptions import closure, granting
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import Statement, Term
-from proofcheck.syntax import Let, names_in, read_conditions, read_let, read_statement, read_term
+from proofcheck.syntax import Let, Reading, names_in, read_claim, read_conditions, read_let, read_term
+
+from .origin import Enrolled, Origin, caller, enrol
 
 EXPECTED = ("proved", "conditional", "refuted", "undefined", "vacuous")
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,99}")
+_FIXED_MISSING = (
+    'an Assumption must say which variables have one value throughout, as in fixed="N T". '
+    'It is assumed for all values of the others; if that is meant of every variable, write fixed=""'
+)
 
 T = TypeVar("T")
 Value = Any  # text, a Term, an int, a Fraction, an fmpq or a SymPy expression; never a float
 Values = Mapping[str, Value]
 
 
-class Origin(NamedTuple):
-    """Where a claim was written."""
-
-    module: str
-    file: str
-    line: int
-
-
-def _caller() -> Origin:
-    frame = inspect.currentframe()
-    while frame and frame.f_back and frame.f_globals.get("__name__") in (__name__, "dataclasses"):
-        frame = frame.f_back
-    if frame is None:
-        return Origin("", "", 0)
-    return Origin(frame.f_globals.get("__name__", ""), frame.f_code.co_filename, frame.f_lineno)
-
-
-def _enrol(lemma: Lemma) -> None:
-    """List it in the module whose top level is making it, so that none is missed for want of a variable."""
-    frame = inspect.currentframe()
-    while frame and frame.f_code.co_name != "<module>":
-        frame = frame.f_back
-    if frame and frame.f_globals.get("__name__") != "__main__" and lemma.origin.module.split(".")[0] != "proofcheck":
-        frame.f_globals.setdefault("__claims__", []).append(lemma)
-
-
 class _Several(Generic[T]):
     """A field that is read as a tuple. It takes a list, or one item on its own."""
 
-    def __init__(self, what: str, kinds: Callable[[], type | tuple[type, ...]], required: bool = False) -> None:
-        self.what, self.kinds, self.required = what, kinds, required
+    def __init__(self, what: str, kinds: Callable[[], type | tuple[type, ...]], if_missing: str = "") -> None:
+        self.what, self.kinds, self.if_missing = what, kinds, if_missing
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
     def __get__(self, instance: object, owner: type) -> tuple[T, ...]:
-        if instance is None and self.required:  # this is how a dataclass asks for the default
-            raise AttributeError(self.name)
-        items: tuple[T, ...] = () if instance is None else vars(instance)[self.name]
+        default: Any = self if self.if_missing else ()  # a dataclass asks the class itself for the default
+        items: tuple[T, ...] = default if instance is None else vars(instance)[self.name]
         return items
 
     def __set__(self, instance: object, given: T | Sequence[T]) -> None:
+        if isinstance(given, _Several):
+            raise TypeError(self.if_missing)
         items = tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
         for item in items:
             if not isinstance(item, self.kinds()):
@@ -127,7 +107,7 @@ class Instance:
 
 @dataclass(frozen=True, eq=False)
 class _Written:
-    origin: Origin = field(default_factory=_caller, repr=False, kw_only=True)
+    origin: Origin = field(default_factory=caller, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,20 +167,20 @@ class Induction(_Written):
 Part = Step | Have | Cases | Induction
 
 
-def cited_in(parts: Iterable[Part]) -> Iterator[Citation]:
+def parts_in(parts: Iterable[Part]) -> Iterator[Part]:
+    """Each part, and then those inside it."""
     for part in parts:
-        if isinstance(part, Step | Have):
-            yield from part.using
+        yield part
         if isinstance(part, Have):
-            yield from cited_in(part.derivation)
+            yield from parts_in(part.derivation)
         elif isinstance(part, Cases):
-            yield from cited_in(inner for case in part.branches for inner in case.derivation)
+            yield from parts_in(inner for case in part.branches for inner in case.derivation)
         elif isinstance(part, Induction):
-            yield from cited_in((*part.base, *part.step))
+            yield from parts_in((*part.base, *part.step))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Lemma:
+class Lemma(Enrolled):
     """What claims and assumptions share."""
 
     name: str
@@ -210,12 +190,13 @@ class Lemma:
     )  # definitions: "c = sqrt(N)", "f(x) = x^2", "L[t, j] = ..."
     note: str = ""
     step: str = ""  # its place in the paper
-    origin: Origin = field(default_factory=_caller)
+    origin: Origin = field(default_factory=caller)
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not _NAME.fullmatch(self.name):
             raise ValueError(f"{self.name!r} cannot name a claim: use up to 100 letters, digits and - _ . +")
-        _enrol(self)
+        if not self.origin.module.startswith("proofcheck."):
+            enrol(self)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.name!r})"
@@ -225,6 +206,10 @@ class Lemma:
         from proofcheck.syntax.notebook import typeset
 
         return typeset(self.name, self.clauses if isinstance(self, Assumption) else cast(Claim, self).statement)
+
+    def each(self, *ranges: str) -> Instance:
+        """At its own symbols, for every value of some indices: `.each("i in 1..N")`."""
+        return Instance(cast("Claim | Assumption", self), {}, ranges)
 
     @cached_property
     def lets(self) -> tuple[Let, ...]:
@@ -238,12 +223,10 @@ class Lemma:
 class Assumption(Lemma):
     """A modelling fact or a cited result. Variables that are not `fixed` range over all values that meet `given`."""
 
-    text: _Several[str] = _Several("clauses as text", lambda: str, required=True)  # the clauses, written as conditions
+    text: _Several[str] = _Several("clauses as text", lambda: str, "an Assumption needs its clauses")
     _: KW_ONLY
     reason: str
-    fixed: _Several[str] = _Several(
-        "names", lambda: str, required=True
-    )  # variables; families and spaces are always fixed
+    fixed: _Several[str] = _Several("names", lambda: str, _FIXED_MISSING)  # families and spaces are always fixed
     given: str = ""
     instances: Callable[[], Iterable[Values]] | None = None  # real instances, on which it is checked exactly
     cited: bool = False
@@ -259,6 +242,11 @@ class Assumption(Lemma):
         """Closed conditions, in which only the fixed symbols are free."""
         written = [clause for text in self.text for clause in read_conditions(text, self.fixed, self.lets)]
         return closure(written, read_conditions(self.given, names_in(*written), self.lets), self.fixed)
+
+    @cached_property
+    def opaque(self) -> dict[str, str]:
+        """The terms outside the language that were read as variables, as they were typed."""
+        return read_claim(f"0 <= 0 for {', '.join(self.text)}", self.fixed, self.lets).opaque
 
     def at(self, **values: Value) -> Instance:
         """The clauses at given values of the variables that are not fixed."""
@@ -283,7 +271,7 @@ class Claim(Lemma):
         super().__post_init__()
         if self.expect is not None and self.expect not in EXPECTED:
             raise ValueError(f"{self.name}: expect is one of {', '.join(EXPECTED)}, not {self.expect!r}")
-        if not isinstance(self.text, str | Statement) and not hasattr(self.text, "free_symbols"):
+        if not isinstance(self.text, str | Statement | Reading) and not hasattr(self.text, "free_symbols"):
             raise TypeError(f"{self.name}: a statement is text or a SymPy relation, not {self.text!r}")
 
     def at(self, families: Values | None = None, /, **values: Value) -> Instance:
@@ -294,19 +282,31 @@ class Claim(Lemma):
         return Instance(self, {**(families or {}), **values})
 
     @cached_property
-    def statement(self) -> Statement:
-        if isinstance(self.text, Statement):
+    def reading(self) -> Reading:
+        if isinstance(self.text, Reading):
             return self.text
+        if isinstance(self.text, Statement):
+            return Reading(self.text, {})
         if isinstance(self.text, str):
-            return read_statement(self.text, (), self.lets)
+            return read_claim(self.text, (), self.lets)
         from proofcheck.syntax.symbolic import statement_from_sympy
 
-        return statement_from_sympy(self.text)
+        return Reading(statement_from_sympy(self.text), {})
+
+    @property
+    def statement(self) -> Statement:
+        return self.reading.statement
+
+    @cached_property
+    def opaque(self) -> dict[str, str]:
+        """The terms outside the language that were read as variables, here or in an assumption, as they were typed."""
+        return {name: text for of in self.assumptions for name, text in of.opaque.items()} | self.reading.opaque
 
     @cached_property
     def uses(self) -> tuple[Claim | Assumption, ...]:
         """The claims and assumptions that it cites itself, in order."""
-        cited = (*self.using, *cited_in(self.derivation))
+        steps = (part for part in parts_in(self.derivation) if isinstance(part, Step | Have))
+        cited = (*self.using, *(citation for step in steps for citation in step.using))
         return tuple(dict.fromkeys(item.lemma if isinstance(item, Instance) else item for item in cited))
 
     @cached_property

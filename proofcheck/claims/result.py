@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NoReturn
 
-from proofcheck.certificate import Certificate
-from proofcheck.certificate.encoding import decode_point, decode_proof
-from proofcheck.kernel.assumptions import granting
-from proofcheck.kernel.evidence import Evidence
+from proofcheck.certificate.conclusion import Conclusion, StepResult
+from proofcheck.certificate.encoding import decode_term
+from proofcheck.certificate.schema import WrittenStep
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import Statement, Term
 
 VERDICTS: tuple[str, ...] = ("proved", "conditional", "assumed", "refuted", "undefined", "vacuous", "unproved")
 VERDICTS += ("skipped", "error", "rejected", "fault")  # two kinds of row in a file, a bad certificate, and a bug here
-USABLE = ("proved", "conditional", "assumed")
 
 PASSED, FAILED, BAD_INPUT, UNDECIDED, FAULT = range(5)
 
@@ -25,39 +22,12 @@ class InputError(ValueError):
     """What was asked for cannot be run at all."""
 
 
-@dataclass(frozen=True)
-class StepResult:
-    """A part of a written derivation. A wrong one has a witness of its own."""
-
-    label: str
-    statement: Statement
-    failed: bool = False
-    witness: dict[str, str] | None = None
-    sides: tuple[str, ...] | None = None
-    subterm: str = ""
-    sympy: str | None = None  # for an identity: "confirmed" or "undecided"
-    falsification: dict[str, Any] | None = None
-
-
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
-class Result:
-    """A verdict, and what a reader needs to understand it. It is neither true nor false: compare `.verdict`."""
+class Result(Conclusion):
+    """What the replay has shown, and the remarks that go with it. It is neither true nor false: compare `.verdict`."""
 
-    name: str
-    verdict: str
-    text: str = ""  # the statement as read; for a row that could not be read, as typed
-    statement: Statement | None = None  # None for an assumption, whose clauses are in `clauses`
-    expect: str = "proved"
     file: str = ""
     line: int | None = None
-    witness: dict[str, str] | None = None
-    link: str = ""  # the link that fails at the witness
-    sides: tuple[str, ...] | None = None  # its two sides there
-    subterm: str = ""  # what is undefined there
-    wherever_defined: bool = False
-    clauses: Mapping[str, tuple[Term, ...]] = field(default_factory=dict)  # of each assumption beneath it, or itself
-    uses: Mapping[str, str] = field(default_factory=dict)
-    steps: tuple[StepResult, ...] = ()
     open_goal: str = ""
     smallest_slack: float | None = None  # the least gap seen between two sides, relative to their size
     reason: str = ""  # why it is unproved, skipped, unreadable, rejected or assumed
@@ -65,9 +35,28 @@ class Result:
     source: str = ""  # its place in the paper
     correction: str = ""  # the name of an erratum's twin
     falsification: Mapping[str, Any] = field(default_factory=dict)
-    certificate: Certificate | None = None
+    waived: bool = False  # it is skipped because a directive says so
+    kept: bool = False  # it comes from an earlier run's evidence, with no new search
+    quoted: bool = False  # the remarks come from a file that anyone may have written
     borrowed: tuple[Result, ...] = ()  # the built-in lemmas that the search drew on, and theirs
     links: tuple[Result, ...] = ()  # from `check`, for a chain
+
+    @classmethod
+    def of(cls, conclusion: Conclusion) -> Result:
+        """With its certificate's remarks, but only those that its verdict has a use for."""
+        written, remarks = conclusion.certificate, {}
+        if written is not None:
+            remarks = {key: getattr(written, key) for key in ("file", "line", "note", "source", "falsification")}
+            if conclusion.verdict == "unproved" or conclusion.expect == "assumed":
+                goal = [show(decode_term(node)) for node in written.open_goal]
+                remarks["open_goal"] = " for ".join(filter(None, (", ".join(goal[:1]), ", ".join(goal[1:]))))
+                remarks["reason"] = written.reason
+            remarks["correction"] = written.correction
+        return cls(**vars(conclusion), **remarks)
+
+    def as_lemma(self) -> Result:
+        """Without the bulk that those who use it need not be sent."""
+        return replace(self, certificate=None, steps=(), borrowed=(), falsification={})
 
     def __bool__(self) -> NoReturn:
         raise TypeError('a Result is neither true nor false: compare its .verdict with "proved"')
@@ -86,27 +75,13 @@ class Result:
         return typeset(self.verdict, self.statement or self.clauses.get(self.name, ()), *remarks)
 
     @property
-    def result(self) -> str | None:
-        """Whether the verdict is the expected one; a skipped row neither passes nor fails."""
-        return None if self.verdict == "skipped" else "pass" if self.verdict == self.expect else "fail"
-
-    @property
-    def assumptions(self) -> list[str]:
-        return sorted(self.clauses.keys() - {self.name})
-
-    @property
-    def granted(self) -> Statement | None:
-        """The statement with its assumptions as conditions, which is what the kernel replays."""
-        return self.statement and granting(self.statement, self.clauses)
-
-    @property
-    def evidence(self) -> Evidence:
-        return evidence_in(self.certificate) if self.certificate else Evidence()
-
-    @property
     def failed_step(self) -> StepResult | None:
         """The first step with a counterexample, or else the one at which the proof stopped."""
         return min((step for step in self.steps if step.failed), key=lambda step: step.witness is None, default=None)
+
+    def as_written(self, step: StepResult) -> WrittenStep | None:
+        """The certificate's own record of a step, which has its line and the attack on it."""
+        return self.certificate.steps[self.steps.index(step)] if self.certificate else None
 
     def as_json(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -122,19 +97,18 @@ class Result:
                 "statement": show(step.statement),
                 "witness": step.witness,
                 "sides": step.sides,
+                "line": written.line if (written := self.as_written(step)) else None,
             }
         if self.uses:
-            extra["uses"] = sorted(self.uses)
+            extra |= {"uses": sorted(self.uses), "digest": self.digest}
+        if self.assumptions:
+            extra["assumed"] = self.assumed
         if self.links:
             extra["links"] = [{"statement": x.text, "verdict": x.verdict, "witness": x.witness} for x in self.links]
         return row | extra
 
 
-def evidence_in(certificate: Certificate) -> Evidence:
-    return Evidence(decode_proof(certificate.terms, certificate.proof), decode_point(certificate.point))
-
-
-def exit_status(results: Iterable[Result]) -> int:
+def exit_status(results: Sequence[Result]) -> int:
     """The worst that happened: a fault, then unreadable input, then a failure, then no decision."""
     checked = [result for result in results if result.verdict != "skipped"]
     failing = {result.verdict for result in checked if result.result == "fail"}
@@ -144,7 +118,8 @@ def exit_status(results: Iterable[Result]) -> int:
         return BAD_INPUT
     if failing - {"unproved"}:
         return FAILED
-    return UNDECIDED if failing or not checked else PASSED
+    overlooked = any(result.verdict == "skipped" and not result.waived for result in results)
+    return UNDECIDED if failing or overlooked or not checked else PASSED
 
 
 def location(error: BaseException) -> str:

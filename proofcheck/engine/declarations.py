@@ -5,30 +5,28 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from proofcheck.certificate import Certificate, digest
 from proofcheck.certificate.encoding import encode_statement, encode_term
-from proofcheck.claims.claim import Assumption, Claim
+from proofcheck.certificate.schema import Certificate, digest
+from proofcheck.claims.claim import Assumption
 from proofcheck.claims.result import Result
 from proofcheck.kernel.errors import Rejected, TooLarge
+
+from .items import Item, RowClaim, is_built_in
+
+Lemmas = Mapping[str, Result]
 
 
 class AuthorError(Exception):
     """The author's own code or values are at fault."""
 
 
-def declare(claim: Claim | Assumption, lemmas: Mapping[str, Result], **evidence: Any) -> Certificate:
+def declare(claim: Item, lemmas: Lemmas, **evidence: Any) -> Certificate:
     """A certificate without a verdict, for `verdicts.conclude` to complete."""
-    fields: dict[str, Any] = {
-        "statement": "",
-        "verdict": "unproved",
-        "result": "fail",
-        "witness": None,
-        "assumptions": [],
-    }
-    fields |= dict(falsification={}, proof=[], **_described(claim))
+    fields: dict[str, Any] = {"statement": "", "verdict": "unproved", "result": "fail", "witness": None}
+    fields |= dict(assumptions=[], falsification={}, proof=[], **_described(claim))
     if isinstance(claim, Assumption):
         tree = [encode_term(clause) for clause in claim.clauses]
-        fields |= {"tree": tree, "reason": claim.reason, "cited": claim.cited, "fixed": list(claim.fixed)}
+        fields |= {"tree": tree, "reason": as_text(claim.reason), "cited": claim.cited, "fixed": list(claim.fixed)}
     else:
         written = (claim.let, claim.derivation, claim.using, None if callable(claim.witness) else claim.witness)
         fields |= {
@@ -36,31 +34,45 @@ def declare(claim: Claim | Assumption, lemmas: Mapping[str, Result], **evidence:
             "correction": claim.corrected_by.name if claim.corrected_by else "",
             "derivation_digest": digest(repr(written))[:16] if any(written[1:]) else "",
         }
-    uses = {name: digest(lemma.text) for name, lemma in sorted(lemmas.items()) if lemma.statement or lemma.clauses}
-    return Certificate(format=1, uses=uses, **fields | evidence)
+    uses = {name: lemma.digest for name, lemma in sorted(lemmas.items()) if lemma.digest}
+    return Certificate(format=2, uses=uses, **fields | evidence)
 
 
-def _described(claim: Claim | Assumption) -> dict[str, Any]:
+def fingerprint(certificate: Certificate) -> tuple[str, ...]:
+    """Equal for two certificates of the same claim, wherever it stands and whatever it is called."""
+    return repr(certificate.tree), certificate.expect, certificate.derivation_digest
+
+
+def as_text(words: str) -> str:
+    """Python holds the bytes of a file name that is not UTF-8 as characters that cannot be written."""
+    return words.encode(errors="backslashreplace").decode()
+
+
+def _described(claim: Item) -> dict[str, Any]:
     expect = "assumed" if isinstance(claim, Assumption) else claim.expected
-    fields: dict[str, Any] = {"name": claim.name, "expect": expect, "note": claim.note, "source": claim.step}
+    words = {"name": claim.name, "expect": expect, "note": claim.note, "source": claim.step}
     module, file, line = claim.origin
     if not is_built_in(claim):
-        fields |= {"file": os.path.basename(file) if module else file, "line": line}  # a row's file is relative already
-    return fields
+        words["file"] = os.path.basename(file) if module else file  # a row's file is relative already
+    return {key: as_text(value) for key, value in words.items()} | {"line": None if is_built_in(claim) else line}
 
 
-def lemmas_of(claim: Claim | Assumption) -> tuple[Claim | Assumption, ...]:
-    return claim.uses if isinstance(claim, Claim) else ()
-
-
-def is_built_in(claim: Claim | Assumption) -> bool:
-    return claim.origin.module.startswith("proofcheck.")
-
-
-def failure(claim: Claim | Assumption, verdict: str, reason: str) -> Result:
+def failure(claim: Item, verdict: str, reason: str) -> Result:
     """A result with no certificate."""
     typed = claim.text if isinstance(claim.text, str) else ""
-    return Result(verdict=verdict, reason=reason, text=typed, **_described(claim))
+    waived = isinstance(claim, RowClaim) and claim.row.waived
+    return Result(verdict=verdict, reason=as_text(reason), text=as_text(typed), waived=waived, **_described(claim))
+
+
+def uncheckable(claim: Item) -> Result | None:
+    """The result of a claim that gives the search nothing to work on."""
+    if isinstance(claim, RowClaim) and claim.row.statement is None:
+        return failure(claim, "error" if claim.row.error else "skipped", claim.row.error or claim.row.skipped)
+    try:
+        _ = claim.clauses if isinstance(claim, Assumption) else claim.granted
+    except (ValueError, TypeError, Rejected) as error:
+        return failure(claim, "error", str(error))
+    return None
 
 
 @contextmanager
@@ -71,12 +83,3 @@ def authors_code(what: str) -> Iterator[None]:
         raise
     except Exception as error:
         raise AuthorError(f"{what}: {type(error).__name__}: {error}") from error
-
-
-def misreading(claim: Claim | Assumption) -> str:
-    """Why a claim's statement, or an assumption beneath it, cannot be read; empty if it can."""
-    try:
-        _ = claim.clauses if isinstance(claim, Assumption) else claim.granted
-    except (ValueError, TypeError, Rejected) as error:
-        return str(error)
-    return ""

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from proofcheck import falsify
-from proofcheck.certificate import WrittenStep
-from proofcheck.certificate.encoding import encode_point, encode_proof, encode_statement, encode_term
-from proofcheck.certificate.verdicts import Lemmas, conclude, is_plain, judge_clauses, spelled, usable_statements
+from proofcheck.certificate.conclusion import USABLE
+from proofcheck.certificate.encoding import encode_point, encode_proof, encode_term
+from proofcheck.certificate.schema import Certificate, WrittenStep
+from proofcheck.certificate.verdicts import conclude, is_plain, judge_clauses, spelled, usable_statements
 from proofcheck.claims.claim import Assumption, Claim, exact_point
-from proofcheck.claims.result import USABLE, Result, location
-from proofcheck.kernel.assumptions import granting
+from proofcheck.claims.result import Result, location
 from proofcheck.kernel.errors import TooLarge
 from proofcheck.kernel.evidence import Evidence, Point, Proof
 from proofcheck.kernel.goals import Goal
@@ -23,10 +24,13 @@ from proofcheck.kernel.language.terms import Statement, links, relation, variabl
 from proofcheck.kernel.points import judge
 from proofcheck.kernel.replay import replay
 from proofcheck.prove.search import prove
-from proofcheck.syntax import ReadError
+from proofcheck.syntax import ReadError, Reading
 
-from .declarations import AuthorError, authors_code, declare, failure, lemmas_of
+from .declarations import AuthorError, Lemmas, authors_code, declare, failure
+from .items import lemmas_of
+from .renewal import attempt_on
 from .settings import Settings
+from .steps import Fault, StepExaminer
 
 QUICK_STEPS = 40  # of the prover, before the falsifier has its turn; a count, so that results repeat
 SIDE_STEPS = 250  # for a proof that is not the main one, whose absence must not depend on the clock
@@ -45,10 +49,6 @@ _AT_POINT = {
     "outside": "the conditions are not met",
     "unclear": "a value is missing, or the statement cannot be decided",
 }
-
-
-class Fault(Exception):
-    """Two parts of proofcheck contradict each other."""
 
 
 def examine(claim: Claim | Assumption, lemmas: Lemmas, settings: Settings) -> Result:
@@ -71,7 +71,11 @@ def unproved(claim: Claim | Assumption, lemmas: Lemmas, reason: str) -> Result:
     """The result of a claim for which no evidence was gathered."""
     if isinstance(claim, Assumption):
         return failure(claim, "unproved", reason)
-    return conclude(declare(claim, lemmas, reason=reason), lemmas)
+    return _concluded(declare(claim, lemmas, reason=reason), lemmas)
+
+
+def _concluded(certificate: Certificate, lemmas: Lemmas) -> Result:
+    return Result.of(conclude(certificate, lemmas))
 
 
 def _instances(assumption: Assumption) -> list[Point]:
@@ -90,7 +94,7 @@ def _examine_assumption(assumption: Assumption, settings: Settings) -> Result:
             witness = point
             break
     record = {"seed": settings.seed, "instances": checked}
-    return conclude(declare(assumption, {}, point=encode_point(witness), falsification=record), {})
+    return _concluded(declare(assumption, {}, point=encode_point(witness), falsification=record), {})
 
 
 class _Examination:
@@ -111,6 +115,7 @@ class _Examination:
         self.smallest_slack: float | None = None
         self.given: Point | None = None  # the author's witness
         self.reason = ""  # why no proof will be accepted
+        self.out_of_time = False  # the clock stopped a search for a proof
 
     def result(self) -> Result:
         self.look()
@@ -130,6 +135,12 @@ class _Examination:
     def share(self, fraction: float) -> float:
         """That much of the time that is left."""
         return max(0.0, self.deadline - time.monotonic()) * fraction
+
+    @contextmanager
+    def clocked(self, seconds: float) -> Iterator[None]:
+        end = time.monotonic() + seconds
+        yield
+        self.out_of_time |= time.monotonic() >= end
 
     def note(self, point: Point | None) -> None:
         if point is not None:
@@ -189,7 +200,8 @@ class _Examination:
     def prove(self, aim: str, seconds: float, steps: int | None = None, lemmas: Mapping[str, Statement] = {}) -> None:
         if self.settled or aim in self.proofs:
             return
-        attempt = prove(self.statement, lemmas, seconds=seconds, aim=aim, steps=steps)
+        with self.clocked(seconds):
+            attempt = prove(self.statement, lemmas, seconds=seconds, aim=aim, steps=steps)
         if attempt.proof is not None:
             self.proofs[aim] = attempt.proof
         elif aim != "vacuous":
@@ -216,7 +228,7 @@ class _Examination:
         return self.borrowed[-1]
 
     def attack(self, fraction: float, effort: int = 1) -> None:
-        if not self.attackable or "violated" in self.points and not self.settings.thorough:
+        if not self.attackable or "violated" in self.points:
             return
         first = effort == 1  # the clock may cut the last one short, so that is recorded only if it hits
         seed, thorough, suspects = self.settings.seed, first and self.settings.thorough, () if first else self.suspects
@@ -228,14 +240,21 @@ class _Examination:
     def follow_derivation(self) -> None:
         from proofcheck.prove.derivation import derive
 
-        derived = derive(self.claim, usable_statements(self.lemmas), self.share(0.6))
+        with self.clocked(seconds := self.share(0.6)):
+            derived = derive(self.claim, usable_statements(self.lemmas), seconds)
         self.open_goal = derived.open_goal
         if derived.proof is not None:
             self.proofs["statement"] = derived.proof
         if self.settings.thorough or not self.settled:
             self.attack(0.3)
-        self.steps = [self.examine_step(label, step, label == derived.failed_step) for label, step in derived.steps]
+        examiner = StepExaminer(self.claim, self.settings, self.share, proved=derived.proof is not None)
+        witness = self.given if self.given in (self.points.get("holds"), self.points.get("violated")) else None
+        self.steps = [
+            examiner.examine(label, step, label == derived.failed_step, witness) for label, step in derived.steps
+        ]
         if wrong := [step for step in self.steps if step.failed]:
+            for step in wrong:
+                step.line = derived.lines.get(step.label)
             self.reason = "; ".join(f"{s.label} is {'not proved' if s.point is None else 'wrong'}" for s in wrong)
             if derived.proof is not None:
                 raise Fault(f"the search proved {wrong[0].label}, yet it fails at {wrong[0].point}")
@@ -246,32 +265,10 @@ class _Examination:
         if self.aim == "wherever-defined":
             self.prove(self.aim, self.share(0.5), SIDE_STEPS)
 
-    def examine_step(self, label: str, statement: Statement, failed: bool) -> WrittenStep:
-        step = WrittenStep(label=label, statement="", tree=encode_statement(statement), failed=failed)
-        statement = granting(statement, {assumption.name: assumption.clauses for assumption in self.claim.assumptions})
-        if self.attackable and (failed or self.settings.thorough):
-            found = falsify.attack(statement, self.settings.seed, self.share(0.5), self.settings.thorough)
-            step.falsification, step.point = found.record, encode_point(found.point)
-            step.failed |= found.point is not None
-        if self.settings.thorough and not step.failed and set(statement.claim.label) == {"=="}:
-            step.sympy = self.second_opinion(label, statement)
-        return step
-
-    def second_opinion(self, label: str, statement: Statement) -> Any:
-        from proofcheck.symbolic.identities import rederive
-
-        opinion = rederive(statement)
-        if opinion != "contradicted":
-            return opinion
-        if (
-            "statement" in self.proofs
-            and self.attackable
-            and falsify.find_example(statement, self.settings.seed) is not None
-        ):
-            raise Fault(f"the search proved {label}, yet SymPy finds that its sides differ")
-        return "undecided"  # in an empty case, anything holds
-
     def evidence(self) -> Evidence:
+        if self.claim.opaque and self.points.keys() & {"violated", "undefined"}:
+            self.reason, self.open_goal = self.reason or _through_opaque(self.claim.opaque), None
+            return Evidence()
         if "violated" in self.points:
             return Evidence(point=self.points["violated"])
         if "undefined" in self.points:
@@ -294,29 +291,37 @@ class _Examination:
         return result
 
     def replayed(self, evidence: Evidence) -> Result:
-        undecided = evidence == Evidence()
         terms, proof = ([], []) if evidence.proof is None else encode_proof(evidence.proof)
-        goal = self.open_goal if undecided else None
-        certificate = declare(
-            self.claim,
-            self.lemmas,
-            reason=self.reason if undecided else "",
-            falsification=self.record,
-            point=encode_point(evidence.point),
-            open_goal=[encode_term(term) for term in (goal.conclusion, *goal.hypotheses)] if goal else [],
-            steps=self.steps,
-            terms=terms,
-            proof=proof,
-        )
-        slack = self.smallest_slack if goal and not self.reason else None
-        return replace(conclude(certificate, self.lemmas), smallest_slack=slack, borrowed=tuple(self.borrowed))
+        fields = {"falsification": self.record, "point": encode_point(evidence.point), "terms": terms, "proof": proof}
+        fields |= self.account() if evidence == Evidence() else {}
+        result = _concluded(declare(self.claim, self.lemmas, steps=self.steps, **fields), self.lemmas)
+        if result.verdict in USABLE and not all(step.proved for step in result.steps):
+            self.steps = [written for written, step in zip(self.steps, result.steps) if step.proved]
+            return self.replayed(evidence)  # without the steps of a case that is never reached
+        slack = self.smallest_slack if result.open_goal and not self.reason else None
+        return replace(result, smallest_slack=slack, borrowed=tuple(self.borrowed))
+
+    def account(self) -> dict[str, Any]:
+        """How far a search got that found no evidence."""
+        goal, reason = self.open_goal, self.reason
+        undecided = not reason or reason.endswith("is not proved")
+        if self.out_of_time and undecided:
+            reason = f"{reason or 'no proof and no counterexample were found'} before time ran out"
+        open_goal = [encode_term(term) for term in (goal.conclusion, *goal.hypotheses)] if goal else []
+        return {"reason": reason, "open_goal": open_goal, "attempt": attempt_on(self.claim, self.settings.seconds)}
 
 
-def examine_links(chain: Statement, settings: Settings) -> tuple[Result, ...]:
+def _through_opaque(opaque: Mapping[str, str]) -> str:
+    terms = ", ".join(list(opaque.values())[:5])
+    return f"it does not follow from what is stated about {terms}, whose meaning is outside the language"
+
+
+def examine_links(reading: Reading, settings: Settings) -> tuple[Result, ...]:
     """Each link as a statement of its own, sharing the time between them."""
+    chain = reading.statement
     parts, deadline, results = links(chain.claim), time.monotonic() + settings.seconds, []
     for place, link in enumerate(parts):
-        claim = Claim(f"link-{place + 1}", Statement(link, chain.conditions))
+        claim = Claim(f"link-{place + 1}", reading._replace(statement=Statement(link, chain.conditions)))
         seconds = (deadline - time.monotonic()) / (len(parts) - place)
         results.append(examine(claim, {}, replace(settings, seconds=seconds)))
     return tuple(results)

@@ -1,53 +1,39 @@
 """Tasks that need one another's results, run in that order on the workers."""
 
 import heapq
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import replace
 from graphlib import TopologicalSorter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from proofcheck.claims.result import Result
 
-from .workers import Stopped, outcome
-
 K = TypeVar("K", bound=Hashable)
+
+Task = Generator[Future[Any], None, Result]  # it yields each future that it must wait for
 
 
 def in_order(
-    needs: Mapping[K, Sequence[K]],
-    jobs: int,
-    start: Callable[[K, list[Result]], Future[Result] | Result],
-    stopped: Callable[[K, list[Result], str], Result],
+    needs: Mapping[K, Sequence[K]], jobs: int, task: Callable[[K, list[Result]], Task]
 ) -> Iterator[tuple[K, Result]]:
-    """Each key with its result, as it arrives. `start` and `stopped` get the results of the keys that it needs."""
+    """Each key with its result, as it arrives. `task` gets the results of the keys that it needs."""
     keys, graph = list(needs), TopologicalSorter(needs)
     places = {key: place for place, key in enumerate(keys)}
     graph.prepare()
     done: dict[K, Result] = {}
     ready: list[int] = []
-    running: dict[Future[Result], K] = {}
+    waiting: dict[Future[Any], tuple[K, Task]] = {}
     while graph.is_active():
         for key in graph.get_ready():
             heapq.heappush(ready, places[key])
-        if ready and len(running) < jobs:
+        if ready and len(waiting) < jobs:
             key = keys[heapq.heappop(ready)]
-            result = start(key, [done[needed] for needed in needs[key]])
-            if isinstance(result, Future):
-                running[result] = key
-                continue
+            running = task(key, [done[needed] for needed in needs[key]])
         else:
-            future = wait(running, return_when=FIRST_COMPLETED).done.pop()
-            key = running.pop(future)
-            try:
-                result = outcome(future)
-            except Stopped as error:
-                result = stopped(key, [done[needed] for needed in needs[key]], str(error))
-        done[key] = as_lemma(result)
-        graph.done(key)
-        yield key, result
-
-
-def as_lemma(result: Result) -> Result:
-    """Without the bulk that those who use it need not be sent."""
-    return replace(result, certificate=None, steps=(), borrowed=(), falsification={})
+            key, running = waiting.pop(wait(waiting, return_when=FIRST_COMPLETED).done.pop())
+        try:
+            waiting[next(running)] = key, running
+        except StopIteration as end:
+            done[key] = end.value.as_lemma()
+            graph.done(key)
+            yield key, end.value

@@ -2,87 +2,139 @@
 
 import errno
 import os
-from collections.abc import Iterable
-from concurrent.futures import Future
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from proofcheck.certificate import lemmas_named, loads
-from proofcheck.certificate.folder import contents, file_name
+from proofcheck.certificate.folder import Folder, contents
+from proofcheck.certificate.listing import SUFFIX, ListedRow, load_listing
+from proofcheck.certificate.schema import lemmas_named, loads
 from proofcheck.certificate.verdicts import confirm
 from proofcheck.claims.result import Result, location
 from proofcheck.kernel.errors import Rejected, require
+from proofcheck.kernel.language.terms import deep_recursion
 
-from .schedule import in_order
-from .workers import Workers, available_cores
+from .schedule import Task, in_order
+from .workers import Stopped, Workers, available_cores
 
 SECONDS = 60.0
 
+Needs = dict[Path, dict[str, Path]]  # for each file, the file of each of its lemmas
 
+
+@deep_recursion()
 def verify(
     *paths: str | os.PathLike[str], timeout: float | None = None, jobs: int | None = None, beneath: bool = False
 ) -> list[Result]:
     """The result of each certificate, or of each one in a folder; with `beneath`, of their lemmas too.
 
-    A certificate that does not replay has the verdict "rejected", and a reason.
+    A certificate that does not replay has the verdict "rejected", and a reason. A folder also gives a result for each
+    row of its sources that has no certificate.
     """
-    asked = list(dict.fromkeys(file for path in paths for file in _files(Path(path))))
+    places = list(dict.fromkeys(map(Path, paths)))
+    asked = list(dict.fromkeys(file for place in places for file in _files(place)))
     data, needs, refusals = _gather(asked)
+    listed = {file: row for place in places if place.is_dir() for file, row in _listed(Folder(place), refusals).items()}
 
-    def start(path: Path, lemmas: list[Result]) -> Future[Result] | Result:
+    def task(path: Path, lemmas: list[Result]) -> Task:
         if path in refusals:
             return _rejected(path, refusals[path])
         found = dict(zip(needs[path], lemmas))
-        return workers.submit(_replayed, path, data.pop(path), found, seconds=timeout or SECONDS)
+        try:
+            return (yield from workers.awaited(_replayed, path, data.pop(path), found, seconds=timeout or SECONDS))
+        except Stopped as error:
+            return _rejected(path, str(error))
 
     with Workers(min(jobs or available_cores(), len(needs))) as workers:
-        results = dict(in_order(needs, workers.jobs, start, lambda path, _, why: _rejected(path, why)))
-    return [results[path] for path in (needs if beneath else asked)]
+        results = dict(in_order({path: list(files.values()) for path, files in needs.items()}, workers.jobs, task))
+    damaged = [_rejected(path, reason) for path, reason in refusals.items() if path not in needs]
+    gaps = [_without_verdict(row) for file, row in listed.items() if file not in results]
+    return [results[path] for path in (needs if beneath else asked)] + gaps + damaged
 
 
 def _files(path: Path) -> list[Path]:
     if not path.exists():
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), str(path))
-    return sorted(file for file in path.iterdir() if file.suffix == ".json") if path.is_dir() else [path]
+    return Folder(path).files() if path.is_dir() else [path]
 
 
-def _gather(asked: Iterable[Path]) -> tuple[dict[Path, bytes], dict[Path, list[Path]], dict[Path, str]]:
+def _listed(folder: Folder, refusals: dict[Path, str]) -> dict[Path, ListedRow]:
+    """The rows of a folder's sources, by the files that their certificates would have. It adds to `refusals`."""
+    rows: dict[Path, ListedRow] = {}
+    for path in folder.files(SUFFIX):
+        try:
+            rows |= {folder.path_of(row.name): row for row in load_listing(contents(path)).rows}
+        except (OSError, Rejected) as error:
+            refusals[path] = _why(error)
+    for file, row in rows.items():
+        if row.outcome and file.exists():
+            refusals[file] = f"it is out of date: its source lists this row as {row.outcome}"
+    return rows
+
+
+def listed_row(folder: Folder, name: str) -> Result | None:
+    """What a folder says of a row that has no certificate."""
+    row = _listed(folder, {}).get(folder.path_of(name))
+    return None if row is None else _without_verdict(row)
+
+
+def _without_verdict(row: ListedRow) -> Result:
+    reason = row.reason if row.outcome else "it has no certificate: no run has reached it, or the file was removed"
+    return Result(
+        name=row.name,
+        verdict=row.outcome or "skipped",
+        text=row.text,
+        file=row.file,
+        line=row.line,
+        reason=reason,
+        waived=row.waived and row.outcome == "skipped",
+        quoted=row.outcome is not None,
+    )
+
+
+def _gather(asked: Iterable[Path]) -> tuple[dict[Path, bytes], Needs, dict[Path, str]]:
     """Each file's bytes, the files of its lemmas, and why some cannot be replayed at all."""
     data: dict[Path, bytes] = {}
-    needs: dict[Path, list[Path]] = {}
+    needs: Needs = {}
     refusals: dict[Path, str] = {}
-    waiting = list(asked)
+    folder, waiting = cache(Folder), list(asked)
     for path in waiting:
         if path in needs:
             continue
         try:
             data[path] = contents(path)
         except (OSError, Rejected) as error:
-            data[path], refusals[path] = b"", getattr(error, "strerror", None) or str(error)
-        beside = [path.with_name(file_name(name)) for name in lemmas_named(data[path])]
-        needs[path] = [file for file in beside if file.exists()]
-        waiting += needs[path]
+            data[path], refusals[path] = b"", _why(error)
+        beside = {name: folder(path.parent).path_of(name) for name in lemmas_named(data[path])}
+        needs[path] = {name: file for name, file in beside.items() if file.exists()}
+        waiting += needs[path].values()
     while cycle := _cycle(needs):
         for path in cycle:
-            needs[path], refusals[path] = [], f"its lemmas form a cycle: {' -> '.join(p.stem for p in cycle)}"
+            needs[path], refusals[path] = {}, f"its lemmas form a cycle: {' -> '.join(p.stem for p in cycle)}"
     return data, needs, refusals
 
 
-def _cycle(needs: dict[Path, list[Path]]) -> list[Path]:
+def _why(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)
+
+
+def _cycle(needs: Needs) -> list[Path]:
     try:
-        TopologicalSorter(needs).prepare()
+        TopologicalSorter({path: files.values() for path, files in needs.items()}).prepare()
     except CycleError as error:
         return list(reversed(error.args[1]))
     return []
 
 
-def _replayed(path: Path, data: bytes, lemmas: dict[Path, Result]) -> Result:
+def _replayed(path: Path, data: bytes, lemmas: Mapping[str, Result]) -> Result:
     try:
         certificate = loads(data)
-        for file, lemma in lemmas.items():
-            require(lemma.verdict != "rejected", f"its lemma {file.stem} is rejected ({lemma.reason[-300:]})")
-            require(file.name == file_name(lemma.name), f"{file.name} holds the certificate of {lemma.name}")
-        return confirm(certificate, {lemma.name: lemma for lemma in lemmas.values()})
+        for name, lemma in lemmas.items():  # `confirm` would refuse these too, but could not say why
+            require(lemma.verdict != "rejected", f"its lemma {name} is rejected ({lemma.reason[-300:]})")
+            require(lemma.name == name, f"the file of its lemma {name} holds the certificate of {lemma.name}")
+        return replace(Result.of(confirm(certificate, lemmas)), quoted=True)
     except Rejected as error:
         return _rejected(path, str(error))
     except MemoryError:

@@ -7,13 +7,16 @@ import signal
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from multiprocessing.context import SpawnContext, SpawnProcess
 from types import ModuleType
 from typing import Any, Self, TypeVar
 
 import pebble
+
+from proofcheck.kernel.language.terms import deep_recursion
+from proofcheck.sources.python import prefer_standard_library
 
 T = TypeVar("T")
 
@@ -89,6 +92,11 @@ class Workers:
     def call(self, function: Callable[..., T], *arguments: Any, seconds: float) -> T:
         return outcome(self.submit(function, *arguments, seconds=seconds))
 
+    def awaited(self, function: Callable[..., T], *arguments: Any, seconds: float) -> Generator[Future[T], None, T]:
+        """Like `call`, for a task of the schedule, which lets others go on meanwhile."""
+        yield (future := self.submit(function, *arguments, seconds=seconds))
+        return outcome(future)
+
 
 def outcome(future: Future[T]) -> T:
     try:
@@ -123,6 +131,7 @@ class _Spawn(SpawnContext):
 
 def _prepare(shared: list[object]) -> None:
     _shared[:] = shared
+    prefer_standard_library()
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a handler written in Python would wait for FLINT to return
     os.dup2(2, 1)  # standard output belongs to the results
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the cores are shared out among the workers already
@@ -147,6 +156,7 @@ def _limit_memory() -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # FLINT aborts when it is refused memory
 
 
+@deep_recursion()
 def _perform(task: bytes, seconds: float) -> Any:
     _die_in(int(seconds) + 3)
     try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -13,6 +14,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--proofcheck-out", metavar="DIR", help="write the claims' certificates into this folder")
     add("--proofcheck-timeout", type=float, metavar="SECONDS", help="for each claim (10; a Claim: 120)")
     add("--proofcheck-seed", type=int, default=0, metavar="N", help="of the search for counterexamples (0)")
+    add("--proofcheck-fresh", action="store_true", help="search anew, even where a certificate still replays")
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -26,7 +28,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 @pytest.fixture(scope="session")
 def proofcheck_result(pytestconfig: pytest.Config) -> object:
     """A function from a Claim to its Result. Each claim is checked once in a session, however often it is asked for."""
-    from .items import Session
+    from .session import Session
 
     return Session.of(pytestconfig).result
 
@@ -34,7 +36,25 @@ def proofcheck_result(pytestconfig: pytest.Config) -> object:
 @pytest.hookimpl(hookwrapper=True)
 def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, object, None]:
     report = (yield).get_result()  # type: ignore[attr-defined]
-    if type(collector) is pytest.Module and report.passed and hasattr(collector.obj, "__claims__"):
+    is_module = type(collector) is pytest.Module
+    has_claims = is_module and report.passed and "__claims__" in vars(collector.obj)  # type: ignore[attr-defined]
+    if has_claims:
+        from proofcheck.claims.origin import listed_in
+
         from .items import items_of
 
-        report.result.extend(items_of(collector, collector.obj.__claims__))
+        report.result.extend(items_of(collector, listed_in(vars(collector.obj))))  # type: ignore[attr-defined]
+    is_claims_file = isinstance(collector, pytest.File) and collector.path.suffix == ".claims"
+    if (is_module or is_claims_file) and not report.skipped and collector.config.getoption("proofcheck_out"):
+        from .session import Session
+
+        Session.of(collector.config).collected(collector.path, has_claims or is_claims_file, report.failed)
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    reports = [report for reports in terminalreporter.stats.values() for report in reports]
+    if verdicts := [verdict for report in reports for verdict in getattr(report, "proofcheck", ())]:
+        from .items import summary
+
+        for line in summary(verdicts):
+            terminalreporter.write_line(line)

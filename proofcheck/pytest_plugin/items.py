@@ -1,74 +1,20 @@
-"""The items of the pytest plugin, and the one worker and set of results that a session's items share."""
+"""Claims and files of claims as pytest's items and collectors, and what is said of them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 import pytest
 
 from proofcheck import sources
-from proofcheck.certificate.folder import Folder
 from proofcheck.claims.result import InputError, Result
-from proofcheck.engine import runner
-from proofcheck.engine.runner import Item, Options, RowClaim
-from proofcheck.engine.workers import Workers
-from proofcheck.report.terminal import Terminal, details, harmless, tally
+from proofcheck.engine.items import Item, RowClaim, with_lemmas
+from proofcheck.report.terminal import Terminal, details, harmless, one_line, tally
 from proofcheck.syntax import ReadError
 
-
-class Session:
-    """A plugin that exists only once a claim has been collected."""
-
-    def __init__(self, config: pytest.Config) -> None:
-        out, timeout, seed = (config.getoption(f"proofcheck_{name}") for name in ("out", "timeout", "seed"))
-        try:
-            self.options = Options(timeout, seed, out=Folder(config.invocation_params.dir / out) if out else None)
-        except InputError as error:
-            raise pytest.UsageError(str(error)) from None
-        self.claims: list[Item] = []
-        self.known: dict[Item, Result] = {}
-        self.workers: Workers | None = None
-
-    @classmethod
-    def of(cls, config: pytest.Config) -> Session:
-        session = config.pluginmanager.get_plugin("proofcheck-session")
-        if not isinstance(session, cls):
-            config.pluginmanager.register(session := cls(config), "proofcheck-session")
-        return session
-
-    @pytest.hookimpl(tryfirst=True)  # before pytest-xdist lets another worker start writing
-    def pytest_collection_finish(self, session: pytest.Session) -> None:
-        """With a folder, names must differ across modules, and no old certificate may outlive an early stop."""
-        self.claims = runner.with_lemmas(self.claims)
-        self.options = self.options.among(self.claims)
-        if self.options.out and not session.config.getoption("collectonly"):
-            try:
-                runner.prepare(self.claims, self.options.out)
-            except (InputError, OSError) as error:
-                raise pytest.UsageError(harmless(str(error))) from None
-
-    def result(self, claim: Item) -> Result:
-        if claim not in self.claims:  # made inside a test: the worker has not seen it
-            self.claims = runner.with_lemmas([*self.claims, claim])
-            self.options = self.options.among(self.claims)
-            runner.prepare(runner.with_lemmas([claim]), self.options.out)
-            self.pytest_sessionfinish()
-        self.workers = self.workers or Workers(1, self.claims)
-        return runner.check(claim, self.options, self.workers, self.known)
-
-    def pytest_sessionfinish(self) -> None:
-        if self.workers:
-            self.workers.close()
-        self.workers = None
-
-    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        results = list(self.known.values())
-        if results:
-            terminalreporter.write_line(f"proofcheck: {tally(results)}")
-        if assumed := [result.name for result in results if result.verdict == "assumed"]:
-            terminalreporter.write_line(f"proofcheck: assumed, not proved: {', '.join(assumed)}")
+from .session import Session
 
 
 class ClaimItem(pytest.Item):
@@ -85,10 +31,11 @@ class ClaimItem(pytest.Item):
         except (InputError, OSError) as error:
             raise pytest.fail.Exception(harmless(str(error)), pytrace=False) from None
         self.user_properties += [("verdict", result.verdict), ("statement", harmless(result.text))]
+        self.user_properties += [("assumptions", ", ".join(result.rests_on))] if result.rests_on else []
         if result.verdict == "skipped":
             pytest.skip(harmless(result.reason))
         if result.result == "fail":
-            lemmas = [session.known[lemma] for lemma in runner.with_lemmas([self.claim])[:-1]]
+            lemmas = [session.known[lemma] for lemma in with_lemmas([self.claim])[:-1]]
             pytest.fail(_explained(result, lemmas), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
@@ -108,6 +55,14 @@ def items_of(parent: pytest.Collector, claims: Iterable[Item]) -> list[ClaimItem
 class ClaimsFile(pytest.File):
     def collect(self) -> list[ClaimItem]:
         try:
-            return items_of(self, map(RowClaim, sources.read_file(self.path)))
+            return items_of(self, [RowClaim(row, self.path) for row in sources.read_file(self.path)])
         except (ReadError, OSError) as error:
             raise self.CollectError(harmless(str(error))) from None
+
+
+def summary(verdicts: Iterable[Mapping[str, Any]]) -> list[str]:
+    """The counts and the assumptions. A lemma that several of pytest-xdist's workers have checked counts once."""
+    results = list({tuple(fields.values()): Result(**fields) for fields in verdicts}.values())
+    assumed = {result.name: result.text for result in results if result.verdict == "assumed"}
+    lines = [tally(results)] + [f"assumed, not proved: {', '.join(sorted(assumed))}"] * bool(assumed)
+    return [one_line(f"proofcheck: {line}") for line in lines]

@@ -4,14 +4,13 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from proofcheck import __version__
-from proofcheck.certificate import digest
 from proofcheck.claims.result import Result
 from proofcheck.syntax.vocabulary import GREEK
 
 from .collection import SIGNATURE, Collection
 from .explanation import finding, stated
 from .prose import Formula, Link, Paragraph, Piece, Tag, breakable, counted, formula, separator
-from .terminal import harmless, tally
+from .terminal import harmless, named, quoted, tally
 
 _OPENING = r"""
 % Compile it alone with pdflatex, or \input it in a paper that loads amsmath and amssymb.
@@ -83,10 +82,10 @@ def appendix(collection: Collection, title: str) -> str:
         f"% {SIGNATURE}{_OPENING}",
         rf"\section{{{escaped(title)}}}",
         f"This section lists {counted(len(results), 'claim')}: {tally(results)}. {collection.verdict()}",
-        f"Each was replayed from its certificate by proofcheck {__version__}, in exact and interval arithmetic.",
+        f"Each certificate was replayed by proofcheck {__version__}, in exact and interval arithmetic.",
         "To replay them all, with no search and none of the author's code, run",
         rf"\begin{{quote}}\texttt{{{escaped(collection.command)}}}\end{{quote}}",
-        "Beneath each claim is the SHA-256 digest of its statement, as spelled in its certificate.",
+        "Beneath each claim is the SHA-256 digest of its statement, its verdict and all that it rests on.",
     ]
     groups = [("Assumptions", collection.assumptions), ("Errata", collection.errata), *collection.groups()]
     for heading, members in (group for group in groups if group[1]):
@@ -100,16 +99,18 @@ def _claim(result: Result) -> Iterator[str]:
     declared = (
         ", as expected" if result.result == "pass" and result.verdict in ("refuted", "undefined", "vacuous") else ""
     )
-    yield rf"\proofcheckhead{{{escaped(result.name)}}}{{{result.verdict}{surprise}{declared}}}"
+    yield rf"\proofcheckhead{{{escaped(named(result.name))}}}{{{result.verdict}{surprise}{declared}}}"
     claims, conditions = stated(result)
     for claim in claims:
         yield rf"\proofcheckmath{{{_math(formula('{}', claim), display=True)}}}"
     if conditions:
         listed = f"{separator(conditions)}\\enskip\n".join(_math(formula("{}", condition)) for condition in conditions)
         yield rf"\proofcheckmath{{for {listed}}}"
-    yield rf"\proofcheckwords{{{_words([Paragraph([result.note]), *finding(result)])}}}"
+    typed = [] if claims else [Paragraph([result.text[:_LONGEST]])]
+    note = [Paragraph([f"The author's note: {quoted(result.note)}"])] if result.note else []
+    yield rf"\proofcheckwords{{{_words([*typed, *note, *finding(result)])}}}"
     if result.certificate:
-        yield rf"\proofcheckdigest{{{digest(result.text)}}}"
+        yield rf"\proofcheckdigest{{{result.digest}}}"
     else:
         yield r"\penalty0"
 
@@ -122,7 +123,7 @@ def _piece(piece: Piece) -> str:
     if isinstance(piece, Formula):
         return _math(piece)
     return (
-        rf"\textsf{{{escaped(piece.name)}}}"
+        rf"\textsf{{{escaped(named(piece.name))}}}"
         if isinstance(piece, Link)
         else ""
         if isinstance(piece, Tag)

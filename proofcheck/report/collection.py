@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from proofcheck.claims.result import InputError, Result
@@ -13,6 +14,7 @@ from .html.graph import depths, users_of
 from .prose import counted
 
 SIGNATURE = "Written by proofcheck report."  # near the top of each file; no file without it is replaced
+LIBRARY = "Lemmas from proofcheck's library"
 
 # How far a claim is checked, from the best to the worst, and what a legend calls it.
 STANDINGS = {
@@ -20,14 +22,14 @@ STANDINGS = {
     "step": "This step is checked, but an assumption lies beneath it",
     "assumed": "Assumed, not proved",
     "erratum": "Fails, as its author declares",
-    "open": "Not proved",
+    "open": "Not proved, or not checked",
     "failed": "Fails, or does not replay",
 }
 
 
 def standing(result: Result) -> str:
     if result.result != "pass":
-        return "open" if result.verdict == "unproved" else "failed"
+        return "open" if result.verdict in ("unproved", "skipped") else "failed"
     return {"proved": "sound", "conditional": "step", "assumed": "assumed"}.get(result.verdict, "erratum")
 
 
@@ -36,12 +38,14 @@ class Collection:
         """`results` come from `verify`, lemmas included. `folder` is the name under which a reader will have them."""
         if twice := [name for name, count in Counter(result.name for result in results).items() if count > 1]:
             raise InputError(f"two certificates are named {twice[0]}: remove the one that is out of date")
+        results = _with_library_apart(results)
         self.by_name = {result.name: result for result in results}
         self.uses = {result.name: list(result.uses) for result in results}
         self.users = users_of(self.uses)
         self.command = f"proofcheck verify {shlex.quote('./' * folder.startswith('-') + folder)}"
         self.results = self._in_order(results)
-        self.failures = [result for result in self.results if result.result != "pass"]
+        self.failures = [result for result in self.results if result.result == "fail"]
+        self.skipped = [result for result in self.results if result.verdict == "skipped"]
         self.assumptions = [result for result in self.results if standing(result) == "assumed"]
         self.errata = [result for result in self.results if standing(result) == "erratum"]
 
@@ -56,7 +60,7 @@ class Collection:
 
         def place(r: Result) -> tuple[object, ...]:
             topic = (not r.source, -drawn_on[part[r.name]], part[r.name], height[r.source], r.source)
-            return r.file, r.line or 0, topic, depth[r.name], r.name
+            return r.source == LIBRARY, r.file, r.line or 0, topic, depth[r.name], r.name
 
         return sorted(results, key=place)
 
@@ -69,17 +73,29 @@ class Collection:
         return [(title, list(group)) for title, group in groupby(claims, _title)]
 
     def resting_on(self, assumption: Result) -> list[Result]:
-        return [r for r in self.results if r.verdict == "conditional" and assumption.name in r.assumptions]
+        return [r for r in self.results if assumption.name in r.rests_on]
 
     def verdict(self) -> str:
         """One sentence that claims no more than was checked."""
         if count := len(self.failures):
             return f"{count:,} of {counted(len(self.results), 'claim')} {'does' if count == 1 else 'do'} not pass."
-        if self.assumptions:
-            return (
-                f"Nothing fails, but not everything is proved: see the {counted(len(self.assumptions), 'assumption')}."
-            )
+        if len(self.skipped) == len(self.results):
+            return "Nothing was checked."
+        gaps = [(len(self.skipped), "skipped row"), (len(self.assumptions), "assumption")]
+        if told := [f"the {counted(count, what)}" for count, what in gaps if count]:
+            return f"Nothing fails, but not everything is proved: see {' and '.join(told)}."
         return "Every claim has the verdict that its author declares, and nothing is assumed."
+
+
+def _with_library_apart(results: Sequence[Result]) -> list[Result]:
+    """The built-in lemmas beneath an author's claims get one heading, and none of the lecture notes' own."""
+    by_name = {result.name: result for result in results}
+    beneath = [name for result in results if result.file or not result.source for name in result.uses]
+    seen = set(beneath)
+    for name in beneath:
+        beneath += (deeper := by_name[name].uses.keys() - seen)
+        seen |= deeper
+    return [replace(r, source=LIBRARY, note="") if r.name in seen and r.source and not r.file else r for r in results]
 
 
 def _title(result: Result) -> str:

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 from flint import arb, ctx, fmpq
 
+from proofcheck.certificate.conclusion import USABLE, StepResult
 from proofcheck.certificate.encoding import decode_point, decode_term
-from proofcheck.claims.result import USABLE, Result, StepResult, location
+from proofcheck.claims.result import Result, location
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.goals import Goal
@@ -18,9 +19,11 @@ from proofcheck.kernel.points import judge
 from proofcheck.syntax import read_term
 
 from .hints import hints
+from .narration.open_goals import what_was_not_shown
 from .narration.outline import is_definedness
 from .narration.proofs import narrate
 from .prose import Formula, Link, Paragraph, Sentence, counted, flowing, formula, in_a_row, line, listed, say
+from .terminal import instances_tried, quoted, step_named
 
 _MOST_VALUES = 24
 _RATIONAL = re.compile(r"-?\d+(/\d+)?")
@@ -32,7 +35,7 @@ class Explanation:
     finding: list[Paragraph]  # the verdict, and what it means here
     proof: list[Paragraph]
     advice: list[Paragraph]  # for an unproved claim
-    attack: list[Paragraph]  # as the certificate records it; a search cannot be replayed
+    attack: list[Paragraph]  # the written steps, and the searches that the certificate reports
 
 
 def explain(result: Result, lemmas: Mapping[str, Result]) -> Explanation:
@@ -72,14 +75,28 @@ def finding(result: Result) -> list[Paragraph]:
             return [line("Proved if {} {}{}.", listed(map(Link, result.assumptions)), _hold(result), using)]
         case "assumed":
             cited = result.certificate is not None and result.certificate.cited
-            return [line("{}, not proved here. {}", "Cited" if cited else "Assumed", result.reason)]
+            return [
+                line(
+                    "{}, not proved here. The author's reason: {}",
+                    "Cited" if cited else "Assumed",
+                    quoted(result.reason),
+                )
+            ]
         case "refuted" | "undefined":
             return _failure(result)
         case "vacuous":
-            return [line("No point meets the conditions.")]
+            return [line("No point meets the conditions{}.", _assuming(result))]
         case "unproved":
             return _unproved(result)
-    return [line("{}: {}", result.verdict.capitalize(), result.reason)]
+    return [line("{}: {}", result.verdict.capitalize(), _reason(result))]
+
+
+def _assuming(result: Result) -> Sentence:
+    return say(", if {} {}", listed(map(Link, result.rests_on)), _hold(result)) if result.rests_on else []
+
+
+def _reason(result: Result) -> str:
+    return f"the author's run says {quoted(result.reason)}" if result.quoted and result.reason else result.reason
 
 
 def _hold(result: Result) -> str:
@@ -94,11 +111,10 @@ def _failure(result: Result) -> list[Paragraph]:
         return [line("An instance breaks the clause {}{}.", result.link, _at(point))]
     told = [_failing(statement, point)]
     if result.verdict == "undefined":
-        told.append(
-            line("It is proved wherever it is defined." if result.wherever_defined else "Elsewhere it is open.")
-        )
+        proved = line("It is proved wherever it is defined{}.", _assuming(result))
+        told.append(proved if result.wherever_defined else line("Elsewhere it is open."))
     if result.correction:
-        told.append(line("Corrected by {}.", Link(result.correction)))
+        told.append(line("Its author's correction is {}.", Link(result.correction)))
     return flowing(told)
 
 
@@ -141,11 +157,11 @@ def _symbol(key: str) -> Term | Formula:
 
 
 def _unproved(result: Result) -> list[Paragraph]:
-    told = [line("Not proved: {}.", result.reason or "no proof and no counterexample were found")]
-    written = result.certificate.steps if result.certificate else []
+    told = [line("Not proved: {}.", _reason(result) or "no proof and no counterexample were found")]
     if step := result.failed_step:
-        told.append(line("{} says {}.", step.label[:1].upper() + step.label[1:], _with_conditions(step)))
-        if (point := decode_point(written[result.steps.index(step)].point)) is not None:
+        name = step_named(result, step)
+        told.append(line("{} says {}.", name[:1].upper() + name[1:], _with_conditions(step)))
+        if (written := result.as_written(step)) and (point := decode_point(written.point)) is not None:
             told.append(_failing(step.statement, point))
     return told
 
@@ -163,6 +179,8 @@ def advice(result: Result) -> list[Paragraph]:
         return [line("Correct that step. The claim itself may still be true.")]
     if result.reason.startswith("its lemma"):
         return [line("Prove that lemma first.")]
+    if result.reason.startswith("it does not follow from what is stated"):
+        return [line("Write those terms out as sums or integrals, or state more of what is known about them.")]
     terms = [decode_term(node) for node in result.certificate.open_goal]
     if result.reason.startswith(("it follows", "its witness")):
         return [line("Give the claim a witness={} that meets its conditions.", "{...}")]
@@ -170,6 +188,8 @@ def advice(result: Result) -> list[Paragraph]:
     goal = Goal(tuple(terms[1:]), terms[0]) if terms else Goal(statement.conditions, statement.claim)
     given = in_a_row([h for h in goal.hypotheses if not is_definedness(h) and h not in _clauses(result)])
     opened = line("The goal that stayed open is {}{}.", goal.conclusion, say(" for {}", given) if given else [])
+    if lack := what_was_not_shown(goal.conclusion):
+        opened = line("{}.", lack)
     whole = Goal(statement.conditions, statement.claim)
     return [opened, line("What may help:", children=hints(whole))]
 
@@ -179,32 +199,30 @@ def _clauses(result: Result) -> set[Term]:
 
 
 def attack(result: Result) -> list[Paragraph]:
-    record = result.falsification
-    if isinstance(instances := record.get("instances"), list):
-        return [
-            line("Checked exactly on {}.", counted(len(instances), "real instance") if instances else "no instance")
-        ]
-    if result.assumptions:
-        return [line("Random points do not meet its assumptions, which are checked on their own instances.")]
-    efforts = [
-        words.format(count)
-        for key, words in _EFFORTS.items()
-        if type(count := record.get(key)) is int and 0 < count < 10**18
-    ]
-    if not efforts:
-        return [line("The search for a counterexample was cut short.")] if record.get("complete") is False else []
-    outcome = "No counterexample among" if result.verdict in (*USABLE, "unproved", "vacuous") else "The search tried"
-    digits = f", at up to {n:,} digits" if type(n := record.get("precision")) is int and 0 < n < 10**9 else ""
-    told = say("{} {}{}.", outcome, listed(efforts), digits)
-    if attacked := sum(step.falsification is not None for step in result.steps):
-        told += say(" {} attacked too.", counted(attacked, "step") + (" was" if attacked == 1 else " were"))
-    if confirmed := sum(step.sympy == "confirmed" for step in result.steps):
-        told += say(" SymPy re-derived {}.", counted(confirmed, "identity step"))
-    return [Paragraph(told)]
+    """The written steps are replayed. A search cannot be, so the rest is only what the author's run reports."""
+    if isinstance(result.falsification.get("instances"), list):
+        words = instances_tried(result)
+        return [line("{}.", words[:1].upper() + words[1:])]
+    return flowing([*_steps_replayed(result), *_reported(result)])
 
 
-_EFFORTS = {
-    "screened": "{:,} points in floating point",
-    "points": "{:,} points in ball arithmetic",
-    "examples": "{:,} examples from Hypothesis",
-}
+def _steps_replayed(result: Result) -> list[Paragraph]:
+    if result.verdict not in USABLE or not result.steps:
+        return []
+    proved = sum(step.proved for step in result.steps)
+    told = [line("The replay proved {}.", counted(proved, "written step"))] if proved else []
+    if loose := len(result.steps) - proved:
+        told.append(line("Not checked, as they are no part of its proof: {} of its written steps.", str(loose)))
+    return told
+
+
+def _reported(result: Result) -> list[Paragraph]:
+    if result.certificate is None or result.verdict not in (*USABLE, "unproved"):
+        return []
+    written = [step for step, found in zip(result.certificate.steps, result.steps) if found.proved]
+    efforts = ["a search for a counterexample"] if result.falsification.keys() - {"seed"} else []
+    if attacked := sum(step.falsification is not None for step in written):
+        efforts.append(f"an attack on {counted(attacked, 'step')}")
+    if confirmed := sum(step.sympy == "confirmed" for step in written):
+        efforts.append(f"SymPy's agreement on {counted(confirmed, 'identity step')}")
+    return [line("The author's run also reports {}; that is not replayed.", listed(efforts))] if efforts else []

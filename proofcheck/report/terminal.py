@@ -1,6 +1,7 @@
 """Results as lines of text. Whatever an author wrote is shown with its control characters spelled out."""
 
 import os
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -8,6 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TextIO
 
+from proofcheck.certificate.conclusion import USABLE, StepResult
+from proofcheck.certificate.encoding import decode_term
 from proofcheck.claims.result import VERDICTS, Result
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Statement
@@ -16,6 +19,8 @@ _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "32", "33"
 _COLUMNS = "{:6}  {:11}  {:11}  "
 _INDENT = len(_COLUMNS.format("", "", ""))
 _MOST_ENTRIES = 40
+_PLAIN_NAME = re.compile(r"[\w.+/-]*")
+_PLAIN_LABEL = re.compile(r"((step|fact) \d+(, )?|the last step)*")
 
 
 def harmless(text: str) -> str:
@@ -23,45 +28,113 @@ def harmless(text: str) -> str:
     return "".join(char if char.isprintable() or char == "\n" else ascii(char)[1:-1] for char in text)
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return harmless(text).replace("\n", "\\n")
+
+
+def quoted(words: str) -> str:
+    """Someone's words, which cannot close their own quotation."""
+    return '"' + words.replace('"', "'") + '"'
+
+
+def named(name: str) -> str:
+    """A name could be taken for a finding if it held a formula or a sentence."""
+    return name if _PLAIN_NAME.fullmatch(name) else f"the one named {quoted(name)}"
+
+
+def step_named(result: Result, step: StepResult) -> str:
+    plain = not result.quoted or _PLAIN_LABEL.fullmatch(step.label)
+    written = result.as_written(step)
+    line = f" (line {written.line})" if written and written.line else ""
+    return (step.label if plain else f"the step labelled {quoted(step.label)}") + line
+
+
+def assuming(result: Result) -> str:
+    return f"assuming {', '.join(map(named, result.rests_on))}" if result.rests_on else ""
 
 
 def details(result: Result) -> list[str]:
     """Why the verdict is what it is: the point and both sides, the wrong step, or the goal that stayed open."""
-    lines = result.reason.splitlines()
+    lines = [*_reason(result), *_finding(result), *_steps(result), *_progress(result)]
+    if result.correction:
+        lines.append(f"its author's correction is {named(result.correction)}")
+    if result.verdict == "fault":
+        lines.append("THIS IS A BUG IN PROOFCHECK, and says nothing about the claim. Please report it.")
+    return [one_line(line) for line in lines]
+
+
+def _reason(result: Result) -> list[str]:
+    if result.expect == "assumed" and result.certificate:
+        return [f"the author's reason: {quoted(result.reason)}"]
+    if result.quoted and result.reason:
+        return [f"the author's run says: {quoted(result.reason)}"]
+    if (step := result.failed_step) and result.reason == f"{step.label} is {_step_verdict(step)}":
+        return []  # that step has a line of its own
+    return result.reason.splitlines()
+
+
+def _finding(result: Result) -> list[str]:
+    lines = []
     if result.witness is not None and result.verdict == "skipped":
         lines.append(f"as read, it would fail{_where(result.witness)}")
     elif result.witness is not None:
         lines += _at(result.witness, result.link, result.sides, result.subterm, result.statement)
-    if result.verdict == "undefined":
-        lines.append(f"it is {'proved' if result.wherever_defined else 'not proved'} wherever it is defined")
-    if result.verdict == "vacuous":
-        lines.append("no point meets the conditions")
-    if result.verdict == "conditional":
-        lines.append(f"assuming {', '.join(result.assumptions)}")
-    if result.verdict == "assumed":
-        lines.append(_instances(result))
-    if step := result.failed_step:
-        finding = f"{step.label} is {'not proved' if step.witness is None else 'wrong'}"
-        lines = [*(line for line in lines if line != finding), f"{finding}: {show(step.statement)}"]
-        if step.witness is not None:
-            lines += [f"  {line}" for line in _at(step.witness, "", step.sides, step.subterm, step.statement)]
-    if result.verdict == "unproved" and not (step and step.witness is not None):
-        lines += [] if result.reason else ["no proof and no counterexample were found"]
-        lines += [f"open goal: {result.open_goal}"] if result.open_goal else []
-        lines += [] if result.smallest_slack is None else [f"smallest relative slack seen: {result.smallest_slack:.2g}"]
-    if result.correction:
-        lines.append(f"corrected by {result.correction}")
-    if result.verdict == "fault":
-        lines.append("THIS IS A BUG IN PROOFCHECK, and says nothing about the claim. Please report it.")
-    return [_one_line(line) for line in lines]
+    match result.verdict:
+        case "undefined":
+            rest = f"it is {'proved' if result.wherever_defined else 'not proved'} wherever it is defined"
+            lines.append(", ".join(filter(None, (rest, assuming(result)))))
+        case "vacuous":
+            lines.append(", ".join(filter(None, ("no point meets the conditions", assuming(result)))))
+        case "conditional":
+            lines.append(assuming(result))
+        case "assumed":
+            lines.append(instances_tried(result))
+    return lines
 
 
-def _instances(result: Result) -> str:
+def instances_tried(result: Result) -> str:
+    """Instances come from the author's code, so a replay can only report them."""
     instances = result.falsification.get("instances")
-    count = len(instances) if isinstance(instances, list) else 0
-    return f"it was checked on {_counted(count, 'instance') if count else 'no instance'}"
+    count = _counted(len(instances), "instance") if isinstance(instances, list) and instances else "no instance"
+    return f"the author's run reports {count}; none was replayed" if result.quoted else f"it was checked on {count}"
+
+
+def _step_verdict(step: StepResult) -> str:
+    return "not proved" if step.witness is None else "wrong"
+
+
+def _steps(result: Result) -> list[str]:
+    if result.verdict in USABLE and (loose := sum(not step.proved for step in result.steps)):
+        return [f"not checked, as they are no part of its proof: {loose} of its written steps"]
+    if (step := result.failed_step) is None:
+        return []
+    lines = [f"{step_named(result, step)} is {_step_verdict(step)}: {show(step.statement)}"]
+    if step.witness is not None:
+        lines += _indented(_at(step.witness, "", step.sides, step.subterm, step.statement))
+    return lines
+
+
+def _progress(result: Result) -> list[str]:
+    if result.verdict != "unproved":
+        return []
+    lines = ["this is an earlier run's result: --fresh or a longer --timeout searches again"] if result.kept else []
+    if (step := result.failed_step) and step.witness is not None:
+        return []
+    if result.smallest_slack is not None:
+        lines.insert(0, f"smallest relative slack seen: {result.smallest_slack:.2g}")
+    if result.open_goal:
+        lines.insert(0, _open_goal(result))
+    return lines if result.reason else ["no proof and no counterexample were found", *lines]
+
+
+def _open_goal(result: Result) -> str:
+    """A goal `t == t` asks only that t have a value."""
+    from .narration.open_goals import what_was_not_shown
+    from .prose import Formula
+
+    if result.certificate and (lack := what_was_not_shown(decode_term(result.certificate.open_goal[0]))):
+        return "".join(piece.text if isinstance(piece, Formula) else str(piece) for piece in lack)
+    return f"open goal: {result.open_goal}"
 
 
 def _at(
@@ -125,7 +198,7 @@ class Terminal:
 
     def statement(self, result: Result) -> str:
         """The answer of `check`."""
-        blocks = [self.labelled("read as", [_one_line(result.text)])]
+        blocks = [self.labelled("read as", [one_line(result.text)])]
         for place, link in enumerate(result.links, 1):
             blocks.append(self.labelled(f"link {place}", [f"{link.verdict}: {link.text.split(' for ')[0]}"]))
         lines = details(result) or ["at every point that meets the conditions"]
@@ -142,21 +215,26 @@ class Terminal:
         expect = "-" if result.verdict in ("skipped", "rejected") else result.expect
         head = self.paint(_COLUMNS.format(outcome, expect, result.verdict), _style(result))
         place = ":".join(str(part) for part in (result.file, result.line) if part)
-        name = f"{result.name} ({place})" if place and result.result == "fail" else result.name
+        place = place if _PLAIN_NAME.fullmatch(place.replace(":", "")) else quoted(place)
+        name = named(result.name) + (f" ({place})" if place and result.result == "fail" else "")
         text = result.text if result.statement or result.clauses else " ".join(result.text.split())
-        return self.hang(head, _INDENT, [_one_line(f"{name}: {text}" if text else name), *_indented(details(result))])
+        return self.hang(head, _INDENT, [one_line(f"{name}: {text}" if text else name), *_indented(details(result))])
 
     def summary(self, results: Sequence[Result]) -> str:
-        """The counts, each assumption by name, and a last line that claims no more than was checked."""
+        """The counts, the assumptions, and a last line that claims no more than was checked."""
         lines = [f"{_counted(len(results), 'claim')}: {tally(results)}"] if results else []
-        assumed = {name for r in results for name in r.clauses if r.verdict in ("assumed", "conditional")}
+        assumed = {result.name: result.text for result in results if result.verdict == "assumed"}
+        assumed |= {name: text for result in results if result.rests_on for name, text in result.assumed.items()}
         if assumed:
-            lines.append(self.labelled("assumed:", [_one_line(", ".join(sorted(assumed)))], _YELLOW))
-        failed = [result.name for result in results if result.result == "fail"]
+            shown = {result.name for result in results if result.verdict == "assumed"}
+            names = ", ".join(map(named, sorted(assumed)))
+            spelled = [f"{named(name)}: {assumed[name]}" for name in sorted(assumed.keys() - shown)]
+            lines.append(self.labelled("assumed:", [one_line(line) for line in (names, *spelled)], _YELLOW))
+        failed = [named(result.name) for result in results if result.result == "fail"]
         skipped = sum(result.verdict == "skipped" for result in results)
         if failed:
             more = f" and {len(failed) - 10} more" if len(failed) > 10 else ""
-            lines.append(self.labelled("FAILED:", [_one_line(", ".join(failed[:10])) + more], _RED))
+            lines.append(self.labelled("FAILED:", [one_line(", ".join(failed[:10])) + more], _RED))
         elif skipped == len(results):
             lines.append(self.paint("Nothing was checked.", _YELLOW))
         elif skipped or assumed:

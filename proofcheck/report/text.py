@@ -4,13 +4,13 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from proofcheck.claims.result import USABLE
+from proofcheck.certificate.conclusion import USABLE
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Term
 
 from .explanation import Explanation, stated
 from .prose import INLINE, Formula, Link, Paragraph, Piece, Tag, listed, runs, say
-from .terminal import harmless
+from .terminal import harmless, named, quoted
 
 WIDTH = 100
 _GLUE = "\0"  # stands for a space at which a line is not broken; `harmless` leaves none in the text
@@ -21,10 +21,15 @@ def as_text(explanation: Explanation, width: int | None = None) -> str:
     claims, conditions = stated(result)
     spelled = [Paragraph([_strict(claim)], kind="link") for claim in claims]
     spelled += [Paragraph(say("for {}", listed(map(_strict, conditions), ", ")), kind="link")] * bool(conditions)
-    title = result.name + f" ({result.source})" * bool(result.source)
-    head = [Paragraph([title]), *spelled, Paragraph([result.note])]
+    title = named(result.name) + f", from {quoted(result.source)}" * bool(result.source)
+    note = f"The author's note: {quoted(result.note)}" if result.note else ""
+    head = [Paragraph([title]), *spelled, *([] if claims else [Paragraph([result.text])]), Paragraph([note])]
+    assumed = [
+        Paragraph([f"{named(name)} says:"], [Paragraph([_strict(clause)]) for clause in result.clauses[name]])
+        for name in result.rests_on
+    ]
     expected = [Paragraph([f"The author expects {result.expect}, so the result is: {result.result}."])]
-    blocks = [head, explanation.finding + expected * (result.expect not in USABLE)]
+    blocks = [head, explanation.finding + expected * (result.expect not in USABLE), assumed]
     if explanation.proof:
         blocks.append([Paragraph(["Proof."], explanation.proof)])
     blocks += [explanation.advice, explanation.attack]
@@ -76,4 +81,4 @@ def _spelled(piece: Piece) -> str:
         return f" ({piece.number})" if piece.number else ""
     if isinstance(piece, Formula):
         return _glued(harmless(piece.text))
-    return harmless(piece.name if isinstance(piece, Link) else piece)
+    return harmless(named(piece.name) if isinstance(piece, Link) else piece)

@@ -7,7 +7,7 @@ import pytest
 from proofcheck import Claim, verify
 from proofcheck.certificate.verdicts import usable_statements
 from proofcheck.engine.examination import examine
-from proofcheck.engine.runner import with_lemmas
+from proofcheck.engine.items import with_lemmas
 from proofcheck.engine.settings import Settings
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import Term, fold, rational, subterms

@@ -8,10 +8,12 @@ from importlib import import_module
 
 from proofcheck.claims.result import BAD_INPUT, FAULT, InputError, Result, exit_status, location
 from proofcheck.kernel.errors import TooLarge
+from proofcheck.kernel.language.terms import deep_recursion
 from proofcheck.report.terminal import harmless
 from proofcheck.syntax import ReadError
 
 
+@deep_recursion()
 def perform(arguments: Namespace) -> int:
     try:
         return int(import_module(f".{arguments.command}", __name__).main(arguments))

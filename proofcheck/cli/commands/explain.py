@@ -9,10 +9,9 @@ from difflib import get_close_matches
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from proofcheck.certificate.folder import file_name
+from proofcheck.certificate.folder import Folder
 from proofcheck.claims.result import InputError, Result
 from proofcheck.engine import verification
-from proofcheck.engine.schedule import as_lemma
 from proofcheck.engine.workers import Stopped, Workers
 from proofcheck.report.explanation import Explanation, explain, finding, untold
 from proofcheck.report.terminal import Terminal
@@ -28,7 +27,7 @@ def main(arguments: Namespace) -> int:
     with Workers() as workers:  # a stranger's proof gets no more time to be told than to be replayed
         try:
             by_name, seconds = (
-                {lemma.name: as_lemma(lemma) for lemma in lemmas},
+                {lemma.name: lemma.as_lemma() for lemma in lemmas},
                 arguments.timeout or verification.SECONDS,
             )
             explanation = workers.call(explain, result, by_name, seconds=seconds)
@@ -46,17 +45,19 @@ def _results(arguments: Namespace) -> list[Result]:
         return verification.verify(path, timeout=arguments.timeout, jobs=arguments.jobs, beneath=True)
 
     wanted = arguments.claim
-    for path in (Path(arguments.folder, file_name(wanted)), Path(wanted)):
+    for path in (Folder(arguments.folder).path_of(wanted), Path(wanted)):
         if len(path.name) < 256 and path.is_file():
             return replayed(path)
+    if row := verification.listed_row(Folder(arguments.folder), wanted):
+        return [row]
     from proofcheck.api import check
 
     with TemporaryDirectory() as folder:
         result = check(_claim(wanted, arguments.folder), timeout=arguments.timeout, seed=arguments.seed, out=folder)
         if result.certificate is None:
             return [result]
-        first, *lemmas = replayed(Path(folder, file_name(result.name)))
-        return [replace(first, name="") if _RELATION.search(wanted) else first, *lemmas]
+        first, *lemmas = replayed(Folder(folder).path_of(result.name))
+        return [replace(first, name="" if _RELATION.search(wanted) else first.name, quoted=False), *lemmas]
 
 
 def _claim(wanted: str, folder: str) -> object:

@@ -2,51 +2,61 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from proofcheck import sources
-from proofcheck.certificate import digest
 from proofcheck.certificate.folder import Folder, write_whole
+from proofcheck.certificate.schema import digest
 from proofcheck.claims.claim import Claim
 from proofcheck.claims.result import InputError, Result
 from proofcheck.engine import runner
-from proofcheck.engine.runner import Item, Options, RowClaim
+from proofcheck.engine.bookkeeping import Books, note_unreadable, withdraw_source
+from proofcheck.engine.items import Item, RowClaim, Source, sources_of, with_lemmas
+from proofcheck.engine.runner import Options
 from proofcheck.engine.workers import Workers, available_cores
 from proofcheck.report.terminal import Terminal, harmless, progress
 from proofcheck.sources.python import read_python
+from proofcheck.syntax import ReadError
 
 from . import as_json, say, status
 
 
 def main(arguments: Namespace) -> int:
-    options = Options(arguments.timeout, arguments.seed, out=Folder(arguments.out))
+    options, folder = Options(arguments.timeout, arguments.seed, fresh=arguments.fresh), Folder(arguments.out)
     paths = {Path(file).resolve(): Path(file) for file in arguments.files}.values()
-    files = {path: _read(path, arguments.side, arguments.root) for path in paths}
+    files = {path: _read(path, arguments, folder) for path in paths}
     everything = _with_corrections([claim for claims in files.values() for claim in claims] if files else _suite())
-    runner.prepare(everything, options.out)
-    claims = runner.with_lemmas(_chosen(everything, arguments.only))
+    claims = with_lemmas(_chosen(everything, arguments.only))
+    books = Books(folder, claims, sources_of(files, everything) if files else [Source(None, everything, whole=False)])
+    known = _check(claims, options.among(everything, books), books, arguments)
+    books.close()
+    for path, its_claims in files.items():
+        _offer_side_file(path, its_claims, known, arguments)
+    for source in books.abandoned():
+        say(f"{folder.path} still speaks for {source}, which is gone; `proofcheck run {source}` withdraws that")
+    return status([known[claim] for claim in claims], arguments)
+
+
+def _check(claims: list[Item], options: Options, books: Books, arguments: Namespace) -> dict[Item, Result]:
+    """Rows are printed in the claims' order, whatever the order in which they end."""
     terminal = Terminal.on(sys.stdout)
     row = as_json if arguments.json else terminal.row
     if claims and not arguments.json:
         print(terminal.heading(), flush=True)
     known: dict[Item, Result] = {}
-    results: list[Result] = []  # printed in the claims' order, whatever the order in which they end
+    results: list[Result] = []
     jobs = min(arguments.jobs or available_cores(), len(claims))
     with Workers(jobs, claims) as workers, progress(len(claims), sys.stderr) as advance:
-        for _ in runner.run(claims, options.among(everything), workers, known):
+        for _ in runner.run(claims, options, workers, known, books):
             printed = len(results)
             while len(results) < len(claims) and claims[len(results)] in known:
                 results.append(known[claims[len(results)]])
             advance([row(result) for result in results[printed:]])
     if not arguments.json:
         print(f"\n{terminal.summary(results)}")
-    for path, its_claims in files.items():
-        _offer_side_file(
-            path, [claim for claim in its_claims if claim in known and known[claim].verdict == "skipped"], arguments
-        )
-    return status(results, arguments)
+    return known
 
 
 def _suite() -> list[Item]:
@@ -55,23 +65,32 @@ def _suite() -> list[Item]:
     return suite()
 
 
-def _read(path: Path, side: str | None, root: str | None) -> list[Item]:
-    if path.suffix == ".py":
-        return read_python(path)
-    if path.suffix.lower() not in (".claims", ".tex"):
+def _read(path: Path, arguments: Namespace, folder: Folder) -> list[Item]:
+    """A source that is gone or cannot be read must not go on passing in the folder."""
+    if path.suffix != ".py" and path.suffix.lower() not in (".claims", ".tex"):
         raise InputError(f"{path}: expected a .py, .claims or .tex file (for one statement, use `proofcheck check`)")
-    return [
-        RowClaim(row) for row in sources.read_file(path, Path(side) if side else None, Path(root) if root else None)
-    ]
+    if not path.exists() and withdraw_source(folder, path):
+        raise InputError(f"{path}: there is no such file, so its certificates were withdrawn from {folder.path}")
+    side, root = (Path(given) if given else None for given in (arguments.side, arguments.root))
+    if root and not path.resolve().is_relative_to(root.resolve()):
+        raise InputError(f"{path} is not under --root {root}")
+    try:
+        if path.suffix == ".py":
+            return read_python(path)
+        return [RowClaim(row, path) for row in sources.read_file(path, side, root)]
+    except (ReadError, PermissionError) as error:
+        note_unreadable(folder, path, str(error))
+        raise
 
 
 def _with_corrections(claims: list[Item]) -> list[Item]:
-    claims = runner.with_lemmas(claims)
-    return runner.with_lemmas(claims + [c.corrected_by for c in claims if isinstance(c, Claim) and c.corrected_by])
+    claims = with_lemmas(claims)
+    return with_lemmas(claims + [c.corrected_by for c in claims if isinstance(c, Claim) and c.corrected_by])
 
 
-def _offer_side_file(paper: Path, skipped: list[Item], arguments: Namespace) -> None:
+def _offer_side_file(paper: Path, claims: list[Item], known: Mapping[Item, Result], arguments: Namespace) -> None:
     """Write a form for the hypotheses that a paper's links lack. An earlier form may have been filled in, and stays."""
+    skipped = [claim for claim in claims if claim in known and known[claim].verdict == "skipped"]
     if not (form := sources.offer_side_file(claim.row for claim in skipped if isinstance(claim, RowClaim))):
         return
     path = Path(arguments.out, f"{paper.stem}.proofcheck")

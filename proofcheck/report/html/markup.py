@@ -10,7 +10,7 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
 from proofcheck.report.prose import Formula, Link, Paragraph, Piece, Sentence, Tag, breakable, runs
-from proofcheck.report.terminal import harmless
+from proofcheck.report.terminal import harmless, named
 
 LONGEST = 3000  # characters of a formula that is typeset; a longer one is shown in the strict spelling
 _BREAKS = frozenset("=≤≥<>≠+−⟹→")
@@ -99,8 +99,8 @@ class Writer:
         if isinstance(piece, Tag):
             return Markup(f' <span class="tag">({piece.number})</span>' if piece.number else "")
         if isinstance(piece, Link):
-            anchor = self.anchor(piece.name)
-            return Markup('<a href="#{}">{}</a>').format(anchor, text(piece.name)) if anchor else text(piece.name)
+            anchor, name = self.anchor(piece.name), text(named(piece.name))
+            return Markup('<a href="#{}">{}</a>').format(anchor, name) if anchor else name
         return text(piece)
 
     def run(self, pieces: Sentence) -> Markup:

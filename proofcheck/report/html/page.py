@@ -12,15 +12,14 @@ from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
 from proofcheck import __version__
-from proofcheck.certificate import digest
 from proofcheck.certificate.folder import file_name
 from proofcheck.claims.result import VERDICTS, Result, location
-from proofcheck.engine.schedule import as_lemma
 from proofcheck.engine.workers import Stopped, Workers, outcome
 from proofcheck.report.collection import SIGNATURE, STANDINGS, Collection, standing
 from proofcheck.report.explanation import advice, attack, finding, proof, stated, untold
 from proofcheck.report.ledger import ledger_for, reciprocal, step
 from proofcheck.report.prose import Formula, Link, Paragraph, counted, formula, line, listed, separator
+from proofcheck.report.terminal import named
 
 from . import graph
 from .markup import Writer, mathml, text
@@ -61,13 +60,14 @@ def page(collection: Collection, title: str, jobs: int = 1, seconds: float = 60)
 
 def _all_details(collection: Collection, jobs: int, seconds: float) -> dict[str, tuple[Markup, list[Plot]]]:
     """Telling a proof is much like replaying it, so it too is done in workers, within a time limit."""
-    found: dict[str, tuple[Markup, list[Plot]]] = {}
+    found: dict[str, tuple[Markup, list[Plot]]] = {name: (Markup(), []) for name in collection.by_name}
     with Workers(min(jobs, len(collection.results)), collection.results) as workers:
         futures = {
             result.name: workers.submit(
-                _details, result, *map(as_lemma, collection.lemmas(result).values()), seconds=seconds
+                _details, result, *map(Result.as_lemma, collection.lemmas(result).values()), seconds=seconds
             )
             for result in collection.results
+            if result.certificate
         }
         for name, future in futures.items():
             try:
@@ -117,6 +117,6 @@ def _template() -> Template:
         autoescape=True, finalize=_shown, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"math": lambda term: mathml(formula("{}", term)), "links": lambda n: listed(map(Link, n))}
-    helpers = (anchor, standing, stated, finding, advice, attack, digest, counted, separator, step, reciprocal)
+    helpers = (anchor, standing, stated, finding, advice, attack, named, counted, separator, step, reciprocal)
     environment.globals |= {helper.__name__: helper for helper in helpers} | {"graph": graph}
     return environment.from_string(_resource("page.jinja"))

@@ -1,0 +1,35 @@
+"""A source's listing: each of its rows, so that one without a certificate cannot go unnoticed."""
+
+from typing import Literal
+
+import msgspec
+
+from .schema import decoded, laid_out
+
+SUFFIX = ".rows"
+
+
+class ListedRow(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, frozen=True):
+    """It can only say why there is no verdict. A row that passes has a certificate to show for it."""
+
+    name: str
+    file: str = ""
+    line: int | None = None
+    text: str = ""
+    outcome: Literal["skipped", "error", "fault"] | None = None  # None if it should have a certificate
+    reason: str = ""
+    waived: bool = False  # a `skip` directive asked for it
+
+
+class Listing(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
+    format: Literal[2]
+    source: str  # its path from the folder, or "built-in"
+    rows: list[ListedRow]
+
+
+def dump_listing(listing: Listing) -> bytes:
+    return laid_out(listing, tables=("rows",))
+
+
+def load_listing(data: bytes) -> Listing:
+    return decoded(data, Listing, "a listing of rows")

@@ -1,0 +1,68 @@
+"""The attack on each written step of a derivation."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from itertools import islice, product
+from typing import Any
+
+from proofcheck import falsify
+from proofcheck.certificate.encoding import encode_point, encode_statement
+from proofcheck.certificate.schema import WrittenStep
+from proofcheck.certificate.verdicts import is_plain
+from proofcheck.claims.claim import Claim
+from proofcheck.kernel.assumptions import granting
+from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.terms import Statement, rational
+from proofcheck.kernel.points import judge
+
+from .settings import Settings
+
+_INDICES = range(13)  # tried for a step under `all`, of which a witness says nothing
+_MOST_POINTS = 200
+
+
+class Fault(Exception):
+    """Two parts of proofcheck contradict each other."""
+
+
+class StepExaminer:
+    def __init__(self, claim: Claim, settings: Settings, share: Callable[[float], float], proved: bool) -> None:
+        """`share` gives a fraction of the time that is left; `proved` says that the whole derivation went through."""
+        self.claim, self.settings, self.share, self.proved = claim, settings, share, proved
+        self.clauses = {assumption.name: assumption.clauses for assumption in claim.assumptions}
+        self.attackable = is_plain(claim.granted) and not claim.opaque
+
+    def examine(self, label: str, statement: Statement, failed: bool, witness: Point | None) -> WrittenStep:
+        """`witness` is the author's point, if it meets the claim's conditions."""
+        step = WrittenStep(label=label, statement="", tree=encode_statement(statement), failed=failed)
+        granted, point = granting(statement, self.clauses), None
+        if witness is not None and not self.proved and not self.claim.opaque and (failed or self.attackable):
+            point = _failure_at(statement, witness)
+        if point is None and self.attackable and (failed or self.settings.thorough):
+            found = falsify.attack(granted, self.settings.seed, self.share(0.5), self.settings.thorough)
+            step.falsification, point = found.record, found.point
+        step.point, step.failed = encode_point(point), failed or point is not None
+        if self.settings.thorough and not step.failed and set(statement.claim.label) == {"=="}:
+            step.sympy = self._second_opinion(label, granted)
+        return step
+
+    def _second_opinion(self, label: str, statement: Statement) -> Any:
+        from proofcheck.symbolic.identities import rederive
+
+        opinion = rederive(statement)
+        if opinion != "contradicted":
+            return opinion
+        if self.proved and self.attackable and falsify.find_example(statement, self.settings.seed) is not None:
+            raise Fault(f"the search proved {label}, yet SymPy finds that its sides differ")
+        return "undecided"  # in an empty case, anything holds
+
+
+def _failure_at(step: Statement, witness: Point) -> Point | None:
+    """The author's own point, with small values for the step's indices, if the step fails there."""
+    indices = sorted(step.free - witness.keys())
+    for values in islice(product(map(rational, _INDICES), repeat=len(indices)), _MOST_POINTS):
+        point = {**witness, **dict(zip(indices, values))}
+        if judge(step, point).outcome in ("violated", "undefined"):
+            return point
+    return None
