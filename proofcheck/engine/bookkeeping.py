@@ -10,6 +10,7 @@ from proofcheck.certificate.conclusion import USABLE
 from proofcheck.certificate.folder import BUILT_IN, Folder
 from proofcheck.certificate.listing import ListedRow, Listing
 from proofcheck.certificate.schema import Certificate
+from proofcheck.claims.claim import Claim
 from proofcheck.claims.result import Result
 from proofcheck.kernel.language.printer import show
 from proofcheck.sources import Row
@@ -169,7 +170,7 @@ class Books:
 
 def _entry(claim: Item, result: Result | None) -> ListedRow:
     described = failure(claim, "skipped", "")
-    text = described.text or (show(statement) if (statement := getattr(claim, "statement", None)) else "")
+    text = show(claim.statement) if isinstance(claim, Claim) and uncheckable(claim) is None else described.text
     entry = ListedRow(name=described.name, file=described.file, line=described.line, text=as_text(text))
     if result is None or result.certificate is not None:
         return entry

@@ -83,21 +83,20 @@ def _checked(claim: Item, lemmas: Lemmas, earlier: Earlier, options: Options, wo
     settings = _settings(claim, options, seconds)
     if stalled := [name for name, lemma in lemmas.items() if lemma.verdict == "unproved" and not lemma.digest]:
         return failure(claim, "unproved", f"its lemma {stalled[0]} is unproved")
-    kept, interrupted = None, False
+    kept = None
     if earlier.certificates:
         try:  # a short limit is for searches, and must not undo a proof
             limit = max(seconds, verification.SECONDS)
             kept = yield from workers.awaited(renewed, claim, lemmas, earlier, settings.seconds, seconds=limit)
-        except Stopped:
-            interrupted = True
+        except Stopped as error:
+            if not options.fresh:  # the certificate may be good, so it is left alone
+                return failure(claim, "unproved", f"{error}, while its certificate was replayed")
     if kept is not None and not _wants_new_search(claim, kept, options):
         return kept
     try:
         found = yield from workers.awaited(examine, claim, lemmas, settings, seconds=seconds)
     except Stopped as error:
         found = unproved(claim, lemmas, str(error))
-    if interrupted and found.verdict == "unproved":  # the old certificate may be good, so it is left alone
-        return replace(found, certificate=None, digest="", reason="the replay of its certificate was stopped")
     return found if kept is None else _better(claim, kept, found)
 
 

@@ -67,7 +67,7 @@ def test_limits(monkeypatch):
     deep = "x"
     for _ in range(20_000):
         deep = ["neg", deep]
-    with pytest.raises(Rejected, match="nesting"):
+    with deep_recursion(), pytest.raises(Rejected, match="nesting"):
         decode_term(deep)
     with pytest.raises(Rejected, match="number"):
         decode_term("9" * 10**6)

@@ -66,3 +66,13 @@ def test_a_claim_survives_pickling():
     claim = Claim("a", "ln(2) <= 1", Cases({"1 > 0": Step("<= 1", using=lemma().at(x=2))}))
     copy = pickle.loads(pickle.dumps(claim))
     assert copy.statement == claim.statement and copy.uses[0].statement == lemma().statement
+
+
+def test_a_lemma_at_its_own_symbols_for_each_index():
+    lemma = Claim("lemma", "p[i]^2 >= 0")
+    assert (lemma.each("i in 1..N").lemma, lemma.each("i in 1..N").ranges) == (lemma, ("i in 1..N",))
+
+
+def test_an_assumption_is_told_to_name_its_fixed_variables():
+    with pytest.raises(TypeError, match='fixed="N T"'):
+        Assumption("model", "a >= 1", reason="by design")

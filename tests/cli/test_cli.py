@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from proofcheck.certificate import digest
-from tests.command import files, proofcheck, rows
+from tests.command import certificates, files, proofcheck, rows
 
 PAPER = """
 from proofcheck import Assumption, Claim, Step
@@ -129,7 +129,7 @@ def test_run(paper):
         ("times-2", "conditional", 10, ["model"]),
         ("times-3", "conditional", 10, ["model"]),
     ]
-    assert sorted(files(folder / "certificates")) == sorted(f"{name}.json" for name in rows(done))
+    assert sorted(certificates(folder / "certificates")) == sorted(f"{name}.json" for name in rows(done))
     assert sorted(path.name for path in folder.iterdir()) == ["certificates", "paper.py"]
 
 
@@ -140,12 +140,12 @@ def test_the_same_bytes_whatever_the_hash_seed_the_jobs_the_folder_and_the_start
         "run", folder / "paper.py", "--json", "--jobs", 2, cwd=tmp_path, before=before, PYTHONHASHSEED="2"
     )
     assert done.stdout == first.stdout
-    assert files(tmp_path / "certificates") == files(folder / "certificates")
+    assert certificates(tmp_path / "certificates") == certificates(folder / "certificates")
 
 
 def test_only_takes_the_lemmas_along_and_the_summary_names_the_assumptions(paper, tmp_path):
     done = proofcheck("run", paper[0] / "paper.py", "--only", "*-2", cwd=tmp_path)
-    assert sorted(files(tmp_path / "certificates")) == ["model.json", "times-2.json"]
+    assert sorted(certificates(tmp_path / "certificates")) == ["model.json", "times-2.json"]
     assert "1 conditional, 1 assumed" in done.stdout and "assumed:   model" in done.stdout
     assert "passed" not in done.stdout
     assert proofcheck("run", paper[0] / "paper.py", "--only", "nothing", cwd=tmp_path).returncode == 3
@@ -164,7 +164,7 @@ def test_an_unreadable_claim_is_one_row_and_the_rest_goes_on(tmp_path):
     (tmp_path / "mixed.py").write_text(f"from proofcheck import Claim\n{code}")
     done = proofcheck("run", "--json", "mixed.py", cwd=tmp_path)
     assert ([row["verdict"] for row in rows(done).values()], done.returncode) == (["error", "unproved", "proved"], 2)
-    assert proofcheck("verify", "certificates", cwd=tmp_path).returncode == 3
+    assert proofcheck("verify", "certificates", cwd=tmp_path).returncode == 2
 
 
 def test_a_claims_file_with_hostile_names(tmp_path):
@@ -173,7 +173,7 @@ def test_a_claims_file_with_hostile_names(tmp_path):
     shown = proofcheck("run", "odd.claims", "--out", "deep/out", cwd=tmp_path, PYTHONIOENCODING="ascii")
     assert shown.returncode == 0 and "\x1b" not in shown.stdout
     written = [path for path in tmp_path.rglob("*") if path.is_file() and path.name != "odd.claims"]
-    assert [path.parent for path in written] == [tmp_path / "deep" / "out"] * len(names)
+    assert [path.parent for path in written] == [tmp_path / "deep" / "out"] * (len(names) + 1)
     assert sorted(rows(proofcheck("verify", "--json", "deep/out", cwd=tmp_path))) == sorted(names)
 
 
@@ -181,7 +181,7 @@ def test_a_row_that_moves_and_changes_leaves_no_passing_certificate(tmp_path):
     for text in ("x^2 >= 0", "\nx^2 >= 1"):
         (tmp_path / "rows.claims").write_text(text)
         proofcheck("run", "rows.claims", cwd=tmp_path)
-    assert list(files(tmp_path / "certificates")) == ["rows-2.json"]
+    assert list(certificates(tmp_path / "certificates")) == ["rows-2.json"]
 
 
 def test_a_paper_gets_a_form_for_its_hypotheses_which_is_never_overwritten(tmp_path):
@@ -189,8 +189,8 @@ def test_a_paper_gets_a_form_for_its_hypotheses_which_is_never_overwritten(tmp_p
     done = proofcheck("run", "paper.tex", cwd=tmp_path)
     form = tmp_path / "certificates" / "paper.proofcheck"
     assert done.returncode == 3 and "needs a hypothesis on x" in done.stdout and "false" not in done.stdout
-    assert list(files(form.parent)) == [form.name] and form.name in done.stdout
+    assert not certificates(form.parent) and form.name in done.stdout
     form.write_text("for 0 <= x <= 1\n")
     done = proofcheck("run", "--json", "paper.tex", "--side", form, cwd=tmp_path)
     assert [(row["line"], row["verdict"]) for row in rows(done).values()] == [(2, "proved"), (3, "skipped")]
-    assert (done.returncode, form.read_text()) == (0, "for 0 <= x <= 1\n")
+    assert (done.returncode, form.read_text()) == (3, "for 0 <= x <= 1\n")

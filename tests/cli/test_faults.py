@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from proofcheck import Claim, check, verify
-from tests.command import COMMAND, environment, files, proofcheck
+from tests.command import COMMAND, certificates, environment, files, proofcheck
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="sends signals and reads /proc")
 
@@ -75,7 +75,7 @@ def out(passing, tmp_path):
 @pytest.fixture
 def stalled(out, tmp_path):
     """A run that is stuck on its first claim, after `lemma` was made false; and its worker."""
-    write_claims(tmp_path, constant=1, first='Claim("stall", "x^2 >= 0", witness=stall)')
+    write_claims(tmp_path, constant=1, first='Claim("stall", "x^4 >= 0", witness=stall)')
     with start(tmp_path) as run:
         try:
             wait_until((tmp_path / "worker").exists)
@@ -94,7 +94,7 @@ def test_an_interrupted_run_leaves_no_stale_pass_and_no_process(stalled, out, se
     send(run.pid, number)
     assert "Traceback" not in run.communicate()[1] and run.returncode == status
     wait_until(lambda: has_ended(worker))
-    assert list(files(out)) == ["unchanged.json"]
+    assert list(certificates(out)) == ["unchanged.json"]
 
 
 def test_a_killed_worker_costs_one_claim(stalled, out):
@@ -110,8 +110,8 @@ def test_a_full_disk(out, passing, tmp_path):
     write_claims(tmp_path, constant=1)
     full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
     done = proofcheck("run", "claims.py", "--jobs", 1, cwd=tmp_path, before=full, PYTHONDONTWRITEBYTECODE="1")
-    assert done.returncode == 2 and "lemma.json" in done.stderr
-    assert files(out) == {"unchanged.json": passing["unchanged.json"]}
+    assert done.returncode == 2 and "File too large" in done.stderr
+    assert certificates(out) == {"unchanged.json": passing["unchanged.json"]}
 
 
 def test_a_folder_that_cannot_be_made(tmp_path):
@@ -146,4 +146,4 @@ def test_a_damaged_certificate_is_replaced_and_other_files_stay(out, passing, tm
 def test_a_claim_that_is_no_longer_readable_loses_its_certificate(out, tmp_path):
     write_claims(tmp_path, constant="(")
     assert proofcheck("run", "claims.py", "--only", "unchanged", cwd=tmp_path).returncode == 0
-    assert list(files(out)) == ["unchanged.json"]
+    assert list(certificates(out)) == ["unchanged.json"]

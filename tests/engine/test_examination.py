@@ -4,11 +4,12 @@ from types import SimpleNamespace
 
 import pytest
 
-from proofcheck import Assumption, Claim, Step, verify
+from proofcheck import Assumption, Claim, Have, Step, check, verify
 from proofcheck.certificate.folder import Folder
 from proofcheck.engine import examination
 from proofcheck.engine.examination import examine
-from proofcheck.engine.runner import built_in_lemmas, record, with_lemmas
+from proofcheck.engine.items import with_lemmas
+from proofcheck.engine.runner import built_in_lemmas, record
 from proofcheck.engine.settings import Settings
 from proofcheck.kernel.evidence import Proof
 from proofcheck.prove.derivation import derive
@@ -60,8 +61,8 @@ def test_an_undefined_statement_says_what_is_undefined_and_whether_the_rest_hold
 def test_a_derivation_is_attacked_step_by_step_and_its_identities_go_to_sympy():
     result = result_of(kl_half("<= (1/2 - u)*(-2*u) + (1/2 + u)*(2*u)"), thorough=True)
     assert (result.verdict, list(result.uses)) == ("proved", ["ln-upper"])
-    assert [step.sympy for step in result.steps] == ["confirmed", None, None]
-    assert all(step.falsification for step in result.steps)
+    assert [step.sympy for step in result.certificate.steps] == ["confirmed", None, None]
+    assert all(step.falsification for step in result.certificate.steps)
 
 
 def test_a_wrong_step_fails_a_true_claim_and_is_named_with_its_own_counterexample():
@@ -191,3 +192,31 @@ def test_no_built_in_lemma_is_borrowed_under_a_name_of_the_authors():
 
 def test_the_library_is_not_opened_for_an_easy_statement():
     assert result_of(Claim("claim", "x^2 >= 0"), library=pytest.fail).verdict == "proved"
+
+
+@pytest.mark.parametrize("part", [Step("<= f[1]"), Have("all(i in 1..2, f[i] >= 2)")], ids=["step", "for-all"])
+def test_a_step_that_is_false_at_the_authors_witness_is_wrong(part):
+    shape = Assumption("shape", "f[x] >= 0", reason="by design", fixed="")
+    witness = {"a": 2, "f[1]": 1, "f[2]": 5, "x[1]": 1}
+    result = result_of(Claim("claim", "a <= a + f[2]", part, using=shape.at(x=2), witness=witness))
+    assert result.reason.endswith("is wrong") and result.failed_step.witness["f[1]"] == "1"
+    assert result.as_json()["failed_step"]["line"] == part.origin.line
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\mathbb{E}[X^2] \ge \mathbb{E}[X]^2 for \mathbb{E}[X^2] \ge 0, \mathbb{E}[X] \ge 0",
+        r"\sqrt{\mathbb{E}[X^2]} \ge 0 for \mathbb{E}[X^2] \le 1",
+        r"0 \le \mathbb{E}[X^2] \le 2 for \mathbb{E}[X^2] \le 1",
+    ],
+)
+def test_nothing_fails_through_opaque_terms(text):
+    result = check(text)
+    assert (result.verdict, result.witness) == ("unproved", None) and "outside the language" in result.reason
+    assert {link.verdict for link in result.links} <= {"proved", "unproved"}
+
+
+def test_nor_through_those_of_an_assumption():
+    moment = Assumption("moment", r"\mathbb{E}[X^2] \le L", reason="by design", fixed="L")
+    assert result_of(Claim("claim", "L >= 0", using=moment)).verdict != "refuted"

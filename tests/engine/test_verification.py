@@ -4,9 +4,11 @@ import json
 import shutil
 
 import pytest
+from msgspec import structs
 
 from proofcheck import Assumption, Claim, Step, check, verify
-from proofcheck.certificate import digest
+from proofcheck.certificate.schema import digest, dumps, loads
+from proofcheck.certificate.verdicts import conclude
 from proofcheck.claims.result import exit_status
 from tests.command import proofcheck, rows
 
@@ -82,7 +84,9 @@ def test_layout_does_not_matter(folder):
         ("square", {"proof": [], "point": None}),
         ("square", {"point": None}),
         ("square", {"proof": [["links", [], []]]}),
-        ("square", {"format": 2}),
+        ("square", {"format": 1}),
+        ("square", {"format": 3}),
+        ("square", {"digest": "0" * 64}),
         ("square", {"surplus": 1}),
         ("slip", {"verdict": "proved", "expect": "proved"}),
         ("slip", {"result": "fail"}),
@@ -130,8 +134,11 @@ def test_lemmas_are_replayed_all_the_way_down(folder):
 
 
 def test_an_honestly_unproved_lemma_supports_nothing(folder):
-    change(folder, "base", proof=[], point=None, verdict="unproved", result="fail")
+    empty = structs.replace(loads((folder / "base.json").read_bytes()), proof=[], point=None)
+    honest = conclude(empty, {})
+    (folder / "base.json").write_bytes(dumps(honest.certificate))
     assert exit_status(verify(folder / "base.json")) == 3
+    change(folder, "middle", uses={"base": honest.digest})
     assert "base is unproved" in rejection(folder, "middle")
 
 
@@ -142,7 +149,7 @@ def test_a_lemma_cannot_be_swapped_for_another_or_for_an_assumption(folder):
     assert "has changed" in rejection(folder, "middle")
     shutil.copy(folder / "model.json", folder / "base.json")
     change(folder, "base", name="base")
-    change(folder, "middle", uses={"base": digest("a >= 1")})
+    change(folder, "middle", uses={"base": read(folder, "model")["digest"]})
     assert rejection(folder, "middle")
 
 

@@ -65,7 +65,13 @@ def test_failures_junit_and_certificates(project, words):
     assert sorted(failures) == ["broken", "false", "wrong-step"]
     assert all(part in failures["wrong-step"] for part in ("x <= x^2", "at x = 1/2", "right side: 1/4"))
     verdicts = {result.name: result.verdict for result in verify(project / "out")}
-    assert (len(verdicts), verdicts["good"], verdicts["ln-upper"]) == (8, "proved", "proved")
+    assert (len(verdicts), verdicts["good"], verdicts["ln-upper"], verdicts["broken"]) == (
+        9,
+        "proved",
+        "proved",
+        "error",
+    )
+    assert "proofcheck: 3 proved, 4 refuted (2 expected), 1 unproved, 1 error" in done.stdout
 
 
 def test_selecting_and_stopping(project):
@@ -82,3 +88,28 @@ def test_a_project_without_claims_loads_only_the_hooks(tmp_path):
         "    assert loaded == {'proofcheck', 'proofcheck.pytest_plugin'}"
     )
     assert "1 passed" in run_pytest(tmp_path).stdout
+
+
+OWN_LISTS = {"text": "'the claims'", "words": "['one', 'two']", "table": "{'a': 1}", "tuple": "()", "nothing": "None"}
+
+
+def test_a_module_may_use_the_name_of_the_list_for_anything(tmp_path):
+    for name, value in OWN_LISTS.items():
+        code = f"from proofcheck import Claim\n__claims__ = {value}\nClaim('{name}', '1 < 2')\n"
+        unchanged = "" if name == "tuple" else f"assert __claims__ == {value}"
+        (tmp_path / f"test_{name}.py").write_text(code + unchanged)
+    (tmp_path / "test_none.py").write_text("__claims__ = 3")
+    collected = run_pytest(tmp_path, "--collect-only").stdout.split("\n\n")[0].splitlines()
+    assert collected == [f"test_{name}.py::{name}" for name in sorted(OWN_LISTS)]
+
+
+def test_xdist_names_the_assumptions_and_a_module_that_breaks_or_empties_stops_passing(tmp_path):
+    module = "from proofcheck import *\nmodel = Assumption('model', 'a >= 1', reason='by design', fixed='a')\n"
+    (tmp_path / "test_one.py").write_text(module + "Claim('doubled', '2*a >= 2', using=model)")
+    (tmp_path / "test_two.py").write_text("from proofcheck import Claim\nClaim('plain', '1 < 2')")
+    done = run_pytest(tmp_path, "--proofcheck-out=out", "-p", "xdist.plugin", "-n", "2")
+    assert "1 proved, 1 conditional, 1 assumed" in done.stdout and "assumed, not proved: model" in done.stdout
+    (tmp_path / "test_one.py").write_text("1/0")
+    (tmp_path / "test_two.py").write_text("")
+    run_pytest(tmp_path, "--proofcheck-out=out")
+    assert [(result.file, result.verdict) for result in verify(tmp_path / "out")] == [("test_one.py", "error")]

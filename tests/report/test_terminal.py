@@ -26,7 +26,7 @@ def results(*verdicts):
     ("verdicts", "status", "summary"),
     [
         ("proved refuted!", 0, "2 claims: 1 proved, 1 refuted as expected\nAll passed."),
-        ("proved skipped", 0, "Nothing fails, but not everything was checked: 1 skipped."),
+        ("proved skipped", 3, "Nothing fails, but not everything was checked: 1 skipped."),
         ("skipped", 3, "Nothing was checked."),
         ("", 3, "Nothing was checked."),
         ("proved unproved", 3, "FAILED:    c1"),

@@ -48,7 +48,7 @@ def _results(arguments: Namespace) -> list[Result]:
     for path in (Folder(arguments.folder).path_of(wanted), Path(wanted)):
         if len(path.name) < 256 and path.is_file():
             return replayed(path)
-    if row := verification.listed_row(Folder(arguments.folder), wanted):
+    if (row := verification.listed_row(Folder(arguments.folder), wanted)) is not None:
         return [row]
     from proofcheck.api import check
 
