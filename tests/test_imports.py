@@ -1,4 +1,4 @@
-"""Imports run one way, down the floors; the kernel trusts one library."""
+"""Imports run one way, down the floors and with no cycle; what is trusted imports nothing that is not."""
 
 import ast
 import sys
@@ -9,19 +9,21 @@ import pytest
 
 from tests.command import ROOT
 
-# From the ground up. A part imports from its own floor and from those below.
+# From the ground up. A part imports from itself and from the floors below.
 FLOORS = [
     "kernel",
-    "syntax certificate claims",
-    "numeric symbolic",
+    "certificate syntax",
+    "claims symbolic",
+    "numeric",
+    "sampling",
     "prove falsify",
     "models",
     "lemmas sources",
     "engine",
-    "constants",
-    "api",
+    "constants api",
     "report",
-    "cli pytest_plugin __main__ __init__",
+    "cli pytest_plugin",
+    "__main__ __init__",
 ]
 FLOOR_OF = {part: floor for floor, parts in enumerate(FLOORS) for part in parts.split()}
 MODULES = {".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in ROOT.glob("proofcheck/**/*.py")}
@@ -52,16 +54,21 @@ PARTS = {part: parts_imported_by(part) for part in sorted(set(map(part_of, MODUL
 
 
 @pytest.mark.parametrize("part", PARTS)
-def test_no_part_imports_from_above(part):
-    assert not {other for other in PARTS[part] if FLOOR_OF[other] > FLOOR_OF[part]}
+def test_a_part_imports_only_from_below(part):
+    assert not {other for other in PARTS[part] if FLOOR_OF[other] >= FLOOR_OF[part]}
 
 
-def test_no_parts_import_each_other():
-    assert set(TopologicalSorter(PARTS).static_order()) == set(PARTS)
+def test_no_files_import_each_other():
+    files = {module.removesuffix(".__init__"): module for module in MODULES if module != "proofcheck.__init__"}
+    TopologicalSorter({name: files.keys() & set(imports(module)) for name, module in files.items()}).prepare()
 
 
-def test_the_kernel_imports_only_flint_and_the_standard_library():
-    names = {name for module in MODULES if part_of(module) == "kernel" for name in imports(module)}
-    outside = {name.split(".")[0] for name in names if not name.startswith("proofcheck.kernel")}
-    assert outside - sys.stdlib_module_names == {"flint"}
-    assert outside.isdisjoint({"random", "time", "os"})
+def test_the_top_level_has_only_folders_and_the_ways_in():
+    assert {path.stem for path in ROOT.glob("proofcheck/*.py")} == {"__init__", "__main__", "api"}
+
+
+@pytest.mark.parametrize(("part", "libraries"), [("kernel", {"flint"}), ("certificate", {"flint", "msgspec"})])
+def test_what_is_trusted_imports_few_libraries_and_no_clock_or_chance(part, libraries):
+    names = {name.split(".")[0] for module in MODULES if part_of(module) == part for name in imports(module)}
+    assert names - sys.stdlib_module_names - {"proofcheck"} == libraries
+    assert names.isdisjoint({"random", "time"}) and (part != "kernel" or "os" not in names)

@@ -8,6 +8,7 @@ from proofcheck.certificate import encoding
 from proofcheck.certificate.encoding import decode_proof, decode_statement, decode_term, encode_proof, encode_statement
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.language.terms import deep_recursion
 from proofcheck.syntax import read_statement, read_term
 
 

@@ -48,7 +48,7 @@ def test_the_expected_verdict_stands_beside_the_result():
     assert [line.split() for line in Terminal().row(erratum).splitlines()] == [
         ["pass", "refuted", "refuted", "slip:", "x", ">", "0"],
         ["false", "at", "x", "=", "0"],
-        ["corrected", "by", "fix"],
+        ["its", "author's", "correction", "is", "fix"],
     ]
 
 
