@@ -102,7 +102,7 @@ def _reducing(state: GoalState, f: Term, allowed: int, boxes: Rounds) -> Iterato
     if allowed in (NULL, NON_ZERO):
         yield _tier(0, _equation(state, allowed))
     elif (moves := factorise(state)) is None:
-        yield from _attack(state)
+        yield from _attack(state) if state.names else ()  # an entry such as p[1] is an unknown with no variable
     elif len(f.free) > 1 and (original or 2 * f.size < ratio.term.size):
         yield _tier(0, next(boxes, ()), moves)  # enclosures are often better before a term is multiplied out
         yield from _later(boxes, 0)

@@ -1,4 +1,4 @@
-"""Memory is bounded by counts, whatever the time limit."""
+"""The graph search: its memory is bounded by counts, and it ends cleanly when it fails."""
 
 import gc
 
@@ -37,3 +37,8 @@ def test_a_proof_is_still_found_after_its_contexts_were_dropped(monkeypatch):
     search = engine.Search({}, seconds=float("inf"))
     check_proof([goal], Proof("links", (), (search.solve(goal),)), {})
     assert search.load > 2 * 25
+
+
+def test_an_open_goal_whose_unknowns_are_all_entries_is_given_up():
+    (goal,) = goals_of(read_statement("ln(p[1]) > 0 for p[1] > 0"))
+    assert engine.Search({}, seconds=600).solve(goal) is None

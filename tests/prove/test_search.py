@@ -12,6 +12,7 @@ from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.lemmas.pinsker import pinsker
 from proofcheck.prove.search import prove
 from proofcheck.syntax import read_statement
+from tests.prove import unspelled
 
 STEPS = 600
 PATIENCE = 600  # seconds; the steps are what ends a search here
@@ -65,6 +66,22 @@ def test_it_proves(kind):
 )
 def test_it_proves_that_no_point_meets_the_conditions(text):
     assert replayed(text, "vacuous") == frozenset()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "cbrt(x)^3 == x",
+        "cbrt(x) < cbrt(y) for x < y",
+        "cbrt(1 + x) <= 1 + x/3 for x >= -9",
+        "Phi(x) + Phi(-x) == 1",
+        "x <= y for Phi(x) <= Phi(y)",
+        "1 - Phi(x) <= exp(-x^2/2)/2 for x >= 0",
+    ],
+)
+def test_a_defined_function_needs_no_move_of_its_own(text):
+    statement = unspelled.statement(text)
+    assert check_proof(goals_of(statement), prove(statement, seconds=PATIENCE, steps=STEPS).proof, {}).roots
 
 
 def test_it_proves_a_statement_wherever_it_is_defined():
