@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from proofcheck.engine.verification import verify as verify
     from proofcheck.syntax import ReadError as ReadError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 
 _HOMES = {
     **dict.fromkeys(["Assumption", "Cases", "Claim", "Have", "Induction", "Step"], "claims.claim"),

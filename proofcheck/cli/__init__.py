@@ -12,8 +12,8 @@ from typing import Any
 from proofcheck import __version__
 
 _OPTION = re.compile(r"-h$|--$|--[a-z][a-z-]+(=|$)")
-_STATUSES = """exit status: 0 all pass; 1 a claim fails; 2 unreadable input or usage; 3 nothing worse than unproved, or
-nothing was checked; 4 a certificate is rejected, or an internal fault"""
+_STATUSES = """exit status: 0 all pass; 1 a claim fails; 2 unreadable input or usage; 3 nothing worse than unproved or
+skipped; 4 a certificate is rejected, or an internal fault"""
 
 
 def main() -> int:

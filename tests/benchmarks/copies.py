@@ -3,7 +3,8 @@
 from copy import deepcopy
 from dataclasses import replace
 
-from proofcheck.claims.claim import Assumption, Claim, Origin
+from proofcheck.claims.claim import Assumption, Claim
+from proofcheck.claims.origin import Origin
 from proofcheck.lemmas import suite
 
 

@@ -117,7 +117,7 @@ def tenfold(bench: Bench) -> Iterator[str]:
 def run_paper(bench: Bench, checkable: int, skipped: int) -> Run:
     stem = f"paper-{checkable}-{skipped}"
     name = bench.write(f"{stem}.tex", inputs.paper(checkable, skipped))
-    run = bench.proofcheck("run", "--json", "--jobs", bench.jobs, "--out", stem, name).expect(0 if checkable else 3)
+    run = bench.proofcheck("run", "--json", "--jobs", bench.jobs, "--out", stem, name).expect(3 if skipped else 0)
     if (verdicts := Counter(row["verdict"] for row in run.rows)) != Counter(proved=checkable, skipped=skipped):
         raise Broken(f"{name} should give {checkable} proved and {skipped} skipped links, not {dict(verdicts)}")
     return run

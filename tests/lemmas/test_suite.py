@@ -1,31 +1,31 @@
-"""The built-in suite, through the plugin; and certificates/ is its output. `proofcheck run` renews that folder."""
+"""certificates/ is the output of the built-in suite. `proofcheck run` renews that folder."""
 
-import json
+import shutil
 
 import pytest
 
-from proofcheck import verify
-from proofcheck.certificate import dumps
 from proofcheck.lemmas import suite
-from tests.command import ROOT
+from tests.command import ROOT, files, proofcheck, rows
 
 FOLDER = ROOT / "certificates"
+PASSING = {claim.name: "pass" for claim in suite()}
 
-__claims__ = suite()
 
-
-def essentials(data):
-    """All but what depends on the installed NumPy, Hypothesis and SymPy."""
-    return json.loads(
-        data, object_hook=lambda part: {k: v for k, v in part.items() if k not in ("falsification", "sympy")}
-    )
+def results(done):
+    return {name: row["result"] for name, row in rows(done).items()}
 
 
 def test_the_folder_has_each_claim_and_nothing_else_and_replays():
-    assert {result.name: result.result for result in verify(FOLDER)} == {claim.name: "pass" for claim in __claims__}
+    assert results(proofcheck("verify", "--json", FOLDER)) == PASSING
 
 
-@pytest.mark.parametrize("claim", __claims__, ids=lambda claim: claim.name)
-def test_the_committed_certificate_is_not_stale(claim, proofcheck_result):
-    fresh = dumps(proofcheck_result(claim).certificate)
-    assert essentials((FOLDER / f"{claim.name}.json").read_bytes()) == essentials(fresh)
+def test_a_run_needs_no_search_and_changes_no_byte(tmp_path, stop_searching):
+    stop_searching()
+    copy = shutil.copytree(FOLDER, tmp_path / "certificates")
+    assert results(proofcheck("run", "--json", "--out", copy)) == PASSING
+    assert files(copy) == files(FOLDER)
+
+
+@pytest.mark.slow
+def test_a_fresh_run_finds_every_verdict_again(tmp_path):
+    assert results(proofcheck("run", "--json", "--timeout", 600, "--out", tmp_path)) == PASSING
