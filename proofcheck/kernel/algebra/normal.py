@@ -10,17 +10,31 @@ from abc import ABC, abstractmethod
 from functools import lru_cache, reduce
 from math import prod
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from proofcheck.kernel.errors import Rejected, TooLarge, require
-from proofcheck.kernel.language.functions import DEFINITIONS, DOMAINS, derivative
-from proofcheck.kernel.language.terms import BINDERS, PI, Term, call, fresh, substitute, variable
+from proofcheck.kernel.language.functions import definition, derivative, domain_conditions
+from proofcheck.kernel.language.operators import REAL
+from proofcheck.kernel.language.terms import (
+    PI,
+    Term,
+    bind,
+    body_at,
+    call,
+    fresh,
+    is_aggregate,
+    is_binder,
+    is_opaque,
+    variable,
+)
 
-from .polynomials import PRINTED, UNITY, Atom, Poly, factor, in_order, modest, power_term
+from .intervals import Interval
+from .polynomials import Atom, Poly, factor, power_term
 from .ratios import Ratio
 from .signs import ANY, NON_NEGATIVE, NON_ZERO, NULL, POSITIVE, among, difference
+from .spelling import modest
 
-R0, R1 = Ratio.of(0), Ratio.of(1)
+R0, R1 = Ratio.ZERO, Ratio.ONE
 
 
 class SignNeeded(Rejected):
@@ -32,7 +46,7 @@ class SignNeeded(Rejected):
 
 
 class DefinitionNeeded(Rejected):
-    """A sum or an integral is not known to be defined."""
+    """An aggregate, such as a sum or an integral, is not known to be defined."""
 
     def __init__(self, term: Term) -> None:
         super().__init__(f"this {term.op} is not known to be defined")
@@ -40,7 +54,10 @@ class DefinitionNeeded(Rejected):
 
 
 class Undefined(Rejected):
-    """At every point of the context, `term` has no value."""
+    """At every point of the context, `term` has no value.
+
+    This is a finding, and no mere refusal: a hypothesis with such a term proves anything.
+    """
 
     def __init__(self) -> None:
         super().__init__("a term is undefined")
@@ -50,94 +67,107 @@ class Undefined(Rejected):
 @lru_cache(maxsize=1 << 12)
 def opaque_form(term: Term) -> Term:
     """The same term with standard names for its bound indices."""
-    if term.op not in BINDERS:
+    if not is_binder(term):
         return Term(term.op, tuple(map(opaque_form, term.args)), term.label)
     index = fresh("i", term.free)
-    body = substitute(term.args[1], {term.label: variable(index)})
-    return Term(term.op, (opaque_form(term.args[0]), opaque_form(body)), index)
+    return bind(term.op, index, opaque_form(term.domain), opaque_form(body_at(term, variable(index))))
 
 
-def _prime_powers(number: fmpq) -> list[tuple[Poly, int]]:
-    """Factors of a positive rational. They need not be prime: small primes are enough to make identities plain."""
-    found = []
-    for whole, side in ((number.p, 1), (number.q, -1)):
-        pieces = (
-            whole.factor()
-            if whole.bit_length() <= 64
-            else whole.factor(trial_limit=1000)
-            if whole.bit_length() <= 2000
-            else [(whole, 1)]
-        )
-        require(prod(base**power for base, power in pieces) == whole, "a factorisation does not multiply back")
-        found += [(Poly.of(fmpq(base)), side * int(power)) for base, power in pieces]
-    return found
+def atom_of(op: str, *args: Ratio) -> Ratio:
+    """A function of normal forms that is left as it is. The caller knows that it is defined."""
+    return Ratio.of(Atom(call(op, *(arg.term for arg in args))))
 
 
 class Algebra(ABC):
     """Arithmetic, powers, ln and exp, on top of a context's knowledge of signs."""
 
-    defined: frozenset[Term]  # the sums and integrals that are known to be defined
-    forms: dict[Term, Ratio]
+    __slots__ = ()
+
+    # What a context supplies. Each answer holds at every point of it.
+
+    @abstractmethod
+    def normal(self, term: Term) -> Ratio:
+        """The normal form, as `_worked_out` gives it here or under fewer hypotheses."""
 
     @abstractmethod
     def sign(self, poly: Poly) -> int:
-        """The signs that the polynomial may take in the context."""
+        """The signs that the polynomial may take."""
+
+    @abstractmethod
+    def range(self, term: Term) -> Interval:
+        """An enclosure of the term wherever it is defined."""
 
     @abstractmethod
     def is_integer(self, value: Ratio) -> bool:
         """Whether it is certainly an integer."""
 
     @abstractmethod
+    def is_defined(self, aggregate: Term) -> bool:
+        """Whether an aggregate, in its `opaque_form`, certainly has a value."""
+
+    @abstractmethod
     def special(self, op: str, args: list[Ratio]) -> Ratio:
-        """The normal form of any other function."""
+        """The normal form of a function that this class does not know."""
 
-    def normal(self, term: Term) -> Ratio:
-        if (form := self.forms.get(term)) is None:
-            try:
-                form = self.forms[term] = self._printed(term) or self._form(term)
-            except Undefined as error:
-                error.term = error.term or term
-                raise
-        return form
+    # Questions about signs
 
-    def _printed(self, term: Term) -> Ratio | None:
-        poly = PRINTED.get(term) if term.op in ("add", "sub") else None
-        if poly is not None and all(self._stands(atom, root) for atom, root in poly.generators):
-            return Ratio(poly)
-        return None
+    def has_sign(self, value: Ratio, allowed: int) -> bool:
+        """Whether the value certainly has one of these signs."""
+        return among(self.sign(value.top), allowed)
 
-    def _stands(self, atom: Atom, root: int) -> bool:
-        return (
-            self.normal(power_term(atom, 1, root)).top.generator == (atom, root)
-            and not self.forms[power_term(atom, 1, root)].bottom
-        )
+    def ask(self, poly: Poly, wanted: int) -> None:
+        """Go on only if the polynomial certainly has one of these signs."""
+        if not among(self.sign(poly), wanted):
+            raise SignNeeded(poly, wanted)
 
-    def _form(self, term: Term) -> Ratio:
-        op = term.op
-        if op == "number":
-            return Ratio.of(term.label)
-        if op in ("variable", "pi"):
+    def insist(self, value: Ratio, allowed: int) -> None:
+        """As `ask`, when the term at hand is undefined wherever the value has another sign."""
+        signs = self.sign(value.top)
+        if not signs & allowed:
+            raise Undefined
+        if not among(signs, allowed):
+            raise SignNeeded(value.top, allowed)
+
+    def side(self, poly: Poly, strictly: bool = False) -> int:
+        """1 if the polynomial is non-negative, -1 if it is non-positive; `strictly`, it must also never be 0."""
+        signs = self.sign(poly)
+        may_change_sign = among(NON_ZERO, signs)
+        if may_change_sign or (strictly and signs & NULL):
+            raise SignNeeded(poly, NON_ZERO if strictly else ANY)
+        return 1 if among(signs, NON_NEGATIVE) else -1
+
+    def oriented(self, poly: Poly, strictly: bool = False) -> Poly:
+        """The absolute value."""
+        return poly if self.side(poly, strictly) > 0 else -poly
+
+    # From terms to normal forms
+
+    def _worked_out(self, term: Term) -> Ratio:
+        if term.op == "number":
+            return Ratio.of(term.value)
+        if term.op in ("variable", "pi"):
             return Ratio.of(Atom(term))
-        if op in ("sum", "integral"):
-            if opaque_form(term) not in self.defined:
+        require(term.sort == REAL, "expected a real term")
+        if is_aggregate(term):
+            if not self.is_defined(opaque_form(term)):
                 raise DefinitionNeeded(term)
             return Ratio.of(Atom(opaque_form(term)))
-        require(term.sort == "r", "expected a real term")
-        args = [self.normal(arg) for arg in term.args]
-        if op == "entry":
-            return Ratio.of(Atom(Term(op, tuple(arg.term for arg in args), term.label)))
-        for condition in DOMAINS[op](*term.args) if op in DOMAINS else ():
-            gap, allowed = difference(condition)
-            self.insist(self.normal(gap), allowed)
-        if op in DEFINITIONS:
+        args = [self.normal(arg) for arg in term.args]  # all of them: 0*ln(x) too is defined only where x > 0
+        if is_opaque(term):  # an entry of a family, which has a value at any indices
+            return Ratio.of(Atom(Term(term.op, tuple(arg.term for arg in args), term.label)))
+        if term.operator.domain:
+            for gap, allowed in map(difference, domain_conditions(term)):
+                self.insist(self.normal(gap), allowed)
+        if defining := definition(term):
             try:
-                return self.normal(DEFINITIONS[op](*term.args))
+                return self.normal(defining)
             except Undefined as error:
-                error.term = term
+                error.term = term  # blame what was written, and not a part of its definition
                 raise
-        return self._apply(op, args)
+        return self._applied(term.op, args)
 
-    def _apply(self, op: str, args: list[Ratio]) -> Ratio:
+    def _applied(self, op: str, args: list[Ratio]) -> Ratio:
+        """An operation on normal forms that meet the conditions in its record."""
         x, y = args[0], args[-1]
         match op:
             case "add":
@@ -158,128 +188,176 @@ class Algebra(ABC):
                 return self.exp(x)
             case "abs":
                 return x if self.side(x.top) > 0 else -x
-            case "min" | "max":
-                return reduce(lambda a, b: a if (self.side((a - b).top) > 0) == (op == "max") else b, args)
+            case "max":
+                return reduce(lambda a, b: a if self.side((a - b).top) > 0 else b, args)
+            case "min":
+                return reduce(lambda a, b: b if self.side((a - b).top) > 0 else a, args)
             case "rel_entr":
-                if self.sign(x.top) == NULL:
-                    return R0
-                self.ask(x.top, POSITIVE)
-                self.insist(y, POSITIVE)
-                return x * (self.ln(x) - self.ln(y))
+                return self._relative_entropy(x, y)
         return self.special(op, args)
 
-    def ask(self, poly: Poly, wanted: int) -> None:
-        if not among(self.sign(poly), wanted):
-            raise SignNeeded(poly, wanted)
+    def _relative_entropy(self, a: Ratio, b: Ratio) -> Ratio:
+        """For a, b >= 0: it is 0 if a = 0, and otherwise a ln(a/b), which needs b > 0."""
+        if self.sign(a.top) == NULL:
+            return Ratio.ZERO
+        self.ask(a.top, POSITIVE)
+        self.insist(b, POSITIVE)
+        return a * (self.ln(a) - self.ln(b))
 
-    def insist(self, value: Ratio, allowed: int) -> None:
-        """The term at hand is defined only where the value has one of these signs."""
-        if not self.sign(value.top) & allowed:
-            raise Undefined
-        self.ask(value.top, allowed)
-
-    def side(self, poly: Poly, strictly: bool = False) -> int:
-        """1 if the polynomial is non-negative, -1 if it is non-positive."""
-        signs = self.sign(poly)
-        if strictly and signs & NULL or signs & NON_ZERO == NON_ZERO:
-            raise SignNeeded(poly, NON_ZERO if strictly else ANY)
-        return 1 if among(signs, NON_NEGATIVE) else -1
-
-    def oriented(self, poly: Poly, strictly: bool = False) -> Poly:
-        return poly if self.side(poly, strictly) > 0 else -poly
+    # Quotients and powers
 
     def inverse(self, x: Ratio) -> Ratio:
+        """1/x. Each factor of the top goes below the line, turned round if it is negative."""
         self.insist(x, NON_ZERO)
         number, factors = factor(x.top)
         result = Ratio.of(1 / number)
         for base, power in factors:
             side = self.side(base, strictly=True)
-            result = result * self._power_of_factor(base.times(side), fmpq(-power)).times(side**power)
-        return reduce(Ratio.__mul__, (Ratio(base) ** power for base, power in x.bottom), result)
-
-    def _power_of_factor(self, base: Poly, power: fmpq) -> Ratio:
-        """Of a non-negative factor, which is positive if the power is negative. Roots never go below the line."""
-        atom = None
-        if generator := base.generator:
-            atom, power = generator[0], power / generator[1]
-            base = Poly.of(atom)
-        whole, part = int(power.floor()), power - power.floor()
-        if whole >= 0:
-            result = Ratio(base**whole)
-        elif base.number is not None:
-            result = Ratio.of(1 / base.number) ** -whole
-        else:
-            result = Ratio(UNITY, in_order({base: -whole}))
-        if part == 0:
-            return result
-        return result * Ratio.of(atom or Atom(base.term, (1, base)), int(part.q)) ** int(part.p)
+            result = result * _power_of_factor(base.times(side), fmpq(-power)).times(side**power)
+        for base, power in x.bottom:
+            result = result * Ratio(base) ** power
+        return result
 
     def power(self, x: Ratio, y: Ratio) -> Ratio:
-        n = y.number
-        if n is not None and n.q == 1:
+        """x^y. A modest rational exponent becomes a degree, and any other goes into exp(y ln |x|)."""
+        exponent = y.number
+        if exponent is not None and exponent.q == 1:
             try:
-                return (x if n >= 0 else self.inverse(x)) ** int(abs(n))
+                return (x if exponent >= 0 else self.inverse(x)) ** int(abs(exponent))
             except TooLarge:
-                if modest(n):
+                if modest(exponent):
                     raise
         if self.sign(x.top) == NULL:
-            self.insist(y, NON_NEGATIVE)
-            return R1 if self.sign(y.top) == NULL else R0.times(self.side(y.top, strictly=True))
-        if n is not None and n.q != 1:
-            self.insist(x, NON_NEGATIVE if n > 0 else POSITIVE)
-            if modest(n):
-                return self._root(x, n)
+            return self._power_of_zero(y)
+        if exponent is not None and exponent.q != 1:
+            self.insist(x, NON_NEGATIVE if exponent > 0 else POSITIVE)
+            if modest(exponent):
+                return self._fractional_power(x, exponent)
         if self.side(x.top, strictly=True) > 0:
             return self.exp(y * self.ln(x))
+        return self._power_of_negative(x, y)
+
+    def _power_of_zero(self, y: Ratio) -> Ratio:
+        """0^y is undefined for y < 0, is 1 for y = 0, and is 0 for y > 0."""
+        self.insist(y, NON_NEGATIVE)
+        if self.sign(y.top) == NULL:
+            return Ratio.ONE
+        self.side(y.top, strictly=True)
+        return Ratio.ZERO
+
+    def _power_of_negative(self, x: Ratio, y: Ratio) -> Ratio:
+        """For x < 0, x^y is defined just where y is an integer, and is then cos(pi y) |x|^y."""
         if self.is_integer(y):
             return self.special("cos", [y * self.normal(PI)]) * self.exp(y * self.ln(-x))
-        if y.constant and self.sign((y - self.special("floor", [y])).top) == POSITIVE:
+        if y.constant and self.is_never_integer(y):
             raise Undefined
         raise Rejected("a negative base needs an exponent that is known to be an integer")
 
-    def _root(self, x: Ratio, power: fmpq) -> Ratio:
-        """x^r = |x|^r is the product of the same powers of the factors' absolute values."""
-        number, factors = factor(x.top)
-        result = R1
-        for base, k in [*_prime_powers(abs(number)), *factors, *((base, -k) for base, k in x.bottom)]:
-            if (k * power).q == 1 and k * power > 0 and (k * power).p % 2 == 0:
-                result = result * Ratio(base) ** int(k * power)
+    def is_never_integer(self, value: Ratio) -> bool:
+        """Whether it certainly lies above its floor."""
+        return self.sign((value - self.special("floor", [value])).top) == POSITIVE
+
+    def _fractional_power(self, x: Ratio, exponent: fmpq) -> Ratio:
+        """For x >= 0, x^r = |x|^r is the product of the r-th powers of its factors' absolute values."""
+        result = Ratio.ONE
+        for base, multiplicity in _factors_up_to_sign(x):
+            power = multiplicity * exponent
+            if power > 0 and power.q == 1 and power.p % 2 == 0:  # |b|^(2k) = b^(2k), whatever the sign of b
+                result = result * Ratio(base) ** int(power)
             else:
-                result = result * self._power_of_factor(self.oriented(base, strictly=k * power < 0), k * power)
+                result = result * _power_of_factor(self.oriented(base, strictly=power < 0), power)
         return result
+
+    # ln and exp
 
     def ln(self, x: Ratio) -> Ratio:
-        """For x > 0: the sum over its factors' absolute values."""
+        """For x > 0: the sum of the logarithms of its factors' absolute values."""
         number, factors = factor(x.top)
-        pieces = [*_prime_powers(abs(number)), *((self.oriented(base, strictly=True), k) for base, k in factors)]
-        pieces += [(base, -k) for base, k in x.bottom]
-        return sum((self._ln_of_factor(base).times(k) for base, k in pieces), R0)
+        positive = _prime_powers(abs(number))
+        positive += [(self.oriented(base, strictly=True), power) for base, power in factors]
+        positive += [(base, -power) for base, power in x.bottom]
+        return sum((self._ln_of_factor(base).times(power) for base, power in positive), Ratio.ZERO)
 
     def _ln_of_factor(self, base: Poly) -> Ratio:
-        if (generator := base.generator) is None:
-            return Ratio.of(Atom(call("ln", base.term)))
-        atom, root = generator
-        inner = self.normal(atom.term.args[0]) if atom.term.op == "exp" else Ratio.of(Atom(call("ln", atom.term)))
-        return inner.times(fmpq(1, root))
+        """ln(a^(1/q)) = ln(a)/q, and ln(exp(x)) = x."""
+        if base.generator is None:
+            return atom_of("ln", Ratio(base))
+        atom, root = base.generator
+        logarithm = self.normal(atom.term.argument) if atom.term.op == "exp" else Ratio.of(Atom(call("ln", atom.term)))
+        return logarithm.times(fmpq(1, root))
 
     def exp(self, x: Ratio) -> Ratio:
-        result = R1
+        """The product of exp(u)^c over the pieces c u of x, where exp(ln(a)) = a."""
+        result = Ratio.ONE
         for number, unit in x.pieces():
-            if not modest(number):
+            if not modest(number):  # its size stays inside the atom
                 unit, number = unit.times(abs(number)), fmpq(1 if number > 0 else -1)
             if unit.term.op == "ln":
-                result = result * self.power(self.normal(unit.term.args[0]), Ratio.of(number))
+                result = result * self.power(self.normal(unit.term.argument), Ratio.of(number))
             else:
-                result = result * self._power_of_factor(Poly.of(Atom(call("exp", unit.term))), number)
+                result = result * _power_of_factor(atom_of("exp", unit).top, number)
         return result
+
+    # Derivatives
 
     def slope(self, f: Ratio, name: str) -> Ratio:
         """If this returns, f is analytic in the variable at every point of the context, with this derivative."""
-        result = self._poly_slope(f.top, name)
+        # For f = p/(b1^k1 b2^k2 ...), f' is (p' - k1 p b1'/b1 - k2 p b2'/b2 - ...) over the same bottom.
+        result = self._slope_of_polynomial(f.top, name)
         for base, power in f.bottom:
-            result = result - Ratio(f.top, ((base, 1),)) * self._poly_slope(base, name).times(power)
-        return result * Ratio(UNITY, f.bottom)
+            result = result - Ratio(f.top, ((base, 1),)) * self._slope_of_polynomial(base, name).times(power)
+        return result * Ratio(Poly.ONE, f.bottom)
 
-    def _poly_slope(self, poly: Poly, name: str) -> Ratio:
-        moving = [(atom, power_term(atom, 1, root)) for atom, root in poly.generators if name in atom.term.free]
-        return sum((Ratio(poly.partial(atom)) * self.normal(derivative(term, name)) for atom, term in moving), R0)
+    def _slope_of_polynomial(self, poly: Poly, name: str) -> Ratio:
+        """The chain rule. Each generator's derivative must have a normal form, which keeps out poles and kinks."""
+        result = Ratio.ZERO
+        for atom, root in poly.generators:
+            if name in atom.term.free:
+                inner = self.normal(derivative(power_term(atom, 1, root), name))
+                result = result + Ratio(poly.partial(atom)) * inner
+        return result
+
+
+def _power_of_factor(base: Poly, power: fmpq) -> Ratio:
+    """Of a non-negative factor, which is positive if the power is negative.
+
+    b^r is b^floor(r) times a power of a root of b, so that roots never go below the line.
+    """
+    atom = None
+    if base.generator:  # (a^(1/q))^r = a^(r/q)
+        atom, root = base.generator
+        base, power = Poly.of(atom), power / root
+    whole = int(power.floor())
+    fraction = power - whole
+    if whole >= 0:
+        result = Ratio(base**whole)
+    elif base.number is not None:
+        result = Ratio.of(1 / base.number) ** -whole
+    else:
+        result = Ratio(Poly.ONE, ((base, -whole),))
+    if fraction == 0:
+        return result
+    radicand = atom or Atom(base.term, (1, base))  # its first power turns back into the polynomial
+    return result * Ratio.of(radicand, int(fraction.q)) ** int(fraction.p)
+
+
+def _factors_up_to_sign(x: Ratio) -> list[tuple[Poly, int]]:
+    """Powers whose product is x or -x. The ratio is not 0."""
+    number, factors = factor(x.top)
+    return [*_prime_powers(abs(number)), *factors, *((base, -power) for base, power in x.bottom)]
+
+
+def _prime_powers(number: fmpq) -> list[tuple[Poly, int]]:
+    """Powers whose product is a positive rational."""
+    above = [(Poly.of(fmpq(base)), power) for base, power in _integer_factors(number.p)]
+    below = [(Poly.of(fmpq(base)), -power) for base, power in _integer_factors(number.q)]
+    return above + below
+
+
+def _integer_factors(whole: fmpz) -> list[tuple[fmpz, int]]:
+    """They need not be prime: small primes are enough to make identities plain."""
+    if whole.bit_length() > 2000:
+        return [(whole, 1)]
+    factors = whole.factor() if whole.bit_length() <= 64 else whole.factor(trial_limit=1000)
+    require(prod(base**power for base, power in factors) == whole, "a factorisation does not multiply back")
+    return [(base, int(power)) for base, power in factors]

@@ -2,327 +2,423 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, lru_cache, reduce
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, reduce
 from math import comb, gcd, lcm, prod
-from typing import Any
+from operator import index
+from typing import Any, ClassVar, NamedTuple
 from weakref import WeakValueDictionary
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq
 from flint.utils.flint_exceptions import DomainError
 
 from proofcheck.kernel.errors import require, within
+from proofcheck.kernel.language.operators import OPERATORS
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import MAX_BITS, ONE, ZERO, Term, call, rational, subterms
+from proofcheck.kernel.language.terms import EXTENDED, MAX_BITS, ONE, Term, is_opaque, subterms
 
-MAX_TERMS = 20_000
-MAX_DEGREE = 5_000
-OPAQUE = ("entry", "sum", "integral")
+from .rings import MAX_DEGREE, MAX_TERMS, Raw, at_fraction, coefficients_in, factors_of, ring
+from .spelling import written_power, written_sum
+
+OPAQUE = tuple(name for name, operator in OPERATORS.items() if operator.opaque)
 
 
+# Atoms
+
+
+class Law(NamedTuple):
+    """An atom to this power equals the value, as in sin(x)^2 = 1 - cos(x)^2."""
+
+    power: int
+    value: Poly
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
 class Atom:
-    """A term that algebra does not look into. If it has a `law` (n, p), its n-th power is the polynomial p."""
+    """A term that algebra does not look into, perhaps with a law that lowers its powers.
 
-    _interned: WeakValueDictionary[Term, Atom] = WeakValueDictionary()
+    Equal atoms are one object. The law is part of what an atom is, so whoever gives a term a false law gets an atom
+    of their own, which the kernel never builds.
+    """
+
     term: Term
-    law: tuple[int, Poly] | None
-    order: tuple[int, str]  # never depends on the order of creation, so replay sees the normal forms that search saw
-    constant: bool
+    law: Law | None
+    constant: bool  # it holds no variable, and nothing else that algebra treats as an unknown
+    order: tuple[Any, ...]  # a sort key that owes nothing to the order of creation; parts come before the whole
 
     def __new__(cls, term: Term, law: tuple[int, Poly] | None = None) -> Atom:
-        if (atom := cls._interned.get(term)) is None:
-            atom = cls._interned[term] = object.__new__(cls)
-            atom.term, atom.law, atom.order = term, law, (term.depth, show(term))
-            atom.constant = not term.free and all(part.op not in OPAQUE for part in subterms(term))
+        atom = _atoms.get((term, law))
+        if atom is None:
+            atom = _new_atom(term, None if law is None else Law(index(law[0]), law[1]))
+            atom = _atoms.setdefault((term, atom.law), atom)  # only now, so that an interruption leaves nothing behind
         return atom
 
     @property
     def radicand(self) -> Poly | None:
         """For an atom that only stands under a root: the polynomial that it is."""
-        return self.law[1] if self.law and self.law[0] == 1 else None
+        return self.law.value if self.law and self.law.power == 1 else None
+
+
+_atoms: WeakValueDictionary[tuple[Term, tuple[int, Poly] | None], Atom] = WeakValueDictionary()
+
+
+def _new_atom(term: Term, law: Law | None) -> Atom:
+    atom = object.__new__(Atom)
+    constant = not term.free and not any(map(is_opaque, subterms(term)))
+    order = (term.depth, show(term), (law.power, law.value.order) if law else ())
+    for name, value in (("term", term), ("law", law), ("constant", constant), ("order", order)):
+        object.__setattr__(atom, name, value)
+    return atom
 
 
 Generator = tuple[Atom, int]  # (a, q) is the q-th root of a; when q > 1, a is non-negative
-
-
-def modest(power: fmpq) -> bool:
-    """Whether a power is worth carrying as a degree."""
-    return bool(abs(power.p) <= 200 and power.q <= 100)
+Generators = tuple[Generator, ...]  # each atom once, by falling order
 
 
 @lru_cache(maxsize=1 << 14)
 def power_term(atom: Atom, degree: int, root: int) -> Term:
-    """A term whose normal form is this power again."""
-    power = fmpq(degree, root)
-    if power == 1:
-        return atom.term
-    if not modest(power) and degree > 1:
-        return power_term(atom, 1, root) ** degree
-    if atom.term.op == "exp" and (atom.term.args[0] is ONE or atom.term.args[0].op in ("variable", "pow")):
-        return call("exp", _scaled(power, atom.term.args[0]))
-    return call("sqrt", atom.term) if 2 * power == 1 else atom.term ** rational(power)
+    """The term for atom^(degree/root)."""
+    return written_power(atom.term, degree, root)
 
 
-def _scaled(number: fmpq, term: Term) -> Term:
-    if term is ONE:
-        return rational(number)
-    term = term if number.p == 1 else rational(number.p) * term
-    return term if number.q == 1 else term / rational(number.q)
+@lru_cache(maxsize=1 << 15)
+def _monomial_term(generators: Generators, degrees: tuple[int, ...]) -> Term:
+    powers = [power_term(atom, int(degree), root) for (atom, root), degree in zip(generators, degrees) if degree]
+    return reduce(Term.__mul__, reversed(powers)) if powers else ONE
 
 
-@cache
-def _ring(size: int) -> Any:
-    return fmpq_mpoly_ctx.get(("g", size), "lex")
-
-
-@lru_cache(maxsize=1 << 14)
-def _merge(left: tuple[Generator, ...], right: tuple[Generator, ...]) -> tuple[Any, ...]:
-    """Generators that serve both sides, and for each side how to get there."""
-    roots = dict(left)
-    for atom, root in right:
-        roots[atom] = lcm(root, roots.get(atom, 1))
-    atoms = sorted(roots, key=lambda atom: atom.order, reverse=True)
-    ways = [
-        ([roots[a] // q for a, q in side], {i: atoms.index(a) for i, (a, _) in enumerate(side)})
-        for side in (left, right)
-    ]
-    return tuple((atom, roots[atom]) for atom in atoms), *ways
-
-
-# Polynomials by the term that each was printed as, which spares reading that term back.
-PRINTED: WeakValueDictionary[Term, Poly] = WeakValueDictionary()
+# Polynomials
 
 
 class Poly:
-    """A polynomial with rational coefficients in just the generators that it uses."""
+    """A read-only polynomial with rational coefficients. Each starts from `Poly.of`.
 
-    def __init__(self, generators: tuple[Generator, ...], raw: Any) -> None:
-        self.generators, self.raw = generators, raw
+    It is kept tidy: it uses each of its generators, no root is higher than need be, and no law applies.
+    """
+
+    __slots__ = ("_generators", "_raw", "_number", "_hash", "_text", "_term")
+    _generators: Generators
+    _raw: Raw  # its variables are the generators. FLINT can change it in place, so it is never handed out
+    _number: fmpq | None
+    _hash: int | None  # this and the next two are worked out when first needed
+    _text: str | None
+    _term: Term | None
+
+    ZERO: ClassVar[Poly]
+    ONE: ClassVar[Poly]
 
     @staticmethod
     def of(value: fmpq | int | Atom, root: int = 1) -> Poly:
-        return (
-            _tidy(((value, root),), _ring(1).gen(0)) if isinstance(value, Atom) else Poly((), _ring(0).constant(value))
-        )
+        """A number, or a root of an atom."""
+        return _root_of(value, root) if isinstance(value, Atom) else _constant(fmpq(value))
 
-    @cached_property
-    def key(self) -> tuple[Any, ...]:
-        return self.generators, str(self.raw)
+    # Its parts
 
-    def __hash__(self) -> int:
-        return hash(self.key)
+    @property
+    def generators(self) -> Generators:
+        return self._generators
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.generators == other.generators and bool(self.raw == other.raw)
-
-    def __len__(self) -> int:
-        return len(self.raw)
+    @property
+    def raw(self) -> Raw:
+        """A copy of FLINT's polynomial, whose variables are the generators."""
+        return self._raw * 1
 
     @property
     def number(self) -> fmpq | None:
-        return None if self.generators else self.raw.leading_coefficient()
-
-    @property
-    def constant(self) -> bool:
-        return all(atom.constant for atom, _ in self.generators)
+        """The rational that this polynomial is, if it is one."""
+        return self._number
 
     @property
     def generator(self) -> Generator | None:
         """The generator that this polynomial is, if it is one."""
-        return self.generators[0] if len(self.generators) == 1 and self.raw == _ring(1).gen(0) else None
+        return self._generators[0] if len(self._generators) == 1 and self._raw == _VARIABLE else None
 
-    def _beside(self, other: Poly) -> tuple[tuple[Generator, ...], Any, Any]:
-        if self.generators == other.generators:
-            return self.generators, self.raw, other.raw
-        generators, mine, theirs = _merge(self.generators, other.generators)
-        return generators, self._moved(generators, *mine), other._moved(generators, *theirs)
+    @property
+    def constant(self) -> bool:
+        return all(atom.constant for atom, _ in self._generators)
 
-    def _moved(self, generators: tuple[Generator, ...], stretch: list[int], places: dict[int, int]) -> Any:
-        if generators == self.generators:
-            return self.raw
-        if not self.generators:
-            return _ring(len(generators)).constant(self.number)
-        raw = self.raw.inflate(stretch) if max(stretch) > 1 else self.raw
-        return raw.project_to_context(_ring(len(generators)), places)
+    @property
+    def has_integer_coefficients(self) -> bool:
+        return all(number.q == 1 for number in self._raw.coeffs())
+
+    def __len__(self) -> int:
+        """The number of its terms."""
+        return len(self._raw)
+
+    def monomials(self) -> Iterator[tuple[fmpq, Poly]]:
+        """Each term, as its coefficient and a product of powers."""
+        own_ring = self._raw.context()
+        return ((number, _tidy(self._generators, own_ring.term(1, degrees))) for degrees, number in self._raw.terms())
+
+    def coefficients(self, atom: Atom) -> list[Poly]:
+        """By rising degree in the atom's generator."""
+        if atom not in dict(self._generators):
+            return [self]
+        return [_tidy(self._generators, raw) for raw in coefficients_in(self._raw, self._place(atom))]
+
+    def partial(self, atom: Atom) -> Poly:
+        """The formal derivative in the atom's generator."""
+        return _tidy(self._generators, self._raw.derivative(self._place(atom)))
+
+    def _place(self, atom: Atom) -> int:
+        return [own for own, _ in self._generators].index(atom)
+
+    def primitive(self) -> tuple[fmpq, Poly]:
+        """A number, and what it multiplies: coprime integer coefficients, the leading one positive."""
+        numbers = self._raw.coeffs()
+        size = abs(reduce(fmpq.gcd, numbers))
+        content = size if numbers[0] > 0 else -size
+        return content, self if content == 1 else self.times(1 / content)
+
+    @property
+    def term(self) -> Term:
+        """The polynomial written out, with its positive terms first."""
+        if self._term is None:
+            summands = [(number, _monomial_term(self._generators, degrees)) for degrees, number in self._raw.terms()]
+            self._term = written_sum(sorted(summands, key=lambda summand: summand[0] < 0))
+        return self._term
+
+    # Comparing
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Poly) and self._generators == other._generators and bool(self._raw == other._raw)
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash((self._generators, self._raw_text()))
+        return self._hash
+
+    @property
+    def order(self) -> tuple[Any, ...]:
+        """A sort key, shortest first, that owes nothing to the order of creation."""
+        return len(self._raw), self._raw_text(), tuple([(atom.order, root) for atom, root in self._generators])
+
+    def _raw_text(self) -> str:
+        if self._text is None:
+            self._text = str(self._raw)
+        return self._text
+
+    # Arithmetic
 
     def __add__(self, other: Poly) -> Poly:
-        generators, a, b = self._beside(other)
+        generators, a, b = _in_one_ring(self, other)
         return _tidy(generators, a + b)
 
-    def __neg__(self) -> Poly:
-        return Poly(self.generators, -self.raw)
-
     def __sub__(self, other: Poly) -> Poly:
-        return self + -other
+        generators, a, b = _in_one_ring(self, other)
+        return _tidy(generators, a - b)
+
+    def __neg__(self) -> Poly:
+        return _poly(self._generators, -self._raw)
 
     def __mul__(self, other: Poly) -> Poly:
-        if not other.generators:
-            return self.times(other.number)
-        if not self.generators:
-            return other.times(self.number)
-        within(len(self) * len(other), 100 * MAX_TERMS, "the work in a product of polynomials")
-        generators, a, b = self._beside(other)
+        if other._number is not None:
+            return self.times(other._number)
+        if self._number is not None:
+            return other.times(self._number)
+        within(len(self._raw) * len(other._raw), 100 * MAX_TERMS, "the work in a product of polynomials")
+        generators, a, b = _in_one_ring(self, other)
         return _tidy(generators, a * b)
 
     def times(self, number: fmpq | int) -> Poly:
+        if number == 1:
+            return self
+        if number == 0:
+            return Poly.ZERO
         if isinstance(number, fmpq):
             within(number.height_bits(), MAX_BITS, "the number of bits in a number")
-        return Poly(self.generators, self.raw * number) if number != 0 else NOUGHT
+        return _poly(self._generators, self._raw * number)
 
     def __pow__(self, n: int) -> Poly:
         if n == 1:
             return self
+        self._check_size_of_power(n)
+        return _tidy(self._generators, self._raw**n) if n else Poly.ONE
+
+    def _check_size_of_power(self, n: int) -> None:
+        """Refuse beforehand, since FLINT cannot be interrupted."""
         within(n, MAX_BITS, "an exponent")
-        within(n * max((c.height_bits() - 1 for c in self.raw.coeffs()), default=0), MAX_BITS, "the bits in a power")
-        if self.generators:
-            within(n * int(self.raw.total_degree()), MAX_DEGREE, "the degree of a polynomial")
-            dense = prod(n * int(degree) + 1 for degree in self.raw.degrees())
-            within(min(comb(n + len(self) - 1, n), dense), MAX_TERMS, "the number of terms in a polynomial")
-        return _tidy(self.generators, self.raw**n) if n else UNITY
+        bits = max((number.height_bits() - 1 for number in self._raw.coeffs()), default=0)
+        within(n * bits, MAX_BITS, "the bits in a power")
+        if self._generators:
+            within(n * int(self._raw.total_degree()), MAX_DEGREE, "the degree of a polynomial")
+            # There is at most one term for each choice of n terms, and at most one for each list of degrees.
+            choices = comb(n + len(self) - 1, n)
+            degree_lists = prod(n * int(degree) + 1 for degree in self._raw.degrees())
+            within(min(choices, degree_lists), MAX_TERMS, "the number of terms in a polynomial")
 
     def __divmod__(self, other: Poly) -> tuple[Poly, Poly]:
-        generators, a, b = self._beside(other)
+        generators, a, b = _in_one_ring(self, other)
         quotient, remainder = divmod(a, b)
         return _tidy(generators, quotient), _tidy(generators, remainder)
 
     def over(self, other: Poly) -> Poly | None:
         """The exact quotient, if there is one."""
-        if not dict(other.generators).keys() <= dict(self.generators).keys():
+        if not dict(other._generators).keys() <= dict(self._generators).keys():
             return None
-        generators, a, b = self._beside(other)
+        generators, a, b = _in_one_ring(self, other)
         try:
             return _tidy(generators, a / b)
         except DomainError:
             return None
 
-    def monomials(self) -> Iterator[tuple[fmpq, Poly]]:
-        ring = self.raw.context()
-        return ((c, _tidy(self.generators, ring.term(1, degrees))) for degrees, c in self.raw.terms())
 
-    def coefficients(self, atom: Atom) -> list[Poly]:
-        """By rising degree in the atom's generator."""
-        return (
-            [_tidy(self.generators, raw) for raw in _collect(self.raw, self._place(atom))]
-            if atom in dict(self.generators)
-            else [self]
-        )
+# Building tidy polynomials
 
-    def partial(self, atom: Atom) -> Poly:
-        """The formal derivative in the atom's generator."""
-        return _tidy(self.generators, self.raw.derivative(self._place(atom)))
-
-    def _place(self, atom: Atom) -> int:
-        return [a for a, _ in self.generators].index(atom)
-
-    def primitive(self) -> tuple[fmpq, Poly]:
-        """A number, and what it multiplies: coprime integer coefficients, the leading one positive."""
-        numbers = self.raw.coeffs()
-        content = abs(reduce(fmpq.gcd, numbers)) * (1 if numbers[0] > 0 else -1)
-        return content, self if content == 1 else self.times(1 / content)
-
-    @cached_property
-    def term(self) -> Term:
-        pieces = sorted(
-            ((c, _monomial(self.generators, degrees)) for degrees, c in self.raw.terms()), key=lambda p: p[0] < 0
-        )
-        PRINTED[result := _signed_sum(pieces)] = self
-        return result
+_NUMBERS = ring(0)
+_VARIABLE = ring(1).gen(0)
 
 
-def _collect(raw: Any, place: int) -> list[Any]:
-    generator, found = raw.context().gen(place), []
-    while not raw.is_zero():
-        raw, rest = divmod(raw, generator)
-        found.append(rest)
-    return found
+def _poly(generators: Generators, raw: Raw) -> Poly:
+    """From parts that are tidy already."""
+    poly = object.__new__(Poly)
+    poly._generators, poly._raw = generators, raw
+    poly._number = None if generators else raw.leading_coefficient()
+    poly._hash = poly._text = poly._term = None
+    return poly
 
 
-def _tidy(generators: tuple[Generator, ...], raw: Any) -> Poly:
-    """Drop unused generators and needless roots, and apply the atoms' laws."""
+def _constant(number: fmpq) -> Poly:
+    return _poly((), _NUMBERS.constant(number))
+
+
+@lru_cache(maxsize=1 << 12)
+def _root_of(atom: Atom, root: int) -> Poly:
+    require(root >= 1, "the index of a root is positive")
+    return _tidy(((atom, index(root)),), _VARIABLE)
+
+
+def _tidy(generators: Generators, raw: Raw) -> Poly:
+    """Drop unused generators, apply the atoms' laws, and lower needless roots."""
     if raw.is_constant():
-        return Poly((), _ring(0).constant(raw.leading_coefficient()))
-    within(len(raw), MAX_TERMS, "the number of terms in a polynomial")
+        return _constant(raw.leading_coefficient())
     degrees = list(map(int, raw.degrees()))
+    within(len(raw), MAX_TERMS, "the number of terms in a polynomial")
     within(max(degrees), MAX_DEGREE, "the degree of a polynomial")
-    if not all(degrees):
-        used = [i for i, degree in enumerate(degrees) if degree]
-        raw = raw.project_to_context(_ring(len(used)), {i: j for j, i in enumerate(used)})
-        generators, degrees = tuple([generators[i] for i in used]), [degrees[i] for i in used]
-    rooted = False
+    if 0 in degrees:
+        used = [place for place, degree in enumerate(degrees) if degree]
+        raw = raw.project_to_context(ring(len(used)), {old: new for new, old in enumerate(used)})
+        generators, degrees = tuple([generators[place] for place in used]), [degrees[place] for place in used]
+    has_roots = False
     for place, (atom, root) in enumerate(generators):
-        if atom.law and degrees[place] >= atom.law[0] * root:
-            high, low = divmod(raw, raw.context().gen(place) ** (atom.law[0] * root))
-            return _tidy(generators, high) * atom.law[1] + _tidy(generators, low)
-        rooted = rooted or root > 1
-    if rooted and max(shrink := [gcd(int(step), root) for step, (_, root) in zip(raw.deflation()[1], generators)]) > 1:
-        return Poly(tuple((atom, root // k) for (atom, root), k in zip(generators, shrink)), raw.deflate(shrink))
-    return Poly(generators, raw)
+        if atom.law and degrees[place] >= atom.law.power * root:
+            # For the generator g, which is the q-th root of a, the law a^n = value says that g^(n q) = value.
+            quotient, remainder = divmod(raw, raw.context().gen(place) ** (atom.law.power * root))
+            return _tidy(generators, quotient) * atom.law.value + _tidy(generators, remainder)
+        if root > 1:
+            has_roots = True
+    return _with_least_roots(generators, raw) if has_roots else _poly(generators, raw)
 
 
-@lru_cache(maxsize=1 << 15)
-def _monomial(generators: tuple[Generator, ...], degrees: tuple[int, ...]) -> Term:
-    powers = [power_term(atom, int(degree), root) for (atom, root), degree in zip(generators, degrees) if degree]
-    return reduce(Term.__mul__, reversed(powers)) if powers else ONE
+def _with_least_roots(generators: Generators, raw: Raw) -> Poly:
+    """If k divides q and every degree of the q-th root, then the (q/k)-th root will do, with the degrees over k."""
+    _, common_degrees = raw.deflation()
+    divisors = [gcd(int(degree), root) for degree, (_, root) in zip(common_degrees, generators)]
+    if max(divisors) == 1:
+        return _poly(generators, raw)
+    return _poly(tuple((atom, root // k) for (atom, root), k in zip(generators, divisors)), raw.deflate(divisors))
 
 
-def _signed_sum(pieces: Sequence[tuple[fmpq, Term]]) -> Term:
-    if len(pieces) > 40:  # keep long sums shallow
-        return _signed_sum(pieces[: len(pieces) // 2]) + _signed_sum(pieces[len(pieces) // 2 :])
-    result = ZERO
-    for number, term in pieces:
-        size = _scaled(abs(number), term)
-        result = (size if number > 0 else -size) if result is ZERO else (result + size if number > 0 else result - size)
-    return result
+Poly.ZERO, Poly.ONE = Poly.of(0), Poly.of(1)
+NOUGHT, UNITY = Poly.ZERO, Poly.ONE
+PRINTED: dict[Term, Poly] = {}  # always empty: the kernel reads every term afresh
 
 
-NOUGHT, UNITY = Poly.of(0), Poly.of(1)
-_T = Atom(Term("extended"))  # a placeholder that no real term contains
-Factors = tuple[tuple[Poly, int], ...]
+# Bringing polynomials into one ring
 
 
-def in_order(factors: dict[Poly, int]) -> Factors:
-    pairs = [pair for pair in factors.items() if pair[1]]
-    if len(pairs) > 1:
-        pairs.sort(key=lambda pair: (len(pair[0]), pair[0].key[1], [(atom.order, q) for atom, q in pair[0].generators]))
-    return tuple(pairs)
+class _Embedding(NamedTuple):
+    """How a polynomial is rewritten in more generators, or in higher roots."""
+
+    ring: Any
+    places: dict[int, int]  # the new place of each generator
+    stretch: list[int] | None  # a q-th root is the k-th power of the (k q)-th: these are the k, unless all are 1
 
 
-def expand(factors: Factors) -> Poly:
-    return reduce(Poly.__mul__, (base**power for base, power in factors), UNITY)
+@lru_cache(maxsize=1 << 14)
+def _joined(left: Generators, right: Generators) -> tuple[Generators, _Embedding | None, _Embedding | None]:
+    """Generators that serve both sides, and the embedding of each side that needs one."""
+    roots = dict(left)
+    for atom, root in right:
+        roots[atom] = lcm(root, roots.get(atom, 1))
+    joined = tuple(sorted(roots.items(), key=lambda generator: generator[0].order, reverse=True))
+    return joined, _embedding(left, joined), _embedding(right, joined)
+
+
+def _embedding(own: Generators, target: Generators) -> _Embedding | None:
+    if own == target:
+        return None
+    roots = dict(target)
+    atoms = list(roots)
+    places = {place: atoms.index(atom) for place, (atom, _) in enumerate(own)}
+    stretch = [roots[atom] // root for atom, root in own]
+    return _Embedding(ring(len(target)), places, stretch if any(k > 1 for k in stretch) else None)
+
+
+def _embedded(poly: Poly, embedding: _Embedding | None) -> Raw:
+    if embedding is None:
+        return poly._raw
+    if poly._number is not None:
+        return embedding.ring.constant(poly._number)
+    raw = poly._raw.inflate(embedding.stretch) if embedding.stretch else poly._raw
+    return raw.project_to_context(embedding.ring, embedding.places)
+
+
+def _in_one_ring(a: Poly, b: Poly) -> tuple[Generators, Raw, Raw]:
+    if a._generators == b._generators:
+        return a._generators, a._raw, b._raw
+    generators, for_a, for_b = _joined(a._generators, b._generators)
+    return generators, _embedded(a, for_a), _embedded(b, for_b)
+
+
+def _all_in_one_ring(polys: Sequence[Poly]) -> tuple[Generators, list[Raw]]:
+    generators: Generators = ()
+    for poly in polys:
+        generators, _, _ = _joined(generators, poly._generators)
+    embeddings = [_joined(generators, poly._generators)[2] for poly in polys]
+    return generators, list(map(_embedded, polys, embeddings))
+
+
+_PARAMETER = Atom(EXTENDED)  # a spare variable: its term is a condition, so no normal form holds it
 
 
 def between(coefficients: list[Poly], low: tuple[Poly, Poly], high: tuple[Poly, Poly]) -> list[Poly]:
     """For p of degree n and the ends a/b and c/d: the coefficients in t of p((a + c t)/(b + d t)) (b + d t)^n."""
-    if (low, high) == ((NOUGHT, UNITY), (UNITY, NOUGHT)):
+    if low == (Poly.ZERO, Poly.ONE) and high == (Poly.ONE, Poly.ZERO):  # from 0 to infinity, the fraction is just t
         return coefficients
-    generators: tuple[Generator, ...] = ((_T, 1),)
-    for poly in (*coefficients, *low, *high):
-        generators = _merge(generators, poly.generators)[0]
-    a, b, c, d, *raws = (
-        poly._moved(generators, *_merge(generators, poly.generators)[2]) for poly in (*low, *high, *coefficients)
-    )
-    t = _ring(len(generators)).gen(place := generators.index((_T, 1)))
-    above, below, form, scale = a + c * t, b + d * t, raws.pop(), t**0
-    for raw in reversed(raws):
-        within(max(len(form), len(scale)) * max(len(above), len(below)), 5 * MAX_TERMS, "the work in a substitution")
-        scale = scale * below
-        form = form * above + raw * scale
-    parts = [_tidy(generators, raw) for raw in _collect(form, place)]
-    return parts + [NOUGHT] * (len(coefficients) - len(parts))
+    generators, (t, a, b, c, d, *raws) = _all_in_one_ring([Poly.of(_PARAMETER), *low, *high, *coefficients])
+    substituted = at_fraction(raws, a + c * t, b + d * t)
+    found = [_tidy(generators, raw) for raw in coefficients_in(substituted, generators.index((_PARAMETER, 1)))]
+    return found + [Poly.ZERO] * (len(coefficients) - len(found))
+
+
+# Products of powers
+
+Factors = tuple[tuple[Poly, int], ...]  # each base with its power
+
+
+def in_order(powers: Mapping[Poly, int]) -> Factors:
+    """The factors in a standard order, without those whose power is 0."""
+    factors = [(base, power) for base, power in powers.items() if power]
+    if len(factors) > 1:
+        factors.sort(key=lambda pair: pair[0].order)
+    return tuple(factors)
+
+
+def expand(factors: Factors) -> Poly:
+    return reduce(Poly.__mul__, (base**power for base, power in factors), Poly.ONE)
 
 
 @lru_cache(maxsize=1 << 14)
 def factor(poly: Poly) -> tuple[fmpq, Factors]:
     """A number and primitive factors, irreducible unless the polynomial is very large. The polynomial is not 0."""
-    common = poly.raw.term_content()
-    found = {
-        Poly.of(atom, root): int(degree) for (atom, root), degree in zip(poly.generators, common.degrees()) if degree
-    }
-    number, rest = _tidy(poly.generators, poly.raw / common).primitive()
-    if rest.generators:
-        small = rest.raw.total_degree() <= 80 and len(rest) <= 1500
-        scale, pieces = rest.raw.factor() if small else (1, [(rest.raw, 1)])
-        require(scale * prod(raw**power for raw, power in pieces) == rest.raw, "a factorisation does not multiply back")
+    monomial = poly._raw.term_content()  # the largest that divides every term
+    degrees = zip(poly._generators, monomial.degrees())
+    powers = {Poly.of(atom, root): int(degree) for (atom, root), degree in degrees if degree}
+    number, rest = _tidy(poly._generators, poly._raw / monomial).primitive()
+    if rest._generators:
+        scale, factors = factors_of(rest._raw)
         number *= scale
-        found |= {_tidy(rest.generators, raw): int(power) for raw, power in pieces}
-    return number, in_order(found)
+        powers |= {_tidy(rest._generators, raw): power for raw, power in factors}
+    return number, in_order(powers)

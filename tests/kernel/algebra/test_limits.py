@@ -3,6 +3,7 @@ import pytest
 from proofcheck.kernel.algebra.limits import Expander, limit
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import call
 from tests.kernel.writing import goal, t
 
 
@@ -76,3 +77,19 @@ def test_limits(f, towards, expected):
 def test_what_has_no_plain_limit_is_refused(f, towards, length):
     with pytest.raises(Rejected):
         tends_to(f, towards, length)
+
+
+@pytest.mark.parametrize(
+    ("f", "given", "end", "side", "expected"),
+    [
+        (call("cbrt", t("x^3 - 3*x^2")) - t("x"), "x < 0", None, 1, "-1"),
+        (call("cbrt", t("x")), "x < 0", t("0"), -1, "0"),
+        (call("Phi", t("x")), "", None, -1, "1"),
+        (call("Phi", t("x")), "", None, 1, "0"),
+        (t("binomial(x, 2)/x^2"), "x < 0", None, 1, "1/2"),
+    ],
+)
+def test_limits_of_normal_forms(f, given, end, side, expected):
+    form = goal(f"0 > 0 for {given}").context.normal(f)
+    found = limit(Expander(goal("0 > 0").context, "x", end, side, 4), form.term)
+    assert (show(found.value), found.unbounded) == (expected, False)

@@ -106,3 +106,9 @@ def test_an_answer_does_not_depend_on_earlier_questions():
         return {claim: context.sign(context.normal(claim.inequality()[0]).top) for claim in order}
 
     assert answers(claims) == answers(claims[::-1])
+
+
+def test_a_bound_that_is_spelled_with_its_own_atom_is_not_followed():
+    context = goal("0 > 0 for exp(k/200) <= exp(3*k/20)^(1/30) + 1, k > 0").context
+    low, _ = context.range(t("exp(k/200)"))
+    assert low == 1

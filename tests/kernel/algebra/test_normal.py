@@ -1,14 +1,18 @@
 """Normal forms, with the special functions and the polynomials beneath them."""
 
+from fractions import Fraction
+from math import prod
+
 import pytest
 
 from proofcheck.kernel.algebra.context import Context
 from proofcheck.kernel.algebra.normal import Undefined
 from proofcheck.kernel.errors import Rejected, TooLarge
+from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.functions import derivative
 from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import call, relation
 from tests.kernel.writing import goal, is_stopped, left_by, t
-from tests.soundness.numerics import read_back
 
 
 @pytest.mark.parametrize(
@@ -49,7 +53,15 @@ from tests.soundness.numerics import read_back
         "polygamma[1, x + 1] == polygamma[1, x] - 1/x^2 for x > 0",
         "binomial(n, 2) == n*(n - 1)/2 for n integer, n >= 2",
         "binomial(n, n + 1) == 0 for n integer, n >= 0",
-        "binomial(x, -1) == 0",
+        "binomial(x, -1) == 0 for x > -1",
+        "binomial(-3/2, -1) == 0",
+        "binomial(-3, 2) == 6",
+        "binomial(-3, 1000) == 501501",
+        "binomial(x, 0) == 1",
+        "binomial(x, 2) == x*(x - 1)/2",
+        "binomial(x, 3) == x*(x - 1)*(x - 2)/6 for x < 0",
+        "binomial(-1, k) == (-1)^k for k integer, k >= 0",
+        "binomial(-2, k) == (-1)^k*(k + 1) for k integer, k >= 0",
         "rel_entr(0, x) == 0 for x >= 0",
         "kl(1, q) == -ln(q) for 0 < q < 1",
         "max(x, 0, -1) == x for x >= 0",
@@ -99,13 +111,21 @@ def test_identities_are_evident(text):
         ("binomial(x, k) == 0 for k integer, 0 <= x < k", "x = 1/2, k = 1"),
         ("binomial(n, k) == 0 for n integer, k integer, n < k", "n = -1, k = 0"),
         ("binomial(n, k) == 0 for n integer, k integer, 0 <= n <= k", "n = 1, k = 1"),
+        ("binomial(x, -1) == 0", "x = -1"),
+        ("binomial(x, -1) == 0 for x >= -1", "x = -1"),
+        ("binomial(n, -1) == 0 for n integer", "n = -2"),
+        ("0*binomial(-1, k) == 0 for k integer", "k = -1"),
+        ("0*binomial(-1, k) == 0 for k >= 0", "k = 1/2"),
         ("0*sum(i in 1..2, 1/x) == 0", "x = 0"),
         ("x == y", "x = 0, y = 1"),
         ("ln(x + 1) == ln(x) for x > 0", "x = 1"),
         ("ln(x*y + 1) == ln(y) for x > 0, y > 0", "x = 1, y = 1"),
         # A hypothesis that is called undefined would give anything.
-        ("0 > 0 for binomial(-1, k) == 0", "k = -1"),
-        ("0 > 0 for x == -1, binomial(x, x) == 0", "x = -1"),
+        ("0 > 0 for binomial(-1, k) == 1", "k = 0"),
+        ("0 > 0 for k >= 0, binomial(-1, k) == 1", "k = 2"),
+        ("0 > 0 for k integer, binomial(-1, k) == 1", "k = 2"),
+        ("0 > 0 for x == -1, binomial(x, x + 1) == 1", "x = -1"),
+        ("0 > 0 for x < 0, binomial(x, -1) == 0", "x = -1/2"),
         ("0 > 0 for 0 < y < 1, (-1)^(y/y + y - 1/2) < 0", "y = 1/2"),
         ("0 > 0 for x < 0, gamma(x) < 0", "x = -1/2"),
         ("0 > 0 for n integer, gamma(n) > 0", "n = 1"),
@@ -176,9 +196,65 @@ def test_a_form_printed_in_one_context_is_checked_again_in_another(text, here, t
         goal(f"0 > 0 for {there}").context.normal(form.term)
 
 
+@pytest.mark.parametrize("n", [-7, -3, -1, 0, 1, 4, Fraction(1, 2), Fraction(-5, 2), Fraction(-201, 2)])
+@pytest.mark.parametrize("k", [-5, -1, 0, 1, 2, 5])
+def test_a_binomial_coefficient_at_an_integer_k(n, k):
+    term = t(f"binomial({n}, {k})")
+    if k < 0 and n in (-7, -3, -1):
+        with pytest.raises(Undefined):
+            Context().normal(term)
+    else:
+        expected = prod(Fraction(n - j, j + 1) for j in range(k)) if k >= 0 else 0
+        assert str(Context().normal(term).number) == str(expected)
+
+
 @pytest.mark.parametrize(
-    "text", ["(exp(x/101) + 1)^2", "(2^(1/101) + x)^3", "(exp(201*x) + 1)^2", "cosh(x - 11.52)", "sqrt(2^(1/99)) + 1"]
+    "text",
+    [
+        "binomial(-3, 1/2) > 0",
+        "binomial(-1, k) > 0 for k < 0",
+        "binomial(n, -2) > 0 for n integer, n < 0",
+        "binomial(x, x) > 0 for x == -1",
+    ],
 )
-def test_a_printed_form_reads_back_alike_whatever_was_printed_before(text):
-    form = Context().normal(t(text))
-    assert read_back(form, (), remember=True) == read_back(form, (), remember=False)
+def test_a_negative_integer_n_needs_a_natural_k(text):
+    with pytest.raises(Undefined):
+        goal(text).context.normal(goal(text).conclusion.left)
+
+
+def cbrt(text):
+    return call("cbrt", t(text))
+
+
+def normal_distribution(text):
+    return call("Phi", t(text))
+
+
+@pytest.mark.parametrize(
+    ("left", "sign", "right", "given"),
+    [
+        (cbrt("-8"), "==", -2, ""),
+        (cbrt("0"), "==", 0, ""),
+        (cbrt("x") ** 3, "==", t("x"), "x >= 0"),
+        (cbrt("x") ** 3, "==", t("x"), "x <= 0"),
+        (cbrt("x^3"), "==", t("x"), "x <= 0"),
+        (cbrt("x"), "==", 0, "x == 0"),
+        (cbrt("x"), "<", -1, "x < -1"),
+        (normal_distribution("0"), "==", t("1/2"), ""),
+        (normal_distribution("x") + normal_distribution("-x"), "==", 1, ""),
+        (normal_distribution("x"), ">", 0, ""),
+        (normal_distribution("x"), "<", 1, ""),
+        (normal_distribution("x"), "<", t("1/2"), "x < 0"),
+    ],
+)
+def test_defined_functions_have_normal_forms_and_signs(left, sign, right, given):
+    hypotheses = goal(f"0 > 0 for {given}").hypotheses
+    assert left_by(Goal(hypotheses, relation(left, sign, right)), "evident") == []
+
+
+@pytest.mark.parametrize("given", ["x >= 0", "x <= 0"])
+def test_the_cube_root_has_no_slope_at_zero(given):
+    context = goal(f"0 > 0 for {given}").context
+    form = context.normal(cbrt("x"))
+    with pytest.raises(Rejected):
+        context.slope(form, "x")
