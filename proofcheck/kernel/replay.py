@@ -10,7 +10,7 @@ from .goals import Goal, defined
 from .language.subscripts import check_subscripts
 from .language.terms import EXTENDED, FALSE, Statement, call, deep_recursion, links
 from .points import Judgement, judge
-from .rules import aggregates, binders, boxes, calculus, extended, families, logic, sums
+from .rules import aggregates, binders, boxes, calculus, extended, families, logic, products, sums
 
 MAX_STEPS = 200_000
 
@@ -51,6 +51,8 @@ RULES: dict[str, Callable[..., list[Goal]]] = {
         sums.exchange,
         sums.count,
         sums.telescope,
+        products.factorwise,
+        products.log_product,
     )
 }
 LEMMA_RULES = ("lemma", "family_lemma")

@@ -9,7 +9,9 @@ from proofcheck.kernel.language.terms import (
     ONE,
     RELATIONS,
     ZERO,
+    Statement,
     Term,
+    bind,
     call,
     relation,
     substitute,
@@ -37,6 +39,8 @@ LEMMAS = {
         "mass": "integral(i in mu, a[i]) <= 1 for integral(i in mu, 1) == 1, all(i in mu, 0 <= a[i] <= 1)",
     }.items()
 }
+_SQUARES = bind("prod", "i", SET, Term("entry", (I,), "a") ** 2)
+LEMMAS["product"] = Statement(relation(_SQUARES + X**2, ">=", 0))
 MAKERS = {}
 
 
@@ -133,7 +137,7 @@ def _(draw, at):
 @makes("increasing")
 def _(draw, at):
     a, b = small(draw), small(draw)
-    function = draw.choice(["ln", "exp", "atan", "asin", "erfc", "cos", draw.choice(drawing.EXPONENTS)])
+    function = draw.choice(["ln", "exp", "atan", "asin", "erfc", "cos", "cbrt", "Phi", draw.choice(drawing.EXPONENTS)])
     return goal_at(draw, at, relation(draw.choice([a, a, small(draw)]), sign(draw), b)), (function, a, b)
 
 
@@ -204,9 +208,11 @@ def body(draw, *indices):
     return drawing.term(draw, draw.randint(0, 2), leaves, EXACT)
 
 
-def a_sum(draw, over=None, *outer):
+def a_sum(draw, over=None, *outer, products=0.2):
+    """Or at times a product, which a rule must refuse unless it holds of products too."""
     index, over = draw.choice([I, I, J, X, N]), over or domain(draw)
-    return Term("integral" if over is MEASURE else "sum", (over, body(draw, index, *outer)), index.label)
+    op = "integral" if over is MEASURE else "prod" if draw.random() < products else "sum"
+    return bind(op, index.name, over, body(draw, index, *outer))
 
 
 def range_sum(draw):
@@ -225,7 +231,7 @@ def combination(draw, over):
 @makes("renamed")
 def _(draw, at):
     fact = relation(total := a_sum(draw), draw.choice(RELATIONS), ONE)
-    other = draw.choice([opaque_form(total), Term("sum", total.args, draw.choice("ijxn"))])
+    other = draw.choice([opaque_form(total), Term(draw.choice(["sum", "prod"]), total.args, draw.choice("ijxn"))])
     return goal_at(draw, at, relation(other, fact.label[0], ONE), fact), (fact,)
 
 
@@ -287,12 +293,13 @@ def _(draw, at):
 def _(draw, at):
     index = draw.choice([I, N])
     inner = a_sum(draw, draw.choice([domain(draw), MEASURE, call("range", ONE, index)]), index)
-    return goal_at(draw, at), (Term("sum", (domain(draw), inner), index.label),)
+    return goal_at(draw, at), (bind(draw.choice(["sum", "sum", "prod"]), index.name, domain(draw), inner),)
 
 
 @makes("count")
 def _(draw, at):
-    return goal_at(draw, at), (Term("sum", (domain(draw, named=0), draw.choice([ONE, ONE, I])), "i"),)
+    op = draw.choice(["sum", "sum", "prod"])
+    return goal_at(draw, at), (bind(op, "i", domain(draw, named=0), draw.choice([ONE, ONE, I])),)
 
 
 @makes("unroll")
@@ -314,6 +321,18 @@ def _(draw, at):
     return goal_at(draw, at), (range_sum(draw),)
 
 
+@makes("factorwise")
+def _(draw, at):
+    over = domain(draw)
+    left, right = (tuple(a_sum(draw, over, products=0.95) for _ in range(draw.choice([0, 1, 1, 2]))) for _ in "lr")
+    return goal_at(draw, at), (left, draw.choice(["<=", "<=", "<=", "==", "<"]), right)
+
+
+@makes("log_product")
+def _(draw, at):
+    return goal_at(draw, at), (a_sum(draw, products=0.9),)
+
+
 @makes("family_lemma")
 def _(draw, at):
     index = draw.choice([I, J, X])
@@ -324,7 +343,7 @@ def _(draw, at):
         (MEASURE, domain(draw)),
         (Term("entry", (index,), "mu"), draw.choice([ONE, ONE / N, body(draw, index)])),
     ]
-    return goal_at(draw, at), (draw.choice(["squares", "weights", "mass"]), tuple(draw.sample(pairs, 4)))
+    return goal_at(draw, at), (draw.choice(["squares", "weights", "mass", "product"]), tuple(draw.sample(pairs, 4)))
 
 
 def junk(draw, argument):

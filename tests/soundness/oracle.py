@@ -291,6 +291,9 @@ def _value(term, walk, point, scope):
         return scope[term.label]
     if term.op in ("variable", "entry"):
         return entry(point, term.label, [walk(arg) for arg in term.args])
+    if term.op == "prod":
+        factors = [value(term.body, point, scope | {term.index: k}) for k in members(term.domain, point, scope)]
+        return reduce(mul, factors, ONE)
     if term.op not in ("sum", "integral"):
         return FUNCTIONS[term.op](*map(walk, term.args))
     (domain, body), result = term.args, ZERO

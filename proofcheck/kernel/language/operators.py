@@ -144,6 +144,7 @@ _DEFINED_FUNCTIONS = (
 _FAMILIES_AND_DOMAINS = (
     Operator("entry", REAL, "r+", NAME, opaque=True, scalar=False),  # p[i, j]
     _aggregate("sum", WrittenOut("add", empty=0)),
+    _aggregate("prod", WrittenOut("mul", empty=1)),
     _aggregate("integral", WrittenOut("add", empty=0, weighted=True)),
     Operator("range", DOMAIN, "rr", scalar=False),  # a..b
     Operator("space", DOMAIN, "r*", NAME, scalar=False),  # a named set or measure: X, or mu[theta]
