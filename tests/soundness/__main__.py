@@ -33,7 +33,8 @@ def run_mutants():
     """In a process of its own, which has not imported the real kernel."""
     done = subprocess.run([sys.executable, "-m", mutants.__name__], cwd=mutants.ROOT, stdout=subprocess.PIPE, text=True)
     lines, usage = done.stdout.splitlines(), resource.getrusage(resource.RUSAGE_CHILDREN)
-    faults = [line for line in lines if line.startswith("SURVIVED")] + ["it did not finish"] * bool(done.returncode)
+    faults = [line for line in lines if line.startswith(("SURVIVED", "STALE"))]
+    faults += ["it did not finish"] * bool(done.returncode)
     return Tally(Counter(line.split()[0] for line in lines), faults, usage.ru_utime + usage.ru_stime)
 
 

@@ -6,8 +6,9 @@ from random import Random
 
 from flint import fmpq
 
+from proofcheck.kernel.language.operators import OPERATORS
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import FUNCTIONS, PI, E, Term, call, rational, relation, variable
+from proofcheck.kernel.language.terms import PI, E, Term, call, rational, relation, variable
 from proofcheck.syntax import read_term
 
 from . import oracle
@@ -18,8 +19,9 @@ _NUMBERS = "0 0 0 1 1 1 -1 -1 2 2 -2 3 4 1/2 1/2 -1/2 1/3 1/4 3/4 3/2 -3/2"
 _EXPONENTS = "2 2 2 3 4 -1 -1 -2 0 1/2 1/2 -1/2 1/3 3/2 2/3 1/101"
 PLAIN, EXPONENTS = list(map(Fraction, _NUMBERS.split())), list(map(read_term, _EXPONENTS.split()))
 COMMON = ["add", "sub", "mul", "div", "pow"] * 3 + ["ln", "exp", "sqrt"] * 2 + ["mul", "neg", "sin", "cos"]
-SMOOTH = [*COMMON, "atan", "erfc", "tanh", "asinh", "gamma", "asin", "cosh"]
-EVERY = [*COMMON, *COMMON, *FUNCTIONS, "abs", "abs", "lngamma", "polygamma"]
+SMOOTH = [*COMMON, "atan", "erfc", "tanh", "asinh", "gamma", "asin", "cosh", "cbrt", "Phi"]
+FUNCTIONS = [name for name, operator in OPERATORS.items() if operator.is_function]
+EVERY = [*COMMON, *COMMON, *FUNCTIONS, "abs", "abs"]
 
 
 class Fault(Exception):
@@ -94,7 +96,7 @@ def term(draw, depth, leaves=(X, X, X, Y, N), ops=EVERY):
         return first ** draw.choice(EXPONENTS)
     if op == "polygamma":
         return call(op, draw.randint(0, 2), first)
-    if op in ("neg", "lngamma") or FUNCTIONS.get(op) == 1:
+    if op == "neg" or OPERATORS[op].arity == 1:
         return call(op, first)
     return call(op, *draw.sample([first, term(draw, depth - draw.randint(1, 2), leaves, ops)], 2))
 

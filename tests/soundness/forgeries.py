@@ -13,7 +13,8 @@ from proofcheck.claims.claim import Claim
 from proofcheck.engine.declarations import declare
 from proofcheck.falsify import find_example
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.language.terms import FUNCTIONS, RELATIONS
+from proofcheck.kernel.language.operators import OPERATORS
+from proofcheck.kernel.language.terms import RELATIONS
 from proofcheck.kernel.replay import LEMMA_RULES, RULES
 from proofcheck.prove.search import prove
 
@@ -24,7 +25,7 @@ from .trials import Hang
 
 SUITE = Path(__file__).parents[2] / "certificates"
 LONGEST = 20_000  # bytes; longer certificates cost more to replay and teach no more
-WORDS = [*RULES, *LEMMA_RULES, *FUNCTIONS, *RELATIONS, "add", "sub", "mul", "div", "x", "p", "0", "1", "2", "0.5", "pi"]
+WORDS = [*RULES, *LEMMA_RULES, *OPERATORS, *RELATIONS, "x", "p", "0", "1", "2", "0.5"]
 ODD = [
     None,
     True,

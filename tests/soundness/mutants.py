@@ -10,17 +10,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
-GUARDS = {"require", "need", "ask", "insist", "_enough", "_unused", "check_conditions"}
-# In these modules, lists and the arguments of `instead` hold the goals that a rule leaves.
-RULE_MODULES = {"logic", "calculus", "extended", "binders", "sums", "families"}
-# A module's own tests run first, which saves time.
-TESTED_IN = dict.fromkeys(["special", "polynomials", "ratios", "functions"], "normal") | {"goals": "logic"}
-TESTED_IN |= dict.fromkeys(["binders", "sums", "families"], "obligations") | {"signs": "terms", "errors": "terms"}
+KERNEL = Path("proofcheck/kernel")
+GUARDS = {"require", "need", "ask", "insist", "_enough", "check_conditions", "check_subscripts"}
+# In the other modules of rules/, lists and the arguments of `instead` hold the goals that a rule leaves.
+NUMERICAL_RULES = {"boxes", "taylor"}
+# A module's own tests run first, which saves time. They are named after it, or after the module given here.
+TESTED_IN = dict.fromkeys(["aggregates", "binders", "sums", "families"], "obligations")
+TESTED_IN |= {"functions": "operators", "goals": "logic", "taylor": "boxes"}
 PATIENCE = 40  # CPU seconds for the tests of one mutant
 
 
 class Mutant(NamedTuple):
-    module: str
+    path: Path  # within the kernel
     name: str
     node: ast.AST
     replacement: str
@@ -53,6 +54,12 @@ def _removals(node, in_rules):
         yield from ((node, f"({_without(node, 'values', k)})", part) for k, part in enumerate(node.values))
     elif isinstance(node, ast.keyword) and node.arg == "strictly" and ast.unparse(node.value) != "False":
         yield node.value, "False", node
+    elif isinstance(node, ast.keyword) and node.arg == "domain" and isinstance(node.value, ast.Tuple):  # of a record
+        yield from ((node.value, _without(node.value, "elts", k), part) for k, part in enumerate(node.value.elts))
+    elif in_rules and isinstance(node, ast.AugAssign) and isinstance(node.op, ast.Add):
+        yield node, "pass", node.value
+    elif in_rules and isinstance(node, ast.Expr) and _called(node.value) == "append":
+        yield node, "pass", node.value.args[0]
     elif in_rules and isinstance(node, ast.List) and isinstance(node.ctx, ast.Load):
         yield from ((node, _without(node, "elts", k), part) for k, part in enumerate(node.elts))
     elif in_rules and _called(node) == "instead" and len(node.args) > 1:
@@ -71,15 +78,16 @@ def _nodes(node, owner):
             yield from _nodes(child, owner)
 
 
-def mutants_in(package):
+def mutants_in(kernel):
     found = {}
-    for path in sorted((package / "kernel").glob("*.py")):
+    for path in sorted(kernel.rglob("*.py")):
+        in_rules = path.parent.name == "rules" and path.stem not in NUMERICAL_RULES
         for node, owner in _nodes(ast.parse(path.read_text("utf-8")), ""):
-            for target, replacement, removed in _removals(node, path.stem in RULE_MODULES or owner == "DOMAINS"):
+            for target, replacement, removed in _removals(node, in_rules):
                 name = f"{path.stem}.{owner}: {ast.unparse(removed)}"
                 while name in found:
                     name += " (again)"
-                found[name] = Mutant(path.stem, name, target, replacement)
+                found[name] = Mutant(path.relative_to(kernel), name, target, replacement)
     return list(found.values())
 
 
@@ -119,14 +127,14 @@ def tests_pass(folder, files):
 def _copy(folder):
     for part in ("proofcheck", "tests/kernel", "tests/soundness"):
         shutil.copytree(ROOT / part, folder / part, ignore=shutil.ignore_patterns("__pycache__"))
-    return sorted((folder / "tests/kernel").glob("test_*.py"))
+    return sorted((folder / "tests/kernel").rglob("test_*.py"))
 
 
 def _survives(folder, files, mutant):
-    path = folder / "proofcheck/kernel" / f"{mutant.module}.py"
+    path = folder / KERNEL / mutant.path
     source = path.read_text("utf-8")
     compile(text := mutated(source, mutant), path, "exec")
-    own = [file for file in files if file.stem == f"test_{TESTED_IN.get(mutant.module, mutant.module)}"]
+    own = [file for file in files if file.stem == f"test_{TESTED_IN.get(path.stem, path.stem)}"]
     try:
         _rewrite(path, text)
         return all(tests_pass(folder, group) for group in (own, [file for file in files if file not in own]) if group)
@@ -141,26 +149,28 @@ def _rewrite(path, text):
 
 
 def main(wanted):
-    """Print a line for each mutant whose name holds one of the wanted texts: killed, harmless or SURVIVED."""
+    """Print a line for each mutant whose name holds one of the wanted texts: killed, harmless or SURVIVED.
+
+    An entry of harmless.txt that names no mutant is STALE.
+    """
     import flint  # noqa: F401  (once, for all the children)
     import mpmath  # noqa: F401
 
     sys.pycache_prefix = None
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
         files, excused = _copy(folder), harmless()
         if not tests_pass(folder, files):
             raise SystemExit("the kernel's tests fail before any mutation")
-        for mutant in mutants_in(folder / "proofcheck"):
-            if not wanted or any(text in mutant.name for text in wanted):
-                fate = (
-                    "harmless"
-                    if mutant.name in excused
-                    else "SURVIVED"
-                    if _survives(folder, files, mutant)
-                    else "killed"
-                )
-                print(fate, mutant.name, flush=True)
+        mutants = {mutant.name: mutant for mutant in mutants_in(folder / KERNEL)}
+        for name in [*mutants, *sorted(excused - mutants.keys())]:
+            if wanted and not any(text in name for text in wanted):
+                continue
+            if name in excused:
+                fate = "harmless" if name in mutants else "STALE"
+            else:
+                fate = "SURVIVED" if _survives(folder, files, mutants[name]) else "killed"
+            print(fate, name, flush=True)
 
 
 if __name__ == "__main__":

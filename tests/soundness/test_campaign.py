@@ -16,9 +16,12 @@ from tests.soundness.sections import SECTIONS
 from tests.soundness.trials import run
 
 WRONG = statements.labelled(statements.SCALAR_FILES + statements.SUM_FILES, "false", "undefined")
+SEARCHING = ("spoiled_statement", "spoiled_sum", "random_statement", "forgery")
 
 
-@pytest.mark.parametrize("name", SECTIONS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SEARCHING)) for name in SECTIONS]
+)
 def test_a_slice_finds_no_fault(name):
     trial, size = SECTIONS[name]
     tally = run(trial, size // 200)
@@ -26,6 +29,7 @@ def test_a_slice_finds_no_fault(name):
     assert tally.outcomes["refused"] < size // 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", WRONG, ids=[case["id"] for case in WRONG])
 def test_the_blind_search_proves_no_false_or_undefined_case(case):
     assert prove(read_statement(case["statement"]), seconds=0.5, blind=True, steps=5).proof is None
@@ -45,11 +49,13 @@ def test_a_wrong_rule_is_found(monkeypatch):
     assert run(SECTIONS["rule_application"][0], 200).faults
 
 
+@pytest.mark.slow
 def test_a_kernel_that_accepts_anything_is_found_by_forgeries(monkeypatch):
     monkeypatch.setattr(replay, "check_proof", lambda _, __, lemmas: frozenset(lemmas))
     assert run(SECTIONS["forgery"][0], 40, seed=1).faults
 
 
+@pytest.mark.slow
 def test_mutants_die():
     words = [sys.executable, "-m", mutants.__name__, "logic.weaken"]
     lines = subprocess.run(words, cwd=mutants.ROOT, capture_output=True, text=True, check=True).stdout.splitlines()
