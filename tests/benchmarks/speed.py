@@ -48,6 +48,8 @@ def suite(bench: Bench) -> Iterator[str]:
     one, two = (bench.proofcheck("run", "--json", "--jobs", jobs, "--out", f"suite-{jobs}").expect() for jobs in (1, 2))
     claims = len(one.rows)
     replay = passing(bench.proofcheck("verify", "--json", "--jobs", 1, "suite-1"), claims)
+    again = passing(bench.proofcheck("run", "--json", "--jobs", 2, "--out", "suite-2"), claims)
+    saving = two.seconds / again.seconds
     speedup, share = one.seconds / two.seconds, replay.seconds / one.seconds
     memory = max(run.megabytes for run in (one, two, replay))
     yield f"The built-in suite, {claims} claims."
@@ -56,6 +58,7 @@ def suite(bench: Bench) -> Iterator[str]:
         [
             ["`verify` against `run`, one worker each", pair(replay, one), f"{share:.3f}", target(share, most=0.2)],
             ["`run`, one worker against two", pair(one, two), f"{speedup:.2f}", target(speedup, least=1.6)],
+            ["A fresh `run` against an unchanged second", pair(two, again), f"{saving:.0f}", target(saving, least=10)],
             ["Largest process, MB", "peak resident size", f"{memory:.0f}", target(memory, most=MOST_MEGABYTES)],
         ],
     )
