@@ -135,9 +135,11 @@ def _survives(folder, files, mutant):
     source = path.read_text("utf-8")
     compile(text := mutated(source, mutant), path, "exec")
     own = [file for file in files if file.stem == f"test_{TESTED_IN.get(path.stem, path.stem)}"]
+    near = [file for file in files if file not in own and ("algebra" in file.parts) == ("algebra" in mutant.path.parts)]
+    far = [file for file in files if file not in own + near]
     try:
         _rewrite(path, text)
-        return all(tests_pass(folder, group) for group in (own, [file for file in files if file not in own]) if group)
+        return all(tests_pass(folder, group) for group in (own, near + far) if group)
     finally:
         _rewrite(path, source)
 

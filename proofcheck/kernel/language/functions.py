@@ -1,10 +1,8 @@
 """What the records in `operators.py` say about a term: its domain, its definition by others, and its derivative."""
 
 import ast
-from collections.abc import Callable
 from functools import cache, lru_cache
 from math import prod
-from typing import Any
 
 from flint import fmpq
 
@@ -86,27 +84,6 @@ def open_range(op: str) -> tuple[Term | None, Term | None]:
     """The function's values lie strictly between these. None is no bound."""
     low, high = OPERATORS[op].open_range
     return _formula(low) if low else None, _formula(high) if high else None
-
-
-def _by_arguments(op: str, fact: Callable[[Term], object]) -> Callable[..., Any]:
-    return lambda *args: fact(call(op, *args))
-
-
-# Views of the records, by name.
-DEFINITIONS: dict[str, Callable[..., Term]] = {
-    name: _by_arguments(name, definition) for name, op in OPERATORS.items() if op.definition
-}
-DOMAINS: dict[str, Callable[..., list[Term]]] = {
-    name: _by_arguments(name, domain_conditions) for name, op in OPERATORS.items() if op.domain
-}
-SMOOTH_FORMS: dict[str, Callable[..., Term]] = {
-    name: _by_arguments(name, smooth_form) for name, op in OPERATORS.items() if op.smooth_form
-}
-SLOPES: dict[str, Callable[..., Term]] = {
-    name: _by_arguments(name, slope) for name, op in OPERATORS.items() if op.slope
-}
-MONOTONE = {name: (op.direction, exact_values(name)) for name, op in OPERATORS.items() if op.direction}
-OPEN_RANGES = {name: open_range(name) for name, op in OPERATORS.items() if any(op.open_range)}
 
 
 def ln(x: Term) -> Term:

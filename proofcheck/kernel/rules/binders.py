@@ -14,6 +14,7 @@ from proofcheck.kernel.language.terms import (
     Statement,
     Term,
     bind,
+    body_at,
     call,
     is_binder,
     is_finite_aggregate,
@@ -21,7 +22,6 @@ from proofcheck.kernel.language.terms import (
     substitute,
     subterms,
 )
-from proofcheck.kernel.language.terms import body_at as body_at
 
 _DEFINED_EVERYWHERE = frozenset({"number", "variable", "pi", "e", "entry", "add", "sub", "mul", "neg"})
 

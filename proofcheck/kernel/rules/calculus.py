@@ -3,6 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from proofcheck.kernel.algebra.bounds import LOWER, UPPER
 from proofcheck.kernel.algebra.context import Context
 from proofcheck.kernel.algebra.limits import Expander, limit
 from proofcheck.kernel.errors import require
@@ -10,7 +11,6 @@ from proofcheck.kernel.goals import Goal, a_condition, a_count, a_list, a_name, 
 from proofcheck.kernel.language.terms import Term, relation, substitute
 
 MAX_LENGTH = 16
-LOWER, UPPER = 1, -1  # the sides of an interval, each by the direction in which x leaves it
 
 
 class End(NamedTuple):

@@ -9,11 +9,8 @@ from proofcheck.kernel.errors import require
 from proofcheck.kernel.goals import Goal, a_real, defined, one_of, some_pairs
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, body_at, fresh, relation, total, variable
 
-from .aggregates import domains, over, peel, range_of, reindex, shared_domain, summable, unroll
+from .aggregates import range_of, shared_domain
 from .binders import definedness, finite, for_all, inside, well_formed
-
-# The search also finds the rules of every aggregate here.
-__all__ = ["Combination", "weighted", "domains", "over", "peel", "reindex", "summable", "unroll"]
 
 Combination = tuple[tuple[Term, Term], ...]  # pairs of a weight and a sum or an integral
 
