@@ -30,8 +30,8 @@ def verify(
 ) -> list[Result]:
     """The result of each certificate, or of each one in a folder; with `beneath`, of their lemmas too.
 
-    A certificate that does not replay has the verdict "rejected", and a reason. A folder also gives a result for each
-    row of its sources that has no certificate.
+    A certificate that does not replay has the verdict "rejected", and a reason. A folder gives its sources' rows in
+    their order, those without a certificate too.
     """
     places = list(dict.fromkeys(map(Path, paths)))
     asked = list(dict.fromkeys(file for place in places for file in _files(place)))
@@ -50,8 +50,8 @@ def verify(
     with Workers(min(jobs or available_cores(), len(needs))) as workers:
         results = dict(in_order({path: list(files.values()) for path, files in needs.items()}, workers.jobs, task))
     damaged = [_rejected(path, reason) for path, reason in refusals.items() if path not in needs]
-    gaps = [_without_verdict(row) for file, row in listed.items() if file not in results]
-    return [results[path] for path in (needs if beneath else asked)] + gaps + damaged
+    rows = [results[file] if file in results else _without_verdict(row) for file, row in listed.items()]
+    return rows + [results[path] for path in (needs if beneath else asked) if path not in listed] + damaged
 
 
 def _files(path: Path) -> list[Path]:

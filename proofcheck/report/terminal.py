@@ -134,7 +134,7 @@ def _open_goal(result: Result) -> str:
 
     if result.certificate and (lack := what_was_not_shown(decode_term(result.certificate.open_goal[0]))):
         return "".join(piece.text if isinstance(piece, Formula) else str(piece) for piece in lack)
-    return f"open goal: {result.open_goal}"
+    return ("the author's run left open: " if result.quoted else "open goal: ") + result.open_goal
 
 
 def _at(
