@@ -155,14 +155,7 @@ class _Writer:
         place = self.list_step(fact, place).citing(using)
         draft = Draft(Goal(hypotheses, _conclusions(fact)[0]), lemmas=self.lemmas)
         self.cite(draft, using, place)
-        proofs = [draft.finish(proof) for proof in self.follow(draft.goal.hypotheses, fact, parts, place)]
-        return [self.restated(draft.start, proofs[0], place)] if fact.op == "integer" else proofs
-
-    def restated(self, goal: Goal, proof: Proof, place: Place) -> Proof:
-        """`n integer` is listed as `floor(n) == n`, so the proof shows that too."""
-        equation = _as_relation(goal.conclusion)
-        rounded = self.demand(Goal(goal.assuming(goal.conclusion).hypotheses, equation), place)
-        return Proof("have", (goal.conclusion,), (proof, Proof("have", (equation,), (rounded, EVIDENT))))
+        return [draft.finish(proof) for proof in self.follow(draft.goal.hypotheses, fact, parts, place)]
 
     def show_for_all(self, goal: Goal, using: Sequence[Citation], parts: Sequence[Part], place: Place) -> list[Proof]:
         fact = goal.conclusion

@@ -3,9 +3,9 @@
 import pytest
 
 from proofcheck import check
+from proofcheck.certificate.steps import Shown
 from proofcheck.claims.claim import Assumption, Cases, Claim, Have, Induction, Step
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import links
 from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.prove.derivation import derive
 from proofcheck.syntax import ReadError
@@ -24,8 +24,8 @@ def derived(claim):
     lemmas = {used.name: used.granted for used in claim.uses if isinstance(used, Claim)}
     result = derive(claim, lemmas, 60)
     if result.proof is not None:
-        shown = {goal.conclusion for goal, _ in check_proof(goals_of(claim.granted), result.proof, lemmas).left}
-        assert all(shown.issuperset(links(step.claim)) for _, step in result.steps)
+        shown = Shown(check_proof(goals_of(claim.granted), result.proof, lemmas))
+        assert all(shown.suppositions(step) is not None for _, step in result.steps)
     assert len(dict(result.steps)) == len(result.steps) and dict(result.steps).keys() <= result.lines.keys()
     return result
 

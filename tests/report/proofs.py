@@ -4,6 +4,7 @@ from proofcheck import Claim
 from proofcheck.certificate.encoding import encode_point, encode_proof
 from proofcheck.certificate.verdicts import conclude
 from proofcheck.claims.claim import exact_point
+from proofcheck.claims.result import Result
 from proofcheck.engine.declarations import declare
 from proofcheck.engine.examination import examine
 from proofcheck.engine.runner import with_lemmas
@@ -39,7 +40,7 @@ def proved_by(text, plan, **point):
     terms, proof = encode_proof(Proof("links", (), tuple(map(plan, goals_of(claim.statement)))))
     result = conclude(declare(claim, {}, terms=terms, proof=proof, point=encode_point(exact_point(point))), {})
     assert result.verdict == "proved"
-    return result
+    return Result.of(result)
 
 
 def checked(*claims, seconds=20):

@@ -167,7 +167,8 @@ def test_a_step_that_the_proof_lacks_is_not_shown():
 
 def test_a_wrong_step_is_named_with_its_own_point():
     words = of_claim(Claim("wrong", "x^2 + 1 > 0", [Step(">= 2"), Step("> 0")]))
-    assert "Step 1 says x^2 + 1 >= 2. False at x = 0: the left side is 1 and the right side is 2." in words
+    assert "Step 1 (line " in words
+    assert ") says x^2 + 1 >= 2. False at x = 0: the left side is 1 and the right side is 2." in words
     assert "The claim itself may still be true." in words and "Proof." not in words
 
 
