@@ -19,16 +19,16 @@ def contexts():
 
 
 def test_a_search_with_no_limit_on_time_or_steps_ends_and_keeps_few_contexts(monkeypatch):
-    monkeypatch.setattr(engine, "MAX_LOAD", 600)
+    monkeypatch.setattr(engine, "MAX_LOAD", 300)
     held = {}
-    for interval in (10**6, 100):
+    for interval in (10**6, 50):
         monkeypatch.setattr(engine, "RELEASE_AFTER", interval)
         engine.context_of.cache_clear()
         search = engine.Search({}, seconds=float("inf"))
         assert search.solve(OPEN) is None and search.open_goal is not None
-        assert 600 < search.load < 800 and len(search.nodes) < search.load
+        assert 300 < search.load < 500 and len(search.nodes) < search.load
         held[interval] = contexts()
-    assert held[100] < held[10**6] / 2
+    assert held[50] < held[10**6] / 2
 
 
 def test_a_proof_is_still_found_after_its_contexts_were_dropped(monkeypatch):
