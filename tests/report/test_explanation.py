@@ -8,6 +8,7 @@ from proofcheck.report.narration.open_goals import what_was_not_shown
 from proofcheck.report.narration.phrases import PHRASES
 from proofcheck.report.narration.proofs import WORDINGS, narrate
 from tests.command import ROOT
+from tests.prove import unspelled
 from tests.report.proofs import by, checked, condition, proved_by, term, told
 
 x, y, t = map(term, "xyt")
@@ -149,6 +150,12 @@ def test_induction_cites_its_hypothesis():
     words = of_claim(claim)
     assert "By induction on n. Base, n = 1." in words
     assert "the induction hypothesis" in words.partition("From n to n + 1.")[2]
+
+
+def test_products_are_compared_factor_by_factor_and_through_logarithms():
+    text = "prod(k in X, 1 - a[k]) <= exp(-sum(i in X, a[i])) for all(i in X, 0 <= a[i] <= 1)"
+    words = of_claim(Claim("chances", unspelled.statement(text)), seconds=120)
+    assert "Factor by factor," in words and "by taking the logarithm of a product" in words
 
 
 def test_an_assumption_is_named_where_it_is_used():

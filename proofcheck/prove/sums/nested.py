@@ -14,6 +14,7 @@ from proofcheck.kernel.language.terms import (
     bind,
     body_at,
     fresh,
+    is_finite_aggregate,
     relation,
     variable,
 )
@@ -25,6 +26,7 @@ from proofcheck.symbolic.simplify import build
 
 from .facts import is_size
 from .linear_algebra import FormalAlgebra
+from .products import add_product_sign
 from .prover import Limits, Prover
 from .relevant import Member, RelevantSums
 from .shapes import (
@@ -47,19 +49,23 @@ MAX_MONOMIALS = 6
 def define(prover: Prover, draft: Draft, term: Term) -> bool:
     for inner in aggregates_in(term.body):
         if term.index not in inner.free and prover.define(draft, inner) and _divides(term.body, inner):
-            add_sign(prover, draft, inner)
-    if term.op == "sum":
+            _add_sign(prover, draft, inner)
+    if is_finite_aggregate(term):
         return draft.apply("summable", term, by=prover.pointwise) or (
             _sign_parameters(prover, draft, term) and draft.apply("summable", term, by=prover.pointwise)
         )
     return _by_exchange(prover, draft, term) or _by_domination(prover, draft, term)
 
 
+def _add_sign(prover: Prover, draft: Draft, term: Term) -> bool:
+    return (add_product_sign if term.op == "prod" else add_sign)(prover, draft, term)
+
+
 def _sign_parameters(prover: Prover, draft: Draft, term: Term) -> bool:
     """Find the signs of the sums that the body's variables stand for, as Z may for a normalising constant."""
     names = {atom for atom in atoms(term.body) if atom.op == "variable" and not is_size(draft.goal, atom)}
     related = aggregates_in(*(h for h in draft.goal.hypotheses if h.op == "chain" and names & canonical_atoms(h)))
-    return any([add_sign(prover, draft, other) for other in related])  # noqa: C419
+    return any([_add_sign(prover, draft, other) for other in related])  # noqa: C419
 
 
 def _divides(body: Term, inner: Term) -> bool:

@@ -29,7 +29,7 @@ from .facts import innermost
 from .linear_algebra import FormalAlgebra
 from .prover import Limits, Prover
 from .relevant import RelevantSums
-from .shapes import aggregates_in, atoms, canonical, families_in, integer_value, ordered, replaced, summand
+from .shapes import aggregates_in, atoms, canonical, families_in, integer_value, is_additive, ordered, replaced, summand
 from .termwise import compare
 
 MAX_UNROLLED = 200
@@ -167,7 +167,7 @@ def _towards(prover: Prover, draft: Draft, a: Term, b: Term) -> bool:
 def by_alignment(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Write short sums out, and bring the others to a common range."""
     trial, done = draft.fork(), set[Term]()
-    terms = over_ranges([term for term in RelevantSums(prover, draft.goal, limits).sums if limits.works_on(term)])
+    terms = over_ranges([term for term in RelevantSums(prover, draft.goal, limits).aggregates if limits.works_on(term)])
     for _ in range(4 * len(terms)):
         if not _align_once(prover, trial, [term for term in terms if canonical(term) not in done], done):
             break
@@ -181,7 +181,7 @@ def by_ends(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
         draft.fork(),
         [index for atom in atoms(draft.goal.conclusion) if atom.op == "entry" for index in atom.indices],
     )
-    for term in over_ranges(RelevantSums(prover, draft.goal, limits).sums) if not limits.under else ():
+    for term in over_ranges(RelevantSums(prover, draft.goal, limits).aggregates) if not limits.under else ():
         first, last = ends(term)
         near = _depth([index - first for index in named]), _depth([last - index for index in named])
         if any(near) and prover.define(trial, term):
@@ -223,9 +223,9 @@ def _starts(goal: Goal, n: Term) -> Iterator[Term]:
 
 
 def _sequential(goal: Goal) -> bool:
-    """Whether the order of the indices matters. If not, induction has nothing to offer."""
+    """Whether the order of the indices matters. If not, induction has nothing to offer for sums."""
     for part in subterms(goal.conclusion, *goal.hypotheses):
-        if is_aggregate(part) and variable(part.index) in atoms(part.body):
+        if is_aggregate(part) and (variable(part.index) in atoms(part.body) or not is_additive(part)):
             return True
         if is_aggregate(part) and any(part.index in inner.domain.free for inner in aggregates_in(part.body)):
             return True

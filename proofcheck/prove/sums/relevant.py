@@ -32,17 +32,20 @@ from .shapes import (
 
 
 class RelevantSums:
+    """The conclusion's binders are `named`, and its sums are `own`. `aggregates` and `sums` add those of `facts`."""
+
     def __init__(self, prover: Prover, goal: Goal, limits: Limits) -> None:
         self.prover, self.goal = prover, goal
-        self.own = [term for term in aggregates_in(goal.conclusion) if is_additive(term) and limits.works_on(term)]
+        self.named = [term for term in aggregates_in(goal.conclusion) if limits.works_on(term)]
+        self.own = list(filter(is_additive, self.named))
         self.facts: list[Fact] = []  # relations that hold sums
-        if self.own or not limits.under:
+        if self.named or not limits.under:
             self._gather()
         free_standing = [
             inner for term in self.own for inner in aggregates_in(term.body) if term.index not in inner.free
         ]
-        found = aggregates_in(*self.own, *free_standing, *(fact.term for fact in self.facts))
-        self.sums = list(filter(is_additive, found))
+        self.aggregates = aggregates_in(*self.named, *free_standing, *(fact.term for fact in self.facts))
+        self.sums = list(filter(is_additive, self.aggregates))
 
     def _gather(self) -> None:
         """Follow shared unknowns and families outwards from the conclusion."""
@@ -62,7 +65,7 @@ class RelevantSums:
             families.update(*(families_in(fact.term) for fact in self.facts))
 
     def _is_akin(self, term: Term) -> bool:
-        others = aggregates_in(*self.own, *(fact.term for fact in self.facts))
+        others = aggregates_in(*self.named, *(fact.term for fact in self.facts))
         return any(space_of(term) == space_of(other) or summand(term) is summand(other) for other in others)
 
     @cached_property

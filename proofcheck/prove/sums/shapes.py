@@ -166,7 +166,7 @@ def isolated(term: Term, atom: Term, value: Term) -> Term | None:
 
 def branches(term: Term) -> Iterator[Term]:
     """The term with each abs, min and max of sums resolved, in every way."""
-    kink = next((part for part in _outer_parts(term) if part.op in ("abs", "min", "max") and aggregates_in(part)), None)
+    kink = next((part for part in outer_parts(term) if part.op in ("abs", "min", "max") and aggregates_in(part)), None)
     if kink is None:
         yield term
         return
@@ -176,16 +176,16 @@ def branches(term: Term) -> Iterator[Term]:
 
 def linearised(term: Term) -> Term:
     """With ln(S) replaced by its tangent at 1, wherever S holds a sum."""
-    for part in _outer_parts(term):
+    for part in outer_parts(term):
         if part.op == "ln" and aggregates_in(part):
             term = swapped(term, part, part.argument - 1)
     return term
 
 
-def _outer_parts(term: Term) -> Iterator[Term]:
+def outer_parts(term: Term) -> Iterator[Term]:
     yield term
     for arg in () if is_opaque(term) else term.args:
-        yield from _outer_parts(arg)
+        yield from outer_parts(arg)
 
 
 def swapped(term: Term, old: Term, new: Term) -> Term:

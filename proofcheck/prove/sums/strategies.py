@@ -4,13 +4,16 @@ from collections.abc import Mapping
 
 from proofcheck.kernel.language.terms import Statement
 
-from . import nested, ranges, tangents, telescopes, termwise
+from . import nested, products, ranges, tangents, telescopes, termwise
 from .prover import Prover, Strategy, Tactics
 
 TACTICS = Tactics(
     nested.define,
     [
         Strategy("alignment", ranges.by_alignment),
+        Strategy("factors", products.by_factors, finds_signs=True),
+        Strategy("logarithms", products.by_logarithms),
+        Strategy("exponentials", products.by_exponentials),
         Strategy("linearity", termwise.by_linearity_alone),
         Strategy("terms", termwise.by_terms),
         Strategy("linearity", termwise.by_linearity),

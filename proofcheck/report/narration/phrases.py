@@ -16,6 +16,8 @@ PHRASES = {
     "one_term": Phrase("A sum of non-negative terms is at least each of them, so", "keeping one term"),
     "exchange": Phrase("Exchanging the order of summation,", "exchanging the order of summation"),
     "telescope": Phrase("The differences telescope:", "telescoping"),
+    "factorwise": Phrase("Factor by factor,", "comparing factor by factor"),
+    "log_product": Phrase("As all the factors are positive,", "taking the logarithm of a product"),
     "dominated": Phrase("The integrand lies between two integrable functions, so", "domination"),
 }
 
