@@ -26,7 +26,7 @@ def test_a_search_with_no_limit_on_time_or_steps_ends_and_keeps_few_contexts(mon
         engine.context_of.cache_clear()
         search = engine.Search({}, seconds=float("inf"))
         assert search.solve(OPEN) is None and search.open_goal is not None
-        assert 300 < search.load < 500 and len(search.nodes) < search.load
+        assert len(search.nodes) < search.load and 300 < search.load < 1000  # a tier of moves is finished first
         held[interval] = contexts()
     assert held[50] < held[10**6] / 2
 
