@@ -103,7 +103,7 @@ def decoded(data: bytes, kind: type[S], what: str) -> S:
     within(len(data), MAX_BYTES, "the number of bytes in a file")
     try:
         return msgspec.convert(json.loads(data, object_pairs_hook=_without_repeats), kind)
-    except (ValueError, RecursionError) as error:
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise Rejected(f"not {what}: {error}") from None
 
 
@@ -115,7 +115,7 @@ def lemmas_named(data: bytes) -> list[str]:
     """The lemmas that a certificate uses, found without building the rest of it; none if it cannot be read."""
     try:
         return list(msgspec.json.decode(data.decode("utf-8-sig"), type=_Head).uses)
-    except (ValueError, RecursionError):
+    except (ValueError, msgspec.DecodeError, RecursionError):
         return []
 
 

@@ -41,7 +41,7 @@ def visit(browser):
         tabs.append(tab := browser.new_page(viewport={"width": width, "height": 800}, offline=True, **options))
         tab.set_default_timeout(120_000)
         tab.on("console", lambda message: noise.append(message.text))
-        tab.on("pageerror", noise.append)
+        tab.on("pageerror", lambda error: noise.append(error))
         tab.on("request", lambda request: request.url == file.as_uri() or noise.append(request.url))
         tab.goto(file.as_uri())
         return tab
