@@ -19,14 +19,18 @@ from proofcheck.engine.runner import Options
 from proofcheck.engine.workers import Stopped, Workers
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import Statement, Term
+from proofcheck.kernel.language.terms import Statement, Term, deep_recursion
+from proofcheck.kernel.points import judge
+from proofcheck.numeric.numbers import roundings
 from proofcheck.numeric.with_arb import constant
-from proofcheck.sampling.numbers import roundings
 
-from .threshold import Findings, Threshold, ThresholdSearch, at_value, on_grid
+from .candidates import on_grid
+from .threshold import Findings, Threshold, ThresholdSearch, at_value
 
 BEST_SECONDS = 20.0
+BRIEF_SECONDS = 1.0  # for a proof that is unlikely to exist
 MAX_DIGITS = 100
+_DIRECTIONS = {1: "min", -1: "max"}  # by the side on which the statement holds
 FAILING = ("refuted", "undefined")
 
 
@@ -128,10 +132,10 @@ def best(
     """The least or greatest value of the constant `name` for which a statement holds, certified from both sides.
 
     `timeout` is in seconds, for the whole search. With `out`, the certificates are written into that folder.
-    Raises ValueError if the statement cannot be read or does not hold the constant.
+    Raises ValueError if the statement cannot be read, has opaque terms, or does not hold the constant.
     """
     options = Options(timeout, seed, thorough=False, out=None if out is None else Folder(out))
-    read = (statement if isinstance(statement, Claim) else Claim("statement", statement)).statement
+    read = _read(statement if isinstance(statement, Claim) else Claim("statement", statement))
     if name not in read.free:
         raise InputError(f"{name} is not a variable of {show(read)}")
     if not 1 <= digits <= MAX_DIGITS:
@@ -139,10 +143,20 @@ def best(
     if options.out:
         options.out.path.mkdir(parents=True, exist_ok=True)
     with Workers() as workers:
-        found = _Search(name, read, digits, Examiner(workers, seed, timeout or BEST_SECONDS)).run()
+        found = _Certifier(name, read, digits, Examiner(workers, seed, timeout or BEST_SECONDS)).run()
     for result in found.results if options.out else ():
         runner.record(result, options.out)  # type: ignore[arg-type]
     return found
+
+
+def _read(claim: Claim) -> Statement:
+    """Opaque terms may be related in ways that the statement does not say, so no value can be refuted through them."""
+    if claim.opaque:
+        raise InputError(
+            f"there is no best constant to find while the meaning of {', '.join(claim.opaque.values())} is unknown: "
+            "write each in the language, or as a plain variable with the conditions that it meets"
+        )
+    return claim.statement
 
 
 class Examiner:
@@ -165,11 +179,19 @@ def _estimate(value: fmpq, digits: int) -> str:
         return show(roundings(arb(value), digits)[0])
 
 
+@deep_recursion()
 def _find_thresholds(statement: Statement, name: str, seed: int, seconds: float, digits: int) -> Findings:
     return ThresholdSearch(statement, name, seed, seconds, digits).run()
 
 
-class _Search:
+def _interest(threshold: Threshold) -> tuple[bool, bool, fmpq]:
+    """First comes the largest positive threshold beyond which the statement is false, and not just undefined."""
+    return threshold.of_domain, threshold.value <= 0, -abs(threshold.value)
+
+
+class _Certifier:
+    """Has the thresholds found in a worker, and then the statement checked on both sides of each."""
+
     def __init__(self, name: str, statement: Statement, digits: int, examiner: Examiner) -> None:
         self.name, self.statement, self.digits, self.examiner = name, statement, digits, examiner
 
@@ -181,13 +203,8 @@ class _Search:
         except Stopped as error:
             return replace(found, reason=str(error))
         if findings.thresholds:
-            thresholds = sorted(
-                findings.thresholds,
-                key=lambda threshold: (threshold.of_domain, threshold.value <= 0, -abs(threshold.value)),
-            )
-            brackets = [
-                self.bracket(threshold, 0.7 if threshold is not thresholds[-1] else 1) for threshold in thresholds
-            ]
+            thresholds = sorted(findings.thresholds, key=_interest)
+            brackets = [self.bracket(end, 1 if end is thresholds[-1] else 0.7) for end in thresholds]
             valid = "other" if len(thresholds) > 1 else "half-line" if findings.complete else "unknown"
             return replace(found, valid=valid, brackets=tuple(brackets))
         if not findings.complete:
@@ -195,6 +212,14 @@ class _Search:
         if not findings.failures:
             whole = examiner.check(self.statement, 1)
             return replace(found, valid="unknown" if whole.verdict in FAILING else "all", whole=whole)
+        for fails, holds, side in findings.changes[:1]:  # what looks like growth without bound may be a slow limit
+            if (proved := self.at(holds, min(0.3, BRIEF_SECONDS / examiner.share(1)))).verdict == "proved":
+                refuted = self.at(fails, 1, findings.failures[fails])
+                sides = (show(holds), proved, show(fails), refuted, show(holds), proved)
+                bracket = Bracket(_DIRECTIONS[side], None, None, None, *sides, None, {})
+                return replace(
+                    found, valid="half-line" if len(findings.changes) == 1 else "unknown", brackets=(bracket,)
+                )
         if not findings.none_holds:
             return replace(found, reason="it fails for some values, but the search found no end to them")
         tried = sorted(findings.failures, key=lambda value: constant(value).mid())
@@ -206,22 +231,13 @@ class _Search:
 
     def bracket(self, threshold: Threshold, fraction: float) -> Bracket:
         form = threshold.closed_forms[0] if threshold.closed_forms else None
-        results = (
-            {}
-            if threshold.witness is None
-            else {threshold.fails_at: self.at(threshold.fails_at, 0.5, threshold.witness)}
-        )
-        for value, share in self.candidates(threshold, form):
-            results[value] = self.at(value, share * fraction)
-            if results[value].verdict in ("proved", "vacuous", "fault"):
-                break
+        results = self.results_around(threshold, form, fraction)
         # A longer search may refute a value that had seemed to hold, and then the threshold lies further on.
         failing = [value for value, result in results.items() if result.verdict in FAILING and value is not form]
         settled = threshold.settled and set(failing) <= {threshold.fails_at}
         proved = next((value for value, result in results.items() if result.verdict == "proved"), None)
-        near = [
-            value for value in (form, threshold.holds_at) if value in results and results[value].verdict not in FAILING
-        ]
+        sharp = [value for value in (form, threshold.holds_at) if value in results]
+        near = [value for value in sharp if results[value].verdict not in FAILING]
         holds = near[0] if settled and near and proved not in near else proved
         form = form if settled or form is proved else None
 
@@ -229,7 +245,7 @@ class _Search:
             return (None, None) if value is None else (show(value), results[value])
 
         return Bracket(
-            "min" if threshold.side > 0 else "max",
+            _DIRECTIONS[threshold.side],
             _estimate(threshold.value, self.digits) if settled else None,
             None if form is None else show(form),
             None if form is None else results[form].verdict,
@@ -240,16 +256,27 @@ class _Search:
             threshold.tightness.places if settled and threshold.tightness else {},
         )
 
-    def candidates(self, threshold: Threshold, form: Term | None) -> Iterator[tuple[Term, float]]:
-        """Values to try, the sharpest first, each with its share of the time that is left."""
+    def results_around(self, threshold: Threshold, form: Term | None, fraction: float) -> dict[Term, Result]:
+        """The refutation on one side, and on the other ever looser values until one is proved."""
+        results: dict[Term, Result] = {}
+        if threshold.witness is not None:
+            results[threshold.fails_at] = self.at(threshold.fails_at, 0.5, threshold.witness)
+        for value, share in self.values_to_prove(threshold, form):
+            # A counterexample that one check found by luck must not be lost on the next.
+            known = [result.evidence.point for result in results.values() if result.verdict in FAILING]
+            statement = at_value(self.statement, self.name, value)
+            witness = next((point for point in known if point and judge(statement, point).outcome == "violated"), None)
+            results[value] = self.examiner.check(statement, share * fraction, witness)
+            if results[value].verdict in ("proved", "vacuous", "fault"):
+                break
+        return results
+
+    def values_to_prove(self, threshold: Threshold, form: Term | None) -> Iterator[tuple[Term, float]]:
+        """The sharpest first, each with its share of the time that is left."""
         if form is not None:
             yield form, 0.5
         if threshold.settled and threshold.holds_at is not form:
             yield threshold.holds_at, 0.8
         places = [digits for digits in ((4, 2, 1, 0) if threshold.settled else (2, 1, 0)) if digits < self.digits]
-        looser = [
-            value
-            for digits in places
-            if (value := on_grid(threshold.value, digits, threshold.side)) is not threshold.holds_at
-        ]
-        yield from ((value, 0.5) for value in dict.fromkeys(looser) if value is not form)
+        looser = dict.fromkeys(on_grid(threshold.value, digits, threshold.side) for digits in places)
+        yield from ((value, 0.5) for value in looser if value not in (form, threshold.holds_at))

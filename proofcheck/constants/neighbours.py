@@ -29,7 +29,8 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.numeric.with_arb import constant, fraction
 
-from .threshold import Estimate, ThresholdSearch, on_grid
+from .candidates import on_grid
+from .threshold import Estimate, ThresholdSearch
 
 _ARITHMETIC = ("add", "sub", "mul", "div", "neg", "sqrt", "chain")
 _OTHER_SIGNS = {"<": ("<=", ">="), ">": (">=", "<="), "<=": (">=",), ">=": ("<=",), "==": ("<=", ">=")}

@@ -18,7 +18,7 @@ from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Statement, deep_recursion, relation
 from proofcheck.kernel.points import judge
-from proofcheck.sampling.evaluator import OutOfTime
+from proofcheck.numeric.evaluator import OutOfTime
 
 from .neighbours import Neighbours
 

@@ -12,14 +12,15 @@ from flint import arb
 
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import Statement, Term, deep_recursion
-from proofcheck.sampling.coordinates import HIGH, Position, is_moderate
-from proofcheck.sampling.descent import Descent
-from proofcheck.sampling.evaluator import Evaluator
-from proofcheck.sampling.facts import Fact, guards
-from proofcheck.sampling.problem import Problem
-from proofcheck.sampling.regions import region_of, regions_of
+from proofcheck.numeric.coordinates import HIGH, Position, is_moderate
+from proofcheck.numeric.descent import Descent
+from proofcheck.numeric.evaluator import Evaluator
+from proofcheck.numeric.faces import has_corners
+from proofcheck.numeric.facts import Fact, guards
+from proofcheck.numeric.problem import Problem
+from proofcheck.numeric.regions import region_of, regions_of
 
-from .extremes import explore, visit_faces, visit_limits
+from .extremes import explore, follow_corners, visit_faces, visit_limits
 from .search import Found, PointSearch
 from .simple import Shapes, random_position, try_simple
 
@@ -80,17 +81,20 @@ class Attack(PointSearch):
         limit = self.tally.work + WORK * effort
         for place, problem in enumerate(problems):
             if self.tally.work < limit:
-                self.search_problem(problem, (limit - self.tally.work) // (len(problems) - place))
+                self.search_problem(problem, (limit - self.tally.work) // (len(problems) - place), effort)
         if shapes:
             self.try_larger_sizes(shapes, WORK * effort // (2 if effort > 1 else 4))
 
-    def search_problem(self, problem: Problem, work: int) -> None:
+    def search_problem(self, problem: Problem, work: int, effort: int) -> None:
         evaluators = [Evaluator(region, self.tally) for region in regions_of(problem)]
         main = evaluators[0]
         bases = [self.screen(evaluator, work * 2 // 5 if evaluator is main else work // 10) for evaluator in evaluators]
         if main.region.axes:
             visit_limits(self, main, bases[0] or [arb(0)] * len(main.region.axes), work // 5)
             visit_faces(self, main, work * 2 // 5)
+        if effort > 1 and len(main.region.axes) > 1 and has_corners(problem) and (base := bases[0]):
+            for link in problem.links[:3]:
+                follow_corners(self, main, base, link, work // 3)
 
     def screen(self, evaluator: Evaluator, work: int) -> Position | None:
         """Screen a region, and descend from the best of each valley. Returns a moderate position with a small slack."""
@@ -193,7 +197,7 @@ class Attack(PointSearch):
 
     def second_opinion(self, shapes: Shapes, seed: int) -> None:
         """Descend once more in mpmath, and let Hypothesis choose instances for it."""
-        from proofcheck.sampling.mpmath_evaluator import MpmathEvaluator
+        from proofcheck.numeric.mpmath_evaluator import MpmathEvaluator
 
         from .instances import Instances
 

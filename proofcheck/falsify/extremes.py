@@ -1,7 +1,8 @@
-"""Where random points never land: far out, on the faces where something vanishes, and just off those faces."""
+"""Where random points never land: far out, on and beside the faces where something vanishes, and where those meet."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from itertools import combinations, islice
 
@@ -9,13 +10,14 @@ from flint import arb
 
 from proofcheck.kernel.language.functions import definition, literal
 from proofcheck.kernel.language.terms import ONE, PI, Term, rational, subterms, variable
-from proofcheck.sampling.coordinates import HIGH, Position, replaced
-from proofcheck.sampling.evaluator import Evaluator
-from proofcheck.sampling.facts import guards
-from proofcheck.sampling.numbers import TEN
-from proofcheck.sampling.problem import Problem
-from proofcheck.sampling.regions import region_of
-from proofcheck.symbolic.algebra import build, tidy
+from proofcheck.numeric.coordinates import HIGH, Position, replaced
+from proofcheck.numeric.evaluator import Evaluator
+from proofcheck.numeric.faces import carried, faces_at, subsets_to_try
+from proofcheck.numeric.facts import Fact, guards
+from proofcheck.numeric.numbers import TEN
+from proofcheck.numeric.problem import Problem
+from proofcheck.numeric.regions import region_of
+from proofcheck.symbolic.simplify import build, folded
 
 from .search import PointSearch
 from .simple import random_position, simple_positions
@@ -109,7 +111,7 @@ def faces(problem: Problem) -> Iterator[Term]:
     found += [zero for term in list(subterms(*gaps))[::-1] for zero in _special_zeros(term)]
     found += [fact.gap for fact in problem.conditions if fact.sign == "!="]
     found += [x - y for x, y in combinations(names, 2)] + names + [x - ONE for x in names]
-    return (face for face in dict.fromkeys(map(tidy, found)) if face.free)
+    return (face for face in dict.fromkeys(map(folded, found)) if face.free)
 
 
 def visit_faces(search: PointSearch, main: Evaluator, work: int) -> None:
@@ -136,3 +138,23 @@ def visit_faces(search: PointSearch, main: Evaluator, work: int) -> None:
                     main.tally.spend(8 * main.cost)
                     beside = region_of(problem, (build("sub", face, offset),))
                     explore(search, Evaluator(beside, main.tally), 8, work // 5)
+
+
+def follow_corners(search: PointSearch, main: Evaluator, position: Position, link: Fact, work: int) -> None:
+    """Where a descent stalls because several faces meet, descend along them, for as long as that gains."""
+    limit = main.tally.work + work
+    descent = search.descend(main, position, link, True, work // 10)
+    position, least = descent.position, descent.value
+    while search.floor(main) < least < HIGH and main.tally.work < limit:
+        faces = faces_at(main, position, min(max(float(least), 1e-6), 0.05))
+        for chosen in subsets_to_try(faces):
+            main.tally.spend(8 * main.cost)
+            along = Evaluator(region_of(main.problem, chosen), main.tally)
+            start = carried(position, main, along, math.inf if len(chosen) == len(faces) else 6)
+            if start is not None and main.tally.work < limit:
+                descent = search.descend(along, start, link, True, work // 10)
+                if descent.value < 0.99 * least and (back := carried(descent.position, along, main)):
+                    position, least = back, descent.value
+                    break
+        else:
+            return

@@ -17,11 +17,11 @@ from hypothesis import Phase, Verbosity, find, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky, NoSuchExample, Unsatisfiable
 
-from proofcheck.sampling.coordinates import HIGH, LOW, Position
-from proofcheck.sampling.evaluator import Evaluator
-from proofcheck.sampling.mpmath_evaluator import MpmathEvaluator
-from proofcheck.sampling.problem import Problem
-from proofcheck.sampling.regions import Axis, region_of
+from proofcheck.numeric.coordinates import HIGH, LOW, Position
+from proofcheck.numeric.evaluator import Evaluator
+from proofcheck.numeric.mpmath_evaluator import MpmathEvaluator
+from proofcheck.numeric.problem import Problem
+from proofcheck.numeric.regions import Axis, region_of
 
 from .search import PointSearch
 from .simple import Shapes

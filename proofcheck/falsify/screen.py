@@ -10,12 +10,13 @@ import numpy as np
 from flint import arb
 
 from proofcheck.kernel.language.terms import Term, rational
+from proofcheck.numeric.coordinates import Position
 from proofcheck.numeric.program import run
-from proofcheck.numeric.with_numpy import NUMPY, Array
-from proofcheck.sampling.coordinates import Position
-from proofcheck.sampling.regions import CompiledRegion, Region
+from proofcheck.numeric.regions import CompiledRegion, Region
+from proofcheck.numeric.with_numpy import NUMPY, TINY, ULP, Array
 
 BATCH = 4096
+COARSENESS = 2.0**10
 CHAINS, TRIALS, ROUNDS = 40, 16, 7
 
 
@@ -97,9 +98,7 @@ class Screen:
                 inside &= gap <= error if sign == "==" else True
             for slot, _ in compiled.links:
                 defined &= np.isfinite(registers[slot][0])
-            slacks = np.array(
-                [np.where(inside, registers[slot][0] + registers[slot][1], np.inf) for slot in self.objectives]
-            )
+            slacks = np.array([np.where(inside, _rounded_up(*registers[slot]), np.inf) for slot in self.objectives])
             slacks[~np.isfinite(slacks)] = np.inf
         return slacks, inside & ~defined
 
@@ -162,6 +161,13 @@ class Screen:
             better = values[chains, best] < slack
             rows, slack = np.where(better, trials[:, chains, best], rows), np.where(better, values[chains, best], slack)
         return rows, slack
+
+
+def _rounded_up(value: Array, error: Array) -> Array:
+    """An upper bound, on a grid so much coarser than the error that a processor's last bits seldom change a ranking."""
+    step = np.ldexp(COARSENESS, np.frexp(error + ULP * abs(value) + TINY)[1])
+    bound = value + error
+    return np.minimum(np.ceil(bound / step) * step, np.where(bound < 0, -TINY, np.inf))
 
 
 def _ends(bounds: list[tuple[Array, Array, bool]], integer: bool) -> tuple[Array, Array]:

@@ -14,12 +14,13 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import Statement, Term, call, rational, total
 from proofcheck.kernel.points import judge
+from proofcheck.numeric.closed_forms import closed_forms
+from proofcheck.numeric.coordinates import HIGH, Position, is_moderate, replaced
+from proofcheck.numeric.descent import Descent, Objective
+from proofcheck.numeric.evaluator import Evaluation, Evaluator, OutOfTime, Tally
+from proofcheck.numeric.facts import Fact
+from proofcheck.numeric.numbers import TEN
 from proofcheck.numeric.with_arb import constant
-from proofcheck.sampling.coordinates import HIGH, Position, is_moderate, replaced
-from proofcheck.sampling.descent import Descent, Objective
-from proofcheck.sampling.evaluator import Evaluation, Evaluator, OutOfTime, Tally
-from proofcheck.sampling.facts import Fact
-from proofcheck.sampling.numbers import TEN, closed_forms
 
 from .witness import simple_values, simplest
 
@@ -128,12 +129,7 @@ class PointSearch:
         moderate = is_moderate(descent.position, 14)
         if fact.strict and not descent.value > floor and moderate and self.refusals[evaluator, fact] < 3:
             self.refusals[evaluator, fact] += 1
-            self._find_exact_zero(
-                evaluator,
-                descent.position,
-                lambda moved, accuracy: self.slack(evaluator, moved, objective, accuracy),
-                work,
-            )
+            self._find_exact_zero(evaluator, descent.position, descent.objective, work)
         return descent
 
     def _along_boundary(self, evaluator: Evaluator, start: Position, objective: Term, work: int) -> Position:

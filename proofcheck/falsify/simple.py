@@ -13,11 +13,11 @@ from flint import arb
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import ZERO, Statement, Term, deep_recursion
-from proofcheck.sampling.coordinates import HIGH, LOW, Coordinate, Interval, Position
-from proofcheck.sampling.evaluator import Evaluator, Tally
-from proofcheck.sampling.numbers import roundings
-from proofcheck.sampling.problem import Problem, shape_statement, unroll
-from proofcheck.sampling.regions import Region, region_of, regions_of
+from proofcheck.numeric.coordinates import HIGH, LOW, Coordinate, Interval, Position
+from proofcheck.numeric.evaluator import Evaluator, Tally
+from proofcheck.numeric.numbers import roundings
+from proofcheck.numeric.problem import Problem, shape_statement, unroll
+from proofcheck.numeric.regions import Region, region_of, regions_of
 
 from .search import PointSearch
 from .witness import simple_values

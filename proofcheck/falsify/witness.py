@@ -8,11 +8,11 @@ from itertools import islice
 from flint import arb, ctx
 
 from proofcheck.kernel.language.terms import Term, rational
+from proofcheck.numeric.coordinates import Interval, Position, replaced
+from proofcheck.numeric.evaluator import Evaluator
+from proofcheck.numeric.numbers import SIMPLE, approximations, length
+from proofcheck.numeric.regions import Axis
 from proofcheck.numeric.with_arb import fraction
-from proofcheck.sampling.coordinates import Interval, Position, replaced
-from proofcheck.sampling.evaluator import Evaluator
-from proofcheck.sampling.numbers import SIMPLE, approximations, length
-from proofcheck.sampling.regions import Axis
 
 Test = Callable[[Position], bool]
 _SIMPLE = [(rational(number), arb(number)) for number in SIMPLE]

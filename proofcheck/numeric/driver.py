@@ -77,7 +77,7 @@ class Driver(Generic[Value]):
 
 
 def _in_full(term: Term) -> Term | None:
-    """A binder over a short range with written ends, term by term. `sampling.problem` writes out the others."""
+    """A binder over a short range with written ends, term by term. `problem.py` writes out the others."""
     if term.operator.written_out is None or term.domain.op != "range":
         return None
     first, last = literal(term.domain.lower), literal(term.domain.upper)

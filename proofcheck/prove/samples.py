@@ -10,18 +10,23 @@ from statistics import NormalDist
 
 from flint import arb
 
-from proofcheck.kernel.algebra.context import Bound, context_of
+from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.algebra.polynomials import Atom, Poly, power_term
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NEGATIVE, NULL, POSITIVE, difference
 from proofcheck.kernel.language.terms import Term, variable
+from proofcheck.numeric.coordinates import HIGH
 from proofcheck.numeric.driver import Driver
-from proofcheck.numeric.with_arb import ARB, ZERO_BALL
+from proofcheck.numeric.evaluator import Evaluator, Tally
+from proofcheck.numeric.problem import region_problem
+from proofcheck.numeric.regions import Axis, region_of
+from proofcheck.numeric.with_arb import ARB, NAN, ZERO_BALL
 
 BITS = 256
 COUNT = 48
+BLUR = arb(1, 1e-11)
 Column = list[arb]
-Seed = tuple[float, ...]  # one real for each variable, which says where it lies between its bounds
+Seed = tuple[float, ...]  # a coordinate for each axis of the region
 
 
 class Table(Driver[Column]):
@@ -47,7 +52,7 @@ class Table(Driver[Column]):
 
     def new_variable(self, term: Term) -> Column:
         """One that no hypothesis mentions."""
-        return [_place(z, None, None, 0) for z in (_draws(term.name, 0) * 9)[: self.size]]
+        return [arb(z).sinh().mid() for z in (_draws(term.name, 0) * 9)[: self.size]]
 
     def values(self, value: Term | Poly) -> Iterable[arb]:
         """A polynomial's values come one point at a time, since a few are often enough."""
@@ -111,89 +116,75 @@ def _draws(key: str, batch: int) -> tuple[float, ...]:
     spread = [NormalDist().inv_cdf((i + 0.1 + 0.8 * chance.random()) / COUNT) for i in range(COUNT)]
     draws = [1.7 * z + 0.75 * z**5 / (1 + z * z / 4) for z in spread]
     chance.shuffle(draws)
-    return tuple(draws)
+    return tuple(round(z * 2**20) / 2**20 for z in draws)  # without the last bits, in which processors differ
 
 
-def _place(z: float, low: arb | None, high: arb | None, turn: int) -> arb:
-    step = arb(math.exp(max(-60.0, min(60.0, z))))
-    if low is not None and high is not None:
-        return low + (high - low) * (step / (1 + step)).mid()
-    if (end := low if low is not None else high) is None:
-        return arb(math.sinh(z) * abs(math.tanh(z)))
-    if not end.contains(0) and (turn % 2 or abs(end) > 1e6):
-        step *= abs(end).mid()
-    return end + step if low is not None else end - step
+def _seeds(length: int, batch: int) -> list[Seed]:
+    return list(zip(*(_draws(str(k), batch) for k in range(length or 1))))
+
+
+def _coordinate(z: float, axis: Axis) -> arb:
+    """The furthest draws go to the end itself, if it is closed."""
+    side = 1 if z > 0 else -1
+    return side * HIGH if abs(z) > 14 and axis.closed(side) else arb(max(-60.0, min(60.0, z)))
 
 
 class Samples(Table):
+    """Points of the region that the hypotheses describe, which is reached as the search for counterexamples does."""
+
     def __init__(self, hypotheses: tuple[Term, ...]) -> None:
-        self.context = context_of(hypotheses)
-        self.unknowns = [variable(name) for name in self.context.ranks]
+        context = context_of(hypotheses)
+        self.unknowns = [variable(name) for name in context.ranks]
         self.links = [h for h in hypotheses if h.op == "chain"]
-        self.blur, self.work = False, 0.0
+        integers = [x.name for x in self.unknowns if Ratio.of(Atom(x)) in context.integers]
+        region = region_of(region_problem(self.links, context.ranks, integers))
+        self._evaluator, self._axes = Evaluator(region, Tally(math.inf)), region.axes
+        self._solved_integers = [variable(name) for name, _ in region.formulas if name in integers]
+        self._blurred = False  # the points are only near an equation that could not be solved
+        self.work = 0.0
         table, kept = self._gather()
         super().__init__({x: [table(x)[i] for i in kept] for x in self.unknowns}, len(kept))
         if len(kept) == table.size:
-            self.columns = table.columns
+            self.known = table.known
+        del self._evaluator
 
     def _build(self, seeds: Sequence[Seed]) -> Table:
-        """Each variable in turn is placed between the bounds that the earlier ones give it."""
-        table = Table({}, len(seeds))
         self.work += (len(seeds) + 16) / 64
-        for k, x in enumerate(self.unknowns):
-            bounds = self.context.given.get((Atom(x), 1), ())
-            (lows, low_closed), (highs, high_closed) = (self._ends(table, bounds, side) for side in (1, -1))
-            column = [_place(seed[k], low, high, i) for i, (seed, low, high) in enumerate(zip(seeds, lows, highs))]
-            for closed, ends, side in ((low_closed, lows, -1), (high_closed, highs, 1)):
-                column = [
-                    end if closed and end is not None and side * seed[k] > 14 else v
-                    for v, end, seed in zip(column, ends, seeds)
-                ]
-            if Ratio.of(Atom(x)) in self.context.integers:
-                column = [(value.mid() + 0.5).floor() for value in column]
-            table.columns[x] = [value * arb(1, 1e-11) for value in column] if self.blur else column
-        return table
+        rows = [self._evaluator.values(list(map(_coordinate, seed, self._axes)), BITS) for seed in seeds]
+        columns = {x: [NAN if row is None else row[x.name] for row in rows] for x in self.unknowns}
+        if self._blurred:
+            columns = {x: [value if value.is_integer() else value * BLUR for value in columns[x]] for x in columns}
+        return Table(columns, len(seeds))
 
-    @staticmethod
-    def _ends(table: Table, bounds: tuple[Bound, ...], side: int) -> tuple[Sequence[arb | None], bool]:
-        mine = [bound for bound in bounds if bound.side == side]
-        columns = [table(b.top.term if b.bottom.number == 1 else b.top.term / b.bottom.term) for b in mine]
-        if not mine:
-            return [None] * table.size, False
-        return list(map(max if side > 0 else min, *columns)) if len(mine) > 1 else columns[0], not mine[0].strict
-
-    def _inside(self, table: Table, links: Sequence[Term]) -> list[bool]:
-        return [
-            all(row)
-            for row in zip([True] * table.size, *(table.meets(link, 1e-3 if self.blur else 1e-30) for link in links))
-        ]
+    def _inside(self, table: Table) -> list[bool]:
+        tests = [table.meets(link, 1e-3 if self._blurred else 1e-30) for link in self.links]
+        tests += [[value.contains_integer() for value in table(n)] for n in self._solved_integers]
+        return [all(row) for row in zip([True] * table.size, *tests)]
 
     def _gather(self) -> tuple[Table, list[int]]:
-        equation = next((link for link in self.links if link.signs == ("==",) and link.left is not link.right), None)
+        """Some points, and which of them meet the hypotheses."""
+        equations = [link for link in self.links if link.signs == ("==",) and link.left is not link.right]
         good: list[Seed] = []
         bad: list[Seed] = []
         for batch in range(6):
-            seeds = list(zip(*(_draws(str(k), batch) for k in range(len(self.unknowns) or 1))))
-            table = self._build(seeds)
-            inside = self._inside(table, self.links)
+            table = self._build(seeds := _seeds(len(self._axes), batch))
+            inside = self._inside(table)
             if batch == 0 and sum(inside) >= COUNT - 6:
                 return table, [i for i, ok in enumerate(inside) if ok]
-            if equation and sum(inside) < 6:
-                return self._on_surface(equation)
+            if unmet := [link for link in equations if sum(table.meets(link, 1e-30)) < 6]:
+                return self._on_surface(unmet[0])
             for seed, ok in zip(seeds, inside):
                 (good if ok else bad).append(seed)
             if len(good) >= COUNT // 2:
                 break
         if good:
-            good = good[:COUNT] + self._approach(
-                list(zip(good * 16, bad))[:16], lambda t: self._inside(t, self.links), 9
-            )
+            good = good[:COUNT] + self._approach(list(zip(good * 16, bad))[:16], self._inside, 9)
             good += self._near(good) if len(good) < COUNT - 8 else []
         return self._finish(good)
 
     def _finish(self, seeds: list[Seed]) -> tuple[Table, list[int]]:
         table = self._build(seeds)
-        return table, [i for i, ok in enumerate(self._inside(table, self.links)) if ok]
+        return table, [i for i, ok in enumerate(self._inside(table)) if ok]
 
     def _near(self, good: list[Seed]) -> list[Seed]:
         chance = random.Random(0)
@@ -217,14 +208,12 @@ class Samples(Table):
     def _on_surface(self, equation: Term) -> tuple[Table, list[int]]:
         """Points on a curved equation, blurred by the error of finding them."""
         gap = difference(equation)[0]
-        seeds = [
-            seed for batch in range(3) for seed in zip(*(_draws(str(k), batch) for k in range(len(self.unknowns))))
-        ]
+        seeds = [seed for batch in range(3) for seed in _seeds(len(self._axes), batch)]
         signs = self._build(seeds).signs(gap)
         above, below = ([seed for seed, sign in zip(seeds, signs) if sign == side] for side in (1, -1))
         pairs = list(zip(above * 24, below * 24))[:24]
         found = self._approach(pairs, lambda table: [sign > 0 for sign in table.signs(gap)], 48) if pairs else []
-        self.blur = True
+        self._blurred = True
         return self._finish(found)
 
     def moved(self, x: Term, value: Term, rows: Sequence[int]) -> Table:

@@ -1,6 +1,7 @@
 """The answer of `best`, as lines of text."""
 
 from proofcheck.constants.best import FAILING, Best, Bracket
+from proofcheck.constants.candidates import own_conditions
 from proofcheck.kernel.language.printer import show
 
 from .terminal import Terminal, details
@@ -17,27 +18,22 @@ def describe(best: Best, terminal: Terminal) -> str:
 
 def _overview(best: Best) -> list[tuple[str, list[str]]]:
     name, whole = best.constant, best.whole
+    values = f"value of {name}" + (" that its conditions allow" if own_conditions(best.statement, name) else "")
     if best.valid == "other":
         return [("valid set", [f"not a half-line: the search found {len(best.brackets)} ends"])]
     if best.valid == "all" and whole is not None:
+        if whole.verdict == "vacuous":
+            return [(whole.verdict, details(whole))]
         claim = "works" if whole.verdict == "proved" else "survived the search"
-        return [(whole.verdict, [f"every value of {name} {claim}", *details(whole)])]
+        return [(whole.verdict, [f"every {values} {claim}", *details(whole)])]
     if best.valid == "none" and whole is not None:
-        lines = [
-            f"no value of {name} seems to work: it fails at {len(best.refuted_at)} values, from {best.refuted_at[0]} up"
-        ]
-        lines.append(f"with {name} = {best.refuted_at[-1]}:")
+        tried = best.refuted_at
+        where = f"{len(tried)} values, from {tried[0]} up" if len(tried) > 1 else "the one value tried"
+        lines = [f"no {values} seems to work: it fails at {where}", f"with {name} = {tried[-1]}:"]
         return [(whole.verdict, lines + details(whole))]
     if best.valid == "unknown":
-        return [
-            (
-                "unproved",
-                [
-                    best.reason or "the search for other ends did not finish",
-                    *(details(whole) if whole is not None else []),
-                ],
-            )
-        ]
+        reason = best.reason or "the search for other ends did not finish"
+        return [("unproved", [reason, *([] if whole is None else details(whole))])]
     return []
 
 
@@ -51,7 +47,8 @@ def _headline(name: str, bracket: Bracket) -> str:
     if bracket.closed_form_verdict in FAILING:
         return f"it seems to hold for {name} {'>' if least else '<'} {form}, and fails at {form} itself"
     value = form if form == bracket.value else f"{form}, about {bracket.value}"
-    return f"{subject} {'is' if bracket.closed_form_verdict == 'proved' else 'seems to be'} {value}"
+    certified = bracket.closed_form_verdict == "proved" and bracket.fails is not None
+    return f"{subject} {'is' if certified else 'seems to be'} {value}"
 
 
 def _bracket(name: str, bracket: Bracket) -> list[tuple[str, list[str]]]:

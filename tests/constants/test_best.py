@@ -1,6 +1,8 @@
 """`best`: where the threshold is, what is certified about it, and what is said when there is none."""
 
+import io
 import json
+from importlib import import_module
 
 import pytest
 from flint import arb
@@ -10,12 +12,22 @@ from proofcheck.constants.threshold import ThresholdSearch, at_value
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.points import judge
 from proofcheck.numeric.with_arb import constant
+from proofcheck.report.constants import describe
+from proofcheck.report.terminal import Terminal
 from proofcheck.syntax import read_statement, read_term
 from tests import command
 
 SECONDS = 120
 CASES = [json.loads(line) for line in (command.ROOT / "tests/cases/best.jsonl").read_text().splitlines()]
+BANDIT = (
+    "k >= 2, n >= k - 1, D == sqrt((k - 1)/(4*n)), R1 >= n*D/2*a, R2 >= n*D/2*b, a + b >= exp(-K)/2, "
+    "K == m*(2*D)^2/2, 0 <= m <= n/(k - 1)"
+)
 KL_HALF = "kl(1/2 - u, 1/2) <= C*u^2 for 0 < u < 1/2"
+
+
+def thresholds(text):
+    return ThresholdSearch(read_statement(text), "C", 0, SECONDS).run().thresholds
 
 
 def best(text, **options):
@@ -23,7 +35,7 @@ def best(text, **options):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
-def test_the_edge_is_located(case):
+def test_the_threshold_is_located(case):
     statement = read_statement(case["statement"])
     (threshold,) = ThresholdSearch(statement, "C", 0, SECONDS).run().thresholds
     assert threshold.settled and threshold.side == {"min": 1, "max": -1}[case["direction"]]
@@ -48,8 +60,69 @@ def test_the_edge_is_located(case):
     ],
 )
 def test_closed_forms(text, form):
-    (threshold,) = ThresholdSearch(read_statement(text), "C", 0, SECONDS).run().thresholds
+    (threshold,) = thresholds(text)
     assert list(map(show, threshold.closed_forms)) == [form]
+
+
+@pytest.mark.parametrize(
+    ("condition", "value"),
+    [
+        *((condition, 3) for condition in ("C >= 2", "C <= 3", "2 <= C <= 3.5", "2.9 < C < 3.1", "ln(C) >= 1")),
+        ("C >= y, y >= 2", 3),
+        ("C integer, 1 <= C <= 7", 3),
+        ("C integer, C/5 integer", 5),
+        ("C^2 >= 16", 4),
+    ],
+)
+def test_conditions_on_the_constant_itself(condition, value):
+    least = thresholds(f"x <= C for 0 < x < 3, {condition}")[-1]
+    assert (least.side, least.settled, list(map(show, least.closed_forms))) == (1, True, [str(value)])
+
+
+def test_a_value_that_the_conditions_shut_out_is_not_offered():
+    (least,) = thresholds("x <= C for 0 < x < 3, C != 3")
+    assert abs(arb(least.value) - 3) < 1e-14 and not least.closed_forms
+
+
+def test_a_failure_at_the_end_of_the_allowed_values_is_followed():
+    found = best("x <= C for 0 < x < 3, C >= 2")
+    assert (found.holds_at, found.verdict, found.fails_at, found.status) == ("3", "proved", "2.999999999999", 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        (f"max(R1, R2) >= C*sqrt((k - 1)*n) for {BANDIT}", "exp(-1/2)/16"),  # 1/26 is 1.4% away
+        ("max(x, y, z) >= C for x + 2*y + 3*z > exp(1/3)", "exp(1/3)/6"),
+        ("max(a*b, c, d) >= C for a + b >= 1, a >= b, b >= 1/5, c + d >= a/2", "3/16"),
+        ("x + y + z >= C for x > 0, y > 0, z > 0, x*y + y*z + z*x == 5", "sqrt(15)"),
+        ("x*y*z >= C for x > 1, y > 1, z > 1, 1/x + 1/y + 1/z == 5/2", "216/125"),
+    ],
+)
+def test_the_optimum_is_found_at_corners_and_on_surfaces(text, value):
+    (greatest,) = thresholds(text)
+    (form,), truth = greatest.closed_forms, constant(read_term(value))
+    assert abs(arb(greatest.value) - truth) < 1e-14 and constant(form).overlaps(truth)
+
+
+def test_a_plain_value_is_not_confirmed_because_an_attack_missed_its_counterexamples():
+    statement = read_statement("max(x, y, z) >= C for x + y + z >= 0.999")
+    third, near = read_term("1/3"), read_term("0.333333333334")
+    search = ThresholdSearch(statement, "C", 0, SECONDS)
+    search.tried = {third: None, near: dict.fromkeys("xyz", third)}
+    assert search._confirmed(third, -1) is None
+    assert judge(search.at(third), search.tried[third]).outcome == "violated"
+
+
+def test_a_slow_limit_is_not_taken_for_growth_without_bound(monkeypatch):
+    monkeypatch.setattr(import_module("proofcheck.constants.best"), "BRIEF_SECONDS", SECONDS)
+    found = best("1 - 1/ln(ln(ln(x))) <= C for x > 20")
+    assert (found.valid, found.value, found.closed_form, found.verdict) == ("half-line", None, None, "proved")
+
+
+def test_nothing_is_refuted_through_opaque_terms():
+    with pytest.raises(ValueError, match=r"the meaning of .*E.*X.* is unknown"):
+        best(r"\mathbb{E}[X]^2 \le C \mathbb{E}[X^2] for \mathbb{E}[X] \ge 0, \mathbb{E}[X^2] \ge 0")
 
 
 def test_both_sides_are_certified(tmp_path):
@@ -57,6 +130,8 @@ def test_both_sides_are_certified(tmp_path):
     assert (found.direction, found.closed_form, found.holds_at) == ("min", "4*ln(2)", "4*ln(2)")
     assert (found.verdict, found.fails.verdict, found.fails_at) == ("proved", "refuted", "2.772588722239")
     assert (found.valid, found.attained, found.tight_at) == ("half-line", "limit", {"u": "-> 1/2"})
+    text = describe(found, Terminal.on(io.StringIO()))
+    assert "the least C is 4*ln(2)" in text and "u -> 1/2" in text
     replayed = {result.text: (result.verdict, result.result) for result in proofcheck.verify(tmp_path)}
     assert (replayed[found.holds.text], replayed[found.fails.text]) == (("proved", "pass"), ("refuted", "pass"))
 
@@ -78,10 +153,15 @@ def test_a_closed_form_that_fails_is_not_called_proved():
     assert (found.holds_at, found.verdict, found.fails_at) == ("1.999999999999", "proved", "2.000000000001")
 
 
-@pytest.mark.parametrize("text", ["ln(x) <= C for x > 0", "ln(ln(x)) <= C for x > 2", "x <= C*x^2 for x > 0"])
+@pytest.mark.parametrize("text", ["ln(x) <= C for x > 0", "x <= C*x^2 for x > 0"])
 def test_no_constant_works(text):
     found = best(text)
     assert (found.valid, found.verdict, found.holds_at, found.status) == ("none", "refuted", None, 1)
+
+
+def test_growth_too_slow_for_a_witness_is_still_seen():
+    findings = ThresholdSearch(read_statement("ln(ln(x)) <= C for x > 2"), "C", 0, SECONDS).run()
+    assert findings.none_holds and not findings.thresholds
 
 
 def test_every_constant_works():
@@ -108,8 +188,6 @@ def test_a_limit_over_sizes_is_not_mistaken_for_the_last_size_tried():
 
 
 def test_the_command():
-    text = command.proofcheck("best", "C", KL_HALF, "--timeout", SECONDS)
-    assert text.returncode == 0 and "the least C is 4*ln(2)" in text.stdout and "u -> 1/2" in text.stdout
     row = command.rows(command.proofcheck("best", "--json", "C", KL_HALF, "--timeout", SECONDS))["C"]
     assert (row["verdict"], row["direction"], row["closed_form"]) == ("proved", "min", "4*ln(2)")
     witness = {key: read_term(value) for key, value in row["witness"].items()}

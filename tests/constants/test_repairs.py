@@ -49,6 +49,11 @@ def test_only_a_refuted_statement_is_repaired():
     assert repairs("x^2 >= 0") == repairs("x/x == 1") == []
 
 
+def test_nothing_is_repaired_through_opaque_terms():
+    result = proofcheck.check(r"\mathbb{E}[X]^2 \le \mathbb{E}[X^2] for \mathbb{E}[X] \ge 0, \mathbb{E}[X^2] \ge 0")
+    assert proofcheck.repairs(result, timeout=SECONDS) == []
+
+
 def test_the_command_prints_repairs_after_the_refutation():
     patient = f"import proofcheck.constants.repairs; proofcheck.constants.repairs.REPAIR_SECONDS = {SECONDS}"
     done = command.proofcheck("check", "x^2 + 1 >= 3*x", "--timeout", SECONDS, before=patient)

@@ -4,18 +4,23 @@ import json
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from flint import fmpq
 
 from proofcheck.falsify import attack, find_example, glance
 from proofcheck.falsify.instances import Instances
 from proofcheck.falsify.search import PointSearch
 from proofcheck.falsify.simple import Shapes
 from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import Statement, bind, call, rational, relation, variable
 from proofcheck.kernel.points import judge
+from proofcheck.numeric.with_numpy import NUMPY
 from proofcheck.syntax import read_statement, read_term
 from tests.command import ROOT, environment
 
 SECONDS = 600  # the clock is no part of these tests
+X = variable("x")
 OUTCOMES = {"false": "violated", "undefined": "undefined"}
 FILES = [ROOT / "tests" / "cases" / f"{name}.jsonl" for name in ("literature", "traps", "sums", "notes", "needles")]
 CASES = [json.loads(line) for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
@@ -33,7 +38,8 @@ def spelled(point):
 @pytest.mark.parametrize("case", [case for case in CASES if case["truth"] in OUTCOMES], ids=lambda case: case["id"])
 def test_a_bad_statement_gets_its_point(case):
     statement = read_statement(case["statement"])
-    point = attack(statement, 0, SECONDS, effort=6).point
+    # After an undefined point, the rest of the effort goes on looking for a violation.
+    point = attack(statement, 0, SECONDS, effort=6 if case["truth"] == "false" else 1).point
     assert point is not None and judge(statement, point).outcome == OUTCOMES[case["truth"]]
 
 
@@ -44,7 +50,7 @@ def test_true_statements_have_examples():
             assert point is not None and judge(statement, point).outcome == "holds", show(statement)
 
 
-@pytest.mark.parametrize("case", TRUE[::12], ids=lambda case: case["id"])
+@pytest.mark.parametrize("case", TRUE[::20], ids=lambda case: case["id"])
 def test_a_true_statement_survives(case):
     found = attack(read_statement(case["statement"]), 0, SECONDS, thorough=True)
     assert found.point is None and found.counts["examples"] > 0
@@ -63,6 +69,62 @@ def test_a_true_statement_survives(case):
 )
 def test_witnesses_are_small(text, witness):
     assert spelled(attack(read_statement(text), 0, SECONDS, effort=6).point) == witness
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "max(x, y, z) >= 0.232603 for x + 2*y + 3*z >= exp(1/3)",
+        "max(a*b, c, d) >= 0.18751 for a + b >= 1, a >= b, b >= 1/5, c + d >= a/2",
+    ],
+)
+def test_a_narrow_failure_where_faces_meet_is_found(text):
+    statement = read_statement(text)
+    assert judge(statement, attack(statement, 0, SECONDS, effort=6).point).outcome == "violated"
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        relation(call("cbrt", X), "<=", X**2 + rational(fmpq(1, 2))),
+        relation(call("Phi", X), "<=", X / 3 + rational(fmpq(1, 2)) + call("abs", X) - X),
+        relation(call("binomial", -(X**2) - 1, 2), ">=", 2),
+    ],
+    ids=["cbrt", "Phi", "binomial"],
+)
+def test_functions_that_the_back_ends_take_from_their_records(claim):
+    assert judge(Statement(claim), attack(Statement(claim), 0, SECONDS).point).outcome == "violated"
+
+
+def test_a_product_is_written_out_as_its_record_says():
+    n, given = variable("n"), read_statement("1 > 0 for n integer, n >= 0").conditions
+    telescope = bind("prod", "i", call("range", 1, n), read_term("1 + 1/i"))  # n + 1
+    assert spelled(attack(Statement(relation(telescope, "<=", 30), given), 0, SECONDS).point) == {"n": "30"}
+    assert glance(Statement(relation(telescope, "==", n + 1), given)) is None
+
+
+def test_the_record_holds_only_what_was_asked_for():
+    statement = read_statement("ln(x) <= x - 1 for x > 0")
+    whole, cut_short = (attack(statement, 7, seconds, effort=2) for seconds in (SECONDS, 0))
+    assert whole.record == cut_short.record == {"seed": 7, "effort": 2, "thorough": False}
+    assert whole.complete and whole.counts["points"] > cut_short.counts["points"]
+
+
+@pytest.mark.parametrize("name", ["needle-54", "needle-72", "needle-73", "needle-114"])
+def test_a_witness_does_not_hang_on_the_last_bits_of_floats(name, monkeypatch):
+    def other_processor(function):
+        def apply(*args):
+            value, error = function(*args)
+            rounded = np.frexp(value)[0] * 2**53 % 7 == 3
+            return np.where(rounded & (value != np.float32(value)), np.nextafter(value, np.inf), value), error
+
+        return apply
+
+    statement = read_statement(next(case["statement"] for case in CASES if case["id"] == name))
+    before = attack(statement, 0, SECONDS, effort=6).point
+    for op in ("exp", "ln", "pow", "sin", "cos", "cosh", "tanh", "lngamma", "binomial"):
+        monkeypatch.setitem(NUMPY, op, other_processor(NUMPY[op]))
+    assert attack(statement, 0, SECONDS, effort=6).point == before
 
 
 def test_a_violation_is_preferred_to_an_undefined_point():

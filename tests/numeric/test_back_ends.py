@@ -10,7 +10,7 @@ from mpmath import mp
 
 from proofcheck.kernel.language.operators import OPERATORS, REAL
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import Statement, Term, call, rational, relation, variable
+from proofcheck.kernel.language.terms import Statement, Term, bind, call, rational, relation, variable
 from proofcheck.kernel.points import judge
 from proofcheck.numeric.driver import Driver
 from proofcheck.numeric.program import Program, run
@@ -74,6 +74,8 @@ def test_a_defined_function_needs_no_entry(name):
         (call("polygamma", 1, X), math.pi**2 / 6 - 5 / 4),
         (call("polygamma", 2, X), 9 / 4 - 2 * 1.2020569031595942),
         (read_term("sum(i in 1..3, sum(j in i..3, x^j))"), 3 + 2 * 9 + 3 * 27),
+        (bind("prod", "i", call("range", 1, 3), X + variable("i")), 4 * 5 * 6),
+        (bind("prod", "i", call("range", 1, 0), X), 1),
         (read_term("sum(i in 1..0, ln(-x))"), 0),
         (read_term("sum(i in 1..10^9, x)"), math.nan),
     ],

@@ -13,12 +13,12 @@ import numpy as np
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import Statement, is_scalar, links, substitute, variable
 from proofcheck.kernel.replay import goals_of
+from proofcheck.numeric.facts import fact_of
+from proofcheck.numeric.problem import unroll
 from proofcheck.numeric.program import Program, run
+from proofcheck.numeric.regions import region_of
 from proofcheck.numeric.with_arb import constant
 from proofcheck.numeric.with_numpy import NUMPY
-from proofcheck.sampling.facts import fact_of
-from proofcheck.sampling.problem import unroll
-from proofcheck.sampling.regions import region_of
 
 from .svg import Array, Axis
 

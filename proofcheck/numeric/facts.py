@@ -12,9 +12,10 @@ from proofcheck.kernel.algebra.signs import difference
 from proofcheck.kernel.language.functions import definition, domain_conditions, literal
 from proofcheck.kernel.language.operators import OPERATORS
 from proofcheck.kernel.language.terms import PI, Term, call, substitute, subterms, total, variable
-from proofcheck.numeric.driver import Driver
-from proofcheck.numeric.with_arb import ARB, constant
-from proofcheck.symbolic.algebra import summands
+from proofcheck.symbolic.simplify import summands
+
+from .driver import Driver
+from .with_arb import ARB, constant
 
 _TRIAL_VALUES = [arb(x) for x in (-100, -2, -1, -0.5, 0, 0.5, 1, 2, 100)]
 

@@ -9,10 +9,10 @@ from typing import Any
 from flint import arb, ctx
 
 from proofcheck.kernel.language.terms import Term, rational
-from proofcheck.numeric.with_arb import ONE_BALL, ZERO_BALL, constant, fraction, magnitude
 
 from .coordinates import HIGH, Position, is_moderate
 from .evaluator import Evaluator
+from .with_arb import ONE_BALL, ZERO_BALL, constant, fraction, magnitude
 
 Objective = Callable[[Position, int], arb]  # a position and the bits of accuracy wanted; HIGH where there is no value
 BLOCK = 7  # Newton's method moves at most this many coordinates at a time

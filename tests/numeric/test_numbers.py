@@ -1,8 +1,9 @@
 import pytest
 
 from proofcheck.kernel.language.printer import show
+from proofcheck.numeric.closed_forms import closed_forms
+from proofcheck.numeric.numbers import roundings
 from proofcheck.numeric.with_arb import constant
-from proofcheck.sampling.numbers import closed_forms, roundings
 from proofcheck.syntax import read_term
 
 FORMS = ["4/9", "-sqrt(2)", "4*ln(2)", "e - 2", "e/(e - 1)", "sqrt(2*pi)", "(1 + sqrt(5))/4", "3/2^(2/3)", "65*pi/2"]

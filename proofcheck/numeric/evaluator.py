@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,13 +11,13 @@ from flint import arb, ctx
 
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import Term
-from proofcheck.numeric.program import Step, run
-from proofcheck.numeric.with_arb import ARB, constant, magnitude
-from proofcheck.symbolic.algebra import build, tidy
+from proofcheck.symbolic.simplify import build, folded
 
-from .coordinates import Coordinate, Interval, Position
+from .coordinates import HIGH, LOW, Coordinate, Interval, Position
 from .numbers import shortened
+from .program import Step, run
 from .regions import CompiledRegion, Region
+from .with_arb import ARB, constant, magnitude
 
 MAX_BITS = 24_000
 _OVERFLOWING = {ARB[name] for name in ("exp", "sinh", "cosh", "erfc")}
@@ -89,6 +89,26 @@ class Evaluator(CompiledRegion):
 
     def place(self, position: Sequence[Coordinate]) -> list[Placed] | None:
         return self.place_each(lambda index, _: position[index], self.most_bits(position))
+
+    def values(self, position: Sequence[Coordinate], bits: int) -> dict[str, arb] | None:
+        """The value of each of the problem's unknowns, whether or not they meet the conditions."""
+        self.tally.spend(self.cost)
+        with ctx.workprec(bits):
+            registers = self._fill_registers(lambda index, _: position[index], bits)
+        return None if registers is None else {name: registers[slot] for name, slot in self.unknowns.items()}
+
+    def position_near(self, values: Mapping[str, arb], bits: int) -> list[arb] | None:
+        """The inverse of `values`. A value beyond its bounds is taken to the nearer one."""
+
+        def choose(index: int, interval: Interval) -> Coordinate:
+            axis = self.region.axes[index]
+            value = values[self.region.stands_for.get(axis.name, axis.name)]
+            if interval.excludes(value):
+                return LOW if interval.low is not None and value < interval.low else HIGH
+            return interval.coordinate(value, axis.integer)
+
+        placed = self.place_each(choose, bits)
+        return None if placed is None else [variable.coordinate for variable in placed]
 
     def position_of(self, point: Point) -> Position:
         """A position that leads to a point, with the middle of its interval for any variable that is missing."""
@@ -198,13 +218,13 @@ class Evaluator(CompiledRegion):
     def exact(self, position: Sequence[Term]) -> dict[str, Term]:
         """Every variable's value at a position whose coordinates are all exact."""
         values = {axis.name: value for axis, value in zip(self.region.axes, position)}
-        return values | {name: shortened(tidy(formula, values)) for name, formula in self.region.formulas}
+        return values | {name: shortened(folded(formula, values)) for name, formula in self.region.formulas}
 
     def ends(self, index: int, position: Sequence[Coordinate]) -> list[Term]:
         """The exact bounds of an axis, when the coordinates before it are exact."""
         values = {axis.name: value for axis, value in zip(self.region.axes, position) if isinstance(value, Term)}
         axis = self.region.axes[index]
-        ends = [tidy(bound.value, values) for bound in axis.bounds if bound.value.free <= values.keys()]
+        ends = [folded(bound.value, values) for bound in axis.bounds if bound.value.free <= values.keys()]
         ends = [shortened(end) for end in ends if constant(end).is_finite()]
         return [build(op, end) for end in ends for op in ("floor", "ceil")] if axis.integer else ends
 

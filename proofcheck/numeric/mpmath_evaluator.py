@@ -8,11 +8,11 @@ from flint import arb
 from mpmath import mp
 
 from proofcheck.kernel.language.terms import Term, variable
-from proofcheck.numeric.program import Program, run
-from proofcheck.numeric.with_mpmath import MPMATH, Real
 
 from .coordinates import Position
 from .evaluator import Evaluator
+from .program import Program, run
+from .with_mpmath import MPMATH, Real
 
 DIGITS = 50
 

@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeAlias
 from flint import arb
 
 from proofcheck.kernel.language.terms import Term
-from proofcheck.numeric.with_arb import NAN, ONE_BALL
+
+from .with_arb import NAN, ONE_BALL
 
 # A coordinate is an exact value (a Term), or a real s that is stretched over the variable's interval: as
 # 1/(1 + exp(-s)) between two ends, exp(s) away from one, and sinh(s) if there is none. LOW and HIGH are the ends.

@@ -5,19 +5,24 @@ from random import Random
 
 import numpy as np
 import pytest
+from flint import ctx
 
 from proofcheck.falsify.screen import Screen
 from proofcheck.falsify.simple import random_position
-from proofcheck.kernel.language.terms import ONE, rational
-from proofcheck.sampling.evaluator import Evaluator, Tally
-from proofcheck.sampling.problem import unroll
-from proofcheck.sampling.regions import region_of
-from proofcheck.syntax import read_statement
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import ONE, links, rational
+from proofcheck.numeric.evaluator import Evaluator, Tally
+from proofcheck.numeric.facts import guards
+from proofcheck.numeric.problem import unroll
+from proofcheck.numeric.regions import region_of
+from proofcheck.prove.samples import BITS, Samples
+from proofcheck.syntax import read_statement, read_term
 
 REGIONS = [
     "0 < x < 10^(-9), x < y < x + x^2",
     "x^2 + y^2 + z^2 <= 1/10000",
     "x > 0, y > 0, x*y*z == 1",
+    "x > 0, y > 0, z > 0, x*y + y*z + z*x == 4",
     "0 < p < 1, 0 < q < 1, kl(p, q) <= x <= 1.001*kl(p, q)",
     "N integer, s integer, 1 <= s <= N, 0 < x < s/(2*N)",
     "1000 < exp(x) < 1000.001",
@@ -39,9 +44,32 @@ def test_most_samples_meet_the_conditions(region):
     assert np.isfinite(slacks).mean() > 0.4
 
 
-def test_an_exact_position_can_be_loosened_without_moving():
+def test_an_exact_position_can_be_made_movable_in_place():
     region = region_of(unroll(read_statement("x + y + z + n > 0 for 1 < x < 9, y < x, n integer, n >= 3"), {}))
     evaluator, values = Evaluator(region, Tally(math.inf)), {"x": 2, "y": -7, "z": -5, "n": 41}
     loose = evaluator.movable(evaluator.position_of({name: rational(value) for name, value in values.items()}))
     found = {axis.name: float(value) for axis, (_, value, _) in zip(region.axes, evaluator.place(loose))}
     assert found == pytest.approx(values)
+
+
+@pytest.mark.parametrize("region", [text for text in REGIONS if "all(" not in text] + ["x*exp(x) + y*exp(y) == 2"])
+def test_the_proof_search_has_samples_there_too(region):
+    hypotheses = tuple(
+        link for condition in read_statement(f"1 > 0 for {region}").conditions for link in links(condition)
+    )
+    with ctx.workprec(BITS):
+        samples = Samples(hypotheses)
+        assert samples.size >= 20 and not any(map(samples.failures, samples.links))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("tan(x)", [("cos(x)", "!=")]),
+        ("atanh(x)", [("1 + x", ">"), ("1 - x", ">")]),
+        ("kl(x, y)", [("x", ">="), ("1 - x", ">="), ("y", ">"), ("1 - y", ">")]),
+        ("tanh(x) + asinh(x)", []),
+    ],
+)
+def test_a_defined_function_has_the_guards_of_its_definition_that_can_fail(text, expected):
+    assert [(show(gap), sign) for gap, sign in guards(read_term(text))] == expected

@@ -1,1 +1,0 @@
-"""Reaching the points that meet a statement's conditions, and moving among them. Nothing here is trusted."""
