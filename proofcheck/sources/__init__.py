@@ -10,7 +10,10 @@ __all__ = ["Row", "offer_side_file", "read_file"]
 
 
 def read_file(path: Path, side_file: Path | None = None, root: Path | None = None) -> list[Row]:
-    """The rows of a .claims file, or of a paper with its side file (by default NAME.proofcheck, if there is one)."""
+    """The rows of a .claims file, or of a paper with its side file (by default NAME.proofcheck, if there is one).
+
+    A paper reads files only under `root`, which is by default its own folder.
+    """
     if path.suffix.lower() == ".claims":
         from .claims import read_claims
 
@@ -18,5 +21,5 @@ def read_file(path: Path, side_file: Path | None = None, root: Path | None = Non
     if path.suffix.lower() == ".tex":
         from .paper.reader import read_paper
 
-        return read_paper(path, side_file)
+        return read_paper(path, side_file, root)
     raise ReadError(f"{path.name}: expected a .claims or a .tex file")

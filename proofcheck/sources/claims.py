@@ -1,13 +1,14 @@
 """Files of claims: one statement or directive a line, and no code."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
-from proofcheck.kernel.language.terms import Statement
 from proofcheck.syntax import ReadError, names_in, read_statement
 
-from .directives import DIRECTIVE, Context
-from .rows import Row, read_text
+from .directives import DIRECTIVE, Context, with_plain_spaces
+from .rows import Row, named_apart, read_text
+from .symbols import opaque_terms
 
 _COMMENT = re.compile(r"(?<!\\)#.*")
 _NAMED = re.compile(r"(?!(?i:for|let|skip|if|forall)\s)(\w(?:[^<>=≤≥$\\∈]{0,200}[^\s<>=≤≥$\\∈])?)\s*:(?!=)\s*")
@@ -18,7 +19,7 @@ def read_claims(path: Path) -> list[Row]:
     rows: list[Row] = []
     lines: dict[str, int] = {}
     for number, line in enumerate(read_text(path).split("\n"), 1):
-        if not (text := _COMMENT.sub("", line).replace("\ufeff", "").strip()):
+        if not (text := _COMMENT.sub("", with_plain_spaces(line)).strip()):
             continue
         name = f"{path.stem}-{number}"
         is_directive = not _NAMED.match(text) and DIRECTIVE.match(text)
@@ -30,16 +31,19 @@ def read_claims(path: Path) -> list[Row]:
                 if (first := lines.setdefault(named[1], number)) != number:
                     raise ReadError(f"the name {named[1]} is already used on line {first}", 0, named.end(1), text)
                 name, text = named[1], text[named.end() :]
-            statement = None if context.skip else _statement(text, context)
-            rows.append(Row(name, path.name, number, text, statement, context.skip, doubt=context.doubt))
+            rows.append(_read(Row(name, path.name, number, text), context))
         except ReadError as error:
             rows.append(Row(name, path.name, number, text, error=str(error)))
             context = context.without(f"line {number}") if is_directive else context
-    return rows
+    return named_apart(rows)
 
 
-def _statement(text: str, context: Context) -> Statement:
-    statement = read_statement(text, context.scope)
+def _read(row: Row, context: Context) -> Row:
+    if context.skip:
+        return replace(row, skipped=context.skip, waived=True)
+    statement = read_statement(row.text, context.scope)
     if both := sorted(name[:-2] for name in names_in(statement) if name.endswith("[]") and name[:-2] in context.about):
         raise ReadError(f"{both[0]} is a variable above, and a family here; for a product write {both[0]}*(...)")
-    return context.applied_to(statement)
+    statement = context.applied_to(statement)
+    opaque, decisive = opaque_terms(statement, context.scope)
+    return replace(row, statement=statement, opaque=opaque, decisive=decisive, doubt=context.doubt)

@@ -13,9 +13,14 @@ from proofcheck.syntax.macros import Macros
 from proofcheck.syntax.reader import conditions_of, let_of, located, term_of, tokenize
 from proofcheck.syntax.scope import Scope
 
-from .paper.hypotheses import symbols_in
+from .symbols import symbols_in
 
 DIRECTIVE = re.compile(r"\s*(for|let|log\s+base|skip)(?:\s+|$)", re.IGNORECASE)
+
+
+def with_plain_spaces(text: str) -> str:
+    """Hard, thin and invisible spaces as blanks. The length stays, and so does every place."""
+    return re.sub(r"[^\S\n]|[\u200b\u2060\ufeff]", " ", text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +34,7 @@ class Context:
 
     def obey(self, text: str, macros: Macros | None = None, offset: int = 0) -> Context:
         """The context after one more directive."""
+        text = with_plain_spaces(text)
         with located(text, offset):
             match = DIRECTIVE.match(text)
             rest = text[match.end() :] if match else ""

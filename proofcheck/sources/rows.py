@@ -1,14 +1,30 @@
 """What a file of formulas is read into."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from proofcheck.kernel.language.terms import Statement
 from proofcheck.syntax.errors import ReadError, past_limit, printable
 
 MAX_FILE_SIZE = 20_000_000
+_ALTERNATIVE_SECONDS = 5
+
+
+class Alternative(NamedTuple):
+    """Something else that the author may have meant. A row is accused only if that fails too."""
+
+    statement: Statement
+    reason: str
+
+    def may_hold(self) -> bool:
+        from proofcheck.falsify import attack  # few rows come to this, and the rest are read faster without it
+
+        return attack(self.statement, seconds=_ALTERNATIVE_SECONDS).point is None
 
 
 @dataclass(frozen=True)
@@ -23,21 +39,50 @@ class Row:
     skipped: str = ""
     error: str = ""
     waived: bool = False  # skipped because a `skip` directive says so
-    unmentioned: tuple[str, ...] = ()  # a paper's symbols that no directive speaks of
+    unmentioned: tuple[str, ...] = ()  # a paper's symbols that no directive speaks of, opaque terms apart
     needs: tuple[str, ...] = ()  # those of them that do not cancel between the two sides
     legend: tuple[str, ...] = ()  # how the paper writes them
+    opaque: tuple[str, ...] = ()  # the variables that stand for terms such as E[X]
+    decisive: tuple[str, ...] = ()  # those of them that do not cancel
     doubt: str = ""  # why the author may have claimed less than the statement does
+    alternatives: tuple[Alternative, ...] = ()
 
     def excuse(self, verdict: str) -> str:
         """Why this verdict is no fault of the author's, so that the row counts as skipped; empty if it stands."""
         if verdict not in ("refuted", "undefined"):
             return ""
-        symbols = self.needs if verdict == "refuted" else self.unmentioned
-        return needing(symbols) if symbols else self.doubt
+        if opaque := self.decisive if verdict == "refuted" else self.opaque:
+            return depending_on(opaque)
+        if symbols := self.needs if verdict == "refuted" else self.unmentioned:
+            return needing(symbols)
+        return self.doubt or next((other.reason for other in self.alternatives if other.may_hold()), "")
 
 
 def needing(symbols: Iterable[str]) -> str:
     return f"needs a hypothesis on {', '.join(symbols)}"
+
+
+def depending_on(opaque: Sequence[str]) -> str:
+    """Such terms are tied to each other, and to the variables, by more than any conditions say."""
+    names = ", ".join(name.removesuffix("[]") for name in opaque)
+    return f"depends on what {names} stand{'s' * (len(opaque) == 1)} for, which is not looked into"
+
+
+def named_apart(rows: Iterable[Row]) -> list[Row]:
+    """The rows with printable names and files, and no two names that a file system could take for one."""
+    result, counts = [], Counter[str]()
+    for row in rows:
+        name = stem = printable(row.name)
+        while counts[_folded(name)]:
+            counts[_folded(stem)] += 1
+            name = f"{stem}.{counts[_folded(stem)]}"
+        counts[_folded(name)] = 1
+        result.append(replace(row, name=name, file=printable(row.file)))
+    return result
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name.casefold())
 
 
 def read_text(path: Path) -> str:
@@ -52,7 +97,7 @@ def read_text(path: Path) -> str:
 
 def offer_side_file(rows: Iterable[Row]) -> str:
     """A side file to fill in for the links that need a hypothesis; empty if none does. It changes nothing as it is."""
-    needy = [row for row in rows if row.unmentioned]
+    needy = [row for row in rows if row.unmentioned and not row.decisive]
     if not needy:
         return ""
     lines = [

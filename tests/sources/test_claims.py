@@ -88,3 +88,22 @@ def test_a_false_hypothesis_is_never_dropped(read):
 )
 def test_one_bad_line_is_one_error(read, line):
     assert readings(read(f"{line}\nx > 0")) == ["error", "x > 0"]
+
+
+def test_names_that_differ_only_in_case_are_kept_apart(read):
+    rows = read("Lem: x > 0\nlem: y > 0\nA-4: x > 0\nx > 0\nlem.2: x > 0")
+    assert [row.name for row in rows] == ["Lem", "lem.2", "A-4", "a-4.2", "lem.2.2"]
+    assert all(row.statement for row in rows)
+
+
+def test_opaque_terms_accuse_nobody(read):
+    text = "for \\mathbb{E}[X] \\ge 0, \\Pr(X \\ge 2) \\ge 0\n\\Pr(X \\ge 2) \\le \\mathbb{E}[X]/2\nx > 0\nE_of_X < 1"
+    assert [bool(row.excuse("refuted")) for row in read(text)] == [True, False, True]
+
+
+def test_only_a_directive_waives_a_row(read):
+    assert [row.waived for row in read("x > 0\nx >\nskip cited\nx > 0")] == [False, False, True]
+
+
+def test_any_space_is_a_space(read):
+    assert readings(read("\u200bfor\xa0x > 1\n\u2060a\u202f:\xa0x > 0")) == ["x > 0 for x > 1"]

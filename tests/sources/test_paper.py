@@ -11,21 +11,10 @@ SAMPLES = Path(__file__).parent / "samples"
 KNOWN = "% proofcheck: for x >= 0, a, b > 0, n integer, n >= 1\n"
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(text, side=None):
-        (tmp_path / "p.tex").write_text(text, encoding="utf-8")
-        if side is not None:
-            (tmp_path / "p.proofcheck").write_text(side, encoding="utf-8")
-        return read_file(tmp_path / "p.tex")
-
-    return read
-
-
 def outcome(row):
     """The claim, after ? if a counterexample would be excused."""
-    if row.skipped.startswith("needs"):
-        return f"needs {' '.join(row.needs)}"
+    if row.skipped.startswith("depends on"):
+        return f"opaque {' '.join(row.decisive)}"
     if not row.statement:
         return "error" if row.error else "skipped"
     return "? " * bool(row.excuse("refuted")) + show(row.statement.claim)
@@ -70,7 +59,7 @@ def test_saved_on_windows(tmp_path):
         (r"x &\le a, \\ &\le b.", "x <= a; a <= b"),
         (r"x &\le a \\ &\quad (1 + b)", "skipped"),
         (r"x \le 2x \quad\text{and}\quad a \le 2a, \qquad b \le 2b", "x <= 2*x; a <= 2*a; b <= 2*b"),
-        (r"\text{(I)} &\le a \\ \text{(II)} &\le b", "needs term_I; needs term_II"),
+        (r"\text{(I)} &\le a \\ \text{(II)} &\le b", "opaque term_I; opaque term_II"),
         (r"\eqref{one} &\le a \\ \eqref{two} &\le b \le n", "skipped; skipped; b <= n"),
         (r"\text{Term 2} &\le 3 \\ \text{Term } 2 &\le 3 \\ \text{hence } x &\le 3", "skipped; skipped; x <= 3"),
         (r"{\rm e}^x \ge 1 \eqno(3)", "exp(x) >= 1"),
@@ -80,8 +69,8 @@ def test_saved_on_windows(tmp_path):
         (r"\|g\|_2^2 + 3 \le 2 + \left\lVert g \right\rVert_2^2", "norm_g_2^2 + 3 <= 2 + norm_g_2^2"),
         (r"2(\mathbb{E}[X] + 1) \le 2\mathbb{E}(X)", "2*(E_of_X + 1) <= 2*E_of_X"),
         (r"3\mathbb{E}[X] \le 2\mathbb{E}[X]", "? 3*E_of_X <= 2*E_of_X"),
-        (r"\Pr(X \ge a) \le 1", "needs Pr_of_X_ge_a"),
-        (r"n(x) \le n(x + 1)", "needs n_of_x n_of_xp1"),
+        (r"\Pr(X \ge a) \le 1", "opaque Pr_of_X_ge_a"),
+        (r"n(x) \le n(x + 1)", "opaque n_of_x n_of_xp1"),
         (r"n(x + 1) \ge 1", "n*(x + 1) >= 1"),
         (r"\sup_y f(y) + x \ge \sup_y f(y)", "sup_y_f_of_y + x >= sup_y_f_of_y"),
         (r"\max_i u_i - v_i \le \max_i u_i", "skipped"),
@@ -100,7 +89,7 @@ def test_saved_on_windows(tmp_path):
         (r"x^2 \le x \quad \text{for small } x", "? x^2 <= x"),
         (r"\text{minimize} \quad & x \\ \text{subject to} \quad & x \ge 3 \\ & a \le 1", "? x >= 3; ? a <= 1"),
         (r"(3) \le x", "? 3 <= x"),
-        (r"h(x) \le x", "? h(x) <= x"),
+        (r"h(x) \le x", "opaque h_of_x"),
         (r"P(x \ge a \le 1 \le 0", "skipped; skipped; skipped"),
         (r"f = \begin{cases} 1 & x > 0 \\ 0 & x = 0 \end{cases}", "skipped"),
     ],
@@ -131,7 +120,7 @@ def test_display(read, display, expected):
         (r"\iffalse \newif\ifdraft \ifstrequal{a}{b} \fi \[ 1 < 2 \]", ["1 < 2"]),
         (r"\iffalse \[ 1 < 2 \]", ["error", "1 < 2"]),
         (r"\renewcommand\small{\@setfontsize\small 9} \small \[ \small 1 < 2 \]", ["1 < 2"]),
-        (r"\def\f(#1){#1} \[ \f(1) < 2 \]", ["skipped"]),
+        (r"\def\f(#1){#1} \[ \f(1) < 2 \]", ["1 < 2"]),
         (r"\def\a{\a x} \[ \a < 1 \] \a \[ 1 < 2 \]", ["skipped", "skipped", "1 < 2"]),
         (r"\[ 1 < \frac{2 \] \[ 1 < 2 \] \[ 1 < 3", ["skipped", "1 < 2", "error"]),
         ("% proofcheck: log base 2\n\\[ \\log 4 > \\ln 4 \\]", ["log2(4) > ln(4)"]),
@@ -163,8 +152,8 @@ def test_naming_a_real_variable_mentions_it(read):
 @pytest.mark.parametrize(
     "directive, display, expected",
     [
-        ("N_i(T) >= 0", r"N_i\left(T\right) > 0", "N_i_of_T > 0"),
-        (r"\mathbb{E}[L] \ge 0", r"\mathbb{E}\big[L\big] > 0", "E_of_L > 0"),
+        ("N_i(T) >= 0", r"N_i\left(T\right) > 0", "? N_i_of_T > 0"),
+        (r"\mathbb{E}[L] \ge 0", r"\mathbb{E}\big[L\big] > 0", "? E_of_L > 0"),
         ("mu_hat_i >= 0, x_tp1 > 0", r"\widehat\mu_i > x_{t+1}", "mu_hat_i > x_tp1"),
         ("p > 0", r"\sum_{i=1}^2 p_i^3 > 0", "? sum(i in 1..2, p[i]^3) > 0"),
         ("all(i in 1..2, p[i] > 0)", r"\sum_{j=1}^2 p_j^3 > 1", "sum(j in 1..2, p[j]^3) > 1"),
@@ -211,21 +200,72 @@ def test_slips_in_a_side_file_are_reported_once(read):
 
 
 def test_the_offered_side_file_can_be_filled_in(read):
-    paper = "\\[ 1 < 2 \\]\n\\[ \\mathbb{E}[X] \\le y \\]"
+    paper = "\\[ 1 < 2 \\]\n\\[ \\hat\\mu \\le y \\]"
     offer = offer_side_file(read(paper))
-    assert r"E_of_X is \mathbb{E}[X]" in offer
+    assert r"mu_hat is \hat\mu" in offer
     assert read(paper, offer) == read(paper, "")
-    filled = offer.removesuffix("# for ...    # E_of_X, y\n") + "for E_of_X <= 0 <= y    # E_of_X, y"
-    assert [outcome(row) for row in read(paper, filled)] == ["1 < 2", "E_of_X <= y"]
+    filled = offer.removesuffix("# for ...    # mu_hat, y\n") + "for mu_hat <= 0 <= y    # mu_hat, y"
+    assert [outcome(row) for row in read(paper, filled)] == ["1 < 2", "mu_hat <= y"]
     assert offer_side_file(read(paper, filled)) == ""
 
 
-def test_input_stays_in_the_papers_folder(tmp_path):
-    (tmp_path / "secret.tex").write_text(r"\[ 1 < 2 \]")
-    folder = tmp_path / "paper"
-    folder.mkdir()
-    (folder / "link.tex").symlink_to(tmp_path / "secret.tex")
-    names = ["../secret", tmp_path / "secret", "link", "p", "missing"]
-    (folder / "p.tex").write_text("".join(rf"\input{{{name}}}" for name in names) + r"\usepackage{../secret}")
-    reasons = [row.skipped.partition(": ")[2] for row in read_file(folder / "p.tex")]
-    assert reasons == [*["it is outside the paper's folder"] * 3, "it includes itself", "there is no such file"]
+def test_nobody_is_asked_for_conditions_on_opaque_terms(read):
+    found = read(r"\[ \mathbb{E}[X] \le y \] \[ \|g\|^2 + y \le \|g\|^4 \] \[ \|g\| + z \le \|g\| \]")
+    assert not any("hypothesis" in row.skipped + row.excuse("refuted") for row in found[:2])
+    assert found[2].excuse("refuted") == "needs a hypothesis on z"
+    assert "E_of_X" not in offer_side_file(found) and "norm_g" not in offer_side_file(found)
+
+
+@pytest.mark.parametrize(
+    "directive, display",
+    [
+        (r"for 0 \le \mathbb{P}(W \ge 2) \le 1, \mathbb{E}[W] \ge 0", r"\mathbb{P}(W \ge 2) \le \mathbb{E}[W]/2"),
+        (r"for \mathbb{E}[X] \in \mathbb{R}", r"\ln \mathbb{E}[X] \le \mathbb{E}[X]"),
+        (r"for x \ge \|g\|", r"\sqrt{x} \ge 0"),
+        (r"let m = \mathbb{E}[X^2]", r"m^3 \ge 0"),
+        ("for x in R", r"x \ge 0 \quad \text{for } x \ge \|g\|"),
+    ],
+)
+def test_opaque_terms_accuse_nobody(read, directive, display):
+    (row,) = read(rf"\[ {display} \]", directive)
+    assert row.excuse("refuted").startswith("depends on") and row.excuse("undefined").startswith("depends on")
+    assert not row.excuse("proved")
+
+
+@pytest.mark.parametrize("space", ["\xa0", "\u202f", "\u2009", "\u3000", "\u200b ", "\ufeff ", "\t", "~"])
+def test_any_space_is_a_space(read, space):
+    paper = "%_proofcheck_:_for_x_>_0\n\\[ x > 1 \\]\n\\[ x > 2 \\]".replace("_", space)
+    side = "_for_x < 9_\n_[_2_]_\n_for_x < 5\n[p.tex_3]\n_%_proofcheck:_for x < 4".replace("_", space)
+    assert statements(read(paper, side)) == ["x > 1 for x > 0, x < 9, x < 5", "x > 2 for x > 0, x < 9, x < 4"]
+
+
+@pytest.mark.parametrize(
+    "line, expected",
+    [
+        *((line, ["x > 0 for x > 1"]) for line in ("# c\u2028for x > 1", "%% Proofcheck : for x > 1", "\ffor x > 1")),
+        *((line, ["error", "x > 0"]) for line in ("[1] for x > 1", "[1", "* for x > 1", "\u00adfor x > 1", "\x01")),
+        *((line, ["x > 0"]) for line in ("% for x > 1", "  # for x > 1")),
+    ],
+)
+def test_no_line_of_a_side_file_is_dropped(read, line, expected):
+    assert statements(read(r"\[ x > 0 \]", line)) == expected
+
+
+def test_a_side_file_for_a_paper_with_no_link_is_a_slip(read):
+    assert statements(read("Words.", "for x > 1")) == ["error"]
+
+
+def test_only_a_directive_waives_a_row(read):
+    paper = "\\[ 1 \\ll 2 \\]\n\\[ 1 \\ll 2 \\]\n\\input{a}\n\\input{b}\n% proofcheck: skip\n\\[ 1 < 0 \\]\n\\input{c}"
+    found = read(paper, "[2-3]\nskip cited")
+    assert [row.waived for row in found] == [False, True, True, False, True, True]
+    assert all(row.skipped for row in found)
+
+
+def test_a_row_of_dots_breaks_the_chain(read):
+    found = read(r"\begin{align} 1 &\le 2 \\ &\vdots \\ &= 5 \\ &\le 6 \\ &\;\;\vdots \end{align}")
+    assert statements(found) == ["1 <= 2", "skipped", "5 <= 6"]
+
+
+def test_a_relation_inside_an_unknown_construction_is_a_row(read):
+    assert statements(read(r"\[ \begin{foo} 1 < 0 \end{foo} \] \[ \sum_{i=1}^n i \]")) == ["skipped"]

@@ -1,82 +1,60 @@
 """A LaTeX document as a stream of displays, directives and environments. It is only read: no TeX is run."""
 
-from __future__ import annotations
-
-import re
-from bisect import bisect_right
-from collections import deque
 from collections.abc import Iterator
-from os.path import realpath
 from pathlib import Path
-from typing import NamedTuple
 
-from proofcheck.sources.rows import MAX_FILE_SIZE, read_text
-from proofcheck.syntax.commands import DISPLAYS
+from proofcheck.sources.rows import read_text
 from proofcheck.syntax.errors import ReadError, past_limit
-from proofcheck.syntax.macros import MAX_EXPANSION, RUNAWAY, Expansion, Macros, Token, scan, spell
+from proofcheck.syntax.macros import RUNAWAY, Expansion, Macros, Stream, Token, scan, spell
+from proofcheck.syntax.macros.machine import MAX_EXPANSION, MAX_TOTAL_EXPANSION, UNCLEAR, Runaway
+from proofcheck.syntax.macros.meanings import Macro
+from proofcheck.syntax.macros.packages import LATEX, PACKAGES
+from proofcheck.syntax.macros.standard import WELL_KNOWN
+from proofcheck.syntax.macros.tokens import END, placed
 from proofcheck.syntax.vocabulary import set_of
 
-MAX_INPUTS = 2_000
+from .displays import LooseFormulas, is_display, read_display
+from .events import Event, is_proof
+from .files import Files, NotFound
+from .prose import Transcript
+
 MAX_UNCLOSED = 20  # in one file; each costs a search to its end
-_INPUTS = set_of(r"\input \include \subfile \import \subimport \usepackage \RequirePackage")
+_INPUTS = set_of(r"\input \@input \@@input \include \subfile \subfileinclude")
+_IMPORTS = set_of(r"\import \inputfrom \includefrom \subimport \subinputfrom \subincludefrom")
+_LOADERS = dict.fromkeys(set_of(r"\usepackage \RequirePackage \RequirePackageWithOptions"), ".sty")
+_LOADERS |= dict.fromkeys(set_of(r"\documentclass \LoadClass \LoadClassWithOptions"), ".cls")
+_PARTS_OF_TEX = set_of("glyphtounicode glyphtounicode.tex xy xypic epsf amssym amssym.def pdfcolor")
 _STATEMENTS = set_of("theorem lemma proposition corollary claim fact thm lem prop cor restatable")
 _ASIDES = ("rem", "rmk", "example", "note", "def", "ass")  # theorem-like, but no proof is theirs
 
 
-class Sources:
-    """Every text read for one paper, laid end to end, so that one number gives a file, a line and a column."""
-
-    def __init__(self) -> None:
-        self.starts: list[int] = []
-        self.files: list[tuple[str, str, list[int]]] = []
-        self.size = 0
-
-    def add(self, name: str, text: str) -> int:
-        self.starts.append(self.size)
-        self.files.append((name, text, [match.start() for match in re.finditer("\n", text)]))
-        self.size += len(text) + 1
-        return self.starts[-1]
-
-    def locate(self, offset: int) -> tuple[str, int]:
-        index = bisect_right(self.starts, offset) - 1
-        name, _, breaks = self.files[index]
-        return name, bisect_right(breaks, offset - self.starts[index] - 1) + 1
-
-    def excerpt(self, start: int, end: int) -> str:
-        """The text between two places, on one line and without its comments."""
-        index = bisect_right(self.starts, start) - 1
-        start, end = start - self.starts[index], min(end, start + 2_000) - self.starts[index]
-        text = " ".join(re.sub(r"(?<!\\)%.*", "", self.files[index][1][start:end]).split())
-        return text + "}" * (text.count("{") - text.count("}"))
-
-
-class Event(NamedTuple):
-    """One of: display, directive, label, begin, end, section, unread (a part that was not followed) and error."""
-
-    kind: str
-    place: Token
-    text: str = ""  # a name, a directive or a reason; for a display, the words before it
-    tokens: list[Token] = []
-
-
 class Document:
-    def __init__(self, path: Path) -> None:
-        self.path, self.folder = path, path.parent.resolve()
-        self.sources, self.macros = Sources(), Macros()
+    def __init__(self, path: Path, root: Path | None) -> None:
+        self.path, self.files, self.macros = path, Files(path, root), Macros()
+        self.macros.has_file = self.files.has
+        self.transcript, self.loose = Transcript(), LooseFormulas()
         self.statements = set(_STATEMENTS)
-        self.open_files: list[Path] = []
-        self.packages: set[Path] = set()
-        self.words: deque[str] = deque(maxlen=4)
-        self.ended = False
+        self.class_options: list[str] = []
+        self.only: list[str] | None = None  # the files of \includeonly
+        self.in_preamble = False
+        self.stop_at = [""]  # for each file that is open, the command before {document} that ends just that file
+        self.perhaps_ended = ""  # why TeX may have stopped before this point
+        self.ended = self.exhausted = False
 
     def events(self) -> Iterator[Event]:
+        self._load(LATEX)
         return self._file(self.path.resolve(), self.path.name)
 
-    def _file(self, path: Path, name: str) -> Iterator[Event]:
+    def _load(self, definitions: str) -> None:
+        for _ in Expansion(scan(definitions), self.macros, is_document=True):
+            pass
+
+    def _file(self, path: Path, name: str, stop_at: str = "") -> Iterator[Event]:
         text = read_text(path)
-        offset = self.sources.add(name, text)
-        self.open_files.append(path)
-        expansion = Expansion(scan(text, offset), self.macros)
+        offset = self.files.sources.add(name, text)
+        self.files.open.append(path)
+        self.stop_at.append(stop_at)
+        expansion, perhaps_ended = Expansion(scan(text, offset), self.macros, is_document=True), self.perhaps_ended
         for _ in range(MAX_UNCLOSED):
             try:
                 yield from self._walk(iter(expansion), expansion)
@@ -86,126 +64,197 @@ class Document:
         else:
             reason = past_limit("the number of unclosed arguments", MAX_UNCLOSED) + ", so the rest was not read"
             yield Event("error", Token("", offset + len(text), offset + len(text)), reason)
-        self.open_files.pop()
+        expansion.abandon_branches()
+        yield from self.loose.finish()
+        self.perhaps_ended = perhaps_ended
+        self.stop_at.pop()
+        self.files.open.pop()
 
     def _walk(self, tokens: Iterator[Token], expansion: Expansion) -> Iterator[Event]:
-        stream, inline = expansion.stream, False
         for token in tokens:
             text = token.text
-            if text[0] not in "\\$%":
-                if text.isalpha() and not inline or text == ".":
-                    self.words.append(text.lower())
+            if text[0] not in "\\%":
+                self._note(token)
             elif text[0] == "%":
                 yield Event("directive", token, text[1:])
-            elif text == "$" and (inline or stream.peek().text != "$"):
-                inline = not inline
-                self.words.append("$")
-            elif text in ("$", "\\["):
-                yield self._display(token, "$" if text == "$" and stream.take() else "\\]", tokens, expansion)
-            elif text in ("\\begin", "\\end"):
-                name = spell(stream.argument())
-                inline &= not self._is_block(name)  # an odd dollar does not spoil the rest of the paper
-                yield from self._environment(token, name, tokens, expansion)
-            elif text == "\\label":
-                yield Event("label", token, spell(stream.argument()))
-            elif text in ("\\section", "\\chapter", "\\appendix"):
-                yield Event("section", token)
-            elif text in ("\\newtheorem", "\\declaretheorem"):
-                stream.accept("*"), stream.optional()
-                if not (name := spell(stream.argument())).lower().startswith(_ASIDES):
-                    self.statements.add(name)
-            elif text in _INPUTS:
-                yield from self._input(token, expansion)
-            elif text == RUNAWAY:
-                yield Event("unread", token, past_limit("the number of tokens that this macro makes", MAX_EXPANSION))
-            elif text == "\\endinput":
-                stream.rest.clear()
+            elif text in ("\\begin", "\\end", "\\[") or text.startswith(("\\begin{", "\\end{")):
+                yield from self._environment(token, tokens, expansion)
+            else:
+                yield from self._command(token, expansion)
             if self.ended:
                 return
+
+    def _note(self, token: Token) -> None:
+        self.transcript.add(token.text, self.macros.math)
+        if not (self.in_preamble or self.macros.math):
+            self.loose.add(token)
+
+    def _command(self, token: Token, expansion: Expansion) -> Iterator[Event]:
+        text, stream = token.text, expansion.stream
+        if text == "\\label":
+            yield Event("label", token, spell(stream.argument()))
+        elif text in ("\\section", "\\chapter", "\\appendix"):
+            self.transcript.begin_section(is_chapter=text == "\\chapter")
+            yield Event("section", token)
+        elif text in ("\\newtheorem", "\\declaretheorem"):
+            stream.accept("*"), stream.optional()
+            if not (name := spell(stream.argument())).lower().startswith(_ASIDES):
+                self.statements.add(name)
+            if shared := stream.optional():  # a counter that now changes unseen
+                self.macros.define(f"\\c@{spell(shared)}", f"\\c@{spell(shared)}", everywhere=True)
+        elif text in _INPUTS or text in _IMPORTS:
+            yield from self._input(token, expansion)
+        elif text in _LOADERS:
+            yield from self._packages(token, expansion)
+        elif text == "\\includeonly" and not self.macros.doubt:
+            self.only = [name.strip().removesuffix(".tex") for name in _name(expansion).split(",")]
+        elif text == RUNAWAY and not self.exhausted:
+            yield Event("unread", token, self._limit())
+        elif text == "\\endinput":
+            self._end_input(token, stream)
+        else:
+            self._note(token)
+            yield from self.loose.finish() if text == "\\par" else ()
+
+    def _limit(self) -> str:
+        self.exhausted = self.macros.spent > MAX_TOTAL_EXPANSION
+        if self.exhausted:
+            return past_limit("the work of all macros", MAX_TOTAL_EXPANSION) + ", so none is expanded after this"
+        return past_limit("the number of tokens that this macro makes", MAX_EXPANSION)
+
+    def _end_input(self, command: Token, stream: Stream) -> None:
+        """TeX still reads the rest of the line."""
+        if self.macros.doubt:
+            self.perhaps_ended = self.macros.doubt
+            return
+        locate, kept = self.files.sources.locate, 0
+        while stream.rest[kept:] and locate(stream.peek(kept).start) <= locate(command.start):
+            kept += 1
+        del stream.rest[: len(stream.rest) - kept]
+
+    def _environment(self, token: Token, tokens: Iterator[Token], expansion: Expansion) -> Iterator[Event]:
+        command, _, name = token.text.rstrip("}").partition("{")
+        if command != "\\[" and not name:
+            name = spell([next(tokens, END) for _ in "{ }"][1:2])
+        stream, stem = expansion.stream, name.rstrip("*")
+        yield from self.loose.finish(closing=command == "\\end")
+        if command == "\\[" or command == "\\begin" and is_display(name):
+            doubt = self.macros.doubt or self.perhaps_ended
+            event = read_display(token, name, tokens, expansion, self._is_block, self.transcript.last_words(), doubt)
+            self.transcript.begin_display()
+            yield event
+            self.transcript.add_display(event.display.tokens if event.display else [])
+        elif name == "document":
+            self._document(command, token, expansion)
+        elif self.macros.math and not self._is_block(name):
+            self.transcript.add(f"{command}{{{name}}}", math=True)
+        elif command == "\\end":
+            self.loose.leave(stem)
+            yield Event("end", token, stem)
+        else:
+            if self.macros.math:  # an odd dollar does not spoil the rest of the paper
+                self.macros.leave("$")
+            self.loose.enter(stem)
+            yield Event("begin", token, stem, _title(stream) if is_proof(stem) else [])
+
+    def _document(self, command: str, place: Token, expansion: Expansion) -> None:
+        if command == self.stop_at[-1]:
+            expansion.stream.rest.clear()
+        elif command == "\\begin":
+            self.in_preamble = False
+            expansion.push(placed(["\\@begindocumenthook", "\\gdef", "\\@begindocumenthook", "{", "}"], place))
+        elif self.macros.doubt:
+            self.perhaps_ended = self.macros.doubt
+        else:
+            self.ended = True
 
     def _is_block(self, environment: str) -> bool:
         """Whether this environment can never be part of a formula."""
         name = environment.rstrip("*")
-        return name in DISPLAYS or name in self.statements or name in ("proof", "document")
-
-    def _environment(self, token: Token, name: str, tokens: Iterator[Token], expansion: Expansion) -> Iterator[Event]:
-        stream, stem = expansion.stream, name.rstrip("*")
-        if name == "document":  # it is no scope, and a subfile has one of its own
-            self.ended = token.text == "\\end" and len(self.open_files) == 1
-        elif token.text == "\\end":
-            yield Event("end", token, stem)
-        elif stem in DISPLAYS or stem == "empheq":
-            if stem in ("alignat", "xalignat", "IEEEeqnarray", "empheq"):
-                stream.optional(), stream.argument()
-            yield self._display(token, name, tokens, expansion)
-        else:
-            title = stream.optional() if is_proof(stem) else None
-            yield Event("begin", token, stem, title or [])
-
-    def _display(self, opener: Token, closer: str, tokens: Iterator[Token], expansion: Expansion) -> Event:
-        stream, depth = expansion.stream, 0
-        inside = [opener._replace(text=text) for text in ("\\begin", "{", closer, "}") if closer.startswith("multline")]
-        lead = " ".join(self.words)
-        self.words.clear()
-        for token in tokens:
-            depth += (token.text == "{") - (token.text == "}")
-            if token.text == closer == "\\]":
-                break
-            if token.text == closer == "$" and depth <= 0 and stream.peek().text == "$":
-                stream.take()
-                break
-            if token.text in ("\\begin", "\\end"):
-                name = stream.argument()
-                if token.text == "\\end" and spell(name) == closer:
-                    break
-                if self._is_block(spell(name)):
-                    stream.put_back([token, token._replace(text="{"), *name, token._replace(text="}")])
-                    return Event("error", opener, "this display is never closed")
-                inside += [token, token._replace(text="{"), *name, token._replace(text="}")]
-            else:
-                inside.append(token)
-        else:
-            return Event("error", opener, "this display is never closed")
-        return Event("display", opener, lead, inside)
+        return is_display(name) or name in self.statements or name in ("proof", "document")
 
     def _input(self, command: Token, expansion: Expansion) -> Iterator[Event]:
-        stream = expansion.stream
-        stream.optional()
-        if stream.upcoming().text == "{":
-            words = stream.argument() + (stream.argument() if "import" in command.text else [])
-        else:
-            words = list(iter(lambda: stream.take() if stream.peek().text.strip() else None, None))
-        written = spell(list(Expansion(words, self.macros))).strip('"')
-        suffix = {"\\usepackage": ".sty", "\\RequirePackage": ".sty"}.get(command.text)
-        for name in written.split(",") if suffix else [written]:
-            try:
-                path = self._find(name.strip(), suffix or ".tex")
-            except (OSError, ValueError) as reason:
-                if not suffix:  # a package that is not beside the paper belongs to TeX, and is not needed
-                    yield Event("unread", command, f"{name} was not read: {reason}")
-                continue
-            if path not in self.packages:
-                self.packages |= {path} if suffix else set()
-                try:
-                    events = self._file(path, path.relative_to(self.folder).as_posix())
-                    yield from (event for event in events if not suffix or event.kind == "directive")
-                except (OSError, ReadError) as reason:
-                    yield Event("unread", command, f"{name} was not read: {getattr(reason, 'strerror', reason)}")
+        files, first = self.files, []
+        expansion.stream.accept("*")
+        if command.text in _IMPORTS:
+            base = files.imported[-1] if files.imported and command.text.startswith("\\sub") else files.folder
+            first = [base / _name(expansion)]
+        name = _name(expansion)
+        if command.text == "\\include" and self.only is not None and name.removesuffix(".tex") not in self.only:
+            yield Event("unread", command, f"{name} was not read: \\includeonly leaves it out")
+            return
+        depth = len(files.imported)
+        try:
+            path = files.find(name, ".tex", first)
+            files.imported += [path.parent] if command.text.startswith("\\subfile") else first
+            yield from self._file(path, files.name(path))
+        except (OSError, ReadError) as refusal:
+            yield from self._unread(command, name, refusal) if name not in _PARTS_OF_TEX else ()
+        del files.imported[depth:]
 
-    def _find(self, name: str, suffix: str) -> Path:
-        if len(self.sources.files) > MAX_INPUTS or self.sources.size > MAX_FILE_SIZE or len(self.open_files) > 20:
-            raise ValueError("the paper passes the limits on the number, depth and total size of its files")
-        for folder in (self.folder, self.open_files[-1].parent):
-            for path in (folder / f"{name}{suffix}", folder / name):
-                path = Path(realpath(path))
-                if not path.is_relative_to(self.folder):
-                    raise ValueError("it is outside the paper's folder")
-                if path in self.open_files:
-                    raise ValueError("it includes itself")
-                if path.is_file():
-                    return path
-        raise ValueError("there is no such file")
+    def _unread(self, command: Token, name: str, refusal: Exception) -> Iterator[Event]:
+        self.macros.incomplete = True
+        yield Event("unread", command, f"{name} was not read: {getattr(refusal, 'strerror', refusal)}")
+
+    def _packages(self, command: Token, expansion: Expansion) -> Iterator[Event]:
+        stream, suffix = expansion.stream, _LOADERS[command.text]
+        options = [option.strip() for option in spell(stream.optional() or []).split(",")]
+        names = [name.strip() for name in _name(expansion).split(",")]
+        if command.text == "\\documentclass":
+            if self.class_options and not self.in_preamble:
+                return self._skip_preamble(expansion)
+            self.class_options, self.in_preamble = options, True
+        if names == ["subfiles"] and suffix == ".cls":
+            names, suffix = options[:1], ".tex"  # a part that is read alone takes the preamble of the whole
+        for name in filter(None, names):
+            if name not in self.macros.packages:
+                self.macros.packages.add(name)
+                yield from self._package(command, name, suffix, [*self.class_options, *options])
+
+    def _skip_preamble(self, expansion: Expansion) -> None:
+        """That of a file which can also be typeset alone."""
+        rest = expansion.stream.rest
+        while rest and not (rest[-1].text == "\\begin" and spell(rest[:-5:-1]) == "\\begin{document}"):
+            rest.pop()
+        self.stop_at[-1] = "\\end"
+
+    def _package(self, command: Token, name: str, suffix: str, options: list[str]) -> Iterator[Event]:
+        macros = self.macros
+        outer = macros.meaning("\\@options")
+        try:
+            path = self.files.find(name, suffix)
+            macros.define("\\@options", Macro(scan("".join(f"\\@option{{{o}}}" for o in options if o.isalnum()))))
+            for event in self._file(path, self.files.name(path), stop_at="\\begin"):
+                if event.kind in ("directive", "display") or event.kind == "unread" and suffix == ".tex":
+                    yield event
+        except (OSError, ReadError) as refusal:
+            if not isinstance(refusal, NotFound) or "/" in name or suffix == ".tex":
+                yield from self._unread(command, name, refusal)
+            macros.incomplete |= name not in WELL_KNOWN  # it belongs to TeX
+            for freed in [other for other, meaning in macros.defined.items() if meaning == "\\relax"]:
+                macros.define(freed, freed)  # as is done so that the package can define it
+            self._load(PACKAGES.get(name, ""))
+        macros.define("\\@options", outer)
 
 
-def is_proof(environment: str) -> bool:
-    return "proof" in environment.lower() or environment in ("pf", "prf")
+def _title(stream: Stream) -> list[Token]:
+    """The optional argument that comes next. It stays in the stream, since the paper's own environment may take it."""
+    try:
+        return Stream(stream.rest[:-200:-1]).optional() or []
+    except ReadError:
+        return []
+
+
+def _name(expansion: Expansion) -> str:
+    """The name of a file, in braces or up to a blank."""
+    stream = expansion.stream
+    if stream.upcoming().text == "{":
+        words = stream.argument()
+    else:
+        ends = ("", " ", "}", "\\par", "\\relax", "\\else", "\\fi")
+        words = list(iter(lambda: END if stream.peek().text in ends else stream.take(), END))
+    try:
+        name = expansion.text(words)
+    except Runaway:
+        name = None
+    return (spell(words) if name is None or UNCLEAR in name else name).strip('"').replace("\\_", "_")

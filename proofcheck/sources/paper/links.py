@@ -1,33 +1,31 @@
-"""The links of a display: one for each relation sign at its top level."""
+"""The links of a display: one for each relation sign at its top level, and one for each reason in its margin."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from proofcheck.kernel.language.terms import Statement, Term, subterms, variable
-from proofcheck.sources.directives import Context
-from proofcheck.sources.rows import Row, needing
 from proofcheck.syntax import ReadError, tex
 from proofcheck.syntax.brackets import nest
 from proofcheck.syntax.errors import MAX_LENGTH, past_limit
 from proofcheck.syntax.layout import Chain, arrange
-from proofcheck.syntax.macros import RUNAWAY, Token
+from proofcheck.syntax.macros import MAX_EXPANSION, RUNAWAY, Token
 from proofcheck.syntax.names import bare_names
 from proofcheck.syntax.nodes import Node, descend, split
 from proofcheck.syntax.pieces import SIGNS
-from proofcheck.syntax.reader import conditions_of, located, statement_of
-from proofcheck.syntax.scope import Scope
-from proofcheck.syntax.symbols import key
+from proofcheck.syntax.reader import located
+from proofcheck.syntax.vocabulary import set_of
 
-from .documents import Sources
-from .hypotheses import cancels, is_unbounded_in, symbols_in, whole_limits
+from .events import Display
+from .margins import IsBounded, take_reasons
 
 _NO_CLAIM = re.compile(
     r"\b(suppose|assume|assuming|provided|whenever|when|if|iff|unless|until|such|long as|soon as|define|defined (as|by)"
     r"|let|set|setting|choose|choosing|take|where|condition|satisfying|solve|solving|equation|event|require|need"
     r"|suffices|contradiction|otherwise)( (that|now|further|also))*$"
 )
+_COMPARISONS = set_of(r"= < > \le \leq \leqslant \ge \geq \geqslant")
+_DOTS = set_of(r"\vdots \ddots \dots \ldots \cdots \hdots ⋮")
+_BLANKS = set_of(r"& \quad \qquad \, \; \: ~ \nonumber \notag { }") | {" ", "\\ "}
 
 
 class Link(NamedTuple):
@@ -38,29 +36,95 @@ class Link(NamedTuple):
     bare: frozenset[str] = frozenset()  # the display's symbols that occur with no bracket after them
     skipped: str = ""
     doubt: str = ""
+    is_reason: bool = False  # it stands in the margin of another
 
 
-def links_of(tokens: Sequence[Token], lead: str, previous: Sequence[Node]) -> Iterator[Link]:
-    """`lead` holds the last words before the display, and `previous` the last side of the display before it."""
+def links_of(display: Display, previous: Sequence[Node], is_bounded: IsBounded) -> Iterator[Link]:
+    """`previous` is the last side of the display before this one."""
+    if sum(len(token.text) for token in display.tokens) > 10 * MAX_LENGTH:
+        raise ReadError(past_limit("the length of a display", 10 * MAX_LENGTH))
+    for tokens in _between_dots(display.tokens):
+        for link in _links(tokens, display.lead, previous, is_bounded):
+            yield link._replace(skipped=display.doubt or _unclear(link, display.unclear) or link.skipped)
+        previous = ()
+
+
+def unseen_relation(display: Display) -> str:
+    """Why a display in which no link was found may claim something all the same."""
+    texts = {token.text for token in display.tokens}
+    if RUNAWAY in texts:
+        return past_limit("the number of tokens that a macro makes", MAX_EXPANSION)
+    if display.unclear:
+        return next(iter(display.unclear.values()))
+    return (
+        "its relation stands inside something that is not read" if texts & _COMPARISONS and _is_wrapped(display) else ""
+    )
+
+
+def _is_wrapped(display: Display) -> bool:
+    """Whether the whole display is an argument, or an environment, that is not known."""
+    nodes = [node for node in nest(tex.tokenize(display.tokens, typed=False)) if node.kind not in ("PERIOD", "COMMA")]
+    return any(node.kind == "BAD" and node.note for node in nodes) or len(nodes) == 1
+
+
+def _between_dots(tokens: Sequence[Token]) -> list[list[Token]]:
+    """A row of dots stands for steps that are left out, so what follows it does not continue what is above it."""
+    parts: list[list[Token]] = [[]]
+    row: list[Token] = []
+    for token in [*tokens, None]:
+        if token and token.text != "\\\\":
+            row.append(token)
+            continue
+        printed = {other.text for other in row} - _BLANKS
+        if printed and printed <= _DOTS and parts[-1] and _is_balanced([*parts[-1], *row]):
+            parts.append([])
+        else:
+            parts[-1] += [*row, token] if token else row
+        row = []
+    return parts
+
+
+def _is_balanced(tokens: Sequence[Token]) -> bool:
+    texts = [token.text for token in tokens]
+    matrices = [text for text in texts if text.endswith(("matrix", "cases", "array"))]
+    return texts.count("{") == texts.count("}") and len(matrices) % 2 == 0
+
+
+def _links(tokens: Sequence[Token], lead: str, previous: Sequence[Node], is_bounded: IsBounded) -> Iterator[Link]:
     with located(""):
-        if sum(len(token.text) for token in tokens) > 10 * MAX_LENGTH:
-            raise ReadError(past_limit("the length of a display", 10 * MAX_LENGTH))
         nodes = nest(tex.tokenize(tokens, typed=False))
         chains, bare = arrange(nodes, typed=False), frozenset(bare_names(nodes))
+        reasons = [reason for chain in chains for reason in take_reasons(chain, nodes, is_bounded)]
     obstacle = _obstacle(nodes, chains)
     for chain in chains:
         doubt = _doubt(chain, chains, lead)
         for left, sign, right in _triples(chain.nodes):
             borrows = not left and chain is chains[0] and sign is chain.nodes[0] and "$" not in lead
             left = previous if borrows else left
-            vague = "'!=' is not checked" if sign.text == "!=" else sign.note
-            skipped = obstacle or vague or "it has no left side" * (not left)
+            skipped = obstacle or _vagueness(sign) or "it has no left side" * (not left)
             yield Link(
                 left, sign, right, chain, bare, skipped, doubt or "its left side is in another display" * borrows
             )
         for bounds in chain.ranges:
             for left, sign, right in _triples(bounds):
                 yield Link(left, sign, right, chain, bare, "it was read as a condition of the formula beside it")
+    for reason in reasons:
+        for left, sign, right in _triples(reason.nodes):
+            skipped = obstacle or _vagueness(sign) or "it has no left side" * (not left)
+            yield Link(left, sign, right, reason, bare, skipped, _doubt(reason, chains, lead), is_reason=True)
+
+
+def _vagueness(sign: Node) -> str:
+    return "'!=' is not checked" if sign.text == "!=" else sign.note
+
+
+def _unclear(link: Link, places: Mapping[int, str]) -> str:
+    """Why TeX may typeset some part of this link otherwise than it was read."""
+    if not places:
+        return ""
+    nodes = [*link.left, link.sign, *link.right, *(node for group in link.chain.conditions for node in group)]
+    spans = [(node.start, max(node.end, node.start + 1)) for node in descend(nodes)]
+    return next((reason for place, reason in places.items() if any(a <= place < b for a, b in spans)), "")
 
 
 def _triples(nodes: Sequence[Node]) -> Iterator[tuple[Sequence[Node], Node, Sequence[Node]]]:
@@ -86,69 +150,3 @@ def _doubt(chain: Chain, chains: Sequence[Chain], lead: str) -> str:
     if not chain.conditions and chains[-1].conditions:
         return "the conditions at the end of the display may apply to it"
     return "the text before it makes it a hypothesis or a definition" if _NO_CLAIM.search(lead) else ""
-
-
-def row_of(link: Link, row: Row, context: Context, sources: Sources, own_letters: frozenset[str]) -> Row:
-    """Fill in a row with the link's statement, or the reason why it has none."""
-    if reason := context.skip or link.skipped:
-        return replace(row, skipped=reason)
-    scope = replace(context.scope, names=context.scope.names | link.bare)
-    try:
-        with located(""):
-            written = statement_of([*link.left, link.sign, *link.right], link.chain.conditions, scope)
-            mentioned = _bounded(link.chain, scope)
-            whole = whole_limits(written.claim)
-    except ReadError as error:
-        if not link.chain.conditions:
-            return replace(row, skipped=error.reason)
-        # What holds without the conditions holds with them.
-        alone = link._replace(chain=replace(link.chain, conditions=[]), doubt="the conditions beside it were not read")
-        return row_of(alone, row, context, sources, own_letters)
-    claim = written.claim
-    unmentioned = [name for name in symbols_in(claim) if name not in context.mentioned and name not in mentioned]
-    needs = [name for name in unmentioned if not cancels(name, claim)]
-    known = filter(None, (scope.symbols.by_name.get(name.removesuffix("[]")) for name in unmentioned))
-    legend = [f"{symbol.name} is {sources.excerpt(symbol.start, symbol.end)}" for symbol in known]
-    row = replace(row, unmentioned=tuple(unmentioned), needs=tuple(needs), legend=tuple(legend))
-    constrained = {name for condition in written.conditions for name in symbols_in(condition)}
-    if any(_is_opaque(name, scope) and name not in constrained and is_unbounded_in(name, claim) for name in needs):
-        return replace(row, skipped=needing(needs))  # the commonest link in a paper; a search would tell nothing
-    statement = context.applied_to(Statement(claim, (*written.conditions, *whole)))
-    return replace(
-        row, statement=statement, doubt=context.doubt or link.doubt or _misreading(link, statement, own_letters)
-    )
-
-
-def _is_opaque(name: str, scope: Scope) -> bool:
-    return name.endswith("[]") or name in scope.symbols.by_name and scope.symbols.by_name[name].is_opaque
-
-
-def _bounded(chain: Chain, scope: Scope) -> set[str]:
-    """The symbols that conditions written in the display give a range. A `where c = ...` gives none."""
-    names: set[str] = set()
-    for group in chain.conditions:
-        for condition in conditions_of(group, scope)[0]:
-            if condition.op == "chain" and "==" not in condition.label:
-                names |= {side.label for side in condition.args if side.op == "variable"}
-    return names
-
-
-def _misreading(link: Link, statement: Statement, own_letters: frozenset[str]) -> str:
-    """Why a failure may come from notation, not from a slip."""
-    ops = {term.op for term in subterms(statement.claim)}
-    if "h" in ops and any(node.kind == "NAME" and node.text == "h" for node in descend([*link.left, *link.right])):
-        return "h was read as the binary entropy; define it with 'let h(x) = ...'"
-    if constant := min(ops & own_letters, default=""):
-        return f"{constant} was read as the constant, but the paper also uses that letter for something else"
-    if any(re.fullmatch(r"\([0-9]+(\.[0-9]+)?\)", key(side)) for side in (link.left, link.right)):
-        return "a number in brackets may refer to an equation"
-    entries = [term for term in subterms(statement.claim) if term.op == "entry"]
-    for index in sorted({name for term in entries for name in term.free} & statement.claim.free):
-        if Term("integer", (variable(index),)) not in statement.conditions:
-            return f"the index {index} is not said to be an integer"
-    left, right = statement.claim.args
-    fixed = any(term.op == "chain" and "==" in term.label and left.free & term.free for term in statement.conditions)
-    opens_chain = link.left[0] is link.chain.nodes[0]
-    if link.sign.text == "==" and opens_chain and left.op == "variable" and left.label not in right.free and not fixed:
-        return f"it seems to define {left.label}; say so with 'let {left.label} = ...'"
-    return ""

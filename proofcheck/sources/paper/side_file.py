@@ -3,9 +3,19 @@
 import re
 from dataclasses import dataclass, field
 
+from proofcheck.sources.directives import with_plain_spaces
 from proofcheck.syntax.macros import Token
 
-_LINES = re.compile(r"(?:(.+?)[ :]+)??(?:lines? +)?([0-9]{1,9})(?: *[-–] *([0-9]{1,9}))?")
+# Every line but those that are blank or comments. A directive may be written as it is in the paper.
+_LINE = re.compile(
+    r"(?m)^ *+(?:(?:%[% ]*+)?(?i:proofcheck) *+[:：] *+|%[% ]*+(?i:proofcheck) ++)?([^\s#%](?:\\#|[^\n#])*)"
+)
+_LINES = re.compile(r"(?:(.+?)[ :]+)??(?:lines? +)?([0-9]{1,9})(?: *(?:--|[-–—−‑]) *([0-9]{1,9}))?")
+
+
+def untied(directive: str) -> str:
+    """Beside a paper, ~ is TeX's hard space."""
+    return re.sub(r"(?<!\\)~(?!=)", " ", with_plain_spaces(directive))
 
 
 @dataclass(eq=False)
@@ -24,7 +34,7 @@ class Section:
 class SideFile:
     def __init__(self, text: str, offset: int, paper: str) -> None:
         self.sections = [Section(Token("", offset, offset))]
-        for match in re.finditer(r"(?m)^[ \t]*(?:%+ *proofcheck *: *)?((?:[^\s#%])(?:\\#|[^\n#])*)", text):
+        for match in _LINE.finditer(untied(re.sub("[\x85\u2028\u2029]", "\n", text))):
             line = Token(match[1].strip(), offset + match.start(1), offset + match.end(1))
             if line.text.startswith("[") and line.text.endswith("]"):
                 self.sections.append(Section(line._replace(text=line.text[1:-1].strip())))

@@ -1,0 +1,193 @@
+"""Symbols that are no real numbers: matrices, vectors, sets. The kernel knows only reals, which commute."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from random import Random
+from typing import NamedTuple
+
+from flint import nmod_mat
+
+from proofcheck.kernel.language.terms import Statement, Term, fold, subterms
+from proofcheck.sources.symbols import PRIME, fingerprints, symbol_of, symbols_in
+from proofcheck.syntax.commands import DECORATIONS
+from proofcheck.syntax.vocabulary import FONTS, GREEK_NAMES
+
+from .prose import CHAPTER, SECTION, Prose
+
+NUMBER = "a number"
+_NOUNS = {
+    "a matrix": r"matrix|matrices|tensors?|Hessians?|Jacobians?|Laplacians?",
+    "an operator": r"operators?|projections?|projectors?|observables?|endomorphisms?"
+    r"|(?:linear|bounded) maps?|permutations?|quaternions?"
+    r"|(?:group|ring) elements?|elements? of (?:a|an|the) (?:[\w-]+ )?(?:group|ring|algebra)",
+    "a vector": r"(?:eigen)?vectors?",
+    "a set": r"(?:[Tt]he|[Aa]n?|any|every|each|some|this) (?:[\w-]+ ){0,2}set"
+    r"|[Ss]ets|events?|sub(?:set|space|group)s?",
+    "a complex number": r"complex(?: numbers?)?",
+    NUMBER: r"numbers?|integers?|reals?(?! (?:[\w$\\-]+ ){0,3}(?:matri|vector))|scalars?|constants?(?! matri| vector)",
+}
+_NOUN = "|".join(f"(?P<kind{index}>{nouns})" for index, nouns in enumerate(_NOUNS.values()))
+_LIST = r"\$[^$]{1,80}\$(?:(?:,? and|,? or|,) +\$[^$]{1,80}\$){0,9}"
+_NOUN_FIRST = re.compile(rf"\b(?:{_NOUN}),? +(?P<list>{_LIST})")
+_NO_ADJECTIVE = "of|in|for|with|that|to|on|by|as|than|from|at|if|when|and"
+_ADJECTIVE = rf"(?!(?:{_NO_ADJECTIVE})\b)(?:[\w-]+|\$[^$]{{1,30}}\$[\w-]*),? +"
+_NOUN_LAST = re.compile(
+    rf"(?<!\bof )(?<!\bto )(?<!\bon )(?<!\bin )(?P<list>{_LIST}) +(?:is|are|be|denotes?|will be) +(?:{_ADJECTIVE}){{0,7}}?(?:{_NOUN})\b"
+)
+_QUALITIES = r"(?:symmetric|Hermitian|self-adjoint|unitary|orthogonal|invertible|positive[- ](?:semi-?)?definite)"
+_QUALIFIED = re.compile(rf"(?P<list>{_LIST}) +(?:is|are|be) +(?:\w+ )?{_QUALITIES}|{_QUALITIES} +(?P<after>{_LIST})")
+
+_FONT = "|".join(command[1:] for command in DECORATIONS)
+_LETTER = rf"(?:\{{*\\(?:{_FONT}) ){{0,3}}\{{*(?:\\(?:var)?(?:{'|'.join(sorted(GREEK_NAMES))}) |[A-Za-z])\}}*"
+_SYMBOL = rf"{_LETTER}(?:'|_(?:\{{[^{{}}]*\}}|\\\w+ |\w)|\^\{{?(?:\*|\\star |\([a-z0-9]\))\}}?){{0,3}}"
+_ALONE = r"(?:(?<=[$,(=+&:-])|(?<=quad )|(?<=forall ))"
+_SYMBOLS = rf"{_ALONE}({_SYMBOL}(?:,(?:\\[lc]?dots ,|{_SYMBOL})){{0,9}}(?:{_SYMBOL})?)"
+_FIELD = r"\{*\\math(?:bb|bf|ds) \{?[A-Z]\}*"
+# What may follow a list of symbols, by the kind that it shows them to be.
+_FOLLOWERS = {
+    "a matrix": rf"\\in (?:{_FIELD}\^\{{[^$]{{0,20}}?\\times "
+    rf"|\{{*(?:\\\w+ \{{?)?(?:M|Mat|GL|SL|SO|S)\}}*[_^(]\{{?[nd2-9+])"
+    r"|\\(?:succ|prec)|=(?:\\left .)?\\begin ?\{\w*(?:matrix|array)",
+    "a vector": rf"\\in {_FIELD}\^(?!\{{?[+*])",
+    "a set": r"\\su[bp]set|\\c[au]p |\\setminus |:?=(?:\\left )?\\\{",
+    "a complex number": r"\\in \{*\\mathbb \{?C\b",
+    NUMBER: r"\\in (?:\{*\\math(?:bb|ds) \{?[RNZQ]|[\[(][^$^]*\$)|(?:[<>]|\\[lg]eq? )[0-9]",
+}
+_FOLLOWED = re.compile(
+    _SYMBOLS + "(?:" + "|".join(f"(?P<kind{index}>{text})" for index, text in enumerate(_FOLLOWERS.values())) + ")"
+)
+_TRANSPOSE = r"\^\{*(?:\\top |\\intercal |\\dagger |\\math(?:sf|rm) \{?T)"
+_USES = {
+    "a matrix": rf"(?<![A-Za-z\\_])({_SYMBOL}){_TRANSPOSE}|([A-Z])\^\{{?T\b"
+    rf"|(?:\\det |\{{(?:[Tt]r|trace|rank)\}}+)(?:\\left )?[(\[]?((?:{_SYMBOL}){{1,3}})",
+    "a vector": rf"\\(?:\||lVert) ({_SYMBOL})(?:\\right )?\\(?:\||rVert) "
+    rf"|\\langle ({_SYMBOL},{_SYMBOL})(?:\\right )?\\rangle",
+    "a set": rf"\\(?:c[au]p|setminus|subseteq|subset) ({_SYMBOL})(?![(^])",
+}
+_SPEAKS_OF_MATRICES = re.compile(r"\b(?:matrix|matrices|operators|commut\w+)\b", re.IGNORECASE)
+_STANDING = re.compile(r"throughout|always|convention|from now on|henceforth|in the sequel", re.IGNORECASE)
+_PASSAGE = 1_200  # characters before a display that count as its immediate context
+_SIZE = 5  # no polynomial of degree below 10 vanishes on all matrices of this size
+
+
+class _Declaration(NamedTuple):
+    place: int
+    kind: str
+    reach: str  # the mark in the prose at which it lapses, if it does
+
+
+class Kinds:
+    """What the text says, or shows, that each letter is."""
+
+    def __init__(self, prose: Prose) -> None:
+        self.prose = prose
+        self.declared: dict[str, list[_Declaration]] = defaultdict(list)
+        for letter, declaration in sorted(_declarations(prose.text), key=lambda entry: entry[1].place):
+            self.declared[letter].append(declaration)
+
+    def of(self, symbol: str, place: int, is_bounded: bool) -> str:
+        """`is_bounded` by a directive, which makes it a number unless the passage itself says otherwise."""
+        prose, letter = self.prose, _letter_of(symbol)
+        passage, end = max(prose.start_of(SECTION, place), place - _PASSAGE), prose.sentence_end(place)
+        known = self.declared.get(letter, [])
+        for declaration in reversed(known[: bisect_right(known, end, key=lambda declaration: declaration.place)]):
+            if declaration.place >= passage:
+                return declaration.kind
+            if not is_bounded and declaration.place >= prose.start_of(declaration.reach, place):
+                if declaration.kind != NUMBER:
+                    return declaration.kind
+                break
+        if is_bounded:
+            return NUMBER
+        if re.fullmatch("[A-Z](_bf)?", letter) and _SPEAKS_OF_MATRICES.search(prose.text, passage, end):
+            return "perhaps a matrix"
+        return "a vector" if letter.endswith(("_bf", "_vec")) else "a set" if letter.endswith("_cal") else NUMBER
+
+    def among(self, statement: Statement, place: int, bounded: frozenset[str]) -> dict[str, str]:
+        """The symbols and opaque terms of a statement that are no numbers, with their kinds."""
+        kinds = {}
+        parts = subterms(statement.claim, *statement.conditions)
+        for symbol in (symbol_of(part) for part in parts if part.op in ("variable", "entry")):
+            head, _, inside = symbol.removesuffix("[]").partition("_of_")
+            letters = re.findall(r"[A-Z]", inside) if head[0] == "E" and inside else []
+            found = [self.of(name, place, symbol in bounded) for name in letters or [head]]
+            if symbol.startswith("nabla"):
+                found = ["a vector"]
+            if kind := next((kind for kind in found if kind != NUMBER and not (inside and kind == "a set")), ""):
+                kinds[symbol] = kind
+        return kinds
+
+
+def _letter_of(symbol: str) -> str:
+    """A_hat_t and A_t are of A's kind, but a font makes another letter."""
+    stem, *parts = symbol.split("_")
+    return "_".join([stem, *(part for part in parts[:2] if part in (*FONTS.values(), "vec"))])
+
+
+def _letters(symbols: str) -> Iterator[str]:
+    for symbol in re.findall(_SYMBOL, re.sub(r"\\[lc]?dots ", "", symbols)):
+        *fonts, letter = re.findall(r"\\[A-Za-z]+|[A-Za-z]", re.split("[_^]", symbol)[0])
+        yield _letter_of("_".join([letter.removeprefix("\\var").lstrip("\\"), *map(DECORATIONS.__getitem__, fonts)]))
+
+
+def _declarations(text: str) -> Iterator[tuple[str, _Declaration]]:
+    for pattern in (_NOUN_FIRST, _NOUN_LAST, _QUALIFIED):
+        for match in pattern.finditer(text):
+            kind = "a matrix" if pattern is _QUALIFIED else _kind(match, _NOUNS)
+            reach = "" if _STANDING.search(text, max(match.start() - 100, 0), match.end() + 50) else CHAPTER
+            for formula in re.findall(r"\$[^$]*\$", match["list"] or match["after"]):
+                if subjects := re.match(rf"\${_SYMBOLS}(?:[$=:<>(]|\\(?:in|su|[lg]e|colon))", formula):
+                    yield from ((letter, _Declaration(match.end(), kind, reach)) for letter in _letters(subjects[1]))
+    for formula in re.finditer(r"\$[^$]*\$", text):
+        for match in _FOLLOWED.finditer(formula[0]):
+            kind = _kind(match, _FOLLOWERS)
+            for letter in _letters(match[1]):
+                if kind != NUMBER or "\\in " in match[0] or letter[0].islower():  # A > 0 is also said of matrices
+                    yield letter, _Declaration(formula.start(), kind, CHAPTER)
+        for kind, use in _USES.items():
+            for match in re.finditer(use, formula[0]):
+                for letter in _letters(match[match.lastindex or 0]):
+                    yield letter, _Declaration(formula.start(), kind, CHAPTER if letter[0].isupper() else SECTION)
+
+
+def _kind(match: re.Match[str], table: Mapping[str, str]) -> str:
+    return next(kind for index, kind in enumerate(table) if match[f"kind{index}"] is not None)
+
+
+def carries_over(statement: Statement, kinds: Mapping[str, str]) -> bool:
+    """Whether a proof for real numbers would hold for these symbols too."""
+    terms = (statement.claim, *statement.conditions)
+    uses = [(part, arg) for part in subterms(*terms) for arg in part.args if symbol_of(arg) in kinds]
+    if all(
+        part.op == "abs" and kinds[symbol_of(arg)] in ("a set", "a vector", "a complex number") for part, arg in uses
+    ):
+        return True  # a size or a length is just a number that is not negative
+    if "a set" in kinds.values() or any(name in kinds for term in statement.conditions for name in symbols_in(term)):
+        return False
+    return statement.claim.label == ("==",) and _is_matrix_identity(statement.claim, kinds)
+
+
+def _is_matrix_identity(claim: Term, kinds: Mapping[str, str]) -> bool:
+    """Whether the sides are polynomials that agree at arbitrary matrices, modulo a prime."""
+    numbers = fingerprints(claim)
+    one = nmod_mat(_SIZE, _SIZE, [int(index % (_SIZE + 1) == 0) for index in range(_SIZE**2)], PRIME)
+
+    def value(term: Term, args: list[nmod_mat | None]) -> nmod_mat | None:
+        if symbol_of(term) in kinds:
+            random = Random(numbers[term])
+            return nmod_mat(_SIZE, _SIZE, [random.randrange(PRIME) for _ in range(_SIZE**2)], PRIME)
+        if kinds.keys().isdisjoint(symbols_in(term)):
+            return one * numbers[term]
+        a, b = args[0], args[-1]
+        if a is None or b is None:
+            return None
+        if term.op == "div" and kinds.keys().isdisjoint(symbols_in(term.args[1])) and numbers[term.args[1]]:
+            return a * b.inv()
+        if term.op == "pow" and term.args[1].op == "number" and numbers[term.args[1]] < 2 * _SIZE:
+            return a ** numbers[term.args[1]]
+        return {"add": a + b, "sub": a - b, "chain": a - b, "mul": a * b, "neg": -a}.get(term.op)
+
+    difference = fold(claim, value)
+    return difference is not None and difference == one * 0

@@ -1,0 +1,145 @@
+"""From a link, and what the paper says around it, to the statement that is checked and the excuses for its failure."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from proofcheck.kernel.language.terms import Statement, Term, subterms, variable
+from proofcheck.sources.directives import Context
+from proofcheck.sources.rows import Alternative, Row, depending_on, needing
+from proofcheck.sources.symbols import cancels, is_opaque, is_unbounded_in, opaque_terms, symbols_in, whole_limits
+from proofcheck.syntax import ReadError
+from proofcheck.syntax.layout import Chain
+from proofcheck.syntax.nodes import descend
+from proofcheck.syntax.reader import conditions_of, located, statement_of
+from proofcheck.syntax.scope import Scope
+from proofcheck.syntax.symbols import key
+
+from . import decimals
+from .files import Sources
+from .functions import with_own_functions
+from .kinds import Kinds, carries_over
+from .links import Link
+from .logarithms import Bases
+from .prose import Prose
+
+Contexts = Mapping[str, Context]  # the directives in force, as they read with each base of log
+
+
+@dataclass
+class Surroundings:
+    """What the whole paper has to say about any of its links."""
+
+    sources: Sources
+    prose: Prose
+
+    @cached_property
+    def bases(self) -> Bases:
+        return Bases(self.prose)
+
+    @cached_property
+    def kinds(self) -> Kinds:
+        return Kinds(self.prose)
+
+
+def row_of(link: Link, row: Row, contexts: Contexts, paper: Surroundings, place: int) -> Row:
+    """Fill in a row with the link's statement, or the reason why it has none. `place` is its place in the prose."""
+    if link.skipped and not decimals.is_approximation(link):
+        return replace(row, skipped=link.skipped)
+    if paper.bases.of_exp_too and any(node.text == "exp" for node in descend([*link.left, *link.right])):
+        return replace(row, skipped="the paper takes exp in the base of its log")
+    base = paper.bases.at(place)
+    try:
+        row = _row(link, row, contexts.get(base.name, contexts["e"]), paper, place)
+    except ReadError as error:
+        if not link.chain.conditions:
+            return replace(row, skipped=link.skipped or error.reason)
+        # What holds without the conditions holds with them.
+        alone = link._replace(chain=replace(link.chain, conditions=[]), doubt="the conditions beside it were not read")
+        return row_of(alone, row, contexts, paper, place)
+    if not row.statement or base.is_sure and base.name in contexts:
+        return row
+    others = {}
+    for name in (name for name in contexts if name != base.name):
+        with suppress(ReadError):
+            if (other := _row(link, row, contexts[name], paper, place)).statement != row.statement:
+                others[name] = other
+    if others and base.name not in contexts:
+        return replace(row, statement=None, skipped=f"the paper takes log in base {base.name}; use 'log base ...'")
+    alternatives = list(row.alternatives)
+    for name, other in others.items():
+        if other.statement and (name != "10" or not symbols_in(other.statement.claim)):  # base 10 is for arithmetic
+            reason = f"it may hold with log in base {name}; settle the base with 'log base ...'"
+            statements = [other.statement, *(alternative.statement for alternative in other.alternatives)]
+            alternatives += [Alternative(statement, reason) for statement in statements]
+    return replace(row, alternatives=tuple(alternatives))
+
+
+def _row(link: Link, row: Row, context: Context, paper: Surroundings, place: int) -> Row:
+    scope = replace(context.scope, names=context.scope.names | link.bare)
+    link, scope, doubt = with_own_functions(link, scope, paper.prose, place)
+    with located(""):
+        written = statement_of(decimals.as_equation(link), link.chain.conditions, scope)
+        mentioned = context.mentioned | _bounded(link.chain, scope)
+        claim = written.claim
+        statement = context.applied_to(Statement(claim, (*written.conditions, *whole_limits(claim))))
+    if link.skipped and symbols_in(claim):  # only a number is approximated to the digits shown
+        return replace(row, skipped=link.skipped)
+    row = _with_symbols(row, statement, mentioned, scope, paper.sources)
+    # The commonest links in a paper: some value of a term that is free to take any breaks them.
+    constrained = mentioned.union(*map(symbols_in, written.conditions))
+    free = [name for name in (*row.decisive, *row.needs) if name not in constrained and is_unbounded_in(name, claim)]
+    if any(name in row.decisive or name.endswith("[]") for name in free):
+        return replace(row, skipped=depending_on(row.decisive) if row.decisive else needing(row.needs))
+    if kinds := paper.kinds.among(statement, place, context.mentioned) if symbols_in(claim) else {}:
+        symbol, kind = next(iter(kinds.items()))
+        doubt = f"{symbol.removesuffix('[]')} is {kind}, and only real numbers are reasoned about"
+        if not carries_over(statement, kinds):
+            return replace(row, skipped=doubt, unmentioned=(), needs=())
+        row = replace(row, unmentioned=(), needs=())
+    doubt = context.doubt or link.doubt or doubt or _misreading(link, statement, paper.prose.own_constants)
+    with located(""):
+        statement, alternatives = decimals.to_the_digits_shown(link, statement)
+    return replace(row, statement=statement, doubt=doubt, alternatives=alternatives)
+
+
+def _with_symbols(row: Row, statement: Statement, mentioned: frozenset[str], scope: Scope, sources: Sources) -> Row:
+    opaque, decisive = opaque_terms(statement, scope)
+    unmentioned = [name for name in symbols_in(statement.claim) if name not in mentioned and not is_opaque(name, scope)]
+    needs = [name for name in unmentioned if not cancels(name, statement.claim)]
+    known = scope.symbols.among(name.removesuffix("[]") for name in unmentioned)
+    legend = tuple(f"{symbol.name} is {sources.excerpt(symbol.start, symbol.end)}" for symbol in known)
+    return replace(
+        row, unmentioned=tuple(unmentioned), needs=tuple(needs), legend=legend, opaque=opaque, decisive=decisive
+    )
+
+
+def _bounded(chain: Chain, scope: Scope) -> set[str]:
+    """The symbols that conditions written in the display give a range. A `where c = ...` gives none."""
+    names: set[str] = set()
+    for group in chain.conditions:
+        for condition in conditions_of(group, scope)[0]:
+            if condition.op == "chain" and "==" not in condition.label:
+                names |= {side.label for side in condition.args if side.op == "variable"}
+    return names
+
+
+def _misreading(link: Link, statement: Statement, own_constants: frozenset[str]) -> str:
+    """Why a failure may come from notation, not from a slip."""
+    ops = {term.op for term in subterms(statement.claim)}
+    if constant := min(ops & own_constants, default=""):
+        return f"{constant} was read as the constant, but the paper also uses that letter for something else"
+    if any(re.fullmatch(r"\([0-9]+(\.[0-9]+)?\)", key(side)) for side in (link.left, link.right)):
+        return "a number in brackets may refer to an equation"
+    entries = [term for term in subterms(statement.claim) if term.op == "entry"]
+    for index in sorted({name for term in entries for name in term.free} & statement.claim.free):
+        if Term("integer", (variable(index),)) not in statement.conditions:
+            return f"the index {index} is not said to be an integer"
+    left, right = statement.claim.args
+    fixed = any(term.op == "chain" and "==" in term.label and left.free & term.free for term in statement.conditions)
+    opens_chain = link.left[0].start == link.chain.nodes[0].start
+    if link.sign.text == "==" and opens_chain and left.op == "variable" and left.label not in right.free and not fixed:
+        return f"it seems to define {left.label}; say so with 'let {left.label} = ...'"
+    return ""

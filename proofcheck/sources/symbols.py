@@ -1,0 +1,88 @@
+"""Which symbols a claim depends on, so that nobody is accused for want of a hypothesis or through an opaque term."""
+
+import zlib
+
+from proofcheck.kernel.language.terms import Statement, Term, fold, links, subterms
+from proofcheck.syntax.scope import Scope
+
+PRIME = 2**61 - 1
+
+
+def symbols_in(term: Term) -> list[str]:
+    """The free variables, families and sets, in reading order."""
+    named = (part for part in subterms(term) if part.op != "variable" or part.label in term.free)
+    return list(dict.fromkeys(filter(None, map(symbol_of, named))))
+
+
+def symbol_of(term: Term) -> str:
+    """A hypothesis on a variable p says nothing of a family p, so that one is p[]."""
+    return f"{term.label}[]" if term.op == "entry" else term.label if term.op in ("variable", "space") else ""
+
+
+def is_opaque(symbol: str, scope: Scope) -> bool:
+    return bool(scope.symbols.opaque([symbol.removesuffix("[]")]))
+
+
+def opaque_terms(statement: Statement, scope: Scope) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """All those of a statement, and those on whose values its truth may depend."""
+    parts = [symbols_in(term) for term in (statement.claim, *statement.conditions)]
+    opaque = [name for name in dict.fromkeys(name for part in parts for name in part) if is_opaque(name, scope)]
+    tied = {name for part in parts[1:] if not set(part) <= set(opaque) for name in part}
+    return tuple(opaque), tuple(name for name in opaque if name in tied or not cancels(name, statement.claim))
+
+
+def cancels(symbol: str, claim: Term) -> bool:
+    """Whether the difference of any two sides is plainly the same for every value of this symbol."""
+    return all(fingerprints(link)[link] == fingerprints(link, symbol)[link] for link in links(claim))
+
+
+def fingerprints(link: Term, moved: str | None = None) -> dict[Term, int]:
+    """Each part modulo a prime, at an arbitrary point, with a hash for each function. A link is its difference."""
+
+    def value(term: Term, args: list[int]) -> int:
+        match term.op:
+            case "number":
+                return int(term.label.p % PRIME) * pow(int(term.label.q % PRIME), -1, PRIME) % PRIME
+            case "add":
+                return (args[0] + args[1]) % PRIME
+            case "sub" | "chain":
+                return (args[0] - args[1]) % PRIME
+            case "neg":
+                return -args[0] % PRIME
+            case "mul":
+                return args[0] * args[1] % PRIME
+            case "div" if args[1]:
+                return args[0] * pow(args[1], -1, PRIME) % PRIME
+            case "pow" if term.args[1].op == "number" and term.args[1].label.q == 1 and args[1] < 100:
+                return pow(args[0], args[1], PRIME)
+        return pow(zlib.crc32(f"{term.op} {term.label} {symbol_of(term) == moved} {args}".encode()), 65537, PRIME)
+
+    values: dict[Term, int] = {}
+    fold(link, value, values)
+    return values
+
+
+def is_unbounded_in(symbol: str, link: Term) -> bool:
+    """Whether the symbol occurs just once, as a term or a factor, so that some value of it breaks the link."""
+
+    def count(term: Term, args: list[int]) -> int:
+        linear = term.op in ("chain", "add", "sub", "neg", "mul", "sum") or term.op == "div" and not args[1]
+        return int(symbol_of(term) == symbol) + sum(args) * (1 if linear else 2)
+
+    return fold(link, count) == 1
+
+
+def whole_limits(link: Term) -> list[Term]:
+    """That the limits of the link's sums are integers, as a paper takes for granted."""
+    ends = [end for part in subterms(link) if part.op == "range" for end in part.args if end.free <= link.free]
+    wanted: list[Term] = []
+    for end in ends:
+        if all(map(_keeps_integers, subterms(end))):
+            wanted += [part for part in subterms(end) if part.op == "variable"]
+        elif end.free and end.op not in ("floor", "ceil"):
+            wanted.append(end)
+    return [Term("integer", (term,)) for term in dict.fromkeys(wanted)]
+
+
+def _keeps_integers(term: Term) -> bool:
+    return term.op in ("variable", "add", "sub", "mul", "neg") or term.op == "number" and term.label.q == 1

@@ -1,0 +1,64 @@
+"""What LaTeX and its packages have defined before a paper defines anything."""
+
+import re
+
+from proofcheck.syntax.vocabulary import GREEK_NAMES, set_of
+
+from .machine import UNCLEAR, Machine
+from .meanings import Meaning, Unclear
+
+_IN_LATEX = GREEK_NAMES | set_of(
+    "relax par begin end item label ref cite input include section subsection paragraph maketitle title author date "
+    "footnote caption emph textbf textit textrm texttt mbox hbox newcommand renewcommand newenvironment newtheorem "
+    "documentclass usepackage def let equation eqnarray array ensuremath frac sqrt sum prod int lim sup inf min max "
+    "arg log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det dim deg gcd ker hom Pr "
+    "le leq ge geq ne neq approx sim equiv in to cdot times div pm infty partial nabla ldots cdots dots left right "
+    "big Big quad qquad hat bar tilde vec dot widehat widetilde overline underline mathbf mathrm mathcal mathit mathsf "
+    "varepsilon varphi vartheta varrho langle rangle lfloor rfloor lceil rceil mid vert Vert wedge vee cup cap top "
+    "Re Im P S L O H a b c d i j k l o r t u v numexpr ifdefined ifcsname today LaTeX TeX"
+)
+_IN_AMSMATH = set_of(
+    "text eqref tag align gather multline split binom tfrac dfrac operatorname DeclareMathOperator lvert rvert lVert "
+    "rVert boldsymbol implies overset underset"
+)
+# These depend on the class, on the packages that others load, or on the program.
+_PERHAPS = re.compile(
+    r"(?!@?undefined$).*@.*|(pdf|Xe|lua|Lua|direct|eTeX|hyper|Hy|tikz|pgf|math|text|the|end|if|If|var|New|Declare).*"
+    r"|.*(name|width|height|skip|version|size|matter|style|color|setup)"
+    r"|chapter|part|abstract|proof|theorem|lemma|corollary|proposition|definition|remark|example|qed|qedhere|qedsymbol"
+    r"|url|href|cref|Cref|autoref|citep|citet|bm|coloneqq|eqqcolon|leqslant|geqslant|lesssim|gtrsim|square|llbracket"
+    r"|rrbracket|nicefrac|includegraphics|keywords|institute|address|email|frame|todo|xspace|toprule|HCode|C|G|U"
+)
+# They define no command that a paper would take for a switch of its own.
+WELL_KNOWN = set_of(
+    "article report book amsart amsbook scrartcl scrreprt scrbook memoir standalone subfiles minimal amsmath amssymb "
+    "amsthm amsfonts mathtools mathrsfs bm bbm dsfont stmaryrd nicefrac xfrac cancel physics etoolbox ifthen xifthen "
+    "environ xparse import comment verbatim version versions graphicx graphics color xcolor hyperref cleveref url "
+    "natbib biblatex cite inputenc fontenc babel lmodern times microtype geometry fullpage setspace enumitem enumerate "
+    "booktabs array multirow float caption subcaption tikz pgfplots algorithm algorithmic algpseudocode algorithm2e "
+    "thmtools thm-restate xspace calc latexsym textcomp listings todonotes authblk appendix csquotes letltxmacro"
+)
+
+
+def is_defined(machine: Machine, meaning: Meaning) -> bool | None:
+    """None if that is not known."""
+    if isinstance(meaning, Unclear):
+        return True if all(is_defined(machine, option) for option in meaning.options) and meaning.options else None
+    if not isinstance(meaning, str) or meaning[:1] != "\\" or meaning[1:] in _IN_LATEX or meaning in machine.commands:
+        return True
+    name, macros = meaning[1:], machine.macros
+    if name in _IN_AMSMATH:
+        return True if macros.packages & {"amsmath", "mathtools", "amsart", "amsbook"} else None
+    if name.lstrip("@") == "undefined":
+        return False
+    unsure = macros.incomplete or meaning.startswith(UNCLEAR) or not name[:1].isalpha() or _PERHAPS.fullmatch(name)
+    return None if unsure else False
+
+
+def is_available(machine: Machine, name: str) -> bool | None:
+    """Whether LaTeX would let \\newcommand define it: it counts \\relax as undefined."""
+    meaning = machine.macros.meaning(name)
+    if isinstance(meaning, Unclear) and "\\relax" in meaning.options:
+        return None
+    defined = is_defined(machine, meaning)
+    return True if meaning == "\\relax" else None if defined is None else not defined

@@ -1,0 +1,173 @@
+"""What a paper's conventions make of a link: its decimals, its logarithms, its margins and its letters."""
+
+import pytest
+
+from proofcheck.kernel.language.printer import show
+
+
+def reading(row):
+    """The statement, after ? if a counterexample would be excused."""
+    return "? " * bool(row.excuse("refuted")) + show(row.statement) if row.statement else "skipped"
+
+
+@pytest.mark.parametrize(
+    "display, expected",
+    [
+        (r"\pi = 3.14", "? 3.135 <= pi <= 3.145"),  # ? since it holds
+        (r"\pi = 3.15", "3.145 <= pi <= 3.155"),
+        (r"\ln 2 = 0.70", "0.695 <= ln(2) <= 0.705"),
+        (r"-3.15 \approx -\pi", "-3.155 <= -pi <= -3.145"),
+        (r"20! = 2.44 \times 10^{18}", "2.435*10^18 <= factorial(20) <= 2.445*10^18"),
+        (r"2^{-10} \approx 9.6 \cdot 10^{-4}", "9.55*10^(-4) <= 2^(-10) <= 9.65*10^(-4)"),
+        (r"\pi = 3.1415\ldots", "3.14145 <= pi < 3.1416"),
+        (r"\pi = 3.1415", "? 3.14145 <= pi <= 3.14155"),
+        (r"2^{10} \approx 1000", "500 <= 2^10 <= 1500"),
+        (r"e^3 \approx 21", "20.5 <= exp(3) <= 21.5"),
+        (r"0.333 = 0.35", "0.345 <= 0.333 <= 0.355"),
+        (r"2^{10} = 1000", "2^10 == 1000"),
+        (r"\pi \le 3.14", "pi <= 3.14"),
+        (r"3 \cdot 0.333 = 1", "? 3*0.333 == 1"),
+        (r"3 \cdot 0.343 = 1", "3*0.343 == 1"),
+        (r"0.5 \cdot 4 = 3", "0.5*4 == 3"),
+        (r"\pi \approx 22/7", "skipped"),
+        (r"e^{-9} \approx 0", "skipped"),
+        (r"(1 - 1/n)^n \approx 0.37", "skipped"),
+        (r"\pi \approx 3.2 \implies 1 \approx 2", "skipped"),
+    ],
+)
+def test_a_number_is_right_to_the_digits_shown(read, display, expected):
+    assert reading(read(rf"\[ {display} \]")[0]) == expected
+
+
+@pytest.mark.parametrize(
+    "sentence, log",
+    [
+        ("All logarithms in this note are binary.", "log2(9)"),
+        ("Logarithms are taken to base~$2$ throughout.", "log2(9)"),
+        ("All logs are base-2 unless stated otherwise.", "log2(9)"),
+        ("We use base two logarithms.", "log2(9)"),
+        (r"The base of the logarithm is $2$.", "log2(9)"),
+        (r"Here $\log = \log_2$.", "log2(9)"),
+        (r"We write $\log$ for $\log_2$.", "log2(9)"),
+        (r"The $\log$ function is the {\em binary} logarithm $\log_2$.", "log2(9)"),
+        (r"We write $\ln$ for the natural logarithm and $\log$ for the logarithm in base 2.", "log2(9)"),
+        (r"Let $\log(\cdot)$ denote the natural logarithm, while $\lg$ is the binary one.", "ln(9)"),
+        ("All logarithms are natural.", "ln(9)"),
+        ("All logarithms are in base 10.", "ln(9)/ln(10)"),
+    ],
+)
+def test_a_stated_base_is_used_wherever_it_is_stated(read, sentence, log):
+    for paper in (sentence + r" \[ \log 9 > 3 \]", r"\[ \log 9 > 3 . \] " + sentence):
+        assert reading(read(paper)[0]) == f"{log} > 3"
+
+
+@pytest.mark.parametrize(
+    "text, side, expected",
+    [
+        (r"\[ \log 8 = 3 \]", "", "? ln(8) == 3"),
+        (r"\[ \log 1000 = 3 \]", "", "? ln(1000) == 3"),
+        (r"\[ \log 8 = 4 \]", "", "ln(8) == 4"),
+        (r"\[ \ln 8 = 3 \]", "", "ln(8) == 3"),
+        (r"\[ \log 8 = 3 \]", "log base e", "ln(8) == 3"),
+        (r"\[ 2^m = n \]", "for n > 1\nlet m = log(n)", "? 2^ln(n) == n for n > 1"),
+        (r"\[ \log x \ge x \]", "for x > 1", "ln(x) >= x for x > 1"),
+        (r"Entropy is measured in bits. \[ \log 8 = 4 \]", "", "log2(8) == 4"),
+        (r"Taking the natural logarithm of both sides, \[ \log 8 = 3 \]", "", "? ln(8) == 3"),
+        (r"We write $\lg$ for the binary logarithm. \[ \log 8 = 3 \]", "", "? ln(8) == 3"),
+        (r"All logarithms are binary. \[ \log 8 = 3 \]", "log base e", "ln(8) == 3"),
+        (r"All logarithms are binary. \[ n \ge 3 \]", r"for n \ge \log 8", "n >= 3 for n >= log2(8)"),
+        (r"All logarithms are to base $q$. \[ \log 8 > 2 \]", "", "skipped"),
+        (r"Both $\log$ and $\exp$ are to base 2. \[ \exp(1) > 2 \]", "", "skipped"),
+    ],
+)
+def test_an_unstated_base_accuses_only_what_fails_in_each(read, text, side, expected):
+    assert reading(read(text, side)[0]) == expected
+
+
+@pytest.mark.parametrize(
+    "margin, side, expected",
+    [
+        (r"&& (e^w \le 1 + w)", "", ["? w <= 2*w", "? exp(w) <= 1 + w"]),
+        (r"&& (e^w \le 1 + w)", "for w > 0", ["w <= 2*w for w > 0", "exp(w) <= 1 + w for w > 0"]),
+        (r"\quad [w \le w^2]", "", ["? w <= 2*w", "? w <= w^2"]),
+        (r"&& (v \le w)", "", ["? w <= 2*w", "? v <= w"]),
+        (r"&& (w \ge 0)", "for w < 9", ["w <= 2*w for w < 9", "w >= 0 for w < 9"]),
+        (r"&& (w \ge 0)", "", ["w <= 2*w for w >= 0"]),
+        (r"\quad (0 \le w \le n)", "", ["w <= 2*w for 0 <= w <= n"]),
+        (r"&& \text{if } w^3 \ge 0", "", ["? w <= 2*w for w^3 >= 0"]),
+    ],
+)
+def test_a_reason_in_the_margin_is_checked_and_a_range_is_assumed(read, margin, side, expected):
+    assert [reading(row) for row in read(rf"\begin{{align}} w &\le 2w {margin} \end{{align}}", side)] == expected
+
+
+SQUARE = r"\[ (U + V)^2 = U^2 + 2UV + V^2 \]"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "For square matrices $U$ and $V$, " + SQUARE,
+        r"Let $U, V$ be real symmetric $n \times n$ matrices. \section{Next} " + SQUARE,
+        r"Let $U, V \in \mathbb{R}^{d \times d}$. " + SQUARE,
+        r"Let $U$ and $V$ be bounded linear operators on $H$. " + SQUARE,
+        r"Suppose that $U$ and $V$ are positive definite. Then " + SQUARE,
+        r"Since $U \succeq 0$ and $V^\top = V$, " + SQUARE,
+        "For any two matrices we have " + SQUARE,
+        SQUARE + " where $U$ and $V$ are matrices.",
+        r"Let $A_1, \dots, A_n$ be matrices. \[ A_1 A_2 = A_2 A_1 \]",
+        r"Let $\Sigma$ and $\Lambda$ be covariance matrices. \[ e^{\Sigma + \Lambda} = e^\Sigma e^\Lambda \]",
+        r"Let $X$, $Y$ be random matrices. \[ \mathbb{E}[X] \mathbb{E}[Y] = \mathbb{E}[Y] \mathbb{E}[X] \]",
+        r"\[ A^T B = B A^T \]",
+        r"For a matrix $A$, \[ A^2 \ge 0 \]",
+        r"For a matrix $A$, \[ |A| \ge 0 \]",
+        r"For vectors $x, y$, \[ |x y| = |x| \cdot |y| \]",
+        r"For finite sets $A$ and $B$, \[ |A + B| \le |A| + |B| \]",
+        r"For $A \subseteq G$, \[ A + A = 2A \]",
+        r"For $z \in \mathbb{C}$, \[ z^2 \ge 0 \]",
+    ],
+)
+def test_what_is_no_number_is_not_treated_as_one(read, text):
+    (row,) = read(text)
+    assert "only real numbers" in row.skipped
+
+
+def test_a_directive_does_not_make_numbers_of_the_matrices_beside_it(read):
+    assert reading(read("For matrices $U$ and $V$, " + SQUARE, "for U > 0, V > 0")[0]) == "skipped"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"For matrices $U, V$, \[ (U + V)^2 = U^2 + UV + VU + V^2 \]",
+        r"For vectors $x, y$ and a number $t$, \[ t x + (1 - t) y = y + t (x - y) \]",
+        r"For a set $S$, \[ |S| \le 2|S| \]",
+        r"For a set $S$, \[ \sum_{i \in S} a_i^2 \ge 0 \]",
+        r"Let $U, V$ be matrices. \section{Numbers} For real numbers $U$ and $V$, " + SQUARE,
+        r"Let $n$ be the number of vectors, and set $m = 2$. \[ n m = m n \]",
+        r"Let $M$ be a matrix and $a, b > 0$. \[ a b = b a \]",
+    ],
+)
+def test_what_holds_for_them_too_is_checked(read, text):
+    assert read(text)[0].statement
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (r"\[ h(u) := 3u^2 \] So \[ h(u) \le 1 \]", "3*u^2 <= 1 for 0 <= u <= 1"),
+        (r"Define $h(t) = 3t^2$. Then \[ h(1 - u) \le 1 \]", "3*(1 - u)^2 <= 1 for 0 <= u <= 1"),
+        (r"Let $h(t) = t$. Now let $h(t) = 2t$. Then \[ h(u) \le 1 \]", "2*u <= 1 for 0 <= u <= 1"),
+        (r"Let $h(t) = t$. Now let $h$ be convex. Then \[ h(u) \le 1 \]", "skipped"),
+        (r"Let $h(t) = t$ for $t < 0$. Then \[ h(u) \le 1 \]", "skipped"),
+        (r"Let $h(t) = t$. \section{Next} \[ h(u) \le 1 \]", "skipped"),
+        (r"Let $h(t) = t$. \[ h(u) \le 1 \] where $h(t) = 2t$.", "skipped"),
+        (r"\[ h(1 - u) \le 1 \]", "skipped"),
+        (r"With the binary entropy $h$, \[ h(u) \le 1 \]", "? h(u) <= 1 for 0 <= u <= 1"),
+        (r"Logs are binary. By the binary entropy, \[ h(u) \le 1 \]", "? h(u)/ln(2) <= 1 for 0 <= u <= 1"),
+        (r"Let $\Gamma(v) := 2v$. Then \[ \Gamma(u) \le 1 \]", "2*u <= 1 for 0 <= u <= 1"),
+        (r"For the gamma function, \[ \Gamma(u) \le 1 \]", "gamma(u) <= 1 for 0 <= u <= 1"),
+    ],
+)
+def test_a_papers_own_function_comes_first(read, text, expected):
+    assert reading(read(text, "for 0 <= u <= 1")[-1]) == expected
