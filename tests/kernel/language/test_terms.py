@@ -15,6 +15,10 @@ from proofcheck.kernel.language.terms import (
     Term,
     call,
     deep_recursion,
+    is_aggregate,
+    is_binder,
+    is_finite_aggregate,
+    is_opaque,
     is_scalar,
     links,
     substitute,
@@ -177,3 +181,17 @@ def test_the_deepest_term_needs_no_help_from_the_host(usual_limit):
     assert pickle.loads(pickle.dumps(claim)) is claim
     assert judge(Statement(claim), {"x": ONE}).outcome == "holds"
     assert sys.getrecursionlimit() == 1000
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("sum(i in X, i)", [is_binder, is_aggregate, is_finite_aggregate, is_opaque]),
+        ("integral(x in mu, x)", [is_binder, is_aggregate, is_opaque]),
+        ("all(i in X, i > 0)", [is_binder]),
+        ("p[1]", [is_opaque]),
+        ("ln(x)", []),
+    ],
+)
+def test_kinds_of_term(text, kinds):
+    assert [kind for kind in (is_binder, is_aggregate, is_finite_aggregate, is_opaque) if kind(t(text))] == kinds

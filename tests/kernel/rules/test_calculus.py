@@ -89,3 +89,7 @@ def test_a_false_goal_is_stopped(step):
 def test_an_interval_or_an_anchor_that_is_not_plain_is_refused(bounds, length):
     with pytest.raises(Rejected):
         left_by("exp(x) > 0", "monotone", X, bounds, (), ">", length)
+
+
+def test_a_slope_that_is_merely_not_zero_shows_no_direction():
+    assert is_stopped("x > 0 for -1 <= x <= 1", "x = 0", "monotone", t("x"), ts("-1 <= x", "x <= 1"), (), "!=", 0)

@@ -1,6 +1,7 @@
 import pytest
 
 from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.goals import said_to_be_defined
 from tests.kernel.writing import is_stopped, left_by, t, ts
 
 X, Y = ts("x", "y")
@@ -112,3 +113,14 @@ def test_an_envelope_lies_on_the_right_side(function, length):
 def test_malformed_arguments_are_refused(step):
     with pytest.raises(Rejected):
         left_by("y > 0", *step)
+
+
+@pytest.mark.parametrize("text", ["x <= x", "x == y", "x integer"])
+def test_only_an_equation_of_a_term_with_itself_says_that_it_is_defined(text):
+    assert said_to_be_defined(t(text)) is None and said_to_be_defined(t("x == x")) is X
+
+
+@pytest.mark.parametrize("function", ["unknown", "sum", None])
+def test_only_a_known_function_is_increasing(function):
+    with pytest.raises(Rejected):
+        left_by("x > y", "increasing", function, X, Y)

@@ -19,6 +19,7 @@ IF_POSITIVE = Term("implies", ts("x > 0", "all(i in X, ln(x) > i)"))
 LEMMAS = {
     "mean": read_statement("integral(x in mu, f[x]) <= c for all(x in mu, f[x] <= c), integral(x in mu, 1) == 1"),
     "squares": read_statement("sum(i in X, f[i]^2 + c^2) >= 0"),
+    "pole": read_statement("f[1/c]^2 >= 0"),
     "guarded": Statement(t("0 < 1"), (Term("implies", (t("0 < 1"), Term("finite", (), "X"))),)),
 }
 
@@ -128,6 +129,7 @@ def test_an_exchange_needs_the_inner_domain_to_be_sound_on_its_own():
     [
         ("i^2/3 - p[i]", True),
         ("i/0", False),
+        ("ln(i)/2", False),
         ("i^0.5", False),
         ("i^j", False),
         ("ln(i)^2", False),
@@ -165,6 +167,11 @@ def test_only_a_named_set_that_is_summed_over_is_finite():
                 *("show sum(x in X, w[x]*1) == 1", "assume sum(x in X, w[x]*f[x]) <= c"),
             ],
         ),
+        (
+            "pole",
+            ((t("f[k]"), ONE),),
+            ["show 1/c == 1/c", "assume 1^2 >= 0"],
+        ),
         ("mean", (), ["show all(x in mu, f[x] <= c)", f"show {MASS} == 1", "assume integral(x in mu, f[x]) <= c"]),
     ],
 )
@@ -191,6 +198,11 @@ def test_what_an_instance_with_families_leaves(lemma, pairs, left):
         ("n > 0", "induction", N, t("n - 1")),
         (ANY, "summable", t(MASS)),
         (ANY, "summable", "sum"),
+        (ANY, "domains", t("x + 1")),
+        (ANY, "one_term", "sum", X),
+        (ANY, "dominated", t("sum(x in mu, 1)"), (), ones("sum(x in mu, 1)")),
+        (ANY, "dominated", t(MASS), (), ones("integral(x in nu, 1)")),
+        (ANY, "dominated", t("integral(x in nu, 1)"), ones(MASS), ones(MASS)),
         (ANY, "termwise", (), "<", ones(MASS)),
         (ANY, "termwise", (), "!=", ones(SUM)),
         (ANY, "termwise", ones("sum(x in mu, 1)"), "<=", ones(MASS)),
