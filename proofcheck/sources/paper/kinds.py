@@ -33,9 +33,8 @@ _LIST = r"\$[^$]{1,80}\$(?:(?:,? and|,? or|,) +\$[^$]{1,80}\$){0,9}"
 _NOUN_FIRST = re.compile(rf"\b(?:{_NOUN}),? +(?P<list>{_LIST})")
 _NO_ADJECTIVE = "of|in|for|with|that|to|on|by|as|than|from|at|if|when|and"
 _ADJECTIVE = rf"(?!(?:{_NO_ADJECTIVE})\b)(?:[\w-]+|\$[^$]{{1,30}}\$[\w-]*),? +"
-_NOUN_LAST = re.compile(
-    rf"(?<!\bof )(?<!\bto )(?<!\bon )(?<!\bin )(?P<list>{_LIST}) +(?:is|are|be|denotes?|will be) +(?:{_ADJECTIVE}){{0,7}}?(?:{_NOUN})\b"
-)
+_SUBJECT = rf"(?<!\bof )(?<!\bto )(?<!\bon )(?<!\bin )(?P<list>{_LIST})"
+_NOUN_LAST = re.compile(rf"{_SUBJECT} +(?:is|are|be|denotes?|will be) +(?:{_ADJECTIVE}){{0,7}}?(?:{_NOUN})\b")
 _QUALITIES = r"(?:symmetric|Hermitian|self-adjoint|unitary|orthogonal|invertible|positive[- ](?:semi-?)?definite)"
 _QUALIFIED = re.compile(rf"(?P<list>{_LIST}) +(?:is|are|be) +(?:\w+ )?{_QUALITIES}|{_QUALITIES} +(?P<after>{_LIST})")
 
