@@ -35,6 +35,8 @@ TYPESET = [
     (r"\NewDocumentEnvironment{eq}{+b}{\begin{gather}#1\end{gather}}{}", r"\begin{eq}1<9\end{eq}", "1"),
     (r"\let\oldeq\equation\renewenvironment{equation}{\small\oldeq}{$$}", r"\[1<9\]", "1"),
     ("", r"\[ 1<9 \end{equation*}", "1"),
+    (r"\def\[{\bigl(}\def\]{\bigr)}", r"$$ 2\[1+2\] < 9 $$", "2*(1+2)"),
+    (r"\def\gap{\vskip\z@}", r"\gap\[1<9\]", "1"),
     # Hidden text
     (r"\NewEnviron{hide}{}", r"\begin{hide}\[1<9\]\end{hide}\[2<9\]", "2"),
     (
@@ -96,6 +98,7 @@ TYPESET = [
     (r"\ifthenelse{1=1\OR1=2\AND1=2}{\def\cc{1}}{\def\cc{2}}", SHOWN, "2"),
     (r"\ifthenelse{\isundefined{\full}}{\def\cc{1}}{\def\cc{2}}", SHOWN, "1"),
     (r"\newcommand\cc[1][]{\ifthenelse{\equal{#1}{}}{1}{#1}}", SHOWN + r"\[\cc[4]<9\]", "1 4"),
+    (r"\def\opt#1{\ifthenelse{\equal{#1}{}}12\ifx\\#1\\1\else2\fi}", r"\[\opt\alpha<9\]", "22"),
     # Groups
     (r"\def\cc{1}", r"\begingroup\def\cc{2}\endgroup\bgroup\def\cc{3}\egroup$\def\cc{4}$" + SHOWN, "1"),
     (r"\def\cc{1}", r"\begin{center}\def\cc{2}\end{center}\[\def\cc{3}\cc<9\]" + SHOWN, "3 1"),
@@ -192,6 +195,14 @@ def test_as_tex_typesets_it(read, preamble, text, expected):
         (r"\def\cc(#1){1}", SHOWN + r"\[2<9\]", "? 2"),
         (r"\def\cc{\the\value{page}}", SHOWN, "?"),
         (r"\catcode`\*=13 \def*{+}", r"\[2*3<9\]\[2<9\]", "? 2"),
+        (r"\def\cc{2}\IfSubStr{ab}{a}{\def\cc{1}}{\def\cc{2}}", SHOWN, "?"),
+        (r"\def\cc{1}\lowercase{\def\cc{2}}", SHOWN, "?"),
+        (r"\def\cc{1}\ifpdf\def\go{\def\cc{2}}\else\def\go{\def\other{345}x}\fi\go", SHOWN, "?"),
+        (r"\ifthenelse{\equal{\jobname}{long}}{\def\cc{1}}{\def\cc{2}}", SHOWN, "?"),
+        (r"\ifthenelse{\equal{\given}{long}}{\def\cc{1}}{\def\cc{2}}", SHOWN, "?"),
+        (r"\edef\aa{\jobname}\def\bb{long}\ifx\aa\bb\def\cc{1}\else\def\cc{2}\fi", SHOWN, "?"),
+        (r"\ifdefined\preceq\def\cc{1}\else\def\cc{2}\fi", SHOWN, "?"),
+        (r"\newenvironment{x}{\setbox0\vbox\bgroup}{\egroup}", r"\begin{x}\[1<9\]\end{x}{\[2<9\]}", "? 2"),
         ("", r"\ifunknown\[1<9\]\else\[2<9\]\fi\[3<9\]", "? ? 3"),
         ("", r"\ifcase\day\[1<9\]\or\[2<9\]\fi\[3<9\]", "? ? 3"),
         ("", r"\ifpdf\expandafter\@gobble\fi{\[1<9\]}\[2<9\]", "? 2"),

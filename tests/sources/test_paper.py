@@ -91,6 +91,10 @@ def test_saved_on_windows(tmp_path):
         (r"(3) \le x", "? 3 <= x"),
         (r"h(x) \le x", "opaque h_of_x"),
         (r"P(x \ge a \le 1 \le 0", "skipped; skipped; skipped"),
+        (r"x) \le a \le b \le (n", "skipped; a <= b; skipped"),
+        (r"\mathbb{E}\left[\left. Z \right| G\right] &\le a \\ &\le b", "opaque E_of_Z_G; a <= b"),
+        (r"\Pr(Z \left| G \right.) &\le a \\ &\le b", "opaque Pr_of_Z_G; a <= b"),
+        (r"x &\le \left| a \right. \\ & \left. + b \right|", "x <= abs(a + b)"),
         (r"f = \begin{cases} 1 & x > 0 \\ 0 & x = 0 \end{cases}", "skipped"),
     ],
 )
@@ -133,6 +137,13 @@ def test_document(read, text, expected):
 def test_words_before_a_display_can_make_it_a_hypothesis(read):
     found = read(KNOWN + r"Suppose that \[ x \ge 3. \] If $a > 0$, then \[ x \ge 4 \]")
     assert list(map(outcome, found)) == ["? x >= 3", "x >= 4"]
+
+
+def test_words_before_a_display_do_not_excuse_its_arithmetic(read):
+    found = read(
+        KNOWN + r"We need \[ x \le 2 \cdot 3 = 5 \le a \] Define \[ b = x + x = 3x \] Otherwise \[ x = 1 = 0 \]"
+    )
+    assert [outcome(row)[0] == "?" for row in found] == [True, False, True, True, False, True, True]
 
 
 def test_pi_may_be_a_policy(read):

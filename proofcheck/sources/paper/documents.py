@@ -6,6 +6,7 @@ from pathlib import Path
 from proofcheck.sources.rows import read_text
 from proofcheck.syntax.errors import ReadError, past_limit
 from proofcheck.syntax.macros import RUNAWAY, Expansion, Macros, Stream, Token, scan, spell
+from proofcheck.syntax.macros.expansion import MAX_GROUPS
 from proofcheck.syntax.macros.machine import MAX_EXPANSION, MAX_TOTAL_EXPANSION, UNCLEAR, Runaway
 from proofcheck.syntax.macros.meanings import Macro
 from proofcheck.syntax.macros.packages import LATEX, PACKAGES
@@ -39,6 +40,7 @@ class Document:
         self.in_preamble = False
         self.stop_at = [""]  # for each file that is open, the command before {document} that ends just that file
         self.perhaps_ended = ""  # why TeX may have stopped before this point
+        self.box = (0, MAX_GROUPS)  # where the last box was begun, and inside how many groups
         self.ended = self.exhausted = False
 
     def events(self) -> Iterator[Event]:
@@ -110,11 +112,19 @@ class Document:
             self.only = [name.strip().removesuffix(".tex") for name in _name(expansion).split(",")]
         elif text == RUNAWAY and not self.exhausted:
             yield Event("unread", token, self._limit())
+        elif text in ("\\setbox", "\\sbox", "\\savebox"):
+            self.box = (token.start, len(self.macros.groups))
         elif text == "\\endinput":
             self._end_input(token, stream)
         else:
             self._note(token)
             yield from self.loose.finish() if text == "\\par" else ()
+
+    def _boxed(self) -> str:
+        """Some papers hide text by putting it in a box that they never print."""
+        start, depth = self.box
+        is_boxed = any(group.kind == "{" and 0 <= group.start - start < 30 for group in self.macros.groups[depth:][:1])
+        return "it is in a box, which may never be printed" * is_boxed
 
     def _limit(self) -> str:
         self.exhausted = self.macros.spent > MAX_TOTAL_EXPANSION
@@ -139,7 +149,7 @@ class Document:
         stream, stem = expansion.stream, name.rstrip("*")
         yield from self.loose.finish(closing=command == "\\end")
         if command == "\\[" or command == "\\begin" and is_display(name):
-            doubt = self.macros.doubt or self.perhaps_ended
+            doubt = self.macros.doubt or self.perhaps_ended or self._boxed()
             event = read_display(token, name, tokens, expansion, self._is_block, self.transcript.last_words(), doubt)
             self.transcript.begin_display()
             yield event

@@ -90,28 +90,54 @@ def _is_balanced(tokens: Sequence[Token]) -> bool:
     return texts.count("{") == texts.count("}") and len(matrices) % 2 == 0
 
 
+def _with_plain_bars(tokens: Sequence[Token]) -> list[Token]:
+    r"""In E[\left. Z \right| G] the sizing makes no bracket of the bar."""
+    result = [*tokens]
+    printed = [index for index, token in enumerate(tokens) if token.text != " "]
+    opened: list[tuple[int, int]] = []
+    depth = 0
+    for index, following in zip(printed, printed[1:]):
+        text = tokens[index].text
+        depth = 0 if text == "\\\\" else depth + (text in ("(", "[", "\\{")) - (text in (")", "]", "\\}"))
+        if text == "\\left":
+            opened.append((index, following))
+        elif text == "\\right" and opened:
+            (first, left), right = opened.pop(), following
+            if depth > 0 and {tokens[left].text, tokens[right].text} in ({".", "|"}, {".", "\\vert"}):
+                for size in (first, index):
+                    result[size] = tokens[size]._replace(text="\\big")
+    return result
+
+
 def _links(tokens: Sequence[Token], lead: str, previous: Sequence[Node], is_bounded: IsBounded) -> Iterator[Link]:
     with located(""):
-        nodes = nest(tex.tokenize(tokens, typed=False))
+        nodes = nest(tex.tokenize(_with_plain_bars(tokens), typed=False))
         chains, bare = arrange(nodes, typed=False), frozenset(bare_names(nodes))
         reasons = [reason for chain in chains for reason in take_reasons(chain, nodes, is_bounded)]
-    obstacle = _obstacle(nodes, chains)
-    for chain in chains:
-        doubt = _doubt(chain, chains, lead)
+    outside = [node for chain in chains for node in chain.nodes]
+    obstacle, unpaired = _obstacle(nodes, outside), [node for node in outside if node.kind == "UNPAIRED"]
+    for chain, is_reason in [*((chain, False) for chain in chains), *((reason, True) for reason in reasons)]:
         for left, sign, right in _triples(chain.nodes):
             borrows = not left and chain is chains[0] and sign is chain.nodes[0] and "$" not in lead
-            left = previous if borrows else left
-            skipped = obstacle or _vagueness(sign) or "it has no left side" * (not left)
-            yield Link(
-                left, sign, right, chain, bare, skipped, doubt or "its left side is in another display" * borrows
+            link = Link(previous if borrows else left, sign, right, chain, bare, is_reason=is_reason)
+            skipped = (
+                obstacle or _enclosure(sign, unpaired) or _vagueness(sign) or "it has no left side" * (not link.left)
             )
+            doubt = _doubt(link, chains, lead) or "its left side is in another display" * borrows
+            yield link._replace(skipped=skipped, doubt=doubt)
         for bounds in chain.ranges:
             for left, sign, right in _triples(bounds):
                 yield Link(left, sign, right, chain, bare, "it was read as a condition of the formula beside it")
-    for reason in reasons:
-        for left, sign, right in _triples(reason.nodes):
-            skipped = obstacle or _vagueness(sign) or "it has no left side" * (not left)
-            yield Link(left, sign, right, reason, bare, skipped, _doubt(reason, chains, lead), is_reason=True)
+
+
+def _enclosure(sign: Node, unpaired: Sequence[Node]) -> str:
+    """A sign after a bracket that is never closed, or before one that was never opened, may be inside it."""
+    for bracket in unpaired:
+        if bracket.text in "|‖" or (
+            bracket.start <= sign.start if bracket.text in "([{⁅⌊⌈⟨⟦" else sign.start <= bracket.start
+        ):
+            return "the brackets of the display do not pair up"
+    return ""
 
 
 def _vagueness(sign: Node) -> str:
@@ -132,21 +158,26 @@ def _triples(nodes: Sequence[Node]) -> Iterator[tuple[Sequence[Node], Node, Sequ
     return zip(sides, (node for node in nodes if node.kind in SIGNS), sides[1:])
 
 
-def _obstacle(nodes: Sequence[Node], chains: Sequence[Chain]) -> str:
+def _obstacle(nodes: Sequence[Node], outside: Sequence[Node]) -> str:
     """Why no link of this display is a claim that can be read."""
     if runaway := next((node for node in descend(nodes) if node.text == RUNAWAY), None):
         return runaway.note
-    outside = [node for chain in chains for node in chain.nodes]
-    if any(node.kind == "UNPAIRED" for node in outside):
-        return "the brackets of the display do not pair up"
     if any(node.kind == "LOGIC" for node in outside):
         return "it is part of an implication, an alternative or an existence claim"
     return ""
 
 
-def _doubt(chain: Chain, chains: Sequence[Chain], lead: str) -> str:
+def _doubt(link: Link, chains: Sequence[Chain], lead: str) -> str:
+    chain = link.chain
     if chain.doubt or chains[-1].doubt:
         return "words beside it may restrict it"
     if not chain.conditions and chains[-1].conditions:
         return "the conditions at the end of the display may apply to it"
-    return "the text before it makes it a hypothesis or a definition" if _NO_CLAIM.search(lead) else ""
+    if not (words := _NO_CLAIM.search(lead)):
+        return ""
+    # Whatever the words make of the first link, the later ones may still work out its right side.
+    is_later = link.sign is not next(node for node in chain.nodes if node.kind in SIGNS)
+    is_arithmetic = all(node.kind != "NAME" for node in descend([*link.left, *link.right]))
+    works_out = is_arithmetic and words[1] not in ("contradiction", "otherwise")
+    works_out |= link.sign.text == "==" and words[1].startswith("defin")
+    return "" if is_later and works_out else "the text before it makes it a hypothesis or a definition"

@@ -7,7 +7,7 @@ from proofcheck.syntax.vocabulary import SIGNS
 
 from .arguments import FALSE, NO_VALUE, TRUE
 from .conditionals import are_same, compare_numbers
-from .machine import MAX_DEPTH, UNCLEAR, Handler, Machine, Runaway, undecided
+from .machine import MAX_DEPTH, UNCLEAR, Handler, Machine, Runaway, unclear, undecided
 from .meanings import Macro, Unclear
 from .numbers import COMPARISONS, value_of
 from .standard import is_available, is_defined
@@ -18,7 +18,8 @@ Test = Callable[[Machine], Truth]
 
 # Other commands that run their arguments only sometimes, later, or several times.
 _SOMETIMES = re.compile(
-    r"\\(@?if(?!f$)|If|At[A-Z]|After[A-Z]|Before[A-Z]|AddToHook|DeclareOptionX|define@\w*key|while|forloop|forcsv).*"
+    r"\\(@?if(?!f$)|If|At[A-Z]|After[A-Z]|Before[A-Z]|AddToHook|DeclareOptionX|define@\w*key"
+    r"|@?while|forloop|forcsv|(upper|lower)case).*"
 )
 
 
@@ -43,6 +44,16 @@ def _body(machine: Machine, name: str | None) -> str | None:
 
 def _equal(one: object, other: object) -> Truth:
     return None if one is None or other is None else one == other
+
+
+def _expand_alike(machine: Machine) -> Truth:
+    """A command that is not known may expand to anything."""
+    one, other = (machine.expanded(machine.stream.argument()) for _ in range(2))
+    if one is None or other is None:
+        return None
+    known = [bool(is_defined(machine, machine.macros.meaning(token.text))) for token in (*one, *other)]
+    same = characters(one) == characters(other)
+    return same if same or all(known) or any(known) and not (one and other) else None
 
 
 def _command(machine: Machine) -> str:
@@ -138,7 +149,7 @@ def _operand(machine: Machine, depth: int) -> Truth:
 
 
 _OPERANDS: dict[str, Test] = {
-    "\\equal": lambda machine: _equal(_expanded(machine), _expanded(machine)),
+    "\\equal": _expand_alike,
     "\\isempty": _is_blank,
     "\\isodd": _is_odd,
     "\\isundefined": lambda machine: _negation(is_defined(machine, machine.macros.meaning(_command(machine)))),
@@ -219,8 +230,8 @@ def runs_sometimes(machine: Machine, command: Token) -> bool:
     if not _SOMETIMES.fullmatch(command.text):
         return False
     while stream.upcoming().text == "{":
-        groups += [*stream.argument(), command._replace(text=" ")]
-    machine.read_each([[command._replace(text=UNCLEAR + undecided(command)), *groups]], undecided(command), True)
+        groups.append(stream.argument())
+    machine.read_each([[unclear(command, undecided(command))], *groups], undecided(command))
     return True
 
 

@@ -102,7 +102,9 @@ def are_same(machine: Machine, names: Sequence[str]) -> bool | None:
         if name in macros.named and defined[index] is False:
             meanings[index], defined[index] = "\\relax", True
     if None in defined:
-        return False if any(len(name) == 1 for name in names) and not macros.incomplete else None
+        # Nobody makes a package's command mean a character, or one of LaTeX's own other than \relax.
+        known = [meaning for meaning, sure in zip(meanings, defined) if sure and isinstance(meaning, str)]
+        return False if known and known != ["\\relax"] and (known[0][0] == "\\" or not macros.incomplete) else None
     return is_same(*meanings) or not any(defined)
 
 
@@ -133,7 +135,7 @@ def _compare_lengths(machine: Machine) -> bool | None:
     while len(text) < 40 and not re.search("[<=>].*[a-z]{2}", text):
         token = machine.pull()
         if token.text[:1] in ("", "\\"):
-            machine.stream.put_back([token] if machine.macros.meaning(token.text) in ("\\else", "\\fi") else [])
+            machine.stream.put_back([token] if token is not END else [])
             return None
         text += token.text.strip()
     match = re.fullmatch(r"(-?[0-9]*\.?[0-9]{1,3})([a-z]{2})([<=>])(-?[0-9]*\.?[0-9]{1,3})\2", text)

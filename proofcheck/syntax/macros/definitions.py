@@ -23,13 +23,12 @@ _KEPT = set_of(
 
 
 def define(machine: Machine, name: str, meaning: Meaning, prefixes: set[str]) -> None:
-    body = [token.text for token in meaning.body] if isinstance(meaning, Macro) else [meaning]
-    is_bracket = any(text in body for text in ("\\left", "\\right", "\\lbrack", "\\rbrack")) or body == [name[1:]]
-    if name not in _KEPT and len(name) > 1 and (name not in ("\\[", "\\]") or is_bracket):
-        machine.macros.define(name, meaning, "\\global" in prefixes)
-    elif len(name) == 1 and name not in "~{}$%#&^_ ":  # a character that was made active, perhaps only in formulas
-        reason = f"the paper gives the character {name} a meaning of its own"
-        machine.macros.define(name, meaning if not name.isascii() else Unclear((name,), reason), "\\global" in prefixes)
+    body = spell(meaning.body) if isinstance(meaning, Macro) else ""
+    if name in _KEPT or name in ("\\[", "\\]") and "@" in body or name in "~{}$%#&^_ ":
+        return
+    if len(name) == 1 and name.isascii():  # a character that was made active, perhaps only in some places
+        meaning = Unclear((name,), f"the paper gives the character {name} a meaning of its own")
+    machine.macros.define(name, meaning, "\\global" in prefixes)
 
 
 def _unread(name: str, command: Token) -> Unclear:

@@ -126,13 +126,19 @@ class Expansion(Machine):
         if any(VERBATIM in macro.parameters or BODY in macro.parameters for macro in macros):
             with suppress(Mismatch):
                 body = environment_body(BODY, token, self.stream, self.macros)
-                self.push([*body, token._replace(text=" ")])
-                self.read_each([[self.stream.take() for _ in body]], meaning.reason, or_none=True)
+                self.read_each([body], meaning.reason, or_none=True)
                 if not fullest or not fullest.body:
                     return
-        self.macros.define("\\one meaning", opener or fullest or next(iter(plain), "\\relax"))
+        # In a formula one is enough. Elsewhere each may define something.
+        others = (
+            [] if self.macros.math else [macro for macro in macros if macro is not fullest and not macro.parameters]
+        )
         reason = meaning.reason if token.text in meaning.reason else f"{token.text} is unclear: {meaning.reason}"
-        self.read_each([[unclear(token, reason), token._replace(text="\\one meaning")]], reason, or_none=True)
+        branches = []
+        for index, option in enumerate([*others, opener or fullest or next(iter(plain), "\\relax")]):
+            self.macros.define(name := f"{token.text} as {index}", option)
+            branches.append([unclear(token, reason), token._replace(text=name)])
+        self.read_each(branches, reason, or_none=True)
 
     def _environment(self, command: Token) -> Iterator[Token]:
         written = self.stream.argument()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -16,6 +17,9 @@ MAX_DEPTH = 40  # of undecided branches, and of commands that expand their own a
 # No file can spell these.
 RUNAWAY = "\\runaway macro"  # stands in for an expansion that passed a limit
 UNCLEAR = "\\? "  # and then a reason: stands before a command whose meaning is not known for sure
+
+# TeX would expand these to something that is not known here.
+_KNOWN_TO_TEX = re.compile(r"\\(jobname|today|meaning|[Rr]oman.*|[Aa]lph|the(?!ta$|refore$).+|pdf.+|.*@.*|.*[^r]name)")
 
 Handler = Callable[["Machine", Token], object]
 
@@ -152,7 +156,7 @@ class Machine:
                     self.expand(self.stream.take(), "\\expandafter")
                 yield from self.stream.argument()
             elif isinstance(meaning, Macro) and meaning.protected or not self.expand(token, meaning):
-                self.macros.guesses += self.is_unclear(token)
+                self.macros.guesses += self.is_unclear(token) or bool(_KNOWN_TO_TEX.fullmatch(token.text))
                 yield token
 
     def is_unclear(self, token: Token) -> bool:

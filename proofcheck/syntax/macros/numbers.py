@@ -44,8 +44,6 @@ def _unsigned(machine: Machine, depth: int) -> int | None:
         return value
     if token.text == "`":
         return ord(machine.stream.single().text[-1:] or "\0")
-    if token.text.startswith("\\"):
-        return None
     digits = ""
     while token.text.isascii() and token.text.isdigit():
         digits, token = digits + token.text, machine.pull()

@@ -5,7 +5,7 @@ LATEX = r"""
 \def\@empty{} \def\empty{} \let\@xp\expandafter
 \def\makeatletter{} \def\makeatother{} \def\ignorespaces{} \def\ignorespacesafterend{} \def\unskip{} \def\leavevmode{}
 \def\ExplSyntaxOn{} \def\ExplSyntaxOff{}
-\chardef\z@=0 \chardef\@ne=1 \chardef\tw@=2
+\def\z@{0 } \def\@ne{1 } \def\tw@{2 } \def\m@ne{-1 }
 \long\def\@firstofone#1{#1} \long\def\@firstoftwo#1#2{#1} \long\def\@secondoftwo#1#2{#2}
 \long\def\@gobble#1{} \long\def\@gobbletwo#1#2{}
 \def\@namedef#1{\expandafter\def\csname#1\endcsname} \def\@nameuse#1{\csname#1\endcsname}

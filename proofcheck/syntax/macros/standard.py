@@ -2,9 +2,10 @@
 
 import re
 
-from proofcheck.syntax.vocabulary import GREEK_NAMES, set_of
+from proofcheck.syntax.commands import DECORATIONS, DROPPED, STACKED, TRANSPARENT
+from proofcheck.syntax.vocabulary import GREEK_NAMES, SIGNS, set_of
 
-from .machine import UNCLEAR, Machine
+from .machine import Machine
 from .meanings import Meaning, Unclear
 
 _IN_LATEX = GREEK_NAMES | set_of(
@@ -15,7 +16,7 @@ _IN_LATEX = GREEK_NAMES | set_of(
     "le leq ge geq ne neq approx sim equiv in to cdot times div pm infty partial nabla ldots cdots dots left right "
     "big Big quad qquad hat bar tilde vec dot widehat widetilde overline underline mathbf mathrm mathcal mathit mathsf "
     "varepsilon varphi vartheta varrho langle rangle lfloor rfloor lceil rceil mid vert Vert wedge vee cup cap top "
-    "Re Im P S L O H a b c d i j k l o r t u v numexpr ifdefined ifcsname today LaTeX TeX"
+    "\\ Re Im P S L O H a b c d i j k l o r t u v numexpr ifdefined ifcsname LaTeX TeX"
 )
 _IN_AMSMATH = set_of(
     "text eqref tag align gather multline split binom tfrac dfrac operatorname DeclareMathOperator lvert rvert lVert "
@@ -27,7 +28,7 @@ _PERHAPS = re.compile(
     r"|.*(name|width|height|skip|version|size|matter|style|color|setup)"
     r"|chapter|part|abstract|proof|theorem|lemma|corollary|proposition|definition|remark|example|qed|qedhere|qedsymbol"
     r"|url|href|cref|Cref|autoref|citep|citet|bm|coloneqq|eqqcolon|leqslant|geqslant|lesssim|gtrsim|square|llbracket"
-    r"|rrbracket|nicefrac|includegraphics|keywords|institute|address|email|frame|todo|xspace|toprule|HCode|C|G|U"
+    r"|rrbracket|nicefrac|includegraphics|keywords|institute|address|email|frame|todo|xspace|toprule|HCode|today|C|G|U"
 )
 # They define no command that a paper would take for a switch of its own.
 WELL_KNOWN = set_of(
@@ -49,10 +50,12 @@ def is_defined(machine: Machine, meaning: Meaning) -> bool | None:
     name, macros = meaning[1:], machine.macros
     if name in _IN_AMSMATH:
         return True if macros.packages & {"amsmath", "mathtools", "amsart", "amsbook"} else None
+    if name in ("mathbb", "mathfrak") and macros.packages & {"amssymb", "amsfonts"}:
+        return True
     if name.lstrip("@") == "undefined":
         return False
-    unsure = macros.incomplete or meaning.startswith(UNCLEAR) or not name[:1].isalpha() or _PERHAPS.fullmatch(name)
-    return None if unsure else False
+    is_read = any(meaning in table for table in (SIGNS, DECORATIONS, DROPPED, STACKED, TRANSPARENT))
+    return None if macros.incomplete or is_read or not name[:1].isalpha() or _PERHAPS.fullmatch(name) else False
 
 
 def is_available(machine: Machine, name: str) -> bool | None:
