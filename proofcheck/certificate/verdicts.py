@@ -11,6 +11,7 @@ from proofcheck.kernel.assumptions import granting
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.subscripts import check_subscripts
 from proofcheck.kernel.language.terms import ZERO, Statement, Term, relation, subterms
 from proofcheck.kernel.points import Judgement, judge
 from proofcheck.kernel.replay import Replayed, replay
@@ -114,6 +115,7 @@ def is_plain(statement: Statement) -> bool:
 def _of_assumption(certificate: Certificate) -> Conclusion:
     clauses, point = tuple(map(decode_term, certificate.tree)), decode_point(certificate.point)
     require(bool(clauses) and all(clause.sort == "c" for clause in clauses), "an assumption is a list of conditions")
+    check_subscripts(*clauses)
     require(not (certificate.uses or certificate.proof or certificate.steps), "an assumption has no proof")
     require(bool(certificate.reason), "an assumption needs a reason")
     broken = None if point is None else judge_clauses(clauses, point).link

@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar, cast
 
 from proofcheck.kernel.assumptions import closure, granting
 from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.subscripts import check_subscripts
 from proofcheck.kernel.language.terms import Statement, Term
 from proofcheck.syntax import Let, Reading, names_in, read_claim, read_conditions, read_let, read_term
 
@@ -318,6 +319,7 @@ class Claim(Lemma):
     @cached_property
     def granted(self) -> Statement:
         """The statement with its assumptions' clauses as conditions: what is replayed, and what serves as a lemma."""
+        check_subscripts(self.statement.claim, *self.statement.conditions)
         return granting(self.statement, {assumption.name: assumption.clauses for assumption in self.assumptions})
 
     @property

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import FUNCTIONS, Term, links, subterms
+from proofcheck.kernel.language.operators import OPERATORS
+from proofcheck.kernel.language.terms import Term, is_aggregate, links, subterms
 
 from .prose import Paragraph, line, listed
 
 _CASES = ("abs", "min", "max", "floor", "ceil")
 _FACTORIALS = ("gamma", "factorial", "binomial", "lngamma")
-_TRANSCENDENTAL = tuple(FUNCTIONS.keys() - {*_CASES, *_FACTORIALS, "sqrt"})
+_FUNCTIONS = {name for name, operator in OPERATORS.items() if operator.is_function}
+_TRANSCENDENTAL = tuple(_FUNCTIONS - {*_CASES, *_FACTORIALS, "sqrt", "cbrt"})
 _SHORT = 30  # nodes of a term that is quoted
 
 
@@ -25,12 +27,12 @@ def _hints(goal: Goal) -> Iterator[Paragraph]:
     integers = [h.args[0] for h in goal.hypotheses if h.op == "integer" and h.args[0].op == "variable"]
 
     def first(*ops: str) -> Term | None:
-        return next((part for part in parts if part.op in ops and (part.free or part.op in ("sum", "integral"))), None)
+        return next((part for part in parts if part.op in ops and part.free), None)
 
-    if total := first("sum", "integral"):
-        ends = [n for n in integers if n.label in total.args[0].free]
+    if total := next(filter(is_aggregate, parts), None):
+        ends = [n for n in integers if n.label in total.domain.free]
         yield line(
-            'A bound on each term: Have("all({} in ..., ...)"), or a scalar lemma with .at(...).each(...).', total.label
+            'A bound on each term: Have("all({} in ..., ...)"), or a scalar lemma with .at(...).each(...).', total.index
         )
         if ends:
             yield line(

@@ -33,7 +33,11 @@ def test_the_frozen_certificates_replay_and_use_every_rule_and_verdict():
 
 
 def test_the_published_schema_is_the_one_in_force():
-    assert json.loads(SCHEMA.read_text()) == msgspec.json.schema(Certificate)
+    def unordered(node):  # versions of msgspec list the members of a union in different orders
+        return {key: sorted(value, key=str) if key == "anyOf" else value for key, value in node.items()}
+
+    in_force = json.dumps(msgspec.json.schema(Certificate))
+    assert json.loads(SCHEMA.read_text(), object_hook=unordered) == json.loads(in_force, object_hook=unordered)
 
 
 def test_the_frozen_certificates_meet_the_schema_and_are_written_back_unchanged():
