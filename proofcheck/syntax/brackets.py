@@ -3,15 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from .errors import MAX_NESTING, MAX_PARTS, past_limit
-from .nodes import TOUCHING, Node, at, error
-from .vocabulary import set_of
+from .nodes import ENDS_OPERAND, STARTS_OPERAND, Node, at, error
 
 PAIRS = frozenset({"()", "[]", "{}", "⁅⁆", "||", "‖‖", "⌊⌋", "⌈⌉", "⟨⟩", "⟦⟧"})
 GROUPING = frozenset({"()", "[]", "{}", "⁅⁆"})
-_ENDS_OPERAND = set_of("NAME WORD NUMBER BRACKET FRACTION BINOMIAL ROOT SUP SUB BANG POSITIVE_PART BAD")
-_STARTS_OPERAND = set_of("NAME WORD NUMBER BRACKET FRACTION BINOMIAL ROOT FUNCTION OPERATOR RADICAL BAR")
 _DEEPEST_BARS = 8
-_BETWEEN_FORMULAS = frozenset({"RELATION", "COMMA", "AND", "IN"})
+_BETWEEN_FORMULAS = frozenset({"RELATION", "COMMA", "AND", "OR", "IN"})
 
 
 def nest(tokens: Sequence[Node]) -> list[Node]:
@@ -33,7 +30,10 @@ def nest(tokens: Sequence[Node]) -> list[Node]:
 
 
 def _bracket(opener: Node, inside: Sequence[Node], closer: Node) -> Node:
-    return Node("BRACKET", opener.text + closer.text, opener.start, closer.end, inside, "", opener.gap)
+    pair = opener.text + closer.text
+    if pair == "||" and len(inside) == 1 and inside[0].text == "||" and inside[0].kind == "BRACKET":
+        pair, inside = "‖‖", inside[0].children  # ||x|| is a norm
+    return Node("BRACKET", pair, opener.start, closer.end, inside, "", opener.gap)
 
 
 def _turn_intervals(tokens: Sequence[Node]) -> Iterator[Node]:
@@ -64,10 +64,7 @@ def pair_bars(nodes: Sequence[Node]) -> list[Node]:
             levels.append([node])
         else:
             opener, *inside = levels.pop()
-            if len(inside) == 1 and inside[0].text == "||" and inside[0].gap == TOUCHING and inside[0].note == "bars":
-                levels[-1].append(_bracket(opener, inside[0].children, node)._replace(text="‖‖"))  # ||x|| is a norm
-            else:
-                levels[-1].append(_bracket(opener, inside, node)._replace(note="bars"))
+            levels[-1].append(_bracket(opener, inside, node))
     return levels[0]
 
 
@@ -84,11 +81,11 @@ def _facing(nodes: Sequence[Node]) -> frozenset[int]:
             continue
         before, moved = at(nodes, index - 1), dict[tuple[int, bool], list[frozenset[int]]]()
         for (depth, closed), ways in states.items():
-            after_operand = closed if before.kind == "BAR" else before.kind in _ENDS_OPERAND
+            after_operand = closed if before.kind == "BAR" else before.kind in ENDS_OPERAND
             after_operand &= not (before.kind in ("SUB", "SUP") and at(nodes, index - 2).kind == "FUNCTION")
             if after_operand and depth:
                 moved.setdefault((depth - 1, True), []).extend(ways)
-            if not (after_operand and depth) or node.text == "|" and at(nodes, index + 1).kind in _STARTS_OPERAND:
+            if not (after_operand and depth) or node.text == "|" and at(nodes, index + 1).kind in STARTS_OPERAND:
                 moved.setdefault((depth + 1, False), []).extend(way | {index} for way in ways)
         states = {state: ways[:2] for state, ways in moved.items() if state[0] <= _DEEPEST_BARS}
     ways = states.get((0, True), [])

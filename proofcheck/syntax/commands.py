@@ -1,7 +1,5 @@
 """The LaTeX commands that are read, by what they do. Signs and letters are in vocabulary.py."""
 
-import re
-
 from .vocabulary import BIG_OPERATORS, set_of
 
 
@@ -76,13 +74,7 @@ ARGUMENTS = dict.fromkeys(STACKED, 2) | dict.fromkeys([*DECORATIONS, *UPRIGHT, *
 
 # These make opaque terms.
 OPERATORS = frozenset(f"\\{name}" for name in (*BIG_OPERATORS, "Pr", "det", "dim", "deg", "gcd", "nabla"))
-AVERAGES = frozenset({"E_bb", "P_bb", "Q_bb", "V_bb", "E_bf", "P_bf"})
 
-NO_CLAIM = frozenset({"def", "df", "delta", "\\triangle", "\\vartriangle", "d", "?", "!", "law"})
-NUMBER = re.compile(
-    r"""[1-9][0-9]{0,2}(?:(?:\\,[0-9]{3})+|(?:\{,\}[0-9]{3}){2,}|\{,\}000)(?![0-9])(?:\.[0-9]+)?
-      | [0-9]+(?P<comma>\{,\})[0-9]+
-      | (?:1|[0-9]*\.[0-9]+)e[-+]?[0-9]+
-      | [0-9]*\.[0-9]+ | [0-9]+""",
-    re.VERBOSE,
-)
+# What is written over a relation that then is no claim about numbers.
+NO_CLAIM = frozenset({"def", "df", "delta", "\\triangle", "\\vartriangle", "?", "!"})
+IN_LAW = frozenset({"d", "law", "d_cal", "l_cal", "st"})

@@ -1,17 +1,19 @@
 """Parse trees to conditions: chains, intervals, sets of numbers, and lists of names that share one."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import reduce
 from operator import mul
 
 from proofcheck.kernel.algebra.signs import MIRRORED
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import EXTENDED, ONE, ZERO, Term, links, relation, subterms
+from proofcheck.kernel.language.terms import EXTENDED, ONE, ZERO, Term, bind, call, links, rational, relation, subterms
 
+from .domains import ENDLESS
 from .expressions import ambiguous, binding, build, domain, integers, members
-from .nodes import TOUCHING, Node, at, descend, error
+from .nodes import TOUCHING, Node, at, error
 from .scope import Scope
 
+UNREAD_SET = "this set is not read; write an interval, a range of integers, or N, Z or R"
 _BELOW = ("<", "<=")
 _QUALITIES = {"positive": "> 0", "nonnegative": ">= 0", "negative": "< 0", "natural": "integer, >= 0", "real": ""}
 _QUALITIES |= {"integer": "integer", "integers": "integer", "reals": ""}
@@ -35,12 +37,17 @@ def chain(parts: Sequence[Node], scope: Scope) -> Term:
     return Term("chain", tuple([build(side, scope) for side in parts[::2]]), tuple([sign.text for sign in parts[1::2]]))
 
 
-def read(trees: Sequence[Node], scope: Scope) -> list[Term]:
+def read(trees: Sequence[Node], scope: Scope, indices: Container[str], typeset: bool) -> list[Term]:
     """The conditions of a statement, from one tree for each `for`."""
-    groups = [_group(tree.children, scope) for tree in trees]
+    lists = [[part for part in tree.children if part.kind != "FOR"] for tree in trees]
+    for word in (part for parts in lists[:-1] for part in parts if part.kind == "OR"):
+        raise error("'or' may join two statements here; write one statement at a time", word)
+    groups = [
+        _group(parts, scope, indices if tree.children[0].text == "forall" else ()) for tree, parts in zip(trees, lists)
+    ]
     found = [condition for group in groups for conditions in group for condition in conditions]
-    for tree, group in zip(trees, groups):
-        _refuse_shared_bounds(tree.children, group, found)
+    for parts, group in zip(lists, groups):
+        _refuse_shared_bounds(parts, group, found, typeset)
     return [condition for group in groups for conditions in group for condition in conditions]
 
 
@@ -48,8 +55,13 @@ def _fact(clause: Node) -> Node:
     return next(part for part in clause.children if part.kind != "QUALITY")
 
 
-def _group(parts: Sequence[Node], scope: Scope) -> list[list[Term]]:
-    """The conditions of each clause. A name that stands alone shares those of the clause after it."""
+def _group(parts: Sequence[Node], scope: Scope, indices: Container[str] = ()) -> list[list[Term]]:
+    """The conditions of each clause. A name that stands alone shares those of the clause after it.
+
+    But one of the `indices` shares only with another: `for all i, p_i > 0` does not make i positive.
+    """
+    if any(part.kind == "OR" for part in parts):
+        return [[_either(parts, scope)]]
     result: list[list[Term]] = []
     waiting: list[Node] = []
     leading: list[Node] = []  # as in "integers m, n"
@@ -57,11 +69,15 @@ def _group(parts: Sequence[Node], scope: Scope) -> list[list[Term]]:
         clause, fact = parts[place], _fact(parts[place])
         last = place == len(parts) - 1
         qualities = leading + [part for part in clause.children if part.kind == "QUALITY"]
+        is_index = any(node.text in indices for node in (fact, *fact.children[:1]))
+        if waiting and not is_index and all(name.text in indices for name in waiting):
+            result[-1] += [made for name in waiting for made in _clause(name, [], leading, scope)]
+            qualities, waiting, leading = qualities[len(leading) :], [], []
         if fact.kind in ("NAME", "entry") and clause.children[-1] is fact and not last:
             waiting, leading = [*waiting, fact], qualities
             result.append([])
             continue
-        if fact.kind in ("NAME", "entry") and not qualities and any(result):
+        if fact.kind in ("NAME", "entry") and not qualities and any(result) and fact.text not in indices:
             raise error(f"{show(build(fact, scope))} is given no condition", fact)
         if waiting and fact.kind == "claim" and (leading or at(parts, place - 1).kind == "AND"):
             raise error("it is unclear which names this condition covers; give each its own", waiting[0], fact)
@@ -77,8 +93,8 @@ def _clause(fact: Node, others: Sequence[Node], qualities: Sequence[Node], scope
             raise error("a condition is missing here", (*others, *qualities)[0])
         if fact.kind == "EXTENDED":
             return [EXTENDED]
-        inner = _group([parts[6]], binding(parts[2], scope))[0]
-        return [Term("all", (domain(parts[4], scope), body), parts[2].text) for body in inner]
+        inner = _group(parts[6:-1], binding(parts[2], scope))
+        return [bind("all", parts[2].text, _every(parts[4], scope), body) for made in inner for body in made]
     if fact.kind == "claim":
         subjects = [side for side in parts[::2] if side.kind in ("NAME", "entry")]
         if others and parts[0] not in subjects or qualities and len(subjects) != 1 and parts[0] not in subjects:
@@ -96,6 +112,55 @@ def _clause(fact: Node, others: Sequence[Node], qualities: Sequence[Node], scope
         raise error("a condition needs a relation, such as x > 0; write decimals with a point", fact)
     facts = ", ".join(_QUALITIES[quality.text] for quality in qualities)
     return [made for subject in subjects for made in _facts(build(subject, scope), facts)] + found
+
+
+def _every(where: Node, scope: Scope) -> Term:
+    """The domain of an `all`, which unlike that of a sum may have no end."""
+    facts = _named_set(where, scope) if where.kind == "NAME" else None
+    if facts and facts.startswith("integer, "):
+        return Term("range", (ONE if facts.endswith("1") else ZERO, ENDLESS))
+    if where.kind == "range" and _infinity(where.children[2]) > 0:
+        return Term("range", (build(where.children[0], scope), ENDLESS))
+    ends = integers(where, scope)
+    return Term("range", (ends[0], ENDLESS)) if ends and not ends[1] else domain(where, scope)
+
+
+def _named_set(where: Node, scope: Scope) -> str | None:
+    """What N, Z or R says of a member, unless the letter is in use for something else."""
+    return None if where.text in scope.names and "_bb" not in where.text else _NAMED_SETS.get(where.text)
+
+
+def _either(parts: Sequence[Node], scope: Scope) -> Term:
+    """`a >= b or c >= d` as max(a - b, c - d) >= 0. That is exact if both are alike, and defined everywhere."""
+    word = next(part for part in parts if part.kind == "OR")
+    if any(part.kind != "OR" for part in parts[1::2]):
+        raise error("it is unclear how far this 'or' reaches; check each case as a statement of its own", word)
+    cases = [[link for made in _group([part], scope)[0] for link in links(made)] for part in parts[::2]]
+    every = [link for case in cases for link in case]
+    signs = {link.sign.replace("<", ">") if link.op == "chain" and _is_total(link) else "" for link in every}
+    if not all(cases) or signs not in ({">"}, {">="}, {"=="}) or signs == {"=="} and len(every) > len(cases):
+        raise error("this 'or' is not read; check each case as a statement of its own", word)
+    margins = [[_margin(link) for link in case] for case in cases]
+    least = [call("min", *case) if case[1:] else case[0] for case in margins]
+    return relation(reduce(mul, least) if signs == {"=="} else call("max", *least), signs.pop(), 0)
+
+
+def _margin(link: Term) -> Term:
+    high, low = link.sides[::-1] if link.sign in _BELOW else link.sides
+    return high if low is ZERO else -low if high is ZERO else high + low.argument if low.op == "neg" else high - low
+
+
+def _is_total(link: Term) -> bool:
+    for part in subterms(*link.sides):
+        by_number = part.op in ("div", "pow") and part.right.op == "number" and part.right is not ZERO
+        is_safe = by_number and (part.op == "div" or part.right.value.q == 1)
+        if (
+            not is_safe
+            and part.args
+            and part.op not in ("add", "sub", "mul", "neg", "abs", "exp", "min", "max", "entry")
+        ):
+            return False
+    return True
 
 
 def _facts(subject: Term, facts: str) -> list[Term]:
@@ -128,8 +193,8 @@ def _between(low: Term | None, signs: Sequence[str], subject: Term, high: Term |
 
 
 def _member(subject: Term, where: Node, scope: Scope) -> list[Term]:
-    if where.kind == "NAME" and where.text in _NAMED_SETS and where.text not in scope.names - {"R_bb", "Z_bb", "N_bb"}:
-        return _facts(subject, _NAMED_SETS[where.text])
+    if where.kind == "NAME" and (facts := _named_set(where, scope)) is not None:
+        return _facts(subject, facts)
     if where.text in ("R_bb_sup_p", "Z_bb_p"):
         raise ambiguous(relation(subject, ">", 0), relation(subject, ">=", 0), where, where)
     if ends := integers(where, scope):
@@ -137,18 +202,20 @@ def _member(subject: Term, where: Node, scope: Scope) -> list[Term]:
     pair, inside = (where.children[0].text, members(where)) if where.kind == "bracket" else ("", ())
     if pair == "{}":
         values = [build(member, scope) for member in inside]
-        if values == [ZERO, ONE]:
-            return [Term("integer", (subject,)), *_between(ZERO, ("<=", "<="), subject, ONE)]
+        if values[1:] and values in ([rational(low + step) for step in range(len(values))] for low in (0, 1)):
+            return [Term("integer", (subject,)), *_between(values[0], ("<=", "<="), subject, values[-1])]
         return [relation(reduce(mul, [subject - value for value in values]), "==", 0)]
     if pair in ("()", "[]", "(]", "[)") and len(inside) == 2:
         low = None if _infinity(inside[0]) < 0 else build(inside[0], scope)
         high = None if _infinity(inside[1]) > 0 else build(inside[1], scope)
         return _between(low, ["<" if end in "()" else "<=" for end in pair], subject, high)
-    raise error("this set is not read; write an interval, a range of integers, or N, Z or R", where)
+    if where.kind == "NAME" and "_bb" not in where.text and subject.op == "variable":
+        return [Term("member", (subject, domain(where, scope)))]  # which only an index may be; see quantifiers.py
+    raise error(UNREAD_SET, where)
 
 
-def _refuse_shared_bounds(parts: Sequence[Node], group: list[list[Term]], found: Sequence[Term]) -> None:
-    """`0 < p, q < 1` may put both names in (0, 1), or give each one bound."""
+def _refuse_shared_bounds(parts: Sequence[Node], group: list[list[Term]], found: Sequence[Term], typeset: bool) -> None:
+    """`0 < p, q < 1` may put both names in (0, 1), or give each one bound. Only `typeset` text shares `q < N` so."""
     for first, made in enumerate(group[:-1]):
         last = next((place for place in range(first + 1, len(group)) if len(parts[2 * place].children[0].children)), 0)
         if not last or len(made) != 1 or not group[last] or made[0].op != "chain" or group[last][-1].op != "chain":
@@ -162,7 +229,9 @@ def _refuse_shared_bounds(parts: Sequence[Node], group: list[list[Term]], found:
         others = [
             link for other in found if other not in (left, right) and other.op == "chain" for link in links(other)
         ]
-        if last == first + 1 and (low.free or high.free or any(p in link.args or q in link.args for link in others)):
+        is_apart = low.free or high.free or any(p in link.sides or q in link.sides for link in others)
+        may_share = typeset and not low.free and not p.free & high.free and not _is_closed(p, q, left.sign, others)
+        if last == first + 1 and is_apart and not may_share:
             continue
         made[0] = relation(p, MIRRORED[left.label[0]], low)  # so that the echo is beyond doubt
         if parts[2 * first + 1].kind == "COMMA":
@@ -170,24 +239,8 @@ def _refuse_shared_bounds(parts: Sequence[Node], group: list[list[Term]], found:
             raise ambiguous(f"'{both}'", f"'{show(made[0])}, {show(right)}'", parts[2 * first], parts[2 * last])
 
 
-def quantify(conditions: Sequence[Term], trees: Sequence[Node], claim: Term | None) -> list[Term]:
-    """Read `p_i >= 0, i in [N]` as holding for every i, when i is the index of a sum and is free nowhere else."""
-    entries = [node for node in descend(trees) if node.kind == "entry" and node.children[0].note == "subscript"]
-    bound = {term.label for term in subterms(*conditions, *filter(None, [claim])) if term.op == "sum"}
-    result = list(conditions)
-    for name in descend(entries):
-        index = name.text
-        about = [condition for condition in result if index in condition.free]
-        if name.kind != "NAME" or index not in bound or not about or claim and index in claim.free:
-            continue
-        symbol = Term("variable", (), index)
-        ranges = [term for term in about if term.label == ("<=", "<=") and term.args[1] is symbol]
-        if not ranges:
-            raise error(f"say which {index} this condition is for, as in {index} \\in [N]", name)
-        over = Term("range", ranges[0].args[::2])
-        result = [
-            Term("all", (over, condition), index) if condition in about else condition
-            for condition in result
-            if condition not in (ranges[0], Term("integer", (symbol,)))
-        ]
-    return result
+def _is_closed(p: Term, q: Term, sign: str, others: Sequence[Term]) -> bool:
+    """Whether another condition gives p or q the bound that sharing would, so that sharing is not meant."""
+    ordered = [link.sides if link.sign[0] == sign[0] else link.sides[::-1] for link in others if link.sign[0] in "<>"]
+    is_fixed = any(link.sign == "==" and (p in link.sides or q in link.sides) for link in others)
+    return is_fixed or any((first is p or last is q) and {first, last} != {p, q} for first, last in ordered)

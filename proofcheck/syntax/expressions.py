@@ -11,28 +11,33 @@ from operator import mul
 from flint import fmpq, fmpz
 
 from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.operators import OPERATORS
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
-    FUNCTIONS,
     ONE,
     PI,
-    PROOF_FUNCTIONS,
     TWO,
     ZERO,
     E,
     Term,
+    bind,
     call,
     rational,
     substitute,
+    subterms,
     total,
 )
 
 from .errors import MAX_LENGTH, ReadError, past_limit
 from .nodes import SET_APART, TOUCHING, Node, at, error
 from .scope import Scope
+from .vocabulary import INVERSES
 
 LONG_SUM = 400  # a longer one is bracketed in halves, to stay within the kernel's limit on depth
-_DERIVED: dict[str, Callable[[Term], Term]] = {
+_DERIVED: dict[str, Callable[..., Term]] = {
+    "pow": lambda x, y: x**y,
+    "square": lambda x: x**2,
+    "acosh": lambda x: call("ln", x + call("sqrt", x**2 - 1)),
     "log10": lambda x: logarithm(x, rational(10)),
     "log1p": lambda x: call("ln", ONE + x),
     "expm1": lambda x: call("exp", x) - ONE,
@@ -85,18 +90,23 @@ def _build(node: Node, scope: Scope) -> Term:
             return -build(parts[1], scope) if parts[0].kind == "MINUS" else build(parts[1], scope)
         case "raised":
             exponent = build(parts[1].children[2], scope)
+            _refuse_power_of_logarithm(node, exponent, scope)
             return call("exp", exponent) if parts[0].text == "e" else build(parts[0], scope) ** exponent
         case "factorial":
             return _factorial(node, scope)
         case "positive_part":
-            return call("max", build(parts[0], scope), ZERO)
+            inside = members(parts[0]) if parts[0].kind == "bracket" and parts[0].children[0].text == "[]" else parts
+            return call("max", build(inside[0] if len(inside) == 1 else parts[0], scope), ZERO)
         case "bracket":
             return _bracket(node, scope)
         case "call":
             return _apply(parts[:-1], [build(member, scope) for member in members(parts[-1])], scope)
         case "entry":
             indices = [build(member, scope) for member in members(parts[1])]
-            if parts[0].text in scope.lets:
+            let = scope.lets.get(parts[0].text)
+            if let and not let.parameters:  # `let eta_t = 1/t`, at another t
+                return substitute(let.body, {let.name[-1]: indices[0]})
+            if let:
                 return _apply(parts[:1], indices, scope)
             return Term("entry", tuple(indices), parts[0].text)
         case "stacked":
@@ -104,10 +114,10 @@ def _build(node: Node, scope: Scope) -> Term:
             return top / bottom if parts[0].kind == "FRACTION" else call("binomial", top, bottom)
         case "root":
             degree, body = build(parts[2], scope), build(parts[5], scope)
-            return call("sqrt", body) if degree is TWO else body ** (ONE / degree)
+            return _root(degree, body, node)
         case "binder":
             body = build(parts[6], binding(parts[2], scope))
-            return Term(parts[0].text, (domain(parts[4], scope), body), parts[2].text)
+            return _bound(parts[0].text, parts[2], domain(parts[4], scope), body)
         case "INFINITY":
             raise error("infinity is no real number; it may only end an interval", node)
     raise error("dots leave terms to be guessed; write a sum such as sum(i in 1..n, x[i])", node)
@@ -135,7 +145,39 @@ def _bracket(node: Node, scope: Scope) -> Term:
     inside, pair = build(node.children[1], scope), node.children[0].text
     if pair == "⟦⟧":
         raise error("these brackets are read only as a range of integers", node)
+    is_symbol = node.children[1].kind in ("NAME", "NUMBER") and node.children[1].note != "opaque"
+    is_symbol &= not (pair == "[]" and node.children[1].text.isdigit())  # which is its own floor
+    is_quotient = inside.op == "div" and inside.size == 3 and inside.right.op == "number"
+    if pair in ("[]", "{}") and (is_symbol or pair == "[]" and is_quotient):
+        raise ambiguous(inside, call("floor", inside) if pair == "[]" else inside - call("floor", inside), node, node)
     return call(_ENCLOSING[pair], inside) if pair in _ENCLOSING else inside
+
+
+def _refuse_power_of_logarithm(node: Node, exponent: Term, scope: Scope) -> None:
+    """In print, log(1 + x)^n is as often the logarithm of a power. With a number, it is a power of the logarithm."""
+    base = node.children[0]
+    if base.kind == "call" and base.children[0].text in ("ln", "log", "log2") and exponent.free:
+        (member, *more), head = members(base.children[-1]), base.children[:-1]
+        if not more and member.kind not in ("NAME", "NUMBER", "entry"):
+            inside = _apply(head, [build(member, scope) ** exponent], scope)
+            raise ambiguous(inside, f"({show(build(base, scope))})^{show(exponent)}", node, node)
+
+
+def _root(degree: Term, body: Term, node: Node) -> Term:
+    """An odd root takes negative numbers, as a power does not."""
+    if degree is TWO or degree is rational(3):
+        return call("sqrt" if degree is TWO else "cbrt", body)
+    power = ONE / degree
+    is_odd = degree.op == "number" and degree.value.q == 1 and degree.value.p % 2 == 1
+    if body.op == "number" or degree.op == "number" and not is_odd:
+        return body**power
+    if is_odd and body.op == "neg" and body.argument.op == "number":
+        return -(body.argument**power)
+    if is_odd:
+        return call("max", body, 0) ** power - call("max", -body, 0) ** power
+    if body.op == "neg" or degree.op in ("add", "sub") and degree.left.op == "mul" and degree.left.left is TWO:
+        raise error("a root of unknown degree takes no negative number; write it as a power, with its sign", node)
+    return body**power
 
 
 def _factorial(node: Node, scope: Scope) -> Term:
@@ -153,7 +195,11 @@ def _apply(head: Sequence[Node], arguments: Sequence[Term], scope: Scope) -> Ter
     name = head[0].text
     scripts = {script.kind: build(script.children[2], scope) for script in head[1:]}
     let = scope.lets.get(name)
-    count = len(let.parameters) if let else (FUNCTIONS | PROOF_FUNCTIONS).get(name, 1)
+    if not let and name in INVERSES and scripts.get("exponent") is -ONE:  # as every textbook has it
+        return _apply(
+            [head[0]._replace(text=INVERSES[name]), *(s for s in head[1:] if s.kind == "base")], arguments, scope
+        )
+    count = len(let.parameters) if let else len(OPERATORS[name].takes.rstrip("+")) if name in OPERATORS else 1
     if len(arguments) != count and (let or name not in ("min", "max") or len(arguments) < 2):
         raise error(f"{name} takes {count} argument{'s' * (count != 1)}, not {len(arguments)}", head[0])
     if "base" in scripts and name != "log":
@@ -168,6 +214,15 @@ def _apply(head: Sequence[Node], arguments: Sequence[Term], scope: Scope) -> Ter
         if script.kind == "exponent" and (scripts["exponent"] is -ONE or script.children[2].kind == "bracket"):
             raise ambiguous(result ** scripts["exponent"], f"an inverse or iterate of {name}", head[0], script)
     return result ** scripts["exponent"] if "exponent" in scripts else result
+
+
+def _bound(op: str, index: Node, over: Term, body: Term) -> Term:
+    """A sum or an integral. If its body lacks the index but has `xi`, pasting has flattened a subscript."""
+    if index.text not in body.free:
+        names = body.free | {part.op for part in subterms(body) if part is PI}
+        if flat := sorted(name for name in names if len(name) == 2 and name[1] == index.text):
+            raise error(f"{flat[0]} could be one number or the entry {flat[0][0]}[{index.text}]; write the one", index)
+    return bind(op, index.text, over, body)
 
 
 def binding(index: Node, scope: Scope) -> Scope:
@@ -319,7 +374,7 @@ class _Product:
         index = node.children[2]
         body = _Product(self.factors[self.place :], binding(index, self.scope)).read()
         self.place = len(self.factors)
-        return Term("sum", (domain(node.children[4], self.scope), body), index.text)
+        return _bound(node.children[0].text, index, domain(node.children[4], self.scope), body)
 
     def _argument(self, function: Node) -> Term:
         """One fraction, one further function, or a run of numbers and letters."""
@@ -347,14 +402,14 @@ class _Product:
 
     def _root(self, sign: Node) -> Term:
         """Pasting loses the bar of a root, so only a bracket shows where it ends."""
-        node = self.next
+        node, root = self.next, "sqrt" if sign.text == "√" else "cbrt"
         body = self._factor()
         if node.kind in ("raised", "power") and body.op == "pow":
-            raise ambiguous(call("sqrt", body), call("sqrt", body.args[0]) ** body.args[1], sign, node)
+            raise ambiguous(call(root, body), call(root, body.base) ** body.exponent, sign, node)
         if node.kind != "bracket" and self._juxtaposed() and self.next.kind != "RADICAL":
             rest = self._factor()
-            raise ambiguous(call("sqrt", body * rest), call("sqrt", body) * rest, sign, self.factors[self.place - 1])
-        return call("sqrt", body)
+            raise ambiguous(call(root, body * rest), call(root, body) * rest, sign, self.factors[self.place - 1])
+        return call(root, body)
 
     def _check_neighbours(self) -> None:
         """Refuse two factors side by side that may not be meant as a product."""
@@ -364,6 +419,11 @@ class _Product:
             base, exponent = build(left.children[0], self.scope), build(left.children[2], self.scope)
             rest = self._factor()
             raise ambiguous(base ** (exponent * rest), base**exponent * rest, left, right)
+        following = _core(at(self.factors, self.place + 1))
+        if left.kind == following.kind == "NUMBER" and right.text == "x" and right.gap != TOUCHING:
+            raise error("this x could be a variable or a sign of multiplication; write *", right)
+        if (left.text, core.text) == ("1", "e") and at(self.factors, self.place - 2).kind != "SLASH":
+            raise error("this could be a power of ten or a multiple of e; write 1e-3, or e alone", left, right)
         if left.kind == "NUMBER" and core.kind == "NUMBER":
             raise error("two numbers side by side: write * between them, or join their digits", left, right)
         if left.kind == "NUMBER" and right.kind == "stacked" and right.children[0].kind == "FRACTION":

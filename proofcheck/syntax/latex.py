@@ -4,17 +4,19 @@ import re
 from typing import NamedTuple
 
 from proofcheck.kernel.language.printer import ATOM, POWER, PRODUCT, SIGNED, SUM, decimal
-from proofcheck.kernel.language.terms import BINDERS, Statement, Term, fold, subterms
+from proofcheck.kernel.language.terms import Statement, Term, fold, subterms
 
-from .vocabulary import GREEK_NAMES
+from .vocabulary import BIG_OPERATORS, GREEK_NAMES
 
 _RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
 _ACCENTS = {"hat": r"\hat", "bar": r"\bar", "tilde": r"\tilde", "cal": r"\mathcal"}
 _RAISED = {"star": "^{*}", "prime": "'"}
 _COMMANDS = {name: "\\" + name for name in ["ln", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max"]}
 _COMMANDS |= {"log2": r"\log_2", "asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "gamma": r"\Gamma"}
+_COMMANDS["Phi"] = r"\Phi"
 _ENCLOSED = {
     "sqrt": r"\sqrt{%s}",
+    "cbrt": r"\sqrt[3]{%s}",
     "abs": r"\left|%s\right|",
     "floor": r"\left\lfloor %s\right\rfloor",
     "ceil": r"\left\lceil %s\right\rceil",
@@ -50,6 +52,10 @@ def _letter(name: str) -> str:
     return "\\" + name if name in GREEK_NAMES else name
 
 
+def _operator_name(name: str) -> str:
+    return r"\operatorname{" + name.replace("_", r"\_") + "}"
+
+
 def _bracket(piece: _Piece, least: int = ATOM + 1) -> str:
     if piece.strength >= least:
         return piece.text
@@ -65,7 +71,7 @@ class _Typesetter:
     def __init__(self, terms: list[Term]) -> None:
         parts = list(subterms(*terms))
         free = frozenset[str]().union(*(term.free for term in terms))
-        self.indices = {term.label for term in parts if term.op in BINDERS}
+        self.indices = {term.index for term in parts if term.operator.binds}
         self.variables = {term.label for term in parts if term.op == "variable"}
         # A subscript reads back as an index only where a sum binds it; any other family is written with brackets.
         entries = [term for term in parts if term.op == "entry"]
@@ -112,17 +118,20 @@ class _Typesetter:
             case "factorial":
                 simple = term.args[0].op in ("number", "variable", "entry")
                 return _Piece((texts[0] if simple else _bracket(args[0])) + "!", POWER)
-            case "sum" | "integral" | "all":
+            case _ if term.operator.binds:
                 return self._binder(term, args)
             case "chain":
                 links = (f" {_RELATIONS[sign]} {side}" for sign, side in zip(term.label, texts[1:]))
                 return _Piece(texts[0] + "".join(links))
+            case "abs" if term.argument.op == "abs":  # two bars on each side would be a norm
+                return _Piece(_operator_name("abs") + _bracket(args[0]), POWER)
             case "finite":
                 return _Piece(self.name(term.label) + r" \text{ finite}")
         if term.op in _ENCLOSED:
             return _Piece(_ENCLOSED[term.op] % tuple(texts))
-        command = _COMMANDS.get(term.op, r"\operatorname{" + term.op.replace("_", r"\_") + "}")
-        command = r"\operatorname{gamma}" if term.op == "gamma" and "Gamma" in self.variables else command
+        command = _COMMANDS.get(term.op, "")
+        if not command or command[1:] in self.variables & GREEK_NAMES:
+            command = _operator_name(term.op)
         return _Piece(command + _bracket(_Piece(", ".join(texts))), POWER)
 
     def _product(self, left: _Piece, right: _Piece) -> _Piece:
@@ -131,7 +140,9 @@ class _Typesetter:
         if second[0].isdigit() or first[-1].isdigit() and second.startswith((r"\frac", "e")):
             joint = r" \cdot "
         elif bracket and not first.endswith(")") and not first[-1].isdigit():
-            joint = r" \cdot " if re.search(r"(h|Gamma)\}?$", first) or _holds_one_symbol(second) else r"\,"
+            joint = r" \cdot " if re.search(r"(h|Gamma|Phi|[EOPo])\}?$", first) or _holds_one_symbol(second) else r"\,"
+        elif re.search(r"(?<![A-Za-z])(E|Sigma|Pi)\}?$", first):  # which would be taken for an operator
+            joint = r" \cdot "
         else:
             joint = "" if first[-1].isdigit() else " "
         return _Piece(first + joint + second, PRODUCT, right.open_ended and right.strength >= POWER)
@@ -141,7 +152,7 @@ class _Typesetter:
         if term.op == "exp":
             small = term.size <= 8 and r"\frac" not in exponent
             return _Piece(rf"\mathrm{{e}}^{{{exponent}}}" if small else r"\exp" + _bracket(args[0]), POWER)
-        base = _bracket(args[0]) if term.args[0].op in ("e", "sqrt") else _bracket(args[0], ATOM)
+        base = _bracket(args[0]) if term.args[0].op in ("e", "sqrt", "cbrt") else _bracket(args[0], ATOM)
         return _Piece(f"{base}^{{{exponent}}}", POWER)
 
     def _binder(self, term: Term, args: list[_Piece]) -> _Piece:
@@ -151,10 +162,11 @@ class _Typesetter:
         inside = _bracket(body, PRODUCT) if not body.text.startswith("-") else _bracket(body)
         if term.op == "integral":
             return _Piece(rf"\int {inside} \,\mathrm{{d}}{domain.text}({index})", POWER)
-        if term.args[0].op != "range":
-            return _Piece(rf"\sum_{{{index} \in {domain.text}}} {inside}", POWER, True)
-        low, high = (fold(end, self.spell).text for end in term.args[0].args)
-        return _Piece(rf"\sum_{{{index} = {low}}}^{{{high}}} {inside}", POWER, True)
+        command = "\\" + term.op if term.op in BIG_OPERATORS else _operator_name(term.op)
+        if term.domain.op != "range":
+            return _Piece(rf"{command}_{{{index} \in {domain.text}}} {inside}", POWER, True)
+        low, high = (fold(end, self.spell).text for end in (term.domain.lower, term.domain.upper))
+        return _Piece(rf"{command}_{{{index} = {low}}}^{{{high}}} {inside}", POWER, True)
 
 
 def _is_simple_index(term: Term) -> bool:
@@ -164,7 +176,7 @@ def _is_simple_index(term: Term) -> bool:
 
 def _reaches(left: Term, right: Term) -> bool:
     """Whether a sum on the left would seem to bind a variable of the term on the right."""
-    return bool(right.free) and any(part.op == "sum" and part.label in right.free for part in subterms(left))
+    return bool(right.free) and any(part.operator.binds and part.index in right.free for part in subterms(left))
 
 
 def _guard(halves: list[str]) -> str:

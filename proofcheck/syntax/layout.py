@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from . import connectives
 from .errors import MAX_PARTS, past_limit
 from .nodes import Node, at, descend, error, split
-from .pieces import INFIX, REASONS, SIGNS, Piece, cut, holds, is_remark
+from .pieces import INFIX, REASONS, SIGNS, Piece, cut, holds, is_remark, tidy
 from .symbols import key
 from .vocabulary import set_of
 
 _CONSEQUENCES = set_of("hence so thus therefore we")
-_HEDGES = set_of("probability large small enough sufficiently otherwise whp w event eventually on mod")
+_HEDGES = set_of("probability large small enough sufficiently otherwise whp w event eventually on mod even odd prime")
 
 
 @dataclass
@@ -37,9 +38,13 @@ def arrange(nodes: Sequence[Node], typed: bool) -> list[Chain]:
     for row in rows:
         if not display.chains and row[0].nodes[0].kind == "FOR":
             end = _end_of_opening(row, alone=len(rows) > 1)
+            if typed and end < len(row) and row[end].follows("AND"):
+                raise error("it is unclear where the claim starts; write 'CLAIM for CONDITIONS'", row[end].nodes[0])
             display.opening += _conditions(row[:end])
             row = row[end:]
         display.read(row)
+    for chain in display.chains:
+        chain.nodes = connectives.in_claim(chain.nodes)
     return display.chains
 
 
@@ -63,7 +68,7 @@ class _Display:
                 self._start(piece.nodes)
             elif first.kind == "REMARK":  # with no closing bracket, it takes the rest of its row
                 end = next((end for end in range(index, len(row)) if row[end].nodes[0].note == "outside"), len(row))
-                _note_remark(row[index:end], chain)
+                _note_remark(row[index:end], chain, self.typed)
                 chain.conditions += _conditions(row[end:])
                 return
             elif first.kind == "FOR" or index and _gives_a_range(row[index:], chain, self.typed):
@@ -72,7 +77,7 @@ class _Display:
                 chain.ranges += [other.nodes for other in row[index:end] if first.kind != "FOR"]
                 if end < len(row) and not _is_aside(row[end]):
                     return self.read(row[end:])
-                return _note_remark(row[end:], chain)
+                return _note_remark(row[end:], chain, self.typed)
             else:
                 self._place(piece, chain, opens_row=not index)
 
@@ -107,7 +112,7 @@ class _Display:
         if first.kind in SIGNS or piece.continues or first.kind == "MINUS" and _is_left_side(chain):
             chain.nodes += piece.nodes
         elif (not opens_row or is_remark(first)) and _is_aside(piece):
-            _note_remark([piece], chain)
+            _note_remark([piece], chain, self.typed)
         elif [node.kind for node in chain.nodes[:2]] == ["BAD"] and chain.nodes[0].text.isalpha():  # only words so far
             self.heading = self.heading or (None if chain.nodes[0].text.lower() in _CONSEQUENCES else chain.nodes[0])
             chain.nodes, chain.doubt = list(piece.nodes), self.heading
@@ -140,10 +145,10 @@ def _end_of_opening(row: list[Piece], alone: bool) -> int:
 
 
 def _conditions(pieces: Sequence[Piece]) -> list[list[Node]]:
-    """One list for each `for`, with commas and `and` put back between its clauses."""
+    """One list for each `for`, which opens it, with commas and `and` put back between its clauses."""
     groups: list[list[Node]] = [[]]
     for piece in pieces:
-        if groups[-1] and piece.nodes[0].kind != "FOR" and not piece.continues:
+        if not _is_empty(groups[-1]) and piece.nodes[0].kind != "FOR" and not piece.continues:
             joint = next((mark for mark in piece.breaks if mark.kind == "AND"), None)
             groups[-1].append(joint or piece.nodes[0].become("COMMA", ","))
         for node in piece.nodes:
@@ -152,8 +157,12 @@ def _conditions(pieces: Sequence[Piece]) -> list[list[Node]]:
             elif node is pieces[-1].nodes[-1]:
                 groups.append([node.refused("a condition is missing here")])
             else:
-                groups.append([])
-    return [group for group in groups if group]
+                groups.append([node])
+    return [connectives.in_conditions(group) for group in groups if not _is_empty(group)]
+
+
+def _is_empty(group: Sequence[Node]) -> bool:
+    return all(node.kind == "FOR" for node in group)
 
 
 def _states_something(row: Sequence[Piece]) -> bool:
@@ -177,24 +186,42 @@ def _is_aside(piece: Piece) -> bool:
     return first.kind == "REMARK" or first.note == "upright"
 
 
-def _note_remark(pieces: Sequence[Piece], chain: Chain) -> None:
+def _note_remark(pieces: Sequence[Piece], chain: Chain, typed: bool) -> None:
     if not pieces:
         return
     first = pieces[0].nodes[0]
     inside = first.children if first.kind == "BRACKET" else [first]
     is_reason = inside[0].text.lower() in REASONS
-    if first.kind == "BRACKET" and inside[0].kind != "REMARK" and holds(inside, "IN", *SIGNS):
+    if first.kind == "BRACKET" and inside[0].kind != "REMARK" and holds(inside, "IN", "FOR", *SIGNS):
+        if typed and inside[0].kind != "FOR" and not _bounds_a_variable(inside):
+            raise error("this could be a reason or a condition; remove it, or write it after 'for'", first)
         chain.conditions += conditions_in(inside)
+        if len(pieces) > 1 and not is_remark(pieces[1].nodes[0]):
+            chain.conditions += _conditions(pieces[1:])
     elif not pieces[0].breaks and not is_reason and (first.kind == "REMARK" or len(inside) == 1):
         chain.nodes.append(first.refused("words inside a formula are not read"))
-    elif not is_reason:
+    elif not is_reason or typed:
         words = descend(node for piece in pieces for node in piece.nodes)
         hedges = (
             node
             for node in words
-            if node.kind in ("FOR", "LOGIC", *SIGNS) or node.text in _HEDGES and node.kind != "NAME"
+            if node.kind in ("FOR", "LOGIC", "QUALITY", "IN", *SIGNS) or node.text in _HEDGES and node.kind != "NAME"
         )
         chain.doubt = chain.doubt or next(hedges, None)
+
+
+def _bounds_a_variable(nodes: Sequence[Node]) -> bool:
+    """Whether a note in the margin gives ranges, as (0 < x < 1) does. A relation such as (e^w <= 1 + w) is a reason."""
+    for clause in split(tidy(nodes), {"COMMA", "AND", "FOR"}):
+        sides = split(clause, {"IN", *SIGNS})
+        names = [[key([node]) for node in descend(side) if node.kind in ("NAME", "WORD")] for side in sides]
+        alone = [
+            found[0] for side, found in zip(sides, names) if found and holds(side, "NAME", "WORD") and not side[1:]
+        ]
+        is_size = len(sides) == 2 and not all(names) and holds(clause, "BAR")
+        if len(sides) > 1 and not is_size and not any(sum(name in found for found in names) == 1 for name in alone):
+            return False
+    return True
 
 
 def _gives_a_range(pieces: Sequence[Piece], chain: Chain, typed: bool) -> bool:

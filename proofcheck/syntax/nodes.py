@@ -9,6 +9,10 @@ from .errors import ReadError
 
 TOUCHING, SPACED, SET_APART = range(3)  # what stands before a token: nothing, a blank, or a command such as \,
 
+_OPERANDS = ("NAME", "WORD", "NUMBER", "BRACKET", "FRACTION", "BINOMIAL", "ROOT")
+ENDS_OPERAND = frozenset({*_OPERANDS, "SUP", "SUB", "BANG", "POSITIVE_PART", "BAD"})
+STARTS_OPERAND = frozenset({*_OPERANDS, "FUNCTION", "OPERATOR", "RADICAL", "BAR"})
+
 
 class Node(NamedTuple):
     """A token (its kind in capitals) or a rule of the grammar, with its place in the text.
@@ -45,6 +49,13 @@ def descend(nodes: Iterable[Node]) -> Iterator[Node]:
     while stack:
         yield (node := stack.pop())
         stack.extend(reversed(node.children))
+
+
+def levels(parts: Iterable[Sequence[Node]]) -> Iterator[Sequence[Node]]:
+    """Each run of nodes that stand side by side, at any depth."""
+    for part in parts:
+        yield part
+        yield from (node.children for node in descend(part) if node.children)
 
 
 def split(nodes: Iterable[Node], kinds: Container[str]) -> list[list[Node]]:

@@ -10,6 +10,7 @@ from .vocabulary import set_of
 SIGNS = frozenset({"RELATION", "VAGUE"})
 INFIX = SIGNS | {"PLUS", "MINUS", "TIMES", "SLASH", "LATTICE", "IN"}
 REASONS = set_of("by since because using from see cf due thanks via a")  # a is for a.s. and a.e.
+_EVERY = set_of("all any every each")
 _UNFINISHED = INFIX | {"FOR", "QUALITY"}
 _BREAKS = LAYOUT | {"COMMA", "PERIOD", "COLON", "AND"}
 
@@ -93,11 +94,13 @@ def is_remark(node: Node) -> bool:
 
 
 def tidy(nodes: Sequence[Node]) -> list[Node]:
-    """Drop filler words, and write `t = 1, ..., T` as membership."""
+    """Drop filler words, make `for all` one token, and write `t = 1, ..., T` as membership."""
     result: list[Node] = []
     for index, node in enumerate(nodes):
         article = node.text == "a" and node.kind == "REMARK" and at(nodes, index + 1).kind == "QUALITY"
-        if node.kind != "FILLER" and not article or at(result, len(result) - 1).kind == "REMARK":
+        if node.kind == "FILLER" and node.text in _EVERY and at(result, len(result) - 1).text == "for":
+            result[-1] = result[-1]._replace(text="forall")
+        elif node.kind != "FILLER" and not article or at(result, len(result) - 1).kind == "REMARK":
             result.append(node)
     for index in [index for index, node in enumerate(result) if node.kind == "DOTS"][::-1]:
         first = index
@@ -110,4 +113,17 @@ def tidy(nodes: Sequence[Node]) -> list[Node]:
                 last += 1
             members = result[first]._replace(end=result[last - 1].end).become("BRACKET", "{}", result[first:last])
             result[first - 1 : last] = [result[first - 1].become("IN", "in"), members]
-    return result
+    return _short_lists(result)
+
+
+def _short_lists(nodes: list[Node]) -> list[Node]:
+    """Write `i = 1, 2, 3` as membership too. With another letter, the comma might be a decimal one."""
+    for first in [place for place, node in enumerate(nodes) if node.text == "1"][::-1]:
+        last = first
+        while at(nodes, last + 1).kind == "COMMA" and at(nodes, last + 2).text == str((last - first) // 2 + 2):
+            last += 2
+        ends = at(nodes, last + 1).kind in ("", "FOR", *_BREAKS) and at(nodes, last + 2).kind != "NUMBER"
+        if last > first and ends and at(nodes, first - 1).text == "==" and at(nodes, first - 2).text in ("i", "j", "k"):
+            members = nodes[first].become("BRACKET", "[]", [nodes[last]])._replace(end=nodes[last].end)
+            nodes[first - 1 : last + 1] = [nodes[first - 1].become("IN", "in"), members]
+    return nodes

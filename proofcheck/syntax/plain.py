@@ -6,15 +6,17 @@ from itertools import groupby
 
 from .nodes import SPACED, TOUCHING, Node
 from .symbols import attach, letter
-from .vocabulary import FUNCTION_NAMES, SIGNS, WORDS, script, standard
+from .vocabulary import BINDER_WORDS, FUNCTION_NAMES, PYTHON_FUNCTIONS, SIGNS, WORDS, script, standard
 
 _TOKEN = re.compile(
-    r"""(?P<number>(?:[0-9]+(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-      | (?P<binder>(?:sum|integral|all)(?=\ *\(\ *\w+(?:\ +in\b|\ *∈)))
+    rf"""(?P<number>(?:[0-9]+(?:_[0-9]{{3}})*(?:\.[0-9]+)?|(?<!\.)\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
+      | (?P<binder>(?:{"|".join(BINDER_WORDS)})(?=\ *\(\ *\w+'*(?:\ +in\b|\ *∈)))
+      | (?P<python>(?:(?:np|numpy|math|sympy|sp|torch|jnp|mp|mpmath|scipy|special)\.)+[A-Za-z]\w*|pow(?=\())
+      | (?P<hyphenated>non-negative\b)
       | (?P<logarithm>log(?=_))
       | (?P<word>[A-Za-z][A-Za-z0-9]*(?:_+[A-Za-z0-9]+)*_*(?![-+(\w\u0300-\u036f])
                | [A-Za-z][A-Za-z0-9]*(?:_+[A-Za-z0-9]+)*(?![\u0300-\u036f]))
-      | (?P<subscript>_(?:[A-Za-z0-9]+(?:_[A-Za-z0-9]+)*|\++|[α-ω]))
+      | (?P<subscript>_(?:[A-Za-z0-9]+(?:_[A-Za-z0-9]+)*|\++|[α-ω]|\([^()]*\)))
       | (?P<star>\^\*)
       | (?P<part>(?<=[)\]])\^\+(?!\ *[\w(]))
       | (?P<sign><=>|==>|\.\.\.?|\+/-|[<>=!:~/]=|=[>:]|<[<>]|>>|->|\*\*|//|&&)
@@ -48,9 +50,16 @@ def _token(group: str | None, place: Node) -> Node:
     text = place.text
     match group:
         case "number":
-            return place.become("NUMBER", text)
+            return place.become("NUMBER", text.replace("_", ""))
         case "binder":
-            return place.become("ALL" if text == "all" else "BINDER", text)
+            return place.become(BINDER_WORDS[text], text)
+        case "python":
+            return _from_library(place)
+        case "subscript" if text[1] == "(":
+            inner = tokenize(text[1:], place.start + 1)  # x_(i+1) has an index, but x_(i) may be an order statistic
+            return place.become("SUB", "_", inner[1:-1] if len(inner) > 3 else inner)
+        case "hyphenated":
+            return place.become("QUALITY", "nonnegative")
         case "star":
             return place.become("MARK", "star")
         case "part":
@@ -65,6 +74,16 @@ def _token(group: str | None, place: Node) -> Node:
     if meaning := WORDS.get(text) or SIGNS.get(text):
         return place.become(meaning[0], meaning[1], note=meaning[2])
     return place.become("WORD", text) if group == "word" else unusual(text, place)
+
+
+def _from_library(place: Node) -> Node:
+    """As in np.sqrt and math.pi."""
+    name = place.text.rpartition(".")[2]
+    if function := FUNCTION_NAMES.get(name) or PYTHON_FUNCTIONS.get(name):
+        return place.become("FUNCTION", function)
+    if name in ("pi", "e", "E", "inf", "oo"):
+        return _token("word", place._replace(text=name.lower()))
+    return place.refused(f"{place.text} is not read")
 
 
 def unusual(text: str, place: Node) -> Node:

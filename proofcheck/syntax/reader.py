@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.language.terms import MAX_DEPTH, RESERVED, Statement, Term
+from proofcheck.kernel.language.terms import MAX_DEPTH, Statement, Term, deep_recursion, subterms
 
-from . import conditions, plain
+from . import conditions, connectives, domains, escapes, numerals, plain
 from .brackets import nest
+from .definitions import Head, head_of, take_definitions
 from .errors import MAX_LENGTH, ReadError, past_limit
 from .expressions import build
-from .layout import arrange, conditions_in
+from .layout import Chain, arrange, conditions_in
+from .lookalikes import refuse_lookalikes
 from .names import resolve
-from .nodes import Node, at, error, split
+from .nodes import TOUCHING, Node, at, descend, error
 from .parser import parse
+from .quantifiers import clues_in, quantify
 from .scope import Let, Scope, names_in
-from .vocabulary import FUNCTION_NAMES
 
 if TYPE_CHECKING:
     from .macros import Macros
@@ -49,16 +51,33 @@ def read_claim(text: str, names: Names = (), lets: Lets = ()) -> Reading:
 def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
     scope = _scope(names, lets)
     with located(text):
-        chains = arrange(tokenize(text), typed=True)
-        if not chains:
-            raise ReadError("there is no statement here")
-        if len(chains) > 1:
-            raise error("a second statement starts here; conditions go after 'for'", at(chains[1].nodes, 0))
-        if chains[0].doubt:
-            raise error("these words may restrict the statement; write its conditions after 'for'", chains[0].doubt)
-        if signs := [node for node in chains[0].nodes if node.text == "!="]:
-            raise error("'!=' may only be a condition; after a factorial write '! ='", signs[0])
-        return statement_of(chains[0].nodes, chains[0].conditions, scope)
+        chain = _only_chain(connectives.implication(numerals.without_labels(tokenize(text))))
+        return statement_of(_with_factorials(chain.nodes, _is_latex(text)), chain.conditions, scope)
+
+
+def _only_chain(nodes: Sequence[Node]) -> Chain:
+    chains = arrange(nodes, typed=True)
+    if not chains:
+        raise ReadError("there is no statement here")
+    if len(chains) > 1:
+        raise error("a second statement starts here; conditions go after 'for'", at(chains[1].nodes, 0))
+    if chains[0].doubt:
+        raise error("these words may restrict the statement; write its conditions after 'for'", chains[0].doubt)
+    return chains[0]
+
+
+def _with_factorials(claim: Sequence[Node], is_latex: bool) -> list[Node]:
+    """No claim has !=. TeX prints n!=1 as a factorial, which is meant after a number or beside other factorials."""
+    result: list[Node] = []
+    for node in claim:
+        if node.text != "!=":
+            result.append(node)
+            continue
+        is_meant = [part.kind for part in result] == ["NUMBER"] or any(part.kind == "BANG" for part in descend(claim))
+        if not (is_latex and is_meant and node.gap == TOUCHING and node.end - node.start == 2):
+            raise error("'!=' may only be a condition; after a factorial write '! ='", node)
+        result += [node.become("BANG", "!"), node.become("RELATION", "==")]
+    return result
 
 
 def read_term(text: str, names: Names = (), lets: Lets = ()) -> Term:
@@ -102,7 +121,8 @@ def _scope(names: Names, lets: Lets) -> Scope:
 def located(text: str, offset: int = 0) -> Iterator[None]:
     """Turn every refusal into a ReadError that shows its place in this text."""
     try:
-        yield
+        with deep_recursion():
+            yield
     except ReadError as refusal:
         start = min(max(refusal.start - offset, 0), len(text))
         raise ReadError(refusal.reason, start, refusal.end - offset, text) from None
@@ -116,20 +136,93 @@ def tokenize(text: str, macros: Macros | None = None, offset: int = 0) -> list[N
     """Typed text as tokens, its brackets nested. It is LaTeX if it has a backslash, a brace or a dollar."""
     if len(text) > MAX_LENGTH:
         raise ReadError(past_limit("the length of a formula", MAX_LENGTH), offset + MAX_LENGTH)
-    if not re.search(r"[\\{}$]", text):
-        return nest(plain.tokenize(text, offset))
-    if percent := re.search(r"[0-9]%", text):
-        raise ReadError("% starts a comment in LaTeX; write a percentage as a fraction", offset + percent.start() + 1)
+    if not text.isprintable() or "\\\\" in text:
+        escapes.refuse_damage(text, offset)
+    text = text.replace(" /\\ ", " ∧  ").replace(" \\/ ", " ∨  ")
+    if not text.isascii():
+        escapes.refuse_flattened_powers(text, offset)
+    if not _is_latex(text):
+        return numerals.whole_numbers(nest(plain.tokenize(text, offset)))
+    escapes.refuse_doubtful_comments(text, offset)
     from . import tex  # plain text, the usual case, starts faster without it
 
-    return nest(tex.tokenize_typed(text, macros, offset))
+    return numerals.whole_numbers(nest(tex.tokenize_typed(text, macros, offset)))
+
+
+def _is_latex(text: str) -> bool:
+    return bool(re.search(r"[\\{}$]", text))
 
 
 def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:
-    first, *rest = resolve(claim, groups, scope)
+    scope, groups = _with_definitions(claim, groups, scope)
+    first, *rest = parts = resolve(claim, groups, scope, whole=not scope.in_paper)
     chain = conditions.chain(parse(first, "claim").children, scope)
-    trees = [parse(tokens, "conditions") for tokens in rest]
-    return Statement(chain, tuple(conditions.quantify(conditions.read(trees, scope), trees, chain)))
+    statement = domains.with_sets_named(Statement(chain, tuple(_conditions(rest, chain, scope, _is_typeset(parts)))))
+    statement = domains.bounded(statement, scope)
+    if scope.in_paper:
+        return statement
+    tokens = [token for part in parts for token in part]
+    stated = {token.text for part in rest for token in part}
+    refuse_lookalikes(statement, tokens, scope.names | stated)
+    if any(token.kind == "BIG_SUM" or token.note == "subscript" for token in tokens):  # the strict spelling says all
+        whole = domains.whole_limits(statement.claim, *statement.conditions)
+        return Statement(
+            statement.claim, (*statement.conditions, *(it for it in whole if it not in statement.conditions))
+        )
+    return statement
+
+
+def _is_typeset(parts: Sequence[Sequence[Node]]) -> bool:
+    """Whether some relation is not spelled as the echo will spell it."""
+    return any(sign.kind == "RELATION" and sign.end - sign.start != len(sign.text) for part in parts for sign in part)
+
+
+def _with_definitions(
+    claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope
+) -> tuple[Scope, Sequence[Sequence[Node]]]:
+    definitions, rest = take_definitions(claim, groups, scope)
+    if not definitions:
+        return scope, groups
+    for head, place, body in definitions:
+        letters = {node.text for part in (claim, *rest) for node in descend(part) if len(node.text) == 1}
+        variables = {letter for letter in letters - {it.head.name for it in definitions} if letter.isalpha()}
+        let = _let(head, place, body, replace(scope, names=scope.names | variables))
+        scope = replace(scope, lets={**scope.lets, let.name: let})
+    return scope, rest
+
+
+def _conditions(groups: Sequence[Sequence[Node]], claim: Term | None, scope: Scope, typeset: bool) -> list[Term]:
+    """From the tokens of each list of conditions."""
+    trees = [parse(tokens, "conditions") for tokens in groups]
+    clues = clues_in(trees)
+    sets = {part.name for part in subterms(*filter(None, [claim])) if part.op == "space"}
+    for tokens in groups:
+        sets |= {
+            at(tokens, place + 4).text for place, token in enumerate(tokens) if token.kind in ("BINDER", "BIG_SUM")
+        }
+    written = conditions.read(trees, replace(scope, names=scope.names | sets), clues.places, typeset)
+    found = quantify(written, claim, clues)
+    variables = names_in(*found, *filter(None, [claim])) - sets
+    for tokens in groups if claim else ():
+        _refuse_unclear_sets(tokens, sets | scope.names, variables)
+    for part in subterms(*found):
+        if part.op == "member":
+            raise error(conditions.UNREAD_SET, next(node for node in descend(trees) if node.text == part.args[1].name))
+        if part is domains.ENDLESS and not claim:
+            raise error(
+                "only a statement's own conditions may hold for all naturals; give a range", trees[0], trees[-1]
+            )
+    return found
+
+
+def _refuse_unclear_sets(tokens: Sequence[Node], sets: Container[str], used: Container[str]) -> None:
+    """Inside `all`, N is the naturals unless something is summed over it. Z and R have no such reading yet."""
+    for where in (at(tokens, place + 4) for place, token in enumerate(tokens) if token.kind == "ALL"):
+        is_whole = tokens[tokens.index(where) + 1].kind == "COMMA"
+        if is_whole and where.text == "N" and "N" not in sets and "N" in used:
+            raise error("this could mean the naturals or 1..N; write 0..inf or 1..N", where)
+        if is_whole and where.text in ("Z", "R") and where.text not in sets:
+            raise error("a condition on all integers or all reals is not read; give a range such as 0..inf", where)
 
 
 def term_of(nodes: Sequence[Node], scope: Scope) -> Term:
@@ -141,14 +234,13 @@ def conditions_of(nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Term, ...]
     if colons := [node for node in nodes if node.kind == "COLON"]:
         raise error("only conditions go here; a statement reads 'CLAIM for CONDITIONS'", colons[0])
     groups = resolve([], conditions_in(nodes), scope)[1:]
-    trees = [parse(tokens, "conditions") for tokens in groups]
     named = [
         token.text
         for tokens in groups
         for place, token in enumerate(tokens)
         if token.kind == "NAME" and at(tokens, place - 1).kind != "IN"
     ]
-    return tuple(conditions.quantify(conditions.read(trees, scope), trees, None)), frozenset(named)
+    return tuple(_conditions(groups, None, scope, _is_typeset(groups))), frozenset(named)
 
 
 def let_of(text: str, scope: Scope, macros: Macros | None = None, offset: int = 0) -> Let:
@@ -156,36 +248,21 @@ def let_of(text: str, scope: Scope, macros: Macros | None = None, offset: int = 
     if not match:
         raise ReadError("a definition reads 'let NAME = EXPRESSION'", offset, offset + len(text))
     dollar = "$" * (match[1].count("$") % 2)  # in `let $x = y$` the dollars enclose both sides
-    head = tokenize(match[1], macros, offset + match.start(1))
-    name, parameters, is_family = _head(head, scope)
-    if not name:
+    left = tokenize(match[1], macros, offset + match.start(1))
+    if not (head := head_of(left, scope)):
         raise ReadError(
             "a definition starts with a name, f(x) or L[i, j]", offset + match.start(1), offset + match.end(1)
         )
-    hidden = {other: let for other, let in scope.lets.items() if other not in parameters}
-    inner = replace(scope, names=scope.names | set(parameters), lets=hidden)
     with scope.symbols.quoting(text, offset):
-        body = term_of(tokenize(dollar + text[match.end() :], macros, offset + match.end() - len(dollar)), inner)
-    if name in body.free - set(parameters):
-        raise error(f"{name} is defined by itself", head[0])
-    return Let(name, parameters, body, is_family, scope.symbols.among(names_in(body)))
+        return _let(
+            head, left[0], tokenize(dollar + text[match.end() :], macros, offset + match.end() - len(dollar)), scope
+        )
 
 
-def _head(nodes: list[Node], scope: Scope) -> tuple[str, tuple[str, ...], bool]:
-    """The name defined, its parameters, and whether it is a family. No name if this is no definition."""
-    fresh = Scope(in_paper=True, symbols=scope.symbols)
-
-    def name_of(symbol: Sequence[Node]) -> str:
-        if len(symbol) == 1 and symbol[0].kind in ("WORD", "FUNCTION"):
-            return symbol[0].text
-        tokens = resolve(symbol, [], fresh)[0]
-        return tokens[0].text if [token.kind for token in tokens] == ["NAME"] else ""
-
-    bracket = at(nodes, 1)
-    is_family = bracket.text == "[]" and nodes[0].kind != "OPERATOR"
-    if len(nodes) == 2 and (bracket.text == "()" or is_family):
-        name, parameters = name_of(nodes[:1]), tuple(map(name_of, split(bracket.children, {"COMMA"})))
-    else:
-        name, parameters = name_of(nodes), ()
-    fit = all(parameters) and len(set(parameters)) == len(parameters) and RESERVED.isdisjoint({name, *parameters})
-    return (name if fit and (parameters or name not in FUNCTION_NAMES) else ""), parameters, is_family
+def _let(head: Head, place: Node, right: Sequence[Node], scope: Scope) -> Let:
+    parameters = frozenset(head.parameters)
+    hidden = {name: let for name, let in scope.lets.items() if name not in parameters}
+    body = term_of(right, replace(scope, names=scope.names | parameters, lets=hidden, parameters=parameters))
+    if head.name in body.free - parameters:
+        raise error(f"{head.name} is defined by itself", place)
+    return Let(head.name, head.parameters, body, head.is_family, scope.symbols.among(names_in(body)))

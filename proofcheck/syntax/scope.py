@@ -8,7 +8,7 @@ from typing import NamedTuple
 from proofcheck.kernel.language.terms import E, Statement, Term, fresh, subterms
 
 from .nodes import Node
-from .symbols import key, suggest
+from .symbols import is_spelled_in_full, key, suggest
 
 
 class Symbol(NamedTuple):
@@ -40,10 +40,12 @@ class Symbols:
         self.by_name: dict[str, Symbol] = {}
         self._text, self._offset = "", 0
 
-    def name(self, nodes: Sequence[Node]) -> str:
+    def name(self, nodes: Sequence[Node], portable: bool = False) -> str:
+        """A `portable` name is this term's alone even among formulas that are read apart, as a claim's parts are."""
         start, end = nodes[0].start, nodes[-1].end
         if (spelling := key(nodes)) not in self.by_key:
-            stem, is_opaque = suggest(nodes), [node.kind for node in nodes] != ["NAME"]
+            is_opaque = [node.kind for node in nodes] != ["NAME"]
+            stem = suggest(nodes, signed=portable and is_opaque and not is_spelled_in_full(nodes))
             if "_" not in stem and nodes[0].kind != "NAME" and (nodes[0].note != "upright" or not stem[1:]):
                 stem = f"term_{stem}"  # (I) is not the variable I
             name = fresh(f"{stem}_v", self.by_name) if stem in self.by_name else stem
@@ -77,6 +79,7 @@ class Symbols:
 class Scope:
     names: frozenset[str] = frozenset()  # a family is there as "p[]" too
     lets: Mapping[str, Let] = field(default_factory=dict)
+    parameters: frozenset[str] = frozenset()  # of the definition that is being read
     log_base: Term = E
     in_paper: bool = False  # then a term that cannot be evaluated is opaque, even with no condition of its own
     symbols: Symbols = field(default_factory=Symbols)  # shared by all the formulas of a file

@@ -4,6 +4,64 @@ from collections.abc import Sequence
 
 from .nodes import Node, at, descend, split
 from .pieces import tidy
+from .symbols import letters_in, subscript_letters
+
+UNSTATED = "unstated_for_"  # and the index: the set of a sum with no limits, until domains.py settles it
+_ENDS_BODY = ("PLUS", "MINUS", "RELATION", "COMMA", "AND", "OR")
+
+
+def completed(nodes: Sequence[Node], whole: bool) -> list[Node]:
+    """With one sum for each index, as in a sum over `i, j = 1`. In a `whole` statement, limits may be left out."""
+    nodes = [node._replace(children=completed(node.children, whole)) if node.children else node for node in nodes]
+    for place in [place for place, node in enumerate(nodes) if node.kind == "BIG_SUM"][::-1]:
+        end = place + 1
+        while at(nodes, end).kind in ("SUB", "SUP"):
+            end += 1
+        body = split(nodes[end + 1 :], _ENDS_BODY)[0]
+        nodes[place:end] = _sums(nodes[place], nodes[place + 1 : end], [*nodes[end : end + 1], *body], whole)
+    return nodes
+
+
+def _sums(sign: Node, scripts: Sequence[Node], body: Sequence[Node], whole: bool) -> list[Node]:
+    below = next((script.children for script in scripts if script.kind == "SUB"), ())
+    above = [script for script in scripts if script.kind == "SUP"]
+    count = next((place for place, node in enumerate(below) if node.kind not in ("NAME", "COMMA")), len(below))
+    lists, rest = split(below[:count], {"COMMA"}), below[count:]
+    if not scripts:
+        letters = set[str]().union(*(subscript_letters(node) or () for node in descend(body)))
+        lists = [[sign.become("NAME", letter) for letter in letters]]
+    if not all(map(_is_index, lists)) or len(lists) == 1 and rest:
+        return [sign, *scripts]
+    indices = [index for (index,) in lists]
+    if rest:
+        sums = [[sign, sign.become("SUB", "_", [index, *rest]), *above] for index in indices]
+    elif whole and not above and all(_indexes_entries(index, body) for index in indices):
+        sets = [
+            [index, sign.become("IN", "in"), sign.become("NAME", UNSTATED + index.text, note="whole")]
+            for index in indices
+        ]
+        sums = [[sign, sign.become("SUB", "_", inside)] for inside in sets]
+    else:
+        return [sign, *scripts]
+    return [node for one in sums for node in one] if limits(sums[0][1:]) else [sign, *scripts]
+
+
+def _indexes_entries(index: Node, body: Sequence[Node]) -> bool:
+    """Whether any set will do for the index. The `cyc` of a cyclic sum is no index, as the body lacks it."""
+    letters = letters_in(body).union(*(subscript_letters(node) or () for node in descend(body)))
+    return index.text in letters and _only_indexes(index.text, body)
+
+
+def _only_indexes(index: str, nodes: Sequence[Node]) -> bool:
+    """Whether the index is never a number, as it is in 1/n^2 and x_{i+1}."""
+    for place, node in enumerate(nodes):
+        is_list = all(part.kind in ("NAME", "COMMA") for part in node.children)
+        names_entry = node.kind == "SUB" or node.kind == "BRACKET" and at(nodes, place - 1).kind == "NAME"
+        if names_entry and is_list or node.kind == "SUB" and at(nodes, place - 1).kind == "BIG_SUM":
+            continue
+        if node.kind == "NAME" and node.text == index or not _only_indexes(index, node.children):
+            return False
+    return True
 
 
 def limits(scripts: Sequence[Node]) -> list[Node]:
@@ -19,6 +77,10 @@ def limits(scripts: Sequence[Node]) -> list[Node]:
         return [*sides[0], inside, *sides[1], dots, *above]
     if signs == ["<=", "<="] and not above and _is_index(sides[1]):
         return [*sides[1], inside, *sides[0], dots, *sides[2]]
+    if signs in (["<=", "<"], ["<", "<="]) and not above and _is_index(sides[1]):
+        one = below[1].become("NUMBER", "1")
+        low = [*sides[0], *([one.become("PLUS", "+"), one] if signs[0] == "<" else [])]
+        return [*sides[1], inside, *low, dots, *sides[2], *([one.become("MINUS", "-"), one] if signs[1] == "<" else [])]
     return list(below) if signs == ["in"] and not above and _is_index(sides[0]) else []
 
 

@@ -8,6 +8,7 @@ import sympy
 from flint import fmpq
 
 from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.language.functions import definition
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
     ONE,
@@ -48,11 +49,9 @@ TO_SYMPY: dict[str, Callable[..., Any]] = _FUNCTIONS | {
     "div": lambda a, b: a / b,
     "pow": lambda a, b: a**b,
     "neg": lambda a: -a,
-    "sqrt": sympy.sqrt,
+    "cbrt": lambda a: sympy.sign(a) * sympy.Abs(a) ** sympy.Rational(1, 3),  # SymPy's own cbrt is complex below 0
     "log2": lambda a: sympy.log(a, 2),
     "rel_entr": _rel_entr,
-    "kl": lambda p, q: _rel_entr(p, q) + _rel_entr(1 - p, 1 - q),
-    "h": lambda p: -_rel_entr(p, 1) - _rel_entr(1 - p, 1),
     "range": lambda low, high: (low, high),
     "integer": lambda a: sympy.Contains(a, sympy.Integers, evaluate=False),
 }
@@ -83,9 +82,11 @@ def _to_sympy(term: Term, args: list[Any]) -> Any:
         case "sum":  # SymPy negates a sum that runs backwards, where ours is empty
             low, high = args[0]
             return sympy.Sum(args[1], (sympy.Symbol(term.label, real=True), low, sympy.Max(high, low - 1)))
-    if term.op not in TO_SYMPY:
-        raise ValueError(f"SymPy has no counterpart of '{term.op}'")
-    return TO_SYMPY[term.op](*args)
+    if term.op in TO_SYMPY:
+        return TO_SYMPY[term.op](*args)
+    if defined := definition(term):
+        return fold(defined, _to_sympy, dict(zip(term.args, args)))
+    raise ValueError(f"SymPy has no counterpart of '{term.op}'")
 
 
 def from_sympy(expression: Any) -> Term:
@@ -158,7 +159,12 @@ def _multiplied(product: Any, negated: bool = False) -> Term:
     """A quotient as one would type it. SymPy does no arithmetic here, since that could cancel a pole."""
     above: list[Term] = []
     below: list[Term] = []
-    for factor in sympy.Mul.make_args(product):
+    factors = list(sympy.Mul.make_args(product))
+    for sign in [factor for factor in factors if isinstance(factor, sympy.sign)]:
+        if (size := sympy.Abs(sign.args[0]) ** sympy.Rational(1, 3)) in factors:  # as `real_root` writes it
+            factors = [factor for factor in factors if factor not in (sign, size)]
+            above.append(call("cbrt", _from_sympy(sign.args[0])))
+    for factor in factors:
         if factor.is_Rational:
             negated ^= factor.p < 0
             above += [rational(abs(factor.p))] * (abs(factor.p) != 1)

@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Sequence
 
 from .nodes import Node, at, descend
-from .vocabulary import ACCENTS, GREEK, MARKS, font, standard
+from .vocabulary import ACCENTS, AVERAGES, GREEK, GREEK_NAMES, MARKS, font, standard
 
 LONGEST_NAME = 28
 _IN_NAMES = {"+": "p", "-": "m", ",": "_", "*": "star", ">": "gt", ">=": "ge", "<": "lt", "<=": "le", "==": "eq"}
@@ -19,7 +19,8 @@ def letter(text: str, place: Node) -> Node:
     marks = [mark for mark in (font(base), *map(ACCENTS.get, accents)) if mark != ""]
     base = standard(unicodedata.normalize("NFKC", base)[0]) if font(base) else base
     if None not in marks and (base in GREEK or base.isascii() and base.isalpha()):
-        return place.become("NAME", "_".join([GREEK.get(base, base), *filter(None, marks)]))
+        name = "_".join([GREEK.get(base, base), *filter(None, marks)])
+        return place.become("OPERATOR" if name in AVERAGES else "NAME", name)
     described = unicodedata.name(text[0], f"U+{ord(text[0]):04X}").lower()
     return place.become("BAD", text, note=f"'{text}' ({described}) has no meaning in a formula")
 
@@ -72,26 +73,41 @@ def _is_label(owner: Node, raised: Sequence[Node]) -> bool:
     return (raised[0].text, raised[-1].text) == ("(", ")") and not inner & {"OPEN", "SLASH", "FRACTION"}
 
 
-def key(nodes: Sequence[Node]) -> str:
-    """A spelling that two runs of tokens share just when they print alike, layout apart."""
-    return "".join([_key(node) for node in nodes if node.kind not in LAYOUT])
+def key(nodes: Sequence[Node], enclosed: bool = False) -> str:
+    """A spelling that two runs of tokens share just when they print alike, layout apart.
+
+    Outside brackets, the ways to write a product are one. Inside, they may be a cross and a dot product.
+    """
+    return "".join([_key(node, enclosed) for node in nodes if node.kind not in LAYOUT])
 
 
-def _key(node: Node) -> str:
+def _key(node: Node, enclosed: bool) -> str:
     if node.kind == "BRACKET":
-        return node.text[0] + key(node.children) + node.text[1]
+        return node.text[0] + key(node.children, enclosed=True) + node.text[1]
     if node.note == "plain":  # N_i is spelled as LaTeX spells it
         stem, *parts = node.text.split("_")
         below = ",".join(part for part in parts if part not in MARKS)
         return "_".join([stem, *(part for part in parts if part in MARKS)]) + (f"{{_{{{below}}}}}" if below else "")
-    return "var" * (node.note == "var") + node.text + (f"{{{key(node.children)}}}" if node.children else "")
+    is_variant = node.note == "var" and (enclosed or node.kind != "TIMES")
+    return "\\var" * is_variant + node.text + (f"{{{key(node.children, enclosed)}}}" if node.children else "")
 
 
-def suggest(nodes: Sequence[Node]) -> str:
-    """A readable name: eta_tp1 for a subscript t+1, N_i_of_T for N_i(T)."""
+def suggest(nodes: Sequence[Node], signed: bool = False) -> str:
+    """A readable name: eta_tp1 for a subscript t+1, N_i_of_T for N_i(T). A signed one ends in a digest of the term."""
     name = re.sub(r"[^A-Za-z0-9]+", "_", _spell(nodes)).strip("_")
     name = name if name[:1].isalpha() else f"term_{name}"
-    return name if len(name) <= LONGEST_NAME else f"{name[:18].rstrip('_')}_{zlib.crc32(key(nodes).encode()) >> 16:04x}"
+    if len(name) <= LONGEST_NAME and not signed:
+        return name
+    return f"{name[:18].rstrip('_')}_{zlib.crc32(key(nodes).encode()) >> 16:04x}"
+
+
+def is_spelled_in_full(nodes: Sequence[Node]) -> bool:
+    """Whether its name tells an opaque term from all others. f(x, y), f(x/y) and f(x | y) would all be f_of_x_y."""
+    inside = [part for node in nodes for part in descend(node.children)]
+    plain = ("NAME", "NUMBER", "PLUS", "MINUS", "RELATION", "SUB", "SUP", "FUNCTION")
+    return all(part.kind in plain for part in inside) and all(
+        node.kind in (*plain, "BRACKET", "OPERATOR") for node in nodes
+    )
 
 
 def _spell(nodes: Sequence[Node]) -> str:
@@ -112,4 +128,32 @@ def _spell(nodes: Sequence[Node]) -> str:
 
 def letters_in(nodes: Sequence[Node]) -> set[str]:
     """The variables on which a subscript or an opaque term may depend."""
-    return {node.text for node in descend(nodes) if node.kind in ("NAME", "WORD") and node.note != "upright"}
+    letters = set[str]()
+    for node in descend(nodes):
+        if node.kind in ("NAME", "WORD") and node.note != "upright" or node.kind == "REMARK" and len(node.text) == 1:
+            letters.add(node.text)
+        elif node.kind == "BAD":  # such as a matrix, which is kept as text
+            letters |= {*re.sub(r"\\[A-Za-z]+|[^A-Za-z]", "", node.text), *re.findall(r"\\([A-Za-z]+)", node.text)}
+    return letters
+
+
+def label_parts(node: Node) -> tuple[str, list[str]]:
+    """The stem of a name, with its accents, and what plain text has run on after it: mu_hat_i_1 is mu_hat, i and 1."""
+    if node.kind not in ("NAME", "WORD", "OPERATOR") or node.children or node.note in ("whole", "upright"):
+        return node.text, []
+    stem, *parts = node.text.split("_")
+    if not all(parts):
+        return node.text, []
+    return "_".join([stem, *(part for part in parts if part in MARKS)]), [part for part in parts if part not in MARKS]
+
+
+def subscript_letters(node: Node) -> set[str] | None:
+    """The letters in a symbol's subscript that could be indices, or None if it has no subscript."""
+    if node.kind not in ("NAME", "WORD"):
+        return None
+    below = [script for script in node.children if script.kind == "SUB"]
+    words = letters_in(below) if below else set(label_parts(node)[1])
+    if not below and not words:
+        return None
+    runs = [word for word in words if re.fullmatch("[ijk]+", word)]
+    return {word for word in words if word.isalpha() and (len(word) == 1 or word in GREEK_NAMES)}.union(*runs)

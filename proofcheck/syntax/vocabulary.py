@@ -3,7 +3,7 @@
 import unicodedata
 from functools import cache
 
-from proofcheck.kernel.language.terms import FUNCTIONS, PROOF_FUNCTIONS
+from proofcheck.kernel.language.operators import OPERATORS, REAL
 
 
 def set_of(words: str) -> frozenset[str]:
@@ -16,19 +16,30 @@ _SPELLED = (
 )
 GREEK = dict(zip("αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩℓ", _SPELLED.split(), strict=True))
 GREEK_NAMES = frozenset(GREEK.values())
+SHORT_GREEK = ("eps", "lam")
 ACCENTS = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde", "\u030c": "check", "\u0307": "dot"}
 FONTS = {"DOUBLE-STRUCK": "bb", "SCRIPT": "cal", "FRAKTUR": "frak", "BOLD": "bf"}
 MARKS = frozenset({*ACCENTS.values(), *FONTS.values(), "ddot", "breve", "under", "vec", "star", "prime", "dagger"})
 
-# h and gamma are missing here: they are functions only before a bracket.
-FUNCTION_NAMES = {name: name for name in FUNCTIONS | PROOF_FUNCTIONS if name not in ("h", "gamma")}
-FUNCTION_NAMES |= {name: name for name in set_of("log log10 log1p expm1 cot sec csc coth sech")}
-FUNCTION_NAMES |= {f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "sinh", "tanh")}
+_FUNCTIONS = [name for name, operator in OPERATORS.items() if operator.is_function]
+# A function that is named by a letter, as h is, is one only before a bracket.
+ALSO_VARIABLES = frozenset(name for name in _FUNCTIONS if len(name) == 1 or name in GREEK_NAMES)
+FUNCTION_NAMES = {name: name for name in _FUNCTIONS if name not in ALSO_VARIABLES}
+FUNCTION_NAMES |= {name: name for name in set_of("log log10 log1p expm1 cot sec csc coth sech acosh")}
+INVERSES = {name: f"a{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
+FUNCTION_NAMES |= {f"arc{name}": inverse for name, inverse in INVERSES.items()} | {"arcosh": "acosh"}
 FUNCTION_NAMES |= {"arsinh": "asinh", "artanh": "atanh", "binom": "binomial", "ceiling": "ceil", "Abs": "abs"}
 FUNCTION_NAMES |= {"Min": "min", "Max": "max"}
+# What else Python's libraries call them. These are read after a prefix such as `np.`.
+PYTHON_FUNCTIONS = {"maximum": "max", "minimum": "min", "fmax": "max", "fmin": "min", "fabs": "abs", "absolute": "abs"}
+PYTHON_FUNCTIONS |= {"pow": "pow", "power": "pow", "square": "square", "comb": "binomial", "gamma": "gamma"}
+
+# The kind of token for each word that opens `sum(i in D, ...)` and its like.
+BINDER_WORDS = {name: "BINDER" if op.sort == REAL else "ALL" for name, op in OPERATORS.items() if op.binds}
 
 # Each makes an opaque term that reaches to the end of its product, as a sum does.
 BIG_OPERATORS = set_of("sum prod int iint oint sup inf lim limsup liminf min max argmin argmax arg")
+AVERAGES = set_of("E_bb P_bb Q_bb V_bb E_bf P_bf")  # letters in a font that makes them operators
 
 _SPELLINGS = {
     ("RELATION", "<="): r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq",
@@ -46,6 +57,10 @@ _SPELLINGS = {
     ("LATTICE", "max"): r"∨ \vee",
     ("BANG", "!"): "!",
     ("RADICAL", "√"): r"√ \surd",
+    ("RADICAL", "∛"): "∛",
+    ("OPERATOR", "prod"): "∏",
+    ("OPERATOR", "int"): "∫",
+    ("PERCENT", "%"): r"% \%",
     ("BIG_SUM", "sum"): r"∑ \sum",
     ("INFINITY", "inf"): r"∞ \infty",
     ("MARK", "prime"): r"' ′ ’ \prime",
@@ -79,7 +94,7 @@ _SPELLINGS = {
     ("DOTS", "..."): r".. ... … ⋯ \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots",
     ("IN", "in"): r"∈ ∊ \in",
     ("FOR", "forall"): r"∀ \forall",
-    ("AND", "and"): r"&& \land",
+    ("AND", "and"): r"& && \& \land",
 }
 _UNCHECKABLE = {
     ("VAGUE", "hides a constant; state the constant, or ask for the best one"): (
@@ -107,6 +122,8 @@ _UNCHECKABLE = {
 }
 # Each spelling's kind, standard text and note.
 SIGNS = {sign: (kind, text, "") for (kind, text), signs in _SPELLINGS.items() for sign in signs.split()}
+# These mean what their standard text does, except inside an opaque term: I(X; Y, Z) is not I(X, Y; Z).
+SIGNS |= {sign: (*SIGNS[sign][:2], "var") for sign in (";", "×", "\\times")}
 SIGNS |= {
     sign: (kind, sign, f"'{sign}' {why}") for (kind, why), signs in _UNCHECKABLE.items() for sign in signs.split()
 }
@@ -122,6 +139,7 @@ _WORDS = {
 }
 WORDS = {word: (kind, word, "") for kind, words in _WORDS.items() for word in words.split()}
 WORDS |= {word.capitalize(): WORDS[word] for word in _WORDS["FOR"].split()} | {"FOR": WORDS["for"], "AND": WORDS["and"]}
+WORDS |= dict.fromkeys(["Let", "Suppose", "Assume"], WORDS["if"]) | {"Then": WORDS["then"]}
 WORDS |= {word: meaning for word, meaning in SIGNS.items() if word.isalpha()}
 
 _LOOK_ALIKES = dict(zip("−–—‐‑‒﹣∗∕⁄∣∆ℯⅇℎϵϖ", "-------*//|Δeehεϖ", strict=True))
@@ -132,7 +150,7 @@ def standard(character: str) -> str:
     """The one character that all its look-alikes stand for. Scripts, fractions and fonts keep their meaning."""
     if character in _LOOK_ALIKES:
         return _LOOK_ALIKES[character]
-    if character.isspace() or character in "\ufeff\u200b\u2060\u2061\u2062":
+    if character.isspace() or character in "\ufeff\u00ad\u180e\u200b\u200c\u200d\u200e\u200f\u2060\u2061\u2062\u2800":
         return " "
     if character in GREEK or character in SIGNS or font(character) or script(character):
         return character

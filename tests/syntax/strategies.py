@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from proofcheck.kernel.language.terms import EXTENDED, FUNCTIONS, PI, RELATIONS, E, Statement, Term, call, variable
 
-NAMES = ["x", "y", "d", "i", "T", "O", "E", "lambda", "eps", "Gamma", "phi", "ell", "Reg", "a2"]
-NAMES += ["x_1", "x_i", "p_t_i", "mu_hat", "mu_star_2", "x_prime", "X_cal", "pi_t", "e_1", "x_bf"]
+NAMES = ["x", "y", "d", "i", "T", "O", "E", "lambda", "eps", "Gamma", "phi", "ell", "Reg", "a1"]
+NAMES += ["x_1", "x_m", "p_t_m", "mu_hat", "mu_star_2", "x_prime", "X_cal", "pi_t", "e_1", "x_bf"]
 LEAVES = st.one_of(
     st.sampled_from(NAMES).map(variable),
     st.sampled_from([PI, E]),
@@ -14,7 +14,7 @@ LEAVES = st.one_of(
         lambda value: Term("number", (), value)
     ),
 )
-INDICES = st.sampled_from(["i", "j", "x", "theta", "k_1"])
+INDICES = st.sampled_from(["k", "j", "x", "theta", "k_1"])
 ARITIES = FUNCTIONS | dict.fromkeys(["add", "sub", "mul", "div", "pow"], 2) | {"neg": 1}
 
 
@@ -34,7 +34,7 @@ def larger(terms):
     def apply(ops):
         return st.sampled_from(ops).flatmap(lambda op: node(op, *[terms] * ARITIES[op]))
 
-    families = st.sampled_from(["q", "P", "loss"])
+    families = st.sampled_from(["q", "W", "loss"])
     return st.one_of(
         apply(["mul", "mul", "div", "pow", "neg", "add", "sub"]),
         apply(["mul", "mul", "pow", "factorial", "abs", "exp", "ln"]),

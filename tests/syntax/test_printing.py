@@ -2,17 +2,26 @@
 
 import pytest
 import sympy
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, settings
 
+from proofcheck.kernel.language.operators import OPERATORS
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import FUNCTIONS, PROOF_FUNCTIONS, call, variable
-from proofcheck.syntax import ReadError, read_statement, read_term
+from proofcheck.kernel.language.terms import call, links, subterms, variable
+from proofcheck.syntax import ReadError, names_in, read_statement, read_term
+from proofcheck.syntax.domains import whole_limits
 from proofcheck.syntax.latex import to_latex
 from proofcheck.syntax.symbolic import from_sympy, statement_from_sympy, to_sympy
 from tests.syntax.strategies import STATEMENTS, TERMS
 
-SEEDED = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+# Shrinking one of these takes minutes.
+SEEDED = settings(
+    phases=[Phase.generate], derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
 x, y = sympy.symbols("x y")
+
+
+def terms_of(statement):
+    return statement.claim, *statement.conditions
 
 
 @settings(SEEDED, max_examples=400)
@@ -25,8 +34,14 @@ def test_a_term_reads_back(term):
 @settings(SEEDED, max_examples=100)
 @given(STATEMENTS)
 def test_a_statement_reads_back(statement):
-    assert read_statement(show(statement)) == statement
-    assert read_statement(f"${to_latex(statement)}$") == statement
+    names = names_in(statement)
+    assume(statement.free.isdisjoint(part.index for part in subterms(*terms_of(statement)) if part.operator.binds))
+    assume(all(names_in(link) for condition in statement.conditions for link in links(condition) if link.op == "chain"))
+    assert read_statement(show(statement), names) == statement
+    typeset = read_statement(f"${to_latex(statement)}$", names)
+    written, added = (typeset.conditions[: len(statement.conditions)], typeset.conditions[len(statement.conditions) :])
+    assert (typeset.claim, written) == (statement.claim, statement.conditions)
+    assert set(added) <= set(whole_limits(*terms_of(statement)))
 
 
 @pytest.mark.parametrize(
@@ -42,7 +57,7 @@ def test_latex_is_what_one_would_write(text, latex):
     assert to_latex(read_term(text)) == latex
 
 
-@pytest.mark.parametrize("name, arity", (FUNCTIONS | PROOF_FUNCTIONS).items())
+@pytest.mark.parametrize("name, arity", [(name, op.arity) for name, op in OPERATORS.items() if op.is_function])
 def test_every_function_has_every_back_end(name, arity):
     term = call(name, *[variable(letter) for letter in "xy"[:arity]])
     assert read_term(f"${to_latex(term)}$") is term

@@ -1,0 +1,99 @@
+"""Signs that join relations: ∧ and ∨, which also stand for min and max, and the arrow of an implication."""
+
+from collections.abc import Sequence
+
+from .nodes import STARTS_OPERAND, TOUCHING, Node, at, error
+from .pieces import SIGNS, holds, tidy
+from .vocabulary import set_of
+
+_FACTS = (*SIGNS, "IN", "QUALITY", "ALL")
+_BETWEEN_CLAUSES = ("", "COMMA", "AND", "FOR", "LOGIC", "OR", "COLON")
+_IMPLIES = set_of(r"⇒ ⟹ => ==> \implies \Rightarrow \Longrightarrow implies")
+_ARROWS = set_of(r"→ -> \to \rightarrow \longrightarrow")
+_OR = set_of(r"or \lor")
+
+
+def implication(nodes: Sequence[Node]) -> list[Node]:
+    """`A => B` as `B for A`."""
+    places = [place for place, node in enumerate(nodes) if node.text in _IMPLIES or node.text in _ARROWS]
+    if len(places) != 1:
+        return list(nodes)
+    arrow, before, after = nodes[places[0]], nodes[: places[0]], nodes[places[0] + 1 :]
+    claim = after[: next((place for place, node in enumerate(after) if node.kind == "FOR"), len(after))]
+    if not (_states_a_fact(before) and _states_a_fact(claim)):
+        if arrow.text == "=>":
+            raise error("'=>' stands between two statements; for 'at least' write >=", arrow)
+        return list(nodes)
+    if before[0].kind != "FOR" and holds(before, "FOR"):
+        raise error("it is unclear whether this implication is a condition or the claim; put it before 'for'", arrow)
+    bare = after[0].children if len(claim) == 1 and claim[0].text == "()" else claim
+    return [*bare, *after[len(claim) :], arrow.become("FOR", "for", note="outside"), *before]
+
+
+def _states_a_fact(nodes: Sequence[Node]) -> bool:
+    return holds(nodes, *_FACTS) or any(_is_clause(nodes, place) for place in range(len(nodes)))
+
+
+def _is_clause(nodes: Sequence[Node], place: int) -> bool:
+    """Whether a bracket holds a condition, as in `(x > 0) ∧ ...` and `p_i > 0 (i = 1, ..., n)`. P(X > 0) does not."""
+    node, before = nodes[place], at(nodes, place - 1)
+    apart = before.kind in (*_BETWEEN_CLAUSES, "LATTICE") or before.kind == "NUMBER" and node.gap != TOUCHING
+    return node.text == "()" and apart and holds(node.children, *_FACTS) and not holds(node.children, "COLON")
+
+
+def _joins_relations(nodes: Sequence[Node], place: int) -> bool:
+    first, last = place, place + 1
+    while at(nodes, first - 1).kind not in _BETWEEN_CLAUSES:
+        first -= 1
+    while at(nodes, last).kind not in _BETWEEN_CLAUSES:
+        last += 1
+    names_follow = at(nodes, last).kind == "COMMA" and last == place + 2  # as in x > 0 ∧ y, z > 0
+    return _states_a_fact(nodes[first:place]) and _states_a_fact(nodes[place + 1 : None if names_follow else last])
+
+
+def in_claim(nodes: Sequence[Node]) -> list[Node]:
+    """`a <= b ∧ c <= d` is two statements, or a chain through a minimum."""
+    result = list(nodes)
+    for place, node in enumerate(nodes):
+        if node.kind == "LATTICE" and _joins_relations(nodes, place):
+            word = "and" if node.text == "min" else "or"
+            reason = (
+                f"this could mean '{word}' or {node.text}; write one statement, and {node.text}(a, b) for the other"
+            )
+            result[place] = node.become("BAD" if word == "and" else "LOGIC", node.text, note=reason)
+    return result
+
+
+def in_conditions(nodes: Sequence[Node]) -> list[Node]:
+    """Between conditions, ∧ and ∨ are `and` and `or`, and brackets round a condition are dropped."""
+    result: list[Node] = []
+    for place, node in enumerate(nodes):
+        if node.kind == "LATTICE" and _joins_relations(nodes, place):
+            result.append(node.become(*(("AND", "and") if node.text == "min" else ("OR", "or"))))
+        elif node.text in ("^", "v") and _may_be_a_wedge(nodes, place):
+            result.append(node.refused(f"this {node.text} may join two conditions; write a comma, or close it up"))
+        elif place == 1 and nodes[0].text == "forall" and _starts_apart(node, at(nodes, 2)):
+            result += [node, node.become("COMMA", ",")]
+        elif node.kind == "LOGIC" and node.text in _OR:
+            result.append(node.become("OR", "or"))
+        elif _is_clause(nodes, place):
+            inside = tidy(node.children)
+            needs_comma = at(nodes, place - 1).kind == "NUMBER"
+            result += [node.become("COMMA", ",")] * needs_comma + in_conditions(inside)
+        elif at(nodes, place - 1).kind == "ALL":
+            result.append(node._replace(children=in_conditions(node.children)))
+        else:
+            result.append(node)
+    return result
+
+
+def _may_be_a_wedge(nodes: Sequence[Node], place: int) -> bool:
+    """As in `x <= 2 ^ y <= 1`."""
+    first, sign, _, _, following = (at(nodes, place + step) for step in range(-3, 2))
+    is_spaced = TOUCHING not in (nodes[place].gap, following.gap)
+    return is_spaced and first.kind in ("NAME", "WORD") and sign.kind in SIGNS and _joins_relations(nodes, place)
+
+
+def _starts_apart(name: Node, following: Node) -> bool:
+    """Whether a space ends the name that is quantified, as in `∀i p_i > 0`."""
+    return name.kind in ("NAME", "WORD") and following.kind in STARTS_OPERAND and following.gap != TOUCHING

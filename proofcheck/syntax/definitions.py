@@ -1,0 +1,165 @@
+"""Definitions among a statement's conditions, as in `h(u) <= 1 where h(u) = u^2`. They are expanded as a `let` is."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from proofcheck.kernel.language.terms import RESERVED
+
+from .brackets import GROUPING
+from .names import resolve
+from .nodes import Node, at, descend, error, levels, split
+from .pieces import SIGNS, holds
+from .scope import Scope
+from .symbols import label_parts, letters_in, subscript_letters, suggest
+from .vocabulary import ALSO_VARIABLES, FUNCTION_NAMES, set_of
+
+_DEFINING = set_of(r":= ≔ ≜ ≝ \coloneqq \coloneq \triangleq")
+# Authors give these names their own meanings, as they do not `sin`.
+_REDEFINED = ALSO_VARIABLES | set_of("Gamma kl rel_entr erf erfc")
+
+
+class Head(NamedTuple):
+    name: str
+    parameters: tuple[str, ...]
+    is_family: bool = False
+
+
+class Definition(NamedTuple):
+    head: Head
+    place: Node
+    body: Sequence[Node]
+
+
+def head_of(nodes: Sequence[Node], scope: Scope) -> Head | None:
+    """What the left side of a definition defines: a name, f(x) or L[i, j]."""
+    fresh = Scope(in_paper=True, symbols=scope.symbols)
+
+    def name_of(symbol: Sequence[Node]) -> str:
+        if len(symbol) == 1 and symbol[0].kind in ("WORD", "FUNCTION"):
+            return symbol[0].text
+        tokens = resolve(symbol, [], fresh)[0]
+        return tokens[0].text if [token.kind for token in tokens] == ["NAME"] else ""
+
+    bracket = at(nodes, 1)
+    is_family = bracket.text == "[]" and nodes[0].kind != "OPERATOR"
+    if len(nodes) == 2 and (bracket.text == "()" or is_family):
+        name, parameters = name_of(nodes[:1]), tuple(map(name_of, split(bracket.children, {"COMMA"})))
+    else:
+        name, parameters = name_of(nodes), ()
+    fit = all(parameters) and len(set(parameters)) == len(parameters) and RESERVED.isdisjoint({name, *parameters})
+    return Head(name, parameters, is_family) if name and fit and (parameters or name not in FUNCTION_NAMES) else None
+
+
+def take_definitions(
+    claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope
+) -> tuple[list[Definition], list[list[Node]]]:
+    """The definitions, each after those that it uses, and the lists of conditions without them."""
+    found: list[Definition] = []
+    rest: list[list[Node]] = []
+    clauses = [clause for group in groups for clause in split(group, {"COMMA", "AND", "FOR"})]
+    named = {clause[0].text for clause in clauses if at(clause, 1).text == "()" and _is_equality(at(clause, 2))}
+    for group in groups:
+        kept: list[Node] = []
+        place = 0
+        for clause in split(group, {"COMMA", "AND", "FOR"}):
+            place += len(clause) + 1
+            where = group[0].text == "where"
+            if definition := _definition(clause, where, named, [claim, *groups], scope):
+                found.append(definition)
+            else:
+                kept += [*clause, *group[place - 1 : place]]
+        while kept and kept[-1].kind in ("COMMA", "AND", "FOR"):
+            kept.pop()
+        rest += [kept] if kept else []
+    return _in_order(found), rest
+
+
+def _is_equality(sign: Node) -> bool:
+    return sign.text == "==" or sign.text in _DEFINING
+
+
+def _definition(
+    clause: Sequence[Node], where: bool, named: set[str], parts: Sequence[Sequence[Node]], scope: Scope
+) -> Definition | None:
+    size = next((size for size in (1, 2) if _is_equality(at(clause, size))), 0)
+    left, sign, body = clause[:size], at(clause, size), clause[size + 1 :]
+    if (
+        not size
+        or not body
+        or holds(body, "OR", *SIGNS)
+        or left[0].kind not in ("NAME", "WORD", "FUNCTION", "OPERATOR")
+    ):
+        return None
+    if size == 1 and (head := _sequence(left[0], body, where or sign.text in _DEFINING, parts)):
+        return Definition(head, left[0], body)
+    if sign.text in _DEFINING or size == 2 and _defines_a_function(left, sign, body, where, named):
+        head = head_of(left, scope)
+        return Definition(head, left[0], body) if head else None
+    return None
+
+
+def _defines_a_function(left: Sequence[Node], sign: Node, body: Sequence[Node], where: bool, named: set[str]) -> bool:
+    """`f(x) = x^2` does. `sin(x) = x/2`, `h(p) = 1/2` and `f(x) = g(x) + 1` say something of one x."""
+    name, members = left[0].text, split(left[1].children, {"COMMA"})
+    if left[1].text != "()" or any([node.kind for node in member] not in (["NAME"], ["WORD"]) for member in members):
+        return False
+    words = letters_in(body)
+    mentioned = words.union(*(word for word in words if len(word) < 4))
+    is_formula = all(member[0].text in mentioned for member in members)
+    if any(node.text == name and not node.children for node in descend(body)):
+        return False
+    unclear = error(f"this could define {name} or restrict its argument; write := or swap the sides", left[0], sign)
+    if name in _REDEFINED:
+        is_strict = sign.end - sign.start == 2 and not where
+        if is_formula and (is_strict or len(body) == 1 and not where) or not is_formula and where and name == "h":
+            raise unclear
+        return is_formula
+    if left[0].kind == "FUNCTION":
+        if is_formula and where and name.startswith("log"):
+            raise unclear
+        return False
+    return is_formula and (where or len(body) > 1 or bool(body[0].children)) and not _has_unknown_call(body, named)
+
+
+def _has_unknown_call(nodes: Sequence[Node], named: set[str]) -> bool:
+    for run in levels([nodes]):
+        for node, after in zip(run, run[1:]):
+            is_applied = (
+                node.kind in ("NAME", "WORD") and after.text in GROUPING and not holds(after.children, "PLUS", "MINUS")
+            )
+            if (node.kind == "OPERATOR" or is_applied) and node.text not in named | _REDEFINED:
+                return True
+    return False
+
+
+def _sequence(symbol: Node, body: Sequence[Node], announced: bool, parts: Sequence[Sequence[Node]]) -> Head | None:
+    """`a_n = 1/n` defines a_1 and a_{n+1} too, if the statement has them."""
+    stem, letters = label_parts(symbol)[0], subscript_letters(symbol)
+    if not letters or suggest([symbol]) != f"{stem}_{min(letters)}" or not letters <= letters_in(body):
+        return None
+    everything = [node for part in parts for node in descend(part)]
+    forms = {suggest([node]) for node in everything if node.kind in ("NAME", "WORD") and label_parts(node)[0] == stem}
+    has_sums = any(node.kind in ("BIG_SUM", "BINDER") for node in everything)
+    is_recursive = any(label_parts(node)[0] == stem for node in descend(body))
+    is_meant = (len(forms) > 1 or has_sums) if announced else len(forms) > 1 and not has_sums and min(letters) in "ijkn"
+    return Head(stem, tuple(letters), True) if is_meant and not is_recursive and stem not in forms else None
+
+
+def _in_order(definitions: list[Definition]) -> list[Definition]:
+    ordered: list[Definition] = []
+    while definitions:
+        pending = [definition.head.name for definition in definitions]
+        ready = next((it for it in definitions if _names(it).isdisjoint(pending)), None)
+        if not ready:
+            raise error(f"{pending[0]} is defined by itself", definitions[0].place)
+        if pending.count(ready.head.name) > 1:
+            raise error(f"{ready.head.name} is defined twice; definitions by cases are not read", ready.place)
+        ordered.append(ready)
+        definitions = [definition for definition in definitions if definition is not ready]
+    return ordered
+
+
+def _names(definition: Definition) -> set[str]:
+    symbols = [node for node in descend(definition.body) if node.kind in ("NAME", "WORD", "FUNCTION", "OPERATOR")]
+    names = {name for node in symbols for name in (node.text, suggest([node]))}
+    return names - set(definition.head.parameters)

@@ -1,0 +1,150 @@
+"""Domains that typed text leaves open: that of a sum with no limits, and the natural numbers."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from proofcheck.kernel.language.terms import (
+    ONE,
+    Statement,
+    Term,
+    bind,
+    fold,
+    fresh,
+    relation,
+    substitute,
+    subterms,
+    variable,
+)
+
+from .errors import ReadError
+from .scope import Scope, Symbol, names_in
+from .sums import UNSTATED
+
+ENDLESS = variable("infinity")  # ends a range until `bounded` replaces it; no text can name this variable
+
+
+def entries_with_domains(term: Term, domains: Mapping[str, Term] = {}) -> Iterator[tuple[Term, Mapping[str, Term]]]:
+    """Each entry, with the domain of each index that is bound around it."""
+    stack, seen = [(term, dict(domains))], set[object]()
+    while stack:
+        part, around = stack.pop()
+        if (state := (part, *around.items())) in seen:
+            continue
+        seen.add(state)
+        if part.op == "entry":
+            yield part, around
+        if part.operator.binds:
+            stack += [(part.domain, around), (part.body, {**around, part.index: part.domain})]
+        else:
+            stack += [(arg, around) for arg in part.args]
+
+
+def _is_unstated(domain: Term) -> bool:
+    return domain.op == "space" and domain.name.startswith(UNSTATED)
+
+
+def _replaced(terms: Sequence[Term], table: dict[Term, Term]) -> list[Term]:
+    return [fold(term, lambda part, args: Term(part.op, tuple(args), part.label), table) for term in terms]
+
+
+def settle_unstated(terms: Sequence[Term]) -> list[Term]:
+    """Sums with no limits run over what other sums over the same letter, or the same family, do."""
+    binders = [part for part in subterms(*terms) if part.operator.binds]
+    unstated = list(dict.fromkeys(binder.domain for binder in binders if _is_unstated(binder.domain)))
+    if not unstated:
+        return list(terms)
+    clues: dict[Term, set[object]] = {}
+    for binder in binders:
+        clues.setdefault(binder.domain, set()).add(binder.index)
+    for entry, domains in (use for term in terms for use in entries_with_domains(term)):
+        for slot, arg in enumerate(entry.indices):
+            if arg.op == "variable" and arg.name in domains:
+                clues[domains[arg.name]].add((entry.name, slot))
+    table: dict[Term, Term] = {}
+    for domain in unstated:
+        alike = [domain]
+        for known in alike:
+            alike += [
+                other for other in clues if other not in alike and _is_unstated(known) and clues[other] & clues[known]
+            ]
+        stated = [other for other in alike if not _is_unstated(other)]
+        if len(stated) > 1 or stated and stated[0].free & {binder.index for binder in binders}:
+            raise ReadError(f"it is unclear what the sum over {domain.name[len(UNSTATED) :]} runs over; give it limits")
+        table[domain] = stated[0] if stated else min(alike, key=unstated.index)
+    return _replaced(terms, table)
+
+
+def with_sets_named(statement: Statement) -> Statement:
+    """What is still unstated is some finite set. Nobody means the empty one, for which the conditions say nothing."""
+    terms = settle_unstated([statement.claim, *statement.conditions])
+    table: dict[Term, Term] = {}
+    for domain in filter(_is_unstated, subterms(*terms)):
+        table[domain] = Term("space", (), fresh("I", names_in(*terms, *table.values())))
+    if not table:
+        return Statement(terms[0], tuple(terms[1:]))
+    sets = {domain.name[len(UNSTATED) :]: named for domain, named in table.items()}
+    claim, *conditions = _replaced(terms, table)
+    sizes = [relation(bind("sum", index, named, ONE), ">=", 1) for index, named in sets.items()]
+    return Statement(claim, (*conditions, *(size for size in sizes if not _is_nonempty(size.left.domain, conditions))))
+
+
+def _is_nonempty(domain: Term, conditions: Sequence[Term]) -> bool:
+    totals = (term.left for term in conditions if term.op == "chain" and term.signs == ("==",) and term.right is ONE)
+    return any(total.op == "sum" and total.domain is domain for total in totals)
+
+
+def whole_limits(*terms: Term) -> list[Term]:
+    """That the limits of the sums are integers, as whoever typesets a sum takes for granted."""
+    free = frozenset[str]().union(*(term.free for term in terms))
+    sums = [part for part in subterms(*terms) if part.operator.binds and part.op != "all" and part.domain.op == "range"]
+    wanted: list[Term] = []
+    for end in (end for part in sums for end in (part.domain.lower, part.domain.upper) if end.free <= free):
+        if _keeps_integers(end):
+            wanted += [part for part in subterms(end) if part.op == "variable"]
+        elif end.free and all(part.op not in ("floor", "ceil") for part in subterms(end)):
+            wanted.append(end)
+    return [Term("integer", (term,)) for term in dict.fromkeys(wanted)]
+
+
+def _keeps_integers(term: Term) -> bool:
+    ops = ("variable", "add", "sub", "mul", "neg")
+    return all(part.op in ops or part.op == "number" and part.value.q == 1 for part in subterms(term))
+
+
+def bounded(statement: Statement, scope: Scope) -> Statement:
+    """Read a condition on all naturals as one on those up to any number past the indices that the statement uses.
+
+    That assumes less, so a proof holds for what was meant. A witness carries over only if its last entries can be
+    repeated for ever. Otherwise the new number is opaque, and nothing is refuted.
+    """
+    endless = [term for term in statement.conditions if ENDLESS.name in term.free]
+    if not endless:
+        return statement
+    families = {part.name for part in subterms(*endless) if part.op == "entry"}
+    others = [statement.claim, *(term for term in statement.conditions if term not in endless)]
+    uses = [use for term in others for use in entries_with_domains(term) if use[0].name in families]
+    reached = [
+        substitute(arg, {index: domain.upper for index, domain in domains.items() if domain.op == "range"})
+        for entry, domains in uses
+        for arg in entry.indices
+    ]
+    ends = [end for end in dict.fromkeys(reached) if _keeps_integers(end) and end.free <= statement.free]
+    last = variable(fresh("last", names_in(statement) | scope.names))
+    is_rising = all(part.op not in ("sub", "neg") for use in uses for part in subterms(use[0]))
+    if not (len(ends) == len(set(reached)) and is_rising and all(map(_is_pointwise, endless))):
+        scope.symbols.add(Symbol(last.name, 0, 0, True, "∞", "∞"))
+    numbers = sorted((end for end in ends if end.op == "number"), key=lambda end: end.value)
+    starts = [part.lower for part in subterms(*endless) if part.op == "range" and part.lower.op == "number"]
+    ends = [max([*numbers, *starts, ONE], key=lambda end: end.value), *(end for end in ends if end.op != "number")]
+    conditions = [substitute(term, {ENDLESS.name: last}) for term in statement.conditions]
+    return Statement(
+        statement.claim, (*conditions, Term("integer", (last,)), *(relation(last, ">=", end) for end in ends))
+    )
+
+
+def _is_pointwise(condition: Term) -> bool:
+    """Whether it asks the same of each entry, as `a[n] >= 0` does, and `a[n + 1] >= a[n]` and `a[n] <= 1/n` do not."""
+    if condition.op != "all" or condition.body.op != "chain" or condition.domain.lower.op != "number":
+        return False
+    index = variable(condition.index)
+    users = [part for part in subterms(condition.body) if index in part.args or part.op == "entry"]
+    return all(part.op == "entry" and part.indices == (index,) for part in users)
