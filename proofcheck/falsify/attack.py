@@ -25,7 +25,7 @@ from .search import Found, PointSearch
 from .simple import Shapes, random_position, try_simple
 
 if TYPE_CHECKING:
-    from .screen import Start
+    from .screen import Screen, Start
 
 WORK = 120_000  # for one round on a scalar statement
 SCREENED = 8192  # points for one round
@@ -75,6 +75,7 @@ class Attack(PointSearch):
     lowest: tuple[float, Evaluator, Position, Fact] | None = None
 
     def round(self, shapes: Shapes, effort: int) -> None:
+        """The smallest shapes at plain points and then in depth, and then larger ones."""
         problems = list(shapes.small(4 + 2 * effort if shapes else 1))
         for problem in problems:
             try_simple(self, Evaluator(region_of(problem), self.tally), 8000 * effort // len(problems))
@@ -109,14 +110,10 @@ class Attack(PointSearch):
         poles = [guard for guard in guards(*(link.gap for link in problem.links)) if not _is_plain(guard.gap)]
         objectives = [(link, relative) for relative in (True, False) for link in links]
         objectives += [(pole, False) for pole in poles[:6]]
-        screen = Screen(
-            evaluator.region, [fact.slack(relative) for fact, relative in objectives], self.random.getrandbits(32)
-        )
+        slacks = [fact.slack(relative) for fact, relative in objectives]
+        screen = Screen(evaluator.region, slacks, self.random.getrandbits(32))
         suspects, starts = screen.search(max(512, min(SCREENED * work // 48_000, 10 * work // evaluator.cost * 4)))
-        if len(axes) <= 3 and all(axis.integer for axis in axes) and (placed := evaluator.place([arb(-9)] * len(axes))):
-            side = int(min(work // 2, 50 * work // evaluator.cost) ** (1 / len(axes)))
-            lows = [variable.interval.low for variable in placed]
-            suspects += screen.scan([-side // 2 if x is None or abs(x) > 1e15 else int(float(x)) for x in lows], side)
+        suspects += _scan_integers(screen, evaluator, work)
         self.screened += screen.points
         self.tally.spend(screen.points * evaluator.cost // 150 + 40 * evaluator.cost)
         for position in suspects + [start.position for start in starts if start.slack < 0][:3]:
@@ -154,13 +151,18 @@ class Attack(PointSearch):
             limit, last = self.tally.work + share, 0
             for size in takewhile(lambda _: self.tally.work < limit, sizes):  # noqa: B023
                 if self._fails_at_size(shapes, size, work, screened):
-                    while size - last > 1:  # shrink it
-                        middle = (last + size) // 2
-                        last, size = (
-                            (last, middle) if self._fails_at_size(shapes, middle, work, screened) else (middle, size)
-                        )
+                    self._shrink_size(shapes, last, size, work, screened)
                     raise Found
                 last = size
+
+    def _shrink_size(self, shapes: Shapes, holds: int, fails: int, work: int, screened: bool) -> None:
+        """Bisect. Each failure that is found takes the place of the last."""
+        while fails - holds > 1:
+            middle = (holds + fails) // 2
+            if self._fails_at_size(shapes, middle, work, screened):
+                fails = middle
+            else:
+                holds = middle
 
     def _fails_at_size(self, shapes: Shapes, size: int, work: int, screened: bool) -> bool:
         """With all the sizes that large, or just one."""
@@ -215,6 +217,20 @@ class Attack(PointSearch):
 
             self.evaluate(evaluator, Descent(evaluator, slack, start, self.floor(evaluator)).run(WORK // 8).position)
         Instances(self, shapes).run(EXAMPLES, seed)
+
+
+def _scan_integers(screen: Screen, evaluator: Evaluator, work: int) -> list[Position]:
+    """If the variables are a few integers, the suspect points of a cube at their least values, or else about 0."""
+    axes = evaluator.region.axes
+    if (
+        len(axes) > 3
+        or not all(axis.integer for axis in axes)
+        or not (placed := evaluator.place([arb(-9)] * len(axes)))
+    ):
+        return []
+    side = int(min(work // 2, 50 * work // evaluator.cost) ** (1 / len(axes)))
+    lows = [variable.interval.low for variable in placed]
+    return screen.scan([-side // 2 if low is None or abs(low) > 1e15 else int(float(low)) for low in lows], side)
 
 
 def _in_turn(starts: list[Start], links: int, objectives: int) -> list[Start]:

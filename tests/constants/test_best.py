@@ -34,7 +34,9 @@ def best(text, **options):
     return proofcheck.best("C", text, timeout=SECONDS, **options)
 
 
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, id=case["id"], marks=[pytest.mark.slow] * (k % 2)) for k, case in enumerate(CASES)]
+)
 def test_the_threshold_is_located(case):
     statement = read_statement(case["statement"])
     (threshold,) = ThresholdSearch(statement, "C", 0, SECONDS).run().thresholds
@@ -92,7 +94,8 @@ def test_a_failure_at_the_end_of_the_allowed_values_is_followed():
 @pytest.mark.parametrize(
     ("text", "value"),
     [
-        (f"max(R1, R2) >= C*sqrt((k - 1)*n) for {BANDIT}", "exp(-1/2)/16"),  # 1/26 is 1.4% away
+        # 1/26 is 1.4% away.
+        pytest.param(f"max(R1, R2) >= C*sqrt((k - 1)*n) for {BANDIT}", "exp(-1/2)/16", marks=pytest.mark.slow),
         ("max(x, y, z) >= C for x + 2*y + 3*z > exp(1/3)", "exp(1/3)/6"),
         ("max(a*b, c, d) >= C for a + b >= 1, a >= b, b >= 1/5, c + d >= a/2", "3/16"),
         ("x + y + z >= C for x > 0, y > 0, z > 0, x*y + y*z + z*x == 5", "sqrt(15)"),
@@ -114,6 +117,7 @@ def test_a_plain_value_is_not_confirmed_because_an_attack_missed_its_counterexam
     assert judge(search.at(third), search.tried[third]).outcome == "violated"
 
 
+@pytest.mark.slow
 def test_a_slow_limit_is_not_taken_for_growth_without_bound(monkeypatch):
     monkeypatch.setattr(import_module("proofcheck.constants.best"), "BRIEF_SECONDS", SECONDS)
     found = best("1 - 1/ln(ln(ln(x))) <= C for x > 20")

@@ -24,6 +24,7 @@ X = variable("x")
 OUTCOMES = {"false": "violated", "undefined": "undefined"}
 FILES = [ROOT / "tests" / "cases" / f"{name}.jsonl" for name in ("literature", "traps", "sums", "notes", "needles")]
 CASES = [json.loads(line) for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
+BAD = [case for case in CASES if case["truth"] in OUTCOMES]
 TRUE = [case for case in CASES if case["truth"] == "true"]
 DISTRIBUTIONS = (
     "N integer, N >= 1, all(i in 1..N, p[i] >= 0), all(i in 1..N, q[i] > 0), "
@@ -35,7 +36,9 @@ def spelled(point):
     return None if point is None else {key: show(value) for key, value in point.items()}
 
 
-@pytest.mark.parametrize("case", [case for case in CASES if case["truth"] in OUTCOMES], ids=lambda case: case["id"])
+@pytest.mark.parametrize(
+    "case", [pytest.param(case, id=case["id"], marks=[pytest.mark.slow] * (k % 3 > 0)) for k, case in enumerate(BAD)]
+)
 def test_a_bad_statement_gets_its_point(case):
     statement = read_statement(case["statement"])
     # After an undefined point, the rest of the effort goes on looking for a violation.
@@ -181,6 +184,7 @@ def fresh_process(code, folder, hash_seed="0"):
     return subprocess.check_output(command, cwd=folder, env=environment(PYTHONHASHSEED=hash_seed), text=True)
 
 
+@pytest.mark.slow
 def test_an_attack_repeats_whatever_came_before_and_leaves_no_files(tmp_path):
     texts = [f"sum(i in 1..N, rel_entr(p[i], q[i])) >= 0 for {DISTRIBUTIONS}", "x*y*z < 1/5 for x^2 + y^2 + z^2 <= 1"]
     texts.append("h(x*y) >= 0.80901699437495*(x*h(y) + y*h(x)) for 0 <= x <= 1, 0 <= y <= 1")
