@@ -53,6 +53,8 @@ class Draft:
         """The plan with every hole written out. Their goals are added to `holes`."""
         if plan is None:
             holes.append(goal)
+        if plan is EVIDENT:  # a move may only hope so: equal values can have different normal forms
+            evident(goal)
         if not isinstance(plan, Plan):
             return plan
         left = subgoals(goal, Proof(plan.rule, plan.arguments), self.lemmas)

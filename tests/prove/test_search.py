@@ -119,3 +119,10 @@ def test_a_proof_does_not_depend_on_what_was_searched_before():
         f"from tests.prove.test_search import *; print(outline(prove(read_statement({text!r}), seconds=600).proof))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip() == here
+
+
+def test_a_last_step_that_is_only_hoped_to_be_evident_is_put_to_the_kernel():
+    conditions = "k integer, m integer, k >= 0, m >= 0, 3/20 < c, 2/3*k <= m, k > 0"
+    statement = read_statement(f"exp(-240/3200*(c*m^2/k)) <= exp(-(1/200)*k) for {conditions}")
+    proof = prove(statement, seconds=120).proof
+    assert check_proof(goals_of(statement), proof, {}).left
