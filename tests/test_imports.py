@@ -15,7 +15,6 @@ FLOORS = [
     "certificate syntax",
     "claims symbolic",
     "numeric",
-    "sampling",
     "falsify",
     "prove",
     "models",

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import Statement, Term, call, links, relation
+from proofcheck.kernel.language.terms import EXTENDED, Statement, Term, call, links, relation
 from proofcheck.kernel.replay import LEMMA_RULES, Replayed
 
 # What these rules add to their last goal follows from the hypotheses before it. Any other new hypothesis is supposed.
@@ -34,6 +34,7 @@ class Shown:
         known = self.given.union(*map(links, step.conditions))
         needed: list[Term] = []
         for link in links(step.claim):
+            link = call("extended_link", link) if EXTENDED in step.conditions else link
             if link not in known:
                 if link not in self.under:
                     return None

@@ -115,7 +115,7 @@ class _Examination:
         self.smallest_slack: float | None = None
         self.given: Point | None = None  # the author's witness
         self.reason = ""  # why no proof will be accepted
-        self.out_of_time = False  # the clock stopped a search for a proof
+        self.out_of_time = False  # the clock stopped a search
 
     def result(self) -> Result:
         self.look()
@@ -235,6 +235,7 @@ class _Examination:
         found = falsify.attack(self.statement, seed, self.share(fraction), thorough, suspects, effort)
         if first or found.point is not None and "undefined" not in self.points:
             self.record, self.smallest_slack = found.record, found.smallest_slack
+        self.out_of_time |= not found.complete
         self.note(found.point)
 
     def follow_derivation(self) -> None:
@@ -295,9 +296,8 @@ class _Examination:
         fields = {"falsification": self.record, "point": encode_point(evidence.point), "terms": terms, "proof": proof}
         fields |= self.account() if evidence == Evidence() else {}
         result = _concluded(declare(self.claim, self.lemmas, steps=self.steps, **fields), self.lemmas)
-        if result.verdict in USABLE and not all(step.proved for step in result.steps):
-            self.steps = [written for written, step in zip(self.steps, result.steps) if step.proved]
-            return self.replayed(evidence)  # without the steps of a case that is never reached
+        if result.verdict in USABLE and (loose := [step.label for step in result.steps if not step.proved]):
+            raise Fault(f"the search proved {loose[0]}, yet that is no goal of the proof")
         slack = self.smallest_slack if result.open_goal and not self.reason else None
         return replace(result, smallest_slack=slack, borrowed=tuple(self.borrowed))
 

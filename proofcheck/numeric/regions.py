@@ -116,9 +116,6 @@ def region_of(problem: Problem, face: tuple[Term, ...] = (), branch: int = 1) ->
     return Region(problem, axes, tuple(builder.formulas.items()), tuple(builder.unsolved), builder.stands_for)
 
 
-chart_of = region_of  # its former name, which tests/benchmarks/rates.py imports
-
-
 class _Builder:
     """Turns equations into formulas, and then inequalities into bounds, from the last variable to the first."""
 

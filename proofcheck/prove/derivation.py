@@ -41,6 +41,8 @@ from .sums.strategies import sums_prover
 Hypotheses = tuple[Term, ...]
 Branch = tuple[Hypotheses, Proof]  # a case's conditions, and the proof under them
 
+_GAP = Proof("gap in a derivation")  # holds a place after the first failure, in a proof that is thrown away
+
 
 @dataclass
 class Derived:
@@ -101,7 +103,7 @@ class _Writer:
             if proof := self.search(goal, place):
                 return proof
             self.result.failed_step, self.result.open_goal = self.list_step(goal.conclusion, place).label or None, goal
-        return EVIDENT
+        return _GAP
 
     def list_step(self, condition: Term, place: Place) -> Place:
         """List a step as a statement of its own, which can be attacked. The place that comes back bears its label."""

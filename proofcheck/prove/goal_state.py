@@ -62,9 +62,9 @@ class SearchState(ABC):
 
     def trim_samples(self) -> None:
         """Values at the samples can be computed again."""
-        if sum(len(samples.columns) for samples in self._samples.values()) > MAX_COLUMNS:
+        if sum(len(samples.known) for samples in self._samples.values()) > MAX_COLUMNS:
             for samples in self._samples.values():
-                samples.columns = {x: samples.columns[x] for x in samples.unknowns}
+                samples.known = {x: samples.known[x] for x in samples.unknowns}
 
     def fact(self, poly: Poly, side: int, sign: str = "<") -> Term:
         link = relation(0, sign, poly.term) if side >= 0 else relation(0, sign.replace("<", ">"), poly.term)

@@ -37,14 +37,6 @@ class Table(Driver[Column]):
         self.size = size
         self._seen: dict[Term | Poly, int | None] = {}
 
-    @property
-    def columns(self) -> dict[Term, Column]:
-        return self.known
-
-    @columns.setter
-    def columns(self, columns: dict[Term, Column]) -> None:
-        self.known = columns
-
     def apply(self, term: Term, function: Callable[..., arb], *args: Column) -> Column:
         if term.free and args:
             return list(map(function, *args))

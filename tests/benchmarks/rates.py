@@ -7,7 +7,7 @@ import time
 from proofcheck.falsify.screen import Screen
 from proofcheck.kernel.language.terms import Statement
 from proofcheck.numeric.problem import unroll
-from proofcheck.numeric.regions import chart_of
+from proofcheck.numeric.regions import region_of
 from proofcheck.syntax import read_statement
 
 from . import plain
@@ -17,7 +17,7 @@ POINTS = 1_000_000
 
 def screened(statement: Statement) -> int:
     problem = unroll(statement, {})
-    screen = Screen(chart_of(problem), [link.slack() for link in problem.links], 0)
+    screen = Screen(region_of(problem), [link.slack() for link in problem.links], 0)
     screen.sample(POINTS)
     return screen.points
 

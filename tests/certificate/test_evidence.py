@@ -119,8 +119,10 @@ def test_a_step_cannot_shed_the_condition_of_its_case(tmp_path):
         ),
         Claim("one", "sum(i in X, p[i]^2) >= 0", Have("all(i in X, p[i]^2 >= 0)")),
         Claim("one", "2*n >= 0 for n integer, n >= 0", [Have("n + 1 integer, n >= 0"), Step(">= n >= 0")]),
+        Claim("one", "x^2 >= 0 for x > 0", Cases({"x > 0": Step(">= 0"), "x > 1": Step(">= 1")})),
+        Claim("one", "kl(p, q) >= 0 for 0 <= p <= 1, 0 <= q <= 1, extended", Cases({"q <= 1/2": [], "q > 1/2": []})),
     ],
-    ids=["induction", "all", "facts"],
+    ids=["induction", "all", "facts", "unreached", "extended"],
 )
 def test_each_kind_of_written_step_is_found_in_the_proof(claim):
     result = check(claim)
@@ -139,3 +141,6 @@ def test_instances_are_reported_as_the_authors(folder):
     change(folder / "model.json", falsification={"instances": ["a"] * 500})
     for text in outputs(folder / "model.json")[:3]:
         assert "run reports 500 instances; none was replayed" in text and "hecked on" not in text
+
+
+__claims__ = []  # those above are data for the tests
