@@ -1,5 +1,6 @@
 """h and Gamma are the binary entropy and the gamma function only in a paper that does not make them its own."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -43,15 +44,11 @@ def with_own_functions(link: Link, scope: Scope, prose: Prose, place: int) -> tu
 
 def _definition(name: str, scope: Scope, prose: Prose, place: int) -> Let | None:
     """The last one in this section, if it can be read and the link's own sentence gives no other."""
-    earlier = [other for other in prose.definitions(_WRITTEN[name]) if other.start <= prose.sentence_end(place)]
-    if (
-        earlier
-        and earlier[-1].formula
-        and prose.start_of(SECTION, place) <= earlier[-1].start
-        and earlier[-1].end <= place
-    ):
+    known = prose.definitions(_WRITTEN[name])
+    count = bisect_right(known, prose.sentence_end(place), key=lambda definition: definition.start)
+    if count and (last := known[count - 1]).formula and prose.start_of(SECTION, place) <= last.start < last.end <= place:
         with suppress(ReadError):
-            return read_let(earlier[-1].formula, scope)
+            return read_let(last.formula, scope)
     return None
 
 

@@ -8,7 +8,7 @@ from proofcheck.syntax import ReadError, tex
 from proofcheck.syntax.brackets import nest
 from proofcheck.syntax.errors import MAX_LENGTH, past_limit
 from proofcheck.syntax.layout import Chain, arrange
-from proofcheck.syntax.macros import MAX_EXPANSION, RUNAWAY, Token
+from proofcheck.syntax.macros import END, MAX_EXPANSION, RUNAWAY, Token
 from proofcheck.syntax.names import bare_names
 from proofcheck.syntax.nodes import Node, descend, split
 from proofcheck.syntax.pieces import SIGNS
@@ -70,24 +70,19 @@ def _is_wrapped(display: Display) -> bool:
 def _between_dots(tokens: Sequence[Token]) -> list[list[Token]]:
     """A row of dots stands for steps that are left out, so what follows it does not continue what is above it."""
     parts: list[list[Token]] = [[]]
-    row: list[Token] = []
-    for token in [*tokens, None]:
-        if token and token.text != "\\\\":
-            row.append(token)
-            continue
-        printed = {other.text for other in row} - _BLANKS
-        if printed and printed <= _DOTS and parts[-1] and _is_balanced([*parts[-1], *row]):
-            parts.append([])
-        else:
-            parts[-1] += [*row, token] if token else row
-        row = []
+    start = depth = 0  # of the row; and of braces and matrices, whose rows are not the display's
+    for index, token in enumerate([*tokens, END]):
+        depth += (token.text == "{") - (token.text == "}")
+        if token.text.rstrip("*").endswith(("matrix", "cases", "array")) and index > 1:
+            depth += (tokens[index - 2].text == "\\begin") - (tokens[index - 2].text == "\\end")
+        if token is END or token.text == "\\\\":
+            printed = {other.text for other in tokens[start:index]} - _BLANKS
+            if printed and printed <= _DOTS and parts[-1] and not depth:
+                parts.append([])
+            else:
+                parts[-1] += tokens[start : index + 1]
+            start = index + 1
     return parts
-
-
-def _is_balanced(tokens: Sequence[Token]) -> bool:
-    texts = [token.text for token in tokens]
-    matrices = [text for text in texts if text.endswith(("matrix", "cases", "array"))]
-    return texts.count("{") == texts.count("}") and len(matrices) % 2 == 0
 
 
 def _with_plain_bars(tokens: Sequence[Token]) -> list[Token]:

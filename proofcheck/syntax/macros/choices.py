@@ -39,6 +39,7 @@ def _expanded(machine: Machine) -> str | None:
 
 def _body(machine: Machine, name: str | None) -> str | None:
     meaning = machine.macros.meaning(name or UNCLEAR)
+    machine.spend(0, len(meaning.body) if isinstance(meaning, Macro) else 0)
     return "".join(characters(meaning.body)) if isinstance(meaning, Macro) else None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from proofcheck.syntax.errors import ReadError
 
 from .machine import UNCLEAR, Conditional, Handler, Machine, unclear, undecided
-from .meanings import Meaning, Unclear, is_same
+from .meanings import Macro, Meaning, Unclear, is_same
 from .numbers import COMPARISONS, accept, number
 from .standard import is_defined
 from .tokens import END, Token
@@ -93,6 +93,7 @@ def are_same(machine: Machine, names: Sequence[str]) -> bool | None:
     """As \\ifx decides it."""
     macros = machine.macros
     meanings: list[Meaning] = [macros.meaning(name) for name in names]
+    machine.spend(0, sum(len(meaning.body) for meaning in meanings if isinstance(meaning, Macro)))
     defined = [is_defined(machine, meaning) for meaning in meanings]
     if any(isinstance(meaning, Unclear) for meaning in meanings):
         return False if set(defined) == {True, False} else None

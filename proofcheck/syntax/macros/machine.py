@@ -172,7 +172,7 @@ class Machine:
         if len(self.macros.doubts) >= MAX_DEPTH:
             raise Runaway
         following = self.stream.rest[:] if branches[1:] else []
-        self.spend(1, len(following) // 50 + sum(map(len, branches)))
+        self.spend(1, len(following) // 200 + sum(map(len, branches)))
         self.push([])
         outcomes: list[dict[str, Meaning]] = [{}] if or_none else []
         floor, groups = len(self.stream.rest), self.macros.groups[:]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from .tokens import Token, characters
+from .tokens import Token, characters, spell
 
 
 class Parameter(NamedTuple):
@@ -42,8 +42,13 @@ Meaning = Macro | Counter | Unclear | str
 def is_same(one: Meaning, other: Meaning) -> bool:
     """As \\ifx compares them."""
     if isinstance(one, Macro) and isinstance(other, Macro):
-        return _outline(one) == _outline(other)
+        is_close = _letters(one) == _letters(other)  # a quick first look
+        return one is other or is_close and _outline(one) == _outline(other)
     return type(one) is type(other) and one == other
+
+
+def _letters(macro: Macro) -> str:
+    return spell(macro.body).replace(" ", "")
 
 
 def _outline(macro: Macro) -> tuple[object, ...]:
