@@ -70,19 +70,3 @@ def is_unbounded_in(symbol: str, link: Term) -> bool:
         return int(symbol_of(term) == symbol) + sum(args) * (1 if linear else 2)
 
     return fold(link, count) == 1
-
-
-def whole_limits(link: Term) -> list[Term]:
-    """That the limits of the link's sums are integers, as a paper takes for granted."""
-    ends = [end for part in subterms(link) if part.op == "range" for end in part.args if end.free <= link.free]
-    wanted: list[Term] = []
-    for end in ends:
-        if all(map(_keeps_integers, subterms(end))):
-            wanted += [part for part in subterms(end) if part.op == "variable"]
-        elif end.free and end.op not in ("floor", "ceil"):
-            wanted.append(end)
-    return [Term("integer", (term,)) for term in dict.fromkeys(wanted)]
-
-
-def _keeps_integers(term: Term) -> bool:
-    return term.op in ("variable", "add", "sub", "mul", "neg") or term.op == "number" and term.label.q == 1

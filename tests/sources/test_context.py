@@ -94,6 +94,10 @@ def test_an_unstated_base_accuses_only_what_fails_in_each(read, text, side, expe
         (r"&& (w \ge 0)", "for w < 9", ["w <= 2*w for w < 9", "w >= 0 for w < 9"]),
         (r"&& (w \ge 0)", "", ["w <= 2*w for w >= 0"]),
         (r"\quad (0 \le w \le n)", "", ["w <= 2*w for 0 <= w <= n"]),
+        (r"&& (w \ge 0) \\ &\le 3w", "", ["? w <= 2*w", "? w >= 0", "? 2*w <= 3*w"]),
+        (r"\quad (w \ge 0) \\ &\le 3w", "", ["? w <= 2*w", "? w >= 0", "? 2*w <= 3*w"]),
+        (r"\\ &\le 3w \quad (w \ge 0)", "", ["w <= 2*w for w >= 0", "2*w <= 3*w for w >= 0"]),
+        (r"&& w \le w^3 \\ &\le 3w", "", ["? w <= 2*w", "? w <= w^3", "? 2*w <= 3*w"]),
         (r"&& \text{if } w^3 \ge 0", "", ["? w <= 2*w for w^3 >= 0"]),
     ],
 )
@@ -113,6 +117,11 @@ SQUARE = r"\[ (U + V)^2 = U^2 + 2UV + V^2 \]"
         r"Let $U$ and $V$ be bounded linear operators on $H$. " + SQUARE,
         r"Suppose that $U$ and $V$ are positive definite. Then " + SQUARE,
         r"Since $U \succeq 0$ and $V^\top = V$, " + SQUARE,
+        r"Capital letters denote matrices. \section{Next} " + SQUARE,
+        r"Let $U, V \in \mathcal{B}(H)$. " + SQUARE,
+        r"Let $U, V \in M_n(\mathbb{C})$. " + SQUARE,
+        r"Let $U$ and $V$ be $n \times n$. " + SQUARE,
+        r"In a noncommutative ring, \[ ab = ba \]",
         "For any two matrices we have " + SQUARE,
         SQUARE + " where $U$ and $V$ are matrices.",
         r"Let $A_1, \dots, A_n$ be matrices. \[ A_1 A_2 = A_2 A_1 \]",
@@ -162,6 +171,7 @@ def test_what_holds_for_them_too_is_checked(read, text):
         (r"Let $h(t) = t$ for $t < 0$. Then \[ h(u) \le 1 \]", "skipped"),
         (r"Let $h(t) = t$. \section{Next} \[ h(u) \le 1 \]", "skipped"),
         (r"Let $h(t) = t$. \[ h(u) \le 1 \] where $h(t) = 2t$.", "skipped"),
+        (r"\[ h(u) \le 1 \quad \text{where } h(t) = 3t \]", "3*u <= 1 for 0 <= u <= 1"),
         (r"\[ h(1 - u) \le 1 \]", "skipped"),
         (r"With the binary entropy $h$, \[ h(u) \le 1 \]", "? h(u) <= 1 for 0 <= u <= 1"),
         (r"Logs are binary. By the binary entropy, \[ h(u) \le 1 \]", "? h(u)/ln(2) <= 1 for 0 <= u <= 1"),
@@ -171,3 +181,17 @@ def test_what_holds_for_them_too_is_checked(read, text):
 )
 def test_a_papers_own_function_comes_first(read, text, expected):
     assert reading(read(text, "for 0 <= u <= 1")[-1]) == expected
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (r"Hence \[ 1 < 0, \] a contradiction.", "? 1 < 0"),
+        (r"Hence \[ 1 < 0. \] This is absurd.", "? 1 < 0"),
+        (r"Hence \[ 1 < 0. \] Next we show that the other case is impossible.", "1 < 0"),
+        (r"In $\mathbb{F}_2$ we have \[ 1 + 1 = 0 \]", "? 1 + 1 == 0"),
+        (r"Work modulo $2$. \section{Next} \[ 1 + 1 = 0 \]", "1 + 1 == 0"),
+    ],
+)
+def test_what_the_text_does_not_claim_of_real_numbers_accuses_nobody(read, text, expected):
+    assert reading(read(text)[0]) == expected

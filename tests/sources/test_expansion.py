@@ -143,6 +143,7 @@ TYPESET = [
     ("", r"\begin{align}\MoveEqLeft[3] 1+2\\&<9\end{align}", "1+2"),
     ("", r"\[\frac{\cancel{2}\cdot3}{\bcancel2}+\cancelto{0}{4}<9\]", "2*3/2+4"),
     (r"\usepackage{physics}", r"\[\abs*{1}+2\qty(1+(2))+\qty\big[3]+\pqty{4}<19\]", "abs(1)+2*(1+2)+3+4"),
+    (r"\usepackage{physics}", r"\[\ln[1+2]<9\]", "ln(1+2)"),
     (r"\usepackage{physics}", r"\[\sin[2](1)+\cos(1)<9\]", "sin(1)^2+cos(1)"),
 ]
 
@@ -203,6 +204,7 @@ def test_as_tex_typesets_it(read, preamble, text, expected):
         (r"\edef\aa{\jobname}\def\bb{long}\ifx\aa\bb\def\cc{1}\else\def\cc{2}\fi", SHOWN, "?"),
         (r"\ifdefined\preceq\def\cc{1}\else\def\cc{2}\fi", SHOWN, "?"),
         (r"\newenvironment{x}{\setbox0\vbox\bgroup}{\egroup}", r"\begin{x}\[1<9\]\end{x}{\[2<9\]}", "? 2"),
+        ("", r"\[1\mystery9\]\[1\cup2\]", "?"),
         ("", r"\ifunknown\[1<9\]\else\[2<9\]\fi\[3<9\]", "? ? 3"),
         ("", r"\ifcase\day\[1<9\]\or\[2<9\]\fi\[3<9\]", "? ? 3"),
         ("", r"\ifpdf\expandafter\@gobble\fi{\[1<9\]}\[2<9\]", "? 2"),
@@ -258,3 +260,19 @@ def test_a_macro_may_wrap_more_than_one_use_may_make(read):
 def test_a_runaway_costs_one_row(read, bomb):
     *_, stopped, last = read(bomb + r" \[2<9\]")
     assert "limit" in stopped.skipped and left_sides([last]) == "2"
+
+
+def test_an_undecided_branch_cannot_hide_much_in_silence(read):
+    stopped, last = read(r"\ifpdf\expandafter\@gobble\fi{" + "x " * 3_000 + r"\[1<9\]}\[2<9\]")
+    assert "limit" in stopped.error and left_sides([last]) == "2"
+
+
+def test_all_macros_together_have_a_limit(read, monkeypatch):
+    for module in ("syntax.macros.machine", "syntax.macros.expansion", "sources.paper.documents"):
+        monkeypatch.setattr(f"proofcheck.{module}.MAX_TOTAL_EXPANSION", 60_000)
+    rows = read(r"\def\a{\a}\def\cc{1}" + r"\a " * 50 + SHOWN + r"\[2<9\]")
+    assert left_sides(rows) == "? ? ? 2" and "all macros" in rows[1].skipped
+
+
+def test_plain_tex(read):
+    assert left_sides(read(r"\def\lb{\log_2}$$\eqalign{\lb 8&<9\cr&<10\cr}$$")) == "log2(8) 9"

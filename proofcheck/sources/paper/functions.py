@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from proofcheck.kernel.language.terms import E, call, variable
 from proofcheck.syntax import Let, ReadError, read_let
+from proofcheck.syntax.definitions import take_definitions
 from proofcheck.syntax.nodes import Node, at, descend
 from proofcheck.syntax.scope import Scope
 
@@ -18,11 +19,13 @@ _WRITTEN = {"h": "h", "Gamma": "\\Gamma "}
 
 def with_own_functions(link: Link, scope: Scope, prose: Prose, place: int) -> tuple[Link, Scope, str]:
     """The link and scope in which these letters mean what the paper means, and any doubt about that."""
-    nodes = [*link.left, *link.right, *(node for group in link.chain.conditions for node in group)]
-    names = {node.text for node in descend(nodes) if node.kind in ("NAME", "FUNCTION") and not node.children}
+    names = {node.text for node in descend(link.nodes) if node.kind in ("NAME", "FUNCTION") and not node.children}
     if "kl" in names and scope.log_base is not E and "kl" not in scope.lets:
         raise ReadError("kl is in nats here, and the paper's log is not; define it with 'let kl(p, q) = ...'")
     doubt = ""
+    if names & _WRITTEN.keys():  # after "where", the display may define them itself
+        beside = take_definitions([*link.left, link.sign, *link.right], link.chain.conditions, scope)[0]
+        names -= {definition.head.name for definition in beside}
     for name in sorted(names & _WRITTEN.keys() - scope.names - scope.lets.keys()):
         is_entropy = name == "h" and (prose.says("binary entropy") or prose.says("entropy function"))
         if let := _definition(name, scope, prose, place):
@@ -46,7 +49,11 @@ def _definition(name: str, scope: Scope, prose: Prose, place: int) -> Let | None
     """The last one in this section, if it can be read and the link's own sentence gives no other."""
     known = prose.definitions(_WRITTEN[name])
     count = bisect_right(known, prose.sentence_end(place), key=lambda definition: definition.start)
-    if count and (last := known[count - 1]).formula and prose.start_of(SECTION, place) <= last.start < last.end <= place:
+    if (
+        count
+        and (last := known[count - 1]).formula
+        and prose.start_of(SECTION, place) <= last.start < last.end <= place
+    ):
         with suppress(ReadError):
             return read_let(last.formula, scope)
     return None

@@ -48,7 +48,7 @@ _FIELD = r"\{*\\math(?:bb|bf|ds) \{?[A-Z]\}*"
 _FOLLOWERS = {
     "a matrix": rf"\\in (?:{_FIELD}\^\{{[^$]{{0,20}}?\\times "
     rf"|\{{*(?:\\\w+ \{{?)?(?:M|Mat|GL|SL|SO|S)\}}*[_^(]\{{?[nd2-9+])"
-    r"|\\(?:succ|prec)|=(?:\\left .)?\\begin ?\{\w*(?:matrix|array)",
+    r"|\\in \{*(?:\\\w+ \{?)?(?:B|L|End)\}*\(|\\(?:succ|prec)|=(?:\\left .)?\\begin ?\{\w*(?:matrix|array)",
     "a vector": rf"\\in {_FIELD}\^(?!\{{?[+*])",
     "a set": r"\\su[bp]set|\\c[au]p |\\setminus |:?=(?:\\left )?\\\{",
     "a complex number": r"\\in \{*\\mathbb \{?C\b",
@@ -65,9 +65,10 @@ _USES = {
     rf"|\\langle ({_SYMBOL},{_SYMBOL})(?:\\right )?\\rangle",
     "a set": rf"\\(?:c[au]p|setminus|subseteq|subset) ({_SYMBOL})(?![(^])",
 }
-_SPEAKS_OF_MATRICES = re.compile(r"\b(?:matrix|matrices|operators|commut\w+)\b", re.IGNORECASE)
+_SPEAKS_OF_MATRICES = re.compile(r"\b(?:matrix|matrices|operators?|commut\w+)\b|\$[a-z]\\times [a-z]\$", re.IGNORECASE)
+_NOT_COMMUTATIVE = re.compile(r"[Nn]on-?(?:commut|abelian)|[Qq]uaternion|Lie algebra|\b(?:a|the) (?:group|ring) \$")
+_CAPITALS = re.compile(r"(?:[Cc]apital|[Uu]pper-? ?case)[^.]{0,80}(?:matrices|operators)|[Mm]atrices[^.]{0,60}capital")
 _STANDING = re.compile(r"throughout|always|convention|from now on|henceforth|in the sequel", re.IGNORECASE)
-_PASSAGE = 1_200  # characters before a display that count as its immediate context
 _SIZE = 5  # no polynomial of degree below 10 vanishes on all matrices of this size
 
 
@@ -82,6 +83,7 @@ class Kinds:
 
     def __init__(self, prose: Prose) -> None:
         self.prose = prose
+        self.capitals_are_matrices = bool(_CAPITALS.search(prose.text))
         self.declared: dict[str, list[_Declaration]] = defaultdict(list)
         for letter, declaration in sorted(_declarations(prose.text), key=lambda entry: entry[1].place):
             self.declared[letter].append(declaration)
@@ -89,7 +91,7 @@ class Kinds:
     def of(self, symbol: str, place: int, is_bounded: bool) -> str:
         """`is_bounded` by a directive, which makes it a number unless the passage itself says otherwise."""
         prose, letter = self.prose, _letter_of(symbol)
-        passage, end = max(prose.start_of(SECTION, place), place - _PASSAGE), prose.sentence_end(place)
+        passage, end = prose.passage_start(place), prose.sentence_end(place)
         known = self.declared.get(letter, [])
         for declaration in reversed(known[: bisect_right(known, end, key=lambda declaration: declaration.place)]):
             if declaration.place >= passage:
@@ -100,8 +102,11 @@ class Kinds:
                 break
         if is_bounded:
             return NUMBER
-        if re.fullmatch("[A-Z](_bf)?", letter) and _SPEAKS_OF_MATRICES.search(prose.text, passage, end):
+        is_capital = re.fullmatch("[A-Z](_bf)?", letter) or letter in GREEK_NAMES and letter.istitle()
+        if is_capital and (self.capitals_are_matrices or prose.passage_has(_SPEAKS_OF_MATRICES, place)):
             return "perhaps a matrix"
+        if prose.passage_has(_NOT_COMMUTATIVE, place):
+            return "perhaps an element of a group or a ring"
         return "a vector" if letter.endswith(("_bf", "_vec")) else "a set" if letter.endswith("_cal") else NUMBER
 
     def among(self, statement: Statement, place: int, bounded: frozenset[str]) -> dict[str, str]:

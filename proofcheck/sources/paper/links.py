@@ -8,11 +8,12 @@ from proofcheck.syntax import ReadError, tex
 from proofcheck.syntax.brackets import nest
 from proofcheck.syntax.errors import MAX_LENGTH, past_limit
 from proofcheck.syntax.layout import Chain, arrange
-from proofcheck.syntax.macros import END, MAX_EXPANSION, RUNAWAY, Token
+from proofcheck.syntax.macros import END, RUNAWAY, Token
 from proofcheck.syntax.names import bare_names
 from proofcheck.syntax.nodes import Node, descend, split
 from proofcheck.syntax.pieces import SIGNS
 from proofcheck.syntax.reader import located
+from proofcheck.syntax.vocabulary import SIGNS as SPELLINGS
 from proofcheck.syntax.vocabulary import set_of
 
 from .events import Display
@@ -38,6 +39,11 @@ class Link(NamedTuple):
     doubt: str = ""
     is_reason: bool = False  # it stands in the margin of another
 
+    @property
+    def nodes(self) -> list[Node]:
+        """All that its statement is read from."""
+        return [*self.left, self.sign, *self.right, *(node for group in self.chain.conditions for node in group)]
+
 
 def links_of(display: Display, previous: Sequence[Node], is_bounded: IsBounded) -> Iterator[Link]:
     """`previous` is the last side of the display before this one."""
@@ -51,20 +57,14 @@ def links_of(display: Display, previous: Sequence[Node], is_bounded: IsBounded) 
 
 def unseen_relation(display: Display) -> str:
     """Why a display in which no link was found may claim something all the same."""
-    texts = {token.text for token in display.tokens}
-    if RUNAWAY in texts:
-        return past_limit("the number of tokens that a macro makes", MAX_EXPANSION)
     if display.unclear:
         return next(iter(display.unclear.values()))
-    return (
-        "its relation stands inside something that is not read" if texts & _COMPARISONS and _is_wrapped(display) else ""
-    )
-
-
-def _is_wrapped(display: Display) -> bool:
-    """Whether the whole display is an argument, or an environment, that is not known."""
     nodes = [node for node in nest(tex.tokenize(display.tokens, typed=False)) if node.kind not in ("PERIOD", "COMMA")]
-    return any(node.kind == "BAD" and node.note for node in nodes) or len(nodes) == 1
+    unknown = [node for node in nodes if node.kind == "BAD" and node.note]
+    if (unknown or len(nodes) == 1) and any(token.text in _COMPARISONS for token in display.tokens):
+        return "its relation stands inside something that is not read"
+    # A macro that is not known may be a relation, or a whole formula.
+    return next((node.note for node in unknown if node.text[:1] == "\\" and node.text not in SPELLINGS), "")
 
 
 def _between_dots(tokens: Sequence[Token]) -> list[list[Token]]:
@@ -108,7 +108,7 @@ def _links(tokens: Sequence[Token], lead: str, previous: Sequence[Node], is_boun
     with located(""):
         nodes = nest(tex.tokenize(_with_plain_bars(tokens), typed=False))
         chains, bare = arrange(nodes, typed=False), frozenset(bare_names(nodes))
-        reasons = [reason for chain in chains for reason in take_reasons(chain, nodes, is_bounded)]
+        reasons = list(take_reasons(chains, nodes, is_bounded))
     outside = [node for chain in chains for node in chain.nodes]
     obstacle, unpaired = _obstacle(nodes, outside), [node for node in outside if node.kind == "UNPAIRED"]
     for chain, is_reason in [*((chain, False) for chain in chains), *((reason, True) for reason in reasons)]:
@@ -143,8 +143,7 @@ def _unclear(link: Link, places: Mapping[int, str]) -> str:
     """Why TeX may typeset some part of this link otherwise than it was read."""
     if not places:
         return ""
-    nodes = [*link.left, link.sign, *link.right, *(node for group in link.chain.conditions for node in group)]
-    spans = [(node.start, max(node.end, node.start + 1)) for node in descend(nodes)]
+    spans = [(node.start, max(node.end, node.start + 1)) for node in descend(link.nodes)]
     return next((reason for place, reason in places.items() if any(a <= place < b for a, b in spans)), "")
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from proofcheck.syntax.macros import Token
 
 SECTION, CHAPTER = "\f", "\v"
+_PASSAGE = 1_200  # characters before a display that count as its immediate context
 
 
 class Transcript:
@@ -83,6 +84,7 @@ class Prose:
     def __init__(self, transcript: Transcript) -> None:
         self.text = "".join(transcript.parts)
         self._starts = {mark: [m.start() for m in re.finditer(mark, self.text)] for mark in (SECTION, CHAPTER)}
+        self._found: dict[tuple[re.Pattern[str], int], object] = {}
         self._definitions: dict[str, list[Definition]] = {}
 
     def start_of(self, part: str, place: int) -> int:
@@ -95,6 +97,15 @@ class Prose:
 
     def says_near(self, word: str, place: int) -> bool:
         return word in self.text[max(place - 200, 0) : place + 300].lower()
+
+    def passage_has(self, pattern: re.Pattern[str], place: int) -> bool:
+        """In the immediate context of the display at this place. Each of its links asks, so the answer is kept."""
+        if (pattern, place) not in self._found:
+            self._found[pattern, place] = pattern.search(self.text, self.passage_start(place), self.sentence_end(place))
+        return bool(self._found[pattern, place])
+
+    def passage_start(self, place: int) -> int:
+        return max(self.start_of(SECTION, place), place - _PASSAGE)
 
     def sentence_end(self, place: int) -> int:
         """That of the display at this place, which may go on with "where"."""

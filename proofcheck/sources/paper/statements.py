@@ -9,8 +9,9 @@ from functools import cached_property
 from proofcheck.kernel.language.terms import Statement, Term, subterms, variable
 from proofcheck.sources.directives import Context
 from proofcheck.sources.rows import Alternative, Row, depending_on, needing
-from proofcheck.sources.symbols import cancels, is_opaque, is_unbounded_in, opaque_terms, symbols_in, whole_limits
+from proofcheck.sources.symbols import cancels, is_opaque, is_unbounded_in, opaque_terms, symbols_in
 from proofcheck.syntax import ReadError
+from proofcheck.syntax.domains import whole_limits
 from proofcheck.syntax.layout import Chain
 from proofcheck.syntax.nodes import descend
 from proofcheck.syntax.reader import conditions_of, located, statement_of
@@ -24,6 +25,9 @@ from .kinds import Kinds, carries_over
 from .links import Link
 from .logarithms import Bases
 from .prose import Prose
+
+_ABSURD = re.compile(r"\b(?:contradict|absurd|impossible|(?:is|clearly|obviously) false)")
+_MODULAR = re.compile(r"\bmodulo\b|\\[bp]?mod |\\mathbb \{?[FZ]\}?(?:_\{?[0-9pq]|/)|\bcharacteristic \$?(?:2|two|p)\b")
 
 Contexts = Mapping[str, Context]  # the directives in force, as they read with each base of log
 
@@ -48,7 +52,7 @@ def row_of(link: Link, row: Row, contexts: Contexts, paper: Surroundings, place:
     """Fill in a row with the link's statement, or the reason why it has none. `place` is its place in the prose."""
     if link.skipped and not decimals.is_approximation(link):
         return replace(row, skipped=link.skipped)
-    if paper.bases.of_exp_too and any(node.text == "exp" for node in descend([*link.left, *link.right])):
+    if paper.bases.of_exp_too and any(node.text == "exp" for node in descend(link.nodes)):
         return replace(row, skipped="the paper takes exp in the base of its log")
     base = paper.bases.at(place)
     try:
@@ -59,7 +63,7 @@ def row_of(link: Link, row: Row, contexts: Contexts, paper: Surroundings, place:
         # What holds without the conditions holds with them.
         alone = link._replace(chain=replace(link.chain, conditions=[]), doubt="the conditions beside it were not read")
         return row_of(alone, row, contexts, paper, place)
-    if not row.statement or base.is_sure and base.name in contexts:
+    if not row.statement or base.is_sure and base.name in contexts or not _may_have_log(link, contexts):
         return row
     others = {}
     for name in (name for name in contexts if name != base.name):
@@ -75,6 +79,12 @@ def row_of(link: Link, row: Row, contexts: Contexts, paper: Surroundings, place:
             statements = [other.statement, *(alternative.statement for alternative in other.alternatives)]
             alternatives += [Alternative(statement, reason) for statement in statements]
     return replace(row, alternatives=tuple(alternatives))
+
+
+def _may_have_log(link: Link, contexts: Contexts) -> bool:
+    one, other = contexts["e"], contexts["2"]
+    in_directives = one.conditions != other.conditions or one.scope.lets != other.scope.lets
+    return in_directives or any(node.text in ("log", "h", "kl") for node in descend(link.nodes))
 
 
 def _row(link: Link, row: Row, context: Context, paper: Surroundings, place: int) -> Row:
@@ -100,6 +110,7 @@ def _row(link: Link, row: Row, context: Context, paper: Surroundings, place: int
             return replace(row, skipped=doubt, unmentioned=(), needs=())
         row = replace(row, unmentioned=(), needs=())
     doubt = context.doubt or link.doubt or doubt or _misreading(link, statement, paper.prose.own_constants)
+    doubt = doubt or _disclaimer(link, paper.prose, place)
     with located(""):
         statement, alternatives = decimals.to_the_digits_shown(link, statement)
     return replace(row, statement=statement, doubt=doubt, alternatives=alternatives)
@@ -124,6 +135,16 @@ def _bounded(chain: Chain, scope: Scope) -> set[str]:
             if condition.op == "chain" and "==" not in condition.label:
                 names |= {side.label for side in condition.args if side.op == "variable"}
     return names
+
+
+def _disclaimer(link: Link, prose: Prose, place: int) -> str:
+    """Why the text around a link may not claim it of real numbers."""
+    end = prose.sentence_end(place)
+    if _ABSURD.search(prose.text, max(place, end - 300), end + 30):
+        return "the text after it calls it a contradiction"
+    if link.sign.text == "==" and prose.passage_has(_MODULAR, place):
+        return "the arithmetic here may be modular"
+    return ""
 
 
 def _misreading(link: Link, statement: Statement, own_constants: frozenset[str]) -> str:

@@ -6,12 +6,15 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from proofcheck.syntax.errors import ReadError, past_limit
+
 from .arguments import Mismatch, read_arguments, substituted
 from .meanings import Group, Macro, Macros, Meaning, Unclear
 from .tokens import END, Stream, Token, is_word, placed, spell
 
 MAX_EXPANSION = 20_000  # tokens made by one use of a macro
 MAX_TOTAL_EXPANSION = 5_000_000  # and handled by all the uses in a paper
+MAX_REACH = 5_000  # tokens after its end that an undecided branch may take as arguments
 MAX_DEPTH = 40  # of undecided branches, and of commands that expand their own arguments
 
 # No file can spell these.
@@ -43,6 +46,7 @@ class _Branches:
     outcomes: list[dict[str, Meaning]]
     floor: int  # the branch is over when the stream is down to this length
     following: list[Token]  # each branch starts from the same stream and the same groups
+    beyond: int  # how much of the stream comes after those tokens
     groups: list[Group]
 
 
@@ -132,7 +136,8 @@ class Machine:
         passed = 3 * sum(map(len, arguments))
         result = macro.body if macro.quoted else substituted(macro.body, arguments, use, passed + MAX_EXPANSION)
         self.spend(0 if macro.quoted else max(0, len(result) - passed), len(result))
-        self.push(result)
+        ends_in_script = len(result) > 1 and result[-2].text in ("_", "^") and len(result[-1].text) == 1
+        self.push([*result, use._replace(text=" ")] if ends_in_script else result)  # \log_2 8 is not \log_28
 
     def inner(self, tokens: Sequence[Token]) -> Machine:
         return Machine(tokens, self.macros, self.commands, self)
@@ -171,21 +176,27 @@ class Machine:
         """TeX would read one of these. Read them all, each in doubt and each from the same state."""
         if len(self.macros.doubts) >= MAX_DEPTH:
             raise Runaway
-        following = self.stream.rest[:] if branches[1:] else []
-        self.spend(1, len(following) // 200 + sum(map(len, branches)))
+        following = self.stream.rest[-MAX_REACH:] if branches[1:] else []
+        self.spend(1, len(following) // 100 + sum(map(len, branches)))
         self.push([])
         outcomes: list[dict[str, Meaning]] = [{}] if or_none else []
         floor, groups = len(self.stream.rest), self.macros.groups[:]
-        self.branches.append(_Branches(reason, list(branches[1:]), outcomes, floor, following, groups))
+        self.branches.append(
+            _Branches(reason, list(branches[1:]), outcomes, floor, following, floor - len(following), groups)
+        )
         self.macros.begin_branch(reason)
         self.stream.put_back(branches[0])
 
     def _next_branch(self) -> None:
         branches = self.branches[-1]
+        if branches.waiting and len(self.stream.rest) < branches.beyond:
+            self.abandon_branches()
+            reason = past_limit("the text that an undecided test may hide", MAX_REACH)
+            raise ReadError(reason, branches.following[-1].start, branches.following[-1].end)
         branches.outcomes.append(self.macros.end_branch())
         if branches.waiting:
             branches.floor = min(branches.floor, len(self.stream.rest))
-            self.stream.rest[:], self.macros.groups[:] = branches.following, branches.groups
+            self.stream.rest[branches.beyond :], self.macros.groups[:] = branches.following, branches.groups
             self.macros.begin_branch(branches.reason)
             self.stream.put_back(branches.waiting.pop(0))
         else:

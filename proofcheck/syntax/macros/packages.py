@@ -50,6 +50,9 @@ LATEX = r"""
 \def\undef#1{\let#1\undefined} \def\csundef#1{\cslet{#1}\undefined}
 \def\expandonce#1{\unexpanded\expandafter{#1}}
 
+% Plain TeX
+\def\eqalign#1{\begingroup\let\cr\\\begin{aligned}#1\end{aligned}\endgroup} \let\displaylines\eqalign
+
 % amsmath and mathtools
 \NewDocumentCommand\MoveEqLeft{o}{} \NewDocumentCommand\displaybreak{o}{} \NewDocumentCommand\allowdisplaybreaks{o}{}
 \NewDocumentCommand\cramped{om}{{#2}} \NewDocumentCommand\smashoperator{om}{#2}
@@ -77,7 +80,7 @@ PACKAGES = {
 \def\qif{\qq{if}} \def\qfor{\qq{for}} \def\qand{\qq{and}} \def\qor{\qq{or}} \def\qall{\qq{all}} \def\qgiven{\qq{given}}
 \def\qsince{\qq{since}} \def\qusing{\qq{using}} \def\qinteger{\qq{integer}} \def\qotherwise{\qq{otherwise}}
 \DeclareMathOperator\tr{tr} \DeclareMathOperator\Tr{Tr} \DeclareMathOperator\rank{rank} \DeclareMathOperator\erf{erf}
-\def\@power#1#2{\let#2#1\RenewDocumentCommand#1{o}{#2\IfValueT{##1}{^{##1}}}}
+\def\@power#1#2{\let#2#1\RenewDocumentCommand#1{o}{#2\IfValueT{##1}{\@ifnextchar({^{##1}}{[##1]}}}}
 """
     + "".join(rf"\@power\{name}\plain@{name}" for name in _POWERS.split()),
     "marginnote": r"\NewDocumentCommand\marginnote{omo}{\marginpar{#2}}",
