@@ -78,11 +78,13 @@ def _is_entry(name: Node, bracket: Node, integers: set[str]) -> bool:
     if not (bracket.text == "[]" and bracket.gap == TOUCHING and name.note == "plain" or bracket.text == "⁅⁆"):
         return False
     inside = bracket.children
+    names = [node for node in inside if node.kind == "NAME"]
     is_list = all(node.kind in ("NAME", "NUMBER", "COMMA") for node in inside)
     for node in inside:
         if node.kind == "NAME":
             is_member = is_list and node.text.islower() and (len(inside) > 1 or name.text[0] != "E")
-            if not (node.text in integers or node.text in _USUAL_INDICES or is_member):
+            is_usual = node.text in _USUAL_INDICES and sum(other.text not in integers for other in names) == 1
+            if not (node.text in integers or is_usual or is_member):
                 return False
         elif node.kind not in ("NUMBER", "PLUS", "MINUS", "TIMES", "COMMA"):
             return False

@@ -24,7 +24,7 @@ def implication(nodes: Sequence[Node]) -> list[Node]:
         if arrow.text == "=>":
             raise error("'=>' stands between two statements; for 'at least' write >=", arrow)
         return list(nodes)
-    if before[0].kind != "FOR" and holds(before, "FOR"):
+    if before[0].kind != "FOR" and any(node.kind == "FOR" and node.text != "forall" for node in tidy(before)):
         raise error("it is unclear whether this implication is a condition or the claim; put it before 'for'", arrow)
     bare = after[0].children if len(claim) == 1 and claim[0].text == "()" else claim
     return [*bare, *after[len(claim) :], arrow.become("FOR", "for", note="outside"), *before]
@@ -41,21 +41,27 @@ def _is_clause(nodes: Sequence[Node], place: int) -> bool:
     return node.text == "()" and apart and holds(node.children, *_FACTS) and not holds(node.children, "COLON")
 
 
-def _joins_relations(nodes: Sequence[Node], place: int) -> bool:
-    first, last = place, place + 1
-    while at(nodes, first - 1).kind not in _BETWEEN_CLAUSES:
-        first -= 1
-    while at(nodes, last).kind not in _BETWEEN_CLAUSES:
-        last += 1
-    names_follow = at(nodes, last).kind == "COMMA" and last == place + 2  # as in x > 0 ∧ y, z > 0
-    return _states_a_fact(nodes[first:place]) and _states_a_fact(nodes[place + 1 : None if names_follow else last])
+def _between_relations(nodes: Sequence[Node]) -> set[int]:
+    """The places that have a relation on each side, with no comma or word between."""
+    found, facts = set[int](), list[int]()
+    waiting = range(0)  # after the ∧ of `x > 0 ∧ y, z > 0`, the relation comes with a later name
+    for place, node in enumerate(nodes):
+        if node.kind in _FACTS or _is_clause(nodes, place):
+            found.update(range(facts[-1] + 1, place) if facts else waiting)
+            facts, waiting = [place], range(0)
+        elif node.kind in _BETWEEN_CLAUSES and facts:
+            facts, waiting = (
+                [],
+                range(place - 2, place - 1) if node.kind == "COMMA" and facts[-1] < place - 2 else range(0),
+            )
+    return found
 
 
 def in_claim(nodes: Sequence[Node]) -> list[Node]:
     """`a <= b ∧ c <= d` is two statements, or a chain through a minimum."""
-    result = list(nodes)
+    result, joining = list(nodes), _between_relations(nodes)
     for place, node in enumerate(nodes):
-        if node.kind == "LATTICE" and _joins_relations(nodes, place):
+        if node.kind == "LATTICE" and place in joining:
             word = "and" if node.text == "min" else "or"
             reason = (
                 f"this could mean '{word}' or {node.text}; write one statement, and {node.text}(a, b) for the other"
@@ -66,11 +72,11 @@ def in_claim(nodes: Sequence[Node]) -> list[Node]:
 
 def in_conditions(nodes: Sequence[Node]) -> list[Node]:
     """Between conditions, ∧ and ∨ are `and` and `or`, and brackets round a condition are dropped."""
-    result: list[Node] = []
+    result, joining = list[Node](), _between_relations(nodes)
     for place, node in enumerate(nodes):
-        if node.kind == "LATTICE" and _joins_relations(nodes, place):
+        if node.kind == "LATTICE" and place in joining:
             result.append(node.become(*(("AND", "and") if node.text == "min" else ("OR", "or"))))
-        elif node.text in ("^", "v") and _may_be_a_wedge(nodes, place):
+        elif node.text in ("^", "v") and place in joining and _may_be_a_wedge(nodes, place):
             result.append(node.refused(f"this {node.text} may join two conditions; write a comma, or close it up"))
         elif place == 1 and nodes[0].text == "forall" and _starts_apart(node, at(nodes, 2)):
             result += [node, node.become("COMMA", ",")]
@@ -91,7 +97,7 @@ def _may_be_a_wedge(nodes: Sequence[Node], place: int) -> bool:
     """As in `x <= 2 ^ y <= 1`."""
     first, sign, _, _, following = (at(nodes, place + step) for step in range(-3, 2))
     is_spaced = TOUCHING not in (nodes[place].gap, following.gap)
-    return is_spaced and first.kind in ("NAME", "WORD") and sign.kind in SIGNS and _joins_relations(nodes, place)
+    return is_spaced and first.kind in ("NAME", "WORD") and sign.kind in SIGNS
 
 
 def _starts_apart(name: Node, following: Node) -> bool:

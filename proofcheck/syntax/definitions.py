@@ -6,6 +6,7 @@ from typing import NamedTuple
 from proofcheck.kernel.language.terms import RESERVED
 
 from .brackets import GROUPING
+from .errors import ReadError
 from .names import resolve
 from .nodes import Node, at, descend, error, levels, split
 from .pieces import SIGNS, holds
@@ -13,7 +14,7 @@ from .scope import Scope
 from .symbols import label_parts, letters_in, subscript_letters, suggest
 from .vocabulary import ALSO_VARIABLES, FUNCTION_NAMES, set_of
 
-_DEFINING = set_of(r":= ≔ ≜ ≝ \coloneqq \coloneq \triangleq")
+_DEFINING = set_of(r":= ≔ ≜ ≝ \coloneqq \coloneq \triangleq ≡ \equiv")
 # Authors give these names their own meanings, as they do not `sin`.
 _REDEFINED = ALSO_VARIABLES | set_of("Gamma kl rel_entr erf erfc")
 
@@ -82,6 +83,8 @@ def _definition(
     clause: Sequence[Node], where: bool, named: set[str], parts: Sequence[Sequence[Node]], scope: Scope
 ) -> Definition | None:
     size = next((size for size in (1, 2) if _is_equality(at(clause, size))), 0)
+    if where and (entropy := _equated_entropy(clause)):
+        raise _unclear(entropy[0], entropy[1])
     left, sign, body = clause[:size], at(clause, size), clause[size + 1 :]
     if (
         not size
@@ -94,8 +97,18 @@ def _definition(
         return Definition(head, left[0], body)
     if sign.text in _DEFINING or size == 2 and _defines_a_function(left, sign, body, where, named):
         head = head_of(left, scope)
+        if left[0].text in ("e", "pi") and not left[0].children:
+            raise error(f"{left[0].text} is a constant; give this another name", left[0])
         return Definition(head, left[0], body) if head else None
     return None
+
+
+def _equated_entropy(clause: Sequence[Node]) -> Sequence[Node]:
+    """The h(x) of `x^2 = h(x)` or `h(x) = x^2 >= 4`, which may be a definition in an unusual shape."""
+    sides = split(clause, SIGNS)
+    calls = [side for side in sides if [node.text for node in side] == ["h", "()"]]
+    is_equated = len(calls) == 1 and at(clause, len(sides[0])).text == "==" and calls[0] in sides[:2]
+    return calls[0] if is_equated and (len(sides) > 2 or calls[0] is sides[1]) else ()
 
 
 def _defines_a_function(left: Sequence[Node], sign: Node, body: Sequence[Node], where: bool, named: set[str]) -> bool:
@@ -108,7 +121,7 @@ def _defines_a_function(left: Sequence[Node], sign: Node, body: Sequence[Node], 
     is_formula = all(member[0].text in mentioned for member in members)
     if any(node.text == name and not node.children for node in descend(body)):
         return False
-    unclear = error(f"this could define {name} or restrict its argument; write := or swap the sides", left[0], sign)
+    unclear = _unclear(left[0], sign)
     if name in _REDEFINED:
         is_strict = sign.end - sign.start == 2 and not where
         if is_formula and (is_strict or len(body) == 1 and not where) or not is_formula and where and name == "h":
@@ -119,6 +132,12 @@ def _defines_a_function(left: Sequence[Node], sign: Node, body: Sequence[Node], 
             raise unclear
         return False
     return is_formula and (where or len(body) > 1 or bool(body[0].children)) and not _has_unknown_call(body, named)
+
+
+def _unclear(function: Node, last: Node) -> ReadError:
+    name = function.text
+    advice = f"write 'where {name}(...) := ...' or 'for ... == {name}(...)'"
+    return error(f"this could define {name} or restrict its argument; {advice}", function, last)
 
 
 def _has_unknown_call(nodes: Sequence[Node], named: set[str]) -> bool:

@@ -1,6 +1,6 @@
 """Domains that typed text leaves open: that of a sum with no limits, and the natural numbers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from proofcheck.kernel.language.terms import (
     ONE,
@@ -105,6 +105,23 @@ def whole_limits(*terms: Term) -> list[Term]:
     return [Term("integer", (term,)) for term in dict.fromkeys(wanted)]
 
 
+def whole_subscripts(terms: Sequence[Term], families: Container[str]) -> list[Term]:
+    """That j is an integer in p_j, if the entries of p are counted through elsewhere."""
+    uses = [use for term in terms for use in entries_with_domains(term) if use[0].name in families]
+    slots = [(entry.name, slot, arg, domains) for entry, domains in uses for slot, arg in enumerate(entry.indices)]
+    counted = {
+        (name, slot)
+        for name, slot, arg, domains in slots
+        if any(domains[index].op == "range" for index in arg.free & domains.keys())
+    }
+    free = [
+        arg.free - domains.keys()
+        for name, slot, arg, domains in slots
+        if (name, slot) in counted and _keeps_integers(arg)
+    ]
+    return [Term("integer", (variable(name),)) for name in sorted(frozenset[str]().union(*free))]
+
+
 def _keeps_integers(term: Term) -> bool:
     ops = ("variable", "add", "sub", "mul", "neg")
     return all(part.op in ops or part.op == "number" and part.value.q == 1 for part in subterms(term))
@@ -129,8 +146,8 @@ def bounded(statement: Statement, scope: Scope) -> Statement:
     ]
     ends = [end for end in dict.fromkeys(reached) if _keeps_integers(end) and end.free <= statement.free]
     last = variable(fresh("last", names_in(statement) | scope.names))
-    is_rising = all(part.op not in ("sub", "neg") for use in uses for part in subterms(use[0]))
-    if not (len(ends) == len(set(reached)) and is_rising and all(map(_is_pointwise, endless))):
+    is_covered = all(_is_counted(arg, domains) for entry, domains in uses for arg in entry.indices)
+    if not (len(ends) == len(set(reached)) and is_covered and all(map(_is_pointwise, endless))):
         scope.symbols.add(Symbol(last.name, 0, 0, True, "∞", "∞"))
     numbers = sorted((end for end in ends if end.op == "number"), key=lambda end: end.value)
     starts = [part.lower for part in subterms(*endless) if part.op == "range" and part.lower.op == "number"]
@@ -139,6 +156,12 @@ def bounded(statement: Statement, scope: Scope) -> Statement:
     return Statement(
         statement.claim, (*conditions, Term("integer", (last,)), *(relation(last, ">=", end) for end in ends))
     )
+
+
+def _is_counted(index: Term, domains: Mapping[str, Term]) -> bool:
+    """Whether an index is a numeral, or runs up from one."""
+    domain = domains.get(index.name) if index.op == "variable" else None
+    return (domain.lower if domain and domain.op == "range" else index).op == "number"
 
 
 def _is_pointwise(condition: Term) -> bool:

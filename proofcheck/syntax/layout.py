@@ -11,7 +11,9 @@ from .symbols import key
 from .vocabulary import set_of
 
 _CONSEQUENCES = set_of("hence so thus therefore we")
-_HEDGES = set_of("probability large small enough sufficiently otherwise whp w event eventually on mod even odd prime")
+_HEDGES = set_of(
+    "probability large small enough sufficiently otherwise whp w event eventually on mod even odd prime false"
+)
 
 
 @dataclass
@@ -156,8 +158,8 @@ def _conditions(pieces: Sequence[Piece]) -> list[list[Node]]:
                 groups[-1].append(node)
             elif node is pieces[-1].nodes[-1]:
                 groups.append([node.refused("a condition is missing here")])
-            else:
-                groups.append([node])
+            else:  # in `if for all x, ...` the quantifier is inside the condition
+                groups.append([node._replace(note="inner") if groups[-1] and _is_empty(groups[-1]) else node])
     return [connectives.in_conditions(group) for group in groups if not _is_empty(group)]
 
 

@@ -20,9 +20,15 @@ def refuse_lookalikes(statement: Statement, tokens: Sequence[Node], stated: froz
                     f"{constant.op} is a constant, so '{show(link)}' is no hypothesis; give the variable another name"
                 )
                 raise error(reason, places[constant.op])
+    sets = {part.name for part in subterms(statement.claim, *statement.conditions) if part.op == "space"}
+    for bar, token in zip(tokens, tokens[1:]):
+        if bar.text == "||" and token.kind == "NAME" and token.text in sets:
+            raise error(f"{token.text} is a set; write its size as sum(i in {token.text}, 1)", token)
     parts = list(subterms(statement.claim))
     for name in sorted(statement.claim.free & places.keys() - stated):
-        if re.fullmatch(r"Pi|PI|E|T|i|[CHF]_\w+", name) and (meaning := _meaning(name, parts, statement.claim)):
+        if re.fullmatch(r"Pi|PI|E|T|i|[CHF]_\w+|\w+_under", name) and (
+            meaning := _meaning(name, parts, statement.claim)
+        ):
             raise error(f"{name} could be a variable or {meaning}; for a variable add 'for {name} real'", places[name])
 
 
@@ -49,6 +55,8 @@ def _meaning(name: str, parts: Sequence[Term], claim: Term) -> str:
         and (name[2:] in claim.free or claim.free == {name} and name not in ("C_0", "C_1"))
     ):
         return "a binomial coefficient, which is written binomial(n, k)"
+    if name.endswith("_under") and len(powers) == len(uses) and not is_base:
+        return "the length of a falling factorial, which is not read"
     if name in ("H_n", "F_n") and "n" in claim.free:
         return "a harmonic or Fibonacci number, which is not read"
     return ""

@@ -219,14 +219,16 @@ class _Names:
         return name in self.bare or name in self.scope.names or name in self.scope.lets or name in ("e", "pi")
 
     def _variable(self, node: Node, name: str) -> list[Node]:
+        is_bold = {"bf", "vec"} & set(node.text.split("_")[1:]) and node.note not in ("plain", "whole")
+        known = name in self.scope.names or name in self.scope.lets or key([node]) in self.bounded
+        is_entry = node.text in self.families and (self.scope.in_paper or f"{node.text}[]" in self.scope.names)
+        if is_bold and not (known or is_entry):
+            raise error("a bold symbol is a vector or a matrix, unless a condition bounds it", node)
         subscripts = [] if self.subscripts.is_settled(name, node) else self.subscripts.of(node)
         if subscripts and node.text in self.families:
             return self._entry(node, node.text, self._checked(node, name, subscripts))
         if len(subscripts) == 1 and node.text in self.subscripts.sequences:
             return self._entry(node, self.subscripts.sequences[node.text], subscripts)
-        known = name in self.scope.names or name in self.scope.lets or key([node]) in self.bounded
-        if not known and {"bf", "vec"} & set(node.text.split("_")[1:]) and node.note not in ("plain", "whole"):
-            raise error("a bold symbol is a vector or a matrix, unless a condition bounds it", node)
         is_set = node.text.endswith("_bb") or node.text == "R"
         if not (known or is_set or self.scope.in_paper) and [key(script.children) for script in node.children] == ["+"]:
             raise error(f"this could be max({node.text}, 0) or a variable; write ({node.text})_+, or bound it", node)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from .errors import MAX_PARTS, ReadError, past_limit
 from .nodes import ENDS_OPERAND, STARTS_OPERAND, TOUCHING, Node, at, descend, error
 from .pieces import SIGNS
 from .vocabulary import ALSO_VARIABLES
@@ -71,6 +72,8 @@ def _percentage(nodes: Sequence[Node], index: int, before: Sequence[Node]) -> No
 def without_labels(nodes: Sequence[Node]) -> list[Node]:
     """Drop an equation's number, as in `(3) a <= b` and `a <= b (3)`. Nobody brackets a factor so."""
     labels = [place for place, node in enumerate(nodes) if _is_label(node)]
+    if len(labels) > MAX_PARTS:
+        raise error(past_limit("the number of bracketed numerals side by side", MAX_PARTS), nodes[labels[MAX_PARTS]])
     dropped = {place for place in labels if (_is_trailing(nodes, place) if place else _is_leading(nodes))}
     return [node for place, node in enumerate(nodes) if place not in dropped]
 
@@ -107,7 +110,7 @@ def _is_trailing(nodes: Sequence[Node], place: int) -> bool:
     return False
 
 
-def _unclear(label: Node) -> Exception:
+def _unclear(label: Node) -> ReadError:
     return error("this could be a factor or the number of the equation; write * before a factor, or remove it", label)
 
 

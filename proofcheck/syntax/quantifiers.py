@@ -39,6 +39,20 @@ def clues_in(trees: Sequence[Node]) -> Clues:
     return clues
 
 
+def refuse_inner_quantifiers(trees: Sequence[Node], conditions: Sequence[Term], claim: Term, clues: Clues) -> None:
+    """In `x <= 0 for x <= eps for all eps > 0`, the condition speaks of every eps, which only an index can do."""
+    inner = frozenset[str]().union(*(term.free for term in conditions)) - claim.free - clues.places.keys()
+    earlier = set[str]()
+    for tree in trees:
+        word, clauses = tree.children[0], [part for part in tree.children if part.kind == "clause"]
+        for name in sorted(inner & _subjects(clauses[0])) if word.text == "forall" else ():
+            if name in earlier or word.note == "inner":
+                raise error(
+                    f"a condition that holds for all {name} is read only if {name} is a subscript", word, clauses[0]
+                )
+        earlier |= {node.text for node in descend([tree]) if node.kind == "NAME"}
+
+
 def _subjects(clause: Node) -> set[str]:
     """The i of `i`, `i in [n]`, `i <= n` and `1 <= i <= n`."""
     fact = next(part for part in clause.children if part.kind != "QUALITY")

@@ -21,7 +21,7 @@ from .lookalikes import refuse_lookalikes
 from .names import resolve
 from .nodes import TOUCHING, Node, at, descend, error
 from .parser import parse
-from .quantifiers import clues_in, quantify
+from .quantifiers import clues_in, quantify, refuse_inner_quantifiers
 from .scope import Let, Scope, names_in
 
 if TYPE_CHECKING:
@@ -154,6 +154,10 @@ def _is_latex(text: str) -> bool:
 
 
 def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:
+    if all(node.kind not in ("NAME", "WORD", "FUNCTION", "OPERATOR", "BAD") for node in descend(claim)):
+        first, *rest = resolve(claim, groups, scope)  # a claim about numerals gives no clue to its conditions
+        chain = conditions.chain(parse(first, "claim").children, scope)
+        return Statement(chain, tuple(_conditions(rest, None, scope, _is_typeset(rest))))
     scope, groups = _with_definitions(claim, groups, scope)
     first, *rest = parts = resolve(claim, groups, scope, whole=not scope.in_paper)
     chain = conditions.chain(parse(first, "claim").children, scope)
@@ -164,12 +168,12 @@ def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope:
     tokens = [token for part in parts for token in part]
     stated = {token.text for part in rest for token in part}
     refuse_lookalikes(statement, tokens, scope.names | stated)
-    if any(token.kind == "BIG_SUM" or token.note == "subscript" for token in tokens):  # the strict spelling says all
-        whole = domains.whole_limits(statement.claim, *statement.conditions)
-        return Statement(
-            statement.claim, (*statement.conditions, *(it for it in whole if it not in statement.conditions))
-        )
-    return statement
+    subscripted = {token.text for token in tokens if token.note == "subscript"}
+    if not subscripted and all(token.kind != "BIG_SUM" for token in tokens):
+        return statement  # the strict spelling leaves nothing unsaid
+    terms = [statement.claim, *statement.conditions]
+    whole = dict.fromkeys([*domains.whole_limits(*terms), *domains.whole_subscripts(terms, subscripted)])
+    return Statement(statement.claim, (*statement.conditions, *(term for term in whole if term not in terms)))
 
 
 def _is_typeset(parts: Sequence[Sequence[Node]]) -> bool:
@@ -195,12 +199,16 @@ def _conditions(groups: Sequence[Sequence[Node]], claim: Term | None, scope: Sco
     """From the tokens of each list of conditions."""
     trees = [parse(tokens, "conditions") for tokens in groups]
     clues = clues_in(trees)
-    sets = {part.name for part in subterms(*filter(None, [claim])) if part.op == "space"}
+    parts = list(subterms(claim)) if claim else []
+    sets = {part.name for part in parts if part.op == "space"}
     for tokens in groups:
         sets |= {
             at(tokens, place + 4).text for place, token in enumerate(tokens) if token.kind in ("BINDER", "BIG_SUM")
         }
-    written = conditions.read(trees, replace(scope, names=scope.names | sets), clues.places, typeset)
+    indices = set(clues.places).union(*(part.free for part in parts if part.op == "entry"))
+    written = conditions.read(trees, replace(scope, names=scope.names | sets), indices, typeset)
+    if claim:
+        refuse_inner_quantifiers(trees, written, claim, clues)
     found = quantify(written, claim, clues)
     variables = names_in(*found, *filter(None, [claim])) - sets
     for tokens in groups if claim else ():
@@ -217,8 +225,8 @@ def _conditions(groups: Sequence[Sequence[Node]], claim: Term | None, scope: Sco
 
 def _refuse_unclear_sets(tokens: Sequence[Node], sets: Container[str], used: Container[str]) -> None:
     """Inside `all`, N is the naturals unless something is summed over it. Z and R have no such reading yet."""
-    for where in (at(tokens, place + 4) for place, token in enumerate(tokens) if token.kind == "ALL"):
-        is_whole = tokens[tokens.index(where) + 1].kind == "COMMA"
+    for place in (place + 4 for place, token in enumerate(tokens) if token.kind == "ALL"):
+        where, is_whole = tokens[place], tokens[place + 1].kind == "COMMA"
         if is_whole and where.text == "N" and "N" not in sets and "N" in used:
             raise error("this could mean the naturals or 1..N; write 0..inf or 1..N", where)
         if is_whole and where.text in ("Z", "R") and where.text not in sets:

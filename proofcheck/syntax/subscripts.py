@@ -55,7 +55,11 @@ class Subscripts:
         declared = _outside_subscripts(node for part in parts[1:] for node in part)
         numbered = any(form[-1].isdigit() for names in forms.values() if len(names) > 1 for form in names)
         usual = _USUAL_INDICES if numbered else _USUAL_INDICES & declared
-        return found | (waiting - in_claim) & (universal | usual) if parts[0] else found
+        if not parts[0]:
+            return found
+        if not self.scope.in_paper:
+            _refuse_recurrences(parts, self.bound | universal)
+        return found | (waiting - in_claim) & (universal | usual) | _equated(parts, forms)
 
     def spelled_out(self, nodes: Sequence[Node]) -> list[Node]:
         """With the subscripts of plain names such as x_i made tokens, wherever they are indices."""
@@ -93,7 +97,9 @@ class Subscripts:
             inside = [token for word in words for token in (node.become("COMMA", ","), *self._tokens(word, node))]
             return node.become("NAME", stem, [node.become("SUB", "_", inside[1:])])
         inside = node.children[0].children if node.children[0].kind == "SUB" else ()
-        if len(inside) == 1 and inside[0].note == "plain" and inside[0].text not in self.bound:
+        if len(inside) == 1 and inside[0].text in self.bound and inside[0].note == "upright":
+            inside = [inside[0]._replace(note="")]
+        elif len(inside) == 1 and inside[0].note == "plain" and inside[0].text not in self.bound:
             words = inside[0].text.split("_")
             inside = [token for word in words for token in (node.become("COMMA", ","), *self._tokens(word, node))][1:]
         elif all(part.kind == "NAME" and not part.children for part in inside) and self._is_label(inside):
@@ -135,6 +141,28 @@ class Subscripts:
         if all(part.kind == "NAME" for part in inside):
             return [[part] for part in inside]
         return split(inside, {"COMMA"})
+
+
+def _equated(parts: Sequence[Sequence[Node]], forms: dict[str, set[str]]) -> set[str]:
+    """The letters of `x_i = x_j for i = j`, where two symbols must be one entry."""
+    clauses = [clause for part in parts[1:] for clause in split(part, {"COMMA", "AND", "FOR"})]
+    equated = {node.text for clause in clauses if len(clause) == 3 and clause[1].text == "==" for node in clause[::2]}
+    varied = [node for node in descend(parts[0]) if len(forms.get(_stem(node), ())) > 1]
+    return equated & _USUAL_INDICES & set[str]().union(*(subscript_letters(node) or () for node in varied))
+
+
+def _refuse_recurrences(parts: Sequence[Sequence[Node]], running: set[str]) -> None:
+    """`a_{n+1} = 2 a_n` says something of a_{n+2} only if it holds for every n."""
+    given: dict[tuple[str, str], set[str]] = defaultdict(set)
+    for node in (node for part in parts[1:] for node in descend(part)):
+        for letter in (subscript_letters(node) or set()) - running:
+            given[_stem(node), letter].add(suggest([node]))
+    for node in descend(parts[0]):
+        for letter in sorted(subscript_letters(node) or ()):
+            if len(forms := given[_stem(node), letter]) > 1 and suggest([node]) not in forms:
+                raise error(
+                    f"the conditions may be for one {letter} or for all; add 'for all {letter}', or bound this", node
+                )
 
 
 def _stem(node: Node) -> str:

@@ -1,6 +1,7 @@
 """The limits of a typeset sum or integral, rewritten as those of `sum(i in a..b, f)`."""
 
 from collections.abc import Sequence
+from itertools import takewhile
 
 from .nodes import Node, at, descend, split
 from .pieces import tidy
@@ -17,7 +18,7 @@ def completed(nodes: Sequence[Node], whole: bool) -> list[Node]:
         end = place + 1
         while at(nodes, end).kind in ("SUB", "SUP"):
             end += 1
-        body = split(nodes[end + 1 :], _ENDS_BODY)[0]
+        body = takewhile(lambda node: node.kind not in _ENDS_BODY, nodes[end + 1 :])
         nodes[place:end] = _sums(nodes[place], nodes[place + 1 : end], [*nodes[end : end + 1], *body], whole)
     return nodes
 

@@ -26,6 +26,7 @@ class Words:
             first.kind == "NUMBER" and second.kind == "WORD" for first, second in zip(everything, everything[1:])
         )
         self.alone = self.known | set(self.seen)
+        self.in_runs = Counter(letter for run in self.seen if run.isalpha() and not run[3:] for letter in set(run))
         self.declared = {side[0].text for part in conditions for side in split(part, SIDES) if len(side) == 1}
         sides = [side for part in conditions for side in split(part, SIDES)]
         self.bounded = Counter(side[0].text for side in sides if len(side) == 1 and side[0].kind == "WORD")
@@ -77,7 +78,7 @@ class Words:
         if self._is_name(run) or after.text == "[]" and after.gap == TOUCHING or before.kind == "IN":
             return [name]
         is_powered = after.kind in ("CARET", "SUP")
-        if re.fullmatch("E[U-Z]+", run) and (is_powered or run not in self.bounded) and not self._is_product(run):
+        if re.fullmatch("E[U-Zx-z]+", run) and (is_powered or run not in self.bounded) and not self._is_product(run):
             return [node.refused(f"'{run}' could be one name or an expectation, which is not read")]
         if run in self.bounded:
             if self._is_product(run) and self.seen[run] == self.bounded[run]:
@@ -126,10 +127,11 @@ class Words:
             return ""
         if run[0] == "e" and run[1:] in self.alone:
             return f"e^{run[1:]}, or e*{run[1:]}"
-        elsewhere = self.alone.union(
-            *(other for other in self.seen if other != run and other.isalpha() and not other[3:])
-        )
         known = [letter for letter in run if letter in self.alone]
         is_monomial = run.islower() and not run[2:] and after.kind in ("CARET", "SUP")
-        is_likely = elsewhere.issuperset(run) or len(known) >= len(run) - 1 or is_monomial
+        is_likely = (
+            all(letter in self.alone or self.in_runs[letter] > 1 for letter in run)
+            or len(known) >= len(run) - 1
+            or is_monomial
+        )
         return "*".join(run) if is_likely and run not in ("lhs", "rhs", "LHS", "RHS") else ""

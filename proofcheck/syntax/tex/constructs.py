@@ -56,7 +56,10 @@ def _drop(lexer: Lexer, place: Node) -> None:
         lexer.stream.accept("*")
         lexer.stream.optional()
     for _ in range(commands.DROPPED[place.text]):
-        lexer.stream.argument()
+        hidden = lexer.stream.argument()
+        is_shown = lexer.typed and place.text in ("\\tag", "\\intertext", "\\shortintertext", "\\footnote")
+        if is_shown and any(SIGNS.get(token.text, ("",))[0] in ("RELATION", "IN") for token in hidden):
+            lexer.emit(place.refused("this note may restrict the statement; write its conditions after 'for'"))
     if place.text in commands.LEAVES:
         lexer.emit(place.become(commands.LEAVES[place.text], " "))
 
