@@ -12,6 +12,7 @@ from .vocabulary import set_of
 _AVERAGES = set_of("E P Pr Prob Var Cov var cov")
 _OF_RANDOM_VARIABLES = set_of("H I V")  # these are common families, so only H[X] and its like are taken for operators
 _RANDOM = set_of("X Y Z")
+INITIALS = tuple(_AVERAGES | _OF_RANDOM_VARIABLES)  # how each word that may hold one starts
 _USUAL_INDICES = set_of("i j k l m n s t")
 
 

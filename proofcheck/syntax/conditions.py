@@ -8,8 +8,7 @@ from proofcheck.kernel.algebra.signs import MIRRORED
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import EXTENDED, ONE, ZERO, Term, bind, call, links, rational, relation, subterms
 
-from .domains import ENDLESS
-from .expressions import ambiguous, binding, build, domain, integers, members
+from .expressions import ENDLESS, ambiguous, binding, build, domain, integers, members
 from .nodes import TOUCHING, Node, at, error
 from .scope import Scope
 
@@ -221,9 +220,9 @@ def _refuse_shared_bounds(parts: Sequence[Node], group: list[list[Term]], found:
         if not last or len(made) != 1 or not group[last] or made[0].op != "chain" or group[last][-1].op != "chain":
             continue
         left, right = made[0], group[last][-1]
-        if len(left.args) + len(right.args) > 4 or not left.label[0][0] == right.label[0][0] in "<>":
+        if len(left.sides) + len(right.sides) > 4 or not left.sign[0] == right.sign[0] in "<>":
             continue
-        (low, p), (q, high) = left.args, right.args
+        (low, p), (q, high) = left.sides, right.sides
         if p is q or p.op != "variable" or q.op != "variable" or _fact(parts[2 * last]).kind != "claim":
             continue
         others = [
@@ -233,9 +232,9 @@ def _refuse_shared_bounds(parts: Sequence[Node], group: list[list[Term]], found:
         may_share = typeset and not low.free and not p.free & high.free and not _is_closed(p, q, left.sign, others)
         if last == first + 1 and is_apart and not may_share:
             continue
-        made[0] = relation(p, MIRRORED[left.label[0]], low)  # so that the echo is beyond doubt
+        made[0] = relation(p, MIRRORED[left.sign], low)  # so that the echo is beyond doubt
         if parts[2 * first + 1].kind == "COMMA":
-            both = ", ".join(show(Term("chain", (low, name, high), left.label + right.label)) for name in (p, q))
+            both = ", ".join(show(Term("chain", (low, name, high), left.signs + right.signs)) for name in (p, q))
             raise ambiguous(f"'{both}'", f"'{show(made[0])}, {show(right)}'", parts[2 * first], parts[2 * last])
 
 

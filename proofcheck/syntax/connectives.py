@@ -59,7 +59,7 @@ def _between_relations(nodes: Sequence[Node]) -> set[int]:
 
 def in_claim(nodes: Sequence[Node]) -> list[Node]:
     """`a <= b ∧ c <= d` is two statements, or a chain through a minimum."""
-    result, joining = list(nodes), _between_relations(nodes)
+    result, joining = list(nodes), _between_relations(nodes) if holds(nodes, "LATTICE") else set()
     for place, node in enumerate(nodes):
         if node.kind == "LATTICE" and place in joining:
             word = "and" if node.text == "min" else "or"

@@ -16,10 +16,9 @@ from proofcheck.kernel.language.terms import (
 )
 
 from .errors import ReadError
+from .expressions import ENDLESS
 from .scope import Scope, Symbol, names_in
 from .sums import UNSTATED
-
-ENDLESS = variable("infinity")  # ends a range until `bounded` replaces it; no text can name this variable
 
 
 def entries_with_domains(term: Term, domains: Mapping[str, Term] = {}) -> Iterator[tuple[Term, Mapping[str, Term]]]:

@@ -26,6 +26,7 @@ from proofcheck.kernel.language.terms import (
     substitute,
     subterms,
     total,
+    variable,
 )
 
 from .errors import MAX_LENGTH, ReadError, past_limit
@@ -33,6 +34,7 @@ from .nodes import SET_APART, TOUCHING, Node, at, error
 from .scope import Scope
 from .vocabulary import INVERSES
 
+ENDLESS = variable("infinity")  # ends a range until domains.py replaces it; typed, the word is no name
 LONG_SUM = 400  # a longer one is bracketed in halves, to stay within the kernel's limit on depth
 _DERIVED: dict[str, Callable[..., Term]] = {
     "pow": lambda x, y: x**y,
@@ -124,6 +126,8 @@ def _build(node: Node, scope: Scope) -> Term:
 
 
 def _number(node: Node) -> Term:
+    if len(node.text) < 3 and node.text.isdigit():
+        return rational(int(node.text))
     digits, _, exponent = node.text.lower().partition("e")
     whole, _, places = digits.partition(".")
     if len(exponent) > 9 or abs(int(exponent or 0)) > MAX_LENGTH:
@@ -186,7 +190,7 @@ def _factorial(node: Node, scope: Scope) -> Term:
     if inner.kind == "factorial":
         raise ambiguous("a double factorial", call("factorial", term), node, node)
     if inner.kind == "call" and term.op in ("ln", "log2"):
-        raise ambiguous(call("factorial", term), call(term.op, call("factorial", *term.args)), node, node)
+        raise ambiguous(call("factorial", term), call(term.op, call("factorial", term.argument)), node, node)
     return call("factorial", term)
 
 
@@ -250,7 +254,7 @@ def integers(node: Node, scope: Scope) -> tuple[Term, Term | None] | None:
         return None
     first = [build(member, scope) for member in inside[: dots[0]]]
     for step, term in enumerate(first[1:], 1):
-        numeric = term.op == first[0].op == "number" and term.label == first[0].label + step
+        numeric = term.op == first[0].op == "number" and term.value == first[0].value + step
         if not numeric and term is not first[0] + step:
             raise error("only a range of consecutive integers is read", node)
     return first[0], build(inside[-1], scope) if inside[-1].kind != "DOTS" else None
@@ -263,7 +267,7 @@ def domain(node: Node, scope: Scope) -> Term:
     if node.kind in ("NAME", "entry"):
         name = node.text or node.children[0].text
         if not re.match("[NZRQ]_bb", name) and name not in scope.lets:
-            return Term("space", build(node, scope).args, name)
+            return Term("space", build(node, scope).indices, name)
     raise error("an index runs over a..b or over a named finite set", node)
 
 

@@ -72,13 +72,13 @@ class _Typesetter:
         parts = list(subterms(*terms))
         free = frozenset[str]().union(*(term.free for term in terms))
         self.indices = {term.index for term in parts if term.operator.binds}
-        self.variables = {term.label for term in parts if term.op == "variable"}
+        self.variables = {term.name for term in parts if term.op == "variable"}
         # A subscript reads back as an index only where a sum binds it; any other family is written with brackets.
         entries = [term for term in parts if term.op == "entry"]
         self.subscripted = {
-            term.label for term in entries if any(arg.label in self.indices - free for arg in term.args)
+            term.name for term in entries if any(arg.label in self.indices - free for arg in term.indices)
         }
-        self.subscripted -= {term.label for term in entries if not all(map(_is_simple_index, term.args))}
+        self.subscripted -= {term.name for term in entries if not all(map(_is_simple_index, term.indices))}
         self.subscripted -= {name.partition("_")[0] for name in self.variables}
         self.subscripted &= {
             name for name in self.subscripted if re.fullmatch(_LETTERS, name) and self.indices.isdisjoint(free)
@@ -96,16 +96,16 @@ class _Typesetter:
         texts = [arg.text for arg in args]
         match term.op:
             case "number":
-                return _Piece(decimal(term.label))
+                return _Piece(decimal(term.value))
             case "variable":
-                return _Piece(self.name(term.label), POWER if re.search("_(star|prime)", term.label) else ATOM)
-            case "entry" if term.label in self.subscripted:
-                return _Piece(f"{self.name(term.label)}_{{{', '.join(texts)}}}")
+                return _Piece(self.name(term.name), POWER if re.search("_(star|prime)", term.name) else ATOM)
+            case "entry" if term.name in self.subscripted:
+                return _Piece(f"{self.name(term.name)}_{{{', '.join(texts)}}}")
             case "entry" | "space":
-                return _Piece(self.name(term.label) + (rf"\lbrack {', '.join(texts)}\rbrack " if args else ""))
+                return _Piece(self.name(term.name) + (rf"\lbrack {', '.join(texts)}\rbrack " if args else ""))
             case "add" | "sub":
                 right = _bracket(args[1]) if texts[1].startswith("-") else _bracket(args[1], PRODUCT)
-                left = _bracket(args[0]) if _reaches(*term.args) else texts[0]
+                left = _bracket(args[0]) if _reaches(term.left, term.right) else texts[0]
                 return _Piece(f"{left} {'+' if term.op == 'add' else '-'} {right}", SUM)
             case "neg":
                 return _Piece("-" + _bracket(args[0], POWER), SIGNED, args[0].open_ended and args[0].strength >= POWER)
@@ -116,17 +116,17 @@ class _Typesetter:
             case "pow" | "exp":
                 return self._power(term, args)
             case "factorial":
-                simple = term.args[0].op in ("number", "variable", "entry")
+                simple = term.argument.op in ("number", "variable", "entry")
                 return _Piece((texts[0] if simple else _bracket(args[0])) + "!", POWER)
             case _ if term.operator.binds:
                 return self._binder(term, args)
             case "chain":
-                links = (f" {_RELATIONS[sign]} {side}" for sign, side in zip(term.label, texts[1:]))
+                links = (f" {_RELATIONS[sign]} {side}" for sign, side in zip(term.signs, texts[1:]))
                 return _Piece(texts[0] + "".join(links))
             case "abs" if term.argument.op == "abs":  # two bars on each side would be a norm
                 return _Piece(_operator_name("abs") + _bracket(args[0]), POWER)
             case "finite":
-                return _Piece(self.name(term.label) + r" \text{ finite}")
+                return _Piece(self.name(term.name) + r" \text{ finite}")
         if term.op in _ENCLOSED:
             return _Piece(_ENCLOSED[term.op] % tuple(texts))
         command = _COMMANDS.get(term.op, "")
@@ -152,11 +152,11 @@ class _Typesetter:
         if term.op == "exp":
             small = term.size <= 8 and r"\frac" not in exponent
             return _Piece(rf"\mathrm{{e}}^{{{exponent}}}" if small else r"\exp" + _bracket(args[0]), POWER)
-        base = _bracket(args[0]) if term.args[0].op in ("e", "sqrt", "cbrt") else _bracket(args[0], ATOM)
+        base = _bracket(args[0]) if term.base.op in ("e", "sqrt", "cbrt") else _bracket(args[0], ATOM)
         return _Piece(f"{base}^{{{exponent}}}", POWER)
 
     def _binder(self, term: Term, args: list[_Piece]) -> _Piece:
-        index, (domain, body) = self.name(term.label), args
+        index, (domain, body) = self.name(term.index), args
         if term.op == "all":
             return _Piece(rf"\left(\forall {index} \in {domain.text} : {body.text}\right)")
         inside = _bracket(body, PRODUCT) if not body.text.startswith("-") else _bracket(body)
@@ -171,7 +171,7 @@ class _Typesetter:
 
 def _is_simple_index(term: Term) -> bool:
     plain = ("number", "add", "sub")
-    return all(part.op in plain or part.op == "variable" and len(part.label) == 1 for part in subterms(term))
+    return all(part.op in plain or part.op == "variable" and len(part.name) == 1 for part in subterms(term))
 
 
 def _reaches(left: Term, right: Term) -> bool:

@@ -1,7 +1,7 @@
 """Variables that are likely something else, such as the imaginary unit. The echo would not show that mistake."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import PI, E, Statement, Term, links, subterms
@@ -13,26 +13,29 @@ from .scope import names_in
 def refuse_lookalikes(statement: Statement, tokens: Sequence[Node], stated: frozenset[str]) -> None:
     """Only a variable of which nothing is said is doubted, so a condition such as `T real` settles each doubt."""
     places = {token.text: token for token in reversed(tokens) if token.kind == "NAME"}
-    for link in (link for condition in statement.conditions for link in links(condition) if link.op == "chain"):
-        for constant in {E, PI} & set(link.sides):
-            if not names_in(link) and constant.op in places:
-                reason = (
-                    f"{constant.op} is a constant, so '{show(link)}' is no hypothesis; give the variable another name"
-                )
-                raise error(reason, places[constant.op])
-    sets = {part.name for part in subterms(statement.claim, *statement.conditions) if part.op == "space"}
+    if "e" in places or "pi" in places:
+        _refuse_constants_as_variables(statement.conditions, places)
     for bar, token in zip(tokens, tokens[1:]):
-        if bar.text == "||" and token.kind == "NAME" and token.text in sets:
+        if bar.text == "||" and token.kind == "NAME" and _is_set(token.text, statement):
             raise error(f"{token.text} is a set; write its size as sum(i in {token.text}, 1)", token)
-    parts = list(subterms(statement.claim))
     for name in sorted(statement.claim.free & places.keys() - stated):
-        if re.fullmatch(r"Pi|PI|E|T|i|[CHF]_\w+|\w+_under", name) and (
-            meaning := _meaning(name, parts, statement.claim)
-        ):
+        if re.fullmatch(r"Pi|PI|E|T|i|[CHF]_\w+|\w+_under", name) and (meaning := _meaning(name, statement.claim)):
             raise error(f"{name} could be a variable or {meaning}; for a variable add 'for {name} real'", places[name])
 
 
-def _meaning(name: str, parts: Sequence[Term], claim: Term) -> str:
+def _refuse_constants_as_variables(conditions: Sequence[Term], places: Mapping[str, Node]) -> None:
+    for link in (link for condition in conditions for link in links(condition) if link.op == "chain"):
+        for name in (side.op for side in link.sides if side in (E, PI) and side.op in places and not names_in(link)):
+            reason = f"{name} is a constant, so '{show(link)}' is no hypothesis; give the variable another name"
+            raise error(reason, places[name])
+
+
+def _is_set(name: str, statement: Statement) -> bool:
+    return any(part.op == "space" and part.name == name for part in subterms(statement.claim, *statement.conditions))
+
+
+def _meaning(name: str, claim: Term) -> str:
+    parts = list(subterms(claim))
     uses = [part for part in parts if any(arg.op == "variable" and arg.name == name for arg in part.args)]
     powers = [use for use in uses if use.op == "pow"]
     is_base = len(powers) == len(uses) and all(name not in power.exponent.free for power in powers)

@@ -23,16 +23,18 @@ def resolve(
     claim: Sequence[Node], conditions: Sequence[Sequence[Node]], scope: Scope, whole: bool = False
 ) -> list[list[Node]]:
     """Flat tokens for the claim and for each list of conditions. They are `whole` if nothing else bears on them."""
-    operators = [node for part in (claim, *conditions) for node in descend(part) if node.text in BIG_OPERATORS]
-    if len(operators) > MAX_PARTS:
+    everything = [node for part in (claim, *conditions) for node in descend(part)]
+    if len(operators := [node for node in everything if node.text in BIG_OPERATORS]) > MAX_PARTS:
         raise error(past_limit("the number of sums, maxima and other operators", MAX_PARTS), operators[MAX_PARTS])
     words = Words(claim, conditions, scope, whole)
     parts = [words.settle(part) for part in (claim, *conditions)]
-    if not scope.in_paper and any(node.kind == "BIG_SUM" for part in parts for node in descend(part)):
+    if not scope.in_paper and any(node.text.startswith(("sum", "Sigma")) for node in everything):
         parts = [completed(part, whole) for part in parts]
-    parts = averages.with_operators(parts, scope)
+    if any("E" in node.text or node.text.startswith(averages.INITIALS) for node in everything):
+        parts = averages.with_operators(parts, scope)
     subscripts = Subscripts(parts, scope)
-    parts = [subscripts.spelled_out(part) for part in parts]
+    if subscripts.symbols:
+        parts = [subscripts.spelled_out(part) for part in parts]
     names = _Names(parts, scope, subscripts)
     tokens = [names.flatten(part) for part in parts]
     names.refuse_clashes([token for part in tokens for token in part])

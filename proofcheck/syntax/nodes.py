@@ -48,7 +48,8 @@ def descend(nodes: Iterable[Node]) -> Iterator[Node]:
     stack = list(nodes)[::-1]
     while stack:
         yield (node := stack.pop())
-        stack.extend(reversed(node.children))
+        if node.children:
+            stack.extend(reversed(node.children))
 
 
 def levels(parts: Iterable[Sequence[Node]]) -> Iterator[Sequence[Node]]:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from proofcheck.kernel.algebra.signs import MIRRORED
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, links, rational, subterms, variable
 
-from .domains import ENDLESS, entries_with_domains, settle_unstated
+from .domains import entries_with_domains, settle_unstated
+from .expressions import ENDLESS
 from .nodes import Node, at, descend, error
 
 
@@ -112,7 +113,7 @@ def _is_about_every(condition: Term, families: set[str], clues: Clues) -> bool:
 
 
 def _for_all(index: str, conditions: Sequence[Term], claim: Term | None, clues: Clues) -> list[Term]:
-    place, result, ranges = clues.places[index], list[Term](), set[Term]()
+    place, result, ranges = clues.places[index], list[Term](), dict[object, Term]()
     declarations = list(_declarations(index, conditions))
     first = next(number for number, term in enumerate(conditions) if _is_indexed(term, index))
     comes_first = bool(declarations) and declarations[0][0] < first
@@ -121,13 +122,15 @@ def _for_all(index: str, conditions: Sequence[Term], claim: Term | None, clues: 
             before = [facts for at_number, facts in declarations if at_number < number][::-1]
             after = [facts for at_number, facts in declarations if at_number > number]
             facts = next(iter(before + after if comes_first else after + before), [])
-            over = _domain(index, facts, _families([condition], index), [*conditions, *filter(None, [claim])], clues)
+            case = (*facts, *sorted(_families([condition], index)))
+            over = ranges[case] = ranges.get(case) or _domain(
+                index, facts, _families([condition], index), [*conditions, *filter(None, [claim])], clues
+            )
             result.append(bind("all", index, over, condition))
-            ranges.add(over)
         elif index not in condition.free:
             result.append(condition)
     if claim and index in claim.free:  # the claim's own index is one of them
-        if len(ranges) > 1 or over.op != "range":
+        if len(set(ranges.values())) > 1 or over.op != "range":
             raise error(f"it is unclear which values the claim's own {index} takes; give it another letter", place)
         result += _member_of(variable(index), over)
     return list(dict.fromkeys(result))

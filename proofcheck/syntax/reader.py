@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.language.terms import MAX_DEPTH, Statement, Term, deep_recursion, subterms
+from proofcheck.kernel.language.terms import MAX_DEPTH, Statement, Term, deep_recursion
 
-from . import conditions, connectives, domains, escapes, numerals, plain
+from . import conditions, connectives, escapes, numerals, plain
 from .brackets import nest
 from .definitions import Head, head_of, take_definitions
 from .errors import MAX_LENGTH, ReadError, past_limit
@@ -21,8 +21,8 @@ from .lookalikes import refuse_lookalikes
 from .names import resolve
 from .nodes import TOUCHING, Node, at, descend, error
 from .parser import parse
-from .quantifiers import clues_in, quantify, refuse_inner_quantifiers
 from .scope import Let, Scope, names_in
+from .vocabulary import standard
 
 if TYPE_CHECKING:
     from .macros import Macros
@@ -138,11 +138,13 @@ def tokenize(text: str, macros: Macros | None = None, offset: int = 0) -> list[N
         raise ReadError(past_limit("the length of a formula", MAX_LENGTH), offset + MAX_LENGTH)
     if not text.isprintable() or "\\\\" in text:
         escapes.refuse_damage(text, offset)
-    text = text.replace(" /\\ ", " ∧  ").replace(" \\/ ", " ∨  ")
     if not text.isascii():
+        text = "".join([" " if c > "~" and standard(c) == " " else c for c in text])
         escapes.refuse_flattened_powers(text, offset)
+    text = text.replace(" /\\ ", " ∧  ").replace(" \\/ ", " ∨  ")
     if not _is_latex(text):
-        return numerals.whole_numbers(nest(plain.tokenize(text, offset)))
+        nodes = nest(plain.tokenize(text, offset))
+        return numerals.whole_numbers(nodes) if re.search("%|[0-9],[0-9]", text) else nodes
     escapes.refuse_doubtful_comments(text, offset)
     from . import tex  # plain text, the usual case, starts faster without it
 
@@ -154,31 +156,43 @@ def _is_latex(text: str) -> bool:
 
 
 def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:
-    if all(node.kind not in ("NAME", "WORD", "FUNCTION", "OPERATOR", "BAD") for node in descend(claim)):
-        first, *rest = resolve(claim, groups, scope)  # a claim about numerals gives no clue to its conditions
-        chain = conditions.chain(parse(first, "claim").children, scope)
-        return Statement(chain, tuple(_conditions(rest, None, scope, _is_typeset(rest))))
-    scope, groups = _with_definitions(claim, groups, scope)
-    first, *rest = parts = resolve(claim, groups, scope, whole=not scope.in_paper)
-    chain = conditions.chain(parse(first, "claim").children, scope)
-    statement = domains.with_sets_named(Statement(chain, tuple(_conditions(rest, chain, scope, _is_typeset(parts)))))
-    statement = domains.bounded(statement, scope)
-    if scope.in_paper:
-        return statement
+    # A claim about numerals alone gives no clue to its conditions, so they are read as if they stood alone.
+    has_letters = any(node.kind in ("NAME", "WORD", "FUNCTION", "OPERATOR") for node in descend(claim))
+    if has_letters and any(node.text == "==" or node.kind == "VAGUE" for group in groups for node in group):
+        scope, groups = _with_definitions(claim, groups, scope)
+    first, *rest = parts = resolve(claim, groups, scope, whole=has_letters and not scope.in_paper)
     tokens = [token for part in parts for token in part]
-    stated = {token.text for part in rest for token in part}
-    refuse_lookalikes(statement, tokens, scope.names | stated)
-    subscripted = {token.text for token in tokens if token.note == "subscript"}
-    if not subscripted and all(token.kind != "BIG_SUM" for token in tokens):
-        return statement  # the strict spelling leaves nothing unsaid
-    terms = [statement.claim, *statement.conditions]
-    whole = dict.fromkeys([*domains.whole_limits(*terms), *domains.whole_subscripts(terms, subscripted)])
-    return Statement(statement.claim, (*statement.conditions, *(term for term in whole if term not in terms)))
+    chain = conditions.chain(parse(first, "claim").children, scope)
+    statement = Statement(chain, tuple(_conditions(rest, chain if has_letters else None, scope, tokens)))
+    if has_letters and not scope.in_paper:
+        refuse_lookalikes(statement, tokens, scope.names.union(token.text for part in rest for token in part))
+    if not _is_indexed(tokens):
+        return statement
+    from . import indexed
+
+    return indexed.completed(statement, tokens, scope)
 
 
-def _is_typeset(parts: Sequence[Sequence[Node]]) -> bool:
-    """Whether some relation is not spelled as the echo will spell it."""
-    return any(sign.kind == "RELATION" and sign.end - sign.start != len(sign.text) for part in parts for sign in part)
+def _conditions(
+    groups: Sequence[Sequence[Node]], claim: Term | None, scope: Scope, tokens: Sequence[Node]
+) -> list[Term]:
+    """`tokens` are those of the claim too."""
+    typeset = any(sign.kind == "RELATION" and sign.end - sign.start != len(sign.text) for sign in tokens)
+    if not _is_indexed(tokens):
+        return conditions.read([parse(group, "conditions") for group in groups], scope, (), typeset)
+    from . import indexed  # most statements start faster without it
+
+    return indexed.read_conditions(groups, claim, scope, typeset)
+
+
+def _is_indexed(tokens: Sequence[Node]) -> bool:
+    """Whether anything may run over a set."""
+    return any(
+        token.kind in ("FAMILY", "BINDER", "BIG_SUM", "ALL")
+        or token.text == "forall"
+        or (token.kind, after.kind) == ("IN", "NAME")
+        for token, after in zip(tokens, tokens[1:])
+    )
 
 
 def _with_definitions(
@@ -193,44 +207,6 @@ def _with_definitions(
         let = _let(head, place, body, replace(scope, names=scope.names | variables))
         scope = replace(scope, lets={**scope.lets, let.name: let})
     return scope, rest
-
-
-def _conditions(groups: Sequence[Sequence[Node]], claim: Term | None, scope: Scope, typeset: bool) -> list[Term]:
-    """From the tokens of each list of conditions."""
-    trees = [parse(tokens, "conditions") for tokens in groups]
-    clues = clues_in(trees)
-    parts = list(subterms(claim)) if claim else []
-    sets = {part.name for part in parts if part.op == "space"}
-    for tokens in groups:
-        sets |= {
-            at(tokens, place + 4).text for place, token in enumerate(tokens) if token.kind in ("BINDER", "BIG_SUM")
-        }
-    indices = set(clues.places).union(*(part.free for part in parts if part.op == "entry"))
-    written = conditions.read(trees, replace(scope, names=scope.names | sets), indices, typeset)
-    if claim:
-        refuse_inner_quantifiers(trees, written, claim, clues)
-    found = quantify(written, claim, clues)
-    variables = names_in(*found, *filter(None, [claim])) - sets
-    for tokens in groups if claim else ():
-        _refuse_unclear_sets(tokens, sets | scope.names, variables)
-    for part in subterms(*found):
-        if part.op == "member":
-            raise error(conditions.UNREAD_SET, next(node for node in descend(trees) if node.text == part.args[1].name))
-        if part is domains.ENDLESS and not claim:
-            raise error(
-                "only a statement's own conditions may hold for all naturals; give a range", trees[0], trees[-1]
-            )
-    return found
-
-
-def _refuse_unclear_sets(tokens: Sequence[Node], sets: Container[str], used: Container[str]) -> None:
-    """Inside `all`, N is the naturals unless something is summed over it. Z and R have no such reading yet."""
-    for place in (place + 4 for place, token in enumerate(tokens) if token.kind == "ALL"):
-        where, is_whole = tokens[place], tokens[place + 1].kind == "COMMA"
-        if is_whole and where.text == "N" and "N" not in sets and "N" in used:
-            raise error("this could mean the naturals or 1..N; write 0..inf or 1..N", where)
-        if is_whole and where.text in ("Z", "R") and where.text not in sets:
-            raise error("a condition on all integers or all reals is not read; give a range such as 0..inf", where)
 
 
 def term_of(nodes: Sequence[Node], scope: Scope) -> Term:
@@ -248,7 +224,7 @@ def conditions_of(nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Term, ...]
         for place, token in enumerate(tokens)
         if token.kind == "NAME" and at(tokens, place - 1).kind != "IN"
     ]
-    return tuple(_conditions(groups, None, scope, _is_typeset(groups))), frozenset(named)
+    return tuple(_conditions(groups, None, scope, [token for tokens in groups for token in tokens])), frozenset(named)
 
 
 def let_of(text: str, scope: Scope, macros: Macros | None = None, offset: int = 0) -> Let:

@@ -11,6 +11,7 @@ from .symbols import key, label_parts, letters_in, subscript_letters, suggest
 from .vocabulary import GREEK_NAMES, set_of
 
 _IN_AN_INDEX = set_of("NAME NUMBER PLUS MINUS TIMES COMMA SUB SUP BRACKET")
+_MAY_BIND = set_of("BRACKET BINDER ALL BIG_SUM OPERATOR")
 _USUAL_INDICES = set_of("i j k n t")
 
 
@@ -18,15 +19,19 @@ class Subscripts:
     def __init__(self, parts: Sequence[Sequence[Node]], scope: Scope) -> None:
         """The first part is the claim, and the others are lists of conditions."""
         self.scope = scope
-        everything = [node for part in parts for node in descend(part)]
         runs = list(levels(parts))
-        self.bound = {name for run in runs for place in range(len(run)) if (name := index_of(run, place))}
+        places = [(run, place) for run in runs for place, node in enumerate(run) if node.kind in _MAY_BIND]
+        names = [node for run in runs for node in run if node.kind == "NAME"]
+        self.symbols = [node for node in names if node.children or "_" in node.text]  # those with scripts
+        self.bound = {index_of(run, place) for run, place in places} - {""}
         self.families = {name[:-2] for name in scope.names if name.endswith("[]")}
         self.families |= {name for name, let in scope.lets.items() if let.is_family}
         self.families |= {
-            node.text for run in runs for node, after in zip(run, run[1:]) if _is_entry(node, after, scope)
+            run[place - 1].text for run, place in places if _is_entry(at(run, place - 1), run[place], scope)
         }
-        self.indices = self.bound | scope.parameters | self._quantified(parts)
+        self.indices = (
+            self.bound | scope.parameters | (self._quantified(parts) if self.symbols and parts[1:] else set())
+        )
         self.letters = self.indices | scope.names | _outside_subscripts(node for part in parts for node in part)
         # `let eta_t = 1/t` defines eta_1 too.
         self.sequences = {
@@ -34,7 +39,7 @@ class Subscripts:
             for name, let in scope.lets.items()
             if not let.parameters and re.fullmatch(r".+_[ijkmnst]", name) and name[-1] in let.body.free
         }
-        indexed = [self._indexed(node) for node in everything if node.kind == "NAME"]
+        indexed = [self._indexed(node) for node in self.symbols]
         self.families |= {node.text for node in indexed if self.of(node) and self.indices & letters_in(node.children)}
 
     def _quantified(self, parts: Sequence[Sequence[Node]]) -> set[str]:

@@ -1,7 +1,7 @@
 """To and from SymPy. SymPy simplifies as it builds, so a pole such as that of x/x is lost on its side."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 from typing import Any
 
 import sympy
@@ -9,6 +9,7 @@ from flint import fmpq
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.functions import definition
+from proofcheck.kernel.language.operators import OPERATORS
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
     ONE,
@@ -16,6 +17,7 @@ from proofcheck.kernel.language.terms import (
     E,
     Statement,
     Term,
+    bind,
     call,
     fold,
     rational,
@@ -39,6 +41,12 @@ _FUNCTIONS = {name: getattr(sympy, name) for name in _SAME_NAME.split()}
 _FUNCTIONS |= {"ln": sympy.log, "abs": sympy.Abs, "ceil": sympy.ceiling, "lngamma": sympy.loggamma}
 _FUNCTIONS |= {"min": sympy.Min, "max": sympy.Max}
 _OPS = {function: op for op, function in _FUNCTIONS.items()}
+_WRITTEN_OUT = {"add": sympy.Sum, "mul": sympy.Product}
+_AGGREGATES = {
+    name: _WRITTEN_OUT[how.operation]
+    for name, operator in OPERATORS.items()
+    if (how := operator.written_out) and not how.weighted and how.operation in _WRITTEN_OUT
+}
 _RELATIONS = {"<=": sympy.Le, "<": sympy.Lt, ">=": sympy.Ge, ">": sympy.Gt, "==": sympy.Eq, "!=": sympy.Ne}
 TO_SYMPY: dict[str, Callable[..., Any]] = _FUNCTIONS | {
     "pi": lambda: sympy.pi,
@@ -71,17 +79,17 @@ def to_sympy(thing: Term | Statement) -> Any:
 def _to_sympy(term: Term, args: list[Any]) -> Any:
     match term.op:
         case "number":
-            return sympy.Rational(int(term.label.p), int(term.label.q))
+            return sympy.Rational(int(term.value.p), int(term.value.q))
         case "variable":
-            return sympy.Symbol(term.label, real=True)
+            return sympy.Symbol(term.name, real=True)
         case "entry":
-            return sympy.IndexedBase(term.label, real=True)[tuple(args)]
+            return sympy.IndexedBase(term.name, real=True)[tuple(args)]
         case "chain":
-            sides = zip(args, term.label, args[1:])
+            sides = zip(args, term.signs, args[1:])
             return sympy.And(*(_RELATIONS[sign](a, b, evaluate=False) for a, sign, b in sides))
-        case "sum":  # SymPy negates a sum that runs backwards, where ours is empty
+        case op if op in _AGGREGATES:  # SymPy inverts one that runs backwards, where ours is empty
             low, high = args[0]
-            return sympy.Sum(args[1], (sympy.Symbol(term.label, real=True), low, sympy.Max(high, low - 1)))
+            return _AGGREGATES[op](args[1], (sympy.Symbol(term.index, real=True), low, sympy.Max(high, low - 1)))
     if term.op in TO_SYMPY:
         return TO_SYMPY[term.op](*args)
     if defined := definition(term):
@@ -117,8 +125,8 @@ def _from_sympy(it: Any) -> Term:
         return PI if it is sympy.pi else E
     if isinstance(it, sympy.Indexed):
         return Term("entry", tuple(map(_from_sympy, it.indices)), str(it.base))
-    if isinstance(it, sympy.Sum):
-        return reduce(_summed, it.limits, _from_sympy(it.function))
+    if op := next((op for op, kind in _AGGREGATES.items() if isinstance(it, kind)), None):
+        return reduce(partial(_bound, op), it.limits, _from_sympy(it.function))
     if it.is_Add:
         return _added(it.as_ordered_terms())
     if it.is_Mul or it.is_Pow:
@@ -138,11 +146,11 @@ def _from_sympy(it: Any) -> Term:
     raise ReadError(f"SymPy's {type(it).__name__} has no counterpart here")
 
 
-def _summed(body: Term, limit: Any) -> Term:
+def _bound(op: str, body: Term, limit: Any) -> Term:
     index, low, high = limit
     if isinstance(high, sympy.Max) and low - 1 in high.args:
         high = sympy.Max(*(arg for arg in high.args if arg != low - 1))
-    return Term("sum", (Term("range", (_from_sympy(low), _from_sympy(high))), body), index.name)
+    return bind(op, index.name, Term("range", (_from_sympy(low), _from_sympy(high))), body)
 
 
 def _added(terms: list[Any]) -> Term:
@@ -212,10 +220,10 @@ def _chain(relations: list[Term]) -> Term:
     if any(link.op != "chain" for link in relations):
         raise ReadError("a statement is a relation, such as x**2 >= 0")
     for first in relations:
-        sides, signs, left = list(first.args), list(first.label), [link for link in relations if link is not first]
-        while link := next((link for link in left if link.args[0] is sides[-1]), None):
+        sides, signs, left = list(first.sides), list(first.signs), [link for link in relations if link is not first]
+        while link := next((link for link in left if link.left is sides[-1]), None):
             left.remove(link)
-            sides, signs = [*sides, link.args[1]], [*signs, *link.label]
+            sides, signs = [*sides, link.right], [*signs, *link.signs]
         if not left:
             return Term("chain", tuple(sides), tuple(signs))
     raise ReadError("these relations do not form one chain; check them one by one")

@@ -50,6 +50,7 @@ def test_a_statement_reads_back(statement):
         ("2*u^2*(1 - u)", r"2u^{2}\,(1 - u)"),
         ("exp(-x)/sqrt(2*pi)", r"\frac{\mathrm{e}^{-x}}{\sqrt{2\pi}}"),
         ("sum(i in 1..N, p[i]*ln(p[i]))", r"\sum_{i = 1}^{N} p_{i} \ln(p_{i})"),
+        ("cbrt(x) + Phi(x)", r"\sqrt[3]{x} + \Phi(x)"),
         ("mu_hat_i - mu_star", r"\hat{\mu}_{i} - \mu^{*}"),
     ],
 )
@@ -66,7 +67,15 @@ def test_every_function_has_every_back_end(name, arity):
 
 @pytest.mark.parametrize(
     "text, value",
-    [("kl(0, 1/2)", sympy.log(2)), ("h(1)", 0), ("log2(8)", 3), ("sum(i in 5..2, i)", 0), ("0.84", sympy.S(21) / 25)],
+    [
+        ("kl(0, 1/2)", sympy.log(2)),
+        ("h(1)", 0),
+        ("cbrt(-8)", -2),
+        ("Phi(0)", sympy.S.Half),
+        ("log2(8)", 3),
+        ("sum(i in 5..2, i)", 0),
+        ("0.84", sympy.S(21) / 25),
+    ],
 )
 def test_sympy_gets_our_conventions(text, value):
     assert to_sympy(read_term(text)).doit() == value
@@ -75,6 +84,7 @@ def test_sympy_gets_our_conventions(text, value):
 @pytest.mark.parametrize(
     "expression, text",
     [
+        (sympy.real_root(sympy.Symbol("x", real=True), 3), "cbrt(x)"),
         (x - 2 * y / 3 + 1, "x - 2*y/3 + 1"),
         (-x / sympy.sqrt(y), "-x/sqrt(y)"),
         (0.1 * x, "0.1*x"),
