@@ -4,7 +4,7 @@ from proofcheck.kernel.assumptions import closure
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Evidence, Proof
 from proofcheck.kernel.language.subscripts import check_subscripts
-from proofcheck.kernel.language.terms import ONE, ZERO, Statement, Term, bind, call, relation, variable
+from proofcheck.kernel.language.terms import ONE, ZERO, Statement, Term, bind, call, relation, total, variable
 from proofcheck.kernel.replay import replay
 
 # The trees are built by hand, since the reader does not let these through.
@@ -75,6 +75,9 @@ def test_every_binder_and_every_kind_of_symbol_counts(term):
         summed(variable("i")) + variable("x_i"),
         bind("sum", "i", call("range", ONE, variable("n_i")), ONE),
         summed(entry("f_x", "x"), "x"),
+        summed(summed(entry("f_x", "x") * entry("f_x", "y"), "y"), "x"),
+        summed(variable("sigma_n") * variable("a_k") * variable("k")),
+        summed(variable("x_l")) + summed(variable("x_il"), "j"),
         summed(summed(variable("i_k"), "i_k"), "k"),
         summed(summed(variable("i_k"), "i_k"), "k") + variable("i_k"),
         summed(summed(variable("i_k"), "k"), "i_k"),
@@ -82,6 +85,58 @@ def test_every_binder_and_every_kind_of_symbol_counts(term):
 )
 def test_a_name_outside_the_binder_or_that_does_vary_is_left_alone(term):
     check_subscripts(term)
+
+
+EVERY_LETTER = relation(total([variable(letter) for letter in "abcdfghlmnpqrsuvwxyz"]), ">", 0)
+
+
+@pytest.mark.parametrize("index", "ijknstx")
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("p_min", "c_1", "T_0", "R_T", "x_best", "t_mix", "c_crit", "n_train", "p_data", "p_unif", "K_lip", "d_tv"),
+        *("x_hi", "x_start", "L_smooth", "c_lin", "r_std"),
+    ],
+)
+def test_words_are_left_alone_whatever_letters_are_variables(name, index):
+    check_subscripts(relation(summed(variable(name), index), ">", 0), EVERY_LETTER)
+
+
+@pytest.mark.parametrize(
+    "name", ["x_ni", "x_ia", "x_iab", "x_ijkl", "x_ijmn", "x_ilns", "x_nm1pi", "x_12ai", "x_aijk", "x_n10i"]
+)
+def test_indices_are_seen_whatever_letters_are_variables(name):
+    with pytest.raises(Rejected, match="would not vary"):
+        check_subscripts(relation(summed(variable(name)), ">", 0), EVERY_LETTER)
+
+
+MEAN, SPREAD = variable("mu_i"), variable("s_i")
+USES_BOTH = relation(summed(MEAN * SPREAD), ">", 0)
+
+
+def test_a_name_that_a_condition_makes_constant_is_left_alone():
+    mean = relation(MEAN, "==", summed(entry("x", "i")))
+    check_subscripts(USES_BOTH, mean, relation(summed(entry("x", "i") - MEAN), "==", SPREAD))
+
+
+@pytest.mark.parametrize(
+    "conditions",
+    [
+        [relation(MEAN, ">=", 1)],
+        [relation(MEAN, "==", variable("i"))],
+        [relation(MEAN, "==", 1), relation(variable("i"), "==", 1)],
+        [relation(MEAN, "==", variable("y_i") + 1)],
+        [call("integer", MEAN)],
+    ],
+)
+def test_other_conditions_excuse_no_name(conditions):
+    with pytest.raises(Rejected, match="mu_i is only a name"):
+        check_subscripts(USES_BOTH, relation(SPREAD, "==", 1), *conditions)
+
+
+def test_the_claim_itself_makes_no_name_constant():
+    with pytest.raises(Rejected, match="would not vary"):
+        check_subscripts(relation(MEAN, "==", 1), relation(summed(MEAN), "==", M + N))
 
 
 def test_no_verdict_is_given_on_such_a_statement():
