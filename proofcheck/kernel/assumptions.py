@@ -6,9 +6,10 @@ Its fixed symbols are thereby safe: a lemma with N + 1 put for N asks for the cl
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice, product
 
+from .errors import require
 from .language.functions import HALF
 from .language.subscripts import check_subscripts
-from .language.terms import ONE, TWO, ZERO, Statement, Term, bind, call, links, relation
+from .language.terms import EXTENDED, ONE, TWO, ZERO, Statement, Term, bind, call, links, relation
 from .points import judge
 
 REALS = Term("reals")
@@ -23,7 +24,6 @@ def closure(clauses: Iterable[Term], given: Iterable[Term], fixed: Collection[st
     """
     claims = [link for clause in clauses for link in links(clause)]
     guards = [link for condition in given for link in links(condition)]
-    check_subscripts(*claims, *guards)
 
     ranges = _linked(guards, claims, fixed)
     on_fixed = {guard for guard in guards if guard.free.issubset(fixed)}
@@ -39,6 +39,8 @@ def closure(clauses: Iterable[Term], given: Iterable[Term], fixed: Collection[st
         for name in sorted(claim.free.difference(fixed), reverse=True):
             claim = bind("all", name, REALS, claim)
         closed.append(claim)
+    if closed:
+        check_subscripts(*closed)
     return tuple(closed)
 
 
@@ -64,4 +66,5 @@ def _plainly_met(guards: Sequence[Term], fixed: Collection[str]) -> bool:
 def granting(statement: Statement, assumptions: Mapping[str, Iterable[Term]]) -> Statement:
     """What is really proved of a conditional claim: its statement, with the clauses among the conditions."""
     clauses = [clause for name in sorted(assumptions) for clause in assumptions[name]]
+    require(EXTENDED not in clauses, "an assumption cannot change how the claim is read")
     return Statement(statement.claim, (*statement.conditions, *clauses))

@@ -9,9 +9,10 @@ from itertools import count, takewhile
 
 from flint import ctx, fmpq
 
-from .algebra.context import PRECISIONS, context_of
+from .algebra.context import context_of
 from .algebra.intervals import Encloser, Unclear, ball
 from .algebra.normal import Undefined
+from .algebra.ranges import PRECISIONS
 from .algebra.signs import ALLOWED, NEGATIVE, NULL, POSITIVE, among
 from .errors import Rejected, require, within
 from .evidence import Point
@@ -29,6 +30,7 @@ from .language.terms import (
     links,
     rational,
     relation,
+    subterms,
     written_out,
 )
 from .rules.extended import INFINITY, Value, check_conditions, evaluate, infinite_gap
@@ -56,7 +58,7 @@ def sign_of_constant(term: Term) -> int:
                 return NEGATIVE
             if low == high:
                 return NULL
-        if bits == PRECISIONS[1]:  # probably a tie, which only algebra can settle
+        if bits == PRECISIONS[1]:  # probably a tie, which only algebra can settle; it tries the higher precisions too
             context = context_of(())
             try:
                 return context.sign(context.normal(term).top)
@@ -169,6 +171,8 @@ class _AtPoint:
             members = self.samples(link.index) if link.domain.op == "reals" else self.members(link.domain, scope)
             return all(self.holds(link.body, scope | {link.index: member}) for member in members)
         if link.op == "implies":
+            # Samples can show that a condition on all the reals fails, but not that it holds, as a guard must.
+            require(all(part.op != "reals" for part in subterms(link.guard)), "a guard is never sampled")
             return not self.meets(link.guard, scope) or self.holds(link.consequence, scope)
         if link.op == "integer":
             return self.holds(relation(call("floor", link.argument), "==", link.argument), scope)

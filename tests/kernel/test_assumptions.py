@@ -2,9 +2,10 @@ import re
 
 import pytest
 
-from proofcheck.kernel.assumptions import closure
+from proofcheck.kernel.assumptions import closure, granting
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.printer import show
-from proofcheck.syntax import read_conditions
+from proofcheck.syntax import read_conditions, read_statement
 
 
 def closed(clauses, given, fixed=""):
@@ -53,3 +54,8 @@ def test_each_clause_has_the_range_of_its_own_variables():
 
 def test_linked_variables_share_their_ranges_between_clauses():
     assert closed("f[x] <= g[y] <= 1", "0 <= x <= y") == ["x y: 0 <= x, x <= y"] * 2
+
+
+def test_an_assumption_cannot_make_a_claim_extended():
+    with pytest.raises(Rejected, match="how the claim is read"):
+        granting(read_statement("1/x <= 5"), {"A": read_conditions("extended")})
