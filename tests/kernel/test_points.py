@@ -27,6 +27,9 @@ def at(text):
         ("binomial(-1, -1) == 0", "", "undefined"),
         ("binomial(-2, 1/2) == 0", "", "undefined"),
         ("binomial(-3, 2) == 6", "", "holds"),
+        ("binomial(n, 2) == n*(n - 1)/2", "n = 100000", "holds"),
+        ("binomial(n, 2) > n*(n - 1)/2", "n = 100000", "violated"),
+        ("binomial(1/2, 3/2) == 0", "", "unclear"),
         ("binomial(x, 2) == x*(x - 1)/2", "x = -1", "holds"),
         ("2 < 1 < 1/x", "x = 0", "undefined"),
         ("x > 5 for ln(x) < 1", "x = 0", "outside"),
@@ -71,6 +74,7 @@ def test_outcomes(text, point, outcome):
         ((ALL_POSITIVE,), "x = 1", "unclear"),
         ((Term("implies", (t("1/x > 0"), t("x > 5"))),), "x = 0", "violated"),
         ((Term("implies", (t("x > 0"), t("0 < x < 0"))),), "x = 1", "unclear"),
+        ((Term("implies", (ALL_POSITIVE, t("0 > 0"))),), "u[1] = 1; x = 1", "unclear"),
         ((Term("member", (t("x"), Term("reals"))),), "x = 0", "unclear"),
     ],
 )

@@ -87,7 +87,7 @@ class BoundedEncloser(Encloser):
 def natural_bounds(algebra: Algebra, generator: Generator, side: int) -> list[Bound]:
     """The bounds on that side that follow from the generator's function, and from where its argument lies."""
     atom, root = generator
-    if root == 1 and (atom.term.op == "variable" or is_opaque(atom.term)):
+    if root == 1 and (atom.term.op == "variable" or is_opaque(atom.term)):  # an unknown has none
         return []
     found = []
     with suppress(Rejected):  # a bound can always be done without
@@ -143,7 +143,7 @@ def _of_sine(algebra: Algebra, angle: Ratio) -> Iterator[Bound]:
     turn = guess_floor(algebra, angle * algebra.inverse(right_angle.times(4)) + Ratio.of(fmpq(1, 1000)))
     if turn is None:
         return
-    for k in range(4 * turn, 4 * turn + 7):
+    for k in range(4 * turn, 4 * turn + 7):  # any k will do, since each comparison with k pi/2 is checked
         past_start = algebra.sign((angle - right_angle.times(k)).top)
         if not among(past_start, NON_NEGATIVE):
             continue

@@ -17,7 +17,6 @@ from .bounds import Bound, bounds_from, excess
 from .deduction import NO_VARIABLE, Deduction
 from .normal import Undefined, opaque_form
 from .polynomials import Factors, Generator, Poly, expand, factor
-from .ranges import PRECISIONS
 from .ratios import Ratio
 from .signs import (
     NO_SIGN,
@@ -31,8 +30,6 @@ from .signs import (
     product_signs,
     sign_of,
 )
-
-__all__ = ["PRECISIONS", "Bound", "Context", "context_of", "mentioned_sums"]
 
 MAX_OPPOSITE_BOUNDS = 3  # how many bounds on the other side a new bound is compared with
 

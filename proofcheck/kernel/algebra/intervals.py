@@ -5,6 +5,7 @@ monotone, and a result that is not finite becomes an infinite end, which claims 
 """
 
 from collections.abc import Callable, Mapping
+from math import comb
 
 from flint import arb
 
@@ -187,6 +188,14 @@ def _choose(n: Interval, k: int) -> Interval:
     return result
 
 
+def _exact_binomial(n: Interval, k: Interval) -> Interval | None:
+    """Of natural numbers, with k or n - k small. Unlike a quotient of gammas, this can show a tie."""
+    top, count = _whole_number(n), _whole_number(k)
+    if top is None or count is None or not 0 <= min(count, top - count) <= MAX_FALLING_FACTORS:
+        return None
+    return around(arb(comb(top, count)))
+
+
 def _whole_number(x: Interval) -> int | None:
     """The integer that is the interval's only point, unless it is huge."""
     low, high = x
@@ -292,6 +301,8 @@ class Encloser:
 
     def _binomial(self, term: Term) -> Interval:
         n, k = term.args
+        if (exact := _exact_binomial(self(n), self(k))) is not None:
+            return exact
         if all(self._exceeds(side, -1) for side in (n, k, n - k)):  # the three factorials are defined
             return self._by_formula(term, smooth_form(term))
         count = _whole_number(self(k))

@@ -14,15 +14,11 @@ from flint import fmpq
 from flint.utils.flint_exceptions import DomainError
 
 from proofcheck.kernel.errors import require, within
-from proofcheck.kernel.language.operators import OPERATORS
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import EXTENDED, MAX_BITS, ONE, Term, is_opaque, subterms
 
 from .rings import MAX_DEGREE, MAX_TERMS, Raw, at_fraction, coefficients_in, factors_of, ring
 from .spelling import written_power, written_sum
-
-OPAQUE = tuple(name for name, operator in OPERATORS.items() if operator.opaque)
-
 
 # Atoms
 
@@ -322,7 +318,6 @@ def _with_least_roots(generators: Generators, raw: Raw) -> Poly:
 
 Poly.ZERO, Poly.ONE = Poly.of(0), Poly.of(1)
 NOUGHT, UNITY = Poly.ZERO, Poly.ONE
-PRINTED: dict[Term, Poly] = {}  # always empty: the kernel reads every term afresh
 
 
 # Bringing polynomials into one ring

@@ -35,6 +35,12 @@ def constant_sign(poly: Poly) -> int:
     return ANY
 
 
+@lru_cache(maxsize=1 << 8)
+def comes_to_zero(term: Term) -> bool:
+    """Whether its enclosure is the one point 0, which can show a tie that algebra misses."""
+    return any(low.is_zero() and high.is_zero() for _, (low, high) in _ever_tighter(term))
+
+
 def guess_floor(algebra: Algebra, x: Ratio) -> int | None:
     """An integer at or just below x, if x varies little. It is only a hint, which the caller must check."""
     enclosures = _ever_tighter(x.term) if x.constant else [(PRECISIONS[0], algebra.range(x.term))]

@@ -110,7 +110,8 @@ _PRIMITIVE_FUNCTIONS = (
     _function("lngamma", domain=("x > 0",), slope="polygamma(0, x)", in_claims=False),
     _function("polygamma", "order, x", domain=("x > 0",), slope="polygamma(order + 1, x)", in_claims=False),
     # For k = 0, 1, 2, ... it is n*(n - 1)*...*(n - k + 1)/k!, whatever n is. For any other k it is undefined if n is a
-    # negative integer, and otherwise 0 if k is one.
+    # negative integer, and otherwise 0 if k is one. What is left is the quotient of factorials. Where only (n - k)! has
+    # a pole, as in binomial(1/2, 3/2), the kernel says neither that it has a value nor that it has none.
     _function("binomial", "n, k", smooth_form="factorial(n)/(factorial(k)*factorial(n - k))"),
 )
 

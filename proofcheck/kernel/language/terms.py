@@ -28,12 +28,9 @@ _SHALLOW = 50  # a walk over a term no deeper than this fits within Python's usu
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
 RESERVED = frozenset({"pi", "e", "for", "in", "and", "integer", "extended"})
 
-# Views of the records, by name. The reader takes each of FUNCTIONS for a function wherever it stands, so they leave out
-# cbrt and Phi, which may also name a variable or a family.
+# The arities of the functions whose names mean nothing else. cbrt and Phi may also name a variable or a family.
 FUNCTIONS = {name: op.arity for name, op in OPERATORS.items() if op.is_function and op.in_claims}
 del FUNCTIONS["cbrt"], FUNCTIONS["Phi"]
-PROOF_FUNCTIONS = {name: op.arity for name, op in OPERATORS.items() if op.is_function and not op.in_claims}
-BINDERS = frozenset(name for name, op in OPERATORS.items() if op.binds)
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,99}")
 _NO_NAMES: frozenset[str] = frozenset()

@@ -5,10 +5,10 @@ from functools import reduce
 
 from flint import arb, ctx
 
-from proofcheck.kernel.algebra.intervals import INF, Encloser, Interval, Unclear, add, multiply, negate
-from proofcheck.kernel.algebra.signs import NEGATIVE, NULL, POSITIVE, difference
+from proofcheck.kernel.algebra.intervals import INF, Encloser, Interval, Unclear, add, multiply, negate, signs_in
+from proofcheck.kernel.algebra.signs import difference
 from proofcheck.kernel.errors import Rejected, require, within
-from proofcheck.kernel.goals import Goal, a_count, a_list, a_name
+from proofcheck.kernel.goals import Goal, a_count, a_list, one_of
 from proofcheck.kernel.language.functions import derivative
 from proofcheck.kernel.language.terms import Term, subterms
 
@@ -34,14 +34,9 @@ def halves(box: Box, x: Term) -> tuple[Box, Box]:
 
 
 def _is_plain_bound(gap: Term) -> bool:
-    """Whether it is a variable plus or minus constants."""
+    """Whether it is a variable plus or minus constants. The answer only saves time."""
     moving = [part.op for part in subterms(gap) if part.free]
     return moving.count("variable") == 1 and len(moving) <= 4 and set(moving) <= {"variable", "add", "sub", "neg"}
-
-
-def _signs_within(interval: Interval) -> int:
-    low, high = interval
-    return (NEGATIVE if low < 0 else 0) | (NULL if low <= 0 <= high else 0) | (POSITIVE if high > 0 else 0)
 
 
 class Pieces:
@@ -54,7 +49,7 @@ class Pieces:
         with suppress(Rejected):
             goal.context.normal(self.f)
             self.defined = True
-        self.whole: Box = {x: goal.context.range(x) for x in unknowns if a_name(x)}
+        self.whole: Box = {x: goal.context.range(one_of(x, "variable")) for x in unknowns}
         self.moving = [x for x in self.whole if x.name in self.f.free]
         self.constants: Box = {}  # enclosures of f's constant parts, which are the same on every piece
         # Any of the hypotheses will do. Plain bounds have shaped the box already, and are not worth asking again.
@@ -70,7 +65,7 @@ class Pieces:
     def excluded(self, box: Box) -> bool:
         """Whether some hypothesis fails throughout. Where it is undefined, it fails anyway."""
         enclose = Encloser(box, where_defined=True)
-        return any(not allowed & _signs_within(enclose(gap)) for gap, allowed in self.conditions)
+        return any(not allowed & signs_in(enclose(gap)) for gap, allowed in self.conditions)
 
     def least(self, box: Box) -> arb:
         """A lower bound of f over the points of the box that meet the hypotheses, at all of which f is defined."""
@@ -82,7 +77,7 @@ class Pieces:
                 return -INF
             least, _ = Encloser(box, where_defined=True)(self.f)
             return least
-        # Now f is defined on the whole box, and the sharper forms may be tried.
+        # Now f is defined on the whole box, and the sharper forms may be tried if the box holds all its variables.
         if not self.enough(least) and len(self.f.free) == len(self.moving) == 1:
             (x,) = self.moving
             with suppress(Rejected):

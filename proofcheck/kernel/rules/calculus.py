@@ -107,7 +107,10 @@ def hill(
 
 
 def critical(goal: Goal, x: Term, bounds: tuple[Term, ...], facts: tuple[Term, ...], low: int, high: int) -> list[Goal]:
-    """If f fails somewhere but holds towards both ends, it fails at an inner minimum, where f' = 0 and f'' >= 0."""
+    """If f fails somewhere but holds towards both ends, it fails at an inner minimum, where f' = 0 and f'' >= 0.
+
+    For f > 0, a limit of 0 at an open end is enough: either f dips below 0, or each of its zeros is such a minimum.
+    """
     fibre = Fibre(goal, x, bounds, facts)
     second = fibre.region.context.slope(fibre.slope, fibre.name)
     at_minimum = fibre.region.assuming(relation(fibre.slope.term, "==", 0), relation(second.term, ">=", 0))

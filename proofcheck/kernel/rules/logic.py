@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import or_
 
-from proofcheck.kernel.algebra.signs import ALLOWED, ANY, among, difference
+from proofcheck.kernel.algebra.ranges import comes_to_zero
+from proofcheck.kernel.algebra.signs import ALLOWED, ANY, NULL, among, difference
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.goals import (
     Goal,
@@ -37,7 +38,10 @@ def evident(goal: Goal) -> list[Goal]:
     else:
         gap, allowed = difference(conclusion)
         numerator = context.normal(gap).top  # the denominator of a normal form is positive
-        require(among(context.sign(numerator), allowed), "the conclusion is not evident")
+        signs = context.sign(numerator)
+        if signs == ANY and numerator.constant and comes_to_zero(gap):  # as binomial(100000, 2) - 4999950000 does
+            signs = NULL
+        require(among(signs, allowed), "the conclusion is not evident")
     return []
 
 

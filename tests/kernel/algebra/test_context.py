@@ -112,3 +112,8 @@ def test_a_bound_that_is_spelled_with_its_own_atom_is_not_followed():
     context = goal("0 > 0 for exp(k/200) <= exp(3*k/20)^(1/30) + 1, k > 0").context
     low, _ = context.range(t("exp(k/200)"))
     assert low == 1
+
+
+def test_a_sum_under_an_implication_need_not_be_defined():
+    guarded = Term("implies", (t("x > 0"), t("sum(i in 1..2, 1/x) > 0")))
+    assert is_stopped(Goal((guarded,), t("0*sum(i in 1..2, 1/x) == 0")), "x = 0", "evident")

@@ -7,6 +7,8 @@ import pytest
 
 from proofcheck.kernel.algebra.context import Context
 from proofcheck.kernel.algebra.normal import Undefined
+from proofcheck.kernel.algebra.polynomials import Atom, Poly
+from proofcheck.kernel.algebra.ranges import comes_to_zero
 from proofcheck.kernel.errors import Rejected, TooLarge
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.functions import derivative
@@ -58,6 +60,9 @@ from tests.kernel.writing import goal, is_stopped, left_by, t
         "binomial(1, 1/2) == 4/pi",
         "binomial(-3, 2) == 6",
         "binomial(-3, 1000) == 501501",
+        "binomial(100000, 2) == 4999950000",
+        "binomial(10^6, 10^6 - 5) == 8333250000291666250000200000",
+        "binomial(100000, 2) == factorial(100000)/(2*factorial(99998))",
         "binomial(x, 0) == 1",
         "binomial(x, 2) == x*(x - 1)/2",
         "binomial(x, 3) == x*(x - 1)*(x - 2)/6 for x < 0",
@@ -114,6 +119,7 @@ def test_identities_are_evident(text):
         ("binomial(x, k) == 0 for k integer, 0 <= x < k", "x = 1/2, k = 1"),
         ("binomial(n, k) == 0 for n integer, k integer, n < k", "n = -1, k = 0"),
         ("binomial(n, k) == 0 for n integer, k integer, 0 <= n <= k", "n = 1, k = 1"),
+        ("binomial(100000, 2) > 4999950000", ""),
         ("binomial(x, -1) == 0", "x = -1"),
         ("binomial(x, -1) == 0 for x >= -1", "x = -1"),
         ("binomial(n, -1) == 0 for n integer", "n = -2"),
@@ -154,6 +160,22 @@ def test_an_exponent_that_may_be_an_integer_is_not_called_undefined():
     with pytest.raises(Rejected) as refusal:
         Context().normal(t("(-1)^(4*atan(1/5) - atan(1/239) - pi/4)"))  # the exponent is 0
     assert refusal.type is not Undefined
+
+
+@pytest.mark.parametrize("text", ["max(0, sin(exp(exp(50))))", "min(0, sin(exp(exp(50))))"])
+def test_an_enclosure_that_only_ends_at_zero_shows_no_tie(text):
+    assert not comes_to_zero(t(text))
+
+
+def test_a_condition_has_no_normal_form():
+    with pytest.raises(Rejected):
+        Context().normal(t("extended"))
+
+
+def test_an_entry_is_no_constant_and_a_root_has_a_positive_index():
+    assert Atom(t("pi")).constant and not Atom(t("p[1]")).constant
+    with pytest.raises(Rejected):
+        Poly.of(Atom(t("x")), 0)
 
 
 def test_equal_forms_are_equal_and_others_are_not():
