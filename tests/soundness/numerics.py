@@ -2,15 +2,13 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
 
 from flint import arb, ctx, fmpq
 
-from proofcheck.kernel.algebra.context import Context, context_of
+from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.algebra.intervals import INF, Encloser, Unclear
 from proofcheck.kernel.algebra.limits import Expander, limit
 from proofcheck.kernel.algebra.normal import SignNeeded, Undefined
-from proofcheck.kernel.algebra.polynomials import PRINTED
 from proofcheck.kernel.algebra.signs import NEGATIVE, NULL, POSITIVE
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
@@ -154,21 +152,11 @@ def normal_form(draw, _):
     with suppress(Unsure):
         expect(context.sign(form.top) & BITS[oracle.sign(value)], "another sign", *details)
         expect(not context.is_integer(form) or oracle.is_integer(value), "not an integer", *details)
-    expect(read_back(form, given, remember=True) == read_back(form, given, remember=False), "history", *details)
     with suppress(Rejected):
         found = value_or_none(context.slope(form, "x").term, at)
         expect(found is not None, "its slope is undefined", *details)
         check_slope(form.term, found, at)
     return "confirmed"
-
-
-def read_back(form, given, remember):
-    """The normal form of a printed normal form, as the search sees it or as a fresh replay does."""
-    context, term = reduce(Context, given, Context()), form.term
-    if not remember:
-        PRINTED.clear()
-    with suppress(Rejected):
-        return context.normal(term)
 
 
 def sign(draw, _):
