@@ -22,7 +22,8 @@ LATEX = r"""
 \def\newunicodechar#1{\def#1}
 \def\@begindocumenthook{} \def\AtBeginDocument{\g@addto@macro\@begindocumenthook}
 \let\AtEndPreamble\AtBeginDocument \let\AfterEndPreamble\AtBeginDocument \let\AfterPreamble\AtBeginDocument
-\excludecomment{comment} \excludecomment{verbatim} \excludecomment{pycode}
+\excludecomment{comment} \excludecomment{verbatim}
+\excludecomment{pycode} \excludecomment{pyblock} \excludecomment{pyverbatim}
 % The brace that some papers close just after \right and its delimiter.
 \def\aftergroup#1#2{\ifx\right#2\expandafter\@afterright\else\expandafter\@aftergroup\fi#1#2}
 \def\@afterright#1#2#3{#2#3#1}
