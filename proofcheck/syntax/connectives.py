@@ -72,14 +72,13 @@ def in_claim(nodes: Sequence[Node]) -> list[Node]:
 
 def in_conditions(nodes: Sequence[Node]) -> list[Node]:
     """Between conditions, ∧ and ∨ are `and` and `or`, and brackets round a condition are dropped."""
+    nodes = _after_quantifier(nodes)
     result, joining = list[Node](), _between_relations(nodes)
     for place, node in enumerate(nodes):
         if node.kind == "LATTICE" and place in joining:
             result.append(node.become(*(("AND", "and") if node.text == "min" else ("OR", "or"))))
         elif node.text in ("^", "v") and place in joining and _may_be_a_wedge(nodes, place):
             result.append(node.refused(f"this {node.text} may join two conditions; write a comma, or close it up"))
-        elif place == 1 and nodes[0].text == "forall" and _starts_apart(node, at(nodes, 2)):
-            result += [node, node.become("COMMA", ",")]
         elif node.kind == "LOGIC" and node.text in _OR:
             result.append(node.become("OR", "or"))
         elif _is_clause(nodes, place):
@@ -100,6 +99,10 @@ def _may_be_a_wedge(nodes: Sequence[Node], place: int) -> bool:
     return is_spaced and first.kind in ("NAME", "WORD") and sign.kind in SIGNS
 
 
-def _starts_apart(name: Node, following: Node) -> bool:
-    """Whether a space ends the name that is quantified, as in `∀i p_i > 0`."""
-    return name.kind in ("NAME", "WORD") and following.kind in STARTS_OPERAND and following.gap != TOUCHING
+def _after_quantifier(nodes: Sequence[Node]) -> Sequence[Node]:
+    """With a comma where only a space ends the quantifier, as in `∀i p_i > 0` and `∀i ∈ [n] p_i > 0`."""
+    end = 4 if at(nodes, 2).kind == "IN" else 2
+    is_quantifier = at(nodes, 0).text == "forall" and at(nodes, 1).kind in ("NAME", "WORD")
+    if is_quantifier and at(nodes, end).kind in STARTS_OPERAND and nodes[end].gap != TOUCHING:
+        return [*nodes[:end], nodes[end].become("COMMA", ","), *nodes[end:]]
+    return nodes

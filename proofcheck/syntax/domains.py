@@ -66,7 +66,7 @@ def settle_unstated(terms: Sequence[Term]) -> list[Term]:
                 other for other in clues if other not in alike and _is_unstated(known) and clues[other] & clues[known]
             ]
         stated = [other for other in alike if not _is_unstated(other)]
-        if len(stated) > 1 or stated and stated[0].free & {binder.index for binder in binders}:
+        if len(stated) > 1 or stated and stated[0].free & {ENDLESS.name, *(binder.index for binder in binders)}:
             raise ReadError(f"it is unclear what the sum over {domain.name[len(UNSTATED) :]} runs over; give it limits")
         table[domain] = stated[0] if stated else min(alike, key=unstated.index)
     return _replaced(terms, table)

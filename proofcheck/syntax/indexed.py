@@ -6,6 +6,7 @@ from dataclasses import replace
 from proofcheck.kernel.language.terms import Statement, Term, subterms
 
 from . import conditions, domains
+from .errors import ReadError
 from .expressions import ENDLESS
 from .nodes import Node, at, descend, error
 from .parser import parse
@@ -22,6 +23,9 @@ def read_conditions(groups: Sequence[Sequence[Node]], claim: Term | None, scope:
     sets |= {where.text for tokens in groups for where in _domains(tokens, ("BINDER", "BIG_SUM"))}
     indices = set(clues.places).union(*(part.free for part in parts if part.op == "entry"))
     written = conditions.read(trees, replace(scope, names=scope.names | sets), indices, typeset)
+    for member in (term for term in written if term.op == "member"):
+        if (name := member.args[1].name) not in sets | scope.names:
+            raise _unread_set(name, trees)
     found = quantify(written, claim, clues)
     if claim:
         refuse_inner_quantifiers(trees, written, claim, clues)
@@ -29,11 +33,15 @@ def read_conditions(groups: Sequence[Sequence[Node]], claim: Term | None, scope:
             _refuse_unclear_set(where, sets | scope.names, names_in(claim, *found))
     for part in subterms(*found):
         if part.op == "member":
-            raise error(conditions.UNREAD_SET, next(node for node in descend(trees) if node.text == part.args[1].name))
+            raise _unread_set(part.args[1].name, trees)
         if part is ENDLESS and not claim:
             reason = "only a statement's own conditions may hold for all naturals; give a range"
             raise error(reason, trees[0], trees[-1])
     return found
+
+
+def _unread_set(name: str, trees: Sequence[Node]) -> ReadError:
+    return error(conditions.UNREAD_SET, next(node for node in descend(trees) if node.text == name))
 
 
 def _domains(tokens: Sequence[Node], binders: Container[str]) -> list[Node]:

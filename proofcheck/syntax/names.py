@@ -187,6 +187,8 @@ class _Names:
         if after.kind == "BRACKET" and (square or after.text == "⁅⁆") and not (let and not let.parameters):
             if name.lower() in FUNCTION_NAMES and name not in {*self.scope.names, *self.scope.lets}:
                 raise error(f"{name}[...] would be a family; for the function write {name.lower()}(...)", node)
+            if hidden := sorted(self.subscripts.bound & letters_in(node.children) - letters_in(after.children)):
+                raise error(f"write {hidden[0]} among the indices in the bracket, and not as a subscript", node, after)
             return [node.become("FAMILY", name)], index + 1
         if let and let.parameters:
             tokens, length = self._function([node.become("FUNCTION", name), *nodes[index + 1 : index + 4]], 0)
@@ -245,6 +247,8 @@ class _Names:
             return subscripts
         if name in self.scope.names:
             raise error(f"{name} is one variable elsewhere, and an entry here; write {node.text}[...] in both", node)
+        if node.text in FUNCTION_NAMES:
+            raise error(f"{node.text} takes no subscript", node)
         has_one_as_factor = any(key(index[:1]) == "1" and at(index, 1).kind == "NAME" for index in subscripts)
         if self.shapes.setdefault(node.text, len(subscripts)) != len(subscripts) or has_one_as_factor:
             raise error(f"it is unclear how many indices {node.text} has; put commas between them", node)

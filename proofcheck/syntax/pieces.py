@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .nodes import Node, at
+from .nodes import TOUCHING, Node, at
 from .symbols import LAYOUT
 from .vocabulary import set_of
 
@@ -97,9 +97,15 @@ def tidy(nodes: Sequence[Node]) -> list[Node]:
     """Drop filler words, make `for all` one token, and write `t = 1, ..., T` as membership."""
     result: list[Node] = []
     for index, node in enumerate(nodes):
-        article = node.text == "a" and node.kind == "REMARK" and at(nodes, index + 1).kind == "QUALITY"
+        before = at(nodes, index - 1)
+        follows_a_name = before.text == "is" or before.kind in ("NAME", "WORD") and node.gap != TOUCHING
+        article = (
+            node.text == "a" and (node.kind == "REMARK" or follows_a_name) and at(nodes, index + 1).kind == "QUALITY"
+        )
         if node.kind == "FILLER" and node.text in _EVERY and at(result, len(result) - 1).text == "for":
             result[-1] = result[-1]._replace(text="forall")
+        elif node.kind == "FILLER" and _is_operand(nodes, index):
+            result.append(node.become("WORD", node.text))
         elif node.kind != "FILLER" and not article or at(result, len(result) - 1).kind == "REMARK":
             result.append(node)
     for index in [index for index, node in enumerate(result) if node.kind == "DOTS"][::-1]:
@@ -114,6 +120,15 @@ def tidy(nodes: Sequence[Node]) -> list[Node]:
             members = result[first]._replace(end=result[last - 1].end).become("BRACKET", "{}", result[first:last])
             result[first - 1 : last] = [result[first - 1].become("IN", "in"), members]
     return _short_lists(result)
+
+
+def _is_operand(nodes: Sequence[Node], index: int) -> bool:
+    """Whether a word that is usually filler is a name or a product here, as in `an + b`."""
+    before, after = at(nodes, index - 1).kind, at(nodes, index + 1).kind
+    if "REMARK" in (before, after) or after in ("QUALITY", "FILLER"):
+        return False
+    is_signed = before in INFIX | {"CARET"} or after in ("PLUS", "TIMES", "SLASH", "CARET", "SUP")
+    return is_signed or nodes[index].text in ("an", "number") and before != "QUALITY"
 
 
 def _short_lists(nodes: list[Node]) -> list[Node]:

@@ -18,12 +18,13 @@ class Clues(NamedTuple):
 
     places: dict[str, Node]  # each name that is an index of some entry
     subscripts: set[str]  # those that are written as subscripts
+    members: set[str]  # those that are given a set, as by `i in [n]`
     universal: set[str]  # those that follow a `for all`
     trailing: set[str]  # those whose `for all` comes after an entry with them
 
 
 def clues_in(trees: Sequence[Node]) -> Clues:
-    clues = Clues({}, set(), set(), set())
+    clues = Clues({}, set(), set(), set(), set())
     for tree in trees:
         declaring = at(tree.children, 0).text == "forall"
         for clause in tree.children:
@@ -33,6 +34,8 @@ def clues_in(trees: Sequence[Node]) -> Clues:
                 declared = _subjects(clause)
                 clues.universal.update(declared)
                 clues.trailing.update(declared & clues.places.keys())
+            if clause.kind == "clause" and clause.children[0].kind == "member":
+                clues.members.update(_subjects(clause))
             for entry in entries:
                 names = {node.text: node for node in descend(entry.children[1:]) if node.kind == "NAME"}
                 clues.places.update(names | clues.places)
@@ -96,7 +99,7 @@ def _runs(index: str, conditions: Sequence[Term], claim: Term | None, clues: Clu
         return True
     if not claim or is_limit:
         return False
-    if index not in clues.subscripts:  # the strict spelling speaks of one entry
+    if index not in clues.subscripts | clues.members:  # the strict spelling speaks of one entry
         if is_summed:
             reason = f"this could be for every {index} or for one; write all({index} in ..., ...), or another letter"
             raise error(reason, clues.places[index])
@@ -193,7 +196,8 @@ def _ends(index: str, facts: Sequence[Term], place: Node) -> tuple[list[Term], l
 
 def _domain_of_sums(index: str, families: set[str], terms: Sequence[Term]) -> Term | None:
     """The domain that the sums give the index, if the statement has no entry of these families outside it."""
-    uses = [use for term in settle_unstated(terms) for use in entries_with_domains(term) if use[0].name in families]
+    terms = settle_unstated(terms)
+    uses = [use for term in terms for use in entries_with_domains(term) if use[0].name in families]
     slots = {(entry.name, slot) for entry, _ in uses for slot, arg in enumerate(entry.indices) if index in arg.free}
     summed, others = set[Term](), set[Term]()
     for entry, domains in uses:
@@ -202,6 +206,8 @@ def _domain_of_sums(index: str, families: set[str], terms: Sequence[Term]) -> Te
                 summed.add(domains[arg.name])
             elif arg is not variable(index):
                 others.add(arg)
+    if not summed:  # no sum has these families, so the letter decides
+        summed = {part.domain for part in subterms(*terms) if part.operator.binds and part.index == index}
     if len(summed) != 1 or (only := summed.pop()).free & {name for _, domains in uses for name in domains}:
         return None
     return only if all(_is_inside(arg, only, terms) for arg in others) else None

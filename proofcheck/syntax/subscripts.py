@@ -60,6 +60,12 @@ class Subscripts:
         declared = _outside_subscripts(node for part in parts[1:] for node in part)
         numbered = any(form[-1].isdigit() for names in forms.values() if len(names) > 1 for form in names)
         usual = _USUAL_INDICES if numbered else _USUAL_INDICES & declared
+        usual |= {
+            node.text
+            for part in parts[1:]
+            for node, sign, where in zip(part, part[1:], part[2:])
+            if sign.kind == "IN" and where.text in ("N", "N_bb", "{}")
+        }
         if not parts[0]:
             return found
         if not self.scope.in_paper:
@@ -79,6 +85,8 @@ class Subscripts:
     def _is_wanted(self, node: Node, indexed: Node) -> bool:
         if node.children or not indexed.children:
             return True
+        if node.text in self.scope.names and not self.of(indexed):  # such as the name of an opaque term
+            return False
         letters = letters_in(indexed.children)
         if self.indices & letters:
             return True

@@ -62,9 +62,12 @@ def read(target, text, folder: Path):
     for statement in statements:
         for echo in (show(statement), f"${to_latex(statement)}$"):
             try:
-                assert read_statement(echo, names_in(statement)) == statement, echo
+                again = read_statement(echo, names_in(statement))
             except ReadError:  # an echo may be refused, as h*h(p) is, but never misread
                 continue
+            kept, added = again.conditions[: len(statement.conditions)], again.conditions[len(statement.conditions) :]
+            assert (again.claim, kept) == (statement.claim, statement.conditions), echo
+            assert all(term.op == "integer" and echo[0] == "$" for term in added), echo  # the limits of typeset sums
     return statements
 
 
