@@ -1,12 +1,13 @@
 """Keeping a folder true to its sources: what is out of date goes before anything is checked, and each row is listed."""
 
+import os
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 
-from proofcheck.certificate.conclusion import USABLE
+from proofcheck.certificate.conclusion import USABLE, spelled_clauses
 from proofcheck.certificate.folder import BUILT_IN, Folder
 from proofcheck.certificate.listing import ListedRow, Listing
 from proofcheck.certificate.schema import Certificate
@@ -29,7 +30,7 @@ class Books:
     def __init__(self, folder: Folder, claims: Sequence[Item], sources: Sequence[Source] = ()) -> None:
         """`claims` are those that will be checked, with their lemmas."""
         folder.rescan()
-        self.folder, self.owners = folder, Owners(folder)
+        self.folder, self.owners = folder, Owners(folder, None if sources else [claim.name for claim in claims])
         self.rows = {source_name(folder, source.path): self._rows_of(source, set(claims)) for source in sources}
         self.source_of = {claim: source for source, rows in self.rows.items() for claim in rows}
         everything = with_lemmas([*claims, *self.source_of])
@@ -38,6 +39,7 @@ class Books:
         self._settle_ownership(sources)
         self.evidence = self._earlier_evidence()
         self.outcomes: dict[str, ListedRow] = {}  # of the rows that have been checked, until they are written
+        self.listed = dict(self.owners.rows)
         self.settled: set[str] = set()
         folder.path.mkdir(parents=True, exist_ok=True)
         self._withdraw_stale()
@@ -74,7 +76,7 @@ class Books:
         stale &= self.owners.certificates.keys()
         ours = {name for name, owner in self.owners.of.items() if owner in self.rows} | names.keys()
         stale |= {name for name in ours - stale if self.owners.beneath([name]) & stale}
-        for name in sorted(stale | self._lemmas_left_over(stale, names)):
+        for name in sorted(stale | (self._lemmas_left_over(stale, names) if self.rows else set())):
             self.folder.withdraw(name, self.owners.of.get(name, _ON_ITS_OWN))
         self.folder.rescan()
         for name in names:  # in order, so that the same one gets the plain file name whichever is checked first
@@ -95,6 +97,7 @@ class Books:
             self._write_listing(source, [self._first_entry(claim, claim in checked) for claim in claims])
 
     def _write_listing(self, source: str, rows: list[ListedRow]) -> None:
+        self.listed |= {row.name: row for row in rows}
         if rows or not is_gone(self.folder, source):
             self.folder.write_listing(Listing(format=2, source=source, rows=rows))
         else:
@@ -149,18 +152,20 @@ class Books:
     def flush(self) -> None:
         """Put the outcomes into the listings as they are now, since other processes may be at work on them too."""
         outcomes, self.outcomes = self.outcomes, {}
-        if any(row.outcome or (old := self.owners.rows.get(name)) and old.outcome for name, row in outcomes.items()):
+        if any(self.listed.get(name, row) != row for name, row in outcomes.items()):
+            self.listed |= outcomes
             for listing in self.folder.listings().values():
                 rows = [outcomes.get(row.name, row) for row in listing.rows]
                 self.folder.write_listing(structs.replace(listing, rows=rows))
 
     def close(self) -> None:
         """Evidence that was set aside is kept only for a claim that has none at present."""
-        names = {claim.name for claim in self.declared}
+        waiting = {claim.name: new for claim, new in self.declared.items() if claim.name not in self.settled}
+        wanted = {fingerprint(new) for new in waiting.values() if new}
         for source in (*self.rows, _ON_ITS_OWN):
             for path, old in self.folder.set_aside(source).items():
-                unwanted = old.name not in names and (source != _ON_ITS_OWN or not old.file)
-                if old.name in self.settled or unwanted:
+                ours = source != _ON_ITS_OWN or old.name in self.settled
+                if ours and old.name not in waiting and fingerprint(old) not in wanted:
                     path.unlink(missing_ok=True)
 
     def abandoned(self) -> list[str]:
@@ -170,7 +175,9 @@ class Books:
 
 def _entry(claim: Item, result: Result | None) -> ListedRow:
     described = failure(claim, "skipped", "")
-    text = show(claim.statement) if isinstance(claim, Claim) and uncheckable(claim) is None else described.text
+    text = described.text
+    if uncheckable(claim) is None:
+        text = show(claim.statement) if isinstance(claim, Claim) else spelled_clauses(claim.clauses)
     entry = ListedRow(name=described.name, file=described.file, line=described.line, text=as_text(text))
     if result is None or result.certificate is not None:
         return entry
@@ -190,16 +197,9 @@ def write_certificates(result: Result, folder: Folder) -> None:
         folder.write(result.certificate)
 
 
-def note_unreadable(folder: Folder, path: Path, reason: str) -> None:
-    """Withdraw a source's certificates, and list it as one `error` row. A folder is not made just for that."""
+def note_unread(folder: Folder, path: Path, *, error: str = "", skipped: str = "") -> None:
+    """Withdraw a source's certificates, and list it as one row. A folder is not made just for that."""
     if folder.path.is_dir():
-        reason = reason.replace(str(path.resolve()), path.name).replace(str(path), path.name)
-        row = Row(source_name(folder, path), path.name, 1, "", error=reason)
+        error = error.replace(f"{path.resolve().parent}{os.sep}", "").replace(str(path), path.name)
+        row = Row(source_name(folder, path), path.name, 1, "", skipped=skipped, error=error)
         Books(folder, [], [Source(path, [RowClaim(row, path)])])
-
-
-def withdraw_source(folder: Folder, path: Path) -> bool:
-    """Whether the folder had anything of that source."""
-    if listed := source_name(folder, path) in folder.listings():
-        Books(folder, [], [Source(path, [])])
-    return listed

@@ -105,6 +105,7 @@ class _Examination:
         self.lemmas = {used.name: lemmas[used.name] for used in claim.uses}
         self.attackable = is_plain(self.statement)  # the falsifier cannot meet a clause that is about all reals
         self.deadline = time.monotonic() + settings.seconds
+        self.idle = time.monotonic() - time.process_time()  # grows while the machine gives this process no time
         self.points: dict[str, Point] = {}  # the first with each of the kernel's outcomes
         self.proofs: dict[str, Proof] = {}  # by the prover's aim
         self.suspects: Sequence[Point] = ()
@@ -249,7 +250,7 @@ class _Examination:
         if self.settings.thorough or not self.settled:
             self.attack(0.3)
         examiner = StepExaminer(self.claim, self.settings, self.share, proved=derived.proof is not None)
-        witness = self.given if self.given in (self.points.get("holds"), self.points.get("violated")) else None
+        witness = None if self.given == self.points.get("outside") else self.given
         self.steps = [
             examiner.examine(label, step, label == derived.failed_step, witness) for label, step in derived.steps
         ]
@@ -308,7 +309,9 @@ class _Examination:
         if self.out_of_time and undecided:
             reason = f"{reason or 'no proof and no counterexample were found'} before time ran out"
         open_goal = [encode_term(term) for term in (goal.conclusion, *goal.hypotheses)] if goal else []
-        return {"reason": reason, "open_goal": open_goal, "attempt": attempt_on(self.claim, self.settings.seconds)}
+        starved = self.out_of_time and time.monotonic() - time.process_time() - self.idle > self.settings.seconds / 4
+        attempt = None if starved else attempt_on(self.claim, self.settings.seconds)
+        return {"reason": reason, "open_goal": open_goal, "attempt": attempt}
 
 
 def _through_opaque(opaque: Mapping[str, str]) -> str:

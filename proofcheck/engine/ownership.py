@@ -29,11 +29,27 @@ def is_gone(folder: Folder, source: str) -> bool:
     return source != BUILT_IN and "\\" not in source and not source_path(folder, source).exists()
 
 
+def is_listed(folder: Folder, path: Path) -> bool:
+    return folder.listing_path(source_name(folder, path)).exists()
+
+
+def _with_lemmas(folder: Folder, names: Iterable[str]) -> dict[str, Certificate]:
+    found: dict[str, Certificate] = {}
+    waiting = list(names)
+    for name in waiting:
+        if name not in found and (certificate := folder.existing(name)):
+            found[name] = certificate
+            waiting += certificate.uses
+    return found
+
+
 class Owners:
     """A folder as a run finds it."""
 
-    def __init__(self, folder: Folder) -> None:
-        self.folder, self.listings, self.certificates = folder, folder.listings(), folder.certificates()
+    def __init__(self, folder: Folder, names: Iterable[str] | None = None) -> None:
+        """With `names`, only those certificates and their lemmas are read, so that one claim costs little."""
+        self.folder, self.listings = folder, folder.listings()
+        self.certificates = folder.certificates() if names is None else _with_lemmas(folder, names)
         self.of = {row.name: source for source, listing in self.listings.items() for row in listing.rows}
         self.rows = {row.name: row for listing in self.listings.values() for row in listing.rows}
 
@@ -50,17 +66,18 @@ class Owners:
         return declared is not None and old is not None and fingerprint(old) == fingerprint(declared)
 
     def adopt(self, source: str, files: Collection[str], declared: Mapping[str, Certificate | None]) -> None:
-        """Give a source what is plainly its own, though no listing says so.
-
-        That is each claim that has come over unchanged from a source that is gone. And a folder of format 1 knows only
-        the names of files: one unchanged claim shows that this is the file that was meant.
-        """
-        for name, certificate in declared.items():
-            unchanged = name not in self.certificates or self.holds(certificate)
-            if unchanged and self.of.get(name, source) != source and is_gone(self.folder, self.of[name]):
-                self.of[name] = source
+        """Give a source what is plainly its own, though no listing says so."""
+        unchanged = {fingerprint(certificate) for certificate in declared.values() if certificate}
+        for gone in [other for other in self.listings if other != source and is_gone(self.folder, other)]:
+            names = self.names_of(gone)
+            recur = [fingerprint(self.certificates[name]) in unchanged for name in names if name in self.certificates]
+            renamed = source not in self.listings and 2 * sum(recur) > len(recur)
+            for name in names:
+                if renamed or name in declared and (name not in self.certificates or self.holds(declared[name])):
+                    self.of[name] = source
+        # Format 1 knows only the names of files. One unchanged claim shows that this is the file that was meant.
         unlisted = {name: old for name, old in self.certificates.items() if name not in self.of and old.file in files}
-        recognised = any(self.holds(declared.get(name)) for name in unlisted)
+        recognised = any(fingerprint(old) in unchanged for old in unlisted.values())
         for name, old in unlisted.items():
             if recognised if old.format == 1 else name in declared:
                 self.of[name] = source
@@ -86,7 +103,9 @@ class Owners:
         if is_built_in(claim):
             return not old.file
         if old.file:
-            return not listed
+            file = claim.origin.file  # a notebook's cells are no files, and change their names
+            return not listed and (old.file == as_text(os.path.basename(file)) or not os.path.isfile(file))
+        self.certificates = self.folder.certificates()
         others = [name for name in self.certificates if self.of.get(name) not in running]
         return old.name not in self.beneath(set(others) - self.beneath(self.certificates))
 

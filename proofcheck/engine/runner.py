@@ -97,7 +97,7 @@ def _checked(claim: Item, lemmas: Lemmas, earlier: Earlier, options: Options, wo
         found = yield from workers.awaited(examine, claim, lemmas, settings, seconds=seconds)
     except Stopped as error:
         found = unproved(claim, lemmas, str(error))
-    return found if kept is None else _better(claim, kept, found)
+    return found if kept is None or _runs_authors_code(claim) else _better(claim, kept, found)
 
 
 def _settings(claim: Item, options: Options, seconds: float) -> Settings:
@@ -108,9 +108,12 @@ def _settings(claim: Item, options: Options, seconds: float) -> Settings:
 
 
 def _wants_new_search(claim: Item, kept: Result, options: Options) -> bool:
-    """An assumption's instances come from the author's code, which may have changed unseen."""
-    reseeded = kept.falsification.get("seed") != options.seed
-    return options.fresh or reseeded or isinstance(claim, Assumption) and not is_built_in(claim)
+    return options.fresh or kept.falsification.get("seed") != options.seed or _runs_authors_code(claim)
+
+
+def _runs_authors_code(claim: Item) -> bool:
+    """An assumption's instances may have changed unseen, so an earlier run says nothing of them."""
+    return isinstance(claim, Assumption) and claim.instances is not None and not is_built_in(claim)
 
 
 def _better(claim: Item, kept: Result, found: Result) -> Result:

@@ -34,7 +34,7 @@ class StepExaminer:
         self.attackable = is_plain(claim.granted) and not claim.opaque
 
     def examine(self, label: str, statement: Statement, failed: bool, witness: Point | None) -> WrittenStep:
-        """`witness` is the author's point, if it meets the claim's conditions."""
+        """`witness` is the author's point, unless it is known not to meet the claim's conditions."""
         step = WrittenStep(label=label, statement="", tree=encode_statement(statement), failed=failed)
         granted, point = granting(statement, self.clauses), None
         if witness is not None and not self.proved and not self.claim.opaque and (failed or self.attackable):

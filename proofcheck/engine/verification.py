@@ -50,7 +50,10 @@ def verify(
     with Workers(min(jobs or available_cores(), len(needs))) as workers:
         results = dict(in_order({path: list(files.values()) for path, files in needs.items()}, workers.jobs, task))
     damaged = [_rejected(path, reason) for path, reason in refusals.items() if path not in needs]
-    rows = [results[file] if file in results else _without_verdict(row) for file, row in listed.items()]
+    rows = [
+        _as_listed(results[file], row, file) if file in results else _without_verdict(row)
+        for file, row in listed.items()
+    ]
     return rows + [results[path] for path in (needs if beneath else asked) if path not in listed] + damaged
 
 
@@ -72,6 +75,12 @@ def _listed(folder: Folder, refusals: dict[Path, str]) -> dict[Path, ListedRow]:
         if row.outcome and file.exists():
             refusals[file] = f"it is out of date: its source lists this row as {row.outcome}"
     return rows
+
+
+def _as_listed(result: Result, row: ListedRow, file: Path) -> Result:
+    if result.verdict == "rejected" or (result.name, result.text) == (row.name, row.text):
+        return result
+    return _rejected(file, f"it is not the certificate of the row that its source lists: {row.text}")
 
 
 def listed_row(folder: Folder, name: str) -> Result | None:

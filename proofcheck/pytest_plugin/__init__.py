@@ -44,11 +44,13 @@ def pytest_make_collect_report(collector: pytest.Collector) -> Generator[None, o
         from .items import items_of
 
         report.result.extend(items_of(collector, listed_in(vars(collector.obj))))  # type: ignore[attr-defined]
-    is_claims_file = isinstance(collector, pytest.File) and collector.path.suffix == ".claims"
-    if (is_module or is_claims_file) and not report.skipped and collector.config.getoption("proofcheck_out"):
+    if collector.config.getoption("proofcheck_out"):
         from .session import Session
 
-        Session.of(collector.config).collected(collector.path, has_claims or is_claims_file, report.failed)
+        session = Session.of(collector.config)  # even if no file is left, as the folder may speak for deleted ones
+        is_claims_file = isinstance(collector, pytest.File) and collector.path.suffix == ".claims"
+        if is_module or is_claims_file:
+            session.collected(collector.path, has_claims or is_claims_file, report.outcome)
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:

@@ -11,9 +11,9 @@ import pytest
 from proofcheck.certificate.folder import Folder
 from proofcheck.claims.result import InputError, Result
 from proofcheck.engine import runner
-from proofcheck.engine.bookkeeping import Books, note_unreadable
+from proofcheck.engine.bookkeeping import Books, note_unread
 from proofcheck.engine.items import Item, sources_of, with_lemmas
-from proofcheck.engine.ownership import source_name
+from proofcheck.engine.ownership import is_gone, is_listed, source_path
 from proofcheck.engine.runner import Options
 from proofcheck.engine.workers import Workers
 from proofcheck.kernel.language.terms import deep_recursion
@@ -47,22 +47,32 @@ class Session:
             config.pluginmanager.register(session := cls(config), "proofcheck-session")
         return session
 
-    def collected(self, path: Path, has_claims: bool, failed: bool) -> None:
-        """A file that has lost its claims, or no longer loads, must not go on passing in the folder."""
-        listed = self.folder and self.folder.listing_path(source_name(self.folder, path)).exists()
-        if self.folder and listed and failed:
-            note_unreadable(self.folder, path, "pytest could not collect it")
+    def collected(self, path: Path, has_claims: bool, outcome: str) -> None:
+        """A file that has lost its claims, or is no longer loaded, must not go on passing in the folder."""
+        listed = self.folder and is_listed(self.folder, path)
+        if self.folder and listed and outcome == "failed":
+            note_unread(self.folder, path, error="pytest could not collect it")
+        elif self.folder and listed and outcome == "skipped":
+            note_unread(self.folder, path, skipped="pytest skipped the whole file")
         elif has_claims or listed:
             self.files.append(path)
 
+    def _deleted(self, folder: Folder, config: pytest.Config) -> list[Path]:
+        """The folder's sources that this session would have collected, had they still been there."""
+        searched = [(config.invocation_params.dir / place).resolve() for place in config.args]
+        patterns = [*config.getini("python_files"), "test_*.claims"]
+        gone = [source_path(folder, source) for source in folder.listings() if is_gone(folder, source)]
+        return [path for path in gone if any(map(path.is_relative_to, searched)) and any(map(path.match, patterns))]
+
     @pytest.hookimpl(tryfirst=True)  # before pytest-xdist lets another worker start writing
     @deep_recursion()
-    def pytest_collection_finish(self) -> None:
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
         """With a folder, names must differ across modules, and no old certificate may outlive an early stop."""
         self.claims = with_lemmas(self.claims)
         try:
             if self.folder:
-                self.books = Books(self.folder, self.claims, sources_of(self.files, self.claims))
+                files = self.files + self._deleted(self.folder, session.config)
+                self.books = Books(self.folder, self.claims, sources_of(files, self.claims))
         except (InputError, OSError) as error:
             raise pytest.UsageError(harmless(str(error))) from None
         self.options = self.options.among(self.claims, self.books)

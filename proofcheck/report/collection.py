@@ -78,7 +78,9 @@ class Collection:
     def verdict(self) -> str:
         """One sentence that claims no more than was checked."""
         if count := len(self.failures):
-            return f"{count:,} of {counted(len(self.results), 'claim')} {'does' if count == 1 else 'do'} not pass."
+            unchecked = f" Another {len(self.skipped):,} went unchecked." if self.skipped else ""
+            verb = "does" if count == 1 else "do"
+            return f"{count:,} of {counted(len(self.results), 'claim')} {verb} not pass.{unchecked}"
         if len(self.skipped) == len(self.results):
             return "Nothing was checked."
         gaps = [(len(self.skipped), "skipped row"), (len(self.assumptions), "assumption")]

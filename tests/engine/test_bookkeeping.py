@@ -2,12 +2,13 @@
 
 import os
 import shutil
+import subprocess
 import sys
 
 import pytest
 
 from proofcheck import Claim, check, verify
-from tests.command import ROOT, certificates, files, proofcheck, verdicts
+from tests.command import ROOT, certificates, environment, files, proofcheck, verdicts
 
 PYTHON = "from proofcheck import *\n"
 
@@ -144,11 +145,33 @@ def test_a_file_that_is_gone_is_named_and_can_be_withdrawn(project):
     assert project.verified() == ({"two": "proved"}, 0)
 
 
-def test_a_renamed_file_keeps_its_claims(project):
-    project.run("a.claims", "one: x^2 >= 0\n")
-    (project.path / "a.claims").rename(project.path / "b.claims")
-    done = project.do("run", "b.claims")
-    assert (done.returncode, done.stderr, len(files(project.out))) == (0, "", 2)
+def test_a_renamed_file_takes_the_place_of_the_old_one(project):
+    project.run("a.claims", "one: 1 < 2\n2 < 3\nthree: 3 < 4\n")
+    (project.path / "a.claims").unlink()
+    done = project.run("b.claims", "one: 1 < 2\n2 < 3\nthree: 3 < 5\n")
+    assert (done.returncode, done.stderr, len(files(project.out))) == (0, "", 4)
+    assert list(project.verified()[0]) == ["one", "b-2", "three"]
+
+
+def test_a_certificate_of_another_claim_cannot_stand_in_for_a_row(project):
+    project.run("a.claims", "one: 3 < 2\n")
+    check(Claim("one", "2 < 3"), out=project.path / "other")
+    for stranger in (project.path / "other" / "one.json", ROOT / "certificates" / "ln-upper.json"):
+        shutil.copy(stranger, project.out / "one.json")
+        assert project.verified() == ({"one": "rejected"}, 4)
+
+
+def test_a_file_that_repeats_a_name_stops_passing(project):
+    project.run("a.py", PYTHON + "Claim('a', '1 < 2')")
+    assert project.run("a.py", PYTHON + "Claim('a', '3 < 2')\nClaim('a', '4 < 2')").returncode == 2
+    assert project.verified() == ({"../a.py": "error"}, 2)
+
+
+def test_one_script_cannot_replace_the_certificate_of_another(project):
+    for name, text in (("a.py", "3 < 2"), ("b.py", "2 < 3")):
+        project.write(name, PYTHON + f"check(Claim('one', {text!r}), out='certificates')")
+        done = subprocess.run([sys.executable, name], cwd=project.path, env=environment(), capture_output=True)
+    assert b"belongs to a claim from a file a.py" in done.stderr and project.verified() == ({"one": "refuted"}, 1)
 
 
 @pytest.mark.parametrize(
@@ -229,8 +252,8 @@ def test_a_folder_of_format_1_is_taken_over_only_by_the_file_that_made_it(projec
         path.write_text("\n".join(line for line in lines if '"digest"' not in line))
     before = files(project.out)
     assert project.run("other/a.claims", "two: 2 < 3\n").returncode == 2 and files(project.out) == before
-    assert project.run("a.claims", "one: 1 < 2\n").returncode == 0
-    assert project.verified() == ({"one": "proved"}, 0) and b'"format": 2' in files(project.out)["one.json"]
+    assert project.run("a.claims", "two: 1 < 2\n").returncode == 0
+    assert project.verified() == ({"two": "proved"}, 0) and b'"format": 2' in files(project.out)["two.json"]
 
 
 def test_the_companion_files_of_macos_are_no_certificates(tmp_path):

@@ -197,7 +197,7 @@ def test_the_library_is_not_opened_for_an_easy_statement():
 @pytest.mark.parametrize("part", [Step("<= f[1]"), Have("all(i in 1..2, f[i] >= 2)")], ids=["step", "for-all"])
 def test_a_step_that_is_false_at_the_authors_witness_is_wrong(part):
     shape = Assumption("shape", "f[x] >= 0", reason="by design", fixed="")
-    witness = {"a": 2, "f[1]": 1, "f[2]": 5, "x[1]": 1}
+    witness = {"a": 2, "f[1]": 1, "f[2]": 5}
     result = result_of(Claim("claim", "a <= a + f[2]", part, using=shape.at(x=2), witness=witness))
     assert result.reason.endswith("is wrong") and result.failed_step.witness["f[1]"] == "1"
     assert result.as_json()["failed_step"]["line"] == part.origin.line

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+import time
 
 import pytest
 
@@ -52,6 +53,7 @@ def test_a_row_that_only_moves_keeps_its_proof(tmp_path, stop_searching):
     proofcheck("run", "a.claims", cwd=tmp_path)
     (tmp_path / "a.claims").write_text("\nexp(x) >= 1 + x\nx^2 >= x\n")
     stop_searching()
+    proofcheck("run", "a.claims", "--only", "a-2", cwd=tmp_path)
     done = proofcheck("run", "--json", "a.claims", cwd=tmp_path)
     assert [(row["line"], row["verdict"]) for row in rows(done).values()] == [(2, "proved"), (3, "refuted")]
     assert sorted(certificates(tmp_path / "certificates")) == ["a-2.json", "a-3.json"]
@@ -129,3 +131,18 @@ def test_a_killed_replay_leaves_the_certificates_alone(tmp_path, monkeypatch):
     before = files(tmp_path)
     monkeypatch.setattr(renewal, "_renewed", lambda *_: os._exit(1))
     assert check(chain(), out=tmp_path, jobs=1).verdict == "unproved" and files(tmp_path) == before
+
+
+def test_a_search_that_was_starved_of_the_processor_is_repeated(monkeypatch):
+    claim, search = Claim("one", "x^2 >= 0"), examination._Examination
+    monkeypatch.setattr(search, "search", lambda self: vars(self).update(out_of_time=True, idle=self.idle - 30))
+    assert examination.examine(claim, {}, Settings(seconds=60)).certificate.attempt is None
+
+
+def test_instances_that_run_out_of_time_do_not_pass_on_the_strength_of_earlier_ones(tmp_path):
+    def model(instances):
+        return Assumption("model", "a >= 1", reason="by design", fixed="a", instances=instances)
+
+    check(model(lambda: [{"a": 1}]), out=tmp_path)
+    late = check(model(lambda: time.sleep(600)), out=tmp_path, timeout=0.1)
+    assert late.verdict == "unproved" and "time" in late.reason

@@ -103,13 +103,18 @@ def test_a_module_may_use_the_name_of_the_list_for_anything(tmp_path):
     assert collected == [f"test_{name}.py::{name}" for name in sorted(OWN_LISTS)]
 
 
-def test_xdist_names_the_assumptions_and_a_module_that_breaks_or_empties_stops_passing(tmp_path):
+def test_xdist_names_the_assumptions_and_a_module_that_breaks_empties_or_goes_stops_passing(tmp_path):
     module = "from proofcheck import *\nmodel = Assumption('model', 'a >= 1', reason='by design', fixed='a')\n"
     (tmp_path / "test_one.py").write_text(module + "Claim('doubled', '2*a >= 2', using=model)")
     (tmp_path / "test_two.py").write_text("from proofcheck import Claim\nClaim('plain', '1 < 2')")
+    (tmp_path / "test_deleted.claims").write_text("2 < 3")
+    (tmp_path / "test_skipped.py").write_text("from proofcheck import Claim\nClaim('other', '1 < 3')")
     done = run_pytest(tmp_path, "--proofcheck-out=out", "-p", "xdist.plugin", "-n", "2")
-    assert "1 proved, 1 conditional, 1 assumed" in done.stdout and "assumed, not proved: model" in done.stdout
+    assert "3 proved, 1 conditional, 1 assumed" in done.stdout and "assumed, not proved: model" in done.stdout
     (tmp_path / "test_one.py").write_text("1/0")
     (tmp_path / "test_two.py").write_text("")
+    (tmp_path / "test_deleted.claims").unlink()
+    (tmp_path / "test_skipped.py").write_text("import pytest\npytest.importorskip('absent')")
     run_pytest(tmp_path, "--proofcheck-out=out")
-    assert [(result.file, result.verdict) for result in verify(tmp_path / "out")] == [("test_one.py", "error")]
+    left = {result.file: result.verdict for result in verify(tmp_path / "out")}
+    assert left == {"test_one.py": "error", "test_skipped.py": "skipped"}

@@ -10,10 +10,11 @@ from proofcheck import sources
 from proofcheck.certificate.folder import Folder, write_whole
 from proofcheck.certificate.schema import digest
 from proofcheck.claims.claim import Claim
-from proofcheck.claims.result import InputError, Result
+from proofcheck.claims.result import BAD_INPUT, FAULT, InputError, Result
 from proofcheck.engine import runner
-from proofcheck.engine.bookkeeping import Books, note_unreadable, withdraw_source
-from proofcheck.engine.items import Item, RowClaim, Source, sources_of, with_lemmas
+from proofcheck.engine.bookkeeping import Books, note_unread
+from proofcheck.engine.items import Item, RowClaim, Source, refuse_repeats, sources_of, with_lemmas
+from proofcheck.engine.ownership import is_listed
 from proofcheck.engine.runner import Options
 from proofcheck.engine.workers import Workers, available_cores
 from proofcheck.report.terminal import Terminal, harmless, progress
@@ -36,7 +37,10 @@ def main(arguments: Namespace) -> int:
         _offer_side_file(path, its_claims, known, arguments)
     for source in books.abandoned():
         say(f"{folder.path} still speaks for {source}, which is gone; `proofcheck run {source}` withdraws that")
-    return status([known[claim] for claim in claims], arguments)
+    for path in (gone := [path for path in files if not path.exists()]):
+        say(f"{path}: there is no such file, so its certificates were withdrawn from {folder.path}")
+    found = status([known[claim] for claim in claims], arguments)
+    return BAD_INPUT if gone and found != FAULT else found
 
 
 def _check(claims: list[Item], options: Options, books: Books, arguments: Namespace) -> dict[Item, Result]:
@@ -69,17 +73,18 @@ def _read(path: Path, arguments: Namespace, folder: Folder) -> list[Item]:
     """A source that is gone or cannot be read must not go on passing in the folder."""
     if path.suffix != ".py" and path.suffix.lower() not in (".claims", ".tex"):
         raise InputError(f"{path}: expected a .py, .claims or .tex file (for one statement, use `proofcheck check`)")
-    if not path.exists() and withdraw_source(folder, path):
-        raise InputError(f"{path}: there is no such file, so its certificates were withdrawn from {folder.path}")
+    if not path.exists() and is_listed(folder, path):
+        return []
     side, root = (Path(given) if given else None for given in (arguments.side, arguments.root))
     if root and not path.resolve().is_relative_to(root.resolve()):
         raise InputError(f"{path} is not under --root {root}")
     try:
         if path.suffix == ".py":
-            return read_python(path)
+            refuse_repeats(with_lemmas(claims := read_python(path)))
+            return claims
         return [RowClaim(row, path) for row in sources.read_file(path, side, root)]
-    except (ReadError, PermissionError) as error:
-        note_unreadable(folder, path, str(error))
+    except (ReadError, InputError, PermissionError) as error:
+        note_unread(folder, path, error=str(error))
         raise
 
 
