@@ -15,8 +15,9 @@ from proofcheck.claims.claim import Claim
 from proofcheck.claims.result import Result
 from proofcheck.kernel.language.printer import show
 from proofcheck.sources import Row
+from proofcheck.sources.rows import as_text
 
-from .declarations import as_text, declare, failure, fingerprint, uncheckable
+from .declarations import declare, failure, fingerprint, uncheckable
 from .items import Item, RowClaim, Source, lemmas_of, refuse_repeats, with_lemmas
 from .ownership import Owners, is_gone, source_name
 from .renewal import Earlier

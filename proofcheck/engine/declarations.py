@@ -10,6 +10,7 @@ from proofcheck.certificate.schema import Certificate, digest
 from proofcheck.claims.claim import Assumption
 from proofcheck.claims.result import Result
 from proofcheck.kernel.errors import Rejected, TooLarge
+from proofcheck.sources.rows import as_text
 
 from .items import Item, RowClaim, is_built_in
 
@@ -41,11 +42,6 @@ def declare(claim: Item, lemmas: Lemmas, **evidence: Any) -> Certificate:
 def fingerprint(certificate: Certificate) -> tuple[str, ...]:
     """Equal for two certificates of the same claim, wherever it stands and whatever it is called."""
     return repr(certificate.tree), certificate.expect, certificate.derivation_digest
-
-
-def as_text(words: str) -> str:
-    """Python holds the bytes of a file name that is not UTF-8 as characters that cannot be written."""
-    return words.encode(errors="backslashreplace").decode()
 
 
 def _described(claim: Item) -> dict[str, Any]:

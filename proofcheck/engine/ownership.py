@@ -7,8 +7,9 @@ from pathlib import Path, PurePath
 from proofcheck.certificate.folder import BUILT_IN, Folder
 from proofcheck.certificate.schema import Certificate
 from proofcheck.claims.result import InputError
+from proofcheck.sources.rows import as_text
 
-from .declarations import as_text, fingerprint
+from .declarations import fingerprint
 from .items import Item, is_built_in, place_of
 
 

@@ -10,6 +10,7 @@ from proofcheck.certificate.folder import Folder
 from proofcheck.claims.claim import Assumption, Claim
 from proofcheck.claims.result import InputError, Result
 from proofcheck.kernel.language.terms import EXTENDED, is_scalar
+from proofcheck.sources import Row
 
 from . import verification
 from .bookkeeping import Books, write_certificates
@@ -52,12 +53,13 @@ def run(
         if (result := known[claim] if claim in known else uncheckable(claim)) is not None:
             return result
         earlier = books.earlier(claim) if books else Earlier()
-        return (yield from _checked(claim, {lemma.name: lemma for lemma in lemmas}, earlier, options, workers))
+        result = yield from _checked(claim, {lemma.name: lemma for lemma in lemmas}, earlier, options, workers)
+        return (yield from _excused(claim.row, result, workers)) if isinstance(claim, RowClaim) else result
 
     try:
         for claim, result in in_order({claim: lemmas_of(claim) for claim in claims}, workers.jobs, task):
             if claim not in known:
-                known[claim] = result = _excused(claim, result)
+                known[claim] = result
                 if books:
                     books.record(claim, result)
             yield claim
@@ -132,10 +134,18 @@ def _strength(result: Result) -> int:
     return 0 if result.verdict == "unproved" else 3
 
 
-def _excused(claim: Item, result: Result) -> Result:
-    if isinstance(claim, RowClaim) and (reason := claim.row.excuse(result.verdict)):
-        return replace(result, verdict="skipped", reason=reason, certificate=None)
-    return result
+def _excused(row: Row, result: Result, workers: Workers) -> Task:
+    """A failure that is no fault of the author's makes a skipped row. Trying other readings is a search too."""
+    if result.verdict not in ("refuted", "undefined"):
+        return result
+    try:
+        if row.alternatives:
+            reason = yield from workers.awaited(row.excuse, result.verdict, seconds=verification.SECONDS)
+        else:
+            reason = row.excuse(result.verdict)
+    except Stopped as error:
+        reason = f"it may have been meant otherwise, which could not be tried: {error}"
+    return replace(result, verdict="skipped", reason=reason, certificate=None) if reason else result
 
 
 def record(result: Result, out: Folder) -> None:

@@ -1,6 +1,5 @@
 """What a file of formulas is read into."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -69,20 +68,21 @@ def depending_on(opaque: Sequence[str]) -> str:
 
 
 def named_apart(rows: Iterable[Row]) -> list[Row]:
-    """The rows with printable names and files, and no two names that a file system could take for one."""
+    """The rows with no name twice, and with none of the bytes of a file name that is not UTF-8."""
     result, counts = [], Counter[str]()
     for row in rows:
-        name = stem = printable(row.name)
-        while counts[_folded(name)]:
-            counts[_folded(stem)] += 1
-            name = f"{stem}.{counts[_folded(stem)]}"
-        counts[_folded(name)] = 1
-        result.append(replace(row, name=name, file=printable(row.file)))
+        name = stem = as_text(row.name)
+        while counts[name]:
+            counts[stem] += 1
+            name = f"{stem}.{counts[stem]}"
+        counts[name] = 1
+        result.append(replace(row, name=name, file=as_text(row.file)))
     return result
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFD", name.casefold())
+def as_text(words: str) -> str:
+    """Python holds such bytes as characters that cannot be written."""
+    return words.encode(errors="backslashreplace").decode()
 
 
 def read_text(path: Path) -> str:

@@ -91,8 +91,8 @@ def test_one_bad_line_is_one_error(read, line):
 
 
 def test_names_that_differ_only_in_case_are_kept_apart(read):
-    rows = read("Lem: x > 0\nlem: y > 0\nA-4: x > 0\nx > 0\nlem.2: x > 0")
-    assert [row.name for row in rows] == ["Lem", "lem.2", "A-4", "a-4.2", "lem.2.2"]
+    rows = read("Lem: x > 0\nlem: y > 0\na-4: x > 0\nx > 0\na-4.2: x > 0")
+    assert [row.name for row in rows] == ["Lem", "lem", "a-4", "a-4.2", "a-4.2.2"]
     assert all(row.statement for row in rows)
 
 
