@@ -12,7 +12,7 @@ from proofcheck.kernel.assumptions import closure, granting
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.subscripts import check_subscripts
 from proofcheck.kernel.language.terms import Statement, Term
-from proofcheck.syntax import Let, Reading, names_in, read_claim, read_conditions, read_let, read_term
+from proofcheck.syntax import Let, Reading, names_in, opaque_in, read_claim, read_conditions, read_let, read_term
 
 from .origin import Enrolled, Origin, caller, enrol
 
@@ -247,7 +247,7 @@ class Assumption(Lemma):
     @cached_property
     def opaque(self) -> dict[str, str]:
         """The terms outside the language that were read as variables, as they were typed."""
-        return read_claim(f"0 <= 0 for {', '.join(self.text)}", self.fixed, self.lets).opaque
+        return opaque_in([*self.text, self.given], self.fixed, self.lets)
 
     def at(self, **values: Value) -> Instance:
         """The clauses at given values of the variables that are not fixed."""

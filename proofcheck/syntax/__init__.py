@@ -1,7 +1,7 @@
 """Reading formulas. Nothing here is trusted: what was read is always echoed by the kernel's printer."""
 
 from .errors import ReadError
-from .reader import Reading, read_claim, read_conditions, read_let, read_statement, read_step, read_term
+from .reader import Reading, opaque_in, read_claim, read_conditions, read_let, read_statement, read_step, read_term
 from .scope import Let, names_in
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "ReadError",
     "Reading",
     "names_in",
+    "opaque_in",
     "read_claim",
     "read_conditions",
     "read_let",

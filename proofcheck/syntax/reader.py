@@ -48,6 +48,15 @@ def read_claim(text: str, names: Names = (), lets: Lets = ()) -> Reading:
     return Reading(statement, scope.symbols.opaque(names_in(statement) | scope.names))
 
 
+def opaque_in(conditions: Iterable[str], names: Names = (), lets: Lets = ()) -> dict[str, str]:
+    """As `Reading.opaque`, for lists of conditions that stand alone."""
+    scope, terms = _scope(names, lets), list[Term]()
+    for text in conditions:
+        with scope.symbols.quoting(text):
+            terms += read_conditions(text, scope)
+    return scope.symbols.opaque(names_in(*terms))
+
+
 def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
     scope = _scope(names, lets)
     with located(text):

@@ -90,7 +90,7 @@ def test_one_bad_line_is_one_error(read, line):
     assert readings(read(f"{line}\nx > 0")) == ["error", "x > 0"]
 
 
-def test_names_that_differ_only_in_case_are_kept_apart(read):
+def test_no_two_rows_have_one_name(read):
     rows = read("Lem: x > 0\nlem: y > 0\na-4: x > 0\nx > 0\na-4.2: x > 0")
     assert [row.name for row in rows] == ["Lem", "lem", "a-4", "a-4.2", "a-4.2.2"]
     assert all(row.statement for row in rows)

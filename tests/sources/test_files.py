@@ -107,9 +107,9 @@ def test_a_file_that_is_left_out_is_a_row(read):
     assert outline(read(files)) == [("p.tex", r"a was not read: \includeonly leaves it out"), ("b.tex", "2 < 9")]
 
 
-def test_names_differ_by_more_than_case(read):
+def test_no_two_links_have_one_name(read):
     files = {"p.tex": r"\input{a/b}\input{A-b}\input{a/b}", "a/b.tex": r"\[1<2<3\]", "A-b.tex": r"\[1<2\]"}
-    assert [row.name for row in read(files)] == ["a-b-1", "a-b-1.2", "A-b-1.3", "a-b-1.4", "a-b-1.5"]
+    assert [row.name for row in read(files)] == ["a-b-1", "a-b-1.2", "A-b-1", "a-b-1.3", "a-b-1.4"]
 
 
 @pytest.mark.parametrize("suffix, text", [(".tex", r"\[ 1 < 2 \] \[ x < 2 \]"), (".claims", "1 < 2")])
@@ -120,4 +120,4 @@ def test_a_file_whose_name_is_not_utf8(tmp_path, suffix, text):
     except OSError:
         pytest.skip("this file system refuses such names")
     done = proofcheck("run", path, "--json", "--out", tmp_path / "out")
-    assert rows(done)["th\ufffdse-1"]["verdict"] == "proved" and "Traceback" not in done.stderr
+    assert rows(done)["th\\udce8se-1"]["verdict"] == "proved" and "Traceback" not in done.stderr
