@@ -30,7 +30,7 @@ from proofcheck.kernel.language.terms import (
 )
 
 from .errors import MAX_LENGTH, ReadError, past_limit
-from .nodes import SET_APART, TOUCHING, Node, at, error
+from .nodes import SET_APART, TOUCHING, Node, at, descend, error
 from .scope import Scope
 from .vocabulary import INVERSES
 
@@ -313,6 +313,14 @@ def _is_letter(node: Node) -> bool:
     return core.kind in ("NUMBER", "NAME", "entry")
 
 
+def _refuse_unclear_end(product: Node, factors: Sequence[Node]) -> None:
+    """A last factor without the index is the same inside a sum or outside it, but not so in a product."""
+    index = product.children[2].text
+    restarts = any(factor.kind == "big_sum" and factor.children[2].text == index for factor in factors)
+    if restarts or len(factors) > 1 and all(node.text != index for node in descend(factors[-1:])):
+        raise error(f"it is unclear where the product over {index} ends; add brackets", product, factors[-1])
+
+
 class _Product:
     """Reads factors left to right, giving each function without brackets its argument."""
 
@@ -376,6 +384,8 @@ class _Product:
         if node.kind == "RADICAL":
             return self._root(node)
         index = node.children[2]
+        if node.children[0].text == "prod":
+            _refuse_unclear_end(node, self.factors[self.place :])
         body = _Product(self.factors[self.place :], binding(index, self.scope)).read()
         self.place = len(self.factors)
         return _bound(node.children[0].text, index, domain(node.children[4], self.scope), body)

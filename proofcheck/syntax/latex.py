@@ -59,7 +59,7 @@ def _operator_name(name: str) -> str:
 def _bracket(piece: _Piece, least: int = ATOM + 1) -> str:
     if piece.strength >= least:
         return piece.text
-    tall = any(command in piece.text for command in (r"\frac", r"\sum", r"\int", r"\binom", r"\left"))
+    tall = any(command in piece.text for command in (r"\frac", r"\sum", r"\prod", r"\int", r"\binom", r"\left"))
     return rf"\left({piece.text}\right)" if tall else f"({piece.text})"
 
 
@@ -160,6 +160,8 @@ class _Typesetter:
         if term.op == "all":
             return _Piece(rf"\left(\forall {index} \in {domain.text} : {body.text}\right)")
         inside = _bracket(body, PRODUCT) if not body.text.startswith("-") else _bracket(body)
+        if term.op == "prod" and body.strength < POWER:  # or else its last factor might seem to stand outside
+            inside = _bracket(body)
         if term.op == "integral":
             return _Piece(rf"\int {inside} \,\mathrm{{d}}{domain.text}({index})", POWER)
         command = "\\" + term.op if term.op in BIG_OPERATORS else _operator_name(term.op)

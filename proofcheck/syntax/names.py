@@ -28,7 +28,7 @@ def resolve(
         raise error(past_limit("the number of sums, maxima and other operators", MAX_PARTS), operators[MAX_PARTS])
     words = Words(claim, conditions, scope, whole)
     parts = [words.settle(part) for part in (claim, *conditions)]
-    if not scope.in_paper and any(node.text.startswith(("sum", "Sigma")) for node in everything):
+    if not scope.in_paper and any(node.text.startswith(("sum", "Sigma", "prod", "Pi")) for node in everything):
         parts = [completed(part, whole) for part in parts]
     if any("E" in node.text or node.text.startswith(averages.INITIALS) for node in everything):
         parts = averages.with_operators(parts, scope)

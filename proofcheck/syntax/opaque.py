@@ -17,7 +17,6 @@ _WHAT = {
     "expectations": "E E_bb E_bf",
     "probabilities": "P P_bb P_bf Q_bb Pr Prob",
     "variances": "Var var V_bb Cov cov",
-    "products over an index": "prod",
     "integrals over intervals": "int iint oint",
     "limits": "lim limsup liminf",
     "maxima and minima over an index": "max min sup inf argmin argmax arg",
@@ -56,7 +55,8 @@ def refusal(nodes: Sequence[Node]) -> ReadError:
     if head.kind == "NAME":
         return error(f"unknown function {head.text}; define it after 'where', or write {head.text}*(...)", head, last)
     if head.kind == "BIG_SUM":
-        return error("a sum is read with finite limits, as in \\sum_{i=1}^n, or over a named set", head, last)
+        what, example = "sum" if head.text == "sum" else "product", f"\\{head.text}_{{i=1}}^n"
+        return error(f"a {what} is read with finite limits, as in {example}, or over a named set", head, last)
     return error("this term cannot be evaluated; write it out, or put a variable in its place", head, last)
 
 

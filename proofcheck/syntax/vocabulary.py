@@ -58,7 +58,7 @@ _SPELLINGS = {
     ("BANG", "!"): "!",
     ("RADICAL", "√"): r"√ \surd",
     ("RADICAL", "∛"): "∛",
-    ("OPERATOR", "prod"): "∏",
+    ("BIG_SUM", "prod"): r"∏ \prod",
     ("OPERATOR", "int"): "∫",
     ("PERCENT", "%"): r"% \%",
     ("BIG_SUM", "sum"): r"∑ \sum",

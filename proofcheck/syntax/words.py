@@ -65,7 +65,7 @@ class Words:
         if after.kind == "BRACKET" and not (below or node.children):
             return []
         scripts = [node.become("SUB", "_", [node.become("NAME", below)])] if below else node.children
-        return [node.become("BIG_SUM" if stem == "sum" else "OPERATOR", stem), *scripts]
+        return [node.become("BIG_SUM" if stem in ("sum", "prod") else "OPERATOR", stem), *scripts]
 
     def _is_name(self, run: str) -> bool:
         return len(run) == 1 or run in self.known or run in GREEK_NAMES or run in SHORT_GREEK

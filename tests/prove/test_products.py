@@ -4,7 +4,7 @@ import pytest
 
 from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.prove.search import prove
-from tests.prove.unspelled import statement
+from proofcheck.syntax import read_statement
 
 N = "n integer, n >= 1"
 CHANCES = f"{N}, all(i in 1..n, 0 <= a[i] <= 1)"
@@ -34,10 +34,10 @@ FALSE = {
 
 @pytest.mark.parametrize("kind", TRUE)
 def test_a_true_statement_is_proved(kind):
-    claim = statement(TRUE[kind])
+    claim = read_statement(TRUE[kind])
     assert check_proof(goals_of(claim), prove(claim, seconds=120).proof, {}).uses == frozenset()
 
 
 @pytest.mark.parametrize("kind", FALSE)
 def test_the_blind_search_proves_no_false_statement(kind):
-    assert prove(statement(FALSE[kind]), seconds=120, blind=True, steps=30).proof is None
+    assert prove(read_statement(FALSE[kind]), seconds=120, blind=True, steps=30).proof is None

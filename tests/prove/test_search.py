@@ -12,7 +12,6 @@ from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.lemmas.pinsker import pinsker
 from proofcheck.prove.search import prove
 from proofcheck.syntax import read_statement
-from tests.prove import unspelled
 
 STEPS = 600
 PATIENCE = 600  # seconds; the steps are what ends a search here
@@ -80,7 +79,7 @@ def test_it_proves_that_no_point_meets_the_conditions(text):
     ],
 )
 def test_a_defined_function_needs_no_move_of_its_own(text):
-    statement = unspelled.statement(text)
+    statement = read_statement(text)
     assert check_proof(goals_of(statement), prove(statement, seconds=PATIENCE, steps=STEPS).proof, {}).roots
 
 

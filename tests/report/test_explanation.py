@@ -8,7 +8,6 @@ from proofcheck.report.narration.open_goals import what_was_not_shown
 from proofcheck.report.narration.phrases import PHRASES
 from proofcheck.report.narration.proofs import WORDINGS, narrate
 from tests.command import ROOT
-from tests.prove import unspelled
 from tests.report.proofs import by, checked, condition, proved_by, term, told
 
 x, y, t = map(term, "xyt")
@@ -154,7 +153,7 @@ def test_induction_cites_its_hypothesis():
 
 def test_products_are_compared_factor_by_factor_and_through_logarithms():
     text = "prod(k in X, 1 - a[k]) <= exp(-sum(i in X, a[i])) for all(i in X, 0 <= a[i] <= 1)"
-    words = of_claim(Claim("chances", unspelled.statement(text)), seconds=120)
+    words = of_claim(Claim("chances", text), seconds=120)
     assert "Factor by factor," in words and "by taking the logarithm of a product" in words
 
 
