@@ -9,6 +9,7 @@ from proofcheck.kernel.algebra.context import Context
 from proofcheck.kernel.algebra.normal import Undefined
 from proofcheck.kernel.algebra.polynomials import Atom, Poly
 from proofcheck.kernel.algebra.ranges import comes_to_zero
+from proofcheck.kernel.algebra.trigonometry import is_alternating_sign
 from proofcheck.kernel.errors import Rejected, TooLarge
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.functions import derivative
@@ -162,9 +163,11 @@ def test_an_exponent_that_may_be_an_integer_is_not_called_undefined():
     assert refusal.type is not Undefined
 
 
-@pytest.mark.parametrize("text", ["max(0, sin(exp(exp(50))))", "min(0, sin(exp(exp(50))))"])
-def test_an_enclosure_that_only_ends_at_zero_shows_no_tie(text):
+@pytest.mark.parametrize("text", ["sin(exp(exp(50)))", "sin(exp(exp(50)))^2", "cos(exp(exp(50)))^2 - 1"])
+def test_an_enclosure_that_only_holds_zero_shows_no_tie(text):
     assert not comes_to_zero(t(text))
+    with pytest.raises(Rejected):
+        left_by(f"{text} == 0", "evident")
 
 
 def test_a_condition_has_no_normal_form():
@@ -176,6 +179,10 @@ def test_an_entry_is_no_constant_and_a_root_has_a_positive_index():
     assert Atom(t("pi")).constant and not Atom(t("p[1]")).constant
     with pytest.raises(Rejected):
         Poly.of(Atom(t("x")), 0)
+
+
+def test_only_a_power_of_minus_one_alternates():
+    assert is_alternating_sign(Atom(t("(-1)^n"))) and not is_alternating_sign(Atom(t("2^n")))
 
 
 def test_equal_forms_are_equal_and_others_are_not():

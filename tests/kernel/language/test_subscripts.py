@@ -134,6 +134,11 @@ def test_other_conditions_excuse_no_name(conditions):
         check_subscripts(USES_BOTH, relation(SPREAD, "==", 1), *conditions)
 
 
+def test_one_entry_does_not_make_a_family_constant():
+    with pytest.raises(Rejected, match="would not vary"):
+        check_subscripts(relation(summed(summed(entry("p_i", "j"), "j")), ">", 0), relation(entry("p_i", "j"), "==", 1))
+
+
 def test_the_claim_itself_makes_no_name_constant():
     with pytest.raises(Rejected, match="would not vary"):
         check_subscripts(relation(MEAN, "==", 1), relation(summed(MEAN), "==", M + N))
