@@ -10,8 +10,8 @@ from typing import Any, NoReturn
 
 from flint import arb, ctx, fmpq
 
-from proofcheck.certificate import digest
 from proofcheck.certificate.folder import Folder
+from proofcheck.certificate.schema import digest
 from proofcheck.claims.claim import Claim
 from proofcheck.claims.result import FAILED, FAULT, PASSED, UNDECIDED, InputError, Result
 from proofcheck.engine import runner

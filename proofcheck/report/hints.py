@@ -24,7 +24,7 @@ def hints(goal: Goal) -> list[Paragraph]:
 
 def _hints(goal: Goal) -> Iterator[Paragraph]:
     parts = list(subterms(goal.conclusion))
-    integers = [h.args[0] for h in goal.hypotheses if h.op == "integer" and h.args[0].op == "variable"]
+    integers = [h.argument for h in goal.hypotheses if h.op == "integer" and h.argument.op == "variable"]
 
     def first(*ops: str) -> Term | None:
         return next((part for part in parts if part.op in ops and part.free), None)

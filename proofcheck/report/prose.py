@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import ONE, Term, fold, subterms, variable
+from proofcheck.kernel.language.terms import ONE, Term, fold, is_aggregate, subterms, variable
 from proofcheck.syntax.latex import to_latex
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "inf": r"\infty", "*": r"\,"}
@@ -69,7 +69,7 @@ def _of_term(term: Term) -> Formula:
     guards: list[Term] = []
     while term.op == "implies" or term.op == "all" and not any(term.label in guard.free for guard in guards):
         if term.op == "all":
-            ranges.append(Term("member", (variable(term.label), term.args[0])))
+            ranges.append(Term("member", (variable(term.index), term.domain)))
         else:
             guards.append(term.args[0])
         term = term.args[1]
@@ -94,7 +94,7 @@ def _without_towers(term: Term, args: list[Term]) -> Term:
     """A sum over N, or the root of a fraction over 32, is set as 1/N times the sum."""
     if term.op == "div" and args[1].size <= 3 and args[1].op != "div":
         top = args[0]
-        if top.op in ("sum", "integral") or top.op == "sqrt" and any(part.op == "div" for part in subterms(top)):
+        if is_aggregate(top) or top.op == "sqrt" and any(part.op == "div" for part in subterms(top)):
             return ONE / args[1] * top
     return Term(term.op, tuple(args), term.label)
 

@@ -6,7 +6,7 @@ from functools import lru_cache, reduce
 
 from flint import fmpq
 
-from proofcheck.kernel.algebra.polynomials import UNITY, Atom, Generator, Poly, expand, factor
+from proofcheck.kernel.algebra.polynomials import Atom, Generator, Poly, expand, factor
 from proofcheck.kernel.language.terms import Term, rational, variable
 
 
@@ -39,7 +39,7 @@ def function_part(poly: Poly) -> tuple[Poly, Poly]:
     functions = [atom for atom, _ in poly.generators if atom.term.args and not atom.constant]
     plain = reduce(lambda rest, atom: rest.coefficients(atom)[0], functions, poly)
     if not len(part := poly - plain) or len(part) > 200:
-        return UNITY, part
+        return Poly.ONE, part
     common = expand(tuple(pair for pair in factor(part)[1] if all(a not in functions for a, _ in pair[0].generators)))
     return common, part.over(common) or part
 

@@ -8,7 +8,7 @@ from functools import reduce
 from flint import fmpq
 
 from proofcheck.kernel.algebra.context import Context
-from proofcheck.kernel.algebra.polynomials import NOUGHT, UNITY, Poly, factor
+from proofcheck.kernel.algebra.polynomials import Poly, factor
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import ANY, MIRRORED, NON_POSITIVE, among
 from proofcheck.kernel.errors import Rejected
@@ -76,22 +76,22 @@ def _factored(value: Ratio, context: Context) -> Term:
 
 def _spread(value: Ratio, context: Context) -> Term:
     """Each logarithm or exponential with a coefficient of its own."""
-    return _by_function(value.top, context, Ratio(UNITY, value.bottom))
+    return _by_function(value.top, context, Ratio(Poly.ONE, value.bottom))
 
 
 def _by_function(poly: Poly, context: Context, scale: Ratio | None = None) -> Term:
     groups: dict[Poly, Poly] = {}
     for number, monomial in poly.monomials():
-        special = UNITY
+        special = Poly.ONE
         for atom, root in monomial.generators:
             if atom.term.op != "variable":
                 special *= Poly.of(atom, root) ** (len(monomial.coefficients(atom)) - 1)
-        groups[special] = groups.get(special, NOUGHT) + divmod(monomial, special)[0].times(number)
-    if set(groups) == {UNITY} and scale is None:
+        groups[special] = groups.get(special, Poly.ZERO) + divmod(monomial, special)[0].times(number)
+    if set(groups) == {Poly.ONE} and scale is None:
         return poly.term
     parts = []
     for function, coefficient in _merged_logarithms(groups, context):
-        weight = Ratio(coefficient) * (scale or Ratio(UNITY))
+        weight = Ratio(coefficient) * (scale or Ratio(Poly.ONE))
         plain = all(atom.term.op == "variable" for base, _ in weight.bottom for atom, _ in base.generators)
         forms = [weight.term, _factored(weight, context)] if plain else [weight.term]
         form = min(map(collected, forms), key=lambda form: form.size)

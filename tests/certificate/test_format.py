@@ -1,4 +1,4 @@
-"""Format 1 is frozen, and its page and schema say what it is."""
+"""Certificates that have been written must always replay, and the page and the schema say what they are."""
 
 import json
 import re
@@ -9,7 +9,8 @@ import msgspec
 import pytest
 
 from proofcheck import verify
-from proofcheck.certificate import Certificate, dumps, encoding, loads, schema
+from proofcheck.certificate import encoding, schema
+from proofcheck.certificate.schema import Certificate, dumps, loads
 from proofcheck.claims.result import VERDICTS
 from proofcheck.kernel import replay
 from proofcheck.kernel.errors import Rejected
@@ -17,19 +18,27 @@ from proofcheck.kernel.language import terms
 from proofcheck.syntax import read_conditions, read_term
 from tests.command import ROOT
 
-FROZEN = Path(__file__).with_name("format-1")
+FROZEN = [Path(__file__).with_name(name) for name in ("format-1", "format-2")]
 SCHEMA = ROOT / "docs" / "certificate.schema.json"
 PAGE = (ROOT / "docs" / "certificates.md").read_text(encoding="utf-8")
 
 
 def test_the_frozen_certificates_replay_and_use_every_rule_and_verdict():
-    results = verify(FROZEN, timeout=600)
+    results = verify(*FROZEN, timeout=600)
     assert [result.reason for result in results if result.verdict == "rejected"] == []
     assert {result.verdict for result in results} == set(VERDICTS[:7])
     assert {rule for result in results for rule, _, _ in result.certificate.proof} >= {
         *replay.RULES,
         *replay.LEMMA_RULES,
     }
+
+
+def test_those_whose_verdict_was_wrong_are_rejected_with_the_reason():
+    results = verify(Path(__file__).with_name("wrong-in-format-1"))
+    assert {result.verdict for result in results} == {"rejected"}
+    reasons = {result.name: result.reason for result in results}
+    assert "x[i]" in reasons["reversed-cauchy-schwarz"] and "gives 'undefined'" in reasons["binomial-at-a-pole"]
+    assert "says 'undefined'" in reasons["negative-binomial"]
 
 
 def test_the_published_schema_is_the_one_in_force():
@@ -42,7 +51,7 @@ def test_the_published_schema_is_the_one_in_force():
 
 def test_the_frozen_certificates_meet_the_schema_and_are_written_back_unchanged():
     validator = jsonschema.Draft202012Validator(json.loads(SCHEMA.read_text()))
-    for path in FROZEN.iterdir():
+    for path in (path for folder in FROZEN for path in folder.glob("*.json")):
         data = path.read_bytes()
         validator.validate(json.loads(data))
         assert dumps(loads(data)) == data

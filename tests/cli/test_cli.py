@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from proofcheck.certificate import digest
+from proofcheck.certificate.schema import digest
 from tests.command import certificates, files, proofcheck, rows
 
 PAPER = """

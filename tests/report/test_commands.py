@@ -10,8 +10,8 @@ import pytest
 from msgspec import structs
 
 from proofcheck import verify
-from proofcheck.certificate import digest, loads
 from proofcheck.certificate.folder import Folder
+from proofcheck.certificate.schema import digest, loads
 from proofcheck.claims.result import Result
 from proofcheck.lemmas import suite
 from proofcheck.report.ledger import ledger_for

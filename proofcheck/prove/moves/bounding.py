@@ -9,7 +9,7 @@ from itertools import product
 
 from flint import fmpq
 
-from proofcheck.kernel.algebra.polynomials import NOUGHT, UNITY, Poly
+from proofcheck.kernel.algebra.polynomials import Poly
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_ZERO, NULL, POSITIVE, among
 from proofcheck.kernel.errors import Rejected
@@ -39,7 +39,7 @@ def termwise(state: GoalState) -> Iterator[Move]:
             continue
         c = state.poly.coefficients(generator[0])
         values = [(b.top, b.bottom) for side in (1, -1) for b in context.bounds(generator, side) if len(b.bottom)]
-        values.append((NOUGHT, UNITY))
+        values.append((Poly.ZERO, Poly.ONE))
         vertex = [(c[1].times(fmpq(-1, 2)), c[2])] if len(c) == 3 and context.sign(c[2]) == POSITIVE else []
         for top, bottom in dict.fromkeys(vertex + values):
             with suppress(Rejected):

@@ -7,7 +7,7 @@ from functools import reduce
 
 from flint import fmpq
 
-from proofcheck.kernel.algebra.polynomials import NOUGHT, Poly
+from proofcheck.kernel.algebra.polynomials import Poly
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.language.terms import Term, rational, substitute, variable
 from proofcheck.prove.goal_state import GoalState
@@ -56,7 +56,7 @@ def _terms(poly: Poly) -> list[Poly]:
     groups: dict[tuple[object, ...], Poly] = {}
     for (degrees, _), (number, monomial) in zip(poly.raw.terms(), poly.monomials()):
         key = tuple(int(degree) for (atom, _), degree in zip(poly.generators, degrees) if not atom.constant)
-        groups[key] = groups.get(key, NOUGHT) + monomial.times(number)
+        groups[key] = groups.get(key, Poly.ZERO) + monomial.times(number)
     return list(groups.values())
 
 

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from proofcheck.kernel.algebra.normal import R0, R1
 from proofcheck.kernel.algebra.polynomials import Atom, Poly
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NEGATIVE, POSITIVE
@@ -34,14 +33,14 @@ def integer_moves(state: GoalState) -> Iterator[Move]:
 def _round(state: GoalState, poly: Poly) -> Iterator[Move]:
     """A hypothesis that compares an integer with a constant holds with the constant rounded."""
     context = state.context
-    moving = sum((unit.times(c) for c, unit in Ratio(poly).pieces() if not unit.constant), R0)
+    moving = sum((unit.times(c) for c, unit in Ratio(poly).pieces() if not unit.constant), Ratio.ZERO)
     if moving.is_zero:
         return
     scale, primitive = moving.top.primitive()
     if context.is_integer(whole := Ratio(primitive)):
         edge = context.normal(call("floor", (whole - Ratio(poly).times(1 / scale)).term))
-        for gap in (whole - edge, whole - edge + R1):
-            if context.sign(gap.top) & POSITIVE and context.sign((gap - R1).top) & NEGATIVE:
+        for gap in (whole - edge, whole - edge + Ratio.ONE):
+            if context.sign(gap.top) & POSITIVE and context.sign((gap - Ratio.ONE).top) & NEGATIVE:
                 yield Move(Plan("gap", (gap.term,)), weight=own_weight(state) - 6)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import gcd
 
-from proofcheck.kernel.algebra.polynomials import NOUGHT, Atom, Poly, factor
+from proofcheck.kernel.algebra.polynomials import Atom, Poly, factor
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, SPELLED, STRICT, among, flipped
 from proofcheck.kernel.errors import Rejected
@@ -38,7 +38,7 @@ def _sides(poly: Poly, atom: Atom, root: int) -> tuple[Poly, Poly, str | Term] |
         return None  # squaring would square the logarithm too
     used = [k for k, c in enumerate(coefficients) if len(c)]
     if op != "exp" and (root == 2 or op == "sin"):
-        even = sum((c * Poly.of(atom, root) ** k for k, c in enumerate(coefficients) if k % 2 == 0), NOUGHT)
+        even = sum((c * Poly.of(atom, root) ** k for k, c in enumerate(coefficients) if k % 2 == 0), Poly.ZERO)
         return even, poly - even, TWO
     if len(used) == 2 and (op == "exp" or root > 1):
         function = "ln" if op == "exp" or root > 12 else rational(root // gcd(root, used[1]))

@@ -9,7 +9,7 @@ from itertools import islice
 
 from proofcheck.kernel.algebra.limits import TooShort
 from proofcheck.kernel.algebra.normal import SignNeeded, Undefined
-from proofcheck.kernel.algebra.polynomials import UNITY, Poly, expand, factor
+from proofcheck.kernel.algebra.polynomials import Poly, expand, factor
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NON_ZERO, NULL, POSITIVE, STRICT, difference
 from proofcheck.kernel.errors import Rejected
@@ -55,7 +55,7 @@ def bounds_on(x: Term, ends: Ends) -> tuple[Term, ...]:
 
 def divisors(state: GoalState, poly: Poly, name: str) -> list[Poly]:
     """Dividing by an atom's coefficient lets differentiation remove the atom, or the terms without it."""
-    found = [UNITY, state.search.divisors.get(poly, UNITY), function_part(poly)[0]]
+    found = [Poly.ONE, state.search.divisors.get(poly, Poly.ONE), function_part(poly)[0]]
     generators = generators_with(poly, name)
     for atom, root in generators:
         first, *_, last = coefficients = poly.coefficients(atom)
@@ -131,7 +131,7 @@ class Slope:
         raise Rejected("no limit was found")
 
     def scaled(self, plan: Plan) -> Plan:
-        return plan if self.divisor == UNITY else Plan("product", ((self.divisor.term, self.f.term),), (plan,))
+        return plan if self.divisor == Poly.ONE else Plan("product", ((self.divisor.term, self.f.term),), (plan,))
 
     def one_end(self, side: int) -> Iterator[Move]:
         """If two bounds compete for the end, split on which is nearer."""
@@ -215,7 +215,9 @@ def plain_slopes(state: GoalState) -> Iterator[Move]:
                 if signs & NON_ZERO != NON_ZERO:
                     ends = ends_of(state, name)
                     exact = not state.strict and _only_bounds(state, name, ends)
-                    for move in guarded(state, Slope(state, name, UNITY, ends).monotone(1 if signs & POSITIVE else -1)):
+                    for move in guarded(
+                        state, Slope(state, name, Poly.ONE, ends).monotone(1 if signs & POSITIVE else -1)
+                    ):
                         yield move._replace(bias=move.bias - 6, exact=exact and move.weight is None)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from proofcheck.kernel.algebra.polynomials import NOUGHT, UNITY, Atom, Poly
+from proofcheck.kernel.algebra.polynomials import Atom, Poly
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.functions import asymptotic_sum
@@ -63,7 +63,7 @@ def _by_exponent(state: GoalState) -> dict[Term, Poly]:
         for (atom, root), degree in zip(monomial.generators, monomial.raw.degrees()):
             if atom.term.op == "exp" and not atom.constant:
                 exponent += state.context.normal(atom.term.argument).times(fmpq(degree, root))
-        groups[exponent.term] = groups.get(exponent.term, NOUGHT) + monomial.times(number)
+        groups[exponent.term] = groups.get(exponent.term, Poly.ZERO) + monomial.times(number)
     return groups
 
 
@@ -127,6 +127,6 @@ def envelopes(state: GoalState) -> Iterator[Move]:
 def _one_by_one(state: GoalState, f: Ratio, used: list[tuple[Term, int]]) -> Plan:
     (function, length), *others = used
     partial_sum = state.context.normal(asymptotic_sum(function, length)[0])
-    rest = value_at(f.top.coefficients(Atom(function)), partial_sum) * Ratio(UNITY, f.bottom)
+    rest = value_at(f.top.coefficients(Atom(function)), partial_sum) * Ratio(Poly.ONE, f.bottom)
     then = _one_by_one(state, rest, others) if others else None
     return Plan("parts", (rest.term,), (then, Plan("envelope", (function, length))))

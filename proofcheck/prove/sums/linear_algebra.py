@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from proofcheck.kernel.algebra.context import Context
-from proofcheck.kernel.algebra.polynomials import UNITY, Atom, Poly, expand, factor, in_order
+from proofcheck.kernel.algebra.polynomials import Atom, Poly, expand, factor, in_order
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.functions import literal
@@ -81,10 +81,10 @@ class FormalAlgebra:
     def vector(self, value: Ratio) -> Vector:
         """The denominator's moving part goes with the monomials."""
         below = tuple(pair for pair in value.bottom if self.moves(pair[0]))
-        still = Ratio(UNITY, tuple(pair for pair in value.bottom if pair not in below))
+        still = Ratio(Poly.ONE, tuple(pair for pair in value.bottom if pair not in below))
         found: Vector = {}
         for degrees, number in value.top.raw.terms():
-            moving, fixed = Ratio(UNITY, below), still.times(number)
+            moving, fixed = Ratio(Poly.ONE, below), still.times(number)
             for (atom, root), degree in zip(value.top.generators, degrees):
                 power = Ratio.of(atom, root) ** int(degree)
                 moving, fixed = (moving * power, fixed) if self.index in atom.term.free else (moving, fixed * power)
