@@ -138,7 +138,7 @@ def _of_step(step: WrittenStep, shown: Shown) -> StepResult:
     statement, point = decode_statement(step.tree), decode_point(step.point)
     failure = {} if point is None else _failure(judge(statement, point))
     require(point is None or bool(failure) and step.failed, f"the witness against {step.label!r} is wrong")
-    supposing = shown.suppositions(statement) if shown.under else None
+    supposing = shown.suppositions(statement) if shown.under and _reads_as_it_is(statement) else None
     return StepResult(
         step.label,
         statement,
@@ -149,6 +149,14 @@ def _of_step(step: WrittenStep, shown: Shown) -> StepResult:
         sides=failure.get("sides"),
         subterm=failure.get("subterm", ""),
     )
+
+
+def _reads_as_it_is(statement: Statement) -> bool:
+    try:
+        check_subscripts(statement.claim, *statement.conditions)
+    except Rejected:
+        return False
+    return True
 
 
 def _failure(judgement: Judgement | None) -> dict[str, Any]:

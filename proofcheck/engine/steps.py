@@ -12,10 +12,13 @@ from proofcheck.certificate.schema import WrittenStep
 from proofcheck.certificate.verdicts import is_plain
 from proofcheck.claims.claim import Claim
 from proofcheck.kernel.assumptions import granting
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.subscripts import check_subscripts
 from proofcheck.kernel.language.terms import Statement, rational
 from proofcheck.kernel.points import judge
 
+from .declarations import AuthorError
 from .settings import Settings
 
 _INDICES = range(13)  # tried for a step under `all`, of which a witness says nothing
@@ -35,6 +38,10 @@ class StepExaminer:
 
     def examine(self, label: str, statement: Statement, failed: bool, witness: Point | None) -> WrittenStep:
         """`witness` is the author's point, unless it is known not to meet the claim's conditions."""
+        try:
+            check_subscripts(statement.claim, *statement.conditions)
+        except Rejected as error:
+            raise AuthorError(f"{label}: {error}") from None
         step = WrittenStep(label=label, statement="", tree=encode_statement(statement), failed=failed)
         granted, point = granting(statement, self.clauses), None
         if witness is not None and not self.proved and not self.claim.opaque and (failed or self.attackable):

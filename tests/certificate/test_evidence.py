@@ -133,6 +133,14 @@ def test_each_kind_of_written_step_is_found_in_the_proof(claim):
     assert result.verdict == "proved" and result.steps and all(step.proved for step in result.steps)
 
 
+def test_a_step_whose_subscript_only_looks_like_an_index_is_not_passed():
+    with pytest.raises(ValueError, match="fact 1: x_i is only a name"):
+        check(Claim("one", "n >= 1 for n integer, n >= 1", Have("sum(i in 1..n, c^2) >= 0"), let="c = x_i"))
+    honest = check(Claim("one", "1 < 2", Have("sum(i in 1..2, c) == c + c"))).certificate
+    forged = conclude(loads(dumps(honest).replace(b'"c"', b'"x_i"')), {})
+    assert (forged.verdict, forged.steps[0].proved) == ("proved", False)
+
+
 def test_a_name_is_not_taken_for_a_finding_and_a_proved_claim_has_no_reason(tmp_path):
     path = shutil.copy(ROOT / "certificates" / "ln-upper.json", tmp_path / "ln-upper.json")
     change(path, name="1 = 2", reason="so is Goldbach", note="and Riemann")

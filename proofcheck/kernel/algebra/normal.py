@@ -34,8 +34,6 @@ from .ratios import Ratio
 from .signs import ANY, NON_NEGATIVE, NON_ZERO, NULL, POSITIVE, among, difference
 from .spelling import modest
 
-R0, R1 = Ratio.ZERO, Ratio.ONE
-
 
 class SignNeeded(Rejected):
     """The context does not know whether `poly` has one of the `wanted` signs."""

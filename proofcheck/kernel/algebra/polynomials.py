@@ -317,7 +317,6 @@ def _with_least_roots(generators: Generators, raw: Raw) -> Poly:
 
 
 Poly.ZERO, Poly.ONE = Poly.of(0), Poly.of(1)
-NOUGHT, UNITY = Poly.ZERO, Poly.ONE
 
 
 # Bringing polynomials into one ring
