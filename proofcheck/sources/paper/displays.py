@@ -40,6 +40,9 @@ def read_display(
     for token in tokens:
         taken = [token, *(next(tokens, END) for _ in "{ }")] if token.text in ("\\begin", "\\end") else [token]
         inner = spell(taken[2:3])
+        if name.startswith("gather") and inner.rstrip("*") == "align":  # the one display that amsmath lets nest
+            display.tokens.append(token._replace(text="\\\\"))
+            continue
         if token.text == "\\]" or token.text == "\\end" and is_display(inner):
             macros.leave(name or "\\[")
             return Event("display", opener, display=display._replace(unclear=unclear))

@@ -231,9 +231,9 @@ class Document:
     def _package(self, command: Token, name: str, suffix: str, options: list[str]) -> Iterator[Event]:
         macros = self.macros
         outer = macros.meaning("\\@options")
+        macros.define("\\@options", Macro(scan("".join(f"\\@option{{{o}}}" for o in options if o.isalnum()))))
         try:
             path = self.files.find(name, suffix)
-            macros.define("\\@options", Macro(scan("".join(f"\\@option{{{o}}}" for o in options if o.isalnum()))))
             for event in self._file(path, self.files.name(path), stop_at="\\begin"):
                 if event.kind in ("directive", "display") or event.kind == "unread" and suffix == ".tex":
                     yield event

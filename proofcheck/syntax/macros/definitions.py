@@ -219,13 +219,21 @@ def _loop_variable(machine: Machine, command: Token, prefixes: set[str]) -> None
 def _expl3(machine: Machine, command: Token, prefixes: set[str]) -> None:
     """\\cs_set:Npn and its kin, which the scanner sees in pieces."""
     stream = machine.stream
-    head = re.match(r"_(g?set|new)\w*:N[a-zA-Z]*", spell(stream.rest[:-9:-1]))
+    head = re.match(r"_(g?set|new|const)\w*:N[a-zA-Z]*", spell(stream.rest[:-9:-1]))
     if head:
         while stream.peek().text[0] != "\\" and stream.rest[1:]:
             stream.take()
-        name = stream.take().text
-        if stream.peek().text != "_":
-            define(machine, name, _unread(name, command._replace(text=command.text + head[0])), {"\\global"})
+        name, function = stream.take(), command.text + head[0]
+        if stream.peek().text == "_":
+            return
+        if re.fullmatch(r"\\cs_[a-z]+(_protected|_nopar)*:Npn|\\tl_[a-z]+:Nn", function):
+            pattern = stream.until("{", command)
+            body = stream.until("}", command)
+            if not any(token.text == ":" for token in body):  # or else it calls functions that are not known
+                text = [token for token in (*pattern, *placed("{", command), *body) if token.text != " "]
+                definer = "\\def" if head[1] == "set" else "\\gdef"
+                return machine.push([command._replace(text=definer), name, *text, *placed("}", command)])
+        define(machine, name.text, _unread(name.text, command._replace(text=function)), {"\\global"})
     else:
         stream.put_back([command._replace(text=f"{UNCLEAR}the macro {command.text} is not defined, or is not read")])
 

@@ -18,7 +18,8 @@ _EXPANDABLE = conditionals.EXPANDABLE | choices.EXPANDABLE | numbers.EXPANDABLE
 _PREFIXES = ("\\global", "\\long", "\\protected", "\\outer")
 _BRACES = {"\\bgroup": "{", "\\egroup": "}"}
 _SPECIAL = frozenset("{}$&")
-_TEXT = TEXT | {"\\intertext", "\\shortintertext", "\\footnote", "\\tag", "\\fbox"}
+_TEXT = TEXT | {"\\intertext", "\\shortintertext", "\\footnote", "\\tag"}
+_WITH_CELLS = DISPLAYS | ALIGNMENTS
 _FORMULAS = DISPLAYS | {"empheq", "math"}
 # \equation and \endequation are the two halves of an environment.
 _HALVES = {
@@ -65,8 +66,8 @@ class Expansion(Machine):
             self.macros.leave("a formula")
 
     def _tokens(self) -> Iterator[Token]:
-        defined = self.macros.defined
-        while (token := self.take()) is not END:
+        defined, rest, branches = self.macros.defined, self.stream.rest, self.branches
+        while (token := rest.pop() if rest and not branches else self.take()) is not END:
             if token.start > self.reached.start:
                 self.reached, self.spent = token, 0
             text = token.text
@@ -74,7 +75,12 @@ class Expansion(Machine):
                 yield token
                 continue
             try:
-                yield from self._obey(token, defined.get(text, text))
+                if text in _SPECIAL and text not in defined:  # the commonest commands, by a shorter way
+                    self.prefixes.clear()
+                    self.mode_of_argument = self.mode_of_argument if text == "{" else None
+                    yield from self._typeset(token)
+                else:
+                    yield from self._obey(token, defined.get(text, text))
             except Runaway:
                 self._drop_expansion()
                 yield self.reached._replace(text=RUNAWAY)
@@ -102,7 +108,7 @@ class Expansion(Machine):
             self._use_in_doubt(token, meaning)
         elif isinstance(meaning, str):
             self.mode_of_argument = self.mode_of_argument if meaning == "{" else None
-            command = token._replace(text=_BRACES.get(meaning, meaning))
+            command = Token(_BRACES.get(meaning, meaning), token.start, token.end)
             if meaning in _PREFIXES:
                 self.prefixes = prefixes | {meaning}
             elif meaning in DEFINERS:
@@ -179,7 +185,7 @@ class Expansion(Machine):
             macros.leave("{" if text == "}" else "\\begingroup")
         elif text.startswith("\\end{"):
             macros.leave(text[5:-1])
-        elif text in ("&", "\\\\") and macros.groups[-1].kind.rstrip("*") in DISPLAYS | ALIGNMENTS:
+        elif text in ("&", "\\\\") and macros.groups[-1].kind.rstrip("*") in _WITH_CELLS:
             macros.enter(macros.leave_innermost(), END, math=True)  # each cell is a group
         elif text in ("$", "\\(", "\\)", "\\[", "\\]", "\\par") and self.is_document:
             token = self._switch_mode(token)

@@ -121,7 +121,7 @@ class Macros:
 
     def leave(self, kind: str) -> None:
         """End the innermost group of this kind, if there is one, and any that were left open inside it."""
-        if any(group.kind == kind for group in reversed(self.groups)):
+        if self.groups[-1].kind == kind or any(group.kind == kind for group in self.groups):
             while self.leave_innermost() != kind:
                 pass
 

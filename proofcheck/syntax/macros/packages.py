@@ -51,6 +51,9 @@ LATEX = r"""
 \def\undef#1{\let#1\undefined} \def\csundef#1{\cslet{#1}\undefined}
 \def\expandonce#1{\unexpanded\expandafter{#1}}
 
+% Boxes that only frame a formula, or change its size
+\NewDocumentCommand\resizebox{smm}{\mbox} \NewDocumentCommand\scalebox{mo}{\mbox} \def\adjustbox#1{\mbox} \let\fbox\mbox
+
 % Plain TeX
 \def\eqalign#1{\begingroup\let\cr\\\begin{aligned}#1\end{aligned}\endgroup} \let\displaylines\eqalign
 
@@ -85,6 +88,8 @@ PACKAGES = {
 """
     + "".join(rf"\@power\{name}\plain@{name}" for name in _POWERS.split()),
     "marginnote": r"\NewDocumentCommand\marginnote{omo}{\marginpar{#2}}",
+    "todonotes": r"\DeclareOption{disable}{\NewDocumentCommand\todo{om}{}} \ProcessOptions\relax",
+    "cases": r"\NewEnviron{numcases}[1]{\[#1\begin{cases}\BODY\end{cases}\]}",
     "commath": r"""
 \def\@fenced#1#2#3{\NewDocumentCommand#1{om}{\left#2##2\right#3}}
 \@fenced\abs\lvert\rvert \@fenced\norm\lVert\rVert \@fenced\del() \@fenced\sbr[] \@fenced\cbr\{\}

@@ -1,23 +1,16 @@
 """What LaTeX and its packages have defined before a paper defines anything."""
 
+import json
 import re
+from functools import cache
+from pathlib import Path
 
 from proofcheck.syntax.commands import DECORATIONS, DROPPED, STACKED, TRANSPARENT
-from proofcheck.syntax.vocabulary import GREEK_NAMES, SIGNS, set_of
+from proofcheck.syntax.vocabulary import SIGNS, set_of
 
 from .machine import Machine
 from .meanings import Meaning, Unclear
 
-_IN_LATEX = GREEK_NAMES | set_of(
-    "relax par begin end item label ref cite input include section subsection paragraph maketitle title author date "
-    "footnote caption emph textbf textit textrm texttt mbox hbox newcommand renewcommand newenvironment newtheorem "
-    "documentclass usepackage def let equation eqnarray array ensuremath frac sqrt sum prod int lim sup inf min max "
-    "arg log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan det dim deg gcd ker hom Pr "
-    "le leq ge geq ne neq approx sim equiv in to cdot times div pm infty partial nabla ldots cdots dots left right "
-    "big Big quad qquad hat bar tilde vec dot widehat widetilde overline underline mathbf mathrm mathcal mathit mathsf "
-    "varepsilon varphi vartheta varrho langle rangle lfloor rfloor lceil rceil mid vert Vert wedge vee cup cap top "
-    "\\ Re Im P S L O H a b c d i j k l o r t u v numexpr ifdefined ifcsname LaTeX TeX"
-)
 _IN_AMSMATH = set_of(
     "text eqref tag align gather multline split binom tfrac dfrac operatorname DeclareMathOperator lvert rvert lVert "
     "rVert boldsymbol implies overset underset"
@@ -26,9 +19,6 @@ _IN_AMSMATH = set_of(
 _PERHAPS = re.compile(
     r"(?!@?undefined$).*@.*|(pdf|Xe|lua|Lua|direct|eTeX|hyper|Hy|tikz|pgf|math|text|the|end|if|If|var|New|Declare).*"
     r"|.*(name|width|height|skip|version|size|matter|style|color|setup)"
-    r"|chapter|part|abstract|proof|theorem|lemma|corollary|proposition|definition|remark|example|qed|qedhere|qedsymbol"
-    r"|url|href|cref|Cref|autoref|citep|citet|bm|coloneqq|eqqcolon|leqslant|geqslant|lesssim|gtrsim|square|llbracket"
-    r"|rrbracket|nicefrac|includegraphics|keywords|institute|address|email|frame|todo|xspace|toprule|HCode|today|C|G|U"
 )
 # They define no command that a paper would take for a switch of its own.
 WELL_KNOWN = set_of(
@@ -41,13 +31,21 @@ WELL_KNOWN = set_of(
 )
 
 
+@cache
+def _commands(when: str) -> frozenset[str]:
+    """Those that pdflatex has `always`, or `perhaps`: with the usual classes, and packages such as amssymb."""
+    return set_of(" ".join(json.loads(Path(__file__).with_suffix(".json").read_bytes())[when]))
+
+
 def is_defined(machine: Machine, meaning: Meaning) -> bool | None:
     """None if that is not known."""
     if isinstance(meaning, Unclear):
         return True if all(is_defined(machine, option) for option in meaning.options) and meaning.options else None
-    if not isinstance(meaning, str) or meaning[:1] != "\\" or meaning[1:] in _IN_LATEX or meaning in machine.commands:
+    if not isinstance(meaning, str) or meaning[:1] != "\\" or meaning in machine.commands:
         return True
     name, macros = meaning[1:], machine.macros
+    if name in _commands("always"):
+        return True
     if name in _IN_AMSMATH:
         return True if macros.packages & {"amsmath", "mathtools", "amsart", "amsbook"} else None
     if name in ("mathbb", "mathfrak") and macros.packages & {"amssymb", "amsfonts"}:
@@ -55,7 +53,8 @@ def is_defined(machine: Machine, meaning: Meaning) -> bool | None:
     if name.lstrip("@") == "undefined":
         return False
     is_read = any(meaning in table for table in (SIGNS, DECORATIONS, DROPPED, STACKED, TRANSPARENT))
-    return None if macros.incomplete or is_read or not name[:1].isalpha() or _PERHAPS.fullmatch(name) else False
+    is_usual = name in _commands("perhaps") or not name[:1].isalpha() or _PERHAPS.fullmatch(name)
+    return None if macros.incomplete or is_read or is_usual else False
 
 
 def is_available(machine: Machine, name: str) -> bool | None:
