@@ -29,6 +29,10 @@ def reading(row):
         (r"3 \cdot 0.333 = 1", "? 3*0.333 == 1"),
         (r"3 \cdot 0.343 = 1", "3*0.343 == 1"),
         (r"0.5 \cdot 4 = 3", "0.5*4 == 3"),
+        (r"1/7 = 16.3\%", "0.1625 <= 1/7 <= 0.1635"),
+        (r"1/3 \approx 40\%", "0.395 <= 1/3 <= 0.405"),
+        (r"10! = 4 \times 10^6", "? factorial(10) == 4*10^6"),
+        (r"10! = 5 \times 10^6", "factorial(10) == 5*10^6"),
         (r"\pi \approx 22/7", "skipped"),
         (r"e^{-9} \approx 0", "skipped"),
         (r"(1 - 1/n)^n \approx 0.37", "skipped"),
@@ -52,6 +56,14 @@ def test_a_number_is_right_to_the_digits_shown(read, display, expected):
         (r"The $\log$ function is the {\em binary} logarithm $\log_2$.", "log2(9)"),
         (r"We write $\ln$ for the natural logarithm and $\log$ for the logarithm in base 2.", "log2(9)"),
         (r"Let $\log(\cdot)$ denote the natural logarithm, while $\lg$ is the binary one.", "ln(9)"),
+        ("We take logs base two.", "log2(9)"),
+        ("Logarithms are taken w.r.t. base 2.", "log2(9)"),
+        ("Any logarithm has base two.", "log2(9)"),
+        ("Here log denotes the dyadic logarithm.", "log2(9)"),
+        ("(Logs to base 2.)", "log2(9)"),
+        (r"By $\log x$ we always mean $\log_2 x$.", "log2(9)"),
+        (r"We abbreviate $\log_2$ to $\log$.", "log2(9)"),
+        ("Logarithms are natural, not binary.", "ln(9)"),
         ("All logarithms are natural.", "ln(9)"),
         ("All logarithms are in base 10.", "ln(9)/ln(10)"),
     ],
@@ -77,6 +89,11 @@ def test_a_stated_base_is_used_wherever_it_is_stated(read, sentence, log):
         (r"All logarithms are binary. \[ \log 8 = 3 \]", "log base e", "ln(8) == 3"),
         (r"All logarithms are binary. \[ n \ge 3 \]", r"for n \ge \log 8", "n >= 3 for n >= log2(8)"),
         (r"All logarithms are to base $q$. \[ \log 8 > 2 \]", "", "skipped"),
+        (r"$\ln$ and $\log$ are the natural and base-2 logarithms, respectively. \[ \log 8 > 2 \]", "", "skipped"),
+        (r"We measure everything in bits. \[ \log 8 = 4 \]", "", "log2(8) == 4"),
+        (r"\[ \log 8 = 4 \text{ bits} \]", "", "log2(8) == 4"),
+        (r"\[ \ln 2 = 1 \text{ bit} \]", "", "skipped"),
+        (r"The labels in the log loss are binary. \[ \log 8 = 4 \]", "", "ln(8) == 4"),
         (r"Both $\log$ and $\exp$ are to base 2. \[ \exp(1) > 2 \]", "", "skipped"),
     ],
 )
@@ -98,6 +115,11 @@ def test_an_unstated_base_accuses_only_what_fails_in_each(read, text, side, expe
         (r"\quad (w \ge 0) \\ &\le 3w", "", ["? w <= 2*w", "? w >= 0", "? 2*w <= 3*w"]),
         (r"\\ &\le 3w \quad (w \ge 0)", "", ["w <= 2*w for w >= 0", "2*w <= 3*w for w >= 0"]),
         (r"&& w \le w^3 \\ &\le 3w", "", ["? w <= 2*w", "? w <= w^3", "? 2*w <= 3*w"]),
+        (r"&& \text{since $e^w \le 1 + w$}", "for w > 0", ["w <= 2*w for w > 0", "exp(w) <= 1 + w for w > 0"]),
+        (r"\quad (\text{using } w \le w^2)", "", ["? w <= 2*w", "? w <= w^2"]),
+        (r"&& \text{since $w \ge 0$}", "", ["? w <= 2*w"]),
+        (r"&& (e^v \le 1 + v \text{ for } v > 0)", "", ["? w <= 2*w", "exp(v) <= 1 + v for v > 0"]),
+        (r"&& (w \le w^2, \forall w > 0)", "", ["? w <= 2*w", "w <= w^2 for w > 0"]),
         (r"&& \text{if } w^3 \ge 0", "", ["? w <= 2*w for w^3 >= 0"]),
     ],
 )
@@ -127,6 +149,16 @@ SQUARE = r"\[ (U + V)^2 = U^2 + 2UV + V^2 \]"
         r"Let $A_1, \dots, A_n$ be matrices. \[ A_1 A_2 = A_2 A_1 \]",
         r"Let $\Sigma$ and $\Lambda$ be covariance matrices. \[ e^{\Sigma + \Lambda} = e^\Sigma e^\Lambda \]",
         r"Let $X$, $Y$ be random matrices. \[ \mathbb{E}[X] \mathbb{E}[Y] = \mathbb{E}[Y] \mathbb{E}[X] \]",
+        r"Let $U, V \in [0,1]^{n \times n}$. \section{Next} " + SQUARE,
+        r"Let $U, V \in \mathfrak{gl}_n$. " + SQUARE,
+        r"Let $U$ and $V$ be Markov kernels. " + SQUARE,
+        r"Let $U$ be the Hessian. \section{Next} " + SQUARE,
+        r"Let $A, B \in \mathbb{R}^{n \times n}$, $U = AB$ and $V = BA$. " + SQUARE,
+        r"Let $G$ be a group and $a, b \in G$. \[ ab = ba \]",
+        r"\[ UV = VU \quad \text{for all } U, V \in \mathbb{R}^{n \times n} \]",
+        r"\[ UV = VU \quad \text{for all matrices } U, V \]",
+        r"Let $\mu_1, \mu_2$ be probability measures. \[ \prod_{i=1}^2 \mu_i = \mu_2 \times \mu_1 \]",
+        r"Let $A_1, A_2$ be matrices. \[ \prod_{i=1}^2 A_i = A_2 A_1 \]",
         r"\[ A^T B = B A^T \]",
         r"For a matrix $A$, \[ A^2 \ge 0 \]",
         r"For a matrix $A$, \[ |A| \ge 0 \]",
@@ -154,6 +186,7 @@ def test_a_directive_does_not_make_numbers_of_the_matrices_beside_it(read):
         r"For a set $S$, \[ \sum_{i \in S} a_i^2 \ge 0 \]",
         r"Let $U, V$ be matrices. \section{Numbers} For real numbers $U$ and $V$, " + SQUARE,
         r"Let $n$ be the number of vectors, and set $m = 2$. \[ n m = m n \]",
+        r"The eigenvalues are at most $L$. \[ 2 L T \le L^2 + T^2 \]",
         r"Let $M$ be a matrix and $a, b > 0$. \[ a b = b a \]",
     ],
 )
@@ -176,6 +209,13 @@ def test_what_holds_for_them_too_is_checked(read, text):
         (r"With the binary entropy $h$, \[ h(u) \le 1 \]", "? h(u) <= 1 for 0 <= u <= 1"),
         (r"Logs are binary. By the binary entropy, \[ h(u) \le 1 \]", "? h(u)/ln(2) <= 1 for 0 <= u <= 1"),
         (r"Let $\Gamma(v) := 2v$. Then \[ \Gamma(u) \le 1 \]", "2*u <= 1 for 0 <= u <= 1"),
+        (r"\[ \label{a} h(t) \stackrel{\text{def}}{=} 3t \] \[ h(u) \le 1 \]", "3*u <= 1 for 0 <= u <= 1"),
+        (r"Let $\mathrm{kl}(p, q) = p - q$. \[ \mathrm{kl}(u, 1) \ge 0 \]", "u - 1 >= 0 for 0 <= u <= 1"),
+        (r"Let $kl(p, q) = p - q$. \section{Next} \[ kl(u, 1) \ge 0 \]", "skipped"),
+        (r"\[ \mathrm{erf}(t) := 5t \] \[ \mathrm{erf}(u) \le 1 \]", "5*u <= 1 for 0 <= u <= 1"),
+        (r"Let $e$ be the number of edges. \[ e < 3 \]", "skipped"),
+        (r"Let $e$ be the base of the natural logarithm. \[ e < 2 \]", "e < 2"),
+        (r"The stationary distribution $\pi$ has \[ \pi \le 1 \]", "skipped"),
         (r"For the gamma function, \[ \Gamma(u) \le 1 \]", "gamma(u) <= 1 for 0 <= u <= 1"),
     ],
 )
@@ -189,9 +229,42 @@ def test_a_papers_own_function_comes_first(read, text, expected):
         (r"Hence \[ 1 < 0, \] a contradiction.", "? 1 < 0"),
         (r"Hence \[ 1 < 0. \] This is absurd.", "? 1 < 0"),
         (r"Hence \[ 1 < 0. \] Next we show that the other case is impossible.", "1 < 0"),
+        (r"It is not true that \[ 1 < 0 \]", "? 1 < 0"),
+        (r"Otherwise we would have \[ 1 < 0 \]", "? 1 < 0"),
+        (r"We ask whether \[ 1 < 0 \]", "? 1 < 0"),
+        (r"By convention, \[ 0 \ln 0 = 1 \]", "? 0*ln(0) == 1"),
+        (r"The bound \[ 1 < 0 \] does not hold.", "? 1 < 0"),
+        (r"We asked whether it holds. In fact \[ 1 < 0 \]", "1 < 0"),
+        (r"\[ 1 + \text{const} = \text{const} \]", "skipped"),
+        (r"\[ \mathcal{N}(0, 1) - \mathcal{N}(0, 1) = 0 \]", "skipped"),
+        (r"\[ \phi - \varphi = 0 \]", "skipped"),
         (r"In $\mathbb{F}_2$ we have \[ 1 + 1 = 0 \]", "? 1 + 1 == 0"),
         (r"Work modulo $2$. \section{Next} \[ 1 + 1 = 0 \]", "1 + 1 == 0"),
     ],
 )
 def test_what_the_text_does_not_claim_of_real_numbers_accuses_nobody(read, text, expected):
     assert reading(read(text)[0]) == expected
+
+
+@pytest.mark.parametrize("words", [r"\text{s.t.}", r"\mathrm{s.t.}", "s.t.", r"\operatorname{s.t.}", r"\rm subject~to"])
+def test_each_constraint_has_a_row_and_accuses_nobody(read, words):
+    rows = read(rf"\begin{{align}} \max \quad & x \\ {words} \quad & x \le 1 \\ & x \le 2 \end{{align}}", "for x > 0")
+    assert len(rows) == 2 and all(row.skipped or row.excuse("refuted") for row in rows)
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        (r"We need \[ P(A) \le (x + 1)^2 = x^2 + 1 \]", "(x + 1)^2 == x^2 + 1 for x > 0"),
+        (r"We need \[ P(A) = x + 1 = 2x \]", "? x + 1 == 2*x for x > 0"),
+        (r"We set \[ n = 2 \ln e = 5 \]", "2*ln(e) == 5"),
+        (r"\[ 22/7 \approx 3.1429 \approx \pi \]", "? 3.14285 <= pi <= 3.14295"),
+    ],
+)
+def test_a_later_link_is_accused_only_if_it_works_out_the_side_before_it(read, text, expected):
+    assert reading(read(text, "for x > 0")[-1]) == expected
+
+
+@pytest.mark.parametrize("dots", [r"\hspace{2em}\vdots", r"\mathrel{\vdots}", r"\phantom{=}\dotsb \label{a}."])
+def test_a_row_of_dots_may_be_spaced_in_any_way(read, dots):
+    assert [reading(row) for row in read(rf"\begin{{align}} 1 &= 2 \\[1ex] &{dots} \end{{align}}")] == ["1 == 2"]

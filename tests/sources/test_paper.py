@@ -27,7 +27,7 @@ def statements(found):
 def test_a_whole_paper(tmp_path):
     done = proofcheck("run", SAMPLES / "notation.tex", "--json", "--out", tmp_path)
     assert [(row["line"], row["verdict"]) for row in rows(done).values()] == [
-        *((line, "proved") for line in (2, 8, 12, 16, 17)),
+        *((line, "proved") for line in (2, 8, 12, 16, 16, 17)),
         (21, "skipped"),
         (22, "refuted"),
         (23, "skipped"),

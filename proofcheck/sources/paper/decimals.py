@@ -16,7 +16,7 @@ from .links import Link
 _ABOUT = ("\\approx", "≈", "\\simeq", "≃", "\\approxeq")
 _NUMERAL = re.compile(
     r"(?P<minus>-?)(?P<digits>[0-9]{0,99}\.?[0-9]{1,99})(?P<dots>\.\.\.)?"
-    r"(?:\*10\^\{(?P<power>[-+]?[0-9]{1,4})\}|e(?P<short>[-+]?[0-9]{1,4}))?"
+    r"(?:\*10\^\{(?P<power>[-+]?[0-9]{1,4})\}|e(?P<short>[-+]?[0-9]{1,4})|(?P<percent>%))?"
 )
 
 
@@ -28,7 +28,7 @@ class _Numeral(NamedTuple):
     unit: fmpq  # of its last digit
     power: int
     goes_on: bool
-    has_point: bool
+    is_rounded: bool  # even after =, as a whole number is not
 
     def holding(self, value: Term, cut_off: bool) -> Term:
         """That the value rounds to this, or else that its digits begin so."""
@@ -49,7 +49,14 @@ def _numeral(side: Sequence[Node]) -> _Numeral | None:
         return None
     size, unit = _value(match["digits"])
     power = int(match["power"] or match["short"] or 0)
-    return _Numeral(-1 if match["minus"] else 1, size, unit, power, bool(match["dots"]), "." in match["digits"])
+    if match["percent"]:
+        size, unit = size / 100, min(unit, fmpq(1)) / 100
+    is_rounded = "." in match["digits"] or bool(size and match["percent"])
+    return _Numeral(-1 if match["minus"] else 1, size, unit, power, bool(match["dots"]), is_rounded)
+
+
+def is_numeral(side: Sequence[Node]) -> bool:
+    return _numeral(side) is not None
 
 
 def _value(digits: str) -> tuple[fmpq, fmpq]:
@@ -66,13 +73,18 @@ def is_approximation(link: Link) -> bool:
 
 
 def as_equation(link: Link) -> list[Node]:
-    """The link with = for \\approx, and without the dots after a decimal."""
+    """The link with = for \\approx, and with each numeral as a plain number."""
     if link.sign.text not in ("==", *_ABOUT):
         return [*link.left, link.sign, *link.right]
-    left, right = (
-        [n for n in side if n.kind != "DOTS"] if _numeral(side) else side for side in (link.left, link.right)
-    )
-    return [*left, link.sign.become("RELATION", "=="), *right]
+    return [*_plain(link.left), link.sign.become("RELATION", "=="), *_plain(link.right)]
+
+
+def _plain(side: Sequence[Node]) -> Sequence[Node]:
+    if not is_numeral(side):
+        return side
+    if (last := side[-1]).kind == "PERCENT":
+        side = [*side[:-1], last.become("SLASH", "/"), last.become("NUMBER", "100")]
+    return [node for node in side if node.kind != "DOTS"]
 
 
 def to_the_digits_shown(link: Link, statement: Statement) -> tuple[Statement, tuple[Alternative, ...]]:
@@ -83,16 +95,19 @@ def to_the_digits_shown(link: Link, statement: Statement) -> tuple[Statement, tu
     shown = [
         (numeral, sides[1 - index])
         for index, numeral in enumerate(map(_numeral, (link.left, link.right)))
-        if numeral and (numeral.has_point or numeral.size and link.sign.text != "==")
+        if numeral and (numeral.is_rounded or numeral.size and link.sign.text != "==")
     ]
     alternatives, tolerance = [], []
     if shown:
         numeral, value = max(reversed(shown), key=lambda pair: pair[0].unit * fmpq(10) ** pair[0].power)
         statement = Statement(numeral.holding(value, numeral.goes_on), conditions)
         tolerance = [rational(numeral.unit * fmpq(10) ** numeral.power / 2)]
-        if numeral.has_point and not numeral.goes_on:
+        if numeral.is_rounded and not numeral.goes_on:
             reason = "its digits are right only if they were cut off, and not rounded"
             alternatives.append(Alternative(Statement(numeral.holding(value, True), conditions), reason))
+    for side, value in zip((link.left, link.right), reversed(sides)):
+        if not shown and (whole := _numeral(side)) and whole.power:  # as in 10! = 4 x 10^6
+            alternatives.append(Alternative(Statement(whole.holding(value, False), conditions), "it may be rounded"))
     gap = sides[0] - sides[1]
     inner = [node for side in (link.left, link.right) if not _numeral(side) for node in descend(side)]
     if errors := _rounding_errors(gap, inner):

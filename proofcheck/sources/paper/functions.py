@@ -1,5 +1,6 @@
-"""h and Gamma are the binary entropy and the gamma function only in a paper that does not make them its own."""
+"""h, Gamma, kl and erf are the usual functions only in a paper that does not make them its own."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,6 +16,7 @@ from .links import Link
 from .prose import SECTION, Prose
 
 _WRITTEN = {"h": "h", "Gamma": "\\Gamma "}
+_USUAL_DEFINITION = {"kl": r"\\l[no]|KL", "erf": r"\\int"}  # any that has this in it is taken to be the usual one
 
 
 def with_own_functions(link: Link, scope: Scope, prose: Prose, place: int) -> tuple[Link, Scope, str]:
@@ -22,6 +24,11 @@ def with_own_functions(link: Link, scope: Scope, prose: Prose, place: int) -> tu
     names = {node.text for node in descend(link.nodes) if node.kind in ("NAME", "FUNCTION") and not node.children}
     if "kl" in names and scope.log_base is not E and "kl" not in scope.lets:
         raise ReadError("kl is in nats here, and the paper's log is not; define it with 'let kl(p, q) = ...'")
+    for name in sorted(names & _USUAL_DEFINITION.keys() - scope.lets.keys()):
+        if any(own.formula and not re.search(_USUAL_DEFINITION[name], own.formula) for own in prose.definitions(name)):
+            if not (let := _definition(name, scope, prose, place)):
+                raise ReadError(f"the paper has a {name} of its own; define it with 'let'")
+            scope = replace(scope, lets={**scope.lets, name: let})
     doubt = ""
     if names & _WRITTEN.keys():  # after "where", the display may define them itself
         beside = take_definitions([*link.left, link.sign, *link.right], link.chain.conditions, scope)[0]
@@ -47,7 +54,7 @@ def with_own_functions(link: Link, scope: Scope, prose: Prose, place: int) -> tu
 
 def _definition(name: str, scope: Scope, prose: Prose, place: int) -> Let | None:
     """The last one in this section, if it can be read and the link's own sentence gives no other."""
-    known = prose.definitions(_WRITTEN[name])
+    known = prose.definitions(_WRITTEN.get(name, name))
     count = bisect_right(known, prose.sentence_end(place), key=lambda definition: definition.start)
     if (
         count

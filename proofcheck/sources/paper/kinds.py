@@ -20,11 +20,12 @@ NUMBER = "a number"
 _NOUNS = {
     "a matrix": r"matrix|matrices|tensors?|Hessians?|Jacobians?|Laplacians?",
     "an operator": r"operators?|projections?|projectors?|observables?|endomorphisms?"
-    r"|(?:linear|bounded) maps?|permutations?|quaternions?"
+    r"|(?:linear|bounded) maps?|permutations?|quaternions?|rotations?|(?:quantum|mixed) states?"
     r"|(?:group|ring) elements?|elements? of (?:a|an|the) (?:[\w-]+ )?(?:group|ring|algebra)",
     "a vector": r"(?:eigen)?vectors?",
     "a set": r"(?:[Tt]he|[Aa]n?|any|every|each|some|this) (?:[\w-]+ ){0,2}set"
-    r"|[Ss]ets|events?|sub(?:set|space|group)s?",
+    r"|[Ss]ets|events?|sub(?:set|space|group)s?|spaces",
+    "a measure": r"(?:probability|finite|signed|Borel) measures?|(?<=be )measures|(?<=are )measures",
     "a complex number": r"complex(?: numbers?)?",
     NUMBER: r"numbers?|integers?|reals?(?! (?:[\w$\\-]+ ){0,3}(?:matri|vector))|scalars?|constants?(?! matri| vector)",
 }
@@ -35,20 +36,21 @@ _NO_ADJECTIVE = "of|in|for|with|that|to|on|by|as|than|from|at|if|when|and"
 _ADJECTIVE = rf"(?!(?:{_NO_ADJECTIVE})\b)(?:[\w-]+|\$[^$]{{1,30}}\$[\w-]*),? +"
 _SUBJECT = rf"(?<!\bof )(?<!\bto )(?<!\bon )(?<!\bin )(?P<list>{_LIST})"
 _NOUN_LAST = re.compile(rf"{_SUBJECT} +(?:is|are|be|denotes?|will be) +(?:{_ADJECTIVE}){{0,7}}?(?:{_NOUN})\b")
-_QUALITIES = r"(?:symmetric|Hermitian|self-adjoint|unitary|orthogonal|invertible|positive[- ](?:semi-?)?definite)"
+_QUALITIES = r"(?:symmetric|Hermitian|self-adjoint|unitary|orthogonal|invertible|positive[- ](?:semi-?)?definite|PSD)"
 _QUALIFIED = re.compile(rf"(?P<list>{_LIST}) +(?:is|are|be) +(?:\w+ )?{_QUALITIES}|{_QUALITIES} +(?P<after>{_LIST})")
 
 _FONT = "|".join(command[1:] for command in DECORATIONS)
 _LETTER = rf"(?:\{{*\\(?:{_FONT}) ){{0,3}}\{{*(?:\\(?:var)?(?:{'|'.join(sorted(GREEK_NAMES))}) |[A-Za-z])\}}*"
 _SYMBOL = rf"{_LETTER}(?:'|_(?:\{{[^{{}}]*\}}|\\\w+ |\w)|\^\{{?(?:\*|\\star |\([a-z0-9]\))\}}?){{0,3}}"
-_ALONE = r"(?:(?<=[$,(=+&:-])|(?<=quad )|(?<=forall ))"
+_ALONE = r"(?:(?<=[$,(=+&:-])|(?<=quad )|(?<=forall )|(?<=all\})|(?<=for\})|(?<=ere\}))"
 _SYMBOLS = rf"{_ALONE}({_SYMBOL}(?:,(?:\\[lc]?dots ,|{_SYMBOL})){{0,9}}(?:{_SYMBOL})?)"
 _FIELD = r"\{*\\math(?:bb|bf|ds) \{?[A-Z]\}*"
 # What may follow a list of symbols, by the kind that it shows them to be.
 _FOLLOWERS = {
-    "a matrix": rf"\\in (?:{_FIELD}\^\{{[^$]{{0,20}}?\\times "
-    rf"|\{{*(?:\\\w+ \{{?)?(?:M|Mat|GL|SL|SO|S)\}}*[_^(]\{{?[nd2-9+])"
-    r"|\\in \{*(?:\\\w+ \{?)?(?:B|L|End)\}*\(|\\(?:succ|prec)|=(?:\\left .)?\\begin ?\{\w*(?:matrix|array)",
+    "a matrix": r"\\in (?:[^$^=]{1,25}\^\{[^$]{0,20}?\\times |\\mathfrak "
+    r"|\{*(?:\\\w+ \{?)?(?:M|Mat|GL|SL|SO|SU|S|U(?=\}*\())\}*[_^(]\{?[nd2-9+])"
+    r"|\\in \{*(?:\\\w+ \{?)?(?:B|L|End)\}*\(|\\(?:succ|prec)|=(?:\\left .)?\\begin ?\{\w*(?:matrix|array)"
+    r"|:?=(?:\\nabla \^\{?2|\{*\\\w+ \{diag)",
     "a vector": rf"\\in {_FIELD}\^(?!\{{?[+*])",
     "a set": r"\\su[bp]set|\\c[au]p |\\setminus |:?=(?:\\left )?\\\{",
     "a complex number": r"\\in \{*\\mathbb \{?C\b",
@@ -65,10 +67,18 @@ _USES = {
     rf"|\\langle ({_SYMBOL},{_SYMBOL})(?:\\right )?\\rangle",
     "a set": rf"\\(?:c[au]p|setminus|subseteq|subset) ({_SYMBOL})(?![(^])",
 }
-_SPEAKS_OF_MATRICES = re.compile(r"\b(?:matrix|matrices|operators?|commut\w+)\b|\$[a-z]\\times [a-z]\$", re.IGNORECASE)
-_NOT_COMMUTATIVE = re.compile(r"[Nn]on-?(?:commut|abelian)|[Qq]uaternion|Lie algebra|\b(?:a|the) (?:group|ring) \$")
+_SPEAKS_OF_MATRICES = re.compile(r"(?i)\b(?:(?:forall)?matri(?:x|ces)|operators?|commut\w+)\b|\$[a-z]\\times [a-z]\$")
+_HINTS_AT_MATRICES = re.compile(
+    r"Hessian|Jacobian|Gram|covariance|precondition|project(?:ion|or)|(?:Markov|transition) kernel|ly stochastic"
+    r"|definite\b|eigen|(?:be|are) linear|linear (?:map|transf)|\^\{[^${}]{1,12}\\times |\\top |\\succ|matri"
+)
+_NOT_COMMUTATIVE = re.compile(
+    r"[Nn]on-?(?:commut|abelian)|[Qq]uaternion|Lie algebra|\b(?:a|the) (?:group|ring) \$"
+    r"|\$ (?:be|is) an? (?:finite |arbitrary )?(?:group|ring|algebra)\b(?! of)"
+)
 _CAPITALS = re.compile(r"(?:[Cc]apital|[Uu]pper-? ?case)[^.]{0,80}(?:matrices|operators)|[Mm]atrices[^.]{0,60}capital")
 _STANDING = re.compile(r"throughout|always|convention|from now on|henceforth|in the sequel", re.IGNORECASE)
+_NO_ALGEBRA = frozenset({"a set", "a measure"})
 _SIZE = 5  # no polynomial of degree below 10 vanishes on all matrices of this size
 
 
@@ -102,8 +112,7 @@ class Kinds:
                 break
         if is_bounded:
             return NUMBER
-        is_capital = re.fullmatch("[A-Z](_bf)?", letter) or letter in GREEK_NAMES and letter.istitle()
-        if is_capital and (self.capitals_are_matrices or prose.passage_has(_SPEAKS_OF_MATRICES, place)):
+        if _is_capital(letter) and (self.capitals_are_matrices or prose.passage_has(_SPEAKS_OF_MATRICES, place)):
             return "perhaps a matrix"
         if prose.passage_has(_NOT_COMMUTATIVE, place):
             return "perhaps an element of a group or a ring"
@@ -119,9 +128,23 @@ class Kinds:
             found = [self.of(name, place, symbol in bounded) for name in letters or [head]]
             if symbol.startswith("nabla"):
                 found = ["a vector"]
-            if kind := next((kind for kind in found if kind != NUMBER and not (inside and kind == "a set")), ""):
+            if kind := next((kind for kind in found if kind != NUMBER and not (inside and kind in _NO_ALGEBRA)), ""):
                 kinds[symbol] = kind
+        # A mere hint of matrices is enough to doubt an equation in which capitals are multiplied.
+        if statement.claim.label == ("==",) and (capitals := _multiplied_capitals(statement.claim, bounded))[1:]:
+            is_mixed = not {"a matrix", "an operator"}.isdisjoint(kinds.values())
+            if is_mixed or self.prose.passage_has(_HINTS_AT_MATRICES, place):
+                kinds |= {name: "perhaps a matrix" for name in capitals if name not in kinds}
         return kinds
+
+
+def _multiplied_capitals(claim: Term, bounded: frozenset[str]) -> list[str]:
+    factors = {symbol_of(factor) for part in subterms(claim) if part.op == "mul" for factor in part.args}
+    return sorted(name for name in factors - bounded if _is_capital(_letter_of(name)) and "_of_" not in name)
+
+
+def _is_capital(letter: str) -> bool:
+    return bool(re.fullmatch("[A-Z](_bf)?", letter)) or letter in GREEK_NAMES and letter.istitle()
 
 
 def _letter_of(symbol: str) -> str:
@@ -168,7 +191,8 @@ def carries_over(statement: Statement, kinds: Mapping[str, str]) -> bool:
         part.op == "abs" and kinds[symbol_of(arg)] in ("a set", "a vector", "a complex number") for part, arg in uses
     ):
         return True  # a size or a length is just a number that is not negative
-    if "a set" in kinds.values() or any(name in kinds for term in statement.conditions for name in symbols_in(term)):
+    in_conditions = any(name in kinds for term in statement.conditions for name in symbols_in(term))
+    if in_conditions or not _NO_ALGEBRA.isdisjoint(kinds.values()):
         return False
     return statement.claim.label == ("==",) and _is_matrix_identity(statement.claim, kinds)
 

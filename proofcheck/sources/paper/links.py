@@ -8,10 +8,11 @@ from proofcheck.syntax import ReadError, tex
 from proofcheck.syntax.brackets import nest
 from proofcheck.syntax.errors import MAX_LENGTH, past_limit
 from proofcheck.syntax.layout import Chain, arrange
-from proofcheck.syntax.macros import END, RUNAWAY, Token
+from proofcheck.syntax.macros import END, RUNAWAY, Token, spell
+from proofcheck.syntax.macros.tokens import placed
 from proofcheck.syntax.names import bare_names
 from proofcheck.syntax.nodes import Node, descend, split
-from proofcheck.syntax.pieces import SIGNS
+from proofcheck.syntax.pieces import SIGNS, holds
 from proofcheck.syntax.reader import located
 from proofcheck.syntax.vocabulary import SIGNS as SPELLINGS
 from proofcheck.syntax.vocabulary import set_of
@@ -25,8 +26,10 @@ _NO_CLAIM = re.compile(
     r"|suffices|contradiction|otherwise)( (that|now|further|also))*$"
 )
 _COMPARISONS = set_of(r"= < > \le \leq \leqslant \ge \geq \geqslant")
-_DOTS = set_of(r"\vdots \ddots \dots \ldots \cdots \hdots ⋮")
-_BLANKS = set_of(r"& \quad \qquad \, \; \: ~ \nonumber \notag { }") | {" ", "\\ "}
+_SPACING = r"\\(?:[hv]?phantom|[hvm]space\*?|label)\{[^{}]*\}|^\[[^]]*\]|\\(?:q?quad|nonumber|notag|mathrel|[,;:! ])"
+_BLANK = re.compile(_SPACING + r"|[&~{}\s]")
+_DOTS = re.compile(r"(?:\\[vdlch]?dots[bcm]?|⋮|\.\.\.)+[.,]?")
+_SUBJECT_TO = re.compile(r"s\.t\.|[Ss]ubj(?:ect|\.)to")
 
 
 class Link(NamedTuple):
@@ -40,6 +43,10 @@ class Link(NamedTuple):
     is_reason: bool = False  # it stands in the margin of another
 
     @property
+    def is_first(self) -> bool:
+        return self.sign.start == next((node.start for node in self.chain.nodes if node.kind in SIGNS), None)
+
+    @property
     def nodes(self) -> list[Node]:
         """All that its statement is read from."""
         return [*self.left, self.sign, *self.right, *(node for group in self.chain.conditions for node in group)]
@@ -49,9 +56,12 @@ def links_of(display: Display, previous: Sequence[Node], is_bounded: IsBounded) 
     """`previous` is the last side of the display before this one."""
     if sum(len(token.text) for token in display.tokens) > 10 * MAX_LENGTH:
         raise ReadError(past_limit("the length of a display", 10 * MAX_LENGTH))
+    unclear = {**_twin_letters(display.tokens), **display.unclear}
+    constraint = "it may be a constraint" * bool(_SUBJECT_TO.search(_BLANK.sub("", spell(display.tokens))))
     for tokens in _between_dots(display.tokens):
         for link in _links(tokens, display.lead, previous, is_bounded):
-            yield link._replace(skipped=display.doubt or _unclear(link, display.unclear) or link.skipped)
+            skipped = display.doubt or _unclear(link, unclear) or link.skipped
+            yield link._replace(skipped=skipped, doubt=link.doubt or constraint)
         previous = ()
 
 
@@ -67,6 +77,13 @@ def unseen_relation(display: Display) -> str:
     return next((node.note for node in unknown if node.text[:1] == "\\" and node.text not in SPELLINGS), "")
 
 
+def _twin_letters(tokens: Sequence[Token]) -> dict[int, str]:
+    r"""\phi and \varphi are read as one letter, which they may not be in a display that has both."""
+    texts = {token.text for token in tokens}
+    twins = [token for token in tokens if token.text.startswith("\\var") and "\\" + token.text[4:] in texts]
+    return {token.start: f"{token.text} and \\{token.text[4:]} may be two symbols or one" for token in twins}
+
+
 def _between_dots(tokens: Sequence[Token]) -> list[list[Token]]:
     """A row of dots stands for steps that are left out, so what follows it does not continue what is above it."""
     parts: list[list[Token]] = [[]]
@@ -76,8 +93,7 @@ def _between_dots(tokens: Sequence[Token]) -> list[list[Token]]:
         if token.text.rstrip("*").endswith(("matrix", "cases", "array")) and index > 1:
             depth += (tokens[index - 2].text == "\\begin") - (tokens[index - 2].text == "\\end")
         if token is END or token.text == "\\\\":
-            printed = {other.text for other in tokens[start:index]} - _BLANKS
-            if printed and printed <= _DOTS and parts[-1] and not depth:
+            if parts[-1] and not depth and _DOTS.fullmatch(_BLANK.sub("", spell(tokens[start:index]))):
                 parts.append([])
             else:
                 parts[-1] += tokens[start : index + 1]
@@ -85,28 +101,9 @@ def _between_dots(tokens: Sequence[Token]) -> list[list[Token]]:
     return parts
 
 
-def _with_plain_bars(tokens: Sequence[Token]) -> list[Token]:
-    r"""In E[\left. Z \right| G] the sizing makes no bracket of the bar."""
-    result = [*tokens]
-    printed = [index for index, token in enumerate(tokens) if token.text != " "]
-    opened: list[tuple[int, int]] = []
-    depth = 0
-    for index, following in zip(printed, printed[1:]):
-        text = tokens[index].text
-        depth = 0 if text == "\\\\" else depth + (text in ("(", "[", "\\{")) - (text in (")", "]", "\\}"))
-        if text == "\\left":
-            opened.append((index, following))
-        elif text == "\\right" and opened:
-            (first, left), right = opened.pop(), following
-            if depth > 0 and {tokens[left].text, tokens[right].text} in ({".", "|"}, {".", "\\vert"}):
-                for size in (first, index):
-                    result[size] = tokens[size]._replace(text="\\big")
-    return result
-
-
 def _links(tokens: Sequence[Token], lead: str, previous: Sequence[Node], is_bounded: IsBounded) -> Iterator[Link]:
     with located(""):
-        nodes = nest(tex.tokenize(_with_plain_bars(tokens), typed=False))
+        nodes = nest(tex.tokenize(_spelled_out(tokens), typed=False))
         chains, bare = arrange(nodes, typed=False), frozenset(bare_names(nodes))
         reasons = list(take_reasons(chains, nodes, is_bounded))
     outside = [node for chain in chains for node in chain.nodes]
@@ -114,15 +111,35 @@ def _links(tokens: Sequence[Token], lead: str, previous: Sequence[Node], is_boun
     for chain, is_reason in [*((chain, False) for chain in chains), *((reason, True) for reason in reasons)]:
         for left, sign, right in _triples(chain.nodes):
             borrows = not left and chain is chains[0] and sign is chain.nodes[0] and "$" not in lead
-            link = Link(previous if borrows else left, sign, right, chain, bare, is_reason=is_reason)
+            link = Link(
+                previous if borrows else left, sign, _without_unit(left, right), chain, bare, is_reason=is_reason
+            )
             skipped = (
                 obstacle or _enclosure(sign, unpaired) or _vagueness(sign) or "it has no left side" * (not link.left)
             )
             doubt = _doubt(link, chains, lead) or "its left side is in another display" * borrows
             yield link._replace(skipped=skipped, doubt=doubt)
+        if chain.doubt and chain.doubt.kind in SIGNS and not is_reason and not holds(chain.nodes, *SIGNS):
+            yield Link((), chain.doubt, (), chain, bare, "the words before it make it a constraint or a remark")
         for bounds in chain.ranges:
             for left, sign, right in _triples(bounds):
                 yield Link(left, sign, right, chain, bare, "it was read as a condition of the formula beside it")
+
+
+def _spelled_out(tokens: Sequence[Token]) -> list[Token]:
+    """`s.t.` as words, in whatever font, so that its letters are no symbols and its full stops end nothing."""
+    result: list[Token] = []
+    for token in tokens:
+        result.append(token)
+        if token.text == "." and spell(result[-4:]) == "s.t.":
+            result[-4:] = placed(["\\text", "{", "subject", " ", "to", "}"], result[-4])
+    return result
+
+
+def _without_unit(left: Sequence[Node], right: Sequence[Node]) -> Sequence[Node]:
+    r"""In `\log 8 = 3 \text{ bits}` the word only tells the base."""
+    has_unit = right[1:] and right[-1].text in ("bit", "bits") and not any(node.text == "ln" for node in descend(left))
+    return right[:-1] if has_unit and any(node.text.startswith("log") for node in descend(left)) else right
 
 
 def _enclosure(sign: Node, unpaired: Sequence[Node]) -> str:
@@ -170,8 +187,9 @@ def _doubt(link: Link, chains: Sequence[Chain], lead: str) -> str:
     if not (words := _NO_CLAIM.search(lead)):
         return ""
     # Whatever the words make of the first link, the later ones may still work out its right side.
-    is_later = link.sign is not next(node for node in chain.nodes if node.kind in SIGNS)
-    is_arithmetic = all(node.kind != "NAME" for node in descend([*link.left, *link.right]))
+    is_arithmetic = all(node.kind != "NAME" or node.text in ("e", "pi") for node in descend([*link.left, *link.right]))
     works_out = is_arithmetic and words[1] not in ("contradiction", "otherwise")
     works_out |= link.sign.text == "==" and words[1].startswith("defin")
-    return "" if is_later and works_out else "the text before it makes it a hypothesis or a definition"
+    if words[1] in ("need", "require", "suffices") and link.sign.text == "==" and link.left[1:] and link.right[1:]:
+        works_out |= next(node.text for node in chain.nodes if node.kind in SIGNS) != "=="
+    return "" if works_out and not link.is_first else "the text before it makes it a hypothesis or a definition"

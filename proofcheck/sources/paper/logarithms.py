@@ -11,22 +11,25 @@ _ARGUMENT = r"(?:\((?:\\cdot |[a-z])\)|[a-z])?"
 _LOG = rf"\$\\log {_ARGUMENT}\$"
 _EQUATION = re.compile(
     rf"\$\\log {_ARGUMENT}(?::?=|\\equiv |\\coloneqq )(?:\\ln |\\log _\{{?(2|10|e)\}}?){_ARGUMENT}\$"
-    rf"|{_LOG} (?:for|means|denotes|stands for|to mean|to denote|is) \$(?:\\ln |\\log _\{{?(2|10|e)\}}?){_ARGUMENT}\$"
+    rf"|{_LOG} (?:[a-z]+ ){{0,3}}(?:for|means?|denotes?|is) \$(?:\\ln |\\log _\{{?(2|10|e)\}}?){_ARGUMENT}\$"
+    rf"|\$\\log _\{{?(2|10|e)\}}?{_ARGUMENT}\$ (?:simply |just )?(?:as|to|by) (?:simply |just )?{_LOG}"
 )
 _ABOUT_LOG = re.compile(
-    rf"{_LOG}|\b(?:all|our|every) (?:the )?(?:\S+ )?log(?:arithm)?s?\b|\bbase of (?:the |all )?log"
-    r"|\blog(?:arithm)?s?\b(?: \w+){0,5}? (?:are|is|will|shall)\b"
-    r"|\b(?:use|take|with|assume)\b(?: \S+){0,4}? logarithms\b",
+    rf"{_LOG}|\b(?:all|our|every|any) (?:the )?(?:\S+ )?log(?:arithm)?s?\b|\bbase of (?:the |all )?log"
+    r"|\blog(?:arithm)?s?\b(?: \w+){0,5}? (?:are|is|will|shall|ha(?:ve|s)|denotes?|means?)\b|^\W*log(?:arithm)?s\b"
+    r"|\b(?:use|take|with|assume)\b(?: \S+){0,4}? log(?:arithm)?s\b",
     re.IGNORECASE,
 )
 _BASE = re.compile(
     r"\bbase(?:[- ]| of (?:the |all )?\S*log[^.]{0,20}? (?:is|be) (?:always )?)"
     r"\$?(two|ten|e|[0-9]+|\\\w+|[b-z](?=\$))(?!\w)"
-    r"|\b(binary|natural|decimal|common)\b(?= log| ?[^ \w]| (?:ones?|unless|throughout|here|and|in|base)\b| *$)",
+    r"|\b(binary|dyadic|natural|decimal|common)\b(?= log| ?[^ \w]| (?:ones?|unless|throughout|here|and|in|base)\b| *$)",
     re.IGNORECASE,
 )
-_HEDGED = re.compile(r"\b(?:if|not|were|any|respectively)\b(?! (?:\w+ed|otherwise)\b)", re.IGNORECASE)
-_NAMES = {"two": "2", "binary": "2", "bits": "2", "ten": "10", "decimal": "10", "common": "10"}
+_STOP = r"[;\n]|(?<!\b[a-z])\.(?![a-z]\.)"  # but not that of w.r.t.
+_HEDGED = re.compile(r"\b(?:if|not|were|any(?! log)|respectively)\b(?! (?:\w+ed|otherwise)\b)", re.IGNORECASE)
+_MEASURED = re.compile(r"(?:measure|express)[^.]{0,40} in bits\b|\\log [^$]{0,99}\\text \{bits\}")
+_NAMES = {"two": "2", "binary": "2", "dyadic": "2", "bits": "2", "ten": "10", "decimal": "10", "common": "10"}
 _NAMES |= {"natural": "e", "nats": "e"}
 
 
@@ -38,15 +41,21 @@ class Base(NamedTuple):
 class Bases:
     def __init__(self, prose: Prose) -> None:
         text = prose.text
-        self.stated = [(match.start(), match[1] or match[2] or "e") for match in _EQUATION.finditer(text)]
+        self.stated = [(match.start(), match[1] or match[2] or match[3] or "e") for match in _EQUATION.finditer(text)]
         self.of_exp_too = False
+        named = set()
         for start, sentence in _sentences_on_log(text):
-            for name in _bases_in(sentence):
-                self.stated.append((start, name))
-                self.of_exp_too |= name != "e" and "exp" in sentence
+            for names, is_rule in _bases_in(sentence):
+                named |= names
+                if is_rule:
+                    self.stated.append((start, min(names)))
+                    self.of_exp_too |= names != {"e"} and "exp" in sentence
         self.stated.sort()
-        units = {_NAMES[unit] for unit in re.findall(r"\b(?:in|[0-9]\$?) (bits|nats)\b", text)}
-        self.hinted = units.pop() if len(units) == 1 and (prose.says("entrop") or prose.says("information")) else "e"
+        units = {_NAMES[unit] for unit in re.findall(r"(?:\bin +|[0-9]\$? +|\\text \{)(bits|nats)\b", text)}
+        is_unit = any(map(prose.says, ("entrop", "information"))) or _MEASURED.search(text)
+        self.hinted = units.pop() if len(units) == 1 and is_unit else "e"
+        if named - {"e", self.hinted}:
+            self.hinted = " or ".join(sorted(named | {"e"}))
 
     def at(self, place: int) -> Base:
         """The base that was stated last, or else next. Failing that, the unit of information is a hint."""
@@ -58,18 +67,21 @@ class Bases:
 
 def _sentences_on_log(text: str) -> Iterator[tuple[int, str]]:
     end = 0
-    for mention in re.finditer(rf"\b[Ll]og(?:arithm|s\b)|{_LOG}", text):
+    for mention in re.finditer(rf"\b[Ll]og(?:arithms?|s| is| denotes| means)\b|{_LOG}", text):
         if (place := mention.start()) >= end:
-            start = place - len(re.split(r"[.;\n]", text[max(place - 200, 0) : place])[-1])
-            end = place + len(re.split(r"[.;\n]", text[place : place + 200])[0])
+            start = place - len(re.split(_STOP, text[max(place - 200, 0) : place])[-1])
+            end = place + len(re.split(_STOP, text[place : place + 200])[0])
             yield start, " ".join(text[start:end].split())
 
 
-def _bases_in(sentence: str) -> Iterator[str]:
-    """What a sentence says that the base of log is. It may speak of ln and lg too."""
+def _bases_in(sentence: str) -> Iterator[tuple[set[str], bool]]:
+    """The bases that each clause names for log, and whether it plainly lays one down. It may speak of ln and lg too."""
+    sentence = re.sub(r"(?:,|,? and) not (?:base.)?\S+$", "", sentence)
+    is_hedged = _HEDGED.search(sentence)
     for clause in re.split(r"(?:,? (?:and|while|whereas|but)|,) (?=(?:\w+ ){0,3}\$\\(?:l[ng]|log) )", sentence):
         words = [(match[1] or match[2]).lower() for match in _BASE.finditer(clause)]
         names = {_NAMES.get(word, word) for word in words}
         is_of_another = re.search(r"\\l[ng] |\\log _|\$LN", clause) and not re.search(_LOG, clause)
-        if len(names) == 1 and _ABOUT_LOG.search(clause) and not is_of_another and not _HEDGED.search(sentence):
-            yield names.pop()
+        is_about = bool(_ABOUT_LOG.search(clause))
+        if names and (not is_of_another or "respectively" in sentence) and (is_about or "base" in clause):
+            yield names, len(names) == 1 and is_about and not is_hedged

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from proofcheck.syntax.macros import Token
 
 SECTION, CHAPTER = "\f", "\v"
+_NUMBERING = re.compile(r"\\(?:label|tag) \{[^{}]*\}|\\nonumber |\\notag ")
 _PASSAGE = 1_200  # characters before a display that count as its immediate context
 
 
@@ -56,7 +57,7 @@ class Transcript:
 
     def add_display(self, tokens: Sequence[Token]) -> None:
         formula = "".join([_in_formula(token.text) for token in tokens if token.text[0] not in "$%"])
-        self._write(f"${formula}$ ")
+        self._write(f"${_NUMBERING.sub('', formula)}$ ")
 
 
 def _in_formula(text: str) -> str:
@@ -74,6 +75,7 @@ _OWN_CONSTANTS = {
     "pi": re.compile(r"\\pi (?:[_']|\^\{?(?:\*|\\star|\\ast)|\\in |\([a-z](?:\||\\mid))|[_^]\{?\\pi (?!/)"),
     "e": re.compile(r"(?<![A-Za-z\\])e\\in "),
 }
+_VARIABLE = r"(?:[A-Za-z]|\\[a-z]+ )"
 _DEFINED_AS = r":=|\\coloneqq? |\\triangleq |\\doteq |\\equiv |\\(?:stackrel|overset) \{[^=]{1,25}\}\{?=\}?"
 _DEFINES = re.compile(r"(?i)\b(?:define[sd]?|let|set|where|put|denote|write|consider|function)\b[^.$]{0,30}$")
 
@@ -126,7 +128,8 @@ class Prose:
         if letter not in self._definitions:
             name = re.escape(letter)
             pattern = (
-                rf"(?<![A-Za-z\\_^{{]){name}(?:\\left )?\((?P<variable>[A-Za-z]|\\[a-z]+ )(?:\\right )?\)&?"
+                rf"(?<![A-Za-z\\_^{{])(?:{name}|\\(?:mathrm|operatorname|text) \{{{name}\}})(?:\\left )?"
+                rf"\((?P<variable>{_VARIABLE}(?:,{_VARIABLE})?)(?:\\right )?\)&?"
                 rf"(?:(?P<sure>{_DEFINED_AS})|=)&?(?P<body>[^$]{{0,500}})"
                 rf"|\${name}(?::|\\colon |\\in |=)|(?:function|map|mapping|[Ll]et|[Dd]efine) \${name}\$"
             )
@@ -135,7 +138,7 @@ class Prose:
         return self._definitions[letter]
 
     def _definition(self, letter: str, match: re.Match[str]) -> Definition | None:
-        body = re.sub(r"\\label \{[^}]*\}|\\nonumber |\\[,;] ", "", match["body"] or "").rstrip(".,;")
+        body = re.sub(r"\\[,;] ", "", match["body"] or "").rstrip(".,;")
         before = self.text[max(match.start() - 60, 0) : match.start()]
         is_whole = before.endswith("$") and self.text[match.end() : match.end() + 1] == "$" and letter + "(" not in body
         is_limited = re.match(r"\$[ ,]*(?:for|if|when|on)\b", self.text[match.end() : match.end() + 12])

@@ -26,7 +26,23 @@ from .links import Link
 from .logarithms import Bases
 from .prose import Prose
 
-_ABSURD = re.compile(r"\b(?:contradict|absurd|impossible|(?:is|clearly|obviously) false)")
+_ABSURD = re.compile(
+    r"\b(?:contradict|absurd|impossible|(?:is|clearly|obviously) false|(?:this|which) fails|does not hold)"
+)
+_NOT_ASSERTED = re.compile(
+    r"\b(?:whether|would (?:have|get|give|imply|mean)|(?:might|may) (?:hope|think|guess|expect)|tempt\w+"
+    r"|not (?:true|the case)|is false|mistaken?|(?:incorrect|erroneous|wrong)(?:ly)?|conventions?|contradiction)"
+    r"\b[^.:;\n]{0,50}[:\s]*$"
+)
+_REDEFINED = {
+    name: re.compile(
+        rf"\b(?:[Ll]et|and|where) \${letter}\$ (?:be|is|denotes?|the)\b(?![^.]{{0,30}}(?:base|Euler|circ|constant))"
+        rf"|\${letter}(?::=|\\coloneqq )|\b(?:distribution|policy|prior|permutation|edge|error) \${letter}\$"
+    )
+    for name, letter in {"e": "e", "pi": r"\\pi "}.items()
+}
+# Each use of one of these stands for another value.
+_ANY_VALUE = re.compile(r"(?i:const(?:ant)?|cst)|(?:N_cal|Bin|Binomial|Ber|Bern|Bernoulli|Poi|Poisson|Unif)_of_.*")
 _MODULAR = re.compile(r"\bmodulo\b|\\[bp]?mod |\\mathbb \{?[FZ]\}?(?:_\{?[0-9pq]|/)|\bcharacteristic \$?(?:2|two|p)\b")
 
 Contexts = Mapping[str, Context]  # the directives in force, as they read with each base of log
@@ -97,6 +113,8 @@ def _row(link: Link, row: Row, context: Context, paper: Surroundings, place: int
         statement = context.applied_to(Statement(claim, (*written.conditions, *whole_limits(claim))))
     if link.skipped and symbols_in(claim):  # only a number is approximated to the digits shown
         return replace(row, skipped=link.skipped)
+    if obstacle := _other_meaning(claim, paper.prose, place):
+        return replace(row, skipped=obstacle)
     row = _with_symbols(row, statement, mentioned, scope, paper.sources)
     # The commonest links in a paper: some value of a term that is free to take any breaks them.
     constrained = mentioned.union(*map(symbols_in, written.conditions))
@@ -114,6 +132,16 @@ def _row(link: Link, row: Row, context: Context, paper: Surroundings, place: int
     with located(""):
         statement, alternatives = decimals.to_the_digits_shown(link, statement)
     return replace(row, statement=statement, doubt=doubt, alternatives=alternatives)
+
+
+def _other_meaning(claim: Term, prose: Prose, place: int) -> str:
+    """Why some part of the claim is not the one number that it was read as."""
+    for term in subterms(claim):
+        if term.op in _REDEFINED and prose.passage_has(_REDEFINED[term.op], place):
+            return f"the text gives {term.op} a meaning of its own"
+        if term.op == "variable" and _ANY_VALUE.fullmatch(term.label):
+            return f"{term.label} may have another value at each use"
+    return ""
 
 
 def _with_symbols(row: Row, statement: Statement, mentioned: frozenset[str], scope: Scope, sources: Sources) -> Row:
@@ -142,6 +170,8 @@ def _disclaimer(link: Link, prose: Prose, place: int) -> str:
     end = prose.sentence_end(place)
     if _ABSURD.search(prose.text, max(place, end - 300), end + 30):
         return "the text after it calls it a contradiction"
+    if link.is_first and _NOT_ASSERTED.search(prose.text, max(place - 100, 0), place):
+        return "the text before it does not assert it"
     if link.sign.text == "==" and prose.passage_has(_MODULAR, place):
         return "the arithmetic here may be modular"
     return ""
@@ -154,13 +184,20 @@ def _misreading(link: Link, statement: Statement, own_constants: frozenset[str])
         return f"{constant} was read as the constant, but the paper also uses that letter for something else"
     if any(re.fullmatch(r"\([0-9]+(\.[0-9]+)?\)", key(side)) for side in (link.left, link.right)):
         return "a number in brackets may refer to an equation"
+    if link.skipped and not link.is_first and decimals.is_numeral(link.left):
+        return "the digits may be those of the side before them"
     entries = [term for term in subterms(statement.claim) if term.op == "entry"]
     for index in sorted({name for term in entries for name in term.free} & statement.claim.free):
         if Term("integer", (variable(index),)) not in statement.conditions:
             return f"the index {index} is not said to be an integer"
     left, right = statement.claim.args
     fixed = any(term.op == "chain" and "==" in term.label and left.free & term.free for term in statement.conditions)
-    opens_chain = link.left[0].start == link.chain.nodes[0].start
-    if link.sign.text == "==" and opens_chain and left.op == "variable" and left.label not in right.free and not fixed:
+    if (
+        link.sign.text == "=="
+        and link.is_first
+        and left.op == "variable"
+        and left.label not in right.free
+        and not fixed
+    ):
         return f"it seems to define {left.label}; say so with 'let {left.label} = ...'"
     return ""
