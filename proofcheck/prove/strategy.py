@@ -129,6 +129,7 @@ def _attack(state: GoalState) -> Iterator[Tier]:
     """The goal is one irreducible polynomial. Moves that are cheap or safe come first."""
     boxes = box_rounds(state, state.poly.term)
     yield _tier(0, abstraction.floors(state), hypotheses.drop_hypotheses(state), changes.one_period(state))
+    yield _tier(0, hypotheses.box_an_ellipsoid(state))
     yield _tier(12, plain_slopes(state), next(boxes, ()), hypotheses.straighten(state), lemma_moves(state))
     shapes = (
         split_points.tight_splits(state),

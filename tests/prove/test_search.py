@@ -125,3 +125,11 @@ def test_a_last_step_that_is_only_hoped_to_be_evident_is_put_to_the_kernel():
     statement = read_statement(f"exp(-240/3200*(c*m^2/k)) <= exp(-(1/200)*k) for {conditions}")
     proof = prove(statement, seconds=120).proof
     assert check_proof(goals_of(statement), proof, {}).left
+
+
+@pytest.mark.parametrize(
+    "text", ["s <= 1 for s^2 + c^2 == 1", "x*y <= 2 for x^2 + 4*y^2 <= 4", "exp(x) + y < 6 for x^2 + y^2 == 2"]
+)
+def test_a_sum_of_squares_confines_its_variables(text):
+    statement = read_statement(text)
+    assert check_proof(goals_of(statement), prove(statement, seconds=120, steps=40).proof, {}).left

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from proofcheck.kernel.algebra.polynomials import factor
-from proofcheck.kernel.algebra.signs import NON_ZERO, NULL, STRICT
+from proofcheck.kernel.algebra.polynomials import Atom, Poly, factor
+from proofcheck.kernel.algebra.signs import NEGATIVE, NON_ZERO, NULL, POSITIVE, STRICT
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import Term, relation, variable
+from proofcheck.kernel.language.terms import Term, rational, relation, variable
 from proofcheck.prove.goal_state import Constraint, GoalState
 from proofcheck.prove.plans import EVIDENT, Move, Plan, have, keep, negated, split
 from proofcheck.prove.weights import own_weight, weight
 from proofcheck.symbolic.polynomials import linear_parts, variables_in
+from proofcheck.symbolic.simplify import build
 from proofcheck.symbolic.solve import zeros
 
 
@@ -53,6 +54,32 @@ def drop_hypotheses(state: GoalState) -> Iterator[Move]:
             ):
                 yield Move(keep(rest.hypotheses), weight=own_weight(state) - 16)
                 return
+
+
+def box_an_ellipsoid(state: GoalState) -> Iterator[Move]:
+    """A hypothesis such as x^2 + 4*y^2 == 4 confines each variable, which no sign of a factor shows."""
+    for constraint in state.curved:
+        outside = [
+            gap for gap in _beyond_the_axes(constraint) if state.context.sign(state.context.normal(gap).top) & POSITIVE
+        ]
+        plan = None
+        for gap in outside:
+            absurd = _refuting(constraint.link, (relation(gap, ">", 0),))
+            plan = Plan("split", (gap, ("<=", ">")), (plan, absurd))
+        if plan:
+            yield Move(plan, weight=own_weight(state) - 14)
+
+
+def _beyond_the_axes(constraint: Constraint) -> Iterator[Term]:
+    """x - r and -x - r for each semi-axis r, if the hypothesis says that a sum of squares is at most a constant."""
+    terms = {monomial: number for number, monomial in constraint.poly.monomials()}
+    constant = terms.pop(Poly.ONE, 0)
+    squares = {Poly.of(Atom(x)) ** 2: x for x in map(variable, variables_in(constraint.poly))}
+    is_ellipsoid = len(squares) > 1 and terms.keys() == squares.keys() and all(constant * a < 0 for a in terms.values())
+    if is_ellipsoid and not constraint.allowed & (NEGATIVE if constant > 0 else POSITIVE):
+        for square, x in squares.items():
+            radius = build("sqrt", rational(-constant / terms[square]))
+            yield from (x - radius, -x - radius)
 
 
 def straighten(state: GoalState) -> Iterator[Move]:
