@@ -1,6 +1,7 @@
 """Which symbols a claim depends on, so that nobody is accused for want of a hypothesis or through an opaque term."""
 
 import zlib
+from functools import lru_cache
 
 from proofcheck.kernel.language.terms import Statement, Term, fold, links, subterms
 from proofcheck.syntax.scope import Scope
@@ -33,7 +34,12 @@ def opaque_terms(statement: Statement, scope: Scope) -> tuple[tuple[str, ...], t
 
 def cancels(symbol: str, claim: Term) -> bool:
     """Whether the difference of any two sides is plainly the same for every value of this symbol."""
-    return all(fingerprints(link)[link] == fingerprints(link, symbol)[link] for link in links(claim))
+    return all(_difference(link, None) == _difference(link, symbol) for link in links(claim))
+
+
+@lru_cache(maxsize=64)  # each symbol of a link is compared with the same value
+def _difference(link: Term, moved: str | None) -> int:
+    return fingerprints(link, moved)[link]
 
 
 def fingerprints(link: Term, moved: str | None = None) -> dict[Term, int]:

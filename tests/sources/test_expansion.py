@@ -140,6 +140,7 @@ TYPESET = [
         "2*(1+2)",
     ),
     (r"\ExplSyntaxOn\cs_new:Npn \ff #1 { 2 + #1 } \tl_const:Nn \cc { 3 }\ExplSyntaxOff", r"\[\ff\cc<9\]", "2+3"),
+    (r"\ifdefined\longversion\def\cc{1}\else\def\cc{2}\fi", SHOWN, "2"),
     (r"\ifdefined\newpage\def\cc{1}\else\def\cc{2}\fi", SHOWN, "1"),
     # Packages
     (r"\DeclarePairedDelimiter\abs\lvert\rvert", r"\[\abs*{1}+\abs[\big]{2}<9\]", "abs(1)+abs(2)"),

@@ -87,8 +87,8 @@ class Document:
                 return
 
     def _note(self, token: Token) -> None:
-        self.transcript.add(token.text, self.macros.math)
-        if not (self.in_preamble or self.macros.math):
+        self.transcript.add(token.text, math := self.macros.math)
+        if not (math or self.in_preamble or token.text == " "):
             self.loose.add(token)
 
     def _command(self, token: Token, expansion: Expansion) -> Iterator[Event]:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import cache
 from random import Random
 from typing import NamedTuple
 
@@ -31,10 +32,10 @@ _NOUNS = {
 }
 _NOUN = "|".join(f"(?P<kind{index}>{nouns})" for index, nouns in enumerate(_NOUNS.values()))
 _LIST = r"\$[^$]{1,80}\$(?:(?:,? and|,? or|,) +\$[^$]{1,80}\$){0,9}"
-_NOUN_FIRST = re.compile(rf"\b(?:{_NOUN}),? +(?P<list>{_LIST})")
+_NOUN_FIRST = re.compile(rf"\b(?=[A-Za-z][^$]{{2,60}}+\$)(?:{_NOUN}),? +(?P<list>{_LIST})")
 _NO_ADJECTIVE = "of|in|for|with|that|to|on|by|as|than|from|at|if|when|and"
 _ADJECTIVE = rf"(?!(?:{_NO_ADJECTIVE})\b)(?:[\w-]+|\$[^$]{{1,30}}\$[\w-]*),? +"
-_SUBJECT = rf"(?<!\bof )(?<!\bto )(?<!\bon )(?<!\bin )(?P<list>{_LIST})"
+_SUBJECT = rf"(?=\$)(?<!\bof )(?<!\bto )(?<!\bon )(?<!\bin )(?P<list>{_LIST})"
 _NOUN_LAST = re.compile(rf"{_SUBJECT} +(?:is|are|be|denotes?|will be) +(?:{_ADJECTIVE}){{0,7}}?(?:{_NOUN})\b")
 _QUALITIES = r"(?:symmetric|Hermitian|self-adjoint|unitary|orthogonal|invertible|positive[- ](?:semi-?)?definite|PSD)"
 _QUALIFIED = re.compile(rf"(?P<list>{_LIST}) +(?:is|are|be) +(?:\w+ )?{_QUALITIES}|{_QUALITIES} +(?P<after>{_LIST})")
@@ -167,16 +168,25 @@ def _declarations(text: str) -> Iterator[tuple[str, _Declaration]]:
             for formula in re.findall(r"\$[^$]*\$", match["list"] or match["after"]):
                 if subjects := re.match(rf"\${_SYMBOLS}(?:[$=:<>(]|\\(?:in|su|[lg]e|colon))", formula):
                     yield from ((letter, _Declaration(match.end(), kind, reach)) for letter in _letters(subjects[1]))
+    shown = cache(_shown_by)  # most formulas come again and again
     for formula in re.finditer(r"\$[^$]*\$", text):
-        for match in _FOLLOWED.finditer(formula[0]):
-            kind = _kind(match, _FOLLOWERS)
-            for letter in _letters(match[1]):
-                if kind != NUMBER or "\\in " in match[0] or letter[0].islower():  # A > 0 is also said of matrices
-                    yield letter, _Declaration(formula.start(), kind, CHAPTER)
-        for kind, use in _USES.items():
-            for match in re.finditer(use, formula[0]):
-                for letter in _letters(match[match.lastindex or 0]):
-                    yield letter, _Declaration(formula.start(), kind, CHAPTER if letter[0].isupper() else SECTION)
+        for letter, kind, reach in shown(formula[0]):
+            yield letter, _Declaration(formula.start(), kind, reach)
+
+
+def _shown_by(formula: str) -> list[tuple[str, str, str]]:
+    """Each letter whose kind a formula shows, with that kind and its reach."""
+    shown = []
+    for match in _FOLLOWED.finditer(formula):
+        kind = _kind(match, _FOLLOWERS)
+        for letter in _letters(match[1]):
+            if kind != NUMBER or "\\in " in match[0] or letter[0].islower():  # A > 0 is also said of matrices
+                shown.append((letter, kind, CHAPTER))
+    for kind, use in _USES.items():
+        for match in re.finditer(use, formula):
+            for letter in _letters(match[match.lastindex or 0]):
+                shown.append((letter, kind, CHAPTER if letter[0].isupper() else SECTION))
+    return shown
 
 
 def _kind(match: re.Match[str], table: Mapping[str, str]) -> str:

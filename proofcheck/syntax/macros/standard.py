@@ -18,7 +18,7 @@ _IN_AMSMATH = set_of(
 # These depend on the class, on the packages that others load, or on the program.
 _PERHAPS = re.compile(
     r"(?!@?undefined$).*@.*|(pdf|Xe|lua|Lua|direct|eTeX|hyper|Hy|tikz|pgf|math|text|the|end|if|If|var|New|Declare).*"
-    r"|.*(name|width|height|skip|version|size|matter|style|color|setup)"
+    r"|.*(name|width|height|skip|fileversion|size|matter|style|color|setup)"
 )
 # They define no command that a paper would take for a switch of its own.
 WELL_KNOWN = set_of(

@@ -8,14 +8,15 @@ from proofcheck.syntax.errors import MAX_NESTING, ReadError, past_limit
 
 _BLANK = r"(?:[^\S\n]|[\u200b\u2060\ufeff])"
 _TOKEN = re.compile(
-    rf"""\\begin\s*\{{(?P<verbatim>verbatim\*?|Verbatim|lstlisting|minted|filecontents\*?)\}}
+    rf"""(?P<plain>[A-Za-z]+|[0-9]+|[$(),.=^_{{}}](?![\u0300-\u036f])|[ ](?!\s))  # most tokens, so first
+      | \\begin\s*\{{(?P<verbatim>verbatim\*?|Verbatim|lstlisting|minted|filecontents\*?)\}}
             (?s:.*?)(?:\\end\s*\{{(?P=verbatim)\}}|\Z)
       | \\verb\*?(?P<fence>[^A-Za-z\s*@}}]).*?(?:(?P=fence)|$) | \\(?:url|href)\{{[^{{}}\n]*\}}
       | %(?:[%~]|{_BLANK})*(?i:proofcheck)(?:(?:~|{_BLANK})*[:：]|(?={_BLANK}+(?:for|let|log|skip)\b))(?P<directive>.*)
       | %.*\n?[ \t]*
       | (?P<paragraph>(?:[^\S\n]*+\n|(?<=\n))[^\S\n]*+\n\s*)
       | (?P<space>\s+)
-      | (?P<token>\\[A-Za-z@]+|\\(?s:.)|[A-Za-z]+|[0-9]+|.[\u0300-\u036f]*)""",
+      | (?P<token>\\[A-Za-z@]+|\\(?s:.)|.[\u0300-\u036f]*)""",
     re.VERBOSE | re.MULTILINE,
 )
 
@@ -34,9 +35,10 @@ END = Token("", 0, 0)
 def scan(text: str, offset: int = 0) -> list[Token]:
     tokens = []
     for match in _TOKEN.finditer(text):
-        start, end, kind = offset + match.start(), offset + match.end(), match.lastgroup
-        if kind in ("token", "space"):
-            tokens.append(Token(match["token"] or " ", start, end))
+        (start, end), kind = match.span(), match.lastgroup
+        start, end = offset + start, offset + end
+        if kind in ("plain", "token", "space"):
+            tokens.append(Token(" " if kind == "space" else match[0], start, end))
         elif kind == "paragraph":
             tokens.append(Token("\\par", start, end))
         elif kind == "directive":
