@@ -8,8 +8,8 @@ from proofcheck.kernel.algebra.signs import MIRRORED
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import EXTENDED, ONE, ZERO, Term, bind, call, links, rational, relation, subterms
 
-from .expressions import ENDLESS, ambiguous, binding, build, domain, integers, members
-from .nodes import TOUCHING, Node, at, error
+from .expressions import ENDLESS, binding, build, domain, integers, members
+from .nodes import TOUCHING, Node, ambiguous, at, error
 from .scope import Scope
 
 UNREAD_SET = "this set is not read; write an interval, a range of integers, or N, Z or R"

@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import Term
+
 from .errors import ReadError
 
 TOUCHING, SPACED, SET_APART = range(3)  # what stands before a token: nothing, a blank, or a command such as \,
@@ -71,3 +74,8 @@ def split(nodes: Iterable[Node], kinds: Container[str]) -> list[list[Node]]:
 
 def error(reason: str, first: Node, last: Node | None = None) -> ReadError:
     return ReadError(reason, first.start, (last or first).end)
+
+
+def ambiguous(one: Term | str, other: Term | str, first: Node, last: Node) -> ReadError:
+    readings = [reading if isinstance(reading, str) else show(reading) for reading in (one, other)]
+    return error(f"this could mean {readings[0]} or {readings[1]}; write the one you mean", first, last)
