@@ -9,7 +9,7 @@ from .sums import index_of
 from .symbols import label_parts
 from .vocabulary import set_of
 
-_AVERAGES = set_of("E P Pr Prob Var Cov var cov")
+_AVERAGES = set_of("E E_hat E_tilde E_bar P Pr Prob Var Cov var cov")
 _OF_RANDOM_VARIABLES = set_of("H I V")  # these are common families, so only H[X] and its like are taken for operators
 _RANDOM = set_of("X Y Z")
 INITIALS = tuple(_AVERAGES | _OF_RANDOM_VARIABLES)  # how each word that may hold one starts

@@ -83,7 +83,8 @@ def _definition(
     clause: Sequence[Node], where: bool, named: set[str], parts: Sequence[Sequence[Node]], scope: Scope
 ) -> Definition | None:
     size = next((size for size in (1, 2) if _is_equality(at(clause, size))), 0)
-    if where and (entropy := _equated_entropy(clause)):
+    is_loose = any(node.text == "==" and node.end - node.start == 1 for node in clause)
+    if (where or is_loose and len(letters_in(clause)) > 1) and (entropy := _equated_entropy(clause)):
         raise _unclear(entropy[0], entropy[1])
     left, sign, body = clause[:size], at(clause, size), clause[size + 1 :]
     if (

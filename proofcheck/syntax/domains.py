@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 
 from proofcheck.kernel.language.terms import (
     ONE,
+    ZERO,
     Statement,
     Term,
     bind,
@@ -37,7 +38,7 @@ def entries_with_domains(term: Term, domains: Mapping[str, Term] = {}) -> Iterat
             stack += [(arg, around) for arg in part.args]
 
 
-def _is_unstated(domain: Term) -> bool:
+def is_unstated(domain: Term) -> bool:
     return domain.op == "space" and domain.name.startswith(UNSTATED)
 
 
@@ -48,7 +49,7 @@ def _replaced(terms: Sequence[Term], table: dict[Term, Term]) -> list[Term]:
 def settle_unstated(terms: Sequence[Term]) -> list[Term]:
     """Sums with no limits run over what other sums over the same letter, or the same family, do."""
     binders = [part for part in subterms(*terms) if part.operator.binds]
-    unstated = list(dict.fromkeys(binder.domain for binder in binders if _is_unstated(binder.domain)))
+    unstated = list(dict.fromkeys(binder.domain for binder in binders if is_unstated(binder.domain)))
     if not unstated:
         return list(terms)
     clues: dict[Term, set[object]] = {}
@@ -63,9 +64,9 @@ def settle_unstated(terms: Sequence[Term]) -> list[Term]:
         alike = [domain]
         for known in alike:
             alike += [
-                other for other in clues if other not in alike and _is_unstated(known) and clues[other] & clues[known]
+                other for other in clues if other not in alike and is_unstated(known) and clues[other] & clues[known]
             ]
-        stated = [other for other in alike if not _is_unstated(other)]
+        stated = [other for other in alike if not is_unstated(other)]
         if len(stated) > 1 or stated and stated[0].free & {ENDLESS.name, *(binder.index for binder in binders)}:
             raise ReadError(f"it is unclear what the sum over {domain.name[len(UNSTATED) :]} runs over; give it limits")
         table[domain] = stated[0] if stated else min(alike, key=unstated.index)
@@ -76,7 +77,7 @@ def with_sets_named(statement: Statement) -> Statement:
     """What is still unstated is some finite set. Nobody means the empty one, for which the conditions say nothing."""
     terms = settle_unstated([statement.claim, *statement.conditions])
     table: dict[Term, Term] = {}
-    for domain in filter(_is_unstated, subterms(*terms)):
+    for domain in filter(is_unstated, subterms(*terms)):
         table[domain] = Term("space", (), fresh("I", names_in(*terms, *table.values())))
     if not table:
         return Statement(terms[0], tuple(terms[1:]))
@@ -102,6 +103,23 @@ def whole_limits(*terms: Term) -> list[Term]:
         elif end.free and all(part.op not in ("floor", "ceil") for part in subterms(end)):
             wanted.append(end)
     return [Term("integer", (term,)) for term in dict.fromkeys(wanted)]
+
+
+def least_limits(statement: Statement, known: Container[str]) -> list[Term]:
+    """If nothing is said of the n that ends a sum, it counts from 1, or from where a sum over 0..n or m..n starts."""
+    ranges = [part for part in subterms(statement.claim, *statement.conditions) if part.op == "range"]
+    said = names_in(*(term for term in statement.conditions if all(part.op != "range" for part in subterms(term))))
+    least: dict[Term, Term] = {}
+    for over in (over for over in ranges if not _is_nonempty(over, statement.conditions)):
+        start, end = over.lower, over.upper
+        if end.op == "variable" and (
+            start is ZERO or start.op == "variable" and start.free <= statement.free - end.free
+        ):
+            least[end] = start
+        elif start.op == "number":
+            least.setdefault(end.left if end.op in ("add", "sub") and end.right.op == "number" else end, ONE)
+    unsaid = {variable(name) for name in statement.free - said if name not in known}
+    return [relation(end, ">=", start) for end, start in least.items() if end in unsaid]
 
 
 def whole_subscripts(terms: Sequence[Term], families: Container[str]) -> list[Term]:

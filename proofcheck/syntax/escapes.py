@@ -30,6 +30,8 @@ def refuse_flattened_powers(text: str, offset: int) -> None:
     """Pasting from a PDF drops a power to the line, and leaves its minus sign touching the base."""
     spaced_sums = r"|(?<![\w.\\])e[−–][0-9]" if re.search(" [-−–+] ", text) else ""
     pattern = rf"(?<![\w.\\])e[−–](?=[^\W\d]|[(|])|[×·⋅] ?10[-−–][0-9]|\.[0-9]+ ?× ?10[0-9]{{1,2}}\b{spaced_sums}"
+    pattern += r"|(?<![\w.])10[−–][0-9]" if spaced_sums or not re.search("[+=]", text) else ""
+    pattern += "" if re.search(r"[\\^*²³ˣ]", text) else r"|(?<![\w.])e [xt]\b"
     if match := re.search(pattern, text):
         reason = "this may be a power that pasting has flattened; write ^, or put spaces round the sign"
         raise ReadError(reason, offset + match.start(), offset + match.end())

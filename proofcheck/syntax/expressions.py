@@ -112,6 +112,8 @@ def _number(node: Node) -> Term:
 def _name(node: Node, scope: Scope) -> Term:
     if node.text in scope.lets:
         return applied([node], [], scope, build)
+    if not scope.in_paper and re.match("[NZQRC]_bb", node.text) and node.text not in scope.names:
+        raise error("this set is no number; write a member as in n \\in \\mathbb{N}", node)
     return {"pi": PI, "e": E}.get(node.text) or Term("variable", (), node.text)
 
 

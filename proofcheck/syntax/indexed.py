@@ -13,6 +13,8 @@ from .parser import parse
 from .quantifiers import clues_in, quantify, refuse_inner_quantifiers
 from .scope import Scope, names_in
 
+_COUNTS = frozenset("nNkKmdT")
+
 
 def read_conditions(groups: Sequence[Sequence[Node]], claim: Term | None, scope: Scope, typeset: bool) -> list[Term]:
     """From the tokens of each list of conditions."""
@@ -58,12 +60,53 @@ def _refuse_unclear_set(where: Node, sets: Container[str], used: Container[str])
         raise error("a condition on all integers or all reals is not read; give a range such as 0..inf", where)
 
 
-def completed(statement: Statement, tokens: Sequence[Node], scope: Scope) -> Statement:
+def completed(statement: Statement, tokens: Sequence[Node], scope: Scope, is_typeset: bool) -> Statement:
     """With a domain for every index. Unless it is in the strict spelling, its limits and subscripts are integers."""
+    if not scope.in_paper:
+        _refuse_unstated_counts(statement, tokens)
+        _refuse_captured_indices(statement, tokens)
     statement = domains.bounded(domains.with_sets_named(statement), scope)
     subscripted = {token.text for token in tokens if token.note == "subscript"}
-    if scope.in_paper or not subscripted and all(token.kind != "BIG_SUM" for token in tokens):
+    if scope.in_paper or not (subscripted or is_typeset):
         return statement
     terms = [statement.claim, *statement.conditions]
-    whole = dict.fromkeys([*domains.whole_limits(*terms), *domains.whole_subscripts(terms, subscripted)])
-    return Statement(statement.claim, (*statement.conditions, *(term for term in whole if term not in terms)))
+    limits, subscripts = domains.whole_limits(*terms), domains.whole_subscripts(terms, subscripted)
+    reals = _said_to_be_real(tokens)
+    for name in sorted(names_in(*limits) & reals):
+        raise error(f"{name} is said to be real, but ends a sum; write floor({name}) there", _place(name, tokens))
+    said = scope.names.union(*(term.free for term in statement.conditions))
+    for name in sorted(names_in(*subscripts) - names_in(*limits) - said):
+        raise error(f"say which values the subscript {name} takes, as in {name} \\in [N]", _place(name, tokens))
+    added = dict.fromkeys([*limits, *subscripts, *domains.least_limits(statement, scope.names)])
+    return Statement(statement.claim, (*statement.conditions, *(term for term in added if term not in terms)))
+
+
+def _place(name: str, tokens: Sequence[Node]) -> Node:
+    return next((token for token in tokens if token.text == name), tokens[0])
+
+
+def _said_to_be_real(tokens: Sequence[Node]) -> set[str]:
+    return {
+        name.text
+        for place, name in enumerate(tokens)
+        if [token.text for token in tokens[place + 1 : place + 3]] in (["in", "R_bb"], ["in", "R"])
+        or "real" in (at(tokens, place - 1).text, at(tokens, place + 1).text)
+    }
+
+
+def _refuse_unstated_counts(statement: Statement, tokens: Sequence[Node]) -> None:
+    """Beside a sum with no limits, an n that nothing ties to the entries is likely their number."""
+    terms = domains.settle_unstated([statement.claim, *statement.conditions])
+    if any(map(domains.is_unstated, subterms(*terms))):
+        tied = names_in(*(term for term in terms[1:] if any(part.op == "entry" for part in subterms(term))))
+        for name in sorted(statement.free & _COUNTS - tied):
+            raise error(f"{name} may be the number of terms; give the sum its limits", _place(name, tokens))
+
+
+def _refuse_captured_indices(statement: Statement, tokens: Sequence[Node]) -> None:
+    """In `sum(t in 1..T, eta) <= T for eta == 1/t`, the two t differ, though eta is meant to vary."""
+    for total in (part for part in subterms(statement.claim) if part.operator.binds):
+        for condition in (term for term in statement.conditions if total.index in term.free):
+            if shared := sorted(condition.free & total.body.free - {total.index} - total.domain.free):
+                reason = f"{shared[0]} may vary with {total.index}; write {shared[0]}_{total.index}, or another index"
+                raise error(reason, _place(shared[0], tokens))

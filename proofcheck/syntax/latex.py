@@ -137,7 +137,8 @@ class _Typesetter:
     def _product(self, left: _Piece, right: _Piece) -> _Piece:
         first, second = _closed(left, PRODUCT), _bracket(right, POWER)
         bracket = second.startswith(("(", r"\left("))
-        if second[0].isdigit() or first[-1].isdigit() and second.startswith((r"\frac", "e")):
+        is_one_e = re.search(r"(?<![0-9.])1$", first) and second.startswith(r"\mathrm{e}")  # as in 1e-3
+        if second[0].isdigit() or is_one_e or first[-1].isdigit() and second.startswith((r"\frac", "e")):
             joint = r" \cdot "
         elif bracket and not first.endswith(")") and not first[-1].isdigit():
             joint = r" \cdot " if re.search(r"(h|Gamma|Phi|[EOPo])\}?$", first) or _holds_one_symbol(second) else r"\,"
@@ -160,7 +161,8 @@ class _Typesetter:
         if term.op == "all":
             return _Piece(rf"\left(\forall {index} \in {domain.text} : {body.text}\right)")
         inside = _bracket(body, PRODUCT) if not body.text.startswith("-") else _bracket(body)
-        if term.op == "prod" and body.strength < POWER:  # or else its last factor might seem to stand outside
+        # Without brackets, a product's last factor might seem to stand outside it.
+        if term.op == "prod" and (body.strength < POWER or body.open_ended):
             inside = _bracket(body)
         if term.op == "integral":
             return _Piece(rf"\int {inside} \,\mathrm{{d}}{domain.text}({index})", POWER)

@@ -12,7 +12,8 @@ from .vocabulary import set_of
 
 _CONSEQUENCES = set_of("hence so thus therefore we")
 _HEDGES = set_of(
-    "probability large small enough sufficiently otherwise whp w event eventually on mod even odd prime false"
+    "probability large small enough sufficiently otherwise whp w event eventually on mod even odd prime false "
+    "almost except excluding apart"
 )
 
 
@@ -202,6 +203,8 @@ def _note_remark(pieces: Sequence[Piece], chain: Chain, typed: bool) -> None:
             chain.conditions += _conditions(pieces[1:])
     elif not pieces[0].breaks and not is_reason and (first.kind == "REMARK" or len(inside) == 1):
         chain.nodes.append(first.refused("words inside a formula are not read"))
+    elif typed and inside[0].text == "a" and inside[0].kind == "REMARK":  # a.e. allows exceptions
+        chain.doubt = chain.doubt or first
     elif not is_reason or typed:
         words = descend(node for piece in pieces for node in piece.nodes)
         hedges = (

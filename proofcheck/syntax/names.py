@@ -12,10 +12,11 @@ from .scope import Scope
 from .subscripts import Subscripts
 from .sums import completed, limits, measure
 from .symbols import LAYOUT, key, label_parts, letters_in, suggest
-from .vocabulary import ALSO_VARIABLES, BIG_OPERATORS, FUNCTION_NAMES
+from .vocabulary import ALSO_VARIABLES, BIG_OPERATORS, FUNCTION_NAMES, set_of
 from .words import SIDES, Words
 
 _ARGUMENT_LIST = frozenset({"COMMA", "RELATION", "IN", "VAGUE", "COLON"})
+_FUNCTION_LETTERS = set_of("f g h F G H Gamma Phi Psi phi psi zeta")  # so f^2(x + 1) is no product, as p^2(1 - p) is
 _TWO_FORMS = frozenset({"phi", "theta", "rho", "sigma", "kappa"})
 
 
@@ -61,7 +62,8 @@ def _applied_to(nodes: Sequence[Node], index: int) -> Node:
     bracket = at(nodes, index + 1 + raised)
     if bracket.kind != "BRACKET" or bracket.text not in GROUPING:
         return NOTHING
-    return bracket if _holds_arguments(bracket) or not raised and bracket.gap != SET_APART else NOTHING
+    may_be_function = not raised or nodes[index].text in _FUNCTION_LETTERS
+    return bracket if _holds_arguments(bracket) or may_be_function and bracket.gap != SET_APART else NOTHING
 
 
 def _holds_arguments(bracket: Node) -> bool:
@@ -186,6 +188,9 @@ class _Names:
         square = after.text == "[]" and after.gap == TOUCHING and (node.note == "plain" or name in self.families)
         if after.kind == "BRACKET" and (square or after.text == "⁅⁆") and not (let and not let.parameters):
             if name.lower() in FUNCTION_NAMES and name not in {*self.scope.names, *self.scope.lets}:
+                if name.istitle() and not self.scope.in_paper and self.bare.isdisjoint("EI"):  # as in Mathematica
+                    call = node.become("CALL", FUNCTION_NAMES[name.lower()])
+                    return [call, *self._wrap(after._replace(text="()"), "OPEN", "CLOSE")], index + 2
                 raise error(f"{name}[...] would be a family; for the function write {name.lower()}(...)", node)
             if hidden := sorted(self.subscripts.bound & letters_in(node.children) - letters_in(after.children)):
                 raise error(f"write {hidden[0]} among the indices in the bracket, and not as a subscript", node, after)
@@ -195,6 +200,9 @@ class _Names:
             return tokens, index + length
         if after.text == "()" and not let and self._is_built_in(node, name, after):
             return [node.become("CALL", "gamma" if name == "Gamma" else name)], index + 1
+        if bracket.text == "()" and name in ("Gamma", "Phi") and not let and self._is_built_in(node, name, bracket):
+            function = node.become("FUNCTION", "gamma" if name == "Gamma" else name)  # to a power
+            return self._function([function, after, bracket], 0)[0], index + 3
         is_order = opaque.is_order(nodes, index) and label_parts(node)[0] in opaque.ALWAYS_ORDERS and not let
         if is_order and (name not in self.bare | self.scope.names or self.scope.in_paper):
             return self._opaque(nodes[index : after_scripts(nodes, index + 1) + 1]), index
@@ -233,9 +241,11 @@ class _Names:
             return self._entry(node, node.text, self._checked(node, name, subscripts))
         if len(subscripts) == 1 and node.text in self.subscripts.sequences:
             return self._entry(node, self.subscripts.sequences[node.text], subscripts)
+        scripts = [key(script.children) for script in node.children]
         is_set = node.text.endswith("_bb") or node.text == "R"
-        if not (known or is_set or self.scope.in_paper) and [key(script.children) for script in node.children] == ["+"]:
-            raise error(f"this could be max({node.text}, 0) or a variable; write ({node.text})_+, or bound it", node)
+        if not (known or is_set or self.scope.in_paper) and scripts in (["+"], ["-"]):
+            part = node.text if scripts == ["+"] else f"-{node.text}"
+            raise error(f"this could be max({part}, 0) or a variable; write ({part})_+, or bound it", node)
         raised = [script.children for script in node.children if script.kind == "SUP"]
         is_bracketed = raised and at(raised[0], 0).text == "()" and not (known or self.scope.in_paper)
         if is_bracketed and self.bare >= {node.text, *letters_in(raised[0])}:

@@ -21,7 +21,7 @@ def whole_numbers(nodes: Sequence[Node], in_a_list: bool = False) -> list[Node]:
         index += 1
         if node.children:
             node = node._replace(children=whole_numbers(node.children, node.kind in ("BRACKET", "SUB")))
-        elif len(groups) > 1 and not in_a_list:
+        elif groups and (groups[1:] or "." in groups[0].text) and not in_a_list:
             node = node._replace(text="".join(part.text for part in (node, *groups)), end=groups[-1].end)
             index += 2 * len(groups)
         elif groups and not in_a_list:
@@ -74,8 +74,21 @@ def without_labels(nodes: Sequence[Node]) -> list[Node]:
     labels = [place for place, node in enumerate(nodes) if _is_label(node)]
     if len(labels) > MAX_PARTS:
         raise error(past_limit("the number of bracketed numerals side by side", MAX_PARTS), nodes[labels[MAX_PARTS]])
+    if _names_a_theorem(nodes):
+        raise error("this could be a factor or a remark; write * before a factor, or remove it", nodes[-1])
     dropped = {place for place in labels if (_is_trailing(nodes, place) if place else _is_leading(nodes))}
     return [node for place, node in enumerate(nodes) if place not in dropped]
+
+
+def _names_a_theorem(nodes: Sequence[Node]) -> bool:
+    """Whether the text ends as `a + b >= 2 sqrt(ab) (AM-GM)` does."""
+    last = at(nodes, len(nodes) - 1)
+    if last.text != "()" or last.gap == TOUCHING or not _follows_an_operand(nodes, len(nodes) - 1):
+        return False
+    others = {node.text for node in descend(nodes[:-1])}
+    words = [node for node in last.children if node.kind != "MINUS"]
+    is_new = all(word.kind == "WORD" and word.text[1:] and others.isdisjoint([word.text, *word.text]) for word in words)
+    return is_new and not _is_label(last)
 
 
 def _is_leading(nodes: Sequence[Node]) -> bool:

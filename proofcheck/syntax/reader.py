@@ -60,7 +60,7 @@ def opaque_in(conditions: Iterable[str], names: Names = (), lets: Lets = ()) -> 
 def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
     scope = _scope(names, lets)
     with located(text):
-        chain = _only_chain(connectives.implication(numerals.without_labels(tokenize(text))))
+        chain = _only_chain(connectives.implication(_with_reals(numerals.without_labels(tokenize(text)))))
         return statement_of(_with_factorials(chain.nodes, _is_latex(text)), chain.conditions, scope)
 
 
@@ -73,6 +73,14 @@ def _only_chain(nodes: Sequence[Node]) -> Chain:
     if chains[0].doubt:
         raise error("these words may restrict the statement; write its conditions after 'for'", chains[0].doubt)
     return chains[0]
+
+
+def _with_reals(nodes: Sequence[Node]) -> list[Node]:
+    """Lean's `x : ℝ`. Its ℕ and ℤ are not read, since they subtract and divide in their own ways."""
+    return [
+        node.become("IN", "in") if node.kind == "COLON" and at(nodes, place + 1).text == "R_bb" else node
+        for place, node in enumerate(nodes)
+    ]
 
 
 def _with_factorials(claim: Sequence[Node], is_latex: bool) -> list[Node]:
@@ -174,12 +182,13 @@ def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope:
     chain = conditions.chain(parse(first, "claim").children, scope)
     statement = Statement(chain, tuple(_conditions(rest, chain if has_letters else None, scope, tokens)))
     if has_letters and not scope.in_paper:
-        refuse_lookalikes(statement, tokens, scope.names.union(token.text for part in rest for token in part))
-    if not _is_indexed(tokens):
+        refuse_lookalikes(statement, tokens, scope, frozenset(token.text for part in rest for token in part))
+    is_typeset = _has_typeset_sum(tokens, scope)
+    if not (is_typeset or _is_indexed(tokens)):
         return statement
     from . import indexed
 
-    return indexed.completed(statement, tokens, scope)
+    return indexed.completed(statement, tokens, scope, is_typeset)
 
 
 def _conditions(
@@ -258,4 +267,10 @@ def _let(head: Head, place: Node, right: Sequence[Node], scope: Scope) -> Let:
     body = term_of(right, replace(scope, names=scope.names | parameters, lets=hidden, parameters=parameters))
     if head.name in body.free - parameters:
         raise error(f"{head.name} is defined by itself", place)
-    return Let(head.name, head.parameters, body, head.is_family, scope.symbols.among(names_in(body)))
+    symbols = scope.symbols.among(names_in(body))
+    return Let(head.name, head.parameters, body, head.is_family, symbols, _has_typeset_sum(right, scope))
+
+
+def _has_typeset_sum(nodes: Sequence[Node], scope: Scope) -> bool:
+    typeset = {name for name, let in scope.lets.items() if let.is_typeset}
+    return any(node.kind == "BIG_SUM" or node.text in typeset for node in descend(nodes))

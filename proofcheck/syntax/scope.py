@@ -30,6 +30,7 @@ class Let(NamedTuple):
     body: Term
     is_family: bool = False
     symbols: tuple[Symbol, ...] = ()  # those of its body
+    is_typeset: bool = False  # whether it has a typeset sum, whose limits are integers
 
 
 class Symbols:

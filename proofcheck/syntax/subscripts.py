@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from .nodes import TOUCHING, Node, at, descend, error, levels, split
-from .scope import Scope
+from .scope import Scope, names_in
 from .sums import index_of
 from .symbols import key, label_parts, letters_in, subscript_letters, suggest
 from .vocabulary import GREEK_NAMES, set_of
@@ -26,6 +26,9 @@ class Subscripts:
         self.bound = {index_of(run, place) for run, place in places} - {""}
         self.families = {name[:-2] for name in scope.names if name.endswith("[]")}
         self.families |= {name for name, let in scope.lets.items() if let.is_family}
+        if scope.lets and not scope.in_paper:  # the x of `let S = sum(i in 1..n, x_i)`, wherever S is used
+            used = [scope.lets[node.text].body for node in names if node.text in scope.lets]
+            self.families |= {name[:-2] for name in names_in(*used) if name.endswith("[]")}
         self.families |= {
             run[place - 1].text for run, place in places if _is_entry(at(run, place - 1), run[place], scope)
         }

@@ -26,6 +26,8 @@ def completed(nodes: Sequence[Node], whole: bool) -> list[Node]:
 def _sums(sign: Node, scripts: Sequence[Node], body: Sequence[Node], whole: bool) -> list[Node]:
     below = next((script.children for script in scripts if script.kind == "SUB"), ())
     above = [script for script in scripts if script.kind == "SUP"]
+    if not above and (pair := _ordered_pair(sign, below)):
+        return pair
     count = next((place for place, node in enumerate(below) if node.kind not in ("NAME", "COMMA")), len(below))
     lists, rest = split(below[:count], {"COMMA"}), below[count:]
     if not scripts:
@@ -45,6 +47,17 @@ def _sums(sign: Node, scripts: Sequence[Node], body: Sequence[Node], whole: bool
     else:
         return [sign, *scripts]
     return [node for one in sums for node in one] if limits(sums[0][1:]) else [sign, *scripts]
+
+
+def _ordered_pair(sign: Node, below: Sequence[Node]) -> list[Node]:
+    """The sum over `1 <= i < j <= n` as one over `1 <= i <= n` and, inside it, one over `i < j <= n`."""
+    sides, signs = split(below, {"RELATION"}), [node for node in below if node.kind == "RELATION"]
+    if len(sides) != 4 or not all(map(_is_index, sides[1:3])) or signs[2].text != "<=":
+        return []
+    outer = [*sides[0], signs[0], *sides[1], signs[2], *sides[3]]
+    inner = [*sides[1], signs[1], *sides[2], signs[2], *sides[3]]
+    scripts = [sign.become("SUB", "_", inside) for inside in (outer, inner)]
+    return [sign, scripts[0], sign, scripts[1]] if all(limits([script]) for script in scripts) else []
 
 
 def _indexes_entries(index: Node, body: Sequence[Node]) -> bool:
@@ -76,9 +89,7 @@ def limits(scripts: Sequence[Node]) -> list[Node]:
     inside, dots = below[1].become("IN", "in"), below[1].become("DOTS", "..")
     if signs == ["=="] and above and _is_index(sides[0]):
         return [*sides[0], inside, *sides[1], dots, *above]
-    if signs == ["<=", "<="] and not above and _is_index(sides[1]):
-        return [*sides[1], inside, *sides[0], dots, *sides[2]]
-    if signs in (["<=", "<"], ["<", "<="]) and not above and _is_index(sides[1]):
+    if len(signs) == 2 and set(signs) <= {"<", "<="} and not above and _is_index(sides[1]):
         one = below[1].become("NUMBER", "1")
         low = [*sides[0], *([one.become("PLUS", "+"), one] if signs[0] == "<" else [])]
         return [*sides[1], inside, *low, dots, *sides[2], *([one.become("MINUS", "-"), one] if signs[1] == "<" else [])]

@@ -11,6 +11,7 @@ from .vocabulary import BIG_OPERATORS, GREEK_NAMES, SHORT_GREEK, set_of
 SIDES = frozenset({"RELATION", "COMMA", "AND", "OR", "FOR", "IN", "QUALITY"})
 _UNREAD_FUNCTIONS = set_of("lg tg ctg sgn sign det tr Tr Re Im gcd lcm Var Cov var cov Pr Ln Log Exp Sin Cos Tan Sqrt")
 _GLUED = re.compile(r"([A-Za-z]{0,2}?)(ln|log|exp|sqrt|sin|cos|tan)([A-Za-z]{1,3}|[0-9]+)")
+_GLUED_RUN = re.compile(r"((arc|a)?(ln|log|exp|sqrt|sinh?|cosh?|tanh?|cot|sec|erf|abs)[0-9]*([nxyz]|theta))+")
 
 
 class Words:
@@ -78,8 +79,15 @@ class Words:
         if self._is_name(run) or after.text == "[]" and after.gap == TOUCHING or before.kind == "IN":
             return [name]
         is_powered = after.kind in ("CARET", "SUP")
-        if re.fullmatch("E[U-Zx-z]+", run) and (is_powered or run not in self.bounded) and not self._is_product(run):
+        if (
+            re.fullmatch("(E|Var|Cov)[U-Zx-z]+", run)
+            and (is_powered or run not in self.bounded)
+            and not self._is_product(run)
+        ):
             return [node.refused(f"'{run}' could be one name or an expectation, which is not read")]
+        stands_alone = run in self.declared and before.kind in ("FOR", "AND", "COMMA") and not after.kind
+        if self.whole and stands_alone and self.seen[run] == 1:  # as in `with equality if` and `if and only if`
+            return [node.refused(f"the word '{run}' is not read; write one statement, and its conditions after 'for'")]
         if run in self.bounded:
             if self._is_product(run) and self.seen[run] == self.bounded[run]:
                 return [node.refused(f"'{run}' could be one name or the product {'*'.join(run)}; write the *")]
@@ -118,6 +126,8 @@ class Words:
             stem = re.split("[0-9]", run)[0]
             if not {f"{stem}0", f"{stem}1"} & self.alone:  # pasting flattens a power
                 return re.sub("([0-9])", r"^\1*", run).rstrip("*")
+        if _GLUED_RUN.fullmatch(run):
+            return "a function with no brackets"
         if not run.isalpha():
             return ""
         spaced_after = after.kind in STARTS_OPERAND - {"BAR"} and after.gap != TOUCHING

@@ -41,7 +41,8 @@ def larger(terms):
         apply(sorted(ARITIES)),
         st.builds(call, st.just("max"), terms, terms, terms),
         node("entry", terms | INDICES.map(variable), label=families) | node("entry", terms, terms, label=families),
-        node("sum", domains(terms), terms, label=INDICES) | node("integral", spaces(terms), terms, label=INDICES),
+        node("sum", domains(terms), terms, label=INDICES) | node("prod", domains(terms), terms, label=INDICES),
+        node("integral", spaces(terms), terms, label=INDICES),
     )
 
 

@@ -40,6 +40,8 @@ def test_labelled_case(case):
         (r"p_j \le 1 for p_i \ge 0, \sum_{i=1}^n p_i = 1, j \in [n]", "proved"),
         ("x^2 >= 1 for x >= 1 or x <= -1", "proved"),
         ("x^2 > 1 for x >= 1 or x <= -1", "refuted"),
+        (r"\sum_{i=1}^n i = \frac{n(n+1)}{2}", "proved"),
+        (r"\sum_{i=1}^n i = n^2", "refuted"),
     ],
 )
 def test_verdict(text, verdict):
@@ -56,6 +58,9 @@ def test_verdict(text, verdict):
         (r"a_1 \le 0 for a_n \le a_{n+1}, a_n \le 1/n \forall n", ["∞"]),
         (r"a_m \le 1 for a_k \le 1 \forall k", ["∞"]),
         (r"a_1 \ge 1 for a_n \ge 0 \forall n", []),
+        (r"\sum_{i=1}^n (x_i - \bar{x}) = 0", [r"\bar{x}"]),
+        ("sum(i in 1..2, x_i) == x1 + x2", ["x1", "x2"]),
+        (r"\sum_{i=1}^n x_i \le n x_{\max} for x_{\max} \ge 0", []),
     ],
 )
 def test_what_may_refute_nothing(text, opaque):
@@ -84,6 +89,21 @@ def test_a_definition_hides_no_index(lets, text, reading):
 def test_a_variable_of_the_scope_does_not_become_an_entry(text):
     with pytest.raises(ReadError, match="one variable elsewhere"):
         read_statement(text, ["x_i"])
+
+
+def test_a_definition_and_its_statement_agree_on_families():
+    assert show(read_statement("S == x_1 + x_2", (), ["S = sum(i in 1..2, x_i)"])).endswith("== x[1] + x[2]")
+    with pytest.raises(ReadError, match=r"write x\[1\] there"):
+        read_statement("S == sum(i in 1..2, x_i)", (), ["S = x_1 + x_2"])
+
+
+def test_a_typeset_sum_in_a_definition_has_integer_limits():
+    statement = read_statement("R >= 0 for n >= 1", (), [r"S = \sum_{i=1}^n i", "R = 2*S"])
+    assert show(statement).endswith("for n >= 1, n integer")
+
+
+def test_a_known_limit_gets_no_least_value():
+    assert show(read_statement(r"\sum_{i=1}^n i \ge 0", ["n"])).endswith("for n integer")
 
 
 def test_conditions_alone_cannot_hold_for_all_naturals():
