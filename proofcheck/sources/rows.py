@@ -19,6 +19,7 @@ class Alternative(NamedTuple):
 
     statement: Statement
     reason: str
+    verdicts: tuple[str, ...] = ("refuted", "undefined")  # that it may excuse
 
     def may_hold(self) -> bool:
         from proofcheck.falsify import attack  # few rows come to this, and the rest are read faster without it
@@ -54,7 +55,8 @@ class Row:
             return depending_on(opaque)
         if symbols := self.needs if verdict == "refuted" else self.unmentioned:
             return needing(symbols)
-        return self.doubt or next((other.reason for other in self.alternatives if other.may_hold()), "")
+        others = (other for other in self.alternatives if verdict in other.verdicts)
+        return self.doubt or next((other.reason for other in others if other.may_hold()), "")
 
 
 def needing(symbols: Iterable[str]) -> str:

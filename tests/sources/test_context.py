@@ -110,7 +110,7 @@ def test_an_unstated_base_accuses_only_what_fails_in_each(read, text, side, expe
         (r"&& (v \le w)", "", ["? w <= 2*w", "? v <= w"]),
         (r"&& (w \ge 0)", "for w < 9", ["w <= 2*w for w < 9", "w >= 0 for w < 9"]),
         (r"&& (w \ge 0)", "", ["w <= 2*w for w >= 0"]),
-        (r"\quad (0 \le w \le n)", "", ["w <= 2*w for 0 <= w <= n"]),
+        (r"\quad (0 \le w \le n)", "", ["? w <= 2*w for 0 <= w <= n"]),
         (r"&& (w \ge 0) \\ &\le 3w", "", ["? w <= 2*w", "? w >= 0", "? 2*w <= 3*w"]),
         (r"\quad (w \ge 0) \\ &\le 3w", "", ["? w <= 2*w", "? w >= 0", "? 2*w <= 3*w"]),
         (r"\\ &\le 3w \quad (w \ge 0)", "", ["w <= 2*w for w >= 0", "2*w <= 3*w for w >= 0"]),
@@ -159,6 +159,7 @@ SQUARE = r"\[ (U + V)^2 = U^2 + 2UV + V^2 \]"
         r"\[ UV = VU \quad \text{for all matrices } U, V \]",
         r"Let $\mu_1, \mu_2$ be probability measures. \[ \prod_{i=1}^2 \mu_i = \mu_2 \times \mu_1 \]",
         r"Let $A_1, A_2$ be matrices. \[ \prod_{i=1}^2 A_i = A_2 A_1 \]",
+        r"For matrices $A$ and $B$, \[ f(A) f(B) = f(B) f(A) \]",
         r"\[ A^T B = B A^T \]",
         r"For a matrix $A$, \[ A^2 \ge 0 \]",
         r"For a matrix $A$, \[ |A| \ge 0 \]",
@@ -246,7 +247,9 @@ def test_what_the_text_does_not_claim_of_real_numbers_accuses_nobody(read, text,
     assert reading(read(text)[0]) == expected
 
 
-@pytest.mark.parametrize("words", [r"\text{s.t.}", r"\mathrm{s.t.}", "s.t.", r"\operatorname{s.t.}", r"\rm subject~to"])
+@pytest.mark.parametrize(
+    "words", [r"\text{s.t.}", r"\textrm{s.\,t.}", "s.t.", r"\operatorname{s.t.}", r"\rm subject~to"]
+)
 def test_each_constraint_has_a_row_and_accuses_nobody(read, words):
     rows = read(rf"\begin{{align}} \max \quad & x \\ {words} \quad & x \le 1 \\ & x \le 2 \end{{align}}", "for x > 0")
     assert len(rows) == 2 and all(row.skipped or row.excuse("refuted") for row in rows)
@@ -268,3 +271,30 @@ def test_a_later_link_is_accused_only_if_it_works_out_the_side_before_it(read, t
 @pytest.mark.parametrize("dots", [r"\hspace{2em}\vdots", r"\mathrel{\vdots}", r"\phantom{=}\dotsb \label{a}."])
 def test_a_row_of_dots_may_be_spaced_in_any_way(read, dots):
     assert [reading(row) for row in read(rf"\begin{{align}} 1 &= 2 \\[1ex] &{dots} \end{{align}}")] == ["1 == 2"]
+
+
+@pytest.mark.parametrize(
+    "display, verdict, excuse",
+    [
+        (r"2^n \ge n + 1 \quad \text{for all } n \ge 0", "refuted", "whole values of n"),
+        (r"2^n \ge n + 2 \quad \text{for all } n \ge 0", "refuted", ""),
+        (r"2^x \ge x + 1 \quad \text{for all } x \ge 0", "refuted", ""),
+        (r"x^2 \ge 100 x \quad \forall x \ge x_0", "refuted", "hypothesis on x_0"),
+        (r"p \ln p \le 0, \quad 0 \le p \le 1", "undefined", "end of its range"),
+        (r"p \ln p \le 0, \quad -1 \le p \le 1", "undefined", ""),
+        (r"x^2 > 0 \quad \text{for } x \ge 0", "refuted", ""),
+        (r"x + y \le 1, \quad x, y \ge 0", "refuted", "list of constraints"),
+        (r"a^2 + b^2 = 1 \quad \text{with } a, b > 0", "refuted", "list of constraints"),
+        (r"x + y \le 1 \quad \text{for } x, y \ge 0", "refuted", ""),
+        (r"x^2 \le x, \quad x \ge 0", "refuted", ""),
+        (r"t = t + 1", "refuted", "new value"),
+    ],
+)
+def test_conditions_in_a_display_need_not_be_all_the_hypotheses(read, display, verdict, excuse):
+    found = read(rf"\[ {display} \]")[0].excuse(verdict)
+    assert excuse in found if excuse else not found
+
+
+@pytest.mark.parametrize("display", [r"0,5 = \frac12", r"1 \text{ km} = 1000 \text{ m}"])
+def test_what_is_not_read_is_still_a_row(read, display):
+    assert [reading(row) for row in read(rf"\[ {display} \]")] == ["skipped"]

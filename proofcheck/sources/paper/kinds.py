@@ -125,8 +125,11 @@ class Kinds:
         parts = subterms(statement.claim, *statement.conditions)
         for symbol in (symbol_of(part) for part in parts if part.op in ("variable", "entry")):
             head, _, inside = symbol.removesuffix("[]").partition("_of_")
-            letters = re.findall(r"[A-Z]", inside) if head[0] == "E" and inside else []
-            found = [self.of(name, place, symbol in bounded) for name in letters or [head]]
+            capitals = re.findall(r"[A-Z]", inside)
+            names = capitals if head[0] == "E" and capitals else [head]
+            if len(head) == 1 and statement.claim.label == ("==",):  # f(A) may be of A's kind, as E[A] is
+                names = [*names, *capitals]
+            found = [self.of(name, place, symbol in bounded) for name in names]
             if symbol.startswith("nabla"):
                 found = ["a vector"]
             if kind := next((kind for kind in found if kind != NUMBER and not (inside and kind in _NO_ALGEBRA)), ""):

@@ -56,7 +56,7 @@ def links_of(display: Display, previous: Sequence[Node], is_bounded: IsBounded) 
     """`previous` is the last side of the display before this one."""
     if sum(len(token.text) for token in display.tokens) > 10 * MAX_LENGTH:
         raise ReadError(past_limit("the length of a display", 10 * MAX_LENGTH))
-    unclear = {**_twin_letters(display.tokens), **display.unclear}
+    unclear = {**_twin_letters(display.tokens), **_decimal_comma(display.tokens), **display.unclear}
     constraint = "it may be a constraint" * bool(_SUBJECT_TO.search(_BLANK.sub("", spell(display.tokens))))
     for tokens in _between_dots(display.tokens):
         for link in _links(tokens, display.lead, previous, is_bounded):
@@ -73,6 +73,8 @@ def unseen_relation(display: Display) -> str:
     unknown = [node for node in nodes if node.kind == "BAD" and node.note]
     if (unknown or len(nodes) == 1) and any(token.text in _COMPARISONS for token in display.tokens):
         return "its relation stands inside something that is not read"
+    if holds(nodes, "REMARK") and holds(nodes, *SIGNS) and not holds(nodes, "FOR"):
+        return "its relation stands among words"
     # A macro that is not known may be a relation, or a whole formula.
     return next((node.note for node in unknown if node.text[:1] == "\\" and node.text not in SPELLINGS), "")
 
@@ -82,6 +84,12 @@ def _twin_letters(tokens: Sequence[Token]) -> dict[int, str]:
     texts = {token.text for token in tokens}
     twins = [token for token in tokens if token.text.startswith("\\var") and "\\" + token.text[4:] in texts]
     return {token.start: f"{token.text} and \\{token.text[4:]} may be two symbols or one" for token in twins}
+
+
+def _decimal_comma(tokens: Sequence[Token]) -> dict[int, str]:
+    """A display that opens with 0,5 may not be a list that goes on with 5."""
+    first = [token for token in tokens[:6] if token.text != " "][:3]
+    return {first[2].start: "the comma may be a decimal one"} if re.fullmatch("[0-9]+,[0-9]+", spell(first)) else {}
 
 
 def _between_dots(tokens: Sequence[Token]) -> list[list[Token]]:
@@ -131,8 +139,9 @@ def _spelled_out(tokens: Sequence[Token]) -> list[Token]:
     result: list[Token] = []
     for token in tokens:
         result.append(token)
-        if token.text == "." and spell(result[-4:]) == "s.t.":
-            result[-4:] = placed(["\\text", "{", "subject", " ", "to", "}"], result[-4])
+        for length in (4, 5) if token.text == "." else ():
+            if "".join(other.text for other in result[-length:]) in ("s.t.", "s. t.", "s.\\,t.", "s.~t."):
+                result[-length:] = placed(["\\text", "{", "subject", " ", "to", "}"], token)
     return result
 
 

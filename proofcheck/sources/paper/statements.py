@@ -12,13 +12,12 @@ from proofcheck.sources.rows import Alternative, Row, depending_on, needing
 from proofcheck.sources.symbols import cancels, is_opaque, is_unbounded_in, opaque_terms, symbols_in
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.domains import whole_limits
-from proofcheck.syntax.layout import Chain
 from proofcheck.syntax.nodes import descend
-from proofcheck.syntax.reader import conditions_of, located, statement_of
+from proofcheck.syntax.reader import located, statement_of
 from proofcheck.syntax.scope import Scope
 from proofcheck.syntax.symbols import key
 
-from . import decimals
+from . import decimals, ranges
 from .files import Sources
 from .functions import with_own_functions
 from .kinds import Kinds, carries_over
@@ -92,8 +91,8 @@ def row_of(link: Link, row: Row, contexts: Contexts, paper: Surroundings, place:
     for name, other in others.items():
         if other.statement and (name != "10" or not symbols_in(other.statement.claim)):  # base 10 is for arithmetic
             reason = f"it may hold with log in base {name}; settle the base with 'log base ...'"
-            statements = [other.statement, *(alternative.statement for alternative in other.alternatives)]
-            alternatives += [Alternative(statement, reason) for statement in statements]
+            alternatives.append(Alternative(other.statement, reason))
+            alternatives += [alternative._replace(reason=reason) for alternative in other.alternatives]
     return replace(row, alternatives=tuple(alternatives))
 
 
@@ -108,7 +107,7 @@ def _row(link: Link, row: Row, context: Context, paper: Surroundings, place: int
     link, scope, doubt = with_own_functions(link, scope, paper.prose, place)
     with located(""):
         written = statement_of(decimals.as_equation(link), link.chain.conditions, scope)
-        mentioned = context.mentioned | _bounded(link.chain, scope)
+        mentioned = context.mentioned | ranges.bounded(link.chain, scope)
         claim = written.claim
         statement = context.applied_to(Statement(claim, (*written.conditions, *whole_limits(claim))))
     if link.skipped and symbols_in(claim):  # only a number is approximated to the digits shown
@@ -128,9 +127,13 @@ def _row(link: Link, row: Row, context: Context, paper: Surroundings, place: int
             return replace(row, skipped=doubt, unmentioned=(), needs=())
         row = replace(row, unmentioned=(), needs=())
     doubt = context.doubt or link.doubt or doubt or _misreading(link, statement, paper.prose.own_constants)
-    doubt = doubt or _disclaimer(link, paper.prose, place)
+    doubt = doubt or _disclaimer(link, paper.prose, place) or ranges.doubt(link.chain, written, context.mentioned)
+    left = claim.args[0]
+    if link.sign.text == "==" and left.op == "variable" and left.label not in mentioned:
+        doubt = doubt or f"it may assign a new value to {left.label}"
     with located(""):
         statement, alternatives = decimals.to_the_digits_shown(link, statement)
+    alternatives += tuple(ranges.alternatives(statement, written.conditions, context.mentioned))
     return replace(row, statement=statement, doubt=doubt, alternatives=alternatives)
 
 
@@ -153,16 +156,6 @@ def _with_symbols(row: Row, statement: Statement, mentioned: frozenset[str], sco
     return replace(
         row, unmentioned=tuple(unmentioned), needs=tuple(needs), legend=legend, opaque=opaque, decisive=decisive
     )
-
-
-def _bounded(chain: Chain, scope: Scope) -> set[str]:
-    """The symbols that conditions written in the display give a range. A `where c = ...` gives none."""
-    names: set[str] = set()
-    for group in chain.conditions:
-        for condition in conditions_of(group, scope)[0]:
-            if condition.op == "chain" and "==" not in condition.label:
-                names |= {side.label for side in condition.args if side.op == "variable"}
-    return names
 
 
 def _disclaimer(link: Link, prose: Prose, place: int) -> str:
