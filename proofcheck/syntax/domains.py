@@ -4,7 +4,6 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 
 from proofcheck.kernel.language.terms import (
     ONE,
-    ZERO,
     Statement,
     Term,
     bind,
@@ -98,28 +97,27 @@ def whole_limits(*terms: Term) -> list[Term]:
     sums = [part for part in subterms(*terms) if part.operator.binds and part.op != "all" and part.domain.op == "range"]
     wanted: list[Term] = []
     for end in (end for part in sums for end in (part.domain.lower, part.domain.upper) if end.free <= free):
-        if _keeps_integers(end):
+        if _keeps_integers(end, "pow", "factorial"):
             wanted += [part for part in subterms(end) if part.op == "variable"]
-        elif end.free and all(part.op not in ("floor", "ceil") for part in subterms(end)):
+        is_rounded = any(part.op in ("floor", "ceil") for part in subterms(end))
+        if end.free and not is_rounded and not _keeps_integers(end):
             wanted.append(end)
     return [Term("integer", (term,)) for term in dict.fromkeys(wanted)]
 
 
 def least_limits(statement: Statement, known: Container[str]) -> list[Term]:
-    """If nothing is said of the n that ends a sum, it counts from 1, or from where a sum over 0..n or m..n starts."""
+    """If nothing is said of the n that ends a sum, it is at least the m of m..n, or else 1, as in 0..2n - 1."""
     ranges = [part for part in subterms(statement.claim, *statement.conditions) if part.op == "range"]
     said = names_in(*(term for term in statement.conditions if all(part.op != "range" for part in subterms(term))))
-    least: dict[Term, Term] = {}
-    for over in (over for over in ranges if not _is_nonempty(over, statement.conditions)):
-        start, end = over.lower, over.upper
-        if end.op == "variable" and (
-            start is ZERO or start.op == "variable" and start.free <= statement.free - end.free
-        ):
-            least[end] = start
-        elif start.op == "number":
-            least.setdefault(end.left if end.op in ("add", "sub") and end.right.op == "number" else end, ONE)
-    unsaid = {variable(name) for name in statement.free - said if name not in known}
-    return [relation(end, ">=", start) for end, start in least.items() if end in unsaid]
+    least: list[Term] = []
+    for end in (variable(name) for name in sorted(statement.free - said) if name not in known):
+        overs = [over for over in ranges if over.upper.free == end.free and _keeps_integers(over.upper, "pow", "div")]
+        starts = [over.lower if over.upper is end else ONE for over in overs]
+        starts = [start if start.free <= statement.free - end.free else ONE for start in starts]
+        numbers = sorted((start for start in starts if start.op == "number"), key=lambda start: start.value)
+        if starts and not any(_is_nonempty(over, statement.conditions) for over in overs):
+            least.append(relation(end, ">=", (numbers or starts)[0]))
+    return least
 
 
 def whole_subscripts(terms: Sequence[Term], families: Container[str]) -> list[Term]:
@@ -139,8 +137,8 @@ def whole_subscripts(terms: Sequence[Term], families: Container[str]) -> list[Te
     return [Term("integer", (variable(name),)) for name in sorted(frozenset[str]().union(*free))]
 
 
-def _keeps_integers(term: Term) -> bool:
-    ops = ("variable", "add", "sub", "mul", "neg")
+def _keeps_integers(term: Term, *more: str) -> bool:
+    ops = ("variable", "add", "sub", "mul", "neg", *more)
     return all(part.op in ops or part.op == "number" and part.value.q == 1 for part in subterms(term))
 
 

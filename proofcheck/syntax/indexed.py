@@ -3,6 +3,7 @@
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
+from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Statement, Term, subterms
 
 from . import conditions, domains
@@ -71,9 +72,7 @@ def completed(statement: Statement, tokens: Sequence[Node], scope: Scope, is_typ
         return statement
     terms = [statement.claim, *statement.conditions]
     limits, subscripts = domains.whole_limits(*terms), domains.whole_subscripts(terms, subscripted)
-    reals = _said_to_be_real(tokens)
-    for name in sorted(names_in(*limits) & reals):
-        raise error(f"{name} is said to be real, but ends a sum; write floor({name}) there", _place(name, tokens))
+    _refuse_real_limits([limit.argument for limit in limits if limit not in terms], tokens, scope)
     said = scope.names.union(*(term.free for term in statement.conditions))
     for name in sorted(names_in(*subscripts) - names_in(*limits) - said):
         raise error(f"say which values the subscript {name} takes, as in {name} \\in [N]", _place(name, tokens))
@@ -85,13 +84,18 @@ def _place(name: str, tokens: Sequence[Node]) -> Node:
     return next((token for token in tokens if token.text == name), tokens[0])
 
 
-def _said_to_be_real(tokens: Sequence[Node]) -> set[str]:
-    return {
+def _refuse_real_limits(ends: Sequence[Term], tokens: Sequence[Node], scope: Scope) -> None:
+    """A sum up to x or sqrt(n) runs to the floor of that, so its end cannot be assumed to be an integer."""
+    reals = {"x", "y", "z"} | {
         name.text
         for place, name in enumerate(tokens)
         if [token.text for token in tokens[place + 1 : place + 3]] in (["in", "R_bb"], ["in", "R"])
         or "real" in (at(tokens, place - 1).text, at(tokens, place + 1).text)
     }
+    for end in (end for end in ends if not end.free <= scope.names):
+        if end.free & reals or any(part.op in ("sqrt", "cbrt", "ln", "log2", "exp") for part in subterms(end)):
+            reason = f"{show(end)} ends a sum, but may be no integer; write its floor, or say that it is one"
+            raise error(reason, _place(min(end.free), tokens))
 
 
 def _refuse_unstated_counts(statement: Statement, tokens: Sequence[Node]) -> None:

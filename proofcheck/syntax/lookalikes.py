@@ -60,7 +60,10 @@ def _refuse_idle_bounds(statement: Statement, unsaid: frozenset[str], places: Ma
     kin = {_stem(name): name for name in sorted(unsaid) if re.fullmatch("_?([0-9]+|[a-z])", _tail(name))}
     for name in sorted(places.keys() & statement.free - statement.claim.free) if kin else ():
         is_general = _stem(name) in kin and re.fullmatch("_?[i-t]|_1_2", _tail(name))
-        if is_general and all(term.free == {name} for term in statement.conditions if name in term.free):
+        is_twin = any(name.replace("_", "") == other.replace("_", "") for other in unsaid)  # x1 and x_1
+        if (is_general or is_twin and _stem(name) in kin) and all(
+            term.free == {name} for term in statement.conditions if name in term.free
+        ):
             reason = f"this may be meant for {kin[_stem(name)]} too; bound that, or write 'for all' and a subscript"
             raise error(reason, places[name])
 

@@ -74,21 +74,21 @@ def without_labels(nodes: Sequence[Node]) -> list[Node]:
     labels = [place for place, node in enumerate(nodes) if _is_label(node)]
     if len(labels) > MAX_PARTS:
         raise error(past_limit("the number of bracketed numerals side by side", MAX_PARTS), nodes[labels[MAX_PARTS]])
-    if _names_a_theorem(nodes):
-        raise error("this could be a factor or a remark; write * before a factor, or remove it", nodes[-1])
+    if _may_end_in_a_label(nodes):
+        raise error("this could be a factor or a label; write * before a factor, or remove it", nodes[-1])
     dropped = {place for place in labels if (_is_trailing(nodes, place) if place else _is_leading(nodes))}
     return [node for place, node in enumerate(nodes) if place not in dropped]
 
 
-def _names_a_theorem(nodes: Sequence[Node]) -> bool:
-    """Whether the text ends as `a + b >= 2 sqrt(ab) (AM-GM)` does."""
+def _may_end_in_a_label(nodes: Sequence[Node]) -> bool:
+    """Whether the text ends in a bracket such as (AM-GM) or (3-1), which is set apart."""
     last = at(nodes, len(nodes) - 1)
     if last.text != "()" or last.gap == TOUCHING or not _follows_an_operand(nodes, len(nodes) - 1):
         return False
     others = {node.text for node in descend(nodes[:-1])}
     words = [node for node in last.children if node.kind != "MINUS"]
     is_new = all(word.kind == "WORD" and word.text[1:] and others.isdisjoint([word.text, *word.text]) for word in words)
-    return is_new and not _is_label(last)
+    return is_new and not _is_label(last) or bool(re.fullmatch("[0-9]+-[0-9]+", _label_text(last)))
 
 
 def _is_leading(nodes: Sequence[Node]) -> bool:
