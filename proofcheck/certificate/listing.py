@@ -19,6 +19,8 @@ class ListedRow(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown
     outcome: Literal["skipped", "error", "fault"] | None = None  # None if it should have a certificate
     reason: str = ""
     waived: bool = False  # a `skip` directive asked for it
+    tried: str = ""  # if a search ended in this skip: a digest of all that it went by, so that it is not repeated
+    witness: dict[str, str] | None = None  # where the row would fail as it was read
 
 
 class Listing(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):

@@ -330,7 +330,18 @@ class Claim(Lemma):
     def point(self) -> Point | None:
         """The witness, as exact terms."""
         values = self.witness() if callable(self.witness) else self.witness
-        return None if values is None else exact_point(values)
+        if values is None:
+            return None
+        names = names_in(self.statement)
+        return {_as_entry(key, names): value for key, value in exact_point(values).items()}
+
+
+def _as_entry(key: str, names: frozenset[str]) -> str:
+    """x_1 is x[1] if x is a family, in a witness as in the statement."""
+    entry = re.fullmatch(r"(\w+?)((?:_\d+)+)", key)
+    if entry and key not in names and f"{entry[1]}[]" in names:
+        return f"{entry[1]}[{', '.join(entry[2].split('_')[1:])}]"
+    return key
 
 
 Citation = Claim | Assumption | Instance

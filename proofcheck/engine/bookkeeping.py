@@ -2,15 +2,17 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from msgspec import structs
 
+from proofcheck import __version__
 from proofcheck.certificate.conclusion import USABLE, spelled_clauses
 from proofcheck.certificate.folder import BUILT_IN, Folder
 from proofcheck.certificate.listing import ListedRow, Listing
-from proofcheck.certificate.schema import Certificate
+from proofcheck.certificate.schema import Certificate, digest
 from proofcheck.claims.claim import Claim
 from proofcheck.claims.result import Result
 from proofcheck.kernel.language.printer import show
@@ -41,6 +43,7 @@ class Books:
         self.evidence = self._earlier_evidence()
         self.outcomes: dict[str, ListedRow] = {}  # of the rows that have been checked, until they are written
         self.listed = dict(self.owners.rows)
+        self.excused = {row.tried: row for row in self.listed.values() if row.tried and row.outcome == "skipped"}
         self.settled: set[str] = set()
         folder.path.mkdir(parents=True, exist_ok=True)
         self._withdraw_stale()
@@ -108,7 +111,7 @@ class Books:
         """A row that this run leaves out keeps the outcome that it had."""
         entry = _entry(claim, uncheckable(claim))
         old = None if checked or entry.outcome else self.owners.rows.get(claim.name)
-        return old if old and structs.replace(old, outcome=None, reason="") == entry else entry
+        return old if old and structs.replace(old, outcome=None, reason="", tried="", witness=None) == entry else entry
 
     @property
     def taken(self) -> frozenset[str]:
@@ -126,6 +129,14 @@ class Books:
         borrows = any(old.uses.keys() - cited for old in found)
         return Earlier(found, self._library() if borrows else {})
 
+    def excused_before(self, claim: Item, seed: int) -> Result | None:
+        """A row that failed through no fault of its author's has no certificate, but would only do so again."""
+        old = self.excused.get(_all_that_counts(claim.row, seed)) if isinstance(claim, RowClaim) else None
+        if old is None or not isinstance(claim, RowClaim):
+            return None
+        skipped = failure(claim, "skipped", old.reason)
+        return replace(skipped, text=old.text, statement=claim.statement, witness=old.witness, kept=True)
+
     def _library(self) -> dict[str, Certificate]:
         """The earlier certificates of built-in lemmas, but for those whose names now mean something else."""
         named = {claim.name: declared for claim, declared in self.declared.items()}
@@ -136,7 +147,7 @@ class Books:
             if not old.file and (old.name not in named or (new := named[old.name]) and fingerprint(new) == key)
         }
 
-    def record(self, claim: Item, result: Result) -> None:
+    def record(self, claim: Item, result: Result, seed: int) -> None:
         owner = self.owners.of.get(claim.name)
         if claim not in self.source_of and owner not in (None, *self.rows, self.owners.home_of(claim)):
             return  # another source has this very claim, and the certificate stays its own
@@ -146,7 +157,10 @@ class Books:
         if result.verdict == "unproved" and not result.kept or result.certificate is None:
             self.folder.withdraw(claim.name, source)
         write_certificates(result, self.folder)
-        self.outcomes[claim.name] = _entry(claim, result)
+        entry = _entry(claim, result)
+        if isinstance(claim, RowClaim) and result.verdict == "skipped" and result.witness is not None:
+            entry = structs.replace(entry, tried=_all_that_counts(claim.row, seed), witness=result.witness)
+        self.outcomes[claim.name] = entry
         if result.verdict not in ("unproved", "error", "fault"):
             self.settled.add(claim.name)
 
@@ -184,6 +198,10 @@ def _entry(claim: Item, result: Result | None) -> ListedRow:
         return entry
     outcome: Any = result.verdict
     return structs.replace(entry, outcome=outcome, reason=as_text(result.reason), waived=result.waived)
+
+
+def _all_that_counts(row: Row, seed: int) -> str:
+    return digest(repr((replace(row, name="", file="", line=0), seed, __version__)))[:16]
 
 
 def write_certificates(result: Result, folder: Folder) -> None:

@@ -1,5 +1,6 @@
 """Check many claims: in dependency order, each within hard limits, and none afresh that has evidence already."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -23,6 +24,7 @@ from .settings import CLAIM_SECONDS, STATEMENT_SECONDS, Settings
 from .workers import Stopped, Workers
 
 MAX_SECONDS = 10**6
+_INDEXED = re.compile(r"\bin\b")
 _SEARCH_SHARE = 0.9  # of the time limit; the rest is for the replay
 
 
@@ -52,6 +54,8 @@ def run(
     def task(claim: Item, lemmas: list[Result]) -> Task:
         if (result := known[claim] if claim in known else uncheckable(claim)) is not None:
             return result
+        if books and not options.fresh and (result := books.excused_before(claim, options.seed)) is not None:
+            return result
         earlier = books.earlier(claim) if books else Earlier()
         result = yield from _checked(claim, {lemma.name: lemma for lemma in lemmas}, earlier, options, workers)
         return (yield from _excused(claim.row, result, workers)) if isinstance(claim, RowClaim) else result
@@ -61,7 +65,7 @@ def run(
             if claim not in known:
                 known[claim] = result
                 if books:
-                    books.record(claim, result)
+                    books.record(claim, result, options.seed)
             yield claim
     finally:
         if books:
@@ -162,6 +166,7 @@ def built_in_lemmas(taken: frozenset[str] = frozenset()) -> list[Claim]:
         claim
         for claim in suite()
         if isinstance(claim, Claim)
+        and not _INDEXED.search(str(claim.text))  # these take long to read
         and claim.expected == "proved"
         and taken.isdisjoint(lemma.name for lemma in with_lemmas([claim]))
         and is_scalar(claim.statement.claim, *claim.statement.conditions)

@@ -76,3 +76,8 @@ def test_a_lemma_at_its_own_symbols_for_each_index():
 def test_an_assumption_is_told_to_name_its_fixed_variables():
     with pytest.raises(TypeError, match='fixed="N T"'):
         Assumption("model", "a >= 1", reason="by design")
+
+
+def test_a_witness_may_spell_an_entry_as_the_statement_does():
+    claim = Claim("slip", "sum(i in 1..2, x_i) >= y_1", witness={"x_1": 0, "x[2]": 0, "y_1": 1})
+    assert sorted(claim.point) == ["x[1]", "x[2]", "y_1"]
