@@ -76,6 +76,8 @@ def without_labels(nodes: Sequence[Node]) -> list[Node]:
         raise error(past_limit("the number of bracketed numerals side by side", MAX_PARTS), nodes[labels[MAX_PARTS]])
     if _may_end_in_a_label(nodes):
         raise error("this could be a factor or a label; write * before a factor, or remove it", nodes[-1])
+    if labels[-2:] == [len(nodes) - 2, len(nodes) - 1] and TOUCHING not in (nodes[-2].gap, nodes[-1].gap):
+        raise _unclear(nodes[-2])
     dropped = {place for place in labels if (_is_trailing(nodes, place) if place else _is_leading(nodes))}
     return [node for place, node in enumerate(nodes) if place not in dropped]
 

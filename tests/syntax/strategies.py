@@ -3,7 +3,8 @@
 from flint import fmpq
 from hypothesis import strategies as st
 
-from proofcheck.kernel.language.terms import EXTENDED, FUNCTIONS, PI, RELATIONS, E, Statement, Term, call, variable
+from proofcheck.kernel.language.operators import OPERATORS
+from proofcheck.kernel.language.terms import EXTENDED, PI, RELATIONS, E, Statement, Term, call, variable
 
 NAMES = ["x", "y", "d", "i", "T", "O", "E", "lambda", "eps", "Gamma", "phi", "ell", "Reg", "a1"]
 NAMES += ["x_1", "x_m", "p_t_m", "mu_hat", "mu_star_2", "x_prime", "X_cal", "pi_t", "e_1", "x_bf"]
@@ -15,6 +16,7 @@ LEAVES = st.one_of(
     ),
 )
 INDICES = st.sampled_from(["k", "j", "x", "theta", "k_1"])
+FUNCTIONS = {name: op.arity for name, op in OPERATORS.items() if op.is_function and op.in_claims}
 ARITIES = FUNCTIONS | dict.fromkeys(["add", "sub", "mul", "div", "pow"], 2) | {"neg": 1}
 
 

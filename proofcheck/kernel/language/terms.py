@@ -28,10 +28,6 @@ _SHALLOW = 50  # a walk over a term no deeper than this fits within Python's usu
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
 RESERVED = frozenset({"pi", "e", "for", "in", "and", "integer", "extended"})
 
-# The arities of the functions whose names mean nothing else. cbrt and Phi may also name a variable or a family.
-FUNCTIONS = {name: op.arity for name, op in OPERATORS.items() if op.is_function and op.in_claims}
-del FUNCTIONS["cbrt"], FUNCTIONS["Phi"]
-
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,99}")
 _NO_NAMES: frozenset[str] = frozenset()
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()

@@ -201,6 +201,8 @@ def _upright(lexer: Lexer, place: Node) -> list[Node]:
     if word in FUNCTION_NAMES or word in ALSO_VARIABLES and is_operator:
         return [place.become("FUNCTION", FUNCTION_NAMES.get(word, word))]
     if is_name and word not in WORDS:
+        if word == "inf":  # a variable of that name would be taken for infinity
+            return [place.become("OPERATOR", word)]
         return [place.become("OPERATOR" if is_operator and word != "e" else "NAME", word, note="upright")]
     inner = lexer.within(tokens)
     inner.in_text = inner.prose = place.text in commands.TEXT or word.strip() in WORDS

@@ -67,6 +67,8 @@ def bare_braces(lexer: Lexer, place: Node, tokens: list[Token]) -> None:
     close = Node("CLOSE", "}", tokens[-1].end, tokens[-1].end + 1) if tokens else place
     following = lexer.stream.peek(lexer.stream.peek().text == " ").text
     outer = [node.kind for node in _outermost(inside)]
+    if outer.count("BAR") == 2 and outer[0] == outer[-1] == "BAR":  # the bars are brackets enough
+        outer = ["OPEN"]
     scripted = following in ("^", "!") and len(outer) > 1
     is_argument = lexer.last.kind == "FUNCTION" and (outer[:1] == ["MINUS"] or "COMMA" in outer)
     is_set = lexer.last.kind == "IN" and {"COMMA", "DOTS"} & set(outer)
