@@ -27,7 +27,7 @@ def is_applied(nodes: Sequence[Node], place: int) -> bool:
         return following.text == "[]" and any(part.text in _RANDOM for part in descend(following.children))
     if following.kind == "BRACKET" and following.text in GROUPING:
         return True
-    if stem in ("P", "Pr", "Prob"):
+    if stem in ("P", "Pr", "Prob") or (following.text, following.note) == ("d", "upright"):  # an integrand ends there
         return False
     if following.kind == "BAR":
         return at(nodes, place + 2).kind in STARTS_OPERAND | {"MINUS", "BIG_SUM"}

@@ -45,6 +45,10 @@ def to_latex(thing: Term | Statement) -> str:
     terms = [thing] if isinstance(thing, Term) else [thing.claim, *thing.conditions]
     spell = _Typesetter(terms).spell
     first, *conditions = [fold(term, spell).text for term in terms]
+    if any(part.op == "Phi" for part in subterms(*terms[1:])):  # a \Phi(x) with a condition is read as the author's own
+        first, *conditions = [
+            re.sub(r"\\Phi(?=\(|\\left\()", r"\\operatorname{Phi}", text) for text in (first, *conditions)
+        ]
     return first + (r" \quad \text{for } " + r",\; ".join(conditions) if conditions else "")
 
 

@@ -217,7 +217,8 @@ class _Names:
             return False
         is_variable = name in self.bare or name in self.scope.names
         if name == "Phi":  # potentials go by this name too
-            is_own = name in self.bounded_heads or any(known.startswith("Phi_of_") for known in self.scope.names)
+            is_own = name in self.bounded_heads and node.note != "plain"  # an echo must read back as it is
+            is_own |= any(known.startswith("Phi_of_") for known in self.scope.names)
             return not (is_variable or is_own or self.scope.in_paper or len(split(bracket.children, {"COMMA"})) > 1)
         if name == "h" and {"f", "g"} & self.bounded_heads - set(self.scope.lets) and name in self.bounded_heads:
             return False

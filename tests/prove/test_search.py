@@ -74,7 +74,7 @@ def test_it_proves_that_no_point_meets_the_conditions(text):
         "cbrt(x) < cbrt(y) for x < y",
         "cbrt(1 + x) <= 1 + x/3 for x >= -9",
         "Phi(x) + Phi(-x) == 1",
-        "x <= y for Phi(x) - Phi(y) <= 0",
+        "x <= y for Phi(x) <= Phi(y)",
         "1 - Phi(x) <= exp(-x^2/2)/2 for x >= 0",
     ],
 )

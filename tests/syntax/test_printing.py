@@ -38,6 +38,8 @@ def test_a_statement_reads_back(statement):
     assume(statement.free.isdisjoint(part.index for part in subterms(*terms_of(statement)) if part.operator.binds))
     assume(all(names_in(link) for condition in statement.conditions for link in links(condition) if link.op == "chain"))
     assert read_statement(show(statement), names) == statement
+    entries = {(part.name, len(part.indices)) for part in subterms(*terms_of(statement)) if part.op == "entry"}
+    assume(len(entries) == len(dict(entries)))  # subscripts of two lengths are refused
     typeset = read_statement(f"${to_latex(statement)}$", names)
     written, added = (typeset.conditions[: len(statement.conditions)], typeset.conditions[len(statement.conditions) :])
     assert (typeset.claim, written) == (statement.claim, statement.conditions)
