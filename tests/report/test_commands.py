@@ -11,7 +11,7 @@ from msgspec import structs
 
 from proofcheck import verify
 from proofcheck.certificate.folder import Folder
-from proofcheck.certificate.schema import digest, loads
+from proofcheck.certificate.schema import loads
 from proofcheck.claims.result import Result
 from proofcheck.lemmas import suite
 from proofcheck.report.ledger import ledger_for
@@ -158,7 +158,7 @@ def test_the_appendix_compiles_alone_and_inside_a_paper(folder, tmp_path):
     assert "Before." in inside and "After." in inside
     for printed in (alone, inside):
         assert "proofcheck verify certificates" in printed and "Proved if small holds" in printed
-        assert all(digest(result.text) in printed for result in verify(folder))
+        assert all(result.digest in printed for result in verify(folder))
 
 
 def test_the_ledger_is_for_the_built_in_steps_only():

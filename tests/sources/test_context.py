@@ -233,6 +233,8 @@ def test_a_papers_own_function_comes_first(read, text, expected):
         (r"It is not true that \[ 1 < 0 \]", "? 1 < 0"),
         (r"Otherwise we would have \[ 1 < 0 \]", "? 1 < 0"),
         (r"We ask whether \[ 1 < 0 \]", "? 1 < 0"),
+        (r"One may wrongly conclude that \[ 1 < 0 \]", "? 1 < 0"),
+        (r"The share of items that are labelled wrongly is \[ 1 < 0 \]", "1 < 0"),
         (r"By convention, \[ 0 \ln 0 = 1 \]", "? 0*ln(0) == 1"),
         (r"The bound \[ 1 < 0 \] does not hold.", "? 1 < 0"),
         (r"We asked whether it holds. In fact \[ 1 < 0 \]", "1 < 0"),

@@ -30,7 +30,9 @@ _ABSURD = re.compile(
 )
 _NOT_ASSERTED = re.compile(
     r"\b(?:whether|would (?:have|get|give|imply|mean)|(?:might|may) (?:hope|think|guess|expect)|tempt\w+"
-    r"|not (?:true|the case)|is false|mistaken?|(?:incorrect|erroneous|wrong)(?:ly)?|conventions?|contradiction)"
+    r"|not (?:true|the case)|is false|mistaken?|incorrect|erroneous|wrong|conventions?|contradiction"
+    r"|(?:incorrect|erroneous|wrong)ly(?=,|:| (?:that|conclud|claim|stat|assert|writ|wrote|get|deduc|comput|believ))"
+    r"\w*(?: \w+)?)"
     r"\b[^.:;\n]{0,50}[:\s]*$"
 )
 _REDEFINED = {
