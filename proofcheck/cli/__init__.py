@@ -24,6 +24,7 @@ def main() -> int:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     gc.set_threshold(50_000)  # terms and polynomials make many objects and few cycles
+    gc.disable()  # until the command's modules are loaded, none of which is garbage
     try:
         from .commands import perform
 

@@ -1,5 +1,6 @@
 """A module for each command, so that none pays for another's imports. Its `main` returns the exit status."""
 
+import gc
 import json
 import sys
 from argparse import Namespace
@@ -16,7 +17,10 @@ from proofcheck.syntax import ReadError
 @deep_recursion()
 def perform(arguments: Namespace) -> int:
     try:
-        return int(import_module(f".{arguments.command}", __name__).main(arguments))
+        command = import_module(f".{arguments.command}", __name__)
+        gc.freeze()
+        gc.enable()
+        return int(command.main(arguments))
     except BrokenPipeError:
         raise
     except OSError as error:
