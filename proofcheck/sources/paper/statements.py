@@ -12,7 +12,7 @@ from proofcheck.sources.rows import Alternative, Row, depending_on, needing
 from proofcheck.sources.symbols import cancels, is_opaque, is_unbounded_in, opaque_terms, symbols_in
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.domains import whole_limits
-from proofcheck.syntax.nodes import descend
+from proofcheck.syntax.nodes import STARTS_OPERAND, at, descend, levels
 from proofcheck.syntax.reader import located, statement_of
 from proofcheck.syntax.scope import Scope
 from proofcheck.syntax.symbols import key
@@ -116,6 +116,8 @@ def _row(link: Link, row: Row, context: Context, paper: Surroundings, place: int
         return replace(row, skipped=link.skipped)
     if obstacle := _other_meaning(claim, paper.prose, place):
         return replace(row, skipped=obstacle)
+    if "Delta" in claim.free - mentioned and _stands_as_operator("Delta", link):
+        return replace(row, skipped="Delta may be an operator; if it is a number, say so with 'for Delta ...'")
     row = _with_symbols(row, statement, mentioned, scope, paper.sources)
     # The commonest links in a paper: some value of a term that is free to take any breaks them.
     constrained = mentioned.union(*map(symbols_in, written.conditions))
@@ -149,6 +151,13 @@ def _other_meaning(claim: Term, prose: Prose, place: int) -> str:
     return ""
 
 
+def _stands_as_operator(name: str, link: Link) -> bool:
+    """Whether an operand follows the letter wherever it occurs, as one follows a difference or a Laplacian."""
+    runs = levels([link.left, link.right])
+    following = [at(run, place + 1) for run in runs for place, node in enumerate(run) if key([node]) == name]
+    return bool(following) and all(node.kind in STARTS_OPERAND for node in following)
+
+
 def _with_symbols(row: Row, statement: Statement, mentioned: frozenset[str], scope: Scope, sources: Sources) -> Row:
     opaque, decisive = opaque_terms(statement, scope)
     unmentioned = [name for name in symbols_in(statement.claim) if name not in mentioned and not is_opaque(name, scope)]
@@ -179,6 +188,11 @@ def _misreading(link: Link, statement: Statement, own_constants: frozenset[str])
         return f"{constant} was read as the constant, but the paper also uses that letter for something else"
     if any(re.fullmatch(r"\([0-9]+(\.[0-9]+)?\)", key(side)) for side in (link.left, link.right)):
         return "a number in brackets may refer to an equation"
+    for node in descend(link.nodes):
+        if node.kind == "SUP" and re.fullmatch(r"\([0-9]+\)", key(node.children)):
+            return "a number raised in brackets may mark a factorial power or a derivative"
+        if node.kind == "NUMBER" and re.fullmatch(r"[1-9][0-9]{0,2}\.000", node.text):
+            return f"the point in {node.text} may part the thousands"
     if link.skipped and not link.is_first and decimals.is_numeral(link.left):
         return "the digits may be those of the side before them"
     entries = [term for term in subterms(statement.claim) if term.op == "entry"]
