@@ -27,7 +27,7 @@ class Shown:
         self.given = {hypothesis for goal, _ in replayed.roots for hypothesis in goal.hypotheses}
         self.under: dict[Term, list[tuple[_Hypothesis, ...]]] = defaultdict(list)
         for goal, hypotheses in _goals(replayed):
-            self.under[_as_relation(goal.conclusion)].append(hypotheses)
+            self.under[as_relation(goal.conclusion)].append(hypotheses)
 
     def suppositions(self, step: Statement) -> tuple[Term, ...] | None:
         """What the proof of a step supposes beyond its conditions and the claim's; None if there is no such proof."""
@@ -75,7 +75,7 @@ def _supposed(hypotheses: tuple[_Hypothesis, ...], known: set[Term]) -> list[Ter
     return [h.condition for h in reached if h.derived_from is None and h.condition not in known]
 
 
-def _as_relation(conclusion: Term) -> Term:
+def as_relation(conclusion: Term) -> Term:
     """A step is a relation, so `t integer` is written floor(t) == t."""
     if conclusion.op == "integer":
         return relation(call("floor", *conclusion.args), "==", *conclusion.args)

@@ -134,18 +134,19 @@ def best(
     `timeout` is in seconds, for the whole search. With `out`, the certificates are written into that folder.
     Raises ValueError if the statement cannot be read, has opaque terms, or does not hold the constant.
     """
-    options = Options(timeout, seed, thorough=False, out=None if out is None else Folder(out))
+    options, folder = Options(timeout, seed), None if out is None else Folder(out)
     read = _read(statement if isinstance(statement, Claim) else Claim("statement", statement))
     if name not in read.free:
         raise InputError(f"{name} is not a variable of {show(read)}")
     if not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"the number of digits is between 1 and {MAX_DIGITS}, not {digits}")
-    if options.out:
-        options.out.path.mkdir(parents=True, exist_ok=True)
+    if folder:
+        folder.path.mkdir(parents=True, exist_ok=True)
     with Workers() as workers:
-        found = _Certifier(name, read, digits, Examiner(workers, seed, timeout or BEST_SECONDS)).run()
-    for result in found.results if options.out else ():
-        runner.record(result, options.out)  # type: ignore[arg-type]
+        found = _Certifier(name, read, digits, Examiner(workers, seed, options.timeout or BEST_SECONDS)).run()
+    if folder:
+        for result in found.results:
+            runner.record(result, folder)
     return found
 
 

@@ -32,9 +32,10 @@ class Books:
 
     def __init__(self, folder: Folder, claims: Sequence[Item], sources: Sequence[Source] = ()) -> None:
         """`claims` are those that will be checked, with their lemmas."""
+        checked = set(claims)
         folder.rescan()
         self.folder, self.owners = folder, Owners(folder, None if sources else [claim.name for claim in claims])
-        self.rows = {source_name(folder, source.path): self._rows_of(source, set(claims)) for source in sources}
+        self.rows = {source_name(folder, source.path): self._rows_of(source, checked) for source in sources}
         self.source_of = {claim: source for source, rows in self.rows.items() for claim in rows}
         everything = with_lemmas([*claims, *self.source_of])
         refuse_repeats(everything)
@@ -47,7 +48,7 @@ class Books:
         self.settled: set[str] = set()
         folder.path.mkdir(parents=True, exist_ok=True)
         self._withdraw_stale()
-        self._write_listings(set(claims))
+        self._write_listings(checked)
 
     def _rows_of(self, source: Source, checked: Collection[Item]) -> list[Item]:
         listed = set(self.owners.names_of(source_name(self.folder, source.path)))
@@ -75,10 +76,8 @@ class Books:
             if self.owners.holds(declared) and current.issuperset(lemmas_of(claim)):
                 current.add(claim)
         names = {claim.name: claim for claim in self.declared}
-        stale = {name for name, owner in self.owners.of.items() if owner in self.rows and name not in names}
-        stale |= {name for name, claim in names.items() if claim not in current}
-        stale &= self.owners.certificates.keys()
         ours = {name for name, owner in self.owners.of.items() if owner in self.rows} | names.keys()
+        stale = {name for name in ours & self.owners.certificates.keys() if names.get(name) not in current}
         stale |= {name for name in ours - stale if self.owners.beneath([name]) & stale}
         for name in sorted(stale | (self._lemmas_left_over(stale, names) if self.rows else set())):
             self.folder.withdraw(name, self.owners.of.get(name, _ON_ITS_OWN))
@@ -131,8 +130,9 @@ class Books:
 
     def excused_before(self, claim: Item, seed: int) -> Result | None:
         """A row that failed through no fault of its author's has no certificate, but would only do so again."""
-        old = self.excused.get(_all_that_counts(claim.row, seed)) if isinstance(claim, RowClaim) else None
-        if old is None or not isinstance(claim, RowClaim):
+        if not (self.excused and isinstance(claim, RowClaim)):
+            return None
+        if (old := self.excused.get(_all_that_counts(claim.row, seed))) is None:
             return None
         skipped = failure(claim, "skipped", old.reason)
         return replace(skipped, text=old.text, statement=claim.statement, witness=old.witness, kept=True)

@@ -10,6 +10,7 @@ from proofcheck.certificate.conclusion import USABLE
 from proofcheck.certificate.folder import Folder
 from proofcheck.claims.claim import Assumption, Claim
 from proofcheck.claims.result import InputError, Result
+from proofcheck.kernel.language.operators import OPERATORS
 from proofcheck.kernel.language.terms import EXTENDED, is_scalar
 from proofcheck.sources import Row
 
@@ -24,7 +25,7 @@ from .settings import CLAIM_SECONDS, STATEMENT_SECONDS, Settings
 from .workers import Stopped, Workers
 
 MAX_SECONDS = 10**6
-_INDEXED = re.compile(r"\bin\b")
+_BINDER = re.compile(rf"\b({'|'.join(name for name, operator in OPERATORS.items() if operator.binds)})\(")
 _SEARCH_SHARE = 0.9  # of the time limit; the rest is for the replay
 
 
@@ -33,7 +34,6 @@ class Options:
     timeout: float | None = None  # for each claim
     seed: int = 0
     thorough: bool = True
-    out: Folder | None = None
     fresh: bool = False  # search and attack even where there is a certificate
     taken: frozenset[str] = frozenset()  # names under which no built-in lemma may be borrowed
 
@@ -166,7 +166,7 @@ def built_in_lemmas(taken: frozenset[str] = frozenset()) -> list[Claim]:
         claim
         for claim in suite()
         if isinstance(claim, Claim)
-        and not _INDEXED.search(str(claim.text))  # these take long to read
+        and not _BINDER.search(str(claim.text))  # such a lemma is not scalar, and takes long to read
         and claim.expected == "proved"
         and taken.isdisjoint(lemma.name for lemma in with_lemmas([claim]))
         and is_scalar(claim.statement.claim, *claim.statement.conditions)

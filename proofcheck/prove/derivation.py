@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import count
 
+from proofcheck.certificate.steps import as_relation
 from proofcheck.claims.claim import Assumption, Cases, Citation, Claim, Have, Induction, Instance, Part, Step
 from proofcheck.kernel.algebra.signs import ALLOWED, among
 from proofcheck.kernel.evidence import Proof
@@ -112,7 +113,8 @@ class _Writer:
         labels = (f"{place.label} ({k})" if k > 1 else place.label for k in count(1))
         label = next(label for label in labels if label not in self.result.lines)
         self.result.lines[label] = place.line
-        if (claim := _as_relation(condition)).op == "chain":  # as is every step that an author can write
+        claim = condition.argument if condition.op == "extended_link" else as_relation(condition)
+        if claim.op == "chain":  # as is every step that an author can write
             extended = (EXTENDED,) if condition.op == "extended_link" else ()
             self.result.steps.append((label, Statement(claim, place.conditions + extended)))
         return replace(place, label=label, listed=True)
@@ -308,12 +310,6 @@ def _label(parts: Sequence[Part]) -> str:
     kind = type(parts[-1])
     number = sum(isinstance(part, kind) for part in parts)
     return {Step: f"step {number}", Have: f"fact {number}"}.get(kind, f"part {len(parts)}")
-
-
-def _as_relation(condition: Term) -> Term:
-    if condition.op == "integer":
-        return relation(call("floor", *condition.args), "==", *condition.args)
-    return condition.argument if condition.op == "extended_link" else condition
 
 
 def _conclusions(target: Term) -> list[Term]:

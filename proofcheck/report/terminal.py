@@ -115,16 +115,17 @@ def _steps(result: Result) -> list[str]:
 
 
 def _progress(result: Result) -> list[str]:
-    if result.verdict != "unproved":
+    step = result.failed_step
+    if result.verdict != "unproved" or step and step.witness is not None:
         return []
-    lines = ["this is an earlier run's result: --fresh or a longer --timeout searches again"] if result.kept else []
-    if (step := result.failed_step) and step.witness is not None:
-        return []
-    if result.smallest_slack is not None:
-        lines.insert(0, f"smallest relative slack seen: {result.smallest_slack:.2g}")
+    lines = [] if result.reason else ["no proof and no counterexample were found"]
     if result.open_goal:
-        lines.insert(0, _open_goal(result))
-    return lines if result.reason else ["no proof and no counterexample were found", *lines]
+        lines.append(_open_goal(result))
+    if result.smallest_slack is not None:
+        lines.append(f"smallest relative slack seen: {result.smallest_slack:.2g}")
+    if result.kept:
+        lines.append("this is an earlier run's result: --fresh or a longer --timeout searches again")
+    return lines
 
 
 def _open_goal(result: Result) -> str:

@@ -22,6 +22,7 @@ from proofcheck.kernel.language.terms import (
     variable,
 )
 from proofcheck.kernel.rules import binders
+from proofcheck.kernel.rules.aggregates import over
 from proofcheck.prove.plans import Draft, attempt
 from proofcheck.symbolic.simplify import normal_form
 
@@ -39,10 +40,6 @@ MAX_CASES = 8
 
 def ends(term: Term) -> tuple[Term, ...]:
     return term.domain.args
-
-
-def over(term: Term, first: Term, last: Term) -> Term:
-    return bind(term.op, term.index, call("range", first, last), term.body)
 
 
 def over_ranges(terms: list[Term]) -> list[Term]:

@@ -8,7 +8,7 @@ from functools import lru_cache, partial
 from proofcheck.falsify import glance
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.goals import Goal, defined
+from proofcheck.kernel.goals import Goal, defined, said_to_be_defined
 from proofcheck.kernel.language.terms import (
     ONE,
     ZERO,
@@ -33,8 +33,8 @@ def already_known(goal: Goal) -> Proof | None:
     conclusion = goal.conclusion
     if conclusion in goal.hypotheses:
         return EVIDENT
-    if conclusion.op == "chain" and conclusion.left is conclusion.right and conclusion.signs == ("==",):
-        part = opaque_form(conclusion.left)
+    if term := said_to_be_defined(conclusion):
+        part = opaque_form(term)
         if source := next((h for h in goal.hypotheses if part in binders.evaluated(h)), None):
             return Proof("mentioned", (source,))
     alike = (h for h in goal.hypotheses if h.size == conclusion.size and opaque_form(h) is opaque_form(conclusion))

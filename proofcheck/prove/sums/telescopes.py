@@ -17,13 +17,14 @@ from proofcheck.kernel.language.terms import (
     substitute,
     variable,
 )
+from proofcheck.kernel.rules.aggregates import over
 from proofcheck.kernel.rules.binders import inside
 from proofcheck.prove.engine import fits_scalar_search
 from proofcheck.prove.plans import Draft
 from proofcheck.symbolic.simplify import normal_form
 
 from .prover import Limits, Prover, new_index
-from .ranges import ends, moved, over, over_ranges
+from .ranges import ends, moved, over_ranges
 from .relevant import Member, RelevantSums
 from .shapes import aggregates_in, families_in, is_additive
 from .termwise import compare

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from proofcheck.kernel.goals import defined
+from proofcheck.kernel.goals import said_to_be_defined
 from proofcheck.kernel.language.terms import FALSE, Term
 from proofcheck.report.prose import Sentence, say
 
@@ -13,7 +13,7 @@ def what_was_not_shown(conclusion: Term) -> Sentence:
     """
     if conclusion is FALSE:
         return say("the conditions were not shown to be impossible")
-    if conclusion.op != "chain" or conclusion is not defined(term := conclusion.left):
+    if (term := said_to_be_defined(conclusion)) is None:
         return []
     if term.op == "integral":
         return say("{} was not shown to be integrable, so {} may have no value", term.body, term)

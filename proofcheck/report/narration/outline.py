@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.goals import Goal, said_to_be_defined
 from proofcheck.kernel.language.terms import (
     Statement,
     Term,
@@ -58,7 +58,7 @@ class Node:
 def is_definedness(condition: Term) -> bool:
     while condition.op in ("all", "implies"):
         condition = condition.body if condition.op == "all" else condition.consequence
-    return condition.op == "chain" and condition.signs == ("==",) and condition.left is condition.right
+    return said_to_be_defined(condition) is not None
 
 
 def beneath_factoring(node: Node) -> Node:
