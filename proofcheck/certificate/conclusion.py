@@ -43,6 +43,8 @@ class Conclusion:
     sides: tuple[str, ...] | None = None  # its two sides there
     subterm: str = ""  # what is undefined there
     wherever_defined: bool = False
+    constant: str = ""  # with which a statement with O(.) is proved
+    threshold: str = ""  # past which it is, if the statement says `as T -> oo`
     clauses: Mapping[str, tuple[Term, ...]] = field(default_factory=dict)  # of each assumption beneath it, or itself
     uses: Mapping[str, str] = field(default_factory=dict)  # each lemma's digest
     steps: tuple[StepResult, ...] = ()
@@ -78,7 +80,8 @@ class Conclusion:
 
 
 def evidence_in(certificate: Certificate) -> Evidence:
-    return Evidence(decode_proof(certificate.terms, certificate.proof), decode_point(certificate.point))
+    proof = decode_proof(certificate.terms, certificate.proof)
+    return Evidence(proof, decode_point(certificate.point), decode_proof(certificate.check_terms, certificate.checks))
 
 
 def spelled_clauses(clauses: tuple[Term, ...]) -> str:

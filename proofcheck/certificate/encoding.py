@@ -33,7 +33,7 @@ def encode_term(term: Term, shared: Mapping[Term, int] = {}) -> Node:
         return str(term.label)
     if term.op in _CONSTANTS:
         return term.op
-    label = term.label if term.op == "chain" else [] if term.label is None else [term.label]
+    label = term.label if isinstance(term.label, tuple) else [] if term.label is None else [term.label]
     return [" ".join([term.op, *label]), *[encode_term(arg, shared) for arg in term.args]]
 
 
@@ -47,7 +47,7 @@ def decode_term(node: Any, shared: Sequence[Term] = (), depth: int = 1) -> Term:
         case [str(head), *args]:
             op, _, label = head.partition(" ")
             decoded = tuple([decode_term(arg, shared, depth + 1) for arg in args])
-            return Term(op, decoded, tuple(label.split(" ")) if op == "chain" else label or None)
+            return Term(op, decoded, tuple(label.split(" ")) if op in ("chain", "interval") else label or None)
     raise Rejected("a term is malformed, or refers to no earlier term")
 
 

@@ -72,6 +72,8 @@ class Certificate(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unkno
     steps: list[WrittenStep] = []
     terms: list[Node] = []
     proof: list[Inference]
+    check_terms: list[Node] = []
+    checks: list[Inference] = []
 
 
 def digest(text: str) -> str:
@@ -79,7 +81,7 @@ def digest(text: str) -> str:
 
 
 def dumps(certificate: Certificate) -> bytes:
-    return laid_out(certificate, tables=("steps", "terms", "proof"))
+    return laid_out(certificate, tables=("steps", "terms", "proof", "check_terms", "checks"))
 
 
 def loads(data: bytes) -> Certificate:

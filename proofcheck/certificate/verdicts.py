@@ -12,7 +12,7 @@ from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.subscripts import check_subscripts
-from proofcheck.kernel.language.terms import ZERO, Statement, Term, relation, subterms
+from proofcheck.kernel.language.terms import OWN_LETTERS, ZERO, Statement, Term, relation, subterms
 from proofcheck.kernel.points import Judgement, judge
 from proofcheck.kernel.replay import Replayed, replay
 
@@ -88,7 +88,9 @@ def _of_claim(certificate: Certificate, used: Lemmas) -> Conclusion:
     require(is_plain(statement), "its statement is not in the language of claims")
     clauses: dict[str, tuple[Term, ...]] = {}
     for name, lemma in used.items():
-        require(evidence.proof is None or lemma.verdict in USABLE, f"its lemma {name} is {lemma.verdict}")
+        require(
+            evidence.proof is evidence.checks is None or lemma.verdict in USABLE, f"its lemma {name} is {lemma.verdict}"
+        )
         for assumption, its_clauses in lemma.clauses.items():
             require(clauses.setdefault(assumption, its_clauses) == its_clauses, f"{assumption} names two assumptions")
     require(certificate.name not in clauses, "it has the name of one of its assumptions")
@@ -104,19 +106,30 @@ def _of_claim(certificate: Certificate, used: Lemmas) -> Conclusion:
         wherever_defined=finding.verdict == "undefined" and finding.wherever_defined,
         steps=tuple(_of_step(step, shown) for step in certificate.steps),
         **_failure(finding.judgement),
+        **_constants(statement, finding.constants),
     )
+
+
+def _constants(statement: Statement, certified: tuple[Term, ...]) -> dict[str, Any]:
+    has_threshold = any(condition.op == "tends" for condition in statement.conditions)
+    return dict(zip(("constant", "threshold") if has_threshold else ("constant",), map(show, certified)))
 
 
 def is_plain(statement: Statement) -> bool:
     """Whether an author could have typed it. No point can show that a condition on all the reals is met."""
-    return all(term.operator.in_claims for term in subterms(statement.claim, *statement.conditions))
+    parts = list(subterms(statement.claim, *statement.conditions))
+    is_made_up = any(isinstance(part.label, str) and part.label[0] in OWN_LETTERS for part in parts)
+    return not is_made_up and all(part.operator.in_claims for part in parts)
 
 
 def _of_assumption(certificate: Certificate) -> Conclusion:
     clauses, point = tuple(map(decode_term, certificate.tree)), decode_point(certificate.point)
     require(bool(clauses) and all(clause.sort == "c" for clause in clauses), "an assumption is a list of conditions")
     check_subscripts(*clauses)
-    require(not (certificate.uses or certificate.proof or certificate.steps), "an assumption has no proof")
+    require(
+        not (certificate.uses or certificate.proof or certificate.checks or certificate.steps),
+        "an assumption has no proof",
+    )
     require(bool(certificate.reason), "an assumption needs a reason")
     broken = None if point is None else judge_clauses(clauses, point).link
     require(point is None or broken is not None, "its witness does not falsify it")
@@ -162,7 +175,7 @@ def _reads_as_it_is(statement: Statement) -> bool:
 def _failure(judgement: Judgement | None) -> dict[str, Any]:
     """The fields of a conclusion that say what went wrong at a point; none if nothing did."""
     if judgement and judgement.outcome == "violated" and judgement.link:
-        return {"link": show(judgement.link), "sides": judgement.sides}
+        return {"link": show(judgement.link), "sides": judgement.sides or None}
     if judgement and judgement.outcome == "undefined" and judgement.subterm:
         return {"subterm": show(judgement.subterm)}
     return {}

@@ -9,6 +9,14 @@ class TooLarge(Rejected):
     """A stated limit was passed."""
 
 
+class IllTyped(Rejected):
+    """A statement has no meaning. `part` is the subterm to blame, as the author wrote it."""
+
+    def __init__(self, reason: str, part: object = None) -> None:
+        super().__init__(reason)
+        self.part = part
+
+
 def require(condition: bool, reason: str) -> None:
     if not condition:
         raise Rejected(reason)

@@ -9,7 +9,8 @@ from .language.terms import Term
 
 Argument = Term | str | int | None | tuple["Argument", ...]
 
-# Exact values, as terms without variables. Keys are written `x`, `p[2]` or `P[1, 1/2]`.
+# Exact values, as terms without variables. Keys are written `x`, `p[2]` or `P[1, 1/2]`. A key such as `f[x]` gives a
+# whole family, by a formula in x.
 Point = Mapping[str, Term]
 
 
@@ -31,7 +32,10 @@ class Evidence:
     The claim is undefined there: undefined, and a proof shows that it holds wherever it is defined.
     No point, and the proof derives a contradiction from the conditions: vacuous.
     Neither point nor proof: unproved.
+
+    Where the point alone cannot settle a condition or the claim, as with an integral, `checks` proves what is so.
     """
 
     proof: Proof | None = None
     point: Point | None = None
+    checks: Proof | None = None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .algebra.context import Context, context_of
 from .algebra.signs import NON_NEGATIVE, POSITIVE, SPELLED, difference
 from .errors import Rejected, require, within
-from .language.operators import CONDITION, REAL
+from .language.operators import CONDITION, DOMAIN, REAL
 from .language.terms import Term, is_binder, links, relation
 
 MAX_HYPOTHESES = 400
@@ -69,14 +69,15 @@ def said_to_be_defined(condition: Term) -> Term | None:
 def evaluated_parts(whole: Term) -> frozenset[Term]:
     """Parts that have a value wherever the whole has one, or is true.
 
-    A binder is not entered, since its domain may be empty; nor an implication, since its guard may fail; nor a link
-    in the extended reals, since its sides may be infinite.
+    A binder is not entered, since its domain may be empty; nor a connective or an indicator, since one part may settle
+    it; nor a link in the extended reals, since its sides may be infinite.
     """
     found, pending = set(), [whole]
     while pending:
         if (part := pending.pop()) not in found:
             found.add(part)
-            if not is_binder(part) and (part.sort != CONDITION or part.op in ("chain", "integer", "member")):
+            is_strict = part.op in ("chain", "integer", "member") if part.sort == CONDITION else part.op != "ind"
+            if is_strict and not is_binder(part):
                 pending += part.args
     return frozenset(found)
 
@@ -94,6 +95,12 @@ def a_real(argument: object) -> Term:
     if isinstance(argument, Term) and argument.sort == REAL:
         return argument
     raise Rejected("expected a real term")
+
+
+def a_domain(argument: object) -> Term:
+    if isinstance(argument, Term) and argument.sort == DOMAIN:
+        return argument
+    raise Rejected("expected a domain")
 
 
 def one_of(argument: object, *ops: str) -> Term:

@@ -13,6 +13,7 @@ from proofcheck.claims.claim import Assumption, Cases, Citation, Claim, Have, In
 from proofcheck.kernel.algebra.signs import ALLOWED, among
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.conditions import for_all, inside
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
     EXTENDED,
@@ -30,14 +31,14 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.kernel.replay import goals_of
 from proofcheck.kernel.rules import binders, logic
-from proofcheck.kernel.rules.binders import composed, for_all, inside
+from proofcheck.kernel.rules.binders import composed
 from proofcheck.syntax import ReadError, names_in, read_step
 
 from .citations import Reader, cite_assumption, cite_lemma, consequence
 from .plans import EVIDENT, Draft, Plan, negated
 from .sums.prover import EFFORTS, Prover, new_index
 from .sums.shapes import aggregates_in
-from .sums.strategies import sums_prover
+from .tactics import general_prover
 
 Hypotheses = tuple[Term, ...]
 Branch = tuple[Hypotheses, Proof]  # a case's conditions, and the proof under them
@@ -94,7 +95,7 @@ class _Writer:
         names = frozenset(lemma.name for lemma in place.cited if isinstance(lemma, Claim))
         if names not in self.provers:
             lemmas = {name: self.lemmas[name] for name in sorted(names)}
-            self.provers[names] = sums_prover(lemmas, self.deadline - time.monotonic())
+            self.provers[names] = general_prover(lemmas, self.deadline - time.monotonic())
         prover = self.provers[names]
         prover.ignored = {c for a in self.claim.assumptions if a not in place.cited for c in a.clauses if c.op == "all"}
         return prover.solve(goal, efforts)

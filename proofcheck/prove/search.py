@@ -36,7 +36,7 @@ def prove(
         goals = goals_of(statement, aim)
     except Rejected:
         return Attempt()
-    if not fits_scalar_search(statement.claim, *statement.conditions):
+    if not all(fits_scalar_search(goal.conclusion, *goal.hypotheses) for goal in goals):
         return _prove_with_sums(goals, lemmas or {}, seconds, blind, steps)
     search = Search(lemmas or {}, seconds, steps, blind)
     attempt = _each(goals, search.solve)
@@ -48,9 +48,9 @@ def _prove_with_sums(
 ) -> Attempt:
     """With a limit on the steps, it is one pass over about that many scalar goals, each of which gets few."""
     from .sums.prover import EFFORTS  # a scalar statement does not wait for these to load
-    from .sums.strategies import sums_prover
+    from .tactics import general_prover
 
-    prover = sums_prover(lemmas, seconds, blind)
+    prover = general_prover(lemmas, seconds, blind)
     if steps is None:
         return _each(goals, prover.solve)
     prover.most_goals = steps

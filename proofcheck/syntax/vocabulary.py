@@ -35,7 +35,9 @@ PYTHON_FUNCTIONS = {"maximum": "max", "minimum": "min", "fmax": "max", "fmin": "
 PYTHON_FUNCTIONS |= {"pow": "pow", "power": "pow", "square": "square", "comb": "binomial", "gamma": "gamma"}
 
 # The kind of token for each word that opens `sum(i in D, ...)` and its like.
-BINDER_WORDS = {name: "BINDER" if op.sort == REAL else "ALL" for name, op in OPERATORS.items() if op.binds}
+BINDER_WORDS = {
+    name: "BINDER" if OPERATORS[name].sort == REAL else "ALL" for name in ("sum", "prod", "integral", "all")
+}
 
 # Each makes an opaque term that reaches to the end of its product, as a sum does.
 BIG_OPERATORS = set_of("sum prod int iint oint sup inf lim limsup liminf min max argmin argmax arg")

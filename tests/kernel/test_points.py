@@ -73,9 +73,9 @@ def test_outcomes(text, point, outcome):
         ((ALL_POSITIVE,), "u[1] = 1; x = 0", "unclear"),
         ((ALL_POSITIVE,), "x = 1", "unclear"),
         ((Term("implies", (t("1/x > 0"), t("x > 5"))),), "x = 0", "violated"),
-        ((Term("implies", (t("x > 0"), t("0 < x < 0"))),), "x = 1", "unclear"),
+        ((Term("implies", (t("x > 0"), t("0 < x < 0"))),), "x = 1", "outside"),
         ((Term("implies", (ALL_POSITIVE, t("0 > 0"))),), "u[1] = 1; x = 1", "unclear"),
-        ((Term("member", (t("x"), Term("reals"))),), "x = 0", "unclear"),
+        ((Term("member", (t("x"), Term("reals"))),), "x = 0", "violated"),
     ],
 )
 def test_clauses_of_assumptions(conditions, point, outcome):

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.goals import Goal, defined
+from proofcheck.kernel.language.conditions import for_all
 from proofcheck.kernel.language.terms import (
     FALSE,
     ONE,
@@ -18,7 +19,6 @@ from proofcheck.kernel.language.terms import (
     subterms,
     variable,
 )
-from proofcheck.kernel.rules.binders import for_all
 from proofcheck.kernel.rules.boxes import Pieces, halves
 from proofcheck.syntax import read_statement
 

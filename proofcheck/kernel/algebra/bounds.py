@@ -87,6 +87,8 @@ class BoundedEncloser(Encloser):
 def natural_bounds(algebra: Algebra, generator: Generator, side: int) -> list[Bound]:
     """The bounds on that side that follow from the generator's function, and from where its argument lies."""
     atom, root = generator
+    if root == 1 and atom.term.op == "ind":
+        return [bound_at(side, Ratio.ZERO if side == LOWER else Ratio.ONE, strict=False)]
     if root == 1 and (atom.term.op == "variable" or is_opaque(atom.term)):  # an unknown has none
         return []
     found = []

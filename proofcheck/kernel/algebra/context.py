@@ -40,7 +40,9 @@ def context_of(hypotheses: tuple[Term, ...]) -> Context:
 
 
 def mentioned_sums(term: Term) -> set[Term]:
-    """The aggregates, such as sums and integrals, that have a value wherever the term has one."""
+    """The aggregates, such as sums and integrals, and the indicators that have a value wherever the term has one."""
+    if term.op == "ind":
+        return {opaque_form(term)}
     if not is_binder(term):  # it needs all its arguments
         return set().union(*map(mentioned_sums, term.args))
     in_domain = mentioned_sums(term.domain)  # and not in the body, which needs no value if the domain is empty
@@ -93,7 +95,8 @@ class Context(Deduction):
         for part in parts:
             if part.op == "variable":
                 facts.ranks.setdefault(part.name, len(facts.ranks))
-        if any(map(is_binder, parts)) and (new := mentioned_sums(hypothesis) - facts.defined):
+        has_any = any(is_binder(part) or part.op == "ind" for part in parts)
+        if has_any and (new := mentioned_sums(hypothesis) - facts.defined):
             facts.defined |= new
             self._note_new_fact(NO_VARIABLE)  # the lowest level: the parent is asked nothing
 

@@ -136,7 +136,7 @@ class Deduction(Algebra):
         return all(root == 1 and self._is_integer_atom(atom) for atom, root in value.top.generators)
 
     def _is_integer_atom(self, atom: Atom) -> bool:
-        return atom.term.op == "floor" or is_alternating_sign(atom) or Ratio.of(atom) in self._facts.integers
+        return atom.term.op in ("floor", "ind") or is_alternating_sign(atom) or Ratio.of(atom) in self._facts.integers
 
     # Signs
 

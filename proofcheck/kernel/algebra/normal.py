@@ -7,12 +7,14 @@ not know, the answer is `SignNeeded`, and it is for the search to prove that sig
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from functools import lru_cache, reduce
 from math import prod
 
 from flint import fmpq, fmpz
 
 from proofcheck.kernel.errors import Rejected, TooLarge, require
+from proofcheck.kernel.language.conditions import always_defined
 from proofcheck.kernel.language.functions import definition, derivative, domain_conditions
 from proofcheck.kernel.language.operators import REAL
 from proofcheck.kernel.language.terms import (
@@ -25,8 +27,10 @@ from proofcheck.kernel.language.terms import (
     is_aggregate,
     is_binder,
     is_opaque,
+    rebuilt,
     variable,
 )
+from proofcheck.kernel.language.tuples import lookups
 
 from .intervals import Interval
 from .polynomials import Atom, Poly, factor, power_term
@@ -44,7 +48,7 @@ class SignNeeded(Rejected):
 
 
 class DefinitionNeeded(Rejected):
-    """An aggregate, such as a sum or an integral, is not known to be defined."""
+    """An aggregate, such as a sum or an integral, or an indicator is not known to be defined."""
 
     def __init__(self, term: Term) -> None:
         super().__init__(f"this {term.op} is not known to be defined")
@@ -146,13 +150,14 @@ class Algebra(ABC):
         if term.op in ("variable", "pi"):
             return Ratio.of(Atom(term))
         require(term.sort == REAL, "expected a real term")
-        if is_aggregate(term):
-            if not self.is_defined(opaque_form(term)):
+        require(not term.operator.shorthand, "a shorthand has no normal form")
+        if is_aggregate(term) or term.op == "ind":
+            if not self.is_defined(opaque_form(term)) and not always_defined(term):
                 raise DefinitionNeeded(term)
             return Ratio.of(Atom(opaque_form(term)))
         args = [self.normal(arg) for arg in term.args]  # all of them: 0*ln(x) too is defined only where x > 0
-        if is_opaque(term):  # an entry of a family, which has a value at any indices
-            return Ratio.of(Atom(Term(term.op, tuple(arg.term for arg in args), term.label)))
+        if is_opaque(term):  # such as an entry of a family, which has a value at any indices
+            return self._opaque(rebuilt(term, (arg.term for arg in args)))
         if term.operator.domain:
             for gap, allowed in map(difference, domain_conditions(term)):
                 self.insist(self.normal(gap), allowed)
@@ -163,6 +168,20 @@ class Algebra(ABC):
                 error.term = term  # blame what was written, and not a part of its definition
                 raise
         return self._applied(term.op, args)
+
+    def _opaque(self, term: Term) -> Ratio:
+        """An entry of a tuple that is written out is looked up. Whatever else is left as it is."""
+        for needs, value in lookups(term):
+            with suppress(Rejected):
+                if all(map(self._holds, needs)):
+                    return self.normal(value)
+        return Ratio.of(Atom(term))
+
+    def _holds(self, condition: Term) -> bool:
+        if condition.op == "integer":
+            return self.is_integer(self.normal(condition.argument))
+        gap, allowed = difference(condition)
+        return self.has_sign(self.normal(gap), allowed)
 
     def _applied(self, op: str, args: list[Ratio]) -> Ratio:
         """An operation on normal forms that meet the conditions in its record."""

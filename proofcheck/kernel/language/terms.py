@@ -16,7 +16,7 @@ from flint import fmpq, fmpz
 
 from proofcheck.kernel.errors import Rejected, require, within
 
-from .operators import CONDITION, NAME, NUMBER, OPERATORS, REAL, SIGNS, Operator
+from .operators import CONDITION, DOMAINS_OF, ENDS, NAME, NUMBER, OPERATORS, REAL, SIGNS, Operator
 
 T = TypeVar("T")
 
@@ -28,7 +28,8 @@ _SHALLOW = 50  # a walk over a term no deeper than this fits within Python's usu
 RELATIONS = ("<=", "<", ">=", ">", "==", "!=")
 RESERVED = frozenset({"pi", "e", "for", "in", "and", "integer", "extended"})
 
-_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_]{0,99}")
+OWN_LETTERS = "ωΩκδεΓΘ∇"  # these begin the names that the kernel makes up, so that they meet none of an author's
+_NAME = re.compile(rf"(?:[A-Za-z]|[{OWN_LETTERS}][A-Za-z0-9]?)[A-Za-z0-9_]{{0,99}}")
 _NO_NAMES: frozenset[str] = frozenset()
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 
@@ -122,7 +123,7 @@ class Term:
 
     @property
     def signs(self) -> tuple[str, ...]:
-        """The relations of a chain."""
+        """The relations of a chain; or those of an interval's members to its ends, as in a < x <= b."""
         signs: tuple[str, ...] = self.label
         return signs
 
@@ -149,12 +150,12 @@ class Term:
 
     @property
     def lower(self) -> Term:
-        """The a of a range a..b."""
+        """The a of a..b, a..oo or an interval."""
         return self.args[0]
 
     @property
     def upper(self) -> Term:
-        """The b of a range a..b."""
+        """The b of a..b or an interval."""
         return self.args[1]
 
     @property
@@ -208,7 +209,7 @@ def _new_term(op: str, args: tuple[Term, ...], label: Any) -> Term:
         free = frozenset([label])
     elif operator.binds:
         domain, body = args
-        require(op != "integral" or domain.op == "space", "an integral is taken against a named measure")
+        _check_domain(operator, domain)
         free = domain.free | (body.free - {label})
 
     term, put = object.__new__(Term), object.__setattr__
@@ -223,6 +224,14 @@ def _new_term(op: str, args: tuple[Term, ...], label: Any) -> Term:
     return term
 
 
+def _check_domain(binder: Operator, domain: Term) -> None:
+    if binder.name in DOMAINS_OF:
+        fits = domain.op in DOMAINS_OF[binder.name]
+    else:
+        fits = domain.op != "oriented" and not (binder.finite and domain.op in ("onwards", "interval"))
+    require(fits, f"{binder.spelled or binder.name} does not run over a domain of this kind")
+
+
 def _checked_label(operator: Operator, args: tuple[Term, ...], label: Any) -> Any:
     """A plain copy, so that a term keeps nothing of whoever happened to build it first."""
     if operator.label == NUMBER:
@@ -233,6 +242,11 @@ def _checked_label(operator: Operator, args: tuple[Term, ...], label: Any) -> An
     if operator.label == SIGNS:
         require(isinstance(label, tuple) and len(label) == len(args) - 1, "a chain has a relation for each link")
         require(all(sign in RELATIONS for sign in label), "unknown relation")
+        return tuple(map(str, label))
+    if operator.label == ENDS:
+        require(isinstance(label, tuple) and len(label) == 2 and {*label} <= {"<", "<="}, "an end is open or closed")
+        for end, sign, infinity in zip(args, label, ("minus_infinity", "infinity")):
+            require(end.sort == REAL or (end.op, sign) == (infinity, "<"), "an interval is open at -oo and at oo")
         return tuple(map(str, label))
     require(operator.label == NAME, f"{operator.name} has no label")
     require(isinstance(label, str) and bool(_NAME.fullmatch(label)) and label not in RESERVED, "not a valid name")
@@ -284,7 +298,26 @@ def relation(left: Term | int, sign: str, right: Term | int) -> Term:
 
 ZERO, ONE, TWO, PI, E = rational(0), rational(1), rational(2), Term("pi"), Term("e")
 FALSE = relation(ZERO, ">", ZERO)
+TRUE = relation(ZERO, "<=", ZERO)
 EXTENDED = Term("extended")
+OO, MINUS_OO = Term("infinity"), Term("minus_infinity")
+
+
+def entry(name: str, *indices: Term) -> Term:
+    return Term("entry", indices, name)
+
+
+def interval(lower: Term, upper: Term, signs: tuple[str, str] = ("<", "<")) -> Term:
+    """Open, unless the signs say otherwise."""
+    return Term("interval", (lower, upper), signs)
+
+
+LINE = interval(MINUS_OO, OO)
+
+
+def rebuilt(term: Term, args: Iterable[Term]) -> Term:
+    """The same operator, with other arguments."""
+    return Term(term.op, tuple(args), term.label)
 
 
 def written_out(op: str, terms: Sequence[Term]) -> Term:
@@ -310,7 +343,7 @@ def total(terms: Sequence[Term]) -> Term:
 
 
 def is_binder(term: Term) -> bool:
-    """Whether it has an index, a domain and a body: an aggregate, or `all`."""
+    """Whether it has an index, a domain and a body, as an aggregate or a quantifier does."""
     return term.operator.binds
 
 
@@ -320,7 +353,7 @@ def is_aggregate(term: Term) -> bool:
 
 
 def is_finite_aggregate(term: Term) -> bool:
-    """Whether it is an aggregate of finitely many terms, as a sum is and an integral is not."""
+    """Whether it joins finitely many terms, perhaps none, as a sum does, and an integral or a maximum does not."""
     how = term.operator.written_out
     return how is not None and not how.weighted
 
@@ -361,6 +394,8 @@ def links(condition: Term) -> list[Term]:
         quantifiers.append(condition)
         condition = condition.body
     found = [condition]
+    if condition.op == "and":
+        found = [link for part in condition.args for link in links(part)]
     if condition.op == "chain" and len(condition.sides) > 2:
         found = [relation(a, sign, b) for a, sign, b in zip(condition.sides, condition.signs, condition.sides[1:])]
     for quantifier in reversed(quantifiers):
@@ -400,6 +435,11 @@ def _fold(term: Term, visit: Callable[[Term, list[T]], T], memo: dict[Term, T]) 
 def fresh(stem: str, taken: Iterable[str]) -> str:
     taken = set(taken)
     return next(name for n in range(len(taken) + 1) if (name := f"{stem}{n or ''}") not in taken)
+
+
+def fresh_variable(stem: str, *terms: Term) -> Term:
+    """A variable that is free in none of the terms."""
+    return variable(fresh(stem, {name for term in terms for name in term.free}))
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.goals import Goal, a_count, a_real, defined, one_of
+from proofcheck.kernel.language.conditions import definedness, finite, for_all, inside, well_formed
+from proofcheck.kernel.language.operators import DOMAIN
 from proofcheck.kernel.language.terms import (
     ZERO,
     Term,
@@ -21,8 +23,6 @@ from proofcheck.kernel.language.terms import (
     variable,
     written_out,
 )
-
-from .binders import definedness, finite, for_all, inside, well_formed
 
 MAX_UNROLLED = 1000
 
@@ -53,8 +53,8 @@ def _body_defined(aggregate: Term) -> list[Term]:
 
 
 def summable(goal: Goal, term: Term) -> list[Goal]:
-    """A finite aggregate of defined terms is defined."""
-    domain = a_finite_aggregate(term).domain
+    """A finite aggregate of defined terms is defined, and so is a tuple of them."""
+    domain = (term if a_real(term).op == "tuple" else a_finite_aggregate(term)).domain
     return goal.forward([*finite(domain), *well_formed(domain), *_body_defined(term)], defined(term))
 
 
@@ -62,7 +62,8 @@ def domains(goal: Goal, term: Term) -> list[Goal]:
     """A binder that is defined has a well-formed domain, and a body that is defined all over it."""
     if not isinstance(term, Term) or not is_binder(term):
         raise Rejected("expected a binder")
-    if term.op == "all":
+    require(term.domain.sort == DOMAIN, "a limit needs its body near the point only")
+    if term.op in ("all", "independent_family"):
         return goal.forward([term], *well_formed(term.domain))
     return goal.forward([defined(term)], *well_formed(term.domain), *_body_defined(term))
 

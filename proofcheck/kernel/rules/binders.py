@@ -1,7 +1,4 @@
-"""Rules for chains of relations, `all`, implication and induction; and what any binder asks of its domain.
-
-A range a..b is well formed when a and b are integers. A named space is a set of reals, perhaps empty, with a measure.
-"""
+"""Rules for chains of relations, quantifiers, implication and induction."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,79 +6,9 @@ from functools import lru_cache
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.algebra.signs import ALLOWED, ANY, NON_ZERO, NULL, among, flipped
 from proofcheck.kernel.errors import require
-from proofcheck.kernel.goals import Goal, a_list, a_name, a_real, defined, evaluated_parts, one_of, said_to_be_defined
-from proofcheck.kernel.language.terms import (
-    Statement,
-    Term,
-    bind,
-    body_at,
-    call,
-    is_binder,
-    is_finite_aggregate,
-    relation,
-    substitute,
-    subterms,
-)
-
-_DEFINED_EVERYWHERE = frozenset({"number", "variable", "pi", "e", "entry", "add", "sub", "mul", "neg"})
-
-
-# Side conditions
-
-
-def for_all(index: str, domain: Term, condition: Term) -> Term:
-    return bind("all", index, domain, condition)
-
-
-def _is_whole_number(term: Term) -> bool:
-    return term.op == "number" and term.value.q == 1
-
-
-@lru_cache(maxsize=1 << 12)
-def always_defined(term: Term) -> bool:
-    """Whether it is plainly a polynomial in variables and entries."""
-    if term.op == "div":
-        return term.right.op == "number" and term.right.value != 0 and always_defined(term.left)
-    if term.op == "pow":
-        return _is_whole_number(term.exponent) and always_defined(term.base)
-    return term.op in _DEFINED_EVERYWHERE and all(map(always_defined, term.args))
-
-
-def definedness(*terms: Term) -> list[Term]:
-    """Conditions which say that the terms are defined."""
-    return [defined(term) for term in terms if not always_defined(term)]
-
-
-def well_formed(domain: Term) -> list[Term]:
-    """Conditions which say that a range has integer ends, or that the indices of a space are defined."""
-    if domain.op == "range":
-        return [call("integer", end) for end in (domain.lower, domain.upper) if not _is_whole_number(end)]
-    return definedness(*domain.indices)
-
-
-def finite(domain: Term) -> list[Term]:
-    """Conditions which say that a well-formed domain is finite. A range always is, and the reals are refused."""
-    one_of(domain, "range", "space")
-    return [Term("finite", (), domain.name)] if domain.op == "space" else []
-
-
-def inside(value: Term, domain: Term) -> list[Term]:
-    """Conditions which say that the value is a member of the domain."""
-    if domain.op == "range":
-        return [call("integer", value), relation(domain.lower, "<=", value), relation(value, "<=", domain.upper)]
-    if domain.op == "reals":
-        return definedness(a_real(value))
-    return [call("member", value, domain)]
-
-
-def hypotheses_of(statement: Statement) -> tuple[Term, ...]:
-    """A statement's conditions, and what it leaves unsaid: a named set is finite if a sum or the like runs over it."""
-    parts = subterms(statement.claim, *statement.conditions)
-    sets = {part.domain.name for part in parts if is_finite_aggregate(part) and part.domain.op == "space"}
-    return (*statement.conditions, *(Term("finite", (), name) for name in sorted(sets)))
-
-
-# Rules
+from proofcheck.kernel.goals import Goal, a_list, a_name, a_real, evaluated_parts, one_of, said_to_be_defined
+from proofcheck.kernel.language.conditions import inside, well_formed
+from proofcheck.kernel.language.terms import Term, body_at, call, is_binder, relation, substitute
 
 
 def renamed(goal: Goal, hypothesis: Term) -> list[Goal]:
@@ -127,10 +54,27 @@ def transitive(goal: Goal, chain: Term) -> list[Goal]:
     return goal.owing([chain])
 
 
+def _require_new(name: str, goal: Goal) -> None:
+    require(all(name not in term.free for term in (*goal.hypotheses, goal.conclusion)), f"{name} is in use")
+
+
+def exhibit(goal: Goal, member: Term) -> list[Goal]:
+    """To show exists(i in D, c), show c for one member of D."""
+    claim = one_of(goal.conclusion, "exists")
+    return goal.owing([*well_formed(claim.domain), *inside(a_real(member), claim.domain), body_at(claim, member)])
+
+
+def obtain(goal: Goal, fact: Term, member: Term) -> list[Goal]:
+    """From exists(i in D, c), give a new name to a member of D for which c holds."""
+    name = a_name(member)
+    _require_new(name, goal.assuming(one_of(fact, "exists")))
+    return goal.forward([fact], *well_formed(fact.domain), *inside(member, fact.domain), body_at(fact, member))
+
+
 def fix(goal: Goal, member: Term) -> list[Goal]:
     """To show all(i in D, c), show c for a member of D about which nothing else is known."""
     claim, name = one_of(goal.conclusion, "all"), a_name(member)
-    require(all(name not in term.free for term in (*goal.hypotheses, claim)), f"{name} is in use")
+    _require_new(name, goal)
     at_member = goal.assuming(*inside(member, claim.domain)).instead(body_at(claim, member))
     return [*goal.owing(well_formed(claim.domain)), *at_member]
 

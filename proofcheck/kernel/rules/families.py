@@ -9,7 +9,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from proofcheck.kernel.errors import require
-from proofcheck.kernel.goals import Goal, a_name, a_real, one_of, some_pairs
+from proofcheck.kernel.goals import Goal, a_domain, a_name, a_real, one_of, some_pairs
+from proofcheck.kernel.language.conditions import definedness, finite, for_all, hypotheses_of, well_formed
+from proofcheck.kernel.language.operators import DOMAIN
 from proofcheck.kernel.language.terms import (
     ONE,
     ZERO,
@@ -23,8 +25,6 @@ from proofcheck.kernel.language.terms import (
     substitute,
     variable,
 )
-
-from .binders import definedness, finite, for_all, hypotheses_of, well_formed
 
 
 class _Value(NamedTuple):
@@ -45,7 +45,7 @@ class Instantiation:
         self.entering: set[str] = set()  # the values' free variables, which no bound index may capture
         for first, second in some_pairs(substitution, "a pattern and a value"):
             pattern = one_of(first, "variable", "entry", "space")
-            value = one_of(second, "range", "space") if pattern.op == "space" else a_real(second)
+            value = a_domain(second) if pattern.op == "space" else a_real(second)
             indices = [a_name(index) for index in pattern.indices]
             self.values[pattern.op, pattern.name] = _Value(indices, value)
             self.entering |= value.free.difference(indices)
@@ -79,13 +79,18 @@ class Instantiation:
 
     def of_binder(self, binder: Term, variables: Mapping[str, Term]) -> _Instance:
         domain, needs = self.instance(binder.domain, variables)
-        parameters = [self.instance(arg, variables).term for arg in binder.domain.args]  # the t of mu[t]
+        indices = binder.domain.indices if binder.domain.op == "space" else ()
+        parameters = [self.instance(arg, variables).term for arg in indices]  # the t of mu[t]
+        if binder.op in ("mapping", "conditional"):  # they speak of a measure as a whole, which no sum can stand for
+            measures = [part for part in binder.args if part.sort == DOMAIN]
+            is_named = all(part.op == "space" and ("entry", part.name) not in self.values for part in measures)
+            require(is_named, "only a named measure can be put for this one")
         # The index is renamed away from every variable that will stand free in the new body.
         outer = [variables.get(name, variable(name)) for name in binder.body.free - {binder.index}]
         index = fresh(binder.index, self.entering.union(*(term.free for term in (*outer, *parameters))))
         body, at_each = self.instance(binder.body, {**variables, binder.index: variable(index)})
         op = binder.op
-        if op == "integral" and ("entry", binder.domain.name) in self.values:
+        if op == "integral" and binder.domain.op == "space" and ("entry", binder.domain.name) in self.values:
             # Non-negative weights on a finite set are a measure, and the integral against it is a sum.
             op = "sum"
             needs += finite(domain)

@@ -2,11 +2,11 @@
 
 from proofcheck.kernel.errors import require
 from proofcheck.kernel.goals import Goal, a_list, defined, one_of
+from proofcheck.kernel.language.conditions import for_all
 from proofcheck.kernel.language.functions import ln
 from proofcheck.kernel.language.terms import ZERO, Term, bind, body_at, relation, written_out
 
 from .aggregates import shared_domain
-from .binders import for_all
 
 
 def factorwise(goal: Goal, left: tuple[Term, ...], sign: str, right: tuple[Term, ...]) -> list[Goal]:

@@ -7,10 +7,22 @@ inner integral this is part of Tonelli's theorem, which fails for general measur
 
 from proofcheck.kernel.errors import require
 from proofcheck.kernel.goals import Goal, a_real, defined, one_of, some_pairs
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, body_at, fresh, relation, total, variable
+from proofcheck.kernel.language.conditions import definedness, finite, for_all, inside, well_formed
+from proofcheck.kernel.language.terms import (
+    ONE,
+    ZERO,
+    Term,
+    bind,
+    body_at,
+    call,
+    fresh,
+    fresh_variable,
+    relation,
+    total,
+    variable,
+)
 
 from .aggregates import range_of, shared_domain
-from .binders import definedness, finite, for_all, inside, well_formed
 
 Combination = tuple[tuple[Term, Term], ...]  # pairs of a weight and a sum or an integral
 
@@ -58,6 +70,34 @@ def one_term(goal: Goal, term: Term, member: Term) -> list[Goal]:
     non_negative = for_all(term.index, term.domain, relation(ZERO, "<=", term.body))
     needs = [defined(term), *inside(a_real(member), term.domain), non_negative]
     return goal.forward(needs, relation(body_at(term, member), "<=", term))
+
+
+def only_term(goal: Goal, term: Term, member: Term) -> list[Goal]:
+    """A sum is one of its terms if all the others are 0."""
+    i = fresh_variable(one_of(term, "sum").index, term, a_real(member))
+    vanishes = call("implies", relation(i, "!=", member), relation(body_at(term, i), "==", ZERO))
+    needs = [defined(term), *inside(member, term.domain), for_all(i.name, term.domain, vanishes)]
+    return goal.forward(needs, relation(term, "==", body_at(term, member)))
+
+
+def restrict(goal: Goal, term: Term) -> list[Goal]:
+    """A sum over {x in D: c} is the sum over D with the factor ind(c), if that one is defined."""
+    subset = one_of(one_of(term, "sum").domain, "subset")
+    i = fresh_variable(term.index, term)
+    whole = bind("sum", i.name, subset.domain, call("ind", body_at(subset, i)) * body_at(term, i))
+    return goal.forward([defined(whole)], relation(term, "==", whole))
+
+
+def fubini(goal: Goal, outer: Term) -> list[Goal]:
+    """Two integrals change places if the absolute value has an iterated integral, and no inner one is undefined."""
+    inner = one_of(one_of(outer, "integral").body, "integral")
+    require(outer.index not in inner.domain.free, "the inner domain depends on the outer index")
+    y = fresh_variable(inner.index, inner, outer.domain, variable(outer.index))
+    f = body_at(inner, y)
+    absolute = bind("integral", outer.index, outer.domain, bind("integral", y.name, inner.domain, call("abs", f)))
+    other_inner = bind("integral", outer.index, outer.domain, f)
+    needs = [defined(outer), defined(absolute), for_all(y.name, inner.domain, defined(other_inner))]
+    return goal.forward(needs, relation(outer, "==", bind("integral", y.name, inner.domain, other_inner)))
 
 
 def exchange(goal: Goal, outer: Term) -> list[Goal]:

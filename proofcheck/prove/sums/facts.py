@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from proofcheck.kernel.evidence import Argument
 from proofcheck.kernel.goals import Goal, defined
+from proofcheck.kernel.language.conditions import always_defined, for_all, inside, well_formed
 from proofcheck.kernel.language.terms import (
     Term,
     body_at,
@@ -21,7 +22,6 @@ from proofcheck.kernel.language.terms import (
     links,
     variable,
 )
-from proofcheck.kernel.rules.binders import always_defined, for_all, inside, well_formed
 from proofcheck.prove.plans import Draft, Solver
 from proofcheck.symbolic.simplify import normal_form
 

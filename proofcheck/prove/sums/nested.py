@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.conditions import always_defined
 from proofcheck.kernel.language.terms import (
     ONE,
     ZERO,
@@ -19,7 +20,6 @@ from proofcheck.kernel.language.terms import (
     variable,
 )
 from proofcheck.kernel.rules import sums
-from proofcheck.kernel.rules.binders import always_defined
 from proofcheck.kernel.rules.sums import Combination, weighted
 from proofcheck.prove.plans import Draft
 from proofcheck.symbolic.simplify import build

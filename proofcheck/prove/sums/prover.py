@@ -61,6 +61,7 @@ class Prover:
         blind: bool = False,
     ) -> None:
         self.tactics, self.scalars = tactics, ScalarSearch(lemmas, seconds, blind)
+        self.lemmas = lemmas  # as they are written; a `Draft` needs them to cite one
         self.most_goals = float("inf")  # scalar goals; a count, so that results repeat
         self.ignored: Collection[Term] = ()  # hypotheses that are carried along, but not used
         self._proofs: dict[Goal, Proof] = {}
@@ -118,27 +119,36 @@ class Prover:
                 return attempt(goal, "suppose", by=self.within(limits))
             case "chain" | "integer":
                 return self._relation(goal, limits)
-        return self._absurd(goal)
+        attempts = (tactic(self, goal) for tactic in self.tactics.conditions)
+        return next(filter(None, attempts), None) or self._absurd(goal)
 
     def _relation(self, goal: Goal, limits: Limits) -> Proof | None:
-        draft, side = Draft(goal), goal.conclusion.left
+        draft, side = Draft(goal, lemmas=self.lemmas), goal.conclusion.left
         only_defines = goal.conclusion is defined(side)
         if (same := _equal_index(goal)) and draft.apply("eliminate", *same, by=self.scalar):
             return draft.close(self.within(limits))
         if only_defines and self._mention(draft, side):
             return draft.close(already_known)
+        if limits != PLAIN and (proof := self._by_one_of(self.tactics.openings, draft, limits)):
+            return proof
         if not all(self.define(draft, term) for term in aggregates_in(goal.conclusion)):
             return None
         if (proof := draft.close(self.scalar)) or limits == PLAIN or goal.conclusion.op == "integer":
             return proof or draft.close(self._absurd)
-        for tactic in self.tactics.strategies:
+        proof = self._by_one_of([*self.tactics.strategies, *self.tactics.last_resorts], draft, limits)
+        return proof or draft.close(self._absurd)
+
+    def _by_one_of(self, strategies: Sequence[Strategy], draft: Draft, limits: Limits) -> Proof | None:
+        goal = draft.goal
+        only_defines = goal.conclusion is defined(goal.conclusion.left)
+        for tactic in strategies:
             if tactic.name in limits.spent or only_defines and not tactic.finds_signs or self.exhausted:
                 continue
             if tactic.costly and limits.thrifty and self.scalars.steps == EFFORTS[0]:
                 self.scalars.ran_out |= any(map(limits.works_on, aggregates_in(goal.conclusion)))
             elif proof := tactic.run(self, draft, limits):
                 return proof
-        return draft.close(self._absurd)
+        return None
 
     def _absurd(self, goal: Goal) -> Proof | None:
         """The plain hypotheses may leave no point at all, as when a range is empty."""
@@ -167,7 +177,7 @@ class Prover:
     def define(self, draft: Draft, term: Term) -> bool:
         """See to it that a hypothesis mentions the sum or the integral."""
         known = already_known(Goal(draft.goal.hypotheses, defined(term)))
-        return bool(known) or self._mention(draft, term) or self.tactics.define(self, draft, term)
+        return bool(known) or self._mention(draft, term) or any(by(self, draft, term) for by in self.tactics.define)
 
     def scalar(self, goal: Goal) -> Proof | None:
         """Reason with the entries and sums as unknowns."""
@@ -200,8 +210,13 @@ class Strategy(NamedTuple):
 
 
 class Tactics(NamedTuple):
-    define: Callable[[Prover, Draft, Term], bool]
-    strategies: Sequence[Strategy]
+    """What one subject adds to the search. Each of these gives up at once on a goal that is not its own."""
+
+    define: Sequence[Callable[[Prover, Draft, Term], bool]] = ()  # each may add a fact that mentions the aggregate
+    conditions: Sequence[Callable[[Prover, Goal], Proof | None]] = ()  # for a conclusion that is not a relation
+    openings: Sequence[Strategy] = ()  # tried on a relation before its aggregates are shown to be defined
+    strategies: Sequence[Strategy] = ()
+    last_resorts: Sequence[Strategy] = ()  # tried after the strategies of all subjects
 
 
 def new_index(goal: Goal, stem: str) -> Term:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.conditions import for_all, inside
 from proofcheck.kernel.language.terms import (
     ONE,
     Term,
@@ -12,7 +13,6 @@ from proofcheck.kernel.language.terms import (
     body_at,
     call,
 )
-from proofcheck.kernel.rules.binders import for_all, inside
 from proofcheck.prove.plans import Draft
 
 from .facts import Fact, is_size

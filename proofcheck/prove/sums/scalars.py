@@ -9,6 +9,7 @@ from proofcheck.falsify import glance
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined, said_to_be_defined
+from proofcheck.kernel.language.conditions import always_defined
 from proofcheck.kernel.language.terms import (
     ONE,
     ZERO,
@@ -20,7 +21,6 @@ from proofcheck.kernel.language.terms import (
     variable,
 )
 from proofcheck.kernel.rules import binders
-from proofcheck.kernel.rules.binders import always_defined
 from proofcheck.prove.engine import Search
 from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt, is_evident, pairs
 

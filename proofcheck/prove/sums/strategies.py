@@ -1,15 +1,11 @@
 """Which strategies are tried on a goal with sums, and in what order."""
 
-from collections.abc import Mapping
-
-from proofcheck.kernel.language.terms import Statement
-
 from . import nested, products, ranges, tangents, telescopes, termwise
-from .prover import Prover, Strategy, Tactics
+from .prover import Strategy, Tactics
 
 TACTICS = Tactics(
-    nested.define,
-    [
+    define=[nested.define],
+    strategies=[
         Strategy("alignment", ranges.by_alignment),
         Strategy("factors", products.by_factors, finds_signs=True),
         Strategy("logarithms", products.by_logarithms),
@@ -35,7 +31,3 @@ TACTICS = Tactics(
         Strategy("both sides", termwise.by_both_sides, costly=True),
     ],
 )
-
-
-def sums_prover(lemmas: Mapping[str, Statement], seconds: float, blind: bool = False) -> Prover:
-    return Prover(TACTICS, lemmas, seconds, blind)

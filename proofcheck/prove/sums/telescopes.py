@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.functions import HALF
 from proofcheck.kernel.language.terms import (
     ONE,
@@ -18,7 +19,6 @@ from proofcheck.kernel.language.terms import (
     variable,
 )
 from proofcheck.kernel.rules.aggregates import over
-from proofcheck.kernel.rules.binders import inside
 from proofcheck.prove.engine import fits_scalar_search
 from proofcheck.prove.plans import Draft
 from proofcheck.symbolic.simplify import normal_form

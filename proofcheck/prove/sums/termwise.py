@@ -7,6 +7,7 @@ from itertools import combinations, islice, permutations, product
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.conditions import for_all
 from proofcheck.kernel.language.functions import HALF
 from proofcheck.kernel.language.terms import (
     ONE,
@@ -16,7 +17,6 @@ from proofcheck.kernel.language.terms import (
     is_scalar,
     relation,
 )
-from proofcheck.kernel.rules.binders import for_all
 from proofcheck.kernel.rules.sums import Combination
 from proofcheck.prove.plans import Draft, attempt
 from proofcheck.symbolic.simplify import build, normal_form, without_sign

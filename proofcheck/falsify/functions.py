@@ -1,0 +1,11 @@
+"""Points at which unknown functions are given by formulas."""
+
+from collections.abc import Iterator
+
+from proofcheck.kernel.language.terms import Statement
+
+from .candidates import Candidate
+
+
+def candidates(statement: Statement, seed: int, seconds: float) -> Iterator[Candidate]:
+    return iter(())

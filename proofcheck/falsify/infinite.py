@@ -1,0 +1,11 @@
+"""Points for statements with integrals, series, limits or suprema."""
+
+from collections.abc import Iterator
+
+from proofcheck.kernel.language.terms import Statement
+
+from .candidates import Candidate
+
+
+def candidates(statement: Statement, seed: int, seconds: float) -> Iterator[Candidate]:
+    return iter(())

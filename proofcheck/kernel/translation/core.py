@@ -1,0 +1,128 @@
+"""A statement in the terms that the rules know."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from proofcheck.kernel.language.conditions import inside
+from proofcheck.kernel.language.operators import KINDS, OPERATORS
+from proofcheck.kernel.language.terms import (
+    EXTENDED,
+    OWN_LETTERS,
+    Statement,
+    Term,
+    call,
+    deep_recursion,
+    subterms,
+)
+
+from .names import RANDOM_KINDS, Definitions, Kinds, expect
+from .orders import GROWING
+from .probability import Generated, Outcomes
+from .surroundings import OUTCOME, OUTCOMES, Surroundings
+from .vectors import COORDINATE, COORDINATES, Vectors
+
+# These are no shorthands, but a statement may use them in a way that needs translating.
+_TRANSLATED = frozenset({"not", "member", "tuples", "independent", "independent_family", "distributed"})
+_UNDER_EXTENDED = frozenset({"entry", "sum", "prod", "integral", "range", "space", "reals", "all"})
+
+
+class Core(NamedTuple):
+    """What a proof must show is `statement`. What a point must meet, or violate, is `written`."""
+
+    statement: Statement  # the written one, with the facts that hold in each model among its conditions
+    written: Statement
+    is_random: bool = False  # it speaks of a probability space
+    random: tuple[str, ...] = ()  # the names that take the outcome as their last index
+    filtrations: tuple[str, ...] = ()
+    generated: tuple[Generated, ...] = ()
+
+
+class Translation:
+    """Of a statement, and then of any other terms that speak of the same things, as the steps of its proof do."""
+
+    def __init__(self, statement: Statement, definitions: Iterable[Term] = ()) -> None:
+        """`definitions` are further ones, which the statement itself does not use."""
+        _check_names(statement)
+        stated = [part for condition in statement.conditions for part in _conjuncts(condition)]
+        self.kinds = Kinds(stated)
+        self.definitions = Definitions(dict.fromkeys([*stated, *definitions]), self.kinds, statement.claim)
+        others = [condition for condition in stated if condition.op not in (*KINDS, "definition")]
+        claim, *conditions = map(self.definitions.expanded, (statement.claim, *others))
+        self.vectors = Vectors(self.kinds, claim, *conditions)
+        claim, conditions = self._open(claim), [*self.vectors.conditions, *map(self.vectors.plain, conditions)]
+        self.outcomes = Outcomes(self.kinds, claim, *conditions)
+        conditions = list(map(self.outcomes.hypothesis, conditions))
+        self.outcomes.part = "claim"
+        claim = self.outcomes.term(claim, Surroundings())
+        self.outcomes.part = "steps"
+        self.core = self._joined(claim, [part for condition in conditions for part in _conjuncts(condition)])
+
+    def _open(self, term: Term) -> Term:
+        """A vector, or an equation between vectors, is taken at the coordinate κ."""
+        if term.op == "chain" and any(map(self.vectors.is_vector, term.sides)):
+            return self.vectors.equation(term)
+        return self.vectors.coordinate(term) if self.vectors.is_vector(term) else self.vectors.plain(term)
+
+    def _joined(self, claim: Term, conditions: list[Term]) -> Core:
+        """A claim about a coordinate or an outcome is made of an arbitrary one."""
+        if COORDINATE.name in claim.free:
+            conditions += inside(COORDINATE, COORDINATES)
+        if OUTCOME.name in claim.free:
+            conditions.append(call("member", OUTCOME, OUTCOMES))
+        written = Statement(claim, tuple(conditions))
+        random, filtrations = tuple(self.kinds.named(*RANDOM_KINDS)), tuple(self.kinds.named("filtration"))
+        if OUTCOMES not in subterms(claim, *conditions) and not random and not filtrations:
+            return Core(written, written)
+        statement = Statement(claim, (*conditions, *self.outcomes.facts(conditions)))
+        return Core(statement, written, True, random, filtrations, tuple(self.outcomes.generated))
+
+    @deep_recursion()
+    def term(self, term: Term) -> Term:
+        """At the outcome ω, and for a vector at the coordinate κ. A relation is taken there too."""
+        return self.outcomes.term(self._open(self.definitions.expanded(term)), Surroundings())
+
+    @deep_recursion()
+    def condition(self, condition: Term) -> Term:
+        """As a condition of the statement would be: at every coordinate, and almost surely."""
+        return self.outcomes.hypothesis(self.vectors.plain(self.definitions.expanded(condition)))
+
+
+def _conjuncts(condition: Term) -> list[Term]:
+    return [part for arg in condition.args for part in _conjuncts(arg)] if condition.op == "and" else [condition]
+
+
+def _check_names(statement: Statement) -> None:
+    """No name may be one of the kernel's own, or be printed as something else of the statement is."""
+    parts = list(subterms(statement.claim, *statement.conditions))
+    words = {part.operator.spelled or part.op for part in parts if part.op != "apply"}
+    families = {part.name for part in parts if part.op == "entry"}
+    filtrations = {part.name for part in parts if part.op == "filtration"}
+    for part in parts:
+        if part.op == "space":
+            expect(part.name not in filtrations, f"{part.name} is both a filtration and a set", part)
+        is_own = isinstance(part.label, str) and part.label[0] in OWN_LETTERS and part is not GROWING
+        expect(not is_own and part.op not in ("mapping", "conditional"), "this arises only in proofs", part)
+        if part.op == "apply":
+            is_built_in = part.name in words and part.name in OPERATORS
+            expect(not is_built_in, f"{part.name} is used both as it is built in and as the author's own", part)
+        if part.op == "at" and part.left.op == "variable":
+            expect(part.left.name not in families, f"{part.left.name} is both a tuple and a family", part)
+
+
+@lru_cache(maxsize=256)
+@deep_recursion()
+def core_of(statement: Statement) -> Core:
+    """Raises `IllTyped` if the statement has no meaning."""
+    parts = subterms(statement.claim, *statement.conditions)
+    if any(part.operator.shorthand or part.op in _TRANSLATED for part in parts):
+        core = Translation(statement).core
+    else:
+        core = Core(statement, statement)
+    if EXTENDED in statement.conditions:
+        for part in subterms(core.statement.claim, *core.statement.conditions):
+            fits = (part.operator.scalar or part.op in _UNDER_EXTENDED) and part is not OUTCOMES
+            expect(fits, "the conventions of `extended` do not reach this", part)
+    return core

@@ -1,0 +1,40 @@
+"""When "for each index, almost surely" may be read as "almost surely, for each index".
+
+Countably many null sets can be removed from the space at once. Uncountably many cannot: X differs from each constant
+almost surely, and not from X. But a closed condition holds everywhere if it holds on a countable dense set.
+"""
+
+from proofcheck.kernel.language.terms import Term, is_binder, links
+
+from .names import Kinds
+
+_CONTINUOUS = frozenset({"variable", "add", "sub", "mul", "neg", "exp", "abs", "min", "max", "cosh", "sinh"})
+
+
+def is_closed(condition: Term, index: str, kinds: Kinds) -> bool:
+    """Whether, at each outcome, it plainly holds at any limit of values of the index at which it holds."""
+    if condition.op == "implies":  # any set of reals has a countable dense subset
+        return not kinds.is_random(condition.guard) and is_closed(condition.consequence, index, kinds)
+    if condition.op == "all":
+        return index not in condition.domain.free and is_closed(condition.body, index, kinds)
+    if len(parts := links(condition)) > 1:
+        return all(is_closed(part, index, kinds) for part in parts)
+    if condition.op != "chain" or condition.sign not in ("<=", "==", ">="):
+        return False
+    low, high = condition.sides[:: -1 if condition.sign == ">=" else 1]
+    is_mean_of_exp = low.op == "E" and low.left.op == "exp" and all(index not in given.free for given in low.args[1:])
+    if is_mean_of_exp and condition.sign != "==":
+        low = low.left  # by Fatou's lemma, the mean of a positive function is lower semicontinuous
+    return _is_continuous(low, index) and _is_continuous(high, index)
+
+
+def _is_continuous(term: Term, index: str) -> bool:
+    if index not in term.free:
+        return True
+    if term.op == "div":
+        return index not in term.right.free and _is_continuous(term.left, index)
+    if term.op == "pow":
+        return term.exponent.op == "number" and term.exponent.value.q == 1 and _is_continuous(term.base, index)
+    if is_binder(term):
+        return term.op in ("sum", "prod") and index not in term.domain.free and _is_continuous(term.body, index)
+    return term.op in _CONTINUOUS and all(_is_continuous(arg, index) for arg in term.args)

@@ -1,0 +1,1 @@
+"""The search for goals with integrals over intervals, series, limits and derivatives."""

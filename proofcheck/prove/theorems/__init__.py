@@ -1,0 +1,1 @@
+"""Applying the library's theorems about sums and random variables."""

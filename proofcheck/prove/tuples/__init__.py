@@ -1,0 +1,1 @@
+"""The search for goals with tuples, and sums over them."""

@@ -1,0 +1,1 @@
+"""The search for goals with vectors and unknown functions."""
