@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from proofcheck.claims.claim import Claim as Claim
     from proofcheck.claims.claim import Have as Have
     from proofcheck.claims.claim import Induction as Induction
+    from proofcheck.claims.claim import Obtain as Obtain
     from proofcheck.claims.claim import Step as Step
     from proofcheck.claims.result import Result as Result
     from proofcheck.constants.best import best as best
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 __version__ = "0.2.0.dev0"
 
 _HOMES = {
-    **dict.fromkeys(["Assumption", "Cases", "Claim", "Have", "Induction", "Step"], "claims.claim"),
+    **dict.fromkeys(["Assumption", "Cases", "Claim", "Have", "Induction", "Obtain", "Step"], "claims.claim"),
     "ReadError": "syntax",
     "Result": "claims.result",
     "best": "constants.best",

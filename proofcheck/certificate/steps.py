@@ -4,14 +4,23 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
+from proofcheck.kernel.algebra.normal import opaque_form
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.conditions import inside
+from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.terms import EXTENDED, Statement, Term, call, links, relation
 from proofcheck.kernel.replay import LEMMA_RULES, Replayed
+from proofcheck.kernel.translation.core import Translation
+from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
+from proofcheck.kernel.translation.vectors import COORDINATE, COORDINATES
 
 # What these rules add to their last goal follows from the hypotheses before it. Any other new hypothesis is supposed.
 _DERIVING = ("have", "specialise", *LEMMA_RULES)
+_ANY_PLACE = (*inside(OUTCOME, OUTCOMES), *inside(COORDINATE, COORDINATES))  # a step is shown at any one of them
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,24 +32,48 @@ class _Hypothesis:
 class Shown:
     """Each conclusion that a replayed proof reached, with the hypotheses under which it did."""
 
-    def __init__(self, replayed: Replayed) -> None:
+    def __init__(self, statement: Statement, replayed: Replayed) -> None:
+        self.statement = statement
         self.given = {hypothesis for goal, _ in replayed.roots for hypothesis in goal.hypotheses}
         self.under: dict[Term, list[tuple[_Hypothesis, ...]]] = defaultdict(list)
+        self._translations: dict[frozenset[Term], Translation] = {}
         for goal, hypotheses in _goals(replayed):
-            self.under[as_relation(goal.conclusion)].append(hypotheses)
+            self.under[opaque_form(as_relation(goal.conclusion))].append(hypotheses)
 
     def suppositions(self, step: Statement) -> tuple[Term, ...] | None:
         """What the proof of a step supposes beyond its conditions and the claim's; None if there is no such proof."""
-        known = self.given.union(*map(links, step.conditions))
+        try:
+            claim, conditions = self._translated(step)
+        except Rejected:
+            return None
+        known = set(map(opaque_form, self.given.union(_ANY_PLACE, *map(links, conditions))))
         needed: list[Term] = []
-        for link in links(step.claim):
-            link = call("extended_link", link) if EXTENDED in step.conditions else link
+        for link in links(claim):
+            link = opaque_form(call("extended_link", link) if EXTENDED in step.conditions else link)
             if link not in known:
                 if link not in self.under:
                     return None
                 fewest = min((_supposed(hypotheses, known) for hypotheses in self.under[link]), key=len)
                 needed += fewest
         return tuple(dict.fromkeys(needed))
+
+    def _translated(self, step: Statement) -> tuple[Term, list[Term]]:
+        """Its names must mean what they do in the claim. A condition may serve at every outcome, or at the one."""
+        declared, defined = _naming(step, *KINDS), _naming(step, "definition")
+        if declared != _naming(self.statement, *KINDS) or not defined >= _naming(self.statement, "definition"):
+            raise Rejected("a step has names of its own")
+        if defined not in self._translations:
+            self._translations[defined] = Translation(self.statement, defined)
+        translation, conditions = self._translations[defined], []
+        for condition in set(step.conditions).difference(declared, defined, self.statement.conditions):
+            conditions.append(translation.condition(condition, step.conditions))
+            with suppress(Rejected):
+                conditions.append(translation.term(condition, step.conditions))
+        return translation.term(step.claim, step.conditions), conditions
+
+
+def _naming(statement: Statement, *ops: str) -> frozenset[Term]:
+    return frozenset(condition for condition in statement.conditions if condition.op in ops)
 
 
 def _goals(replayed: Replayed) -> Iterator[tuple[Goal, tuple[_Hypothesis, ...]]]:
@@ -69,10 +102,10 @@ def _supposed(hypotheses: tuple[_Hypothesis, ...], known: set[Term]) -> list[Ter
     """The suppositions from which, with the known conditions, all these hypotheses follow."""
     reached, seen = list(hypotheses), set(hypotheses)
     for hypothesis in reached:
-        if hypothesis.condition not in known:
+        if opaque_form(hypothesis.condition) not in known:
             reached += [earlier for earlier in hypothesis.derived_from or () if earlier not in seen]
             seen.update(hypothesis.derived_from or ())
-    return [h.condition for h in reached if h.derived_from is None and h.condition not in known]
+    return [h.condition for h in reached if h.derived_from is None and opaque_form(h.condition) not in known]
 
 
 def as_relation(conclusion: Term) -> Term:

@@ -96,7 +96,7 @@ def _of_claim(certificate: Certificate, used: Lemmas) -> Conclusion:
     require(certificate.name not in clauses, "it has the name of one of its assumptions")
     finding = replay(granting(statement, clauses), evidence, usable_statements(used))
     # Only a proof of the claim itself vouches for steps: any other starts from more than the claim's conditions.
-    shown = Shown(finding.replayed if finding.verdict == "proved" and certificate.steps else Replayed())
+    shown = Shown(statement, finding.replayed if finding.verdict == "proved" and certificate.steps else Replayed())
     return Conclusion(
         name=certificate.name,
         verdict="conditional" if clauses and finding.verdict == "proved" else finding.verdict,

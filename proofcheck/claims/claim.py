@@ -11,7 +11,9 @@ from typing import Any, Generic, TypeVar, cast
 from proofcheck.kernel.assumptions import closure, granting
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.subscripts import check_subscripts
-from proofcheck.kernel.language.terms import Statement, Term
+from proofcheck.kernel.language.terms import ONE, Statement, Term
+from proofcheck.kernel.translation.core import core_of
+from proofcheck.kernel.translation.orders import explicit, has_order
 from proofcheck.syntax import Let, Reading, names_in, opaque_in, read_claim, read_conditions, read_let, read_term
 
 from .origin import Enrolled, Origin, caller, enrol
@@ -57,7 +59,7 @@ def _citations() -> _Several[Citation]:
 
 
 def _parts() -> _Several[Part]:
-    return _Several("Step, Have, Cases and Induction", lambda: (Step, Have, Cases, Induction))
+    return _Several("Step, Have, Obtain, Cases and Induction", lambda: (Step, Have, Cases, Induction))
 
 
 def _check_text(*texts: object) -> None:
@@ -96,14 +98,19 @@ class Instance:
     lemma: Claim | Assumption
     values: Values
     ranges: tuple[str, ...] = ()
+    conditioning: str = ""
 
     def __post_init__(self) -> None:
-        _check_text(*self.values, *self.ranges)
+        _check_text(*self.values, *self.ranges, self.conditioning)
         _check_exact(*self.values.values())
 
     def each(self, *ranges: str) -> Instance:
         """The instance for every value of some indices: `.each("i in 1..N", "x in X")`."""
         return replace(self, ranges=self.ranges + ranges)
+
+    def given(self, what: str) -> Instance:
+        """The instance with its means and probabilities conditioned: `.given("F[t - 1]")`."""
+        return replace(self, conditioning=what)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,6 +141,10 @@ class Have(_Written):
 
     def __post_init__(self) -> None:
         _check_text(self.text)
+
+
+class Obtain(Have):
+    """A fact `exists(k in D, ...)`. In all later parts, k names a member of which that is true."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -282,6 +293,10 @@ class Claim(Lemma):
         """
         return Instance(self, {**(families or {}), **values})
 
+    def given(self, what: str) -> Instance:
+        """At its own symbols, with its means and probabilities conditioned: `.given("F[t - 1]")`."""
+        return self.at().given(what)
+
     @cached_property
     def reading(self) -> Reading:
         if isinstance(self.text, Reading):
@@ -320,7 +335,9 @@ class Claim(Lemma):
     def granted(self) -> Statement:
         """The statement with its assumptions' clauses as conditions: what is replayed, and what serves as a lemma."""
         check_subscripts(self.statement.claim, *self.statement.conditions)
-        return granting(self.statement, {assumption.name: assumption.clauses for assumption in self.assumptions})
+        granted = granting(self.statement, {assumption.name: assumption.clauses for assumption in self.assumptions})
+        core_of(explicit(granted, ONE, ONE) if has_order(granted) else granted)  # which refuses it if it has no meaning
+        return granted
 
     @property
     def expected(self) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
@@ -16,18 +16,20 @@ from proofcheck.certificate.schema import Certificate, WrittenStep
 from proofcheck.certificate.verdicts import conclude, is_plain, judge_clauses, spelled, usable_statements
 from proofcheck.claims.claim import Assumption, Claim, exact_point
 from proofcheck.claims.result import Result, location
+from proofcheck.falsify.candidates import Candidate
 from proofcheck.kernel.errors import TooLarge
 from proofcheck.kernel.evidence import Evidence, Point, Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Statement, links, relation, variable
 from proofcheck.kernel.points import judge
-from proofcheck.kernel.replay import replay
+from proofcheck.prove.library import Library
 from proofcheck.prove.search import prove
 from proofcheck.syntax import ReadError, Reading
 
+from .borrowing import Borrower, lemmas_in
+from .checks import confirmed, needs_checks, proposed, readings_of
 from .declarations import AuthorError, Lemmas, authors_code, declare, failure
-from .items import lemmas_of
 from .renewal import attempt_on
 from .settings import Settings
 from .steps import Fault, StepExaminer
@@ -111,7 +113,9 @@ class _Examination:
         self.suspects: Sequence[Point] = ()
         self.open_goal: Goal | None = None
         self.steps: list[WrittenStep] = []
-        self.borrowed: list[Result] = []
+        self.checks: dict[str, Proof] = {}  # of the points whose outcome needed a proof
+        self.library = Library(settings.library)
+        self.borrower = Borrower(lambda lemma, beneath: examine(lemma, beneath, Settings(self.share(1), settings.seed)))
         self.record: dict[str, Any] = {"seed": settings.seed}
         self.smallest_slack: float | None = None
         self.given: Point | None = None  # the author's witness
@@ -145,17 +149,37 @@ class _Examination:
 
     def note(self, point: Point | None) -> None:
         if point is not None:
-            self.points.setdefault(judge(self.statement, point).outcome, point)
+            judgement = judge(self.statement, point)
+            self.points.setdefault("holds" if judgement.admissible else judgement.outcome, point)
+
+    def consider(self, candidates: Iterable[Candidate], seconds: float) -> None:
+        """Take the first whose outcome the kernel accepts, if need be with a proof."""
+        with self.clocked(seconds):
+            deadline = time.monotonic() + seconds
+            for candidate in candidates:
+                outcome = "holds" if candidate.outcome == "admissible" else candidate.outcome
+                self.note(candidate.point)
+                left = deadline - time.monotonic()
+                if outcome not in self.points and (checks := confirmed(self.statement, candidate, self.library, left)):
+                    self.points[outcome], self.checks[outcome] = candidate.point, checks
+                if outcome in self.points or time.monotonic() > deadline:
+                    return
 
     def look(self) -> None:
         """The author's point, and the simplest ones."""
         with authors_code(f"the witness of {self.claim.name}"):
             self.given = self.claim.point
             self.note(self.given)
+        if self.given is not None and judge(self.statement, self.given).outcome == "unclear":
+            self.consider(readings_of(self.given, self.claim.expected, self.statement), self.share(0.3))
         if self.attackable and "violated" not in self.points:
             self.note(falsify.glance(self.statement, self.settings.seed))
             if self.perhaps_vacuous:
                 self.note(falsify.find_example(self.statement, self.settings.seed))
+            if self.perhaps_vacuous and needs_checks(self.statement):
+                self.consider(
+                    proposed(self.statement, self.settings.seed, self.share(0.3), examples=True), self.share(0.3)
+                )
         if self.perhaps_vacuous:
             self.try_instances()
 
@@ -194,39 +218,30 @@ class _Examination:
         if self.aim == "wherever-defined":
             self.prove(self.aim, self.share(0.4), SIDE_STEPS)
         elif not self.settled:
-            self.prove_with_library()
+            self.prove("statement", self.share(0.8))
         if not self.settled and "statement" not in self.proofs:
             self.attack(0.9, LAST_EFFORT)
 
-    def prove(self, aim: str, seconds: float, steps: int | None = None, lemmas: Mapping[str, Statement] = {}) -> None:
+    def prove(self, aim: str, seconds: float, steps: int | None = None) -> None:
         if self.settled or aim in self.proofs:
             return
+        library: Mapping[str, Statement] = self.library if aim == "statement" else {}
         with self.clocked(seconds):
-            attempt = prove(self.statement, lemmas, seconds=seconds, aim=aim, steps=steps)
+            attempt = prove(self.statement, seconds=seconds, aim=aim, steps=steps, library=library)
         if attempt.proof is not None:
             self.proofs[aim] = attempt.proof
         elif aim != "vacuous":
             self.open_goal, self.suspects = attempt.open_goal, attempt.suspects
 
-    def prove_with_library(self) -> None:
-        """Search with lemmas that have not been checked yet, then check those that the proof needs."""
-        library = {lemma.name: lemma for lemma in self.settings.library()}
-        statements = {name: lemma.statement for name, lemma in library.items()}
-        self.prove("statement", self.share(0.8), lemmas=statements)
-        if library and "statement" in self.proofs and "holds" in self.points:
-            evidence = Evidence(self.proofs["statement"], self.points["holds"])
-            for name in sorted(replay(self.statement, evidence, statements).uses):
-                self.lemmas[name] = self.borrow(library[name])
+    def borrow(self, evidence: Evidence) -> bool:
+        """Check the library's lemmas that the evidence uses, which the search took on trust."""
+        for name in lemmas_in(evidence.proof, evidence.checks):
+            if name not in self.lemmas:
+                self.lemmas[name] = self.borrower.borrow(self.library.claims[name])
                 if self.lemmas[name].verdict != "proved":
                     self.reason = f"the built-in lemma {name}, which would prove it, is {self.lemmas[name].verdict}"
-
-    def borrow(self, lemma: Claim | Assumption) -> Result:
-        for result in self.borrowed:
-            if result.name == lemma.name:
-                return result
-        beneath = {used.name: self.borrow(used) for used in lemmas_of(lemma)}
-        self.borrowed.append(examine(lemma, beneath, Settings(self.share(1), self.settings.seed)))
-        return self.borrowed[-1]
+                    return False
+        return True
 
     def attack(self, fraction: float, effort: int = 1) -> None:
         if not self.attackable or "violated" in self.points:
@@ -238,12 +253,15 @@ class _Examination:
             self.record, self.smallest_slack = found.record, found.smallest_slack
         self.out_of_time |= not found.complete
         self.note(found.point)
+        if first and "violated" not in self.points and "statement" not in self.proofs and needs_checks(self.statement):
+            seconds = self.share(0.5)
+            self.consider(proposed(self.statement, seed, seconds, examples=False), seconds)
 
     def follow_derivation(self) -> None:
         from proofcheck.prove.derivation import derive
 
         with self.clocked(seconds := self.share(0.6)):
-            derived = derive(self.claim, usable_statements(self.lemmas), seconds)
+            derived = derive(self.claim, usable_statements(self.lemmas), seconds, self.library)
         self.open_goal = derived.open_goal
         if derived.proof is not None:
             self.proofs["statement"] = derived.proof
@@ -272,19 +290,20 @@ class _Examination:
             self.reason, self.open_goal = self.reason or _through_opaque(self.claim.opaque), None
             return Evidence()
         if "violated" in self.points:
-            return Evidence(point=self.points["violated"])
+            return Evidence(None, self.points["violated"], self.checks.get("violated"))
         if "undefined" in self.points:
-            return Evidence(self.proofs.get("wherever-defined"), self.points["undefined"])
+            return Evidence(self.proofs.get("wherever-defined"), self.points["undefined"], self.checks.get("undefined"))
         if "vacuous" in self.proofs:
             return Evidence(self.proofs["vacuous"])
         if "statement" in self.proofs and not self.reason:
             if "holds" in self.points:
-                return Evidence(self.proofs["statement"], self.points["holds"])
+                return Evidence(self.proofs["statement"], self.points["holds"], self.checks.get("holds"))
             self.reason = "it follows from its conditions, but no point was found that meets them: name a witness"
         return Evidence()
 
     def concluded(self) -> Result:
         evidence = self.evidence()
+        evidence = evidence if self.borrow(evidence) else Evidence()
         result = self.replayed(evidence)
         if result.result == "pass" and self.given is not None and evidence.point != self.given:
             self.reason = f"its witness is wrong: there {_AT_POINT[judge(self.statement, self.given).outcome]}"
@@ -295,12 +314,14 @@ class _Examination:
     def replayed(self, evidence: Evidence) -> Result:
         terms, proof = ([], []) if evidence.proof is None else encode_proof(evidence.proof)
         fields = {"falsification": self.record, "point": encode_point(evidence.point), "terms": terms, "proof": proof}
+        if evidence.checks is not None:
+            fields["check_terms"], fields["checks"] = encode_proof(evidence.checks)
         fields |= self.account() if evidence == Evidence() else {}
         result = _concluded(declare(self.claim, self.lemmas, steps=self.steps, **fields), self.lemmas)
         if result.verdict in USABLE and (loose := [step.label for step in result.steps if not step.proved]):
             raise Fault(f"the search proved {loose[0]}, yet that is no goal of the proof")
         slack = self.smallest_slack if result.open_goal and not self.reason else None
-        return replace(result, smallest_slack=slack, borrowed=tuple(self.borrowed))
+        return replace(result, smallest_slack=slack, borrowed=tuple(self.borrower.results.values()))
 
     def account(self) -> dict[str, Any]:
         """How far a search got that found no evidence."""

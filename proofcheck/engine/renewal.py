@@ -16,7 +16,7 @@ from proofcheck.kernel.errors import require
 from .declarations import Lemmas, declare
 from .items import Item, is_built_in
 
-_EVIDENCE = ("falsification", "point", "steps", "terms", "proof")
+_EVIDENCE = ("falsification", "point", "steps", "terms", "proof", "check_terms", "checks")
 _ACCOUNT = ("reason", "open_goal", "attempt")  # of a search that found no evidence
 
 

@@ -1,6 +1,5 @@
 """Check many claims: in dependency order, each within hard limits, and none afresh that has evidence already."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,8 +9,6 @@ from proofcheck.certificate.conclusion import USABLE
 from proofcheck.certificate.folder import Folder
 from proofcheck.claims.claim import Assumption, Claim
 from proofcheck.claims.result import InputError, Result
-from proofcheck.kernel.language.operators import OPERATORS
-from proofcheck.kernel.language.terms import EXTENDED, is_scalar
 from proofcheck.sources import Row
 
 from . import verification
@@ -25,7 +22,6 @@ from .settings import CLAIM_SECONDS, STATEMENT_SECONDS, Settings
 from .workers import Stopped, Workers
 
 MAX_SECONDS = 10**6
-_BINDER = re.compile(rf"\b({'|'.join(name for name, operator in OPERATORS.items() if operator.binds)})\(")
 _SEARCH_SHARE = 0.9  # of the time limit; the rest is for the replay
 
 
@@ -159,16 +155,13 @@ def record(result: Result, out: Folder) -> None:
 
 
 def built_in_lemmas(taken: frozenset[str] = frozenset()) -> list[Claim]:
-    """The scalar lemmas of the built-in suite, but for those whose certificates would need a name that is taken."""
+    """The proved claims of the built-in suite, but for those whose certificates would need a name that is taken."""
     from proofcheck.lemmas import suite
 
     return [
         claim
         for claim in suite()
         if isinstance(claim, Claim)
-        and not _BINDER.search(str(claim.text))  # such a lemma is not scalar, and takes long to read
         and claim.expected == "proved"
-        and taken.isdisjoint(lemma.name for lemma in with_lemmas([claim]))
-        and is_scalar(claim.statement.claim, *claim.statement.conditions)
-        and EXTENDED not in claim.statement.conditions
+        and (not taken or taken.isdisjoint(lemma.name for lemma in with_lemmas([claim])))
     ]

@@ -8,6 +8,7 @@ from itertools import islice, product
 
 from .errors import require
 from .language.functions import HALF
+from .language.operators import KINDS
 from .language.subscripts import check_subscripts
 from .language.terms import EXTENDED, ONE, TWO, ZERO, Statement, Term, bind, call, links, relation
 from .points import judge
@@ -24,13 +25,17 @@ def closure(clauses: Iterable[Term], given: Iterable[Term], fixed: Collection[st
     """
     claims = [link for clause in clauses for link in links(clause)]
     guards = [link for condition in given for link in links(condition)]
+    # What is declared, as a random variable is, is one thing throughout.
+    declarations = [link for link in dict.fromkeys(claims + guards) if link.op in KINDS]
+    claims, guards = ([link for link in some if link.op not in KINDS] for some in (claims, guards))
+    fixed = {*fixed, *(declaration.name for declaration in declarations)}
 
     ranges = _linked(guards, claims, fixed)
     on_fixed = {guard for guard in guards if guard.free.issubset(fixed)}
     stray = [guard for guard in guards if guard not in ranges | on_fixed]
     shared = on_fixed if _plainly_met(stray, fixed) else on_fixed.union(stray)
 
-    closed = []
+    closed = declarations
     for claim in claims:
         kept = shared | _linked(guards, [claim], fixed)
         for guard in reversed(guards):

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import count
 
 from proofcheck.certificate.steps import as_relation
-from proofcheck.claims.claim import Assumption, Cases, Citation, Claim, Have, Induction, Instance, Part, Step
+from proofcheck.claims.claim import Assumption, Cases, Citation, Claim, Have, Induction, Instance, Obtain, Part, Step
 from proofcheck.kernel.algebra.signs import ALLOWED, among
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
@@ -22,23 +22,28 @@ from proofcheck.kernel.language.terms import (
     Statement,
     Term,
     bind,
-    body_at,
     call,
     deep_recursion,
     links,
     relation,
-    substitute,
+    subterms,
+    variable,
 )
 from proofcheck.kernel.replay import goals_of
 from proofcheck.kernel.rules import binders, logic
 from proofcheck.kernel.rules.binders import composed
-from proofcheck.syntax import ReadError, names_in, read_step
+from proofcheck.kernel.translation.core import core_of
+from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
+from proofcheck.kernel.translation.vectors import COORDINATE, COORDINATES
+from proofcheck.syntax import ReadError
 
-from .citations import Reader, cite_assumption, cite_lemma, consequence
+from .citations import Substitution, cite_assumption, cite_lemma, consequence, substitution_for
 from .plans import EVIDENT, Draft, Plan, negated
 from .sums.prover import EFFORTS, Prover, new_index
+from .sums.scalars import already_known
 from .sums.shapes import aggregates_in
 from .tactics import general_prover
+from .wording import Reader
 
 Hypotheses = tuple[Term, ...]
 Branch = tuple[Hypotheses, Proof]  # a case's conditions, and the proof under them
@@ -60,12 +65,20 @@ class Place:
     """Where in a derivation something stands."""
 
     reader: Reader
-    conditions: tuple[Term, ...]  # the claim's, and those of the cases and indices around this place
+    conditions: tuple[Term, ...]  # as they are written: the claim's, and those of the cases and indices around here
     label: str = ""
     line: int = 0
     listed: bool = False  # a step with this label is among the results already
     cited: frozenset[Claim | Assumption] = frozenset()  # what the search may draw on by itself
     chain: tuple[Term, ...] = ()  # the links so far
+    pointwise: bool = False  # something is supposed of the outcome in hand, so facts are about that one alone
+
+    def fact(self, written: Term) -> Term:
+        is_event = all(part.op not in ("measurable", "independent", "distributed") for part in subterms(written))
+        return self.reader.term(written) if self.pointwise and is_event else self.reader.fact(written)
+
+    def supposing(self, *facts: Term) -> Place:
+        return replace(self, pointwise=self.pointwise or any(OUTCOME.name in fact.free for fact in facts))
 
     def under(self, label: str, *conditions: Term) -> Place:
         place = replace(self, reader=self.reader.knowing(*conditions), conditions=self.conditions + conditions)
@@ -86,23 +99,32 @@ class Place:
 class _Writer:
     """After the first failure nothing more is proved, but the remaining steps are still read and listed."""
 
-    def __init__(self, claim: Claim, lemmas: Mapping[str, Statement], seconds: float) -> None:
-        self.claim, self.lemmas, self.deadline = claim, lemmas, time.monotonic() + seconds
+    def __init__(
+        self, claim: Claim, lemmas: Mapping[str, Statement], library: Mapping[str, Statement], seconds: float
+    ) -> None:
+        self.claim, self.lemmas, self.library, self.deadline = claim, lemmas, library, time.monotonic() + seconds
         self.result = Derived()
-        self.provers: dict[frozenset[str], Prover] = {}
+        self.provers: dict[tuple[frozenset[str], bool], Prover] = {}
 
-    def search(self, goal: Goal, place: Place, efforts: Sequence[float] = EFFORTS) -> Proof | None:
+    def search(self, goal: Goal, place: Place, efforts: Sequence[float], widely: bool = False) -> Proof | None:
+        """With the lemmas that are cited, and with the library's theorems; `widely`, with its scalar lemmas too."""
         names = frozenset(lemma.name for lemma in place.cited if isinstance(lemma, Claim))
-        if names not in self.provers:
-            lemmas = {name: self.lemmas[name] for name in sorted(names)}
-            self.provers[names] = general_prover(lemmas, self.deadline - time.monotonic())
-        prover = self.provers[names]
+        if (names, widely) not in self.provers:
+            cited = {name: self.lemmas[name] for name in sorted(names)}
+            seconds = self.deadline - time.monotonic()
+            self.provers[names, widely] = general_prover(cited, seconds, library=self.library, widely=widely)
+        prover = self.provers[names, widely]
         prover.ignored = {c for a in self.claim.assumptions if a not in place.cited for c in a.clauses if c.op == "all"}
         return prover.solve(goal, efforts)
 
+    def settle(self, goal: Goal, place: Place) -> Proof | None:
+        if not self.library:
+            return self.search(goal, place, EFFORTS)
+        return self.search(goal, place, EFFORTS[:-1]) or self.search(goal, place, EFFORTS, widely=True)
+
     def demand(self, goal: Goal, place: Place) -> Proof:
         if self.result.open_goal is None:
-            if proof := self.search(goal, place):
+            if proof := self.settle(goal, place):
                 return proof
             self.result.failed_step, self.result.open_goal = self.list_step(goal.conclusion, place).label or None, goal
         return _GAP
@@ -114,39 +136,74 @@ class _Writer:
         labels = (f"{place.label} ({k})" if k > 1 else place.label for k in count(1))
         label = next(label for label in labels if label not in self.result.lines)
         self.result.lines[label] = place.line
-        claim = condition.argument if condition.op == "extended_link" else as_relation(condition)
-        if claim.op == "chain":  # as is every step that an author can write
-            extended = (EXTENDED,) if condition.op == "extended_link" else ()
-            self.result.steps.append((label, Statement(claim, place.conditions + extended)))
+        claim = place.reader.written(condition.argument if condition.op == "extended_link" else condition)
+        if claim and (claim := as_relation(claim)).op == "chain":
+            conditions = (*place.conditions, *[EXTENDED] * (condition.op == "extended_link"))
+            definitions = place.reader.definitions_for([claim, *conditions])
+            self.result.steps.append((label, Statement(claim, (*conditions, *definitions))))
         return replace(place, label=label, listed=True)
 
     def cite(self, draft: Draft, using: Sequence[Citation], place: Place) -> None:
         demand = partial(self.demand, place=place)
         for item in using:
             if isinstance(item, Claim):  # at its own symbols, if it applies there
-                lemma, free = self.lemmas[item.name], names_in(*draft.goal.hypotheses, draft.goal.conclusion)
-                if lemma.claim.free <= free and self.result.open_goal is None and EXTENDED not in lemma.conditions:
-                    cite_lemma(draft, item.name, (), partial(self.search, place=place, efforts=EFFORTS[:2]))
+                self.cite_as_it_stands(draft, item, place)
             elif isinstance(item, Instance) and isinstance(item.lemma, Assumption):
                 cite_assumption(draft, item.lemma, item, place.reader, demand)
             elif isinstance(item, Instance):
                 self.cite_instance(draft, item, place)
+
+    def cite_as_it_stands(self, draft: Draft, lemma: Claim, place: Place) -> None:
+        statement = self.lemmas[lemma.name]
+        if self.result.open_goal is None and EXTENDED not in statement.conditions:
+            substitution = substitution_for(lemma.at(), statement, place.reader)
+            free = {name for term in (*draft.goal.hypotheses, draft.goal.conclusion) for name in term.free}
+            if core_of(statement).statement.claim.free <= free | {pattern.name for pattern, _ in substitution}:
+                cite_lemma(draft, lemma.name, substitution, partial(self.search, place=place, efforts=EFFORTS[:2]))
 
     def cite_instance(self, draft: Draft, item: Instance, place: Place) -> None:
         name, reader, ranges = item.lemma.name, place.reader, []
         if EXTENDED in (lemma := self.lemmas[name]).conditions:
             raise ReadError(f"{name} is stated in the extended reals, so it cannot be used as a lemma")
         for text in item.ranges:
-            ranges.append(reader.binder(text))
-            reader = reader.knowing(ranges[-1])
-        substitution = reader.substitution(name, lemma, item.values)
+            binder = reader.binder(text)
+            ranges.append(reader.term(binder))
+            reader = reader.knowing(binder, call("member", variable(binder.index), binder.domain))
+        substitution = substitution_for(item, lemma, reader)
         fact = consequence(name, lemma, substitution)
-        if not ranges:
+        places = [(COORDINATE, COORDINATES), *[(OUTCOME, OUTCOMES)] * (not place.pointwise)]
+        ranges += [for_all(at.name, domain, fact) for at, domain in reversed(places) if at.name in fact.free]
+        if ranges:
+            self.cite_for_each(draft, ranges, name, substitution, fact, place)
+        else:
             cite_lemma(draft, name, substitution, partial(self.demand, place=place))
-            return
+
+    def cite_for_each(
+        self, draft: Draft, ranges: list[Term], name: str, substitution: Substitution, fact: Term, place: Place
+    ) -> None:
+        """`ranges` are binders, whose indices the instance may hold."""
+
+        def proof_of(goal: Goal, remaining: list[Term]) -> Proof:
+            if not remaining:
+                inner = Draft(goal, lemmas=self.lemmas)
+                cite_lemma(inner, name, substitution, partial(self.demand, place=place))
+                return inner.finish(self.demand(inner.goal, place))
+            index = variable(remaining[0].index)
+            kept = _without(goal.hypotheses, index) if index in (OUTCOME, COORDINATE) else goal.hypotheses
+            if any(index.name in hypothesis.free for hypothesis in kept):
+                raise ReadError(
+                    f"{place.label}: the index {index.name} is also the name of a variable; rename one of them"
+                )
+            *ends, last = binders.fix(Goal(kept, goal.conclusion), index)
+            proofs = (*(self.demand(end, place) for end in ends), proof_of(last, remaining[1:]))
+            return _keeping(goal.hypotheses, kept, Proof("fix", (index,), proofs))
+
         for binder in reversed(ranges):
             fact = for_all(binder.index, binder.domain, fact)
-        self.have(draft, fact, [replace(item, ranges=())], (), place)
+        _add_fact(draft, fact, [proof_of(goal, ranges) for goal in draft.goal.instead(fact)])
+        if len(ranges) == 1 and ranges[0].index == OUTCOME.name and OUTCOME.name in draft.goal.conclusion.free:
+            for link in links(fact):
+                draft.apply("specialise", link, (OUTCOME,), by=already_known)
 
     def have(self, draft: Draft, fact: Term, using: Sequence[Citation], parts: Sequence[Part], place: Place) -> None:
         _add_fact(draft, fact, self.show(draft.goal.hypotheses, fact, using, parts, replace(place, chain=())))
@@ -155,23 +212,33 @@ class _Writer:
         self, hypotheses: Hypotheses, fact: Term, using: Sequence[Citation], parts: Sequence[Part], place: Place
     ) -> list[Proof]:
         """A proof of each link of the fact."""
-        if fact.op == "all":
+        written = place.reader.written(fact)
+        if fact.op == "all" and (written is None or not written.operator.shorthand and written.op != "independent"):
             return self.show_for_all(Goal(hypotheses, fact), using, parts, place)
+        if fact.op == "implies" and written and written.op == "implies":
+            within = Goal(hypotheses, fact).assuming(fact.guard).hypotheses
+            there = place.under("", written.guard).supposing(fact.guard)
+            return [Proof("suppose", (), tuple(self.show(within, fact.consequence, using, parts, there)))]
         place = self.list_step(fact, place).citing(using)
         draft = Draft(Goal(hypotheses, _conclusions(fact)[0]), lemmas=self.lemmas)
         self.cite(draft, using, place)
         return [draft.finish(proof) for proof in self.follow(draft.goal.hypotheses, fact, parts, place)]
 
     def show_for_all(self, goal: Goal, using: Sequence[Citation], parts: Sequence[Part], place: Place) -> list[Proof]:
-        fact = goal.conclusion
-        index = new_index(goal, fact.index)
+        fact, kept = goal.conclusion, goal.hypotheses
+        if fact.index in (OUTCOME.name, COORDINATE.name):  # an arbitrary one, and so not the one in hand
+            kept = _without(kept, variable(fact.index))
+        index = new_index(Goal(kept, fact), fact.index)
         if index.name != fact.index and (using or parts):
             raise ReadError(f"{place.label}: the index {fact.index} is also the name of a variable; rename one of them")
-        left = binders.fix(Goal(goal.hypotheses, links(fact)[0]), index)
+        left = binders.fix(Goal(kept, links(fact)[0]), index)
         ends = tuple(self.demand(end, place.under(f"the range of {fact.index}")) for end in left[:-1])
-        inner = place.under("", *_as_conditions(index, fact.domain))
-        proofs = self.show(left[-1].hypotheses, body_at(fact, index), using, parts, inner)
-        return [Proof("fix", (index,), (*ends, proof)) for proof in proofs]
+        body, domain = place.reader.opened(fact, index)
+        inner = (
+            place.under("", *_as_conditions(index, domain, place.reader)).supposing(fact.domain) if domain else place
+        )
+        proofs = self.show(left[-1].hypotheses, body, using, parts, inner)
+        return [_keeping(goal.hypotheses, kept, Proof("fix", (index,), (*ends, proof))) for proof in proofs]
 
     def follow(self, hypotheses: Hypotheses, target: Term, parts: Sequence[Part], place: Place) -> list[Proof]:
         draft = Draft(Goal(hypotheses, _conclusions(target)[0]), lemmas=self.lemmas)
@@ -181,12 +248,7 @@ class _Writer:
             if isinstance(part, Step):
                 place = replace(place, chain=self.step(draft, target, part, here))
             elif isinstance(part, Have):
-                facts = here.reader.conditions(part.text)
-                for k, fact in enumerate(facts, 1):
-                    if fact is EXTENDED:
-                        raise ReadError(f"{here.label}: `extended` belongs among the claim's conditions")
-                    self.have(draft, fact, part.using, part.derivation, here.one_of("part", k, len(facts)))
-                place = replace(place, reader=place.reader.knowing(*facts))
+                place = self.facts(draft, part, here, place)
             elif number < len(parts):
                 raise ReadError(f"{here.label}: {type(part).__name__} must be the last part of its derivation")
             else:
@@ -195,26 +257,48 @@ class _Writer:
         total = len(goals) if place.label and not place.listed else 1
         return [draft.finish(self.conclude(goal, place.one_of("link", k, total))) for k, goal in enumerate(goals, 1)]
 
+    def facts(self, draft: Draft, part: Have, here: Place, place: Place) -> Place:
+        """Prove what the part states. The place that comes back is that of the next part."""
+        stated = here.reader.conditions(part.text)
+        if EXTENDED in stated:
+            raise ReadError(f"{here.label}: `extended` belongs among the claim's conditions")
+        if isinstance(part, Obtain):
+            return self.obtain(draft, stated, part, here, place)
+        for k, written in enumerate(stated, 1):
+            self.have(draft, here.fact(written), part.using, part.derivation, here.one_of("part", k, len(stated)))
+        return replace(place, reader=place.reader.knowing(*stated))
+
+    def obtain(self, draft: Draft, stated: tuple[Term, ...], part: Obtain, here: Place, place: Place) -> Place:
+        if [written.op for written in stated] != ["exists"]:
+            raise ReadError(f"{here.label}: Obtain takes one condition, exists(k in D, ...)")
+        fact, member = here.reader.term(stated[0]), variable(stated[0].index)
+        if OUTCOME.name in fact.free and call("member", OUTCOME, OUTCOMES) not in draft.goal.hypotheses:
+            raise ReadError(
+                f"{here.label}: {member.name} would be random; obtain it inside a Have about random variables"
+            )
+        self.have(draft, fact, part.using, part.derivation, here)
+        if not draft.apply("obtain", fact, member, by=already_known):
+            raise ReadError(f"{here.label}: {member.name} is also the name of a variable; rename one of them")
+        return place.under("", *_as_conditions(member, stated[0].domain, place.reader), stated[0].body).supposing(fact)
+
     def step(self, draft: Draft, target: Term, part: Step, place: Place) -> tuple[Term, ...]:
         if target.op != "chain":
             raise ReadError(f"{place.label}: only a relation between real numbers is shown by a chain of steps")
-        signs, sides = read_step(part.text, place.reader.names, place.reader.lets)
-        start = place.chain[-1].right if place.chain else target.left
-        fact = Term("chain", (start, *sides), signs)
+        fact = place.reader.step(place.chain[-1].right if place.chain else target.left, part.text)
         chain = (*place.chain, *links(fact))
         if len(target.sides) == 2 and _missing(chain, target.sign) is None:
-            raise ReadError(f"{place.label}: a chain with `{signs[-1]}` here cannot show `{target.sign}`")
+            raise ReadError(f"{place.label}: a chain with `{fact.signs[-1]}` here cannot show `{target.sign}`")
         self.link(draft, fact, part.using, place)
         return chain
 
     def link(self, draft: Draft, fact: Term, using: Sequence[Citation], place: Place) -> None:
         """Prove a link without the earlier ones, but for the last if that is how its sums are known to be defined."""
         needless = place.chain[:-1] if aggregates_in(fact.left) else place.chain
-        kept = tuple(h for h in draft.goal.hypotheses if h not in needless or h in place.conditions)
+        kept = tuple(
+            h for h in draft.goal.hypotheses if h not in needless or place.reader.written(h) in place.conditions
+        )
         proofs = self.show(kept, fact, using, (), replace(place, chain=()))
-        if kept != draft.goal.hypotheses:
-            proofs = [Proof("weaken", (kept,), (proof,)) for proof in proofs]
-        _add_fact(draft, fact, proofs)
+        _add_fact(draft, fact, [_keeping(draft.goal.hypotheses, kept, proof) for proof in proofs])
 
     def conclude(self, goal: Goal, place: Place) -> Proof:
         """The chain gives the conclusion, with one more link if it stops short."""
@@ -241,10 +325,17 @@ class _Writer:
     def cases(self, hypotheses: Hypotheses, target: Term, part: Cases, place: Place) -> list[Proof]:
         branches = []
         for text, parts in ((case.text, case.derivation) for case in part.branches):
-            conditions = tuple(link for condition in place.reader.conditions(text) for link in links(condition))
+            written = [link for condition in place.reader.conditions(text) for link in links(condition)]
+            conditions = tuple(map(place.reader.term, written))
             if any(condition.op != "chain" for condition in conditions):
                 raise ReadError(f"the case `{text}` may hold only relations between real numbers")
-            here = place.under(f"case {', '.join(map(show, place.reader.conditions(text)))}", *conditions)
+            if (
+                any(OUTCOME.name in it.free for it in conditions)
+                and call("member", OUTCOME, OUTCOMES) not in hypotheses
+            ):
+                raise ReadError(f"the case `{text}` is random; split on it inside a Have about random variables")
+            here = place.under(f"case {', '.join(map(show, place.reader.conditions(text)))}", *written)
+            here = here.supposing(*conditions)
             within = Goal(hypotheses, target).assuming(*conditions).hypotheses
             branches.append((conditions, within, self.follow(within, target, parts, here)))
         return [
@@ -278,22 +369,25 @@ class _Writer:
         defined, *sides = logic.split(goal, *arguments)
         proofs = [self.demand(defined, here)]
         for side, fact, left in zip(sides, (link, negated(link)), (branches, others)):
-            then = self.divide(goal.assuming(fact), left, place.under("", fact), reached)
+            then = self.divide(
+                goal.assuming(fact), left, place.under("", *filter(None, [place.reader.written(fact)])), reached
+            )
             kept = Proof("weaken", (goal.assuming(fact).hypotheses,), (then,))
             proofs.append(Proof("have", (fact,), (self.demand(Goal(side.hypotheses, fact), here), kept)))
         return Proof("split", arguments, tuple(proofs))
 
     def induction(self, hypotheses: Hypotheses, target: Term, part: Induction, place: Place) -> list[Proof]:
-        n, start, proofs = place.reader.term(part.on), place.reader.term(part.start), []
+        n, start, proofs = place.reader.value(part.on), place.reader.term(place.reader.value(part.start)), []
         if n.op != "variable" or n.name in start.free or place.chain:
             raise ReadError("Induction needs a variable, a start that does not depend on it, and no Step before it")
         for k, link in enumerate(_conclusions(target), 1):
             here = place.one_of("link", k, len(_conclusions(target)))
             *routine, base, step = binders.induction(Goal(hypotheses, link), n, start)
             children = [self.demand(goal, here.under("the start of the induction")) for goal in routine]
-            before = (*place.conditions, link)
+            before = (*place.conditions, *filter(None, [place.reader.written(link)]))
             for label, goal, parts, at in (("base", base, part.base, start), ("induction", step, part.step, n + 1)):
-                moved = tuple(substitute(condition, {n.name: at}) for condition in place.conditions)
+                place.reader.note_moved(link, n.name, at)
+                moved = tuple(place.reader.moved(condition, n.name, at) for condition in place.conditions)
                 conditions = tuple(dict.fromkeys(moved if goal is base else before + moved))
                 there = replace(here, conditions=conditions).under(label)
                 children += self.follow(goal.hypotheses, goal.conclusion, parts, there)
@@ -306,9 +400,17 @@ def _add_fact(draft: Draft, fact: Term, proofs: Sequence[Proof]) -> None:
     draft.follow(Plan("have", (fact,), (*proofs, None)), lambda _: None)
 
 
+def _without(hypotheses: Hypotheses, index: Term) -> Hypotheses:
+    return tuple(hypothesis for hypothesis in hypotheses if index.name not in hypothesis.free)
+
+
+def _keeping(hypotheses: Hypotheses, kept: Hypotheses, proof: Proof) -> Proof:
+    return proof if kept == hypotheses else Proof("weaken", (kept,), (proof,))
+
+
 def _label(parts: Sequence[Part]) -> str:
     """Of the last of these parts. Each kind is numbered apart."""
-    kind = type(parts[-1])
+    kind = Have if isinstance(parts[-1], Have) else type(parts[-1])
     number = sum(isinstance(part, kind) for part in parts)
     return {Step: f"step {number}", Have: f"fact {number}"}.get(kind, f"part {len(parts)}")
 
@@ -328,19 +430,23 @@ def _missing(chain: Sequence[Term], sign: str) -> str | None:
     return None
 
 
-def _as_conditions(index: Term, domain: Term) -> list[Term]:
+def _as_conditions(index: Term, domain: Term, reader: Reader) -> list[Term]:
     """At a point, the members of a named set are 1, 2, ... up to its size."""
-    return inside(index, domain if domain.op == "range" else call("range", ONE, bind("sum", "member", domain, ONE)))
+    if domain.op == "space" and domain.name not in reader.translation.definitions.table:
+        return inside(index, call("range", ONE, bind("sum", "member", domain, ONE)))
+    return inside(index, domain) if domain.op in ("range", "onwards", "interval") else [call("member", index, domain)]
 
 
 @deep_recursion()
-def derive(claim: Claim, lemmas: Mapping[str, Statement], seconds: float) -> Derived:
-    """`lemmas` holds the statement of each claim that this one cites."""
-    writer, statement = _Writer(claim, lemmas, seconds), claim.granted
+def derive(
+    claim: Claim, lemmas: Mapping[str, Statement], seconds: float, library: Mapping[str, Statement] = {}
+) -> Derived:
+    """`lemmas` holds the statement of each claim that this one cites. Steps may draw on the library unasked."""
+    writer, statement = _Writer(claim, lemmas, library, seconds), core_of(claim.granted).statement
     target = call("extended_link", statement.claim) if EXTENDED in statement.conditions else statement.claim
     conditions = tuple(condition for condition in claim.statement.conditions if condition is not EXTENDED)
-    place = Place(Reader(names_in(statement), claim.lets), conditions, line=claim.origin.line)
-    proofs = writer.show(goals_of(statement)[0].hypotheses, target, claim.using, claim.derivation, place)
+    place = Place(Reader(claim), conditions, line=claim.origin.line)
+    proofs = writer.show(goals_of(claim.granted)[0].hypotheses, target, claim.using, claim.derivation, place)
     if writer.result.open_goal is None:
         writer.result.proof = Proof("links", (), tuple(proofs))
     return writer.result

@@ -10,8 +10,10 @@ from proofcheck.kernel.evidence import Point, Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Statement, deep_recursion
 from proofcheck.kernel.replay import goals_of
+from proofcheck.kernel.translation.core import core_of
 
 from .engine import Search, fits_scalar_search
+from .library import scalar_lemmas
 from .plans import Solver
 
 
@@ -30,27 +32,47 @@ def prove(
     blind: bool = False,
     aim: str = "statement",
     steps: int | None = None,
+    library: Mapping[str, Statement] = {},
 ) -> Attempt:
     """Look for a proof of the statement, or of another aim of `kernel.replay.goals_of`."""
     try:
         goals = goals_of(statement, aim)
     except Rejected:
         return Attempt()
+    return prove_goals(goals, lemmas or {}, seconds, blind, steps, library)
+
+
+@deep_recursion()
+def prove_goals(
+    goals: list[Goal],
+    lemmas: Mapping[str, Statement],
+    seconds: float,
+    blind: bool = False,
+    steps: int | None = None,
+    library: Mapping[str, Statement] = {},
+) -> Attempt:
+    """With a limit on the steps it is a quick try, which leaves out the library's scalar lemmas."""
     if not all(fits_scalar_search(goal.conclusion, *goal.hypotheses) for goal in goals):
-        return _prove_with_sums(goals, lemmas or {}, seconds, blind, steps)
-    search = Search(lemmas or {}, seconds, steps, blind)
+        return _prove_in_general(goals, lemmas, seconds, blind, steps, library)
+    scalars = scalar_lemmas(library) if steps is None else {}
+    search = Search(scalars | {name: core_of(it).statement for name, it in lemmas.items()}, seconds, steps, blind)
     attempt = _each(goals, search.solve)
     return attempt if attempt.proof else Attempt(None, search.open_goal, search.suspects)
 
 
-def _prove_with_sums(
-    goals: list[Goal], lemmas: Mapping[str, Statement], seconds: float, blind: bool, steps: int | None
+def _prove_in_general(
+    goals: list[Goal],
+    lemmas: Mapping[str, Statement],
+    seconds: float,
+    blind: bool,
+    steps: int | None,
+    library: Mapping[str, Statement],
 ) -> Attempt:
     """With a limit on the steps, it is one pass over about that many scalar goals, each of which gets few."""
     from .sums.prover import EFFORTS  # a scalar statement does not wait for these to load
     from .tactics import general_prover
 
-    prover = general_prover(lemmas, seconds, blind)
+    prover = general_prover(lemmas, seconds, blind, library, widely=steps is None)
     if steps is None:
         return _each(goals, prover.solve)
     prover.most_goals = steps

@@ -1,10 +1,13 @@
 """One prover for every goal that is not scalar, from the tactics of each subject."""
 
+from collections import ChainMap
 from collections.abc import Mapping
 
 from proofcheck.kernel.language.terms import Statement
+from proofcheck.kernel.translation.core import core_of
 
 from .analysis import strategies as analysis
+from .library import scalar_lemmas
 from .probability import strategies as probability
 from .sums import strategies as sums
 from .sums.prover import Prover, Tactics
@@ -16,5 +19,15 @@ _SUBJECTS = (theorems.TACTICS, vectors.TACTICS, probability.TACTICS, analysis.TA
 TACTICS = Tactics(*([tactic for tactics in kind for tactic in tactics] for kind in zip(*_SUBJECTS)))
 
 
-def general_prover(lemmas: Mapping[str, Statement], seconds: float, blind: bool = False) -> Prover:
-    return Prover(TACTICS, lemmas, seconds, blind)
+def general_prover(
+    lemmas: Mapping[str, Statement],
+    seconds: float,
+    blind: bool = False,
+    library: Mapping[str, Statement] = {},
+    widely: bool = False,
+) -> Prover:
+    """The tactics may cite anything in the library. The scalar search tries its lemmas only if it looks `widely`."""
+    cited = {name: core_of(lemma).statement for name, lemma in lemmas.items()}
+    prover = Prover(TACTICS, scalar_lemmas(library) | cited if widely else cited, seconds, blind)
+    prover.lemmas = ChainMap(lemmas, library)  # type: ignore[arg-type]  # it is only read
+    return prover

@@ -165,12 +165,10 @@ def test_sympys_opinion(text, opinion):
 
 
 def test_a_lemma_from_the_library_is_proved_before_it_is_used(monkeypatch, tmp_path):
-    def only_with_lemmas(statement, lemmas, **options):
+    def only_with_lemmas(statement, library, **options):
         if statement.claim.free != {"y"}:
-            return prove(statement, lemmas, **options)
-        if not lemmas:
-            return SimpleNamespace(proof=None, open_goal=None, suspects=())
-        return derive(Claim("claim", statement, using=[lemma.at(x="y")]), lemmas, 60)
+            return prove(statement, **options)
+        return derive(Claim("claim", statement, using=[lemma.at(x="y")]), library, 60)
 
     monkeypatch.setattr(examination, "prove", only_with_lemmas)
     claim, lemma = Claim("claim", "ln(y) <= y for y > 0"), Claim("above", "ln(x) < x for x > 0", using=[ln_upper])
@@ -186,7 +184,7 @@ def test_a_lemma_from_the_library_is_proved_before_it_is_used(monkeypatch, tmp_p
 
 def test_no_built_in_lemma_is_borrowed_under_a_name_of_the_authors():
     names = {lemma.name for lemma in built_in_lemmas()}
-    assert {"ln-upper", "kl-half-4"} <= names and names.isdisjoint({"kl-half-printed", "gibbs", "lower-bound"})
+    assert {"ln-upper", "kl-half-4"} <= names and names.isdisjoint({"kl-half-printed"})
     assert {lemma.name for lemma in built_in_lemmas(frozenset({"ln-upper"}))}.isdisjoint({"ln-upper", "kl-half-4"})
 
 

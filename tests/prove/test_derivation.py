@@ -24,7 +24,7 @@ def derived(claim):
     lemmas = {used.name: used.granted for used in claim.uses if isinstance(used, Claim)}
     result = derive(claim, lemmas, 60)
     if result.proof is not None:
-        shown = Shown(check_proof(goals_of(claim.granted), result.proof, lemmas))
+        shown = Shown(claim.statement, check_proof(goals_of(claim.granted), result.proof, lemmas))
         assert all(shown.suppositions(step) is not None for _, step in result.steps)
     assert len(dict(result.steps)) == len(result.steps) and dict(result.steps).keys() <= result.lines.keys()
     return result

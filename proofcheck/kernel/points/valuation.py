@@ -42,6 +42,7 @@ from proofcheck.kernel.language.terms import (
 from .constants import compares, rational_value, sign_of_constant
 
 MAX_SUMMANDS = 100_000
+MAX_DIMENSION = 64  # of the tuples that are listed, or whose entries are named one by one
 Scope = dict[str, Term]  # the values of the bound indices around a term
 _FORMULA = re.compile(r"([^\[]+)\[([A-Za-z]\w*(?:, [A-Za-z]\w*)*)\]")  # a key such as f[x], whose value is in x
 _EXTREMA = {"maximum": "max", "sup": "max", "minimum": "min", "inf": "min"}
@@ -161,7 +162,9 @@ class Valuation:
 
     def _of_tuple(self, term: Term, args: list[Term]) -> Term:
         whole, last = args[0], args[-1]
-        require(whole.op == "list", "a number has no entries")
+        if whole.op != "list" or term.op == "at" and last.free:
+            require(not is_constant(whole), "a number has no entries")
+            return rebuilt(term, args)
         if term.op == "append":
             return call("list", *whole.args, last)
         if term.op == "length":
@@ -186,33 +189,34 @@ class Valuation:
         return written_out(binder.op, values)
 
     def _kept(self, binder: Term, scope: Scope) -> Term:
-        """A binder whose domain cannot be listed. One over tuples of reals becomes one for each entry."""
-        domains, is_tuple = [binder.domain], binder.domain.op == "tuples"
-        if is_tuple:
-            require(binder.op in ("all", "exists", "sup", "inf"), "these tuples cannot be listed")
+        """A binder whose domain cannot be listed. One over short tuples of reals becomes one for each entry."""
+        domains = [binder.domain]
+        is_split = binder.op in ("all", "exists", "sup", "inf") and _holds_vectors(binder.domain)
+        if is_split:
             domains = [binder.domain.left] * self._length(binder.domain, scope)
-        require(binder.op != "tuple" and all(domain.op not in ("tuples", "reals") for domain in domains), "not listed")
+            within(len(domains), MAX_DIMENSION, "the dimension at a point")
         indices: list[Term] = []
         for _ in domains:
             indices.append(fresh_variable("u", *scope.values(), *self.parameters.values(), *indices))
-        inner = scope | {binder.index: call("list", *indices) if is_tuple else indices[0]}
+        inner = scope | {binder.index: call("list", *indices) if is_split else indices[0]}
         with perhaps_not_reached():
             body = self.truth(binder.body, inner) if binder.body.sort == CONDITION else self.term(binder.body, inner)
-        require(body.op != "list", "a tuple is not a number")
+        require(body.op != "list" or binder.op == "tuple", "a tuple is not a number")
         for index, domain in zip(reversed(indices), domains):
             body = bind(binder.op, index.name, self._kept_domain(domain, scope), body)
         return body
 
     def _kept_domain(self, domain: Term, scope: Scope) -> Term:
+        require(domain.op not in ("space", "reals"), "this domain must be listed")
         if domain.op == "subset":
             return self._kept(domain, scope)
-        require(domain.op != "space", "a named set is always listed")
-        return _arithmetic(rebuilt(domain, (self.term(arg, scope) for arg in domain.args)))
+        parts = [self._kept_domain(arg, scope) if arg.sort == DOMAIN else self.term(arg, scope) for arg in domain.args]
+        return _arithmetic(rebuilt(domain, parts))
 
     # Domains
 
     def members(self, domain: Term, scope: Scope) -> list[Term] | None:
-        """None if they cannot be listed. A named space is 1, 2, ..., up to the size that the point gives it."""
+        """None if they are too many to list. A named space is 1, 2, ..., up to the size that the point gives it."""
         match domain.op:
             case "range":
                 ends = [self.term(end, scope) for end in domain.args]
@@ -222,19 +226,27 @@ class Valuation:
                 require((number := rational_value(size)).q == 1 and number >= 0, "the size of a set is a whole number")
                 return self._range(ONE, size)
             case "tuples" if (entries := self.members(domain.left, scope)) is not None:
-                length = self._length(domain, scope)
-                self.count_summands(len(entries) ** length * max(length, 1))
-                return [call("list", *chosen) for chosen in product(entries, repeat=length)]
+                return self._tuples(entries, domain, scope)
             case "subset" if (candidates := self.members(domain.domain, scope)) is not None:
                 truths = [self.truth(domain.body, scope | {domain.index: member}) for member in candidates]
                 require(all(truth in (TRUE, FALSE) for truth in truths), "it is not plain what a subset holds")
                 return [member for member, truth in zip(candidates, truths) if truth is TRUE]
         return None
 
-    def _range(self, lower: Term, upper: Term) -> list[Term]:
+    def _tuples(self, entries: list[Term], domain: Term, scope: Scope) -> list[Term] | None:
+        if not is_constant(self.term(domain.right, scope)) or (length := self._length(domain, scope)) > MAX_DIMENSION:
+            return None
+        if (size := len(entries) ** length * max(length, 1)) > MAX_SUMMANDS:
+            return None
+        self.count_summands(size)
+        return [call("list", *chosen) for chosen in product(entries, repeat=length)]
+
+    def _range(self, lower: Term, upper: Term) -> list[Term] | None:
         first, last = rational_value(lower), rational_value(upper)
         if first.q != 1 or last.q != 1:
             raise Undefined
+        if last - first >= MAX_SUMMANDS:
+            return None
         self.count_summands(max(0, int(last - first + 1)))
         return list(map(rational, range(int(first), int(last) + 1)))
 
@@ -242,7 +254,6 @@ class Valuation:
         length = rational_value(self.term(tuples.right, scope))
         if length.q != 1 or length < 0:
             raise Undefined
-        within(int(length), 100, "the length of the tuples at a point")
         return int(length)
 
     def weight(self, measure: Term, member: Term, scope: Scope) -> Term:
@@ -271,9 +282,10 @@ class Valuation:
                 return self._implication(condition, scope)
             case "member":
                 value, members = self.term(condition.left, scope), self.members(condition.right, scope)
+                if members is None or not _is_explicit(value):
+                    return call("member", value, self._kept_domain(condition.right, scope))
                 self.check_defined(value)
-                require(members is not None, "the members cannot be listed")
-                return TRUE if any(self.relation(value, "==", member) is TRUE for member in members or ()) else FALSE
+                return TRUE if any(self.relation(value, "==", member) is TRUE for member in members) else FALSE
             case "all" | "exists":
                 if (members := self.members(condition.domain, scope)) is None:
                     return self._kept(condition, scope)
@@ -282,12 +294,13 @@ class Valuation:
         raise Rejected("not a condition that a point can meet")
 
     def relation(self, left: Term, sign: str, right: Term) -> Term:
-        if "list" in (left.op, right.op):
+        if "list" in (left.op, right.op) and _is_explicit(left) and _is_explicit(right):
             require(left.op == right.op and sign in ("==", "!="), "a tuple is only equal or unequal to another")
             self.check_defined(call("list", left, right))
             pairs = zip(left.args, right.args)
             same = len(left.args) == len(right.args) and all(self.relation(a, "==", b) is TRUE for a, b in pairs)
             return TRUE if same == (sign == "==") else FALSE
+        require(sign in ("==", "!=") or "list" not in (left.op, right.op), "tuples have no order")
         if is_constant(left) and is_constant(right):
             return TRUE if compares(left, sign, right) else FALSE
         return relation(left, sign, right)
@@ -325,8 +338,12 @@ class Valuation:
 
 
 def _arithmetic(term: Term) -> Term:
-    require(all(arg.op != "list" and arg.sort != DOMAIN for arg in term.args), "a tuple is not a number")
+    require(all(arg.op != "list" for arg in term.args), "a tuple is not a number")
     return term
+
+
+def _holds_vectors(domain: Term) -> bool:
+    return domain.op == "tuples" and domain.left.op == "interval"
 
 
 def _undefined(term: Term) -> Undefined:

@@ -10,7 +10,15 @@ from typing import NamedTuple
 
 from proofcheck.kernel.errors import require
 from proofcheck.kernel.goals import Goal, a_domain, a_name, a_real, one_of, some_pairs
-from proofcheck.kernel.language.conditions import definedness, finite, for_all, hypotheses_of, well_formed
+from proofcheck.kernel.language.conditions import (
+    conjunction,
+    definedness,
+    finite,
+    for_all,
+    hypotheses_of,
+    inside,
+    well_formed,
+)
 from proofcheck.kernel.language.operators import DOMAIN
 from proofcheck.kernel.language.terms import (
     ONE,
@@ -70,6 +78,8 @@ class Instantiation:
             return _Instance(call("implies", guard.term, consequence.term), guard.needs + guarded)
         args = tuple(part.term for part in parts)
         needs = [need for part in parts for need in part.needs]
+        if term.op == "member":  # of what may have become a range, say
+            return _Instance(conjunction(inside(*args)), needs)
         if (term.op, term.label) not in self.values:
             return _Instance(Term(term.op, args, term.label), needs)
         value = self.value_at(term.op, term.name, args)

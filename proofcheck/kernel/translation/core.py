@@ -80,14 +80,17 @@ class Translation:
         return Core(statement, written, True, random, filtrations, tuple(self.outcomes.generated))
 
     @deep_recursion()
-    def term(self, term: Term) -> Term:
-        """At the outcome ω, and for a vector at the coordinate κ. A relation is taken there too."""
-        return self.outcomes.term(self._open(self.definitions.expanded(term)), Surroundings())
+    def term(self, term: Term, known: Iterable[Term] = ()) -> Term:
+        """At the outcome ω, and for a vector at the coordinate κ. A relation is taken there too.
+
+        `known` are further conditions, which may say that a variable is a tuple.
+        """
+        return self.outcomes.term(self._open(self.definitions.expanded(term, known)), Surroundings())
 
     @deep_recursion()
-    def condition(self, condition: Term) -> Term:
+    def condition(self, condition: Term, known: Iterable[Term] = ()) -> Term:
         """As a condition of the statement would be: at every coordinate, and almost surely."""
-        return self.outcomes.hypothesis(self.vectors.plain(self.definitions.expanded(condition)))
+        return self.outcomes.hypothesis(self.vectors.plain(self.definitions.expanded(condition, known)))
 
 
 def _conjuncts(condition: Term) -> list[Term]:

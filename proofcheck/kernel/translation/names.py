@@ -49,6 +49,7 @@ class _Scope(NamedTuple):
     indices: frozenset[str] = frozenset()  # those bound around this place, as they are written
     tuples: frozenset[Term] = frozenset()  # variables that are known to be tuples
     unfolding: tuple[str, ...] = ()  # the definitions that lead here
+    bound: frozenset[Term] = frozenset()  # the indices of all the binders that lead here
 
 
 class Definitions:
@@ -61,10 +62,13 @@ class Definitions:
         for definition in (condition for condition in conditions if condition.op == "definition"):
             self._enter(definition)
         self.taken = {part.label for part in subterms(*conditions, *others) if isinstance(part.label, str)}
-        self.top = _Scope({})
-        for member in (condition for condition in conditions if condition.op == "member"):
-            if member.left.op == "variable" and _holds_tuples(self.expanded(member.right)):
-                self.top = self.top._replace(tuples=self.top.tuples | {member.left})
+        self.tuples: frozenset[Term] = frozenset()
+        self.tuples = self._tuples_in(conditions)
+
+    def _tuples_in(self, conditions: Iterable[Term]) -> frozenset[Term]:
+        """The variables that these conditions, or the statement's, say to be tuples."""
+        members = [it for it in conditions if it.op == "member" and it.left.op == "variable"]
+        return self.tuples.union(it.left for it in members if _holds_tuples(self.expanded(it.right)))
 
     def _enter(self, definition: Term) -> None:
         pattern = definition.left
@@ -74,8 +78,8 @@ class Definitions:
         expect(not self.kinds.has(pattern, *KINDS), f"{pattern.name} is both declared and defined", pattern)
         self.table[pattern.name] = definition
 
-    def expanded(self, term: Term) -> Term:
-        return self._walk(term, self.top)
+    def expanded(self, term: Term, known: Iterable[Term] = ()) -> Term:
+        return self._walk(term, _Scope({}, tuples=self._tuples_in(known)))
 
     def _walk(self, term: Term, scope: _Scope) -> Term:
         if is_binder(term):
@@ -99,9 +103,8 @@ class Definitions:
         entering = {free for key, value in scope.values.items() if key != name for free in value.free}
         index = variable(fresh(name, entering | self.taken) if name in entering else name)
         tuples = scope.tuples | {index} if _holds_tuples(domain) else scope.tuples - {index}
-        inner = _Scope(
-            {**scope.values, name: index}, scope.parameters - {name}, scope.indices | {name}, tuples, scope.unfolding
-        )
+        inner = scope._replace(values={**scope.values, name: index}, tuples=tuples, bound=scope.bound | {index})
+        inner = inner._replace(parameters=scope.parameters - {name}, indices=scope.indices | {name})
         return bind(binder.op, index.name, domain, self._walk(binder.body, inner))
 
     def _unfolded(self, symbol: Term, scope: _Scope) -> Term:
@@ -127,7 +130,7 @@ class Definitions:
 
     def _indexed(self, holder: Term, indices: list[Term], scope: _Scope) -> Term:
         """The entry of a tuple; or of a family that was given by its name and its first indices."""
-        if holder in scope.tuples or holder.op not in ("variable", "entry"):
+        if holder in scope.tuples | scope.bound or holder.op not in ("variable", "entry"):
             for index in indices:
                 holder = call("at", holder, index)
             return holder
@@ -143,7 +146,7 @@ class Definitions:
         self._check_place(symbol, scope)
         values = {parameter.name: arg for parameter, arg in zip(pattern.args, symbol.args)}
         unfolding = (*scope.unfolding, symbol.name)
-        return self._walk(body, _Scope(values, frozenset(values), frozenset(), scope.tuples, unfolding))
+        return self._walk(body, _Scope(values, frozenset(values), frozenset(), scope.tuples, unfolding, scope.bound))
 
     def _check_place(self, symbol: Term, scope: _Scope) -> None:
         """A reader could take a definition's own variable for an index or a parameter of that name around its use."""
