@@ -120,6 +120,14 @@ def freeze(goal: Goal, fact: Term, x: Term, y: Term, g: Term) -> list[Goal]:
     return goal.forward(needs, relation(whole, "==", bind("integral", w.name, measure, inner)))
 
 
+def image(goal: Goal, fact: Term, x: Term, g: Term) -> list[Goal]:
+    """If X ~ Y, then g(X) ~ g(Y)."""
+    means = [_mean_of(one_of(part, "mapping"), x, a_real(g)) for part in one_of(fact, "distributed").args]
+    needs = [for_all(mean.index, mean.domain, need) for mean in means for need in definedness(mean.body)]
+    images = [bind("mapping", mean.index, mean.domain, mean.body) for mean in means]
+    return goal.forward([fact, *needs], call("distributed", *images))
+
+
 def transfer(goal: Goal, fact: Term, x: Term, g: Term, side: int) -> list[Goal]:
     """If X ~ Y, then g(X) and g(Y) have the same mean, if one has. `side` says which: 0 for X, and 1 for Y.
 

@@ -51,6 +51,21 @@ def dominated(goal: Goal, term: Term, lower: Combination, upper: Combination) ->
     return goal.forward([*_all_defined(bounds), for_all(x.name, measure, between)], defined(term))
 
 
+def absolute(goal: Goal, term: Term) -> list[Goal]:
+    """An integrable function has an integrable absolute value."""
+    size = bind("integral", one_of(term, "integral").index, term.domain, call("abs", term.body))
+    return goal.forward([defined(term)], defined(size))
+
+
+def negligible(goal: Goal, term: Term, other: Term) -> list[Goal]:
+    """If f >= 0 has the integral 0, it is 0 almost everywhere. So is any g that is 0 wherever f is."""
+    measure, x = shared_domain([one_of(term, "integral"), one_of(other, "integral")])
+    f, g = body_at(term, x), body_at(other, x)
+    everywhere = [relation(f, ">=", 0), *definedness(g), call("implies", relation(f, "==", 0), relation(g, "==", 0))]
+    needs = [relation(term, "==", 0), *(for_all(x.name, measure, need) for need in everywhere)]
+    return goal.forward(needs, relation(other, "==", 0))
+
+
 def termwise(goal: Goal, left: Combination, sign: str, right: Combination) -> list[Goal]:
     """A linear relation between the bodies holds between the sums, or the integrals."""
     both = _a_combination(left) + _a_combination(right)
@@ -58,9 +73,8 @@ def termwise(goal: Goal, left: Combination, sign: str, right: Combination) -> li
     domain, i = shared_domain(terms, [weight for weight, _ in both])
     needs = [*_all_defined(both), for_all(i.name, domain, relation(weighted(left, i), sign, weighted(right, i)))]
     require(sign in ("<", "<=", "=="), "this relation does not pass through")
-    if sign == "<":  # it stays strict only if there is a term; a measure may be 0
-        require(terms[0].op == "sum", "a strict relation does not pass through an integral")
-        needs.append(relation(bind("sum", i.name, domain, ONE), ">", ZERO))
+    if sign == "<":  # it stays strict only if there is a term, or the measure is not 0
+        needs.append(relation(bind(terms[0].op, i.name, domain, ONE), ">", ZERO))
     return goal.forward(needs, relation(weighted(left), sign, weighted(right)))
 
 
