@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from .errors import MAX_NESTING, MAX_PARTS, past_limit
+from .errors import MAX_NESTING, MAX_PARTS, ReadError, past_limit
 from .nodes import ENDS_OPERAND, STARTS_OPERAND, Node, at, error
 
 PAIRS = frozenset({"()", "[]", "{}", "⁅⁆", "||", "‖‖", "⌊⌋", "⌈⌉", "⟨⟩", "⟦⟧"})
 GROUPING = frozenset({"()", "[]", "{}", "⁅⁆"})
+_STARTS_INDEX = ("NAME", "WORD", "NUMBER", "MINUS", "OPEN", "FUNCTION", "BINDER")
 _DEEPEST_BARS = 8
-_BETWEEN_FORMULAS = frozenset({"RELATION", "COMMA", "AND", "OR", "IN"})
+_BETWEEN_FORMULAS = frozenset({"RELATION", "COMMA", "AND", "OR", "IN", "GIVEN"})
 
 
 def nest(tokens: Sequence[Node]) -> list[Node]:
@@ -45,7 +46,7 @@ def _turn_intervals(tokens: Sequence[Node]) -> Iterator[Node]:
         elif not depth:
             yield token
             continue
-        elif depth == 1 and token.text == "[" and at(tokens, index + 1).kind not in ("NAME", "WORD", "NUMBER", "MINUS"):
+        elif depth == 1 and token.text == "[" and at(tokens, index + 1).kind not in _STARTS_INDEX:
             token = token.become("CLOSE", ")")
         depth += (token.kind == "OPEN") - (token.kind == "CLOSE")
         yield token
@@ -66,6 +67,26 @@ def pair_bars(nodes: Sequence[Node]) -> list[Node]:
             opener, *inside = levels.pop()
             levels[-1].append(_bracket(opener, inside, node))
     return levels[0]
+
+
+def with_given(nodes: Sequence[Node]) -> list[Node]:
+    """With the bar of E(|X| | Y) marked: the only one on both sides of which the others pair up."""
+    bars = [place for place, node in enumerate(nodes) if node.kind == "BAR" and node.text == "|"]
+    if len(bars) % 2 == 0 or len(bars) > MAX_PARTS:
+        return list(nodes)
+    fit = [place for place in bars[::2] if _can_pair(nodes[:place]) and _can_pair(nodes[place + 1 :])]
+    if len(fit) != 1:
+        raise error(
+            "it is unclear which bar means 'given'; write abs() for the others", nodes[bars[0]], nodes[bars[-1]]
+        )
+    return [*nodes[: fit[0]], nodes[fit[0]].become("GIVEN", "|"), *nodes[fit[0] + 1 :]]
+
+
+def _can_pair(nodes: Sequence[Node]) -> bool:
+    try:
+        return bool(pair_bars(nodes))
+    except ReadError:
+        return False
 
 
 def _facing(nodes: Sequence[Node]) -> frozenset[int]:

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 
 from .nodes import STARTS_OPERAND, TOUCHING, Node, at, error
 from .pieces import SIGNS, holds, tidy
-from .vocabulary import set_of
+from .vocabulary import ARROWS, set_of
 
 _FACTS = (*SIGNS, "IN", "QUALITY", "ALL")
 _BETWEEN_CLAUSES = ("", "COMMA", "AND", "FOR", "LOGIC", "OR", "COLON")
 _IMPLIES = set_of(r"⇒ ⟹ => ==> \implies \Rightarrow \Longrightarrow implies")
-_ARROWS = set_of(r"→ -> \to \rightarrow \longrightarrow")
+_NOT = set_of(r"not ¬ \neg \lnot")
 _OR = set_of(r"or \lor")
 
 
 def implication(nodes: Sequence[Node]) -> list[Node]:
     """`A => B` as `B for A`."""
-    places = [place for place, node in enumerate(nodes) if node.text in _IMPLIES or node.text in _ARROWS]
+    places = [place for place, node in enumerate(nodes) if node.text in _IMPLIES or node.text in ARROWS]
     if len(places) != 1:
         return list(nodes)
     arrow, before, after = nodes[places[0]], nodes[: places[0]], nodes[places[0] + 1 :]
@@ -38,6 +38,7 @@ def _is_clause(nodes: Sequence[Node], place: int) -> bool:
     """Whether a bracket holds a condition, as in `(x > 0) ∧ ...` and `p_i > 0 (i = 1, ..., n)`. P(X > 0) does not."""
     node, before = nodes[place], at(nodes, place - 1)
     apart = before.kind in (*_BETWEEN_CLAUSES, "LATTICE") or before.kind == "NUMBER" and node.gap != TOUCHING
+    apart &= before.text != "exists"
     return node.text == "()" and apart and holds(node.children, *_FACTS) and not holds(node.children, "COLON")
 
 
@@ -70,7 +71,7 @@ def in_claim(nodes: Sequence[Node]) -> list[Node]:
     return result
 
 
-def in_conditions(nodes: Sequence[Node]) -> list[Node]:
+def in_conditions(nodes: Sequence[Node], keeps_brackets: bool = False) -> list[Node]:
     """Between conditions, ∧ and ∨ are `and` and `or`, and brackets round a condition are dropped."""
     nodes = _after_quantifier(nodes)
     result, joining = list[Node](), _between_relations(nodes)
@@ -81,15 +82,41 @@ def in_conditions(nodes: Sequence[Node]) -> list[Node]:
             result.append(node.refused(f"this {node.text} may join two conditions; write a comma, or close it up"))
         elif node.kind == "LOGIC" and node.text in _OR:
             result.append(node.become("OR", "or"))
-        elif _is_clause(nodes, place):
+        elif node.kind == "LOGIC" and node.text in _NOT:
+            result.append(node.become("NOT", "not"))
+        elif _is_clause(nodes, place) and not (keeps_brackets or _needs_brackets(nodes, place)):
             inside = tidy(node.children)
             needs_comma = at(nodes, place - 1).kind == "NUMBER"
             result += [node.become("COMMA", ",")] * needs_comma + in_conditions(inside)
-        elif at(nodes, place - 1).kind == "ALL":
-            result.append(node._replace(children=in_conditions(node.children)))
         else:
             result.append(node)
     return result
+
+
+def _needs_brackets(nodes: Sequence[Node], place: int) -> bool:
+    """Whether a connective beside them or inside would reach further without them."""
+    inside = nodes[place].children
+    near = [at(nodes, place - 1), at(nodes, place + 1), *inside]
+    has_if = any(node.kind == "FOR" and node.text == "if" for node in (*near[:2], *inside[1:]))
+    return has_if or any(node.kind in ("LOGIC", "OR", "NOT") or node.text == "max" for node in near)
+
+
+def in_brackets(nodes: Sequence[Node]) -> list[Node]:
+    """The conditions inside a bracket, where `if` is a connective, and `a => b` is `b if a`."""
+    nodes = [node.become("IF", "if") if node.kind == "FOR" and node.text == "if" else node for node in nodes]
+    arrows = [place for place, node in enumerate(nodes) if node.text in _IMPLIES]
+    if len(arrows) == 1 and not holds(nodes, "COMMA", "IF", "GIVEN"):
+        nodes = [*nodes[arrows[0] + 1 :], nodes[arrows[0]].become("IF", "if"), *nodes[: arrows[0]]]
+    return in_conditions(nodes, keeps_brackets=True)
+
+
+def is_condition(bracket: Node) -> bool:
+    inside = bracket.children
+    if len(inside) == 1 and inside[0].text == "()":
+        return is_condition(inside[0])
+    return holds(inside, "RELATION", "IN", "QUALITY", "AND", "OR", "NOT") or any(
+        node.text in _OR | _NOT | _IMPLIES or (node.kind, node.text) == ("FOR", "if") for node in inside
+    )
 
 
 def _may_be_a_wedge(nodes: Sequence[Node], place: int) -> bool:

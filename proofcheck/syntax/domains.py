@@ -16,8 +16,8 @@ from proofcheck.kernel.language.terms import (
 )
 
 from .errors import ReadError
-from .expressions import ENDLESS
 from .scope import Scope, Symbol, names_in
+from .sets import ENDLESS
 from .sums import UNSTATED
 
 
@@ -142,6 +142,11 @@ def _keeps_integers(term: Term, *more: str) -> bool:
     return all(part.op in ops or part.op == "number" and part.value.q == 1 for part in subterms(term))
 
 
+def with_no_end(terms: Sequence[Term]) -> list[Term]:
+    ranges = [part for part in subterms(*terms) if part.op == "range" and part.upper is ENDLESS]
+    return _replaced(terms, {over: Term("onwards", (over.lower,)) for over in ranges})
+
+
 def bounded(statement: Statement, scope: Scope) -> Statement:
     """Read a condition on all naturals as one on those up to any number past the indices that the statement uses.
 
@@ -151,6 +156,9 @@ def bounded(statement: Statement, scope: Scope) -> Statement:
     endless = [term for term in statement.conditions if ENDLESS.name in term.free]
     if not endless:
         return statement
+    parts = subterms(statement.claim, *statement.conditions)
+    if any(part.op in ("onwards", "limit", "tends") or part.operator.shorthand for part in parts):
+        return Statement(statement.claim, tuple(with_no_end(statement.conditions)))  # no finite part may be enough
     families = {part.name for part in subterms(*endless) if part.op == "entry"}
     others = [statement.claim, *(term for term in statement.conditions if term not in endless)]
     uses = [use for term in others for use in entries_with_domains(term) if use[0].name in families]

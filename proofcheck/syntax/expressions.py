@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial, reduce
 
 from flint import fmpq, fmpz
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
-    ONE,
     PI,
     ZERO,
     E,
@@ -22,29 +21,30 @@ from proofcheck.kernel.language.terms import (
     substitute,
     subterms,
     total,
-    variable,
 )
 
+from .clauses import Clauses
 from .errors import MAX_LENGTH, past_limit
+from .forms import Form
 from .functions import applied, root
-from .nodes import Node, ambiguous, error
+from .nodes import Node, ambiguous, error, members
 from .products import Product
 from .scope import Scope
+from .sets import domain
 
-ENDLESS = variable("infinity")  # ends a range until domains.py replaces it; typed, the word is no name
 LONG_SUM = 400  # a longer one is bracketed in halves, to stay within the kernel's limit on depth
+_BINDERS = {"max": "maximum", "min": "minimum", "independent": "independent_family"}
 _ENCLOSING = {"||": "abs", "⌊⌋": "floor", "⌈⌉": "ceil"}
-
-
-def members(bracket: Node) -> Sequence[Node]:
-    return bracket.children[1:-1:2]
 
 
 def build(node: Node, scope: Scope) -> Term:
     try:
         return _build(node, scope)
     except Rejected as refusal:
-        raise error(str(refusal), node) from None
+        reason = str(refusal)
+        if reason.startswith("wrong arguments") and node.kind != "form":
+            reason = "a condition or a set stands where a number must; for 1 or 0 write ind(...)"
+        raise error(reason, node) from None
 
 
 def _build(node: Node, scope: Scope) -> Term:
@@ -89,9 +89,15 @@ def _build(node: Node, scope: Scope) -> Term:
         case "root":
             degree, body = build(parts[2], scope), build(parts[5], scope)
             return root(degree, body, node)
+        case "binder" if parts[0].kind == "ALL":
+            return Clauses(scope, build, nested=True).quantified(node)[0]
         case "binder":
-            body = build(parts[6], binding(parts[2], scope))
-            return _bound(parts[0].text, parts[2], domain(parts[4], scope), body)
+            body = build(parts[6], scope.under(parts[2].text))
+            return _bound(parts[0].text, parts[2], domain(parts[4], scope, build), body)
+        case "form":
+            return Form(node, scope, build).read()
+        case "at":
+            return reduce(partial(call, "at"), [build(part, scope) for part in (parts[0], *members(parts[2]))])
         case "INFINITY":
             raise error("infinity is no real number; it may only end an interval", node)
     raise error("dots leave terms to be guessed; write a sum such as sum(i in 1..n, x[i])", node)
@@ -151,55 +157,16 @@ def _factorial(node: Node, scope: Scope) -> Term:
     return call("factorial", term)
 
 
-def _bound(op: str, index: Node, over: Term, body: Term) -> Term:
+def _bound(word: str, index: Node, over: Term, body: Term) -> Term:
     """A sum or an integral. If its body lacks the index but has `xi`, pasting has flattened a subscript."""
     if index.text not in body.free:
         names = body.free | {part.op for part in subterms(body) if part is PI}
         if flat := sorted(name for name in names if len(name) == 2 and name[1] == index.text):
             raise error(f"{flat[0]} could be one number or the entry {flat[0][0]}[{index.text}]; write the one", index)
+    op = "series" if word == "sum" and over.op == "onwards" else _BINDERS.get(word, word)
+    if op in ("maximum", "minimum") and over.op in ("onwards", "interval"):
+        raise error(f"over an infinite set there may be no {op}; write {'sup' if word == 'max' else 'inf'}", index)
     return bind(op, index.text, over, body)
-
-
-def binding(index: Node, scope: Scope) -> Scope:
-    """The scope under a sum, where its index hides a definition of the same name."""
-    if index.text not in scope.lets:
-        return scope
-    return replace(scope, lets={name: let for name, let in scope.lets.items() if name != index.text})
-
-
-def integers(node: Node, scope: Scope) -> tuple[Term, Term | None] | None:
-    """The ends of `a..b`, `[K]` or `{a, ..., b}`. The last may have no upper end."""
-    if node.kind == "range":
-        return build(node.children[0], scope), build(node.children[2], scope)
-    if node.kind != "bracket":
-        return None
-    pair, inside = node.children[0].text, members(node)
-    if len(inside) == 1 and pair in ("[]", "{}", "⟦⟧"):
-        if inside[0].kind == "range":
-            return integers(inside[0], scope)
-        return None if pair == "{}" else (ONE, build(inside[0], scope))
-    if len(inside) == 2 and pair == "⟦⟧":
-        return build(inside[0], scope), build(inside[1], scope)
-    dots = [place for place, member in enumerate(inside) if member.kind == "DOTS"]
-    if pair not in ("{}", "[]") or len(dots) != 1 or not 0 < dots[0] >= len(inside) - 2:
-        return None
-    first = [build(member, scope) for member in inside[: dots[0]]]
-    for step, term in enumerate(first[1:], 1):
-        numeric = term.op == first[0].op == "number" and term.value == first[0].value + step
-        if not numeric and term is not first[0] + step:
-            raise error("only a range of consecutive integers is read", node)
-    return first[0], build(inside[-1], scope) if inside[-1].kind != "DOTS" else None
-
-
-def domain(node: Node, scope: Scope) -> Term:
-    ends = integers(node, scope)
-    if ends and ends[1]:
-        return Term("range", (ends[0], ends[1]))
-    if node.kind in ("NAME", "entry"):
-        name = node.text or node.children[0].text
-        if not re.match("[NZRQ]_bb", name) and name not in scope.lets:
-            return Term("space", build(node, scope).indices, name)
-    raise error("an index runs over a..b or over a named finite set", node)
 
 
 def _sum(parts: Sequence[Node], scope: Scope) -> Term:

@@ -37,6 +37,10 @@ def applied(head: Sequence[Node], arguments: Sequence[Term], scope: Scope, build
     name = head[0].text
     scripts = {script.kind: build(script.children[2], scope) for script in head[1:]}
     let = scope.lets.get(name)
+    if scope.has(name, "function"):
+        if scripts:
+            raise error(f"this could be a power or an iterate of {name}; write {name}(...)^2", head[0], head[-1])
+        return Term("apply", tuple(arguments), name)
     if not let and name in INVERSES and scripts.get("exponent") is -ONE:  # as every textbook has it
         inverse = [head[0]._replace(text=INVERSES[name]), *(script for script in head[1:] if script.kind == "base")]
         return applied(inverse, arguments, scope, build)

@@ -8,11 +8,11 @@ from proofcheck.kernel.language.terms import Statement, Term, subterms
 
 from . import conditions, domains
 from .errors import ReadError
-from .expressions import ENDLESS
 from .nodes import Node, at, descend, error
 from .parser import parse
 from .quantifiers import clues_in, quantify, refuse_inner_quantifiers
 from .scope import Scope, names_in
+from .sets import ENDLESS, UNREAD_SET
 
 _COUNTS = frozenset("nNkKmdT")
 
@@ -26,25 +26,27 @@ def read_conditions(groups: Sequence[Sequence[Node]], claim: Term | None, scope:
     sets |= {where.text for tokens in groups for where in _domains(tokens, ("BINDER", "BIG_SUM"))}
     indices = set(clues.places).union(*(part.free for part in parts if part.op == "entry"))
     written = conditions.read(trees, replace(scope, names=scope.names | sets), indices, typeset)
-    for member in (term for term in written if term.op == "member"):
-        if (name := member.args[1].name) not in sets | scope.names:
-            raise _unread_set(name, trees)
+    known = sets | scope.names | set(scope.lets)
+    known |= {part.domain.name for part in subterms(*written) if part.operator.binds and part.domain.op == "space"}
+    for member in (term for term in written if term.op == "member" and term.right.op == "space"):
+        if member.right.name not in known:
+            raise _unread_set(member.right.name, trees)
     found = quantify(written, claim, clues)
     if claim:
         refuse_inner_quantifiers(trees, written, claim, clues)
         for where in (where for tokens in groups for where in _domains(tokens, ("ALL",))):
             _refuse_unclear_set(where, sets | scope.names, names_in(claim, *found))
-    for part in subterms(*found):
-        if part.op == "member":
-            raise _unread_set(part.args[1].name, trees)
-        if part is ENDLESS and not claim:
-            reason = "only a statement's own conditions may hold for all naturals; give a range"
-            raise error(reason, trees[0], trees[-1])
-    return found
+    for member in (part for part in subterms(*found) if part.op == "member" and not scope.evaluates):
+        raise _unread_set(member.right.name, trees)
+    if claim or not any(ENDLESS.name in term.free for term in found):
+        return found
+    if not scope.evaluates:
+        raise error("only a statement's own conditions may hold for all naturals; give a range", trees[0], trees[-1])
+    return domains.with_no_end(found)
 
 
 def _unread_set(name: str, trees: Sequence[Node]) -> ReadError:
-    return error(conditions.UNREAD_SET, next(node for node in descend(trees) if node.text == name))
+    return error(UNREAD_SET, next(node for node in descend(trees) if node.text == name))
 
 
 def _domains(tokens: Sequence[Node], binders: Container[str]) -> list[Node]:
@@ -58,7 +60,7 @@ def _refuse_unclear_set(where: Node, sets: Container[str], used: Container[str])
     if where.text == "N" and "N" not in sets and "N" in used:
         raise error("this could mean the naturals or 1..N; write 0..inf or 1..N", where)
     if where.text in ("Z", "R") and where.text not in sets:
-        raise error("a condition on all integers or all reals is not read; give a range such as 0..inf", where)
+        raise error("a condition on all integers or all reals is not read; give a range such as 0..oo", where)
 
 
 def completed(statement: Statement, tokens: Sequence[Node], scope: Scope, is_typeset: bool) -> Statement:
@@ -109,7 +111,7 @@ def _refuse_unstated_counts(statement: Statement, tokens: Sequence[Node]) -> Non
 
 def _refuse_captured_indices(statement: Statement, tokens: Sequence[Node]) -> None:
     """In `sum(t in 1..T, eta) <= T for eta == 1/t`, the two t differ, though eta is meant to vary."""
-    for total in (part for part in subterms(statement.claim) if part.operator.binds):
+    for total in (part for part in subterms(statement.claim) if part.op in ("sum", "prod", "integral")):
         for condition in (term for term in statement.conditions if total.index in term.free):
             if shared := sorted(condition.free & total.body.free - {total.index} - total.domain.free):
                 reason = f"{shared[0]} may vary with {total.index}; write {shared[0]}_{total.index}, or another index"

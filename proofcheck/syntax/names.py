@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from . import averages, opaque
-from .brackets import GROUPING, PAIRS, pair_bars
+from proofcheck.kernel.language.operators import KINDS
+
+from . import averages, connectives, opaque
+from .brackets import GROUPING, PAIRS, pair_bars, with_given
 from .errors import MAX_PARTS, past_limit
+from .keywords import with_keywords
 from .nodes import NOTHING, SET_APART, SPACED, TOUCHING, Node, at, descend, error, levels, split
+from .notation import with_notation
 from .opaque import ENDS_PRODUCT, after_scripts
 from .pieces import tidy
 from .scope import Scope
@@ -17,6 +21,7 @@ from .words import SIDES, Words
 
 _ARGUMENT_LIST = frozenset({"COMMA", "RELATION", "IN", "VAGUE", "COLON"})
 _FUNCTION_LETTERS = set_of("f g h F G H Gamma Phi Psi phi psi zeta")  # so f^2(x + 1) is no product, as p^2(1 - p) is
+_CONDITIONED = set_of("E P Var Cov H I")
 _TWO_FORMS = frozenset({"phi", "theta", "rho", "sigma", "kappa"})
 
 
@@ -27,12 +32,16 @@ def resolve(
     everything = [node for part in (claim, *conditions) for node in descend(part)]
     if len(operators := [node for node in everything if node.text in BIG_OPERATORS]) > MAX_PARTS:
         raise error(past_limit("the number of sums, maxima and other operators", MAX_PARTS), operators[MAX_PARTS])
+    if scope.evaluates:
+        claim, conditions = with_keywords(claim, scope, False), [with_keywords(it, scope, True) for it in conditions]
     words = Words(claim, conditions, scope, whole)
     parts = [words.settle(part) for part in (claim, *conditions)]
     if not scope.in_paper and any(node.text.startswith(("sum", "Sigma", "prod", "Pi")) for node in everything):
         parts = [completed(part, whole) for part in parts]
     if any("E" in node.text or node.text.startswith(averages.INITIALS) for node in everything):
         parts = averages.with_operators(parts, scope)
+    if scope.evaluates:
+        parts = with_notation(parts, scope)
     subscripts = Subscripts(parts, scope)
     if subscripts.symbols:
         parts = [subscripts.spelled_out(part) for part in parts]
@@ -115,6 +124,8 @@ class _Names:
                 return self._function(nodes, index)
             case "BIG_SUM" | "OPERATOR":
                 return self._operator(nodes, index)
+            case "FORM" | "ALL":
+                return self._form(node, nodes[index + 1]), index + 2
             case "BRACKET":
                 return self._bracket(nodes, index)
             case "FRACTION" if _is_derivative(node):
@@ -130,6 +141,25 @@ class _Names:
                 raise error(f"'{name}*' could be a starred symbol or a product; write {name}^* or add brackets", node)
         return [node], index + 1
 
+    def _form(self, word: Node, bracket: Node) -> list[Node]:
+        inside = with_given(bracket.children) if word.text in _CONDITIONED else list(bracket.children)
+        head = len(split(inside, {"COMMA"})[0]) + 1 if word.kind == "ALL" else 0
+        inside = [*inside[:head], *connectives.in_brackets(inside[head:])]
+        return [word, *self._wrap(bracket._replace(children=inside), "OPEN", "CLOSE")]
+
+    def _is_index(self, nodes: Sequence[Node], index: int) -> bool:
+        """Whether this bracket picks an entry of the tuple before it, as the second does in l[t][j]."""
+        node, before, head = nodes[index], at(nodes, index - 1), at(nodes, index - 2)
+        if node.text not in ("[]", "⁅⁆") or node.gap != TOUCHING or not self.scope.evaluates:
+            return False
+        if before.text == node.text:
+            return (
+                head.kind == "NAME" and (head.note == "plain" or node.text == "⁅⁆") or self._is_index(nodes, index - 1)
+            )
+        return before.text == "()" and (
+            head.text in ("list", "tuple", "append", "prefix") or head.text in self.scope.lets
+        )
+
     def _bracket(self, nodes: Sequence[Node], index: int) -> tuple[list[Node], int]:
         node = nodes[index]
         end = after_scripts(nodes, index + 1)
@@ -137,12 +167,18 @@ class _Names:
         if node.text in ("‖‖", "⟨⟩") or subscripts or at(node.children, 0).kind == "REMARK":
             powers = [script for script in nodes[index + 1 : end] if script.kind == "SUP"]
             return self._opaque([node, *subscripts]) + self.flatten(powers), end
-        if node.text not in PAIRS and at(nodes, index - 1).kind != "IN":
+        if self._is_index(nodes, index):
+            return [node.become("INDEX", "["), *self._wrap(node, "OPEN", "CLOSE")], index + 1
+        is_interval = node.text in ("(]", "[)") and len(split(node.children, {"COMMA"})) == 2 and self.scope.evaluates
+        if node.text not in PAIRS and at(nodes, index - 1).kind != "IN" and not is_interval:
             raise error(f"this '{node.text[0]}' is closed by '{node.text[1]}'", node)
         inside = node.children
         if at(inside, 0).text == "forall" and (colons := [part for part in inside if part.kind == "COLON"]):
             inside = [part.become("COMMA", ",") if part is colons[0] else part for part in inside[1:]]
-            return [node.become("ALL", "all"), *self._wrap(node._replace(children=inside), "OPEN", "CLOSE")], index + 1
+            return self._form(node.become("ALL", "all"), node._replace(children=inside)), index + 1
+        is_argument = at(nodes, index - 1).kind in ("BINDER", "NAME", "FUNCTION")
+        if node.text == "()" and not is_argument and connectives.is_condition(node):
+            return self._form(node.become("FORM", "()"), node), index + 1
         return self._wrap(node, "OPEN", "CLOSE"), index + 1
 
     def _function(self, nodes: Sequence[Node], index: int) -> tuple[list[Node], int]:
@@ -195,7 +231,7 @@ class _Names:
             if hidden := sorted(self.subscripts.bound & letters_in(node.children) - letters_in(after.children)):
                 raise error(f"write {hidden[0]} among the indices in the bracket, and not as a subscript", node, after)
             return [node.become("FAMILY", name)], index + 1
-        if let and let.parameters:
+        if let and let.parameters or self.scope.has(name, "function") and bracket.kind:
             tokens, length = self._function([node.become("FUNCTION", name), *nodes[index + 1 : index + 4]], 0)
             return tokens, index + length
         if after.text == "()" and not let and self._is_built_in(node, name, after):
@@ -296,9 +332,37 @@ class _Names:
 
     def refuse_clashes(self, tokens: Sequence[Node]) -> None:
         families = {token.text for token in tokens if token.kind == "FAMILY"} - set(self.scope.lets)
+        if self.scope.evaluates and families:  # a tuple is a value, and has entries too
+            pairs = zip(tokens, tokens[1:], tokens[2:])
+            families -= {name.text for name, sign, where in pairs if sign.kind == "IN" and self._holds_tuples(where)}
         for index, token in enumerate(tokens):
-            if token.kind == "NAME" and token.text in families and at(tokens, index - 1).kind != "IN":
+            if token.kind == "NAME" and token.text in families and not self._names_a_family(tokens, index):
                 raise error(f"{token.text} is used both as a variable and as a family", token)
+
+    def _holds_tuples(self, where: Node) -> bool:
+        return where.text in ("tuples", "subset") or where.text in self.scope.lets
+
+    def _names_a_family(self, tokens: Sequence[Node], index: int) -> bool:
+        """Whether the name may stand without indices here: as a set, in a declaration, or as a whole argument."""
+        before, after, name = at(tokens, index - 1), at(tokens, index + 1), tokens[index].text
+        if before.kind == "IN" or not self.scope.evaluates:
+            return before.kind == "IN"
+        if self.scope.has(name, "tuple") or name in self.scope.parameters:
+            return True
+        following = next((token for token in tokens[index:] if token.kind not in ("NAME", "COMMA", "AND")), NOTHING)
+        if following.kind == "QUALITY" and following.text in KINDS:
+            return True
+        is_whole = before.kind in ("OPEN", "COMMA") and after.kind in ("COMMA", "CLOSE")
+        return is_whole and _caller(tokens, index).text in (*self.scope.lets, "length", "append", "prefix")
+
+
+def _caller(tokens: Sequence[Node], index: int) -> Node:
+    """What stands before the bracket around this place."""
+    depth = 0
+    while depth >= 0 and index:
+        index -= 1
+        depth += (tokens[index].kind == "CLOSE") - (tokens[index].kind == "OPEN")
+    return at(tokens, index - 1)
 
 
 def _without_layout(nodes: Sequence[Node]) -> list[Node]:

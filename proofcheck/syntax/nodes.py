@@ -14,7 +14,7 @@ TOUCHING, SPACED, SET_APART = range(3)  # what stands before a token: nothing, a
 
 _OPERANDS = ("NAME", "WORD", "NUMBER", "BRACKET", "FRACTION", "BINOMIAL", "ROOT")
 ENDS_OPERAND = frozenset({*_OPERANDS, "SUP", "SUB", "BANG", "POSITIVE_PART", "BAD"})
-STARTS_OPERAND = frozenset({*_OPERANDS, "FUNCTION", "OPERATOR", "RADICAL", "BAR"})
+STARTS_OPERAND = frozenset({*_OPERANDS, "FUNCTION", "OPERATOR", "RADICAL", "BAR", "FORM"})
 
 
 class Node(NamedTuple):
@@ -70,6 +70,11 @@ def split(nodes: Iterable[Node], kinds: Container[str]) -> list[list[Node]]:
         else:
             parts[-1].append(node)
     return parts
+
+
+def members(bracket: Node) -> Sequence[Node]:
+    """Of a bracket that has been parsed."""
+    return bracket.children[1:-1:2]
 
 
 def error(reason: str, first: Node, last: Node | None = None) -> ReadError:

@@ -70,7 +70,9 @@ def _token(group: str | None, place: Node) -> Node:
     if text in FUNCTION_NAMES:
         return place.become("FUNCTION", FUNCTION_NAMES[text])
     if text in ("inf", "infinity", "infty", "oo"):
-        return place.become("INFINITY", "inf")
+        return place.become("INFINITY", "inf", note="oo" * (text == "oo"))
+    if text in ("{", "}"):  # of {x in D: c}
+        return place.become("OPEN" if text == "{" else "CLOSE", text)
     if meaning := WORDS.get(text) or SIGNS.get(text):
         return place.become(meaning[0], meaning[1], note=meaning[2])
     return place.become("WORD", text) if group == "word" else unusual(text, place)

@@ -9,8 +9,8 @@ from proofcheck.kernel.algebra.signs import MIRRORED
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, links, rational, subterms, variable
 
 from .domains import entries_with_domains, settle_unstated
-from .expressions import ENDLESS
 from .nodes import Node, at, descend, error
+from .sets import ENDLESS
 
 
 class Clues(NamedTuple):

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import MAX_DEPTH, Statement, Term, deep_recursion
 
 from . import conditions, connectives, escapes, numerals, plain
 from .brackets import nest
+from .clauses import chain as chain_of
 from .definitions import Head, head_of, take_definitions
 from .errors import MAX_LENGTH, ReadError, past_limit
 from .expressions import build
+from .keywords import declared, with_phrases
 from .layout import Chain, arrange, conditions_in
 from .lookalikes import refuse_lookalikes
 from .names import resolve
@@ -27,6 +29,7 @@ from .vocabulary import standard
 if TYPE_CHECKING:
     from .macros import Macros
 
+T = TypeVar("T")
 Names = Iterable[str] | Scope  # the names already in use, such as those of a step's claim
 Lets = Iterable[Let | str]
 
@@ -60,8 +63,23 @@ def opaque_in(conditions: Iterable[str], names: Names = (), lets: Lets = ()) -> 
 def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
     scope = _scope(names, lets)
     with located(text):
-        chain = _only_chain(connectives.implication(_with_reals(numerals.without_labels(tokenize(text)))))
-        return statement_of(_with_factorials(chain.nodes, _is_latex(text)), chain.conditions, scope)
+        nodes = with_phrases(_with_reals(numerals.without_labels(tokenize(text))))
+        chain = _only_chain(connectives.implication(nodes))
+        claim = _with_factorials(chain.nodes, _is_latex(text))
+        return _either_way(lambda scope: statement_of(claim, chain.conditions, scope), scope)
+
+
+def _either_way(read: Callable[[Scope], T], scope: Scope) -> T:
+    """A term that cannot be evaluated, such as a subscripted expectation, is opaque if a condition bounds it."""
+    try:
+        return read(scope)
+    except (ReadError, Rejected) as refusal:
+        if scope.kinds:
+            raise
+        try:
+            return read(replace(scope, keeps_opaque=True))
+        except (ReadError, Rejected):
+            raise refusal from None
 
 
 def _only_chain(nodes: Sequence[Node]) -> Chain:
@@ -169,17 +187,20 @@ def tokenize(text: str, macros: Macros | None = None, offset: int = 0) -> list[N
 
 
 def _is_latex(text: str) -> bool:
-    return bool(re.search(r"[\\{}$]", text))
+    if re.search(r"[\\$]|[_^]\{", text):
+        return True
+    return ("{" in text or "}" in text) and not re.search(r"\{\s*\w+\s+(in|∈)\s.*:", text)
 
 
 def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:
+    scope = scope.declaring(declared(groups))
     # A claim about numerals alone gives no clue to its conditions, so they are read as if they stood alone.
-    has_letters = any(node.kind in ("NAME", "WORD", "FUNCTION", "OPERATOR") for node in descend(claim))
+    has_letters = any(node.kind in ("NAME", "WORD", "FUNCTION", "OPERATOR", "FORM") for node in descend(claim))
     if has_letters and any(node.text == "==" or node.kind == "VAGUE" for group in groups for node in group):
         scope, groups = _with_definitions(claim, groups, scope)
     first, *rest = parts = resolve(claim, groups, scope, whole=has_letters and not scope.in_paper)
     tokens = [token for part in parts for token in part]
-    chain = conditions.chain(parse(first, "claim").children, scope)
+    chain = chain_of(parse(first, "claim").children, scope, build)
     statement = Statement(chain, tuple(_conditions(rest, chain if has_letters else None, scope, tokens)))
     if has_letters and not scope.in_paper:
         refuse_lookalikes(statement, tokens, scope, frozenset(token.text for part in rest for token in part))
@@ -208,7 +229,7 @@ def _is_indexed(tokens: Sequence[Node]) -> bool:
     return any(
         token.kind in ("FAMILY", "BINDER", "BIG_SUM", "ALL")
         or token.text == "forall"
-        or (token.kind, after.kind) == ("IN", "NAME")
+        or (token.kind, after.kind) in (("IN", "NAME"), ("IN", "FORM"))
         for token, after in zip(tokens, tokens[1:])
     )
 
@@ -235,7 +256,9 @@ def conditions_of(nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Term, ...]
     """The conditions, and every name in them: `x in R` names x, though it asks nothing of it."""
     if colons := [node for node in nodes if node.kind == "COLON"]:
         raise error("only conditions go here; a statement reads 'CLAIM for CONDITIONS'", colons[0])
-    groups = resolve([], conditions_in(nodes), scope)[1:]
+    lists = conditions_in(with_phrases(nodes))
+    scope = scope.declaring(declared(lists))
+    groups = resolve([], lists, scope)[1:]
     named = [
         token.text
         for tokens in groups

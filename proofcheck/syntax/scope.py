@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
+from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.terms import E, Statement, Term, fresh, subterms
 
 from .nodes import Node
 from .symbols import is_spelled_in_full, key, suggest
+
+# A paper declares nothing, so the kinds of its symbols would be guesses, and a guess must accuse no author.
+EVALUATES_PAPERS = False
 
 
 class Symbol(NamedTuple):
@@ -78,16 +83,52 @@ class Symbols:
 
 @dataclass(frozen=True)
 class Scope:
-    names: frozenset[str] = frozenset()  # a family is there as "p[]" too
+    names: frozenset[str] = frozenset()  # as `names_in` gives them
     lets: Mapping[str, Let] = field(default_factory=dict)
     parameters: frozenset[str] = frozenset()  # of the definition that is being read
     log_base: Term = E
     in_paper: bool = False  # then a term that cannot be evaluated is opaque, even with no condition of its own
     symbols: Symbols = field(default_factory=Symbols)  # shared by all the formulas of a file
+    keeps_opaque: bool = False  # expectations, norms, integrals and the like are unknown numbers
+
+    @property
+    def evaluates(self) -> bool:
+        """Whether expectations, norms, integrals and the like are read for what they are."""
+        return not self.keeps_opaque and (EVALUATES_PAPERS or not self.in_paper)
+
+    @cached_property
+    def kinds(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for name, _, kind in (name.partition(":") for name in self.names if ":" in name):
+            found.setdefault(name, set()).add(kind)
+        return found
+
+    def has(self, name: str, *kinds: str) -> bool:
+        return not self.kinds.get(name, set()).isdisjoint(kinds)
+
+    def declaring(self, kinds: Iterable[tuple[str, str]]) -> "Scope":
+        marks = {f"{name}:{kind}" for name, kind in kinds}
+        return replace(self, names=self.names | marks) if marks else self
+
+    def under(self, index: str) -> "Scope":
+        """The scope under a binder, whose index hides a definition of the same name."""
+        if index not in self.lets:
+            return self
+        return replace(self, lets={name: let for name, let in self.lets.items() if name != index})
 
 
 def names_in(*things: Term | Statement) -> frozenset[str]:
-    """Every variable, index, family and set that is named. A family p is also there as "p[]"."""
+    """Every variable, index, family and set that is named, for reading more text about the same things.
+
+    A family p is also there as "p[]", and a declared X as "X:random".
+    """
     terms = [term for it in things for term in ((it,) if isinstance(it, Term) else (it.claim, *it.conditions))]
     named = [term for term in subterms(*terms) if isinstance(term.label, str)]
-    return frozenset([term.label for term in named] + [f"{term.label}[]" for term in named if term.op == "entry"])
+    families = [f"{term.name}[]" for term in named if term.op == "entry"]
+    kinds = [f"{term.name}:{term.op}" for term in named if term.op in KINDS]
+    tuples = [
+        f"{term.left.name}:tuple"
+        for term in terms
+        if term.op == "member" and term.left.op == "variable" and term.right.op in ("tuples", "subset", "space")
+    ]
+    return frozenset([*(term.name for term in named), *families, *kinds, *tuples])

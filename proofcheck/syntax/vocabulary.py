@@ -39,6 +39,16 @@ BINDER_WORDS = {
     name: "BINDER" if OPERATORS[name].sort == REAL else "ALL" for name in ("sum", "prod", "integral", "all")
 }
 
+# Each word that opens a form, such as ind(c), and its operator. E, P, H and I are common names; see averages.py.
+FORM_WORDS = {
+    name: name
+    for name in set_of(
+        "ind length append prefix size tuples Var Cov measurable independent dot norm grad convex strongly_convex "
+        "smooth lipschitz increasing Bernoulli Binomial Poisson Uniform Exponential Normal"
+    )
+} | {"tuple": "list"}
+ARROWS = set_of(r"→ -> \to \rightarrow \longrightarrow")
+
 # Each makes an opaque term that reaches to the end of its product, as a sum does.
 BIG_OPERATORS = set_of("sum prod int iint oint sup inf lim limsup liminf min max argmin argmax arg")
 AVERAGES = set_of("E_bb P_bb Q_bb V_bb E_bf P_bf")  # letters in a font that makes them operators

@@ -21,7 +21,7 @@ class Words:
         """Only in a `whole` statement can it be seen that nothing is said of a name."""
         self.whole = whole
         everything = list(descend(node for part in (claim, *conditions) for node in part))
-        self.known = scope.names | set(scope.lets)
+        self.known = scope.names | set(scope.lets) | set(scope.kinds)
         self.seen = Counter(node.text for node in everything if node.kind in ("WORD", "NAME"))
         self.writes_stars = any(node.kind == "TIMES" for node in everything) and not any(
             first.kind == "NUMBER" and second.kind == "WORD" for first, second in zip(everything, everything[1:])
