@@ -1,5 +1,94 @@
-"""Which strategies are tried, and in what order."""
+"""When the library's theorems are tried on a goal."""
 
-from proofcheck.prove.sums.prover import Tactics
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, product
 
-TACTICS = Tactics()
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import Term, relation, subterms
+from proofcheck.kernel.translation.core import core_of
+from proofcheck.prove.plans import Draft
+from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
+from proofcheck.prove.sums.shapes import aggregates_in, canonical, in_atom, ordered, replaced
+
+from .bounds import MAX_COMBINATIONS, Bounder
+from .estimates import LOWER, UPPER, Estimates
+from .instances import Instance, written_with
+from .literal import matches
+
+_ABOUT_CHANCES = re.compile(r"^P\(")
+_ABOUT_MEANS = re.compile(r"\b(E|P|Var)\(")
+_ABOUT_DENSITIES = re.compile(r"\b(integral|KL|TV)\(")
+
+
+def _is_bounded_by_a_theorem(term: Term) -> bool:
+    if term.op == "sum":
+        return term.body.op == "mul" and any(factor.op == "exp" for factor in term.body.args)
+    return term.op == "integral" and term.domain.op == "space" and term.body.op in ("ind", "exp", "maximum")
+
+
+def _wanted(goal: Goal) -> Iterator[tuple[Term, int]]:
+    """The probabilities and means of the conclusion, each with the side on which a bound would serve."""
+    small, sign, large = ordered(goal.conclusion)
+    for side, direction in ((small, UPPER), (large, LOWER)) if sign in ("<=", "<") else ():
+        for term in filter(_is_bounded_by_a_theorem, aggregates_in(side)):
+            weights = [Estimates.under(goal, term).sign(weight) for weight, _ in in_atom(side, term).pairs]
+            yield term, -direction if -1 in weights else direction
+
+
+def by_bounds(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """Put a theorem's bound for each probability. Only if that would do are the theorem's conditions proved."""
+    goal, bounder = draft.goal, Bounder(prover, limits)
+    if not prover.lemmas or not (wanted := list(_wanted(goal))):
+        return None
+    options = [[(term, side, bound) for bound in bounder.of(goal, term, side)] for term, side in wanted]
+    for choice in islice(product(*filter(None, options)), 2 * MAX_COMBINATIONS) if any(options) else ():
+        trial = draft.fork()
+        bounded = replaced(goal.conclusion, {canonical(term): bound.value for term, _, bound in choice})
+        if not trial.have(bounded, prover.within(limits.aside("theorems", "literal theorems"))):
+            continue
+        facts = [(relation(term, "<=" if side == UPPER else ">=", bound.value), bound) for term, side, bound in choice]
+        if all(trial.have(fact, bound.prove) for fact, bound in facts) and (proof := trial.close(bounder.routine)):
+            return proof
+    return None
+
+
+def _by_matches(prover: Prover, draft: Draft, limits: Limits, names: list[str]) -> Proof | None:
+    """What the theorem would give is supposed first, since its conditions cost more than the rest."""
+    routine = Bounder(prover, limits.aside()).routine
+    for name in names:
+        with suppress(Rejected):
+            for values in matches(core_of(prover.lemmas[name]), draft.goal) if not prover.exhausted else ():
+                instance, trial = Instance(name, values), draft.fork()
+                suffices = routine(draft.goal.assuming(instance.claim(prover.lemmas)))
+                if suffices and instance.cite(trial, routine) and (proof := trial.close(routine)):
+                    return proof
+    return None
+
+
+def by_maximal_theorems(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """Ville's and Freedman's inequalities and their like, whose events no other strategy can bound."""
+    events = [term.body.argument for term, _ in _wanted(draft.goal) if term.body.op == "ind"]
+    has_structure = any(part.op in ("conditional", "independent_family") for part in subterms(*draft.goal.hypotheses))
+    if not events or not has_structure:
+        return None
+    return _by_matches(prover, draft, limits, written_with(prover.lemmas, _ABOUT_CHANCES))
+
+
+def by_any_theorem(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    aggregates = aggregates_in(draft.goal.conclusion)
+    if not aggregates or limits.under or limits.thrifty:
+        return None
+    is_random = any(term.op == "integral" and term.domain.label == "Ω" for term in aggregates)
+    return _by_matches(
+        prover, draft, limits, written_with(prover.lemmas, _ABOUT_MEANS if is_random else _ABOUT_DENSITIES)
+    )
+
+
+TACTICS = Tactics(
+    strategies=[Strategy("theorems", by_bounds), Strategy("literal theorems", by_maximal_theorems)],
+    last_resorts=[Strategy("literal theorems", by_any_theorem)],
+)
