@@ -125,7 +125,7 @@ def opened(condition: Term, *around: Term) -> tuple[list[tuple[Term, Term]], Ter
 
 
 def said_about(hypotheses: tuple[Term, ...], subject: Term) -> Iterator[tuple[Term, Term]]:
-    """Instances of the hypotheses that speak of the term, each with the part of it that is the term. They are guesses."""
+    """Instances of the hypotheses that speak of the term, each with its part that is the term. They are guesses."""
     for hypothesis in hypotheses:
         indices, fact = opened(hypothesis, subject)
         match = Matcher(frozenset(("variable", index.name) for index, _ in indices))
