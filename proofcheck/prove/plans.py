@@ -120,10 +120,12 @@ def _solved(goals: Sequence[Goal], by: Solver) -> list[Proof] | None:
     return proofs
 
 
-def attempt(goal: Goal, rule: str, *arguments: Argument, by: Solver) -> Proof | None:
+def attempt(
+    goal: Goal, rule: str, *arguments: Argument, by: Solver, lemmas: Mapping[str, Statement] = {}
+) -> Proof | None:
     """Apply a rule, and prove all that it leaves."""
     try:
-        draft = Draft(goal, Plan(rule, arguments))
+        draft = Draft(goal, Plan(rule, arguments), lemmas)
     except Rejected:
         return None
     return draft.close(by)

@@ -5,7 +5,7 @@ An offer costs nothing until it is taken up, so a proof holds only the instances
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
@@ -13,21 +13,27 @@ from typing import NamedTuple
 from proofcheck.kernel.evidence import Argument
 from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.conditions import always_defined, for_all, inside, well_formed
+from proofcheck.kernel.language.operators import DOMAIN, REAL
 from proofcheck.kernel.language.terms import (
+    ZERO,
     Term,
     body_at,
     fresh,
+    fresh_variable,
     is_aggregate,
     is_binder,
     links,
+    substitute,
+    subterms,
     variable,
 )
 from proofcheck.prove.plans import Draft, Solver
 from proofcheck.symbolic.simplify import normal_form
 
-from .shapes import aggregates_in, canonical_atoms, families_in
+from .shapes import canonical, canonical_atoms, doubtful_parts, families_in
 
 MAX_INSTANCES = 24  # of one hypothesis
+ABOUT_LAWS = ("conditional", "independent", "independent_family", "distributed")
 Place = tuple[str, int]  # a family, and the position of one of its indices
 
 
@@ -48,6 +54,12 @@ class Fact(NamedTuple):
         return True
 
     @property
+    def guards(self) -> list[Term]:
+        """Of the implications that an instance has passed through."""
+        values = self.arguments[1] if self.rule == "specialise" and self.arguments else None
+        return _specialised(self.source.term, values)[0] if self.source and isinstance(values, tuple) else []
+
+    @property
     def only_defines(self) -> bool:
         return self.term.op == "chain" and self.term.left is self.term.right
 
@@ -63,11 +75,13 @@ def indices_in(term: Term) -> tuple[tuple[Place, Term], ...]:
             found += [((name, position), end) for position, end in enumerate(term.domain.args) if end.free]
     elif term.op in ("entry", "space"):
         found += [((term.name, position), index) for position, index in enumerate(term.indices)]
+    elif term.op in ("at", "length"):
+        found += [((term.op, position), index) for position, index in enumerate(term.args)]
     return tuple(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=1 << 10)
-def _opened(clause: Term) -> tuple[list[tuple[Term, Term]], Term]:
+def opened(clause: Term) -> tuple[list[tuple[Term, Term]], Term]:
     """The indices of a clause, under names of their own, with their domains; and its innermost condition."""
     bound: list[tuple[Term, Term]] = []
     while clause.op in ("all", "implies"):
@@ -78,24 +92,101 @@ def _opened(clause: Term) -> tuple[list[tuple[Term, Term]], Term]:
 
 
 def innermost(clause: Term) -> Term:
-    return _opened(clause)[1]
+    return opened(clause)[1]
+
+
+def matched(pattern: Term, term: Term, names: frozenset[str]) -> dict[str, Term] | None:
+    """Values of the names that turn the pattern into the term. An index t + 1 matches s, with s - 1 for t."""
+    values: dict[str, Term] = {}
+    return values if _match(pattern, term, names, values, in_index=False) else None
+
+
+def _match(pattern: Term, term: Term, names: frozenset[str], values: dict[str, Term], in_index: bool) -> bool:
+    if not (unknown := (pattern.free & names) - values.keys()):
+        known = substitute(pattern, values)
+        is_real = in_index and known.sort == term.sort == REAL
+        return canonical(known) is canonical(term) or is_real and normal_form(known - term) is ZERO
+    if pattern.op == "variable":
+        values[pattern.name] = term
+        return term.sort == REAL
+    if in_index and len(unknown) == 1 and pattern.op in ("add", "sub"):
+        (name,) = unknown
+        if name not in (offset := normal_form(substitute(pattern, values) - variable(name))).free:
+            values[name] = normal_form(term - offset)
+            return True
+    if pattern.op != term.op or len(pattern.args) != len(term.args):
+        return False
+    if is_binder(pattern):
+        i = fresh_variable("i", pattern, term, *values.values())
+        pairs = (pattern.domain, term.domain), (body_at(pattern, i), body_at(term, i))
+        fits = all(_match(a, b, names, values, in_index=False) for a, b in pairs)
+        return fits and all(i.name not in value.free for value in values.values())
+    are_indices = pattern.op in ("entry", "space", "range", "at")
+    fitting = (_match(a, b, names, values, are_indices) for a, b in zip(pattern.args, term.args))
+    return pattern.label == term.label and all(fitting)
+
+
+def _values_for(index: Term, term: Term, seen: Collection[tuple[Place, Term]], names: Collection[str]) -> list[Term]:
+    """Those that make the term speak of an entry that has been seen."""
+    values = []
+    for place, pattern in indices_in(term):
+        if pattern is index:
+            values += [value for at, value in seen if at == place]
+        elif index.name in pattern.free and (offset := normal_form(pattern - index)).free.isdisjoint(names):
+            values += [normal_form(value - offset) for at, value in seen if at == place]
+    return list(dict.fromkeys(values))
+
+
+def candidates(goal: Goal, binder: Term) -> list[Term]:
+    """Members at which a binder's body may be worth a look: the goal's indices, its named members, and the ends."""
+    index, domain = fresh_variable("bound", binder), binder.domain
+    seen = [pair for term in (goal.conclusion, *reversed(goal.hypotheses)) for pair in indices_in(term)]
+    named = _values_for(index, body_at(binder, index), seen, {index.name})
+    declared = [h.args[0] for h in reversed(goal.hypotheses) if h.op in ("member", "integer")]
+    found = [*_members(goal, domain)[::-1], *named, *_plain_members(domain), *declared]
+    return [value for value in dict.fromkeys(found) if _may_be_inside(goal, value, domain)]
+
+
+def _plain_members(domain: Term) -> list[Term]:
+    """Its ends, where they belong to it, and a point between them."""
+    if domain.op in ("range", "onwards"):
+        return list(domain.args)
+    if domain.op != "interval":
+        return _plain_members(domain.domain) if domain.op == "subset" else [ZERO] * (domain.op == "reals")
+    low, high = (end if end.sort == REAL else None for end in domain.args)
+    inner = (low + high) / 2 if low and high else low + 1 if low else high - 1 if high else ZERO
+    return [*(end for end, sign in zip(domain.args, domain.signs) if sign == "<="), normal_form(inner)]
+
+
+def _may_be_inside(goal: Goal, value: Term, domain: Term) -> bool:
+    """Only a hypothesis can put a value in a named space."""
+    if domain.op != "space" or Term("member", (value, domain)) in goal.hypotheses:
+        return True
+    stated = [h.right.name for h in goal.hypotheses if h.op == "member" and h.left is value and h.right.op == "space"]
+    return domain.name in stated or domain.name in _spaces_entered(goal.hypotheses)
+
+
+@lru_cache(maxsize=1 << 8)
+def _spaces_entered(hypotheses: tuple[Term, ...]) -> frozenset[str]:
+    """The spaces in which some clause puts a value."""
+    parts = subterms(*(innermost(h) for h in hypotheses if h.op in ("all", "implies")))
+    return frozenset(part.right.name for part in parts if part.op == "member" and part.right.op == "space")
 
 
 def _choices(clause: Term, seen: Collection[tuple[Place, Term]], goal: Goal) -> Iterator[tuple[Term, ...]]:
     """Values of the clause's indices that make it speak of entries that the goal speaks of."""
-    bound, condition = _opened(clause)
-    names, options, matched = {index.name for index, _ in bound}, [], False
-    for index, domain in bound:
-        values = []
-        for place, pattern in indices_in(condition):
-            if index.name in pattern.free and not (offset := normal_form(pattern - index)).free & names:
-                values += [
-                    value if pattern is index else normal_form(value - offset) for at, value in seen if at == place
-                ]
-        matched |= bool(values)
-        options.append(list(dict.fromkeys(values)) or _members(goal, domain))
-    if matched or not families_in(condition) or not bound:
-        yield from islice(product(*options), MAX_INSTANCES)
+    bound, condition = opened(clause)
+    if condition.op in ABOUT_LAWS and condition.op != goal.conclusion.op:
+        return
+    names = frozenset(index.name for index, _ in bound)
+    options = [_values_for(index, condition, seen, names) for index, _ in bound]
+    if bound and (whole := matched(condition, goal.conclusion, names)) and len(whole) == len(bound):
+        yield tuple(whole[index.name] for index, _ in bound)
+    if any(options) or not families_in(condition) or not bound:
+        for values, (index, domain) in zip(options, bound):
+            values += [v for _, inner in bound for v in _values_for(index, inner, seen, names) if v not in values]
+            values += [] if values else _members(goal, domain)
+        yield from islice((values for values in product(*options) if _may_fit(goal, bound, values)), MAX_INSTANCES)
     elif (
         len(bound) == 1 and bound[0][1].op == "range" and all(a.op != "entry" for a in canonical_atoms(goal.conclusion))
     ):
@@ -105,28 +196,46 @@ def _choices(clause: Term, seen: Collection[tuple[Place, Term]], goal: Goal) -> 
         yield from [(bound[0][1].lower,)] if any(not is_size(goal, atom) for atom in shared) else []
 
 
+def _may_fit(goal: Goal, bound: list[tuple[Term, Term]], values: tuple[Term, ...]) -> bool:
+    at = {index.name: value for (index, _), value in zip(bound, values)}
+    spaces = [(value, domain) for (_, domain), value in zip(bound, values) if domain.op == "space"]
+    return all(_may_be_inside(goal, value, substitute(domain, at)) for value, domain in spaces)
+
+
 def _members(goal: Goal, domain: Term) -> list[Term]:
     declared = [h.args[0] for h in goal.hypotheses if h.op in ("member", "integer") and domain.op != "reals"]
     return [value for value in declared if all(need in goal.hypotheses for need in inside(value, domain))]
 
 
-def _instances(clause: Fact, values: tuple[Term, ...]) -> Iterator[Fact]:
-    term, remaining = clause.term, list(values)
-    while term.op == "implies" or remaining:
-        term = term.consequence if term.op == "implies" else body_at(term, remaining.pop(0))
-    return (Fact(link, clause, "specialise", (clause.term, values)) for link in links(term))
+@lru_cache(maxsize=1 << 13)
+def _specialised(clause: Term, values: tuple[Term, ...]) -> tuple[list[Term], Term]:
+    """The guards on the way, and what the clause says at these values."""
+    guards, remaining = [], list(values)
+    while clause.op == "implies" or remaining:
+        guards += [clause.guard] if clause.op == "implies" else []
+        clause = clause.consequence if clause.op == "implies" else body_at(clause, remaining.pop(0))
+    return guards, clause
 
 
-def _domains(fact: Fact) -> Iterator[Fact]:
-    for term in [fact.term] if fact.term.op == "all" else aggregates_in(fact.term) if fact.term.op == "chain" else []:
-        domain, body = term.args
-        implied = well_formed(domain)
-        if term.op != "all" and not always_defined(body):
-            implied.append(for_all(term.index, domain, defined(body)))
-        yield from (Fact(condition, fact, "domains", (term,)) for condition in implied)
+def instances(clause: Fact, values: tuple[Term, ...]) -> list[Fact]:
+    said = links(_specialised(clause.term, values)[1])
+    return [Fact(link, clause, "specialise", (clause.term, values)) for link in said]
 
 
-def offers(goal: Goal, ignored: Collection[Term], about: Iterable[Term] = ()) -> list[Fact]:
+@lru_cache(maxsize=1 << 12)
+def _implied(condition: Term) -> list[tuple[Term, Term]]:
+    """What the rule `domains` gives, each with the binder that it comes from."""
+    found = []
+    for term in [condition] if condition.op == "all" else doubtful_parts(condition) if condition.op == "chain" else []:
+        if is_binder(term) and term.domain.sort == DOMAIN:
+            found += [(need, term) for need in well_formed(term.domain)]
+            if term.op != "all" and not always_defined(term.body):
+                found.append((for_all(term.index, term.domain, defined(term.body)), term))
+    return found
+
+
+@lru_cache(maxsize=1 << 9)
+def offers(goal: Goal, ignored: frozenset[Term], about: tuple[Term, ...] = ()) -> tuple[Fact, ...]:
     """The hypotheses, and what they plainly say about the conclusion and about some other terms."""
     found = {h: Fact(h) for h in goal.hypotheses if h not in ignored}
     subjects = [goal.conclusion, *about]
@@ -136,21 +245,22 @@ def offers(goal: Goal, ignored: Collection[Term], about: Iterable[Term] = ()) ->
         for h in found
         if h.op == "chain" and any(atom in near for atom in canonical_atoms(h) if not is_size(goal, atom))
     ]
+    subjects += [h.right for h in found if h.op == "member"]
     seen = dict.fromkeys(pair for term in subjects for pair in indices_in(term))
     for _ in range(2):
         pending = list(found.values())
         for fact in pending:
-            new = list(_domains(fact))
+            new = [Fact(condition, fact, "domains", (binder,)) for condition, binder in _implied(fact.term)]
             if fact.term.op in ("all", "implies"):
-                new += [one for values in _choices(fact.term, seen, goal) for one in _instances(fact, values)]
+                new += [one for values in _choices(fact.term, seen, goal) for one in instances(fact, values)]
             pending += [one for one in new if found.setdefault(one.term, one) is one]
         # Only new families are followed up, or x[t + 1] would lead on to x[t + 2] for ever.
         places = {place for place, _ in seen}
-        instances = [fact.term for fact in found.values() if fact.source and fact.term.op == "chain"]
-        if not (more := [pair for term in instances for pair in indices_in(term) if pair[0] not in places]):
+        said = [fact.term for fact in found.values() if fact.source and fact.term.op in ("chain", "or", "member")]
+        if not (more := [pair for term in said for pair in indices_in(term) if pair[0] not in places]):
             break
         seen |= dict.fromkeys(more)
-    return list(found.values())
+    return tuple(found.values())
 
 
 def is_size(goal: Goal, atom: Term) -> bool:

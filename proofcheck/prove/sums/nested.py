@@ -36,6 +36,7 @@ from .shapes import (
     canonical,
     canonical_atoms,
     has_sum_over,
+    is_additive,
     ordered,
     over_space,
     replaced,
@@ -47,10 +48,12 @@ MAX_MONOMIALS = 6
 
 
 def define(prover: Prover, draft: Draft, term: Term) -> bool:
+    if not is_finite_aggregate(term) and term.op not in ("integral", "tuple"):
+        return False
     for inner in aggregates_in(term.body):
         if term.index not in inner.free and prover.define(draft, inner) and _divides(term.body, inner):
             _add_sign(prover, draft, inner)
-    if is_finite_aggregate(term):
+    if term.op != "integral":
         return draft.apply("summable", term, by=prover.pointwise) or (
             _sign_parameters(prover, draft, term) and draft.apply("summable", term, by=prover.pointwise)
         )
@@ -58,7 +61,9 @@ def define(prover: Prover, draft: Draft, term: Term) -> bool:
 
 
 def _add_sign(prover: Prover, draft: Draft, term: Term) -> bool:
-    return (add_product_sign if term.op == "prod" else add_sign)(prover, draft, term)
+    if term.op == "prod":
+        return add_product_sign(prover, draft, term)
+    return is_additive(term) and add_sign(prover, draft, term)
 
 
 def _sign_parameters(prover: Prover, draft: Draft, term: Term) -> bool:
@@ -175,7 +180,7 @@ def _bring_forward(prover: Prover, draft: Draft, term: Term, space: Space) -> Te
 def by_exchange(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Bring the same space to the front of every sum."""
     relevant = RelevantSums(prover, draft.goal, limits)
-    inner = [space_of(part) for term in relevant.own for part in aggregates_in(term.body)]
+    inner = [space_of(part) for term in relevant.own for part in aggregates_in(term.body) if is_additive(part)]
     for space in sorted(
         dict.fromkeys(relevant.spaces + inner),
         key=lambda space: not all(has_sum_over(term, space) for term in relevant.own),

@@ -5,12 +5,14 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.goals import Goal, defined
+from proofcheck.kernel.goals import Goal, defined, said_to_be_defined
+from proofcheck.kernel.language.conditions import always_defined
 from proofcheck.kernel.language.terms import (
     Statement,
     Term,
@@ -22,9 +24,9 @@ from proofcheck.kernel.rules import binders
 from proofcheck.prove.engine import fits_scalar_search
 from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt
 
-from .facts import Fact, is_size, layers, offers
+from .facts import Fact, innermost, is_size, layers, offers
 from .scalars import ScalarSearch, already_known, in_order
-from .shapes import OPAQUE, aggregates_in, atoms, canonical_atoms
+from .shapes import OPAQUE, aggregates_in, atoms, canonical_atoms, doubtful_parts
 
 EFFORTS = (25, 120, 600, float("inf"))  # steps for each scalar goal, in successive passes
 DIVERGENCES = (*OPAQUE, "rel_entr", "kl")
@@ -83,6 +85,10 @@ class Prover:
                 return proof
         return None
 
+    def draft(self, goal: Goal) -> Draft:
+        """One that may cite the lemmas."""
+        return Draft(goal, lemmas=self.lemmas)
+
     def within(self, limits: Limits) -> Solver:
         return partial(self.prove, limits=limits)
 
@@ -119,19 +125,24 @@ class Prover:
                 return attempt(goal, "suppose", by=self.within(limits))
             case "chain" | "integer":
                 return self._relation(goal, limits)
-        attempts = (tactic(self, goal) for tactic in self.tactics.conditions)
+        attempts = chain(
+            (tactic(self, goal) for tactic in self.tactics.conditions),
+            (tactic(self, goal, limits) for tactic in self.tactics.logic),
+        )
         return next(filter(None, attempts), None) or self._absurd(goal)
 
     def _relation(self, goal: Goal, limits: Limits) -> Proof | None:
-        draft, side = Draft(goal, lemmas=self.lemmas), goal.conclusion.left
+        draft, side = self.draft(goal), goal.conclusion.left
         only_defines = goal.conclusion is defined(side)
+        for prepare in self.tactics.preparations:
+            prepare(self, draft)
         if (same := _equal_index(goal)) and draft.apply("eliminate", *same, by=self.scalar):
             return draft.close(self.within(limits))
         if only_defines and self._mention(draft, side):
             return draft.close(already_known)
         if limits != PLAIN and (proof := self._by_one_of(self.tactics.openings, draft, limits)):
             return proof
-        if not all(self.define(draft, term) for term in aggregates_in(goal.conclusion)):
+        if not all(self.define(draft, term) for term in doubtful_parts(goal.conclusion)):
             return None
         if (proof := draft.close(self.scalar)) or limits == PLAIN or goal.conclusion.op == "integer":
             return proof or draft.close(self._absurd)
@@ -159,10 +170,12 @@ class Prover:
         """Side conditions get fewer and fewer, or taking up one offer would try all orders of the others."""
         if self._taking > 1:
             return [Fact(h) for h in goal.hypotheses]
-        ignored = {h for h in goal.hypotheses if h in self.ignored or self._taking and h.op == "implies"}
-        return offers(goal, ignored, about)
+        hidden = (h for h in goal.hypotheses if h in self.ignored or self._taking and _is_guarded_relation(h))
+        return list(offers(goal, frozenset(hidden), tuple(about)))
 
     def take(self, draft: Draft, fact: Fact) -> bool:
+        if fact.only_defines and fact.guards:  # its guards are about smaller terms, so this comes to an end
+            return fact.take(draft, self.pointwise)
         self._taking += 1
         try:
             return fact.take(draft, self.plainly)
@@ -175,8 +188,8 @@ class Prover:
         return any(part in binders.evaluated(fact.term) and self.take(draft, fact) for fact in facts)
 
     def define(self, draft: Draft, term: Term) -> bool:
-        """See to it that a hypothesis mentions the sum or the integral."""
-        known = already_known(Goal(draft.goal.hypotheses, defined(term)))
+        """See to it that a hypothesis mentions the aggregate or the indicator."""
+        known = always_defined(term) or already_known(Goal(draft.goal.hypotheses, defined(term)))
         return bool(known) or self._mention(draft, term) or any(by(self, draft, term) for by in self.tactics.define)
 
     def scalar(self, goal: Goal) -> Proof | None:
@@ -217,10 +230,16 @@ class Tactics(NamedTuple):
     openings: Sequence[Strategy] = ()  # tried on a relation before its aggregates are shown to be defined
     strategies: Sequence[Strategy] = ()
     last_resorts: Sequence[Strategy] = ()  # tried after the strategies of all subjects
+    preparations: Sequence[Callable[[Prover, Draft], None]] = ()  # they add facts to every relation, however plain
+    logic: Sequence[Callable[[Prover, Goal, Limits], Proof | None]] = ()  # tried after the `conditions` of all subjects
 
 
 def new_index(goal: Goal, stem: str) -> Term:
     return variable(fresh(stem, {name for term in (*goal.hypotheses, goal.conclusion) for name in term.free}))
+
+
+def _is_guarded_relation(hypothesis: Term) -> bool:
+    return hypothesis.op == "implies" and not said_to_be_defined(innermost(hypothesis))
 
 
 def _equal_index(goal: Goal) -> tuple[Term, Term] | None:

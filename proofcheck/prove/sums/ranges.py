@@ -17,6 +17,7 @@ from proofcheck.kernel.language.terms import (
     call,
     fresh,
     is_aggregate,
+    is_finite_aggregate,
     rational,
     subterms,
     variable,
@@ -43,7 +44,7 @@ def ends(term: Term) -> tuple[Term, ...]:
 
 
 def over_ranges(terms: list[Term]) -> list[Term]:
-    return [term for term in terms if term.domain.op == "range"]
+    return [term for term in terms if is_finite_aggregate(term) and term.domain.op == "range"]
 
 
 def _newest(draft: Draft) -> list[Term]:
@@ -222,7 +223,7 @@ def _starts(goal: Goal, n: Term) -> Iterator[Term]:
 def _sequential(goal: Goal) -> bool:
     """Whether the order of the indices matters. If not, induction has nothing to offer for sums."""
     for part in subterms(goal.conclusion, *goal.hypotheses):
-        if is_aggregate(part) and (variable(part.index) in atoms(part.body) or not is_additive(part)):
+        if is_finite_aggregate(part) and (variable(part.index) in atoms(part.body) or not is_additive(part)):
             return True
         if is_aggregate(part) and any(part.index in inner.domain.free for inner in aggregates_in(part.body)):
             return True

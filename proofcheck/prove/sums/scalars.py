@@ -27,6 +27,8 @@ from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt, is_evident, 
 from .facts import Fact
 from .shapes import atoms, canonical, replaced
 
+FLAG = "J"  # begins the name of a variable that stands for an indicator
+
 
 def already_known(goal: Goal) -> Proof | None:
     """A proof that only points at a hypothesis."""
@@ -49,10 +51,20 @@ def generalised(goal: Goal, opaque: tuple[str, ...]) -> tuple[Goal, dict[str, Te
     values: dict[str, Term] = {}
     for part in parts:
         if part.op != "variable" and canonical(part) not in table:
-            name = fresh(f"{part.name}_" if part.op == "entry" else "S", taken | values.keys())
+            stem = f"{part.name}_" if part.op == "entry" else FLAG if part.op == "ind" else "S"
+            name = fresh(stem, taken | values.keys())
             table[canonical(part)], values[name] = variable(name), part
+    flags = [variable(name) for name, part in values.items() if part.op == "ind"]
     general = Goal((), replaced(goal.conclusion, table, opaque))
-    return general.assuming(*(replaced(h, table, opaque) for h in goal.hypotheses)), values
+    general = general.assuming(*(replaced(h, table, opaque) for h in goal.hypotheses))
+    unvalued = [flag for flag in flags if flag not in (h.left for h in general.hypotheses if _gives_bit(h))]
+    bounds = [link for flag in unvalued for link in (relation(ZERO, "<=", flag), relation(flag, "<=", ONE))]
+    return Goal(tuple(bounds), general.conclusion).assuming(*general.hypotheses), values
+
+
+def _gives_bit(link: Term) -> bool:
+    """Whether it is x == 0 or x == 1."""
+    return link.op == "chain" and link.sign == "==" and link.left.op == "variable" and link.right in (ZERO, ONE)
 
 
 def in_order(facts: Iterable[Fact], opaque: tuple[str, ...]) -> tuple[Term, ...]:
@@ -89,6 +101,8 @@ class ScalarSearch:
     def solve(self, goal: Goal) -> Proof | None:
         if is_evident(goal):
             return EVIDENT
+        if link := next((h for h in goal.hypotheses if _gives_bit(h) and h.left.name[0] == FLAG), None):
+            return attempt(goal, "eliminate", *link.sides, by=self.solve)
         if self._failed.get(goal, 0) >= self.steps or self.seems_false(goal):
             return None
         if bit := next(filter(None, map(_zero_or_one, goal.hypotheses)), None):
@@ -144,6 +158,9 @@ class ScalarSearch:
             if left.conclusion is defined(side := left.conclusion.left) and always_defined(side):
                 return Proof("weaken", ((),), (EVIDENT,))
             kept = (*facts, restated) if restated in left.hypotheses else facts
+            is_owed = left.conclusion is not goal.conclusion  # that an opaque part is defined, or an indicator bounded
+            if is_owed and not is_evident(Goal(kept, left.conclusion)) and is_evident(left):
+                return EVIDENT
             return _from(kept, left, self.search.solve)
 
         return attempt(goal, "instance", general.hypotheses, general.conclusion, pairs(values), by=routine)

@@ -7,8 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from proofcheck.kernel.algebra.normal import opaque_form
+from proofcheck.kernel.language.conditions import always_defined
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.operators import OPERATORS
+from proofcheck.kernel.language.operators import OPERATORS, REAL
 from proofcheck.kernel.language.terms import (
     ONE,
     TWO,
@@ -44,9 +45,10 @@ def integer_value(term: Term) -> int | None:
 @lru_cache(maxsize=1 << 14)
 def canonical(term: Term) -> Term:
     """The same for terms that differ in the names of bound indices, or as x[t + 1 - 1] does from x[t]."""
-    if is_binder(term):
+    if is_binder(term) or term.op == "ind":
         return opaque_form(term)
-    return Term(term.op, tuple(map(normal_form if term.op == "entry" else canonical, term.args)), term.label)
+    args = map(opaque_form, map(normal_form, term.args)) if is_opaque(term) else map(canonical, term.args)
+    return Term(term.op, tuple(args), term.label)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -68,6 +70,14 @@ def aggregates_in(*terms: Term) -> list[Term]:
     for atom in (atom for term in terms for atom in atoms(term) if is_aggregate(atom)):
         found.setdefault(canonical(atom), atom)
     return list(found.values())
+
+
+@lru_cache(maxsize=1 << 14)
+def doubtful_parts(term: Term) -> tuple[Term, ...]:
+    """The aggregates and indicators that must be shown to be defined, also in the indices of entries."""
+    if is_binder(term) or term.op == "ind":
+        return (term,) if term.sort == REAL and not always_defined(term) else ()
+    return tuple(dict.fromkeys(part for arg in term.args for part in doubtful_parts(arg)))
 
 
 @lru_cache(maxsize=1 << 14)

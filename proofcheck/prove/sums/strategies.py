@@ -1,11 +1,15 @@
 """Which strategies are tried on a goal with sums, and in what order."""
 
-from . import nested, products, ranges, tangents, telescopes, termwise
+from . import congruence, logic, nested, products, ranges, tangents, telescopes, termwise
 from .prover import Strategy, Tactics
 
 TACTICS = Tactics(
-    define=[nested.define],
+    define=[nested.define, logic.define_indicator],
+    logic=[logic.by_logic],
+    last_resorts=[Strategy("logic", logic.by_cases_last, costly=True, finds_signs=True)],
     strategies=[
+        Strategy("congruence", congruence.by_congruence),
+        Strategy("logic", logic.by_cases_first, finds_signs=True),
         Strategy("alignment", ranges.by_alignment),
         Strategy("factors", products.by_factors, finds_signs=True),
         Strategy("logarithms", products.by_logarithms),

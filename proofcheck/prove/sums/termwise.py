@@ -14,6 +14,8 @@ from proofcheck.kernel.language.terms import (
     ZERO,
     Term,
     bind,
+    body_at,
+    fresh_variable,
     is_scalar,
     relation,
 )
@@ -36,6 +38,7 @@ from .shapes import (
     families_in,
     has_sum_over,
     in_atom,
+    is_additive,
     isolated,
     linear,
     linearised,
@@ -232,7 +235,7 @@ def by_pairs(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
 def by_bounds(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Where a body also depends on the index itself, put the bounds of its entries for them."""
     trial, table = draft.fork(), {}
-    for term in filter(limits.works_on, aggregates_in(draft.goal.conclusion)):
+    for term in filter(limits.works_on, filter(is_additive, aggregates_in(draft.goal.conclusion))):
         member = Member(prover, draft.goal, [term])
         moving = [atom for atom in atoms(member.bodies[0]) if atom.op == "entry" and member.index.name in atom.free]
         if moving and member.index in atoms(member.bodies[0]):
@@ -257,9 +260,10 @@ def by_restating(prover: Prover, draft: Draft, limits: Limits, table: dict[Term,
 
 def bound_terms(prover: Prover, draft: Draft, term: Term) -> bool:
     """Add that each term is at most the sum, if none is negative."""
-    if term.op != "sum" or term.index in term.free or term.body is ONE:
+    if term.op != "sum" or term.body is ONE:
         return False
-    domain, body = term.args
+    own = fresh_variable(term.index, term)
+    domain, body = term.domain, body_at(term, own)
 
     def one(goal: Goal) -> Proof | None:
         if goal.conclusion.op != "chain" or goal.conclusion.right is not term:
@@ -271,10 +275,10 @@ def bound_terms(prover: Prover, draft: Draft, term: Term) -> bool:
     trial = draft.fork()
     if not (
         prover.define(trial, term)
-        and trial.have(for_all(term.index, domain, relation(ZERO, "<=", body)), prover.pointwise)
+        and trial.have(for_all(own.name, domain, relation(ZERO, "<=", body)), prover.pointwise)
     ):
         return False
-    bounded = for_all(term.index, domain, relation(body, "<=", term))
+    bounded = for_all(own.name, domain, relation(body, "<=", term))
     if not trial.have(bounded, lambda goal: attempt(goal, "fix", index, by=one)):
         return False
     draft.adopt(trial)
