@@ -81,6 +81,8 @@ def _special_zeros(term: Term) -> list[Term]:
     match term.op:
         case "kl" | "rel_entr":
             return [term.left - term.right]
+        case "chain":
+            return [term.left - term.right]
         case "min" | "max":
             return [x - y for x, y in combinations(term.args[:4], 2)]
         case "abs" | "sinh" | "cosh" | "tanh" | "erf" | "atanh" | "asinh":

@@ -10,7 +10,7 @@ from random import Random
 
 from flint import arb
 
-from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.errors import IllTyped, Rejected
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import Statement, Term, call, rational, total
 from proofcheck.kernel.points import judge
@@ -22,6 +22,7 @@ from proofcheck.numeric.facts import Fact
 from proofcheck.numeric.numbers import TEN
 from proofcheck.numeric.with_arb import constant
 
+from .shrinking import shrunk
 from .witness import simple_values, simplest
 
 FAILURES = frozenset({"violated", "tie", "undefined"})
@@ -37,7 +38,7 @@ class PointSearch:
 
     def __init__(self, statement: Statement, seed: int, seconds: float, example: bool = False) -> None:
         self.statement, self.random, self.tally = statement, Random(seed), Tally(time.monotonic() + seconds)
-        self.wanted = set(FAILURES | {"holds"} if example else FAILURES)
+        self.wanted = set(FAILURES | {"holds", "admissible"} if example else FAILURES)
         self.final = {"holds", "violated", "undefined"} if example else {"violated"}
         self.points: dict[str, Point] = {}  # by the kernel's outcome
         self.refusals: Counter[object] = Counter()
@@ -47,21 +48,23 @@ class PointSearch:
     @contextmanager
     def running(self) -> Iterator[None]:
         try:
-            with suppress(Found):
+            with suppress(Found, IllTyped):  # O(.) has no meaning at one point
                 yield
         except OutOfTime:
             self.stopped = True
 
     @property
     def point(self) -> Point | None:
-        return next((self.points[key] for key in ("violated", "undefined", "holds") if key in self.points), None)
+        outcomes = ("violated", "undefined", "holds", "admissible")
+        return next((self.points[outcome] for outcome in outcomes if outcome in self.points), None)
 
     def confirm(self, point: Point) -> bool:
         """Ask the kernel. Raises `Found` if that ends the search."""
         self.tally.spend(300)
-        outcome = judge(self.statement, point).outcome
+        judgement = judge(self.statement, point)
+        outcome = "admissible" if judgement.admissible else judgement.outcome
         if outcome in self.wanted:
-            self.points[outcome] = point
+            self.points[outcome] = shrunk(self.statement, point, outcome) if outcome in FAILURES else point
             self.wanted.discard(outcome)
             if outcome in self.final:
                 raise Found

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import count, islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, count, islice
 from random import Random
 
 from flint import arb
 
-from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.errors import Rejected, TooLarge
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import ZERO, Statement, Term, deep_recursion
+from proofcheck.kernel.translation.core import core_of
 from proofcheck.numeric.coordinates import HIGH, LOW, Coordinate, Interval, Position
 from proofcheck.numeric.evaluator import Evaluator, Tally
 from proofcheck.numeric.numbers import roundings
-from proofcheck.numeric.problem import Problem, shape_statement, unroll
+from proofcheck.numeric.outcomes import CoinUnroller, unroll_on_coins
+from proofcheck.numeric.problem import NOTHING, Problem, problem_of, shape_statement, unroll
 from proofcheck.numeric.regions import Region, region_of, regions_of
+from proofcheck.numeric.unrolling import Choices, RandomChoices, Unroller
 
+from .layouts import PLANS, Plan, Survey, choose_plan, lay_out
 from .search import PointSearch
 from .witness import simple_values
 
@@ -76,10 +79,19 @@ def random_position(region: Region, random: Random, spread: float = 0) -> Positi
 class Shapes:
     """Values for the sizes of a statement's sets and ranges, and for its indices. A scalar statement has one: none."""
 
-    def __init__(self, statement: Statement, tally: Tally) -> None:
-        self.statement, self.tally = statement, tally
-        self.evaluator = Evaluator(region_of(unroll(shape_statement(statement), {})), tally)
-        self.known: dict[tuple[Term, ...], Problem | None] = {}
+    def __init__(
+        self, statement: Statement, tally: Tally, fixed: Point = NOTHING, claim: bool = True, sampling: bool = False
+    ) -> None:
+        """`fixed` holds values and formulas that are chosen already. With `sampling`, a condition on infinitely many
+        values is taken at a few, or left out. Without the `claim`, the problems have nothing to show.
+        """
+        self.statement, self.tally, self.fixed, self.claim, self.sampling = statement, tally, fixed, claim, sampling
+        self.core = core_of(statement)
+        self.evaluator = Evaluator(region_of(unroll(shape_statement(statement, fixed), {})), tally)
+        self.known: dict[tuple[object, ...], Problem | None] = {}
+        self.surveys: dict[tuple[Term, ...], Survey] = {}
+        self.distinct: dict[tuple[object, ...], Problem] = {}
+        self.is_open = self.core.is_random  # the sizes leave choices to be made
 
     def __bool__(self) -> bool:
         return bool(self.evaluator.problem.keys)
@@ -91,33 +103,74 @@ class Shapes:
             return None
         return self.evaluator.exact([s if isinstance(s, Term) else roundings(value, 9)[0] for s, value, _ in placed])
 
-    def problem(self, shape: Point | None, limit: int) -> Problem | None:
-        """None if the sums are too long to write out, or there is no such shape."""
+    def problem(self, shape: Point | None, limit: int, plan: Plan = PLANS[0]) -> Problem | None:
+        """None if the sums are too long to write out, or there is no such shape, or the plan does not suit it."""
         if shape is None:
             return None
-        if (key := tuple(shape.values())) not in self.known:
-            self.known[key] = None
-            with suppress(Rejected):
-                self.known[key] = unroll(self.statement, shape, limit)
-            self.tally.spend(0 if self.known[key] else 10 * limit)
+        if (key := (*shape.values(), plan)) not in self.known:
+            self.known[key] = self.variant(shape, limit, plan, Choices())
         return self.known[key]
 
-    def small(self, number: int, limit: int = 600) -> Iterator[Problem]:
-        shapes = map(self.shape, simple_positions(self.evaluator, Random(0), 8 * number))
+    def variant(self, shape: Point, limit: int, plan: Plan, choices: Choices) -> Problem | None:
+        try:
+            if self.core.is_random:
+                return self._on_coins({**self.fixed, **shape}, limit, plan, choices)
+            unroller = Unroller(self.core.written, {**self.fixed, **shape}, limit, choices)
+            unroller.sampling = self.sampling
+            problem = problem_of(self.core.written, unroller, self.claim)
+        except Rejected as error:
+            self.tally.spend(10 * limit if isinstance(error, TooLarge) or not self.core.is_random else 500)
+            return None
+        self.is_open |= bool(unroller.pinned)
+        return problem
+
+    def _on_coins(self, shape: Point, limit: int, plan: Plan, choices: Choices) -> Problem:
+        """Layouts that come to the same relations give one problem."""
+        if (sizes := tuple(shape.values())) not in self.surveys:
+            self.surveys[sizes] = Survey(self.statement, shape, limit, self.claim, self.sampling)
+        unroller = CoinUnroller(self.statement, shape, limit, choices, lay_out(self.surveys[sizes], plan, choices))
+        unroller.sampling = self.sampling
+        problem = unroll_on_coins(unroller, self.claim)
+        self.tally.spend(300 + 25 * unroller.count)
+        return self.distinct.setdefault((sizes, problem.links, problem.conditions), problem)
+
+    def plainest(self, tries: int) -> Iterator[Point]:
+        return (
+            shape for at in simple_positions(self.evaluator, Random(0), tries) if (shape := self.shape(at)) is not None
+        )
+
+    def small(self, number: int, limit: int = 600, plans: Sequence[Plan] = PLANS) -> Iterator[Problem]:
+        """The problems of that many shapes. A shape of a random statement has one for each plan."""
         seen: set[Problem | None] = {None}
         empty = []  # examples and witnesses read better when no set is empty
-        for shape in shapes:
-            if len(seen) <= number and (problem := self.problem(shape, limit)) and problem not in seen:
-                seen.add(problem)
-                if ZERO in problem.shape.values():
-                    empty.append(problem)
-                else:
-                    yield problem
+        for shape in self.plainest(8 * number):
+            before = len(seen)
+            for plan in (plans if self.core.is_random else PLANS[:1]) if number else ():
+                if (problem := self.problem(shape, limit, plan)) and problem not in seen:
+                    seen.add(problem)
+                    if ZERO in problem.shape.values() and not self.core.filtrations:
+                        empty.append(problem)
+                    else:
+                        yield problem
+            number -= len(seen) > before
         yield from empty
 
-    def sized(self, sizes: list[int], limit: int) -> Problem | None:
-        """The problem whose sizes lie about that far above their least values."""
-        return self.problem(self.shape([arb(math.log(size + 0.5)) for size in sizes]), limit)
+    def drawn(self, random: Random, limit: int, shapes: int = 6) -> Iterator[Problem | None]:
+        """Endless new problems at small sizes, with every choice made at random. None stands for a draw in vain."""
+        sizes, choices = list(islice(self.plainest(8 * shapes), shapes)), RandomChoices(random)
+        seen: set[Problem | None] = {None}
+        while sizes and self.is_open:
+            shape = sizes[min(random.randrange(len(sizes)), random.randrange(len(sizes)) + 1)]
+            problem = self.variant(shape, limit, choose_plan(choices), choices)
+            yield None if problem in seen else problem
+            seen.add(problem)
+
+    def sized(self, sizes: list[int], limit: int, plan: Plan = PLANS[0]) -> Problem | None:
+        return self.problem(self.above_least(sizes), limit, plan)
+
+    def above_least(self, sizes: list[int]) -> Point | None:
+        """The shape whose sizes lie about that far above their least values."""
+        return self.shape([arb(math.log(size + 0.5)) for size in sizes])
 
 
 def try_simple(search: PointSearch, evaluator: Evaluator, work: int) -> None:
@@ -132,28 +185,38 @@ def glance(statement: Statement, seed: int = 0) -> Point | None:
     search = PointSearch(statement, seed, math.inf)
     with search.running():
         shapes = Shapes(statement, search.tally)
-        for problem in shapes.small(3):
-            try_simple(search, Evaluator(region_of(problem), search.tally), 1500 if shapes else 4000)
+        for problem in shapes.small(3, plans=PLANS[:3]):
+            work = 1500 if shapes or shapes.core.is_random else 4000
+            try_simple(search, Evaluator(region_of(problem), search.tally), work)
     return search.point
 
 
 @deep_recursion()
 def find_example(statement: Statement, seed: int = 0) -> Point | None:
-    """A plain point that meets the conditions, and at which the kernel can decide the claim."""
+    """A plain point that meets the conditions. If it can be, it is one at which the kernel decides the claim."""
     search = PointSearch(statement, seed, math.inf, example=True)
     with search.running():
-        shapes, evaluators = Shapes(statement, search.tally), []
-        for problem in shapes.small(8, limit=5000):
-            for region in regions_of(problem):
-                evaluators.append(Evaluator(region, search.tally))
-                try_simple(search, evaluators[-1], 3000 if shapes else 15_000)
-        limit = search.tally.work + 150_000
-        for turn, evaluator in enumerate(
-            evaluator for _ in range(12) for evaluator in evaluators if evaluator.region.axes
-        ):
-            if search.tally.work < limit:
-                starts = [random_position(evaluator.region, search.random) for _ in range(1 + 2000 // evaluator.cost)]
-                for start in starts:
-                    search.evaluate(evaluator, start)
-                search.enter(evaluator, [arb(0)] * len(starts[0]) if turn < len(evaluators) else starts[0], 15_000)
+        if not look_for_example(search, Shapes(statement, search.tally)):  # the claim cannot be written out
+            search.final.add("admissible")
+            look_for_example(search, Shapes(statement, search.tally, claim=False))
     return search.point
+
+
+def look_for_example(search: PointSearch, shapes: Shapes) -> bool:
+    """Returns whether there was anywhere to look."""
+    evaluators = []
+    drawn = islice(shapes.drawn(search.random, 2000), 60)
+    for problem in filter(None, chain(shapes.small(8, limit=5000), drawn)):
+        for region in regions_of(problem):
+            evaluators.append(Evaluator(region, search.tally))
+            try_simple(search, evaluators[-1], 3000 if shapes or shapes.is_open else 15_000)
+        if shapes.is_open and search.tally.work > 600_000:
+            break
+    limit = search.tally.work + 150_000
+    for turn, evaluator in enumerate(evaluator for _ in range(12) for evaluator in evaluators if evaluator.region.axes):
+        if search.tally.work < limit:
+            starts = [random_position(evaluator.region, search.random) for _ in range(1 + 2000 // evaluator.cost)]
+            for start in starts:
+                search.evaluate(evaluator, start)
+            search.enter(evaluator, [arb(0)] * len(starts[0]) if turn < len(evaluators) else starts[0], 15_000)
+    return bool(evaluators)

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, ctx
 
 from proofcheck.kernel.algebra.signs import difference
-from proofcheck.kernel.language.functions import definition, domain_conditions, literal
+from proofcheck.kernel.language.conditions import always_defined
+from proofcheck.kernel.language.functions import HALF, definition, domain_conditions, literal
 from proofcheck.kernel.language.operators import OPERATORS
-from proofcheck.kernel.language.terms import PI, Term, call, substitute, subterms, total, variable
+from proofcheck.kernel.language.terms import PI, Term, call, substitute, subterms, total, variable, written_out
 from proofcheck.symbolic.simplify import summands
 
 from .driver import Driver
@@ -43,7 +44,30 @@ class Fact(NamedTuple):
 def fact_of(link: Term) -> Fact:
     if link.op == "integer":
         return Fact(call("sin", PI * link.argument), "==")
+    if link.op != "chain":
+        return Fact(call("ind", link) - HALF, ">")
     return Fact(difference(link)[0], link.sign.replace("<", ">"))
+
+
+def facts_of(condition: Term) -> list[Fact]:
+    """A written-out condition. An `or` also gives a fact with no jump, which can be solved or descended."""
+    if condition.op != "or" or not all(part.op == "chain" and always_defined(part) for part in condition.args):
+        return [fact_of(condition)]
+    gaps, signs = zip(*map(fact_of, condition.args))
+    if set(signs) == {"=="}:
+        return [Fact(written_out("prod", gaps), "==")]
+    return [fact_of(condition), *([Fact(call("max", *gaps), ">=")] if set(signs) <= {">", ">="} else [])]
+
+
+@lru_cache(maxsize=1 << 12)
+def vanishes(gap: Term) -> bool:
+    """Whether it seems to be 0 whatever its variables are. One trial tells, unless it bends or jumps."""
+    if any(part.op in ("abs", "min", "max", "ind", "floor", "ceil") and part.free for part in subterms(gap)):
+        return False
+    with ctx.workprec(256):
+        trial = {variable(name): 1 / arb(17 + 3 * place).sqrt() for place, name in enumerate(sorted(gap.free))}
+        value = Driver(ARB, trial)(gap)
+    return bool(value.is_finite() and value.contains(0) and value.rad() < 1e-50)
 
 
 def guards(*terms: Term) -> list[Fact]:

@@ -2,40 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from types import MappingProxyType
 
-from flint import fmpq
-
-from proofcheck.kernel.errors import require, within
+from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.evidence import Point
-from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
     EXTENDED,
-    ONE,
-    ZERO,
     Statement,
     Term,
     call,
-    is_aggregate,
-    is_binder,
     is_scalar,
     links,
-    rational,
     relation,
+    substitute,
     subterms,
     total,
     variable,
-    written_out,
 )
-from proofcheck.symbolic.simplify import folded
+from proofcheck.kernel.translation.core import core_of
+from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
 
-from .facts import Fact, fact_of
+from .facts import Fact, fact_of, facts_of
+from .unrolling import Choices, NotFinite, Unroller, formulas_in
 from .with_arb import constant, magnitude
 
-NO_VALUE = ONE / ZERO
+NOTHING: Point = MappingProxyType({})
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +41,8 @@ class Problem:
     keys: Mapping[str, str]  # for each unknown, its key in a Point
     shape: Point = field(default_factory=dict)  # the sizes and indices that were fixed
     parameter: str | None = None  # an unknown that every region takes first, with no bounds
+    # From the values by key to a point, where some unknowns are parts of values, as a tuple's entries are.
+    assemble: Callable[[dict[str, Term]], Point] = dict
 
     @cached_property
     def digits(self) -> int:
@@ -56,35 +53,89 @@ class Problem:
         return min(int(min(max(sizes, default=0), 10_000) * 0.3) + 1, 1200)
 
     def point(self, values: Mapping[str, Term]) -> Point:
-        return {**self.shape, **{key: values[name] for name, key in self.keys.items()}}
+        return self.assemble({**self.shape, **{key: values[name] for name, key in self.keys.items()}})
 
 
-def _parts(statement: Statement) -> list[Term]:
-    return list(subterms(statement.claim, *statement.conditions))
+def _tuple_variables(statement: Statement) -> dict[str, Term]:
+    """Each with the set that it is said to be in."""
+    said = [link for condition in statement.conditions for link in links(condition) if link.op == "member"]
+    return {link.left.name: link.right for link in said if link.left.op == "variable" and link.right.op == "tuples"}
 
 
-def shape_statement(statement: Statement) -> Statement:
-    """What the conditions say about the sets' sizes and the variables in ranges and indices; its claim names them."""
-    parts = _parts(statement)
-    indexed = [part for part in parts if not part.operator.scalar and not is_binder(part)]  # domains and entries
-    used = {name for part in indexed for name in part.free} & statement.free
-    sizes = [variable(name) for name in dict.fromkeys(part.name for part in parts if part.op == "space")]
-    conditions = [link for condition in statement.conditions for link in links(condition)]
+def _sizes_in(part: Term, formulas: set[str]) -> tuple[Term, ...]:
+    """The arguments that must be numbers before a part can be written out."""
+    if part.op in ("range", "space") or part.op == "entry" and part.name not in formulas:
+        return part.args
+    return (part.right,) if part.op in ("at", "tuples") else (part.left,) if part.op == "Binomial" else ()
+
+
+def shape_statement(statement: Statement, fixed: Point = NOTHING) -> Statement:
+    """What the conditions say about the sets' sizes and the variables in ranges and indices; its claim names them.
+
+    `fixed` holds values, and formulas for families, that have been chosen already.
+    """
+    core = core_of(statement)
+    statement, formulas = core.written, {name for name, _ in formulas_in(fixed)}
+    parts = list(subterms(statement.claim, *statement.conditions))
+    used = {name for part in parts for size in _sizes_in(part, formulas) for name in size.free} & statement.free
+    used -= {OUTCOME.name, *_tuple_variables(statement), *fixed}
+    laws = {OUTCOMES.name, *core.filtrations, *(algebra.name for algebra in core.generated), *fixed}
+    sets = dict.fromkeys(part.name for part in parts if part.op == "space" and part.name not in laws)
+    sizes = list(map(variable, sets))
+    conditions = [substitute(link, fixed) for condition in statement.conditions for link in links(condition)]
     own = [link for link in conditions if link.free and link.free <= used and is_scalar(link)]
     own += [condition for size in sizes for condition in (call("integer", size), relation(size, ">=", 0))]
     return Statement(relation(total([*map(variable, sorted(used)), *sizes]), "==", 0), tuple(own))
 
 
 def unroll(statement: Statement, shape: Point, limit: int = 100_000) -> Problem:
-    """Raises `Rejected` if that takes more than `limit` summands, or a condition is of a kind that no point meets."""
-    unroller = _Unroller(statement, shape, limit)
-    given = [link for condition in statement.conditions if condition is not EXTENDED for link in links(condition)]
-    conditions = [link for condition in given for link in unroller.conditions(condition, unroller.fixed)]
-    claim = [fact_of(unroller.term(link, unroller.fixed)) for link in links(statement.claim)]
+    """Raises `Rejected` if that takes more than `limit` summands, or the statement is not finite, or is random."""
+    core = core_of(statement)
+    require(not core.is_random, "a probability space must be chosen first")
+    return problem_of(core.written, Unroller(core.written, shape, limit, Choices()))
+
+
+def problem_of(statement: Statement, unroller: Unroller, claim: bool = True) -> Problem:
+    """Of a statement in the kernel's own terms. Without the `claim`, it has nothing to show."""
+    for name, domain in _tuple_variables(statement).items():
+        unroller.declare_tuple(name, domain)
+    for condition in _conditions(statement, unroller):
+        unroller.given[condition] = None
+    shown = [fact_of(_link(link, unroller)) for link in links(statement.claim)] if claim else []
+    pins = [relation(variable(name), "==", value) for name, value in unroller.pinned.items()]
+    conditions = [*pins, *unroller.given]
     plain = {link for link in conditions if link.op == "integer" and link.argument.op == "variable"}
-    facts = [fact_of(link) for link in conditions if link not in plain] + [Fact(w, ">=") for w in unroller.weights]
+    facts = [fact for link in conditions if link not in plain for fact in facts_of(link)]
+    facts += [Fact(weight, ">=") for weight in unroller.weights]
     integers = frozenset(link.argument.name for link in plain)
-    return Problem(tuple(claim), tuple(dict.fromkeys(facts)), integers, unroller.keys, unroller.shape)
+    assemble = partial(_with_tuples, unroller.tuples, unroller.keys) if unroller.tuples else dict
+    return Problem(tuple(shown), tuple(dict.fromkeys(facts)), integers, unroller.keys, unroller.shape, None, assemble)
+
+
+def _conditions(statement: Statement, unroller: Unroller) -> Iterator[Term]:
+    """Those that may pin an unknown come last, when its range is known."""
+    given = [link for condition in statement.conditions if condition is not EXTENDED for link in links(condition)]
+    for condition in sorted(given, key=_may_pin):
+        with suppress(*[NotFinite] * unroller.sampling):
+            yield from unroller.conditions(condition, unroller.fixed)
+
+
+def _may_pin(condition: Term) -> bool:
+    parts = list(subterms(condition))
+    inner = subterms(*(size for part in parts for size in _sizes_in(part, set())))
+    return any(part.op in ("ind", "subset") for part in parts) or any(part.op in ("entry", "at") for part in inner)
+
+
+def _link(link: Term, unroller: Unroller) -> Term:
+    written = unroller.term(link, unroller.fixed)
+    if any(side.op == "list" for side in written.sides):
+        raise Rejected("a tuple is not a number")
+    return written
+
+
+def _with_tuples(tuples: Mapping[str, Term], keys: Mapping[str, str], values: dict[str, Term]) -> Point:
+    entries = {name: values.pop(keys[name]) for whole in tuples.values() for name in whole.free}
+    return values | {name: substitute(whole, entries) for name, whole in tuples.items()}
 
 
 def region_problem(conditions: Iterable[Term], names: Iterable[str], integers: Iterable[str]) -> Problem:
@@ -92,75 +143,3 @@ def region_problem(conditions: Iterable[Term], names: Iterable[str], integers: I
     facts = [fact_of(link) for link in conditions if link.op == "chain" and link.free and is_scalar(link)]
     unknowns = [*names, *sorted({name for fact in facts for name in fact.gap.free})]
     return Problem((), tuple(facts), frozenset(integers), {name: name for name in unknowns})
-
-
-class _Unroller:
-    """Writes binders out, and turns each entry of a family into a variable."""
-
-    def __init__(self, statement: Statement, shape: Point, limit: int) -> None:
-        self.sizes, self.limit, self.count = shape, limit, 0
-        self.fixed = {name: value for name, value in shape.items() if name in statement.free}
-        self.shape = dict(self.fixed)
-        parts = subterms(*statement.conditions, statement.claim)
-        names = [part.name for part in parts if part.op == "variable" and part.name in statement.free]
-        self.keys = {name: name for name in names if name not in shape}
-        self.stem = "x" + "_" * max(map(len, statement.free), default=0)  # longer than any variable's name
-        self.entries: dict[str, Term] = {}
-        self.weights: list[Term] = []
-
-    def key(self, name: str, indices: list[Term]) -> str:
-        return f"{name}[{', '.join(show(rational(self.exact(index))) for index in indices)}]" if indices else name
-
-    def exact(self, term: Term) -> fmpq:
-        value = literal(folded(term))
-        require(value is not None, "an index is not plainly rational")
-        return value
-
-    def entry(self, name: str, indices: list[Term]) -> Term:
-        if (key := self.key(name, indices)) not in self.entries:
-            self.entries[key] = variable(f"{self.stem}{len(self.entries)}")
-            self.keys[self.entries[key].name] = key
-        return self.entries[key]
-
-    def members(self, binder: Term, scope: dict[str, Term]) -> list[dict[str, Term]] | None:
-        """The scope inside a binder for each member of its domain, or None if a range's ends are not whole."""
-        domain = binder.domain
-        require(domain.op in ("range", "space"), "a point cannot meet a condition on all reals")
-        ends = [self.term(arg, scope) for arg in domain.args]
-        if domain.op == "space":
-            ends = [ONE, self.shape.setdefault(self.key(domain.name, ends), self.sizes[domain.name])]
-        first, last = map(self.exact, ends)
-        if first.q != 1 or last.q != 1:
-            return None
-        self.count += max(0, int(last - first + 1))
-        within(self.count, self.limit, "the number of summands")
-        return [scope | {binder.index: rational(member)} for member in range(int(first), int(last) + 1)]
-
-    def term(self, term: Term, scope: dict[str, Term]) -> Term:
-        if not term.args:
-            return scope.get(term.name, term) if term.op == "variable" else term
-        if is_aggregate(term):
-            if (scopes := self.members(term, scope)) is None:
-                return NO_VALUE
-            return written_out(term.op, [self.member_term(term, scope, inner) for inner in scopes])
-        args = [self.term(arg, scope) for arg in term.args]
-        return self.entry(term.name, args) if term.op == "entry" else Term(term.op, tuple(args), term.label)
-
-    def member_term(self, binder: Term, outer: dict[str, Term], inner: dict[str, Term]) -> Term:
-        """What one member contributes: the body there, times its weight if the domain is a measure."""
-        measure, body, how = binder.domain, binder.body, binder.operator.written_out
-        if how is None or not how.weighted:
-            return self.term(body, inner)
-        weight = self.entry(measure.name, [*(self.term(arg, outer) for arg in measure.indices), inner[binder.index]])
-        self.weights.append(weight)
-        return weight * self.term(body, inner)
-
-    def conditions(self, link: Term, scope: dict[str, Term]) -> Iterator[Term]:
-        require(link.op in ("all", "chain", "integer"), "not a condition that a point can meet")
-        if link.op != "all":
-            yield self.term(link, scope)
-        elif (scopes := self.members(link, scope)) is None:
-            yield relation(NO_VALUE, ">", 0)
-        else:
-            for inner in scopes:
-                yield from self.conditions(link.body, inner)

@@ -18,7 +18,7 @@ from proofcheck.symbolic.simplify import build, folded, summands
 from proofcheck.symbolic.solve import solve
 
 from .driver import Arithmetic
-from .facts import Fact, guards
+from .facts import Fact, guards, vanishes
 from .problem import Problem
 from .program import Program, Step
 from .with_arb import constant
@@ -188,6 +188,8 @@ class _Builder:
     def eliminate(self) -> None:
         while equation := next((fact for fact in self.facts if fact.sign == "==" and fact.gap.free), None):
             self.facts.remove(equation)
+            if self.formulas and vanishes(equation.gap):  # it follows from the earlier ones
+                continue
             shared = Counter(name for gap, sign in self.facts if sign == "==" for name in gap.free)
             ranks = {name: (*self.freedom(name, [equation]), -shared[name]) for name in self.present(equation)}
             for name in sorted(ranks, key=ranks.__getitem__)[::-1]:

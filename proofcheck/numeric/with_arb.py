@@ -53,6 +53,15 @@ def _polygamma(order: arb, x: arb) -> arb:
     return x.digamma() if order.is_zero() else (-ONE_BALL) ** (order + 1) * (order + 1).gamma() * (order + 1).zeta(x)
 
 
+def _sign(x: arb) -> arb:
+    """A ball about 0 counts as 0 once the precision is high. Until then the answer is wide, which raises it."""
+    if x > 0 or x < 0 or x.is_zero():
+        return x.sgn()
+    if not x.is_finite():
+        return NAN
+    return ZERO_BALL if ctx.prec >= 256 else arb(0, 1)
+
+
 # The entries for defined functions are shortcuts: they are quicker than the definitions, or lose fewer digits.
 _METHODS = "exp floor ceil sin cos tan asin acos atan sinh cosh tanh asinh atanh erf gamma min max"
 ARB: Arithmetic = {name: getattr(arb, name) for name in _METHODS.split()} | {
@@ -60,6 +69,9 @@ ARB: Arithmetic = {name: getattr(arb, name) for name in _METHODS.split()} | {
     "nan": lambda: NAN,
     "if_positive": lambda value, test: value if test > 0 else NAN,
     "if_non_negative": lambda value, test: NAN if test < 0 or not test.is_finite() else value,
+    "sign": _sign,
+    "and": lambda a, b: ZERO_BALL if a == 0 or b == 0 else a.min(b),
+    "or": lambda a, b: ONE_BALL if a == 1 or b == 1 else a.max(b),
     "pi": arb.pi,
     "e": arb.const_e,
     "add": operator.add,
