@@ -9,10 +9,9 @@ from .evidence import Evidence, Point, Proof
 from .goals import Goal, a_count, a_real, defined
 from .language.conditions import hypotheses_of, negation
 from .language.functions import literal
-from .language.operators import LAW
 from .language.subscripts import check_subscripts
 from .language.terms import EXTENDED, FALSE, Statement, Term, call, deep_recursion, links, relation
-from .points import Judgement, judge, left_to_prove
+from .points import Judgement, draws, judge, left_to_prove
 from .rules import (
     aggregates,
     analysis,
@@ -200,15 +199,17 @@ def goals_at(statement: Statement, point: Point, outcome: str, place: int = 0) -
         statement = explicit(statement, GROWING, GROWING)
     conditions, claim = left_to_prove(statement, point, parameters)
     goals = start.instead(*conditions)
-    if outcome == "admissible":
+    if outcome == "admissible" and not draws(point):
         return goals
     if claim is None:
         raise Rejected("the claim cannot be written out at the point")
+    if outcome == "admissible":  # nothing is claimed unless the expectations are finite
+        return goals + start.instead(*map(defined, claim.sides))
     if outcome == "violated":
         link = links(claim)[a_count(place, len(claim.signs) - 1)]
         return goals + start.instead(*(defined(side) for side in claim.sides if side not in link.sides), negation(link))
     # A formula may have a pole that the family has not, and a drawn variable may meet one with probability 0.
-    is_plain = all(not value.free and value.sort != LAW for value in point.values())
+    is_plain = not draws(point) and not any(value.free for value in point.values())
     require(outcome == "undefined" and is_plain, "this point cannot show that")
     return [*goals, start.assuming(defined(claim.sides[a_count(place, len(claim.signs))]))]
 

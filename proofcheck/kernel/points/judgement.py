@@ -11,6 +11,7 @@ from proofcheck.kernel.algebra.intervals import Unclear
 from proofcheck.kernel.algebra.normal import Undefined
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.operators import LAW
 from proofcheck.kernel.language.terms import EXTENDED, FALSE, TRUE, Statement, Term, deep_recursion, links, rebuilt
 from proofcheck.kernel.rules.extended import Value, check_conditions, evaluate
 from proofcheck.kernel.translation.core import Core, core_of
@@ -27,6 +28,11 @@ class Judgement:
     sides: tuple[str, ...] = ()  # of a violated link: exact values or enclosures
     subterm: Term | None = None  # the part that is undefined
     admissible: bool = False  # the conditions are met, though the outcome is "unclear"
+
+
+def draws(point: Point) -> bool:
+    """Whether some variable is drawn from a named law. Only then may an expectation fail to be finite."""
+    return any(value.sort == LAW for value in point.values())
 
 
 def _valuation(core: Core, point: Point, parameters: Iterable[Term] = ()) -> Valuation:
@@ -71,7 +77,7 @@ def judge(statement: Statement, point: Point) -> Judgement:
         require(not clauses.sampled or judgement.outcome == "holds", "sampled conditions refute nothing")
         return judgement
     except Rejected:
-        return Judgement("unclear", admissible=True)
+        return Judgement("unclear", admissible=not draws(point))
 
 
 def _links_of(conditions: Iterable[Term]) -> list[Term]:
@@ -87,7 +93,7 @@ def _judge_claim(statement: Statement, core: Core, at: Valuation) -> Judgement:
             if not compares(left, link.sign, right):
                 violated.append((written, (left, right)))
         except Undefined as error:
-            require(not isinstance(at, Table) or not at.drawn, "it may be undefined on a null set only")
+            require(not draws(at.point), "it may be undefined on a null set only")
             return Judgement("undefined", written, subterm=at.sources.get(error.term or link, _blamed(error, written)))
     if not violated:
         return Judgement("holds")
