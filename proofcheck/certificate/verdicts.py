@@ -15,6 +15,7 @@ from proofcheck.kernel.language.subscripts import check_subscripts
 from proofcheck.kernel.language.terms import OWN_LETTERS, ZERO, Statement, Term, relation, subterms
 from proofcheck.kernel.points import Judgement, judge
 from proofcheck.kernel.replay import Replayed, replay
+from proofcheck.kernel.translation.orders import explicit
 
 from .conclusion import USABLE, Conclusion, StepResult, evidence_in, spelled_clauses
 from .encoding import decode_point, decode_statement, decode_term
@@ -96,7 +97,8 @@ def _of_claim(certificate: Certificate, used: Lemmas) -> Conclusion:
     require(certificate.name not in clauses, "it has the name of one of its assumptions")
     finding = replay(granting(statement, clauses), evidence, usable_statements(used))
     # Only a proof of the claim itself vouches for steps: any other starts from more than the claim's conditions.
-    shown = Shown(statement, finding.replayed if finding.verdict == "proved" and certificate.steps else Replayed())
+    proved = explicit(statement, *finding.constants) if finding.constants else statement
+    shown = Shown(proved, finding.replayed if finding.verdict == "proved" and certificate.steps else Replayed())
     return Conclusion(
         name=certificate.name,
         verdict="conditional" if clauses and finding.verdict == "proved" else finding.verdict,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar, cast
@@ -296,6 +297,13 @@ class Claim(Lemma):
     def given(self, what: str) -> Instance:
         """At its own symbols, with its means and probabilities conditioned: `.given("F[t - 1]")`."""
         return self.at().given(what)
+
+    def restated(self, statement: Statement) -> Claim:
+        """The same derivation, of another statement. It is enrolled nowhere."""
+        other = copy(self)
+        vars(other).update(reading=self.reading._replace(statement=statement), witness=None)
+        vars(other).pop("granted", None)
+        return other
 
     @cached_property
     def reading(self) -> Reading:

@@ -88,6 +88,7 @@ class Result(Conclusion):
         row = {"name": self.name, "statement": self.text}
         row |= {key: getattr(self, key) for key in ("verdict", "result", "expect", "witness", "assumptions")}
         details = ["file", "line", "link", "sides", "subterm", "open_goal", "smallest_slack", "reason", "correction"]
+        details += ["constant", "threshold"]
         extra = {key: value for key in details if (value := getattr(self, key)) not in (None, "")}
         if self.verdict == "undefined":
             extra["wherever_defined"] = self.wherever_defined

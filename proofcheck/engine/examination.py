@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from proofcheck import falsify
@@ -21,8 +21,9 @@ from proofcheck.kernel.errors import TooLarge
 from proofcheck.kernel.evidence import Evidence, Point, Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import Statement, links, relation, variable
+from proofcheck.kernel.language.terms import Statement, Term, links, rational, relation, variable
 from proofcheck.kernel.points import judge
+from proofcheck.kernel.translation.orders import explicit, has_order
 from proofcheck.prove.library import Library
 from proofcheck.prove.search import prove
 from proofcheck.syntax import ReadError, Reading
@@ -38,6 +39,9 @@ QUICK_STEPS = 40  # of the prover, before the falsifier has its turn; a count, s
 SIDE_STEPS = 250  # for a proof that is not the main one, whose absence must not depend on the clock
 LAST_EFFORT = 6  # of the falsifier, once the prover has given up
 MOST_INSTANCES = 10  # tried as the example of a conditional claim that names none
+
+DOUBTFUL_CONSTANT = 5  # once an O(.) fails with it, a path is sought along which every constant does
+MOST_PATHS = 4
 
 _RULED_OUT = {  # the points that cannot exist beside a proof with each aim
     "statement": ("violated", "undefined"),
@@ -58,7 +62,10 @@ def examine(claim: Claim | Assumption, lemmas: Lemmas, settings: Settings) -> Re
     try:
         if isinstance(claim, Assumption):
             return _examine_assumption(claim, settings)
-        return _Examination(claim, lemmas, settings).result()
+        kind = _ExaminationOfOrder if has_order(claim.statement) else _Examination
+        examination = kind(claim, lemmas, settings)
+        examination.gather()
+        return examination.concluded()
     except (ReadError, AuthorError) as error:
         return failure(claim, "error", str(error))
     except (TooLarge, RecursionError) as error:
@@ -122,7 +129,7 @@ class _Examination:
         self.reason = ""  # why no proof will be accepted
         self.out_of_time = False  # the clock stopped a search
 
-    def result(self) -> Result:
+    def gather(self) -> None:
         self.look()
         if failed := [name for name, lemma in self.lemmas.items() if lemma.verdict not in USABLE]:
             self.reason = f"its lemma {failed[0]} is {self.lemmas[failed[0]].verdict}"
@@ -135,7 +142,6 @@ class _Examination:
             for outcome in filter(self.points.__contains__, _RULED_OUT[aim]):
                 point = spelled(self.points[outcome])
                 raise Fault(f"the search proved it ({aim}), yet at {point} {_AT_POINT[outcome]}")
-        return self.concluded()
 
     def share(self, fraction: float) -> float:
         """That much of the time that is left."""
@@ -333,6 +339,43 @@ class _Examination:
         starved = self.out_of_time and time.monotonic() - time.process_time() - self.idle > self.settings.seconds / 4
         attempt = None if starved else attempt_on(self.claim, self.settings.seconds)
         return {"reason": reason, "open_goal": open_goal, "attempt": attempt}
+
+
+class _ExaminationOfOrder(_Examination):
+    """Of a statement with O(.): the plain statement is examined with ever larger constants, between tries at a path."""
+
+    def gather(self) -> None:
+        has_threshold = any(condition.op == "tends" for condition in self.statement.conditions)
+        sought_path = False
+        for constant, threshold in ladder(has_threshold):
+            plain = self.with_constants(rational(constant), rational(threshold))
+            if self.settled or not self.share(1):
+                return
+            if not sought_path and (constant >= DOUBTFUL_CONSTANT or "violated" not in plain.points):
+                from proofcheck.falsify.paths import paths
+
+                self.consider(islice(paths(self.statement, self.settings.seed), MOST_PATHS), self.share(0.6))
+                sought_path = True
+                if self.settled:
+                    return
+
+    def with_constants(self, constant: Term, threshold: Term) -> _Examination:
+        claim = self.claim.restated(explicit(self.claim.statement, constant, threshold))
+        settings = replace(self.settings, seconds=self.share(0.35))
+        plain = _Examination(claim, self.lemmas, settings)
+        plain.gather()
+        if "violated" not in plain.points:
+            self.open_goal, self.out_of_time = plain.open_goal, self.out_of_time or plain.out_of_time
+        if (found := plain.evidence()).proof and "holds" in plain.points and "statement" in plain.proofs:
+            self.proofs["statement"] = Proof("links", (constant, threshold), found.proof.children)
+            self.points, self.checks, self.steps, self.record = plain.points, plain.checks, plain.steps, plain.record
+        return plain
+
+
+def ladder(has_threshold: bool) -> list[tuple[int, int]]:
+    """Constants and thresholds. A small constant says more, so it may take a larger threshold."""
+    constants, thresholds = (1, 2, 3, 5, 10, 100, 10**4, 10**8), (1, 10, 10**3, 10**9) if has_threshold else (1,)
+    return sorted(product(constants, thresholds), key=lambda pair: constants.index(pair[0]) + thresholds.index(pair[1]))
 
 
 def _through_opaque(opaque: Mapping[str, str]) -> str:

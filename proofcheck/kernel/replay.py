@@ -7,7 +7,7 @@ from inspect import signature
 from .errors import Rejected, require, within
 from .evidence import Evidence, Point, Proof
 from .goals import Goal, a_count, a_real, defined
-from .language.conditions import hypotheses_of, negation
+from .language.conditions import definedness, hypotheses_of, negation
 from .language.functions import literal
 from .language.subscripts import check_subscripts
 from .language.terms import EXTENDED, FALSE, Statement, Term, call, deep_recursion, links, relation
@@ -204,7 +204,7 @@ def goals_at(statement: Statement, point: Point, outcome: str, place: int = 0) -
     if claim is None:
         raise Rejected("the claim cannot be written out at the point")
     if outcome == "admissible":  # nothing is claimed unless the expectations are finite
-        return goals + start.instead(*map(defined, claim.sides))
+        return goals + start.instead(*definedness(*claim.sides))
     if outcome == "violated":
         link = links(claim)[a_count(place, len(claim.signs) - 1)]
         return goals + start.instead(*(defined(side) for side in claim.sides if side not in link.sides), negation(link))

@@ -1,0 +1,87 @@
+"""Paths along which no constant serves for an O(.): points whose values depend on the constant Γ."""
+
+from collections.abc import Iterator
+from itertools import combinations, islice, product
+
+from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.functions import exp, literal
+from proofcheck.kernel.language.terms import ONE, ZERO, Statement, Term, call, links, rational, substitute, variable
+from proofcheck.kernel.points import judge
+from proofcheck.kernel.translation.core import core_of
+from proofcheck.kernel.translation.orders import GROWING, explicit
+from proofcheck.symbolic.simplify import build
+
+from .candidates import Candidate
+from .simple import find_example
+
+MAX_PATHS = 3000
+# Each is faster than the one before. A hidden logarithm needs an exponential, and the root of one needs more.
+_RATES = (
+    rational(2) * GROWING,
+    rational(10) * GROWING,
+    (rational(10) * GROWING) ** 2,
+    exp(rational(2) * GROWING),
+    (rational(10) * GROWING) ** 6,
+    exp(rational(10) * GROWING),
+    exp((rational(3) * GROWING) ** 2),
+    exp(exp(rational(2) * GROWING)),
+)
+_TRIED_AT = (1, 2, 3, 30, 1000)
+
+
+def paths(statement: Statement, seed: int) -> Iterator[Candidate]:
+    """Those along which the statement fails for each of a few constants, the simplest first."""
+    plain = explicit(statement, ONE, ONE)
+    if (start := find_example(explicit(statement, rational(10**6), ONE), seed)) is None:
+        return
+    conditions = [link for condition in core_of(plain).written.conditions for link in links(condition)]
+    equations = _equations(conditions)
+    names = sorted(core_of(plain).written.free - equations.keys())
+    for moves in islice(_moves(names, conditions), MAX_PATHS):
+        path = {**start, **moves}
+        for name, value in equations.items():
+            path[name] = substitute(value, path)
+        if (place := _failing_link(statement, path)) is not None:
+            yield Candidate(path, "violated", place)
+
+
+def _equations(conditions: list[Term]) -> dict[str, Term]:
+    """The variables that the conditions give in terms of others."""
+    found: dict[str, Term] = {}
+    for link in conditions:
+        if link.op == "chain" and link.sign == "==" and link.left.op == "variable":
+            if link.left.name not in link.right.free.union(*(value.free for value in found.values())):
+                found.setdefault(link.left.name, link.right)
+    return found
+
+
+def _moves(names: list[str], conditions: list[Term]) -> Iterator[dict[str, Term]]:
+    """One variable moves, then two, then three, all at one rate or its square."""
+    for count in (1, 2, 3):
+        for rate, moving in product(_RATES, combinations(names, count)):
+            speeds = [rate, rate**2][:count]
+            options = [[far for speed in speeds for far in _extremes(name, speed, conditions)] for name in moving]
+            yield from (dict(zip(moving, values)) for values in product(*options))
+
+
+def _extremes(name: str, large: Term, conditions: list[Term]) -> list[Term]:
+    """Values far out, or close to a number that bounds the variable."""
+    x = variable(name)
+    if call("integer", x) in conditions:
+        return [call("ceil", large) if any(part.op == "exp" for part in (large, *large.args)) else large]
+    sides = [side for link in conditions if link.op == "chain" and x in link.sides for side in link.sides]
+    ends = dict.fromkeys([ZERO, *(side for side in sides if literal(side) is not None)])
+    small = exp(-large.argument) if large.op == "exp" else ONE / large
+    return [large, *(build(op, end, small) for end in ends for op in ("add", "sub")), -large]
+
+
+def _failing_link(statement: Statement, path: Point) -> int | None:
+    places = []
+    for constant in map(rational, _TRIED_AT):
+        plain = explicit(statement, constant, constant)
+        judgement = judge(plain, {key: substitute(value, {GROWING.name: constant}) for key, value in path.items()})
+        if judgement.outcome == "violated" and judgement.link:
+            places.append(links(plain.claim).index(judgement.link))
+        elif judgement.outcome != "unclear" or not places:
+            return None
+    return places[0] if len(places) > 1 and len(set(places)) == 1 else None
