@@ -49,9 +49,9 @@ def _equations(conditions: list[Term]) -> dict[str, Term]:
     """The variables that the conditions give in terms of others."""
     found: dict[str, Term] = {}
     for link in conditions:
-        if link.op == "chain" and link.sign == "==" and link.left.op == "variable":
-            if link.left.name not in link.right.free.union(*(value.free for value in found.values())):
-                found.setdefault(link.left.name, link.right)
+        is_equation = link.op == "chain" and link.sign == "==" and link.left.op == "variable"
+        if is_equation and all(link.left.name not in value.free for value in (link.right, *found.values())):
+            found.setdefault(link.left.name, link.right)
     return found
 
 

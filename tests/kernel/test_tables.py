@@ -126,7 +126,7 @@ def test_a_pole_that_the_point_brought_makes_nothing_undefined(text, point):
 
 
 def test_one_point_does_not_refute_an_order_of_growth():
-    statement, evident = read_statement("x^2 == O(x) for x > 0"), Proof("evident")
+    statement, evident = read_statement("x^2 <= O(x) for x > 0"), Proof("evident")
     with pytest.raises(Rejected):
         replay(statement, Evidence(point=values("x = 10^9")), {})
     with pytest.raises(Rejected):
@@ -136,7 +136,7 @@ def test_one_point_does_not_refute_an_order_of_growth():
 
 
 def test_a_proof_of_an_order_of_growth_names_a_positive_constant():
-    statement, point = read_statement("3*x == O(x) for x > 0"), values("x = 1")
+    statement, point = read_statement("3*x <= O(x) for x > 0"), values("x = 1")
 
     def with_constant(*constants):
         return Evidence(Proof("links", tuple(map(t, constants)), (Proof("evident"),)), point)

@@ -51,7 +51,9 @@ def _with_constant(claim: Term, constant: Term) -> Term:
     if order.op == "O":
         expect(claim.sign != ">=" or all(sign < 0 for sign, _ in orders), "a lower bound is Omega(.) or -O(.)", claim)
         expect(claim.sign != "<=" or all(sign > 0 for sign, _ in orders), "an upper bound is +O(.) or -Omega(.)", claim)
-        return relation({"==": call("abs", gap), "<=": gap, ">=": -gap}[claim.sign], "<=", constant * size)
+        if claim.sign == "==":
+            return Term("chain", (-(constant * size), gap, constant * size), ("<=", "<="))
+        return relation(gap if claim.sign == "<=" else -gap, "<=", constant * size)
     fits = claim.sign == "==" or order.op == "Omega" and claim.sign == (">=" if sign > 0 else "<=")
     expect(fits and len(orders) == 1, "this says nothing definite", claim)
     gap = gap if sign > 0 else -gap

@@ -109,13 +109,13 @@ def test_a_closed_or_countable_condition_has_one_null_set(condition):
 @pytest.mark.parametrize(
     ("text", "plain"),
     [
-        ("a == b + O(g)", "abs(a - b) <= 2*abs(g)"),
+        ("a == b + O(g)", "-(2*abs(g)) <= a - b <= 2*abs(g)"),
         ("a <= O(g) + O(k)", "a <= 2*(abs(g) + abs(k))"),
         ("a >= b - O(g)", "-(a - b) <= 2*abs(g)"),
         ("a == Omega(g)", "abs(g)/2 <= a"),
         ("a == b - Theta(g)", "abs(g)/2 <= -(a - b) <= 2*abs(g)"),
-        ("a == O(T) as T -> oo", "abs(a) <= 2*abs(T) for T >= 1"),
-        ("a == O(x) as x -> 0+", "abs(a) <= 2*abs(x) for x > 0, -(1/1) <= x, x <= 1/1"),
+        ("a <= O(T) as T -> oo", "a <= 2*abs(T) for T >= 1"),
+        ("a <= O(x) as x -> 0+", "a <= 2*abs(x) for x > 0, -(1/1) <= x, x <= 1/1"),
     ],
 )
 def test_an_order_of_growth_with_its_constant(text, plain):
