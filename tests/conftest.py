@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofcheck.engine import examination
+from proofcheck.engine import inquiry
 
 
 @pytest.fixture
@@ -11,6 +11,5 @@ def stop_searching(monkeypatch):
 
     def give_up(self):
         self.out_of_time = True
-        return self.concluded()
 
-    return lambda: monkeypatch.setattr(examination._Examination, "result", give_up)
+    return lambda: monkeypatch.setattr(inquiry.Inquiry, "gather", give_up)

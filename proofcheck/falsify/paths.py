@@ -3,10 +3,23 @@
 from collections.abc import Iterator
 from itertools import combinations, islice, product
 
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.functions import exp, literal
-from proofcheck.kernel.language.terms import ONE, ZERO, Statement, Term, call, links, rational, substitute, variable
+from proofcheck.kernel.language.terms import (
+    ONE,
+    ZERO,
+    Statement,
+    Term,
+    call,
+    links,
+    rational,
+    substitute,
+    subterms,
+    variable,
+)
 from proofcheck.kernel.points import judge
+from proofcheck.kernel.points.constants import compares
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.kernel.translation.orders import GROWING, explicit
 from proofcheck.symbolic.simplify import build
@@ -15,6 +28,7 @@ from .candidates import Candidate
 from .simple import find_example
 
 MAX_PATHS = 3000
+MAX_TERMS = 1000
 # Each is faster than the one before. A hidden logarithm needs an exponential, and the root of one needs more.
 _RATES = (
     rational(2) * GROWING,
@@ -79,9 +93,22 @@ def _failing_link(statement: Statement, path: Point) -> int | None:
     places = []
     for constant in map(rational, _TRIED_AT):
         plain = explicit(statement, constant, constant)
-        judgement = judge(plain, {key: substitute(value, {GROWING.name: constant}) for key, value in path.items()})
+        point = {key: substitute(value, {GROWING.name: constant}) for key, value in path.items()}
+        if _is_slow_to_judge(plain, point):
+            break
+        judgement = judge(plain, point)
         if judgement.outcome == "violated" and judgement.link:
             places.append(links(plain.claim).index(judgement.link))
         elif judgement.outcome != "unclear" or not places:
             return None
     return places[0] if len(places) > 1 and len(set(places)) == 1 else None
+
+
+def _is_slow_to_judge(statement: Statement, point: Point) -> bool:
+    """A long sum takes long to write out."""
+    ranges = [part for part in subterms(core_of(statement).written.claim) if part.op == "range"]
+    ends = [point[name] for name in sorted(frozenset().union(*(part.free for part in ranges))) if name in point]
+    try:
+        return any(compares(end, ">", rational(MAX_TERMS)) for end in ends)
+    except Rejected:
+        return True

@@ -6,7 +6,7 @@ import pytest
 
 from proofcheck import Assumption, Claim, Have, Step, check, verify
 from proofcheck.certificate.folder import Folder
-from proofcheck.engine import examination
+from proofcheck.engine import inquiry
 from proofcheck.engine.examination import examine
 from proofcheck.engine.items import with_lemmas
 from proofcheck.engine.runner import built_in_lemmas, record
@@ -121,20 +121,20 @@ def prover_that_returns(proof):
 
 
 def test_a_proof_that_the_kernel_refuses_is_a_fault(monkeypatch):
-    monkeypatch.setattr(examination, "prove", prover_that_returns(Proof("trust me")))
+    monkeypatch.setattr(inquiry, "prove", prover_that_returns(Proof("trust me")))
     result = result_of(Claim("claim", "x^2 >= 0"))
     assert (result.verdict, result.certificate) == ("fault", None)
 
 
 def test_a_counterexample_to_a_proved_claim_is_a_fault(monkeypatch):
-    monkeypatch.setattr(examination, "prove", prover_that_returns(Proof("links")))
-    monkeypatch.setattr(examination.falsify, "glance", lambda *_: None)
+    monkeypatch.setattr(inquiry, "prove", prover_that_returns(Proof("links")))
+    monkeypatch.setattr(inquiry.falsify, "glance", lambda *_: None)
     result = result_of(Claim("claim", "x < 1000 for x > 0"), thorough=True)
     assert result.verdict == "fault" and "the statement is false" in result.reason
 
 
 def test_a_point_that_refutes_nothing_is_not_believed(monkeypatch):
-    monkeypatch.setattr(examination.falsify, "glance", lambda *_: {"x": read_term("3")})
+    monkeypatch.setattr(inquiry.falsify, "glance", lambda *_: {"x": read_term("3")})
     assert result_of(Claim("claim", "x^2 >= 0")).verdict == "proved"
 
 
@@ -170,7 +170,7 @@ def test_a_lemma_from_the_library_is_proved_before_it_is_used(monkeypatch, tmp_p
             return prove(statement, **options)
         return derive(Claim("claim", statement, using=[lemma.at(x="y")]), library, 60)
 
-    monkeypatch.setattr(examination, "prove", only_with_lemmas)
+    monkeypatch.setattr(inquiry, "prove", only_with_lemmas)
     claim, lemma = Claim("claim", "ln(y) <= y for y > 0"), Claim("above", "ln(x) < x for x > 0", using=[ln_upper])
     record(result_of(claim, library=lambda: [lemma, Claim("unused", "x^2 >= 0")]), Folder(tmp_path))
     assert {r.name: (r.verdict, list(r.uses)) for r in verify(tmp_path)} == {

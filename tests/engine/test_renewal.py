@@ -8,7 +8,7 @@ import time
 import pytest
 
 from proofcheck import Assumption, Claim, Step, check, verify
-from proofcheck.engine import examination, renewal
+from proofcheck.engine import examination, inquiry, renewal
 from proofcheck.engine.settings import Settings
 from tests.command import certificates, files, proofcheck, rows
 
@@ -120,7 +120,7 @@ def test_when_time_ran_out_it_says_so(derivation):
 
 
 def test_a_search_whose_worker_was_killed_is_repeated(tmp_path, monkeypatch):
-    monkeypatch.setattr(examination._Examination, "result", lambda _: os._exit(1))
+    monkeypatch.setattr(inquiry.Inquiry, "gather", lambda _: os._exit(1))
     assert "killed" in check(claim := Claim("one", "x^2 >= 0"), out=tmp_path).reason
     monkeypatch.undo()
     assert check(claim, out=tmp_path).verdict == "proved"
@@ -134,7 +134,7 @@ def test_a_killed_replay_leaves_the_certificates_alone(tmp_path, monkeypatch):
 
 
 def test_a_search_that_was_starved_of_the_processor_is_repeated(monkeypatch):
-    claim, search = Claim("one", "x^2 >= 0"), examination._Examination
+    claim, search = Claim("one", "x^2 >= 0"), inquiry.Inquiry
     monkeypatch.setattr(search, "search", lambda self: vars(self).update(out_of_time=True, idle=self.idle - 30))
     assert examination.examine(claim, {}, Settings(seconds=60)).certificate.attempt is None
 
