@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from proofcheck.syntax import ReadError, names_in, read_statement
+from proofcheck.syntax.reader import checked, located
 
 from .directives import DIRECTIVE, Context, with_plain_spaces
 from .rows import Row, named_apart, read_text
@@ -44,6 +45,7 @@ def _read(row: Row, context: Context) -> Row:
     statement = read_statement(row.text, context.scope)
     if both := sorted(name[:-2] for name in names_in(statement) if name.endswith("[]") and name[:-2] in context.about):
         raise ReadError(f"{both[0]} is a variable above, and a family here; for a product write {both[0]}*(...)")
-    statement = context.applied_to(statement)
+    with located(row.text):
+        statement = checked(context.applied_to(statement), context.scope)
     opaque, decisive = opaque_terms(statement, context.scope)
     return replace(row, statement=statement, opaque=opaque, decisive=decisive, doubt=context.doubt)

@@ -6,9 +6,11 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import PI, E, Statement, Term, substitute
 from proofcheck.syntax import Let, ReadError, names_in
+from proofcheck.syntax.lets import defining, uncaptured, without, written_out
 from proofcheck.syntax.macros import Macros
 from proofcheck.syntax.reader import conditions_of, let_of, located, term_of, tokenize
 from proofcheck.syntax.scope import Scope
@@ -56,46 +58,57 @@ class Context:
             return replace(self, scope=replace(self.scope, log_base=base))
 
     def _assume(self, conditions: tuple[Term, ...], named: frozenset[str]) -> Context:
-        if closed := [term for term in conditions if not symbols_in(term) and {E, PI} & set(term.args)]:
+        if closed := [term for term in conditions if not self._symbols(term) and {E, PI} & set(term.args)]:
             raise ReadError(f"e and pi are constants, so '{show(closed[0])}' is no hypothesis")
         written = names_in(*conditions)
         unbounded = {name for name in named - written if name not in self.scope.lets}  # as in `x in R`
-        mentioned = self.mentioned.union(unbounded, *map(symbols_in, conditions))
+        mentioned = self.mentioned.union(unbounded, *map(self._symbols, conditions))
         scope = replace(self.scope, names=self.scope.names.union(written, unbounded))
         return replace(self, scope=scope, mentioned=mentioned)._extended(conditions)
 
     def _extended(self, conditions: Sequence[Term]) -> Context:
         about = dict(self.about)
         for place, condition in enumerate(conditions, len(self.conditions)):
-            for name in symbols_in(condition) or [""]:
+            for name in self._symbols(condition) or [""]:
                 about[name] = (*about.get(name, ()), place)
         return replace(self, conditions=(*self.conditions, *conditions), about=about)
 
     def _define(self, let: Let) -> Context:
-        context = self._rewritten(let) if let.name in self.scope.names and not let.parameters else self
-        names = self.scope.names | (names_in(let.body) - set(let.parameters))
-        return replace(context, scope=replace(self.scope, names=names, lets={**context.scope.lets, let.name: let}))
-
-    def _rewritten(self, let: Let) -> Context:
         """What was said of a variable before it was defined is said of its definition."""
-        value = {let.name: let.body}
-        lets = {
-            name: other if let.name in other.parameters else other._replace(body=substitute(other.body, value))
-            for name, other in self.scope.lets.items()
-        }
-        blank = replace(self, scope=replace(self.scope, lets=lets), conditions=(), about={})
-        return blank._extended([substitute(condition, value) for condition in self.conditions])
+        old, lets = self.scope.lets.get(let.name), defining(self.scope.lets, let)
+        conditions = [without(condition, old) for condition in self.conditions] if old else list(self.conditions)
+        is_known = let.name in self.scope.names and not let.parameters and not old
+        if is_known:
+            value = {let.name: let.body}
+            for name, other in lets.items():
+                if other is not let and let.name not in other.parameters:
+                    written = other.written if self.scope.evaluates else None
+                    lets[name] = other._replace(body=substitute(other.body, value), written=written)
+            if self.scope.evaluates:
+                conditions = [uncaptured(condition, lets) for condition in conditions]
+            else:
+                conditions = [substitute(condition, value) for condition in conditions]
+        scope = replace(self.scope, names=self.scope.names | (names_in(let.body) - set(let.parameters)), lets=lets)
+        if not (old or is_known):
+            return replace(self, scope=scope)
+        return replace(self, scope=scope, conditions=(), about={})._extended(conditions)
+
+    def _symbols(self, term: Term) -> list[str]:
+        """Those of a claim or a condition, and of the definitions that it uses."""
+        if term.op == "definition":
+            return [name for name in symbols_in(term.right) if name not in term.left.free - {term.left.name}]
+        return [term.name] if term.op in KINDS else list(symbols_in(written_out(term, self.scope.lets)))
 
     def without(self, place: str) -> Context:
         return replace(self, doubt=f"the directive at {place} could not be read, so a hypothesis may be missing")
 
     def applied_to(self, statement: Statement) -> Statement:
         """The statement under those standing hypotheses that bear on it, directly or through one another."""
-        names = ["", *(name for term in (statement.claim, *statement.conditions) for name in symbols_in(term))]
+        names = ["", *(name for term in (statement.claim, *statement.conditions) for name in self._symbols(term))]
         places: set[int] = set()
         for name in names:
             for place in set(self.about.get(name, ())) - places:
                 places.add(place)
-                names += [other for other in symbols_in(self.conditions[place]) if other != name]
+                names += [other for other in self._symbols(self.conditions[place]) if other != name]
         bearing = [self.conditions[place] for place in sorted(places)]
         return Statement(statement.claim, tuple(dict.fromkeys([*bearing, *statement.conditions])))

@@ -6,7 +6,7 @@ from operator import mul
 
 from proofcheck.kernel.algebra.signs import MIRRORED
 from proofcheck.kernel.language.conditions import conjunction
-from proofcheck.kernel.language.operators import CONDITION, KINDS
+from proofcheck.kernel.language.operators import CONDITION, KINDS, REAL
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
     EXTENDED,
@@ -26,6 +26,7 @@ from .functions import Build
 from .nodes import TOUCHING, Node, ambiguous, at, error, members, split
 from .scope import Scope
 
+NO_NUMBER = "a condition or a set stands where a number must"
 _BELOW = ("<", "<=")
 _SYMBOLS = ("NAME", "entry")
 _QUALITIES = {"positive": "> 0", "nonnegative": ">= 0", "negative": "< 0", "natural": "integer, >= 0", "real": ""}
@@ -41,7 +42,11 @@ def chain(parts: Sequence[Node], scope: Scope, build: Build) -> Term:
         kinds = [factor.kind for factor in side.children]
         if before.kind == "NAME" and kinds == ["NUMBER", "NAME"] and side.children[1].gap != TOUCHING:
             raise error("a comma or a * is missing here", side)
-    return Term("chain", tuple([build(side, scope) for side in parts[::2]]), tuple([sign.text for sign in parts[1::2]]))
+    sides = tuple([build(side, scope) for side in parts[::2]])
+    for side, place in zip(sides, parts[::2]):
+        if side.sort != REAL:
+            raise error(NO_NUMBER, place)
+    return Term("chain", sides, tuple([sign.text for sign in parts[1::2]]))
 
 
 class Clauses:
@@ -234,7 +239,7 @@ class Clauses:
             high = None if sets.infinity(inside[1]) > 0 else self._term(inside[1])
             return _between(low, ["<" if end in "()" else "<=" for end in pair], subject, high)
         is_named = where.kind == "NAME" and "_bb" not in where.text
-        is_made = where.kind in ("entry", "form", "binder")
+        is_made = where.kind in ("entry", "call", "form", "binder")
         if is_named and subject.op == "variable" or (is_named or is_made) and self.scope.evaluates:
             return [call("member", subject, sets.domain(where, self.scope, self.build))]
         raise error(sets.UNREAD_SET, where)

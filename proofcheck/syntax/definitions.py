@@ -1,5 +1,6 @@
-"""Definitions among a statement's conditions, as in `h(u) <= 1 where h(u) = u^2`. They are expanded as a `let` is."""
+"""Definitions among a statement's conditions, as in `h(u) <= 1 where h(u) = u^2`. Each is read as a `let` is."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ from .names import resolve
 from .nodes import Node, at, descend, error, levels, split
 from .pieces import SIGNS, holds
 from .scope import Scope
+from .sums import index_of
 from .symbols import label_parts, letters_in, subscript_letters, suggest
-from .vocabulary import ALSO_VARIABLES, FUNCTION_NAMES, set_of
+from .vocabulary import ALSO_VARIABLES, FUNCTION_NAMES, GREEK_NAMES, set_of
 
 _DEFINING = set_of(r":= ≔ ≜ ≝ \coloneqq \coloneq \triangleq ≡ \equiv")
 # Authors give these names their own meanings, as they do not `sin`.
@@ -59,13 +61,17 @@ def take_definitions(
     rest: list[list[Node]] = []
     clauses = [clause for group in groups for clause in split(group, {"COMMA", "AND", "FOR"})]
     named = {clause[0].text for clause in clauses if at(clause, 1).text == "()" and _is_equality(at(clause, 2))}
+    equated = Counter(suggest(clause[:1]) for clause in clauses if "==" in (at(clause, 1).text, at(clause, 2).text))
     for group in groups:
         kept: list[Node] = []
         place = 0
         for clause in split(group, {"COMMA", "AND", "FOR"}):
             place += len(clause) + 1
             where = group[0].text == "where"
-            if definition := _definition(clause, where, named, [claim, *groups], scope):
+            definition = _definition(clause, where, named, [claim, *groups], scope)
+            if not definition and where and scope.evaluates and equated[suggest(clause[:1])] == 1:
+                definition = _announced(clause, [claim, *groups], scope)
+            if definition:
                 found.append(definition)
             else:
                 kept += [*clause, *group[place - 1 : place]]
@@ -91,17 +97,54 @@ def _definition(
         not size
         or not body
         or holds(body, "OR", *SIGNS)
+        and not (sign.text in _DEFINING and scope.evaluates)
         or left[0].kind not in ("NAME", "WORD", "FUNCTION", "OPERATOR")
     ):
         return None
     if size == 1 and (head := _sequence(left[0], body, where or sign.text in _DEFINING, parts)):
         return Definition(head, left[0], body)
+    if scope.has(left[0].text, "function"):
+        return None
     if sign.text in _DEFINING or size == 2 and _defines_a_function(left, sign, body, where, named):
         head = head_of(left, scope)
         if left[0].text in ("e", "pi") and not left[0].children:
             raise error(f"{left[0].text} is a constant; give this another name", left[0])
         return Definition(head, left[0], body) if head else None
     return None
+
+
+def _announced(clause: Sequence[Node], parts: Sequence[Sequence[Node]], scope: Scope) -> Definition | None:
+    """`where eta = ...` or `where W[t] = ...`, unless it can only be an equation."""
+    size = 1 + (at(clause, 1).text in ("[]", "()"))
+    left, sign, body = clause[:size], at(clause, size), clause[size + 1 :]
+    is_single = sign.text == "==" and sign.end - sign.start == 1
+    if not is_single or not body or holds(body, "OR", *SIGNS) or left[0].kind not in ("NAME", "WORD"):
+        return None
+    if not (head := head_of(left, scope)) or head.name in scope.kinds or head.name in scope.lets:
+        return None
+    inside = {id(node) for node in descend(clause)}
+    others = [node for part in parts for node in descend(part) if id(node) not in inside]
+    name, stem = suggest(left[:1]), label_parts(left[0])[0]
+    forms = {suggest([node]) for node in others if node.kind in ("NAME", "WORD") and label_parts(node)[0] == stem}
+    is_entry = name != stem and (
+        len(forms - {name, stem}) > 0 or f"{stem}[]" in scope.names or _has_family(stem, parts)
+    )
+    is_recursive = any(suggest([node]) == name for node in descend(body) if node.kind in ("NAME", "WORD"))
+    is_used = name in forms
+    if is_entry or is_recursive or not is_used or name.isalpha() and size == 1 and _is_run(name, others):
+        return None
+    bound = {index_of(run, place) for run in levels(parts) for place in range(len(run))}
+    fixed = set(head.parameters) & letters_in(others) - bound - letters_in(body)  # a[n] = 0 speaks of one entry
+    return None if fixed else Definition(head, left[0], body)
+
+
+def _has_family(stem: str, parts: Sequence[Sequence[Node]]) -> bool:
+    return any((node.text, after.text) == (stem, "[]") for run in levels(parts) for node, after in zip(run, run[1:]))
+
+
+def _is_run(name: str, others: Sequence[Node]) -> bool:
+    """Whether it may be a product, as in `where abc = 1`."""
+    return len(name) > 1 and name not in GREEK_NAMES and set(name) <= letters_in(others)
 
 
 def _equated_entropy(clause: Sequence[Node]) -> Sequence[Node]:

@@ -23,11 +23,11 @@ from proofcheck.kernel.language.terms import (
     total,
 )
 
-from .clauses import Clauses
+from .clauses import NO_NUMBER, Clauses
 from .errors import MAX_LENGTH, past_limit
 from .forms import Form
 from .functions import applied, root
-from .nodes import Node, ambiguous, error, members
+from .nodes import Node, ambiguous, at, error, members
 from .products import Product
 from .scope import Scope
 from .sets import domain
@@ -39,12 +39,14 @@ _ENCLOSING = {"||": "abs", "⌊⌋": "floor", "⌈⌉": "ceil"}
 
 def build(node: Node, scope: Scope) -> Term:
     try:
-        return _build(node, scope)
+        term = _build(node, scope)
     except Rejected as refusal:
         reason = str(refusal)
         if reason.startswith("wrong arguments") and node.kind != "form":
-            reason = "a condition or a set stands where a number must; for 1 or 0 write ind(...)"
+            reason = NO_NUMBER
         raise error(reason, node) from None
+    scope.places.setdefault(term, node)
+    return term
 
 
 def _build(node: Node, scope: Scope) -> Term:
@@ -74,9 +76,9 @@ def _build(node: Node, scope: Scope) -> Term:
         case "bracket":
             return _bracket(node, scope)
         case "call":
-            return applied(parts[:-1], [build(member, scope) for member in members(parts[-1])], scope, build)
+            return applied(parts[:-1], _arguments(parts[0], parts[-1], scope), scope, build)
         case "entry":
-            indices = [build(member, scope) for member in members(parts[1])]
+            indices = _arguments(parts[0], parts[1], scope)
             let = scope.lets.get(parts[0].text)
             if let and not let.parameters:  # `let eta_t = 1/t`, at another t
                 return substitute(let.body, {let.name[-1]: indices[0]})
@@ -101,6 +103,19 @@ def _build(node: Node, scope: Scope) -> Term:
         case "INFINITY":
             raise error("infinity is no real number; it may only end an interval", node)
     raise error("dots leave terms to be guessed; write a sum such as sum(i in 1..n, x[i])", node)
+
+
+def _arguments(head: Node, bracket: Node, scope: Scope) -> list[Term]:
+    """A definition may be given a defined family that lacks its last indices, as M does in KL(M, Q)."""
+    arguments = []
+    for member in members(bracket):
+        let = scope.lets.get(member.text or at(member.children, 0).text) if member.kind in ("NAME", "entry") else None
+        indices = members(member.children[1]) if member.kind == "entry" else ()
+        if head.text in scope.lets and let and let.is_family and len(indices) < len(let.parameters):
+            arguments.append(let.at(*(build(index, scope) for index in indices)))
+        else:
+            arguments.append(build(member, scope))
+    return arguments
 
 
 def _number(node: Node) -> Term:

@@ -8,7 +8,7 @@ from proofcheck.kernel.language.terms import Term, call
 from . import sets
 from .clauses import Clauses
 from .functions import Build
-from .nodes import Node, error, split
+from .nodes import Node, error, members, split
 from .scope import Scope
 
 _BEFORE_THE_BAR = {"E": 1, "Var": 1, "Cov": 2}
@@ -25,6 +25,8 @@ class Form:
     def read(self) -> Term:
         if self.word in ("P", "H", "I", *_BEFORE_THE_BAR):
             return self._conditioned()
+        if self.word == "=":
+            return self._body()
         if self.word in ("()", "ind"):
             condition = self._condition(self.parts)
             return call("ind", condition) if self.word == "ind" else condition
@@ -38,6 +40,21 @@ class Form:
         count = operator.takes.count(DOMAIN)
         domains = [sets.domain(node, self.scope, self.build) for node in nodes[:count]]
         return call(self.word, *domains, *(self.build(node, self.scope) for node in nodes[count:]))
+
+    def _body(self) -> Term:
+        """Of a definition: a number, a set or an event."""
+        if not self.parts or any(part.kind == "COMMA" for part in self.parts):
+            raise error("a definition has one expression; write decimals with a point", self.node)
+        fact = self.parts[0].children[0]
+        if self.parts[1:] or self.parts[0].children[1:] or fact.kind in ("claim", "member"):
+            return self._condition(self.parts)
+        is_list = fact.kind == "bracket" and (len(members(fact)) > 1 or members(fact)[0].kind in ("range", "NAME"))
+        if fact.kind == "range" or is_list and (len(members(fact)) > 1 or fact.children[0].text == "[]"):
+            if fact.kind == "bracket" and fact.children[0].text == "()" and not any(map(sets.infinity, members(fact))):
+                raise error("this could be an open interval or a pair; write {x in [a, b]: ...} or tuple(a, b)", fact)
+            return sets.domain(fact, self.scope, self.build)
+        term = self.build(fact, self.scope)
+        return self._condition(self.parts) if self._is_event(term) and term.sort != CONDITION else term
 
     def _condition(self, parts: Sequence[Node]) -> Term:
         if not parts:

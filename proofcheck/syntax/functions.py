@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from proofcheck.kernel.language.operators import OPERATORS
-from proofcheck.kernel.language.terms import ONE, TWO, E, Term, call, rational, substitute
+from proofcheck.kernel.language.operators import CONDITION, OPERATORS
+from proofcheck.kernel.language.terms import ONE, TWO, E, Term, call, rational
 
 from .nodes import Node, ambiguous, error
 from .scope import Scope
@@ -50,7 +50,8 @@ def applied(head: Sequence[Node], arguments: Sequence[Term], scope: Scope, build
     if "base" in scripts and name != "log":
         raise error(f"{name} takes no subscript", head[0], head[-1])
     if let:
-        result = substitute(let.body, dict(zip(let.parameters, arguments)))
+        result = let.at(*arguments)
+        result = call("occurs", result) if let.body.sort == CONDITION else result
     elif name == "log":
         result = _logarithm(arguments[0], scripts.get("base", scope.log_base))
     else:

@@ -8,6 +8,7 @@ from proofcheck.kernel.language.terms import Statement, Term, subterms
 
 from . import conditions, domains
 from .errors import ReadError
+from .lets import uncaptured
 from .nodes import Node, at, descend, error
 from .parser import parse
 from .quantifiers import clues_in, quantify, refuse_inner_quantifiers
@@ -26,6 +27,8 @@ def read_conditions(groups: Sequence[Sequence[Node]], claim: Term | None, scope:
     sets |= {where.text for tokens in groups for where in _domains(tokens, ("BINDER", "BIG_SUM"))}
     indices = set(clues.places).union(*(part.free for part in parts if part.op == "entry"))
     written = conditions.read(trees, replace(scope, names=scope.names | sets), indices, typeset)
+    running = clues.universal | clues.members | clues.subscripts
+    written = [uncaptured(term, scope.lets, running) for term in written]
     known = sets | scope.names | set(scope.lets)
     known |= {part.domain.name for part in subterms(*written) if part.operator.binds and part.domain.op == "space"}
     for member in (term for term in written if term.op == "member" and term.right.op == "space"):

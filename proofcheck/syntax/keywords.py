@@ -7,7 +7,7 @@ from proofcheck.kernel.language.operators import KINDS
 from .nodes import TOUCHING, Node, at, error, split
 from .scope import Scope
 from .symbols import label_parts, suggest
-from .vocabulary import ARROWS, FORM_WORDS, set_of
+from .vocabulary import ARROWS, FORM_WORDS, PROPERTIES, set_of
 
 _BINDERS = set_of("sum prod integral max min sup inf limit derivative tuple independent all exists")
 _FOLLOWS = set_of(r"~ ∼ \sim")
@@ -69,6 +69,8 @@ def declared(groups: Sequence[Sequence[Node]]) -> Iterator[tuple[str, str]]:
     waiting: list[Node] = []
     for clause in (clause for group in groups for clause in split(group, {"COMMA", "AND", "FOR"})):
         names = [node for node in clause if node.kind != "QUALITY"]
+        if at(names, 0).text in PROPERTIES and at(names, 1).text == "()" and names[1].children:
+            yield suggest(names[1].children[:1]), "function"
         if at(names, 0).kind not in ("NAME", "WORD") or [node.text for node in names[1:]] not in ([], ["[]"]):
             waiting = []
             continue

@@ -177,7 +177,8 @@ class _Names:
             inside = [part.become("COMMA", ",") if part is colons[0] else part for part in inside[1:]]
             return self._form(node.become("ALL", "all"), node._replace(children=inside)), index + 1
         is_argument = at(nodes, index - 1).kind in ("BINDER", "NAME", "FUNCTION")
-        if node.text == "()" and not is_argument and connectives.is_condition(node):
+        is_plain = node.text == "()" or node.text == "{}" and self.scope.evaluates and at(nodes, index - 1).kind != "IN"
+        if is_plain and not is_argument and connectives.is_condition(node):
             return self._form(node.become("FORM", "()"), node), index + 1
         return self._wrap(node, "OPEN", "CLOSE"), index + 1
 
@@ -231,6 +232,8 @@ class _Names:
             if hidden := sorted(self.subscripts.bound & letters_in(node.children) - letters_in(after.children)):
                 raise error(f"write {hidden[0]} among the indices in the bracket, and not as a subscript", node, after)
             return [node.become("FAMILY", name)], index + 1
+        if let and let.is_family and after.kind in ("", "COMMA") and not node.children:  # given to a definition
+            return [node.become("NAME", name)], index + 1
         if let and let.parameters or self.scope.has(name, "function") and bracket.kind:
             tokens, length = self._function([node.become("FUNCTION", name), *nodes[index + 1 : index + 4]], 0)
             return tokens, index + length
@@ -313,7 +316,7 @@ class _Names:
             return [token]
         letters = opaque.free_letters(inside)
         lets = [self.scope.lets[name] for name in letters & self.scope.lets.keys()]
-        indices = sorted(self.indices & letters.union(*(let.body.free - set(let.parameters) for let in lets)))
+        indices = sorted(self.indices & letters.union(*(let.free for let in lets)))
         if not indices:
             return [token]
         self.scope.symbols.add(self.scope.symbols.by_name[token.text]._replace(is_opaque=True))

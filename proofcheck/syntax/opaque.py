@@ -29,7 +29,7 @@ _KINDS = {name: kind for kind, names in _WHAT.items() for name in names.split()}
 def is_order(nodes: Sequence[Node], place: int) -> bool:
     """Whether O(...), with or without a subscript, or one of its kin starts here."""
     following = at(nodes, after_scripts(nodes, place + 1))
-    is_named = nodes[place].kind in ("NAME", "OPERATOR") and label_parts(nodes[place])[0] in _ORDERS
+    is_named = nodes[place].kind in ("NAME", "OPERATOR", "FORM") and label_parts(nodes[place])[0] in _ORDERS
     if nodes[place].text == "omega" and (nodes[place].children or place):  # more often a weight or a frequency
         return [node.text for node in following.children] == ["1"]
     return is_named and following.kind == "BRACKET" and following.text in GROUPING

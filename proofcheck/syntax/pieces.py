@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .nodes import TOUCHING, Node, at
+from .nodes import TOUCHING, Node, at, levels
 from .symbols import LAYOUT
 from .vocabulary import set_of
 
@@ -113,6 +113,7 @@ def tidy(nodes: Sequence[Node]) -> list[Node]:
         while index - first < 8 and at(result, first - 1).kind in ("NUMBER", "COMMA"):
             first -= 1
         is_list = first < index and (result[index - 1].kind == "COMMA" or result[first].text.isdigit())
+        is_list &= not _names_a_set(at(result, first - 2).text, result)
         if is_list and at(result, first - 1).text == "==" and at(result, first - 2).kind in ("NAME", "WORD"):
             last = index + 1 + (at(result, index + 1).kind == "COMMA")
             while at(result, last).kind in ("NUMBER", "NAME", "WORD", "PLUS", "MINUS"):
@@ -120,6 +121,15 @@ def tidy(nodes: Sequence[Node]) -> list[Node]:
             members = result[first]._replace(end=result[last - 1].end).become("BRACKET", "{}", result[first:last])
             result[first - 1 : last] = [result[first - 1].become("IN", "in"), members]
     return _short_lists(result)
+
+
+def _names_a_set(name: str, nodes: Sequence[Node]) -> bool:
+    """As S does in `sum(i in S, ...) where S = 1..n`."""
+    pairs = (pair for run in levels([nodes]) for pair in zip(run, run[1:]))
+    return name.istitle() and any(
+        one.kind == "IN" and other.text == name or one.text in ("size", "tuples") and at(other.children, 0).text == name
+        for one, other in pairs
+    )
 
 
 def _is_operand(nodes: Sequence[Node], index: int) -> bool:

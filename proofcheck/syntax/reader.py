@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.language.terms import MAX_DEPTH, Statement, Term, deep_recursion
+from proofcheck.kernel.errors import IllTyped, Rejected
+from proofcheck.kernel.language.operators import DOMAIN, KINDS, OPERATORS
+from proofcheck.kernel.language.terms import MAX_DEPTH, ONE, Statement, Term, deep_recursion, subterms
 
 from . import conditions, connectives, escapes, numerals, plain
 from .brackets import nest
@@ -17,13 +19,14 @@ from .clauses import chain as chain_of
 from .definitions import Head, head_of, take_definitions
 from .errors import MAX_LENGTH, ReadError, past_limit
 from .expressions import build
-from .keywords import declared, with_phrases
+from .keywords import declared, form, with_phrases
 from .layout import Chain, arrange, conditions_in
+from .lets import defining, uncaptured, with_definitions, without, written_out
 from .lookalikes import refuse_lookalikes
 from .names import resolve
 from .nodes import TOUCHING, Node, at, descend, error
 from .parser import parse
-from .scope import Let, Scope, names_in
+from .scope import Let, Scope, defined_in, names_in
 from .vocabulary import standard
 
 if TYPE_CHECKING:
@@ -69,17 +72,26 @@ def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
         return _either_way(lambda scope: statement_of(claim, chain.conditions, scope), scope)
 
 
-def _either_way(read: Callable[[Scope], T], scope: Scope) -> T:
-    """A term that cannot be evaluated, such as a subscripted expectation, is opaque if a condition bounds it."""
+def _either_way(read: Callable[[Scope], T], scope: Scope, guessing: bool = True) -> T:
+    """A term that cannot be evaluated, such as a subscripted expectation, is opaque if a condition bounds it.
+
+    Where no kind is declared and none is guessed, E[X] can only be such a term.
+    """
+    if scope.kinds or not scope.evaluates:
+        return read(scope)
+    opaque = replace(scope, keeps_opaque=True)
+    knows_opaque = bool(scope.symbols.opaque([*scope.names, *scope.lets]))
+    is_second = guessing and not knows_opaque
+    if not is_second:
+        with suppress(ReadError, Rejected):
+            return read(opaque)
     try:
         return read(scope)
-    except (ReadError, Rejected) as refusal:
-        if scope.kinds:
-            raise
-        try:
-            return read(replace(scope, keeps_opaque=True))
-        except (ReadError, Rejected):
-            raise refusal from None
+    except (ReadError, Rejected):
+        if is_second:
+            with suppress(ReadError, Rejected):
+                return read(opaque)
+        raise
 
 
 def _only_chain(nodes: Sequence[Node]) -> Chain:
@@ -116,23 +128,25 @@ def _with_factorials(claim: Sequence[Node], is_latex: bool) -> list[Node]:
 
 
 def read_term(text: str, names: Names = (), lets: Lets = ()) -> Term:
-    scope = _scope(names, lets)
     with located(text):
-        return term_of(tokenize(text), scope)
+        return _either_way(partial(term_of, tokenize(text)), _scope(names, lets), guessing=False)
 
 
 def read_conditions(text: str, names: Names = (), lets: Lets = ()) -> tuple[Term, ...]:
-    scope = _scope(names, lets)
     with located(text):
-        return conditions_of(tokenize(text), scope)[0]
+        return conditions_of(tokenize(text), _scope(names, lets))[0]
 
 
 def read_step(text: str, names: Names = (), lets: Lets = ()) -> tuple[tuple[str, ...], tuple[Term, ...]]:
     """The relations and right sides of a step such as `<= a == b`."""
-    scope = _scope(names, lets)
-    with located(text):
+
+    def read(scope: Scope) -> tuple[tuple[str, ...], tuple[Term, ...]]:
         parts = parse(resolve(tokenize(text), [], scope)[0], "step").children
-        return tuple(sign.text for sign in parts[::2]), tuple(build(side, scope) for side in parts[1::2])
+        sides = [_settled(build(side, scope), scope) for side in parts[1::2]]
+        return tuple(sign.text for sign in parts[::2]), tuple(sides)
+
+    with located(text):
+        return _either_way(read, _scope(names, lets), guessing=False)
 
 
 def read_let(text: str, names: Names = (), lets: Lets = ()) -> Let:
@@ -142,14 +156,35 @@ def read_let(text: str, names: Names = (), lets: Lets = ()) -> Let:
         return let_of(text, scope)
 
 
+def declared_in(*texts: str) -> frozenset[str]:
+    """The kinds that these statements or conditions declare, as names for reading the definitions that they use."""
+    found: set[str] = set()
+    for text in texts:
+        with suppress(ReadError), deep_recursion():  # whoever reads the text itself reports its faults
+            found |= Scope().declaring(declared(conditions_in(with_phrases(tokenize(text))))).names
+    return frozenset(found)
+
+
 def _scope(names: Names, lets: Lets) -> Scope:
-    scope = names if isinstance(names, Scope) else Scope(frozenset(names))
+    scope = names if isinstance(names, Scope) else Scope(known := frozenset(names), defined_in(known))
     for given in lets:
         let = read_let(given, scope) if isinstance(given, str) else given
         for symbol in let.symbols:
             scope.symbols.add(symbol)
-        scope = replace(scope, lets={**scope.lets, let.name: let})
+        is_shape = let.name in scope.lets and scope.lets[let.name].is_elsewhere
+        scope = replace(scope, lets={**scope.lets, let.name: let} if is_shape else defining(scope.lets, let))
     return scope
+
+
+def _settled(term: Term, scope: Scope, bound: Collection[str] = ()) -> Term:
+    """Defined names are kept wherever they can be. A paper's are not, since its links are judged by their symbols."""
+    if not scope.lets or term.op in KINDS:
+        return term
+    return written_out(term, scope.lets) if _writes_out(scope) else uncaptured(term, scope.lets, bound)
+
+
+def _writes_out(scope: Scope) -> bool:
+    return scope.in_paper and not scope.evaluates
 
 
 @contextmanager
@@ -193,23 +228,72 @@ def _is_latex(text: str) -> bool:
 
 
 def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:
-    scope = scope.declaring(declared(groups))
+    scope = replace(scope.declaring(declared(groups)), places={})
+    try:
+        return _statement(claim, groups, scope)
+    except IllTyped as refusal:
+        parts = list(subterms(refusal.part))[::-1] if isinstance(refusal.part, Term) else []
+        places = [scope.places[part] for part in parts if part in scope.places]
+        places += [node for group in groups for node in descend(group) if parts and node.text == parts[0].label]
+        raise error(str(refusal), *(places[:1] or (claim[0], claim[-1]))) from None
+
+
+def _statement(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:
     # A claim about numerals alone gives no clue to its conditions, so they are read as if they stood alone.
-    has_letters = any(node.kind in ("NAME", "WORD", "FUNCTION", "OPERATOR", "FORM") for node in descend(claim))
+    has_letters = any(node.kind in ("NAME", "WORD", "FUNCTION", "OPERATOR") for node in descend(claim))
     if has_letters and any(node.text == "==" or node.kind == "VAGUE" for group in groups for node in group):
         scope, groups = _with_definitions(claim, groups, scope)
     first, *rest = parts = resolve(claim, groups, scope, whole=has_letters and not scope.in_paper)
     tokens = [token for part in parts for token in part]
-    chain = chain_of(parse(first, "claim").children, scope, build)
-    statement = Statement(chain, tuple(_conditions(rest, chain if has_letters else None, scope, tokens)))
+    chain = _settled(chain_of(parse(first, "claim").children, scope, build), scope)
+    conditions = _conditions(rest, written_out(chain, scope.lets) if has_letters else None, scope, tokens)
+    statement = Statement(chain, tuple(conditions))
+    plain = _written_out(statement, scope)
     if has_letters and not scope.in_paper:
-        refuse_lookalikes(statement, tokens, scope, frozenset(token.text for part in rest for token in part))
+        refuse_lookalikes(plain, tokens, scope, frozenset(token.text for part in rest for token in part))
     is_typeset = _has_typeset_sum(tokens, scope)
-    if not (is_typeset or _is_indexed(tokens)):
-        return statement
-    from . import indexed
+    if is_typeset or _is_indexed(tokens):
+        from . import indexed
 
-    return indexed.completed(statement, tokens, scope, is_typeset)
+        whole = indexed.completed(plain, tokens, scope, is_typeset)
+        is_longer = whole.claim is plain.claim and whole.conditions[: len(conditions)] == plain.conditions
+        statement = Statement(chain, (*conditions, *whole.conditions[len(conditions) :])) if is_longer else whole
+    if not scope.evaluates and not scope.lets:
+        return statement
+    reals = [
+        name.text
+        for place, name in enumerate(tokens)
+        if "real" in (at(tokens, place - 1).text, at(tokens, place + 1).text) or at(tokens, place + 2).text == "R_bb"
+    ]
+    return checked(statement, scope, reals)
+
+
+def _written_out(statement: Statement, scope: Scope) -> Statement:
+    terms = (statement.claim, *statement.conditions)
+    claim, *conditions = (term if term.op in KINDS else written_out(term, scope.lets) for term in terms)
+    return Statement(claim, tuple(conditions))
+
+
+def checked(statement: Statement, scope: Scope, reals: Collection[str] = ()) -> Statement:
+    """With its definitions and the guessed kinds, and in the printer's order. Raises `IllTyped` if it means nothing."""
+    statement = with_definitions(statement, scope.lets) if scope.lets else statement
+    parts = list(subterms(statement.claim, *statement.conditions))
+    if not any(part.operator.shorthand or part.op in ("not", "independent", "distributed") for part in parts):
+        return statement
+    from proofcheck.kernel.translation import core, orders  # most statements start faster without these
+
+    from .guesses import with_guesses
+
+    if any(part.op == "apply" and part.name in OPERATORS and part.name in {it.op for it in parts} for part in parts):
+        statement = with_definitions(_written_out(statement, scope), {})  # it has h as built in, and the author's too
+    statement = with_guesses(statement, scope, reals)
+    order = {"tends": 0, "definition": 2}
+    statement = Statement(statement.claim, tuple(sorted(statement.conditions, key=lambda it: order.get(it.op, 1))))
+    unsaid = [Term(kind, (), name) for name, kinds in scope.kinds.items() for kind in kinds if kind in KINDS]
+    if not any(let.is_elsewhere for let in scope.lets.values()):
+        whole = Statement(statement.claim, tuple(dict.fromkeys([*statement.conditions, *unsaid])))
+        core.core_of(orders.explicit(whole, ONE, ONE) if orders.has_order(whole) else whole)
+    return statement
 
 
 def _conditions(
@@ -218,10 +302,12 @@ def _conditions(
     """`tokens` are those of the claim too."""
     typeset = any(sign.kind == "RELATION" and sign.end - sign.start != len(sign.text) for sign in tokens)
     if not _is_indexed(tokens):
-        return conditions.read([parse(group, "conditions") for group in groups], scope, (), typeset)
-    from . import indexed  # most statements start faster without it
+        found = conditions.read([parse(group, "conditions") for group in groups], scope, (), typeset)
+    else:
+        from . import indexed  # most statements start faster without it
 
-    return indexed.read_conditions(groups, claim, scope, typeset)
+        found = indexed.read_conditions(groups, claim, scope, typeset)
+    return [_settled(term, scope) for term in found]
 
 
 def _is_indexed(tokens: Sequence[Node]) -> bool:
@@ -244,12 +330,12 @@ def _with_definitions(
         letters = {node.text for part in (claim, *rest) for node in descend(part) if len(node.text) == 1}
         variables = {letter for letter in letters - {it.head.name for it in definitions} if letter.isalpha()}
         let = _let(head, place, body, replace(scope, names=scope.names | variables))
-        scope = replace(scope, lets={**scope.lets, let.name: let})
+        scope = replace(scope, lets=defining(scope.lets, let))
     return scope, rest
 
 
 def term_of(nodes: Sequence[Node], scope: Scope) -> Term:
-    return build(parse(resolve(nodes, [], scope)[0], "term").children[0], scope)
+    return _settled(build(parse(resolve(nodes, [], scope)[0], "term").children[0], scope), scope, scope.parameters)
 
 
 def conditions_of(nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Term, ...], frozenset[str]]:
@@ -257,7 +343,10 @@ def conditions_of(nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Term, ...]
     if colons := [node for node in nodes if node.kind == "COLON"]:
         raise error("only conditions go here; a statement reads 'CLAIM for CONDITIONS'", colons[0])
     lists = conditions_in(with_phrases(nodes))
-    scope = scope.declaring(declared(lists))
+    return _either_way(partial(_conditions_alone, lists), scope.declaring(declared(lists)), guessing=False)
+
+
+def _conditions_alone(lists: Sequence[Sequence[Node]], scope: Scope) -> tuple[tuple[Term, ...], frozenset[str]]:
     groups = resolve([], lists, scope)[1:]
     named = [
         token.text
@@ -287,11 +376,20 @@ def let_of(text: str, scope: Scope, macros: Macros | None = None, offset: int = 
 def _let(head: Head, place: Node, right: Sequence[Node], scope: Scope) -> Let:
     parameters = frozenset(head.parameters)
     hidden = {name: let for name, let in scope.lets.items() if name not in parameters}
-    body = term_of(right, replace(scope, names=scope.names | parameters, lets=hidden, parameters=parameters))
+    inner = replace(scope, names=scope.names | parameters, lets=hidden, parameters=parameters)
+
+    def read(scope: Scope) -> Term:
+        return term_of(form("=", right[0], right) if right and scope.evaluates else right, scope)
+
+    written = _either_way(read, inner, guessing=False)
+    if head.name in hidden:
+        written = without(written, hidden[head.name])
+    body = written_out(written, hidden)
     if head.name in body.free - parameters:
         raise error(f"{head.name} is defined by itself", place)
     symbols = scope.symbols.among(names_in(body))
-    return Let(head.name, head.parameters, body, head.is_family, symbols, _has_typeset_sum(right, scope))
+    is_family = head.is_family or bool(parameters) and body.sort == DOMAIN
+    return Let(head.name, head.parameters, body, is_family, symbols, _has_typeset_sum(right, scope), written)
 
 
 def _has_typeset_sum(nodes: Sequence[Node], scope: Scope) -> bool:

@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from proofcheck.kernel.language.operators import KINDS
-from proofcheck.kernel.language.terms import E, Statement, Term, fresh, subterms
+from proofcheck.kernel.language.operators import CONDITION, DOMAIN, KINDS
+from proofcheck.kernel.language.terms import LINE, TRUE, ZERO, E, Statement, Term, fresh, subterms, variable
 
 from .nodes import Node
 from .symbols import is_spelled_in_full, key, suggest
+
+SYMBOLS = ("variable", "entry", "apply", "space")
 
 # A paper declares nothing, so the kinds of its symbols would be guesses, and a guess must accuse no author.
 EVALUATES_PAPERS = False
@@ -28,14 +30,50 @@ class Symbol(NamedTuple):
 
 
 class Let(NamedTuple):
-    """`let eta = ...`, `let f(x) = ...` or `let L[w, t] = ...`."""
+    """`let eta = ...`, `let f(x) = ...` or `let L[w, t] = ...`. It may also define a set or an event."""
 
     name: str
     parameters: tuple[str, ...]
-    body: Term
+    body: Term  # with every defined name written out
     is_family: bool = False
     symbols: tuple[Symbol, ...] = ()  # those of its body
     is_typeset: bool = False  # whether it has a typeset sum, whose limits are integers
+    written: Term | None = None  # the body with its defined names, if it has any
+    is_elsewhere: bool = False  # only its shape is known: the statement that is being spoken of defines it
+
+    @staticmethod
+    def of(definition: Term) -> "Let":
+        pattern, body = definition.args
+        return Let(pattern.name, tuple(arg.name for arg in pattern.args), body, pattern.op in ("entry", "space"))
+
+    @property
+    def definition(self) -> Term:
+        return Term("definition", (self.at(*map(variable, self.parameters)), self.written or self.body))
+
+    @property
+    def free(self) -> frozenset[str]:
+        """The variables on which it depends, besides its parameters."""
+        return self.body.free.difference(self.parameters)
+
+    def at(self, *arguments: Term) -> Term:
+        """The name, with these arguments."""
+        op = "variable" if not arguments else "entry" if self.is_family else "apply"
+        return Term("space" if self.body.sort == DOMAIN else op, arguments, self.name)
+
+
+def _shape(definition: Term) -> str:
+    """What `names_in` says of a defined name: f:=:r:apply:x for f(x) = ..."""
+    pattern, body = definition.args
+    return ":".join([pattern.name, "=", body.sort, pattern.op, *(arg.name for arg in pattern.args)])
+
+
+def defined_in(names: Iterable[str]) -> dict[str, Let]:
+    """The definitions that `names_in` has noted."""
+    found = {}
+    for name, _, sort, op, *parameters in sorted(name.split(":") for name in names if ":=:" in name):
+        body = {DOMAIN: LINE, CONDITION: TRUE}.get(sort, ZERO)
+        found[name] = Let(name, tuple(parameters), body, op in ("entry", "space"), is_elsewhere=True)
+    return found
 
 
 class Symbols:
@@ -89,6 +127,7 @@ class Scope:
     log_base: Term = E
     in_paper: bool = False  # then a term that cannot be evaluated is opaque, even with no condition of its own
     symbols: Symbols = field(default_factory=Symbols)  # shared by all the formulas of a file
+    places: dict[Term, Node] = field(default_factory=dict, compare=False)  # where each term was first read
     keeps_opaque: bool = False  # expectations, norms, integrals and the like are unknown numbers
 
     @property
@@ -99,7 +138,7 @@ class Scope:
     @cached_property
     def kinds(self) -> dict[str, set[str]]:
         found: dict[str, set[str]] = {}
-        for name, _, kind in (name.partition(":") for name in self.names if ":" in name):
+        for name, _, kind in (name.partition(":") for name in self.names if name.count(":") == 1):
             found.setdefault(name, set()).add(kind)
         return found
 
@@ -120,15 +159,16 @@ class Scope:
 def names_in(*things: Term | Statement) -> frozenset[str]:
     """Every variable, index, family and set that is named, for reading more text about the same things.
 
-    A family p is also there as "p[]", and a declared X as "X:random".
+    A family p is also there as "p[]", a declared X as "X:random", and a defined name with its shape.
     """
     terms = [term for it in things for term in ((it,) if isinstance(it, Term) else (it.claim, *it.conditions))]
     named = [term for term in subterms(*terms) if isinstance(term.label, str)]
     families = [f"{term.name}[]" for term in named if term.op == "entry"]
     kinds = [f"{term.name}:{term.op}" for term in named if term.op in KINDS]
+    shapes = [_shape(term) for term in terms if term.op == "definition"]
     tuples = [
         f"{term.left.name}:tuple"
         for term in terms
         if term.op == "member" and term.left.op == "variable" and term.right.op in ("tuples", "subset", "space")
     ]
-    return frozenset([*(term.name for term in named), *families, *kinds, *tuples])
+    return frozenset([*(term.name for term in named), *families, *kinds, *tuples, *shapes])

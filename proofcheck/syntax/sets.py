@@ -90,7 +90,7 @@ def domain(node: Node, scope: Scope, build: Build) -> Term:
 
 
 def _infinite_or_made(node: Node, scope: Scope, build: Build) -> Term | None:
-    if node.kind in ("form", "binder") and (made := build(node, scope)).sort in (DOMAIN, APPROACH):
+    if node.kind in ("form", "binder", "call") and (made := build(node, scope)).sort in (DOMAIN, APPROACH):
         return made
     if is_interval(node):
         lower, upper = (end(member, scope, build) for member in members(node))

@@ -8,6 +8,7 @@ from .pieces import tidy
 from .symbols import letters_in, subscript_letters
 
 UNSTATED = "unstated_for_"  # and the index: the set of a sum with no limits, until domains.py settles it
+_BINDING = ("max", "min", "sup", "inf", "exists", "tuple", "independent")  # before keywords.py has marked them
 _ENDS_BODY = ("PLUS", "MINUS", "RELATION", "COMMA", "AND", "OR")
 
 
@@ -122,7 +123,7 @@ def index_of(nodes: Sequence[Node], place: int) -> str:
     node, bound = nodes[place], list[Node]()
     if node.kind == "BIG_SUM":
         bound = limits(nodes[place + 1 : place + 3])
-    elif node.kind in ("BINDER", "ALL"):
+    elif node.kind in ("BINDER", "ALL") or node.text in _BINDING and at(at(nodes, place + 1).children, 1).kind == "IN":
         bound = list(at(nodes, place + 1).children)
     elif node.kind == "BRACKET" and at(node.children, 0).text == "forall":
         bound = list(node.children[1:])

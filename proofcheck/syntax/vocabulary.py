@@ -47,6 +47,7 @@ FORM_WORDS = {
         "smooth lipschitz increasing Bernoulli Binomial Poisson Uniform Exponential Normal"
     )
 } | {"tuple": "list"}
+PROPERTIES = set_of("convex strongly_convex smooth lipschitz increasing")
 ARROWS = set_of(r"→ -> \to \rightarrow \longrightarrow")
 
 # Each makes an opaque term that reaches to the end of its product, as a sum does.
