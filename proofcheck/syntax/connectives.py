@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from .nodes import STARTS_OPERAND, TOUCHING, Node, at, error
+from .nodes import STARTS_OPERAND, TOUCHING, Node, at, error, split
 from .pieces import SIGNS, holds, tidy
 from .vocabulary import ARROWS, set_of
 
@@ -28,6 +28,24 @@ def implication(nodes: Sequence[Node]) -> list[Node]:
         raise error("it is unclear whether this implication is a condition or the claim; put it before 'for'", arrow)
     bare = after[0].children if len(claim) == 1 and claim[0].text == "()" else claim
     return [*bare, *after[len(claim) :], arrow.become("FOR", "for", note="outside"), *before]
+
+
+def refuse_unclear_if(groups: Sequence[Sequence[Node]]) -> None:
+    """In `... for y > 1 if x > 2`, the last may be one more condition, or say when the one before it holds."""
+    for before, group in zip(groups, groups[1:]):
+        last = split(before, {"COMMA", "AND"})[-1]
+        is_fact = holds(last, *SIGNS, "ALL") or at(last, len(last) - 1).text == "()"
+        if group[0].text == "if" and before[0].start < group[0].start and before[0].text != "forall" and is_fact:
+            raise error("this could mean 'for b, a' or 'for (b if a)'; write the one you mean", last[0], group[-1])
+
+
+def with_implication(groups: Sequence[list[Node]]) -> list[list[Node]]:
+    """Conditions that stand alone, where `b if a` is one."""
+    if len(groups) == 2 and groups[1][0].text == "if" and not holds([*groups[0], *groups[1]], "COMMA"):
+        inside = [*groups[0][groups[0][0].kind == "FOR" :], *groups[1]]
+        return [[inside[0]._replace(end=inside[-1].end).become("BRACKET", "()", inside)]]
+    refuse_unclear_if(groups)
+    return list(groups)
 
 
 def _states_a_fact(nodes: Sequence[Node]) -> bool:

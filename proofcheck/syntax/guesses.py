@@ -30,7 +30,10 @@ def with_guesses(statement: Statement, scope: Scope, reals: Collection[str] = ()
     guessed = [(part.name, "function") for part in parts if part.op in ("grad", *PROPERTIES)]
     guessed += _Chance(claim, conditions, kinds, scope).guesses(reals)
     guessed += [(name, "vector") for name in _Vectors([claim, *conditions], kinds, reals).guesses()]
-    new = [Term(kind, (), name) for name, kind in dict.fromkeys(guessed) if (name, kind) not in kinds]
+    used = {part.label for part in parts}
+    guessed += sorted((name, kind) for name, kind in kinds if kind in KINDS and name in used)
+    new = [Term(kind, (), name) for name, kind in dict.fromkeys(guessed)]
+    new = [term for term in new if term not in statement.conditions]
     events = {name for name, kind in (*kinds, *guessed) if kind == "event"}
     claim, *conditions = (_given_events(term, events) for term in (statement.claim, *statement.conditions))
     return Statement(claim, (*new, *conditions))

@@ -24,7 +24,7 @@ from .layout import Chain, arrange, conditions_in
 from .lets import defining, uncaptured, with_definitions, without, written_out
 from .lookalikes import refuse_lookalikes
 from .names import resolve
-from .nodes import TOUCHING, Node, at, descend, error
+from .nodes import TOUCHING, Node, at, descend, error, levels
 from .parser import parse
 from .scope import Let, Scope, defined_in, names_in
 from .vocabulary import standard
@@ -68,6 +68,7 @@ def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
     with located(text):
         nodes = with_phrases(_with_reals(numerals.without_labels(tokenize(text))))
         chain = _only_chain(connectives.implication(nodes))
+        connectives.refuse_unclear_if(chain.conditions)
         claim = _with_factorials(chain.nodes, _is_latex(text))
         return _either_way(lambda scope: statement_of(claim, chain.conditions, scope), scope)
 
@@ -289,10 +290,8 @@ def checked(statement: Statement, scope: Scope, reals: Collection[str] = ()) -> 
     statement = with_guesses(statement, scope, reals)
     order = {"tends": 0, "definition": 2}
     statement = Statement(statement.claim, tuple(sorted(statement.conditions, key=lambda it: order.get(it.op, 1))))
-    unsaid = [Term(kind, (), name) for name, kinds in scope.kinds.items() for kind in kinds if kind in KINDS]
     if not any(let.is_elsewhere for let in scope.lets.values()):
-        whole = Statement(statement.claim, tuple(dict.fromkeys([*statement.conditions, *unsaid])))
-        core.core_of(orders.explicit(whole, ONE, ONE) if orders.has_order(whole) else whole)
+        core.core_of(orders.explicit(statement, ONE, ONE) if orders.has_order(statement) else statement)
     return statement
 
 
@@ -327,7 +326,12 @@ def _with_definitions(
     if not definitions:
         return scope, groups
     for head, place, body in definitions:
-        letters = {node.text for part in (claim, *rest) for node in descend(part) if len(node.text) == 1}
+        letters = {
+            node.text
+            for run in levels([claim, *rest])
+            for place, node in enumerate(run)
+            if len(node.text) == 1 and (node.text not in "EPHIO" or at(run, place + 1).kind != "BRACKET")
+        }
         variables = {letter for letter in letters - {it.head.name for it in definitions} if letter.isalpha()}
         let = _let(head, place, body, replace(scope, names=scope.names | variables))
         scope = replace(scope, lets=defining(scope.lets, let))
@@ -343,6 +347,8 @@ def conditions_of(nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Term, ...]
     if colons := [node for node in nodes if node.kind == "COLON"]:
         raise error("only conditions go here; a statement reads 'CLAIM for CONDITIONS'", colons[0])
     lists = conditions_in(with_phrases(nodes))
+    if not scope.in_paper:
+        lists = connectives.with_implication(lists)
     return _either_way(partial(_conditions_alone, lists), scope.declaring(declared(lists)), guessing=False)
 
 
