@@ -15,6 +15,7 @@ from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.conditions import always_defined, for_all, inside, well_formed
 from proofcheck.kernel.language.operators import DOMAIN, REAL
 from proofcheck.kernel.language.terms import (
+    RELATIONS,
     ZERO,
     Term,
     body_at,
@@ -143,24 +144,24 @@ def candidates(goal: Goal, binder: Term) -> list[Term]:
     seen = [pair for term in (goal.conclusion, *reversed(goal.hypotheses)) for pair in indices_in(term)]
     named = _values_for(index, body_at(binder, index), seen, {index.name})
     declared = [h.args[0] for h in reversed(goal.hypotheses) if h.op in ("member", "integer")]
-    found = [*_members(goal, domain)[::-1], *named, *_plain_members(domain), *declared]
+    found = [*members_of(goal, domain)[::-1], *named, *plain_members(domain), *declared]
     return [value for value in dict.fromkeys(found) if _may_be_inside(goal, value, domain)]
 
 
-def _plain_members(domain: Term) -> list[Term]:
+def plain_members(domain: Term) -> list[Term]:
     """Its ends, where they belong to it, and a point between them."""
     if domain.op in ("range", "onwards"):
         return list(domain.args)
     if domain.op != "interval":
-        return _plain_members(domain.domain) if domain.op == "subset" else [ZERO] * (domain.op == "reals")
+        return plain_members(domain.domain) if domain.op == "subset" else [ZERO] * (domain.op == "reals")
     low, high = (end if end.sort == REAL else None for end in domain.args)
     inner = (low + high) / 2 if low and high else low + 1 if low else high - 1 if high else ZERO
     return [*(end for end, sign in zip(domain.args, domain.signs) if sign == "<="), normal_form(inner)]
 
 
 def _may_be_inside(goal: Goal, value: Term, domain: Term) -> bool:
-    """Only a hypothesis can put a value in a named space."""
-    if domain.op != "space" or Term("member", (value, domain)) in goal.hypotheses:
+    """Only a hypothesis can put a value in a named space, or the tuple of which it is an entry."""
+    if domain.op != "space" or value.op == "at" or Term("member", (value, domain)) in goal.hypotheses:
         return True
     stated = [h.right.name for h in goal.hypotheses if h.op == "member" and h.left is value and h.right.op == "space"]
     return domain.name in stated or domain.name in _spaces_entered(goal.hypotheses)
@@ -185,7 +186,7 @@ def _choices(clause: Term, seen: Collection[tuple[Place, Term]], goal: Goal) -> 
     if any(options) or not families_in(condition) or not bound:
         for values, (index, domain) in zip(options, bound):
             values += [v for _, inner in bound for v in _values_for(index, inner, seen, names) if v not in values]
-            values += [] if values else _members(goal, domain)
+            values += [] if values else members_of(goal, domain)
         yield from islice((values for values in product(*options) if _may_fit(goal, bound, values)), MAX_INSTANCES)
     elif (
         len(bound) == 1 and bound[0][1].op == "range" and all(a.op != "entry" for a in canonical_atoms(goal.conclusion))
@@ -202,7 +203,7 @@ def _may_fit(goal: Goal, bound: list[tuple[Term, Term]], values: tuple[Term, ...
     return all(_may_be_inside(goal, value, substitute(domain, at)) for value, domain in spaces)
 
 
-def _members(goal: Goal, domain: Term) -> list[Term]:
+def members_of(goal: Goal, domain: Term) -> list[Term]:
     declared = [h.args[0] for h in goal.hypotheses if h.op in ("member", "integer") and domain.op != "reals"]
     return [value for value in declared if all(need in goal.hypotheses for need in inside(value, domain))]
 
@@ -239,12 +240,11 @@ def offers(goal: Goal, ignored: frozenset[Term], about: tuple[Term, ...] = ()) -
     """The hypotheses, and what they plainly say about the conclusion and about some other terms."""
     found = {h: Fact(h) for h in goal.hypotheses if h not in ignored}
     subjects = [goal.conclusion, *about]
-    near = frozenset().union(*map(canonical_atoms, subjects))
-    subjects += [
-        h
-        for h in found
-        if h.op == "chain" and any(atom in near for atom in canonical_atoms(h) if not is_size(goal, atom))
-    ]
+    for signs in (RELATIONS, ("==",)):  # what shares an unknown with them, and then the equations that go on from there
+        near = {atom for term in subjects for atom in canonical_atoms(term) if not is_size(goal, atom)}
+        subjects += [
+            h for h in found if h.op == "chain" and h.sign in signs and not near.isdisjoint(canonical_atoms(h))
+        ]
     subjects += [h.right for h in found if h.op == "member"]
     seen = dict.fromkeys(pair for term in subjects for pair in indices_in(term))
     for _ in range(2):

@@ -10,7 +10,7 @@ from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.conditions import negation
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, body_at, call, is_binder, links, relation, subterms
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, body_at, call, is_binder, links, relation, subterms
 from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt
 
 from .facts import Fact, candidates, innermost, is_size
@@ -248,7 +248,17 @@ class _Cases:
         if proof := next(filter(None, refutations), None) or prover.prove(goal, self.limits.without("logic")):
             return proof
         hard = (contradiction(prover, goal, c, whole) for c in taken if c.op == "all" or aggregates_in(c))
-        return next(filter(None, hard), None)
+        return next(filter(None, hard), None) or self._by_counts(goal, assumed)
+
+    def _by_counts(self, goal: Goal, assumed: tuple[Term, ...]) -> Proof | None:
+        """A sum of indicators has a term that is 1, or else none of their conditions holds."""
+        for term in aggregates_in(self.conclusion):
+            if term.op == "sum" and term.body.op == "ind":
+                some = bind("exists", term.index, term.domain, term.body.argument)
+                if _truth(goal, some) is None and any(aggregates_in(c) for c in assumed if c.op == "chain"):
+                    start = Goal(tuple(h for h in goal.hypotheses if h not in assumed), goal.conclusion)
+                    return attempt(goal, "decide", some, by=partial(self.solve, start=start, depth=1))
+        return None
 
 
 def _is_value(link: Term) -> bool:

@@ -14,6 +14,7 @@ from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined, said_to_be_defined
 from proofcheck.kernel.language.conditions import always_defined
 from proofcheck.kernel.language.terms import (
+    FALSE,
     Statement,
     Term,
     fresh,
@@ -129,7 +130,7 @@ class Prover:
             (tactic(self, goal) for tactic in self.tactics.conditions),
             (tactic(self, goal, limits) for tactic in self.tactics.logic),
         )
-        return next(filter(None, attempts), None) or self._absurd(goal)
+        return next(filter(None, attempts), None) or self.absurd(goal)
 
     def _relation(self, goal: Goal, limits: Limits) -> Proof | None:
         draft, side = self.draft(goal), goal.conclusion.left
@@ -145,9 +146,9 @@ class Prover:
         if not all(self.define(draft, term) for term in doubtful_parts(goal.conclusion)):
             return None
         if (proof := draft.close(self.scalar)) or limits == PLAIN or goal.conclusion.op == "integer":
-            return proof or draft.close(self._absurd)
+            return proof or draft.close(self.absurd)
         proof = self._by_one_of([*self.tactics.strategies, *self.tactics.last_resorts], draft, limits)
-        return proof or draft.close(self._absurd)
+        return proof or draft.close(self.absurd)
 
     def _by_one_of(self, strategies: Sequence[Strategy], draft: Draft, limits: Limits) -> Proof | None:
         goal = draft.goal
@@ -161,10 +162,16 @@ class Prover:
                 return proof
         return None
 
-    def _absurd(self, goal: Goal) -> Proof | None:
-        """The plain hypotheses may leave no point at all, as when a range is empty."""
-        facts = tuple(h for h in goal.hypotheses if h.op in ("chain", "integer") and h.size < 12 and is_scalar(h))
-        return Proof("weaken", (facts,), (EVIDENT,)) if Goal(facts, goal.conclusion).context.impossible else None
+    def absurd(self, goal: Goal) -> Proof | None:
+        """The hypotheses may plainly leave no point at all, as when a range is empty."""
+        small = tuple(h for h in goal.hypotheses if h.op in ("chain", "integer") and h.size < 12 and is_scalar(h))
+        for facts in (small, tuple(h for h in goal.hypotheses if _is_simple(h))):
+            if Goal(facts, goal.conclusion).context.impossible:
+                return Proof("weaken", (facts,), (EVIDENT,))
+        draft, is_ruled_out = self.draft(goal), any(innermost(h) is FALSE for h in goal.hypotheses)
+        if is_ruled_out and any(fact.term is FALSE and self.take(draft, fact) for fact in self.offers(goal)):
+            return draft.finish(Proof("weaken", ((FALSE,),), (EVIDENT,)))
+        return None
 
     def offers(self, goal: Goal, about: Iterable[Term] = ()) -> list[Fact]:
         """Side conditions get fewer and fewer, or taking up one offer would try all orders of the others."""
@@ -236,6 +243,13 @@ class Tactics(NamedTuple):
 
 def new_index(goal: Goal, stem: str) -> Term:
     return variable(fresh(stem, {name for term in (*goal.hypotheses, goal.conclusion) for name in term.free}))
+
+
+def _is_simple(hypothesis: Term) -> bool:
+    """Whether it compares one unknown with a number."""
+    if hypothesis.op != "chain" or len(unknowns := atoms(hypothesis)) != 1:
+        return False
+    return hypothesis.left is not hypothesis.right and hypothesis.size < unknowns[0].size + 6
 
 
 def _is_guarded_relation(hypothesis: Term) -> bool:

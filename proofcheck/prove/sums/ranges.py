@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import permutations
 
 from proofcheck.kernel.algebra.context import context_of
@@ -27,7 +28,7 @@ from proofcheck.kernel.rules.aggregates import over
 from proofcheck.prove.plans import Draft, attempt
 from proofcheck.symbolic.simplify import normal_form
 
-from .facts import innermost
+from .facts import innermost, is_size
 from .linear_algebra import FormalAlgebra
 from .prover import Limits, Prover
 from .relevant import RelevantSums
@@ -246,13 +247,22 @@ def by_induction(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
 
 
 def by_cases(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    """A size that has only a few values."""
-    goal, inner = draft.goal, prover.within(limits.without("cases", "induction"))
-    for n in _counters(goal):
+    """A size, or an index, that has only a few values."""
+    goal = draft.goal
+    indices = [i for atom in atoms(goal.conclusion) if atom.op == "entry" for i in atoms(call("list", *atom.args), ())]
+    for n in dict.fromkeys([*_counters(goal), *(i for i in indices if is_size(goal, i))]):
         low, high = Goal(tuple(h for h in goal.hypotheses if h.free == n.free), goal.conclusion).context.range(n)
         if 0 < high - low < MAX_CASES:
             trial, first = draft.fork(), int(low.ceil().unique_fmpz())
             values = range(first, int(high.floor().unique_fmpz()))
-            if all(trial.apply("gap", n - value, by=inner) for value in values):
-                return trial.close(inner)
+            at = partial(_at_value, prover, limits.without("induction"), goal.conclusion, n)
+            if all(trial.apply("gap", n - value, by=partial(at, value)) for value in values):
+                return trial.close(partial(at, values.stop))
     return None
+
+
+def _at_value(prover: Prover, limits: Limits, conclusion: Term, n: Term, value: int, goal: Goal) -> Proof | None:
+    case = prover.draft(goal)
+    if goal.conclusion is conclusion and not case.apply("eliminate", n, rational(value), by=prover.plainly):
+        return None
+    return case.close(prover.within(limits))

@@ -1,15 +1,25 @@
 """Which strategies are tried on a goal with sums, and in what order."""
 
-from . import congruence, logic, nested, products, ranges, tangents, telescopes, termwise
+from . import congruence, extrema, logic, members, nested, products, ranges, selections, tangents, telescopes, termwise
 from .prover import Strategy, Tactics
 
 TACTICS = Tactics(
-    define=[nested.define, logic.define_indicator],
+    define=[nested.define, logic.define_indicator, extrema.define],
+    openings=[Strategy("least bound", extrema.by_least_bound)],
     logic=[logic.by_logic],
-    last_resorts=[Strategy("logic", logic.by_cases_last, costly=True, finds_signs=True)],
+    last_resorts=[
+        Strategy("logic", logic.by_cases_last, costly=True, finds_signs=True),
+        Strategy("attaining", extrema.by_attaining, costly=True, finds_signs=True),
+        Strategy("inhabiting", members.by_inhabiting, costly=True, finds_signs=True),
+    ],
     strategies=[
         Strategy("congruence", congruence.by_congruence),
         Strategy("logic", logic.by_cases_first, finds_signs=True),
+        Strategy("extrema", extrema.by_extrema, finds_signs=True),
+        Strategy("selection", selections.by_selection),
+        Strategy("thresholds", selections.by_thresholds),
+        Strategy("named terms", selections.by_named_terms),
+        Strategy("best members", members.by_best_members),
         Strategy("alignment", ranges.by_alignment),
         Strategy("factors", products.by_factors, finds_signs=True),
         Strategy("logarithms", products.by_logarithms),
