@@ -29,6 +29,7 @@ class Plan(NamedTuple):
     fair: bool = False
     tied: bool = False  # the members of a family have one law
     early: bool = False  # a variable is revealed as soon as it may be, and not as late
+    symmetric: bool = False
 
 
 PLANS = (
@@ -44,6 +45,7 @@ PLANS = (
     Plan(early=True),
     Plan(own=True),
     Plan(own=True, reach="all", linked=True),
+    Plan(faces=3, symmetric=True),
     Plan(faces=1),
 )
 
@@ -144,6 +146,7 @@ class Arrangement:
 
     def __init__(self, survey: Survey, plan: Plan, choices: Choices) -> None:
         self.survey, self.plan, self.choices, self.tied = survey, plan, choices, plan.tied
+        self.symmetric = plan.symmetric
         self.times: list[float] = [*sorted(survey.times), NEVER]
         self.coins: list[Coin] = []
         self.reads: dict[Variable, list[Coin]] = {}
@@ -170,7 +173,8 @@ class Arrangement:
         return self._other_times[coin, filtration]
 
     def _new_coin(self, faces: int, time: float, family: str) -> Coin:
-        law = "" if self.plan.fair else family if self.tied else str(len(self.coins))
+        is_fair = self.plan.fair or self.symmetric and faces != 3
+        law = "" if is_fair else (family or "0") if self.tied else str(len(self.coins))
         self.coins.append(Coin(faces, time, law))
         return self.coins[-1]
 
@@ -223,6 +227,7 @@ class Parities:
 
     def __init__(self, survey: Survey, plan: Plan, choices: Choices) -> None:
         self.choices, self.tied, self.reverse = choices, plan.tied, plan.early
+        self.symmetric = plan.symmetric
         number = 3 if len(survey.variables) > 3 or choices.pick((False, False, True)) else 2
         times = [*sorted(survey.times), NEVER]
         self.bits = [Coin(2, choices.pick(times, place if place < number - 1 else -1)) for place in range(number)]

@@ -196,13 +196,18 @@ def find_example(statement: Statement, seed: int = 0) -> Point | None:
     """A plain point that meets the conditions. If it can be, it is one at which the kernel decides the claim."""
     search = PointSearch(statement, seed, math.inf, example=True)
     with search.running():
-        if not look_for_example(search, Shapes(statement, search.tally)):  # the claim cannot be written out
-            search.final.add("admissible")
-            look_for_example(search, Shapes(statement, search.tally, claim=False))
+        look_for_example(search)
     return search.point
 
 
-def look_for_example(search: PointSearch, shapes: Shapes) -> bool:
+def look_for_example(search: PointSearch, fixed: Point = NOTHING, sampling: bool = False) -> None:
+    """Where the claim cannot be written out, it is enough to meet the conditions."""
+    if not _try_for_example(search, Shapes(search.statement, search.tally, fixed, True, sampling)):
+        search.final.add("admissible")
+        _try_for_example(search, Shapes(search.statement, search.tally, fixed, False, sampling))
+
+
+def _try_for_example(search: PointSearch, shapes: Shapes) -> bool:
     """Returns whether there was anywhere to look."""
     evaluators = []
     drawn = islice(shapes.drawn(search.random, 2000), 60)

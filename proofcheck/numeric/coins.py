@@ -38,6 +38,7 @@ class Layout(Protocol):
     """Which variable reads which coins."""
 
     tied: bool  # the members of a family take the same values
+    symmetric: bool  # a variable is x or -x with equal chances, and 0 on a third face
 
     def reading(self, variable: Variable) -> Reading: ...
 

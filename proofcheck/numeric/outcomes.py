@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import cycle, product
@@ -45,6 +46,8 @@ from .unrolling import PINS, Choices, NotFinite, Scope, Unroller, compared, deci
 
 T = TypeVar("T")
 Law = dict[Term, Term]  # the chance of each value
+Entry = tuple[str, tuple[Term, ...]]  # a random name, and its indices but for the outcome
+INFINITE_LAWS = ("Poisson", "Uniform", "Exponential", "Normal")
 MOST_ROWS = 1024
 
 
@@ -95,7 +98,8 @@ class CoinUnroller(RandomUnroller):
         super().__init__(statement, shape, limit, choices)
         self.layout, self.outcomes = layout, [Outcome(first=True)]
         self.events, self.discrete = declared(statement, "event"), declared(statement, "discrete")
-        self.entries: dict[tuple[str, tuple[Term, ...]], None] = {}  # the random ones that were read
+        self.entries: dict[Entry, None] = {}  # the random ones that were read
+        self.drawn: dict[Entry, Term] = {}  # those with a law that no table has
         self.labels: dict[str, tuple[str, int]] = {}  # for a value's unknown: its name, and its place among the values
         self._distinct: dict[str, bool] = {}
         self._means: dict[tuple[Term, ...], Term] = {}
@@ -107,20 +111,25 @@ class CoinUnroller(RandomUnroller):
         if name not in self.core.random:
             return super().entry(name, indices)
         own = tuple(map(self.exact, indices[:-1]))
+        if (name, own) in self.drawn:
+            raise NotFinite("a table cannot have this variable's law")
         self.entries[name, own] = None
-        key, place = self._value_key(name, own, self.outcomes[int(indices[-1].value)])
+        key, place, sign = self._value_key(name, own, self.outcomes[int(indices[-1].value)])
         value = self.unknown(key)
         self.labels[value.name] = name, place
         if name in self.events:
             return self.pin(value.name, (ONE, ZERO))
-        return self.pinned.get(value.name, value)
+        return build("mul", sign, self.pinned.get(value.name, value))
 
-    def _value_key(self, name: str, indices: tuple[Term, ...], outcome: Outcome) -> tuple[str, int]:
+    def _value_key(self, name: str, indices: tuple[Term, ...], outcome: Outcome) -> tuple[str, int, Term]:
+        """The key of the unknown that a variable is at an outcome, the place of what it reads there, and a sign."""
         variable, place = self.variable(name, indices), 0
         for group in self.layout.reading(variable):
             place = place * group[0].faces + sum(outcome.face(coin, self.layout) for coin in group) % group[0].faces
         told_apart = indices[len(variable.indices) :] if self.layout.tied else indices
-        return self.key(name, [*told_apart, rational(place)]), place
+        if self.layout.symmetric and name not in self.events:
+            return self.key(name, [*told_apart, ZERO]), 0, (ONE, -ONE, ZERO)[place % 3]
+        return self.key(name, [*told_apart, rational(place)]), place, ONE
 
     def choose_value(self, name: str, allowed: Sequence[Term]) -> Term:
         """A variable either shows all that it reads, or is any function of it."""
@@ -136,6 +145,7 @@ class CoinUnroller(RandomUnroller):
             return [rational(fmpq(1, coin.faces))] * coin.faces
         shown = "".join(f"{outcome.face(parent, self.layout)}, " for parent in coin.parents)
         chances = [self.unknown(f"Ω{coin.law}[{shown}{face}/{coin.faces}]") for face in range(1, coin.faces)]
+        chances = chances[:1] * len(chances) if self.layout.symmetric else chances
         chances.append(reduce(Term.__sub__, chances, ONE))
         self.given |= dict.fromkeys(relation(chance, ">", ZERO) for chance in chances)
         return chances
@@ -243,7 +253,7 @@ class CoinUnroller(RandomUnroller):
         if condition.op in ("independent", "independent_family"):
             return [TRUE if self._are_independent(self.independent(condition, scope)) else FALSE]
         if condition.op == "distributed":
-            return self._distributed(condition.left, condition.right, scope)
+            return [] if self._draw(condition, scope) else self._distributed(condition.left, condition.right, scope)
         return list(super().conditions(condition, scope))
 
     def _surely(self, condition: Term, scope: Scope, parts: Callable[[Term, Scope], list[Term]]) -> list[Term]:
@@ -267,10 +277,25 @@ class CoinUnroller(RandomUnroller):
 
     def _coins_read(self, mapping: Term, scope: Scope) -> set[Coin]:
         def tossed(outcome: Term) -> set[Coin]:
-            self.term(mapping.body, scope | {mapping.index: outcome})
+            with suppress(*[NotFinite] * bool(self.drawn)):  # a drawn variable is independent of all else
+                self.term(mapping.body, scope | {mapping.index: outcome})
             return set(self.outcomes[int(outcome.value)].faces)
 
         return self.over(mapping.domain, scope, tossed, lambda _, sets: set().union(*sets))
+
+    def _draw(self, condition: Term, scope: Scope) -> bool:
+        """Note a variable that is said to have an infinite law, or the law of another such."""
+        left, right = (self._plain_entry(side, scope) for side in condition.args)
+        if condition.right.op in INFINITE_LAWS and left:
+            self.drawn[left] = rebuilt(condition.right, (self.term(arg, scope) for arg in condition.right.args))
+        elif left and right and (law := self.drawn.get(left) or self.drawn.get(right)):
+            self.drawn |= {left: law, right: law}
+        return left in self.drawn
+
+    def _plain_entry(self, mapping: Term, scope: Scope) -> Entry | None:
+        if mapping.op != "mapping" or mapping.body.op != "entry":
+            return None
+        return mapping.body.name, tuple(self.exact(self.term(index, scope)) for index in mapping.body.indices[:-1])
 
     def _distributed(self, mapping: Term, other: Term, scope: Scope) -> list[Term]:
         """Equations that match each value with one of the other law's, and the chances too."""
@@ -300,14 +325,15 @@ class CoinUnroller(RandomUnroller):
     # From the unknowns' values to a table
 
     def coins(self) -> list[Coin]:
-        readings = [self.layout.reading(self.variable(*entry)) for entry in self.entries]
+        readings = [self.layout.reading(self.variable(*entry)) for entry in self.entries if entry not in self.drawn]
         return [*dict.fromkeys(old for reading in readings for group in reading for c in group for old in c.lineage)]
 
     def table(self, assemble: Callable[[dict[str, Term]], Point], values: dict[str, Term]) -> Point:
         """A row for each way in which the coins can fall."""
-        named = {unknown.name: values.get(key, ZERO) for key, unknown in self.unknowns.items()}
+        named = {name: values[key] for name, key in self.keys.items() if key in values}
         is_own = {key: key[0] == "Ω" or key.partition("[")[0] in self.core.random for key in values}
         point = dict(assemble({key: value for key, value in values.items() if not is_own[key]}))
+        point |= {key_of(*entry): _with_values(law, named) for entry, law in self.drawn.items()}
         coins = self.coins()
         rows = [Outcome(dict(zip(coins, faces))) for faces in product(*(range(coin.faces) for coin in coins))]
         point |= {OUTCOME.name: ONE} if OUTCOME.name in self.core.written.free else {}
@@ -315,9 +341,9 @@ class CoinUnroller(RandomUnroller):
         for number, row in enumerate(rows, 1):
             chance = written_out("prod", [self.chances(coin, row)[row.faces[coin]] for coin in coins])
             point[f"{OUTCOMES.name}[{number}]"] = shortened(folded(chance, _or_small(named, chance)))
-            for name, indices in self.entries:
-                value = values.get(self._value_key(name, indices, row)[0], ZERO)
-                point[key_of(name, [*indices, rational(number)])] = value
+            for name, indices in (entry for entry in self.entries if entry not in self.drawn):
+                key, _, sign = self._value_key(name, indices, row)
+                point[key_of(name, [*indices, rational(number)])] = build("mul", sign, values.get(key, ZERO))
             point |= self._revealed(row, number)
         return point
 
@@ -329,6 +355,10 @@ class CoinUnroller(RandomUnroller):
                 key = f"{name}[{int(time)}, {number}]"
                 labels[key] = labels.get(key, 0) * coin.faces + face
         return {key: rational(label) for key, label in labels.items()}
+
+
+def _with_values(law: Term, values: dict[str, Term]) -> Term:
+    return rebuilt(law, (shortened(folded(arg, values)) for arg in law.args))
 
 
 def _or_small(values: dict[str, Term], chance: Term) -> dict[str, Term]:

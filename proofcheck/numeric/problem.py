@@ -108,7 +108,7 @@ def problem_of(statement: Statement, unroller: Unroller, claim: bool = True) -> 
     facts = [fact for link in conditions if link not in plain for fact in facts_of(link)]
     facts += [Fact(weight, ">=") for weight in unroller.weights]
     integers = frozenset(link.argument.name for link in plain)
-    assemble = partial(_with_tuples, unroller.tuples, unroller.keys) if unroller.tuples else dict
+    assemble = partial(_assembled, unroller.tuples, unroller.keys) if unroller.tuples or unroller.formulas else dict
     return Problem(tuple(shown), tuple(dict.fromkeys(facts)), integers, unroller.keys, unroller.shape, None, assemble)
 
 
@@ -133,7 +133,11 @@ def _link(link: Term, unroller: Unroller) -> Term:
     return written
 
 
-def _with_tuples(tuples: Mapping[str, Term], keys: Mapping[str, str], values: dict[str, Term]) -> Point:
+def _assembled(tuples: Mapping[str, Term], keys: Mapping[str, str], values: dict[str, Term]) -> Point:
+    """With the variables' values put into any formulas, and the entries into the tuples."""
+    for (name, _), (indices, formula) in formulas_in(values).items():
+        outside = {free: values[free] for free in formula.free - {*indices} if free in values}
+        values[f"{name}[{', '.join(indices)}]"] = substitute(formula, outside)
     entries = {name: values.pop(keys[name]) for whole in tuples.values() for name in whole.free}
     return values | {name: substitute(whole, entries) for name, whole in tuples.items()}
 

@@ -50,7 +50,8 @@ Scope = dict[str, Term]  # the values of the bound indices around a term
 NO_VALUE = ONE / ZERO
 UNDEFINED = relation(NO_VALUE, ">", 0)
 PINS = [*map(rational, (0, 1, 2, 3, -1, 4, 5, 6, 7)), HALF, rational(-2), rational(10), rational(100)]
-STEPS = [rational(fmpq(text)) for text in ("1", "1/2", "3", "1/50", "10")]  # into an interval that is only sampled
+# Into an interval that is only sampled.
+STEPS = [rational(fmpq(text)) for text in ("1", "1/2", "3", "1/10", "10", "1/100000", "40", "200")]
 _FORMULA = re.compile(r"([^\[]+)\[([A-Za-z]\w*(?:, [A-Za-z]\w*)*)\]")
 
 
@@ -150,7 +151,7 @@ class Unroller:
 
     def entry(self, name: str, indices: Sequence[Term]) -> Term:
         if formula := self.formulas.get((name, len(indices))):
-            return self.term(formula[1], dict(zip(formula[0], indices)))
+            return self.term(formula[1], self.fixed | dict(zip(formula[0], indices)))
         return self.unknown(self.key(name, indices))
 
     def exact(self, term: Term) -> Term:
@@ -371,6 +372,8 @@ class Unroller:
             yield from truth.args if truth.op == "and" else [truth]
 
     def _for_each(self, condition: Term, scope: Scope) -> Iterator[Term]:
+        if self.formulas and condition.domain.op == "interval":
+            raise NotFinite("a formula is chosen to meet such conditions")
         if self.sampling and condition.domain.op in ("interval", "onwards"):
             scopes: list[Scope] | None = [
                 scope | {condition.index: value} for value in self._samples(condition.domain, scope)
