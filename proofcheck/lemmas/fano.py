@@ -77,7 +77,7 @@ bernoulli_reduction_events = Claim(
 )
 
 fano_1 = Claim(
-    "fano-1",
+    "fano-1-with-k",
     f"p <= (ln(2) + K)/(-ln(q)) for 0 < q < 1, {FINITE}",
     [
         Have("kl(p, q) <= K", using=bernoulli_reduction_events.at()),
@@ -87,7 +87,7 @@ fano_1 = Claim(
 )
 
 fano_2 = Claim(
-    "fano-2",
+    "fano-2-with-k",
     f"p <= q + sqrt(K/(-ln(q))) for 0 < q < 1, {FINITE}",
     [
         Have("kl(p, q) <= K", using=bernoulli_reduction_events.at()),
@@ -97,7 +97,7 @@ fano_2 = Claim(
 )
 
 fano_3 = Claim(
-    "fano-3",
+    "fano-3-with-k",
     f"p <= q + sqrt(K/(-ln(q))) for 0 < q < 1, {GENERAL}",
     [Have("kl(p, q) <= K", using=bernoulli_reduction.at()), Step("<= q + sqrt(K/(-ln(q)))", using=fano_2_scalar.at())],
     step="Fano, conclusion (3)",
@@ -149,7 +149,7 @@ birge_bernoulli = Claim(
 )
 
 birge = Claim(
-    "birge",
+    "birge-with-k",
     f"b <= max(0.84, K/ln(N)) for N integer, N >= 2, {LAWS}, all(i in 1..N, all(x in mu, A[i, x] >= 0)),"
     " all(x in mu, sum(i in 1..N, A[i, x]) <= 1), all(i in 1..N, b <= integral(x in mu, A[i, x]*f[i, x])),"
     " K >= sum(i in 2..N, integral(x in mu, rel_entr(f[i, x], f[1, x])))/(N - 1)",

@@ -79,7 +79,7 @@ share_of_mixture = Claim(
 )
 
 compensation = Claim(
-    "compensation",
+    "compensation-with-k",
     f"K == to_mixture + from_mixture for {MIXED}",
     [
         Have("all(j in 1..N, all(x in mu, f[j, x] <= N*m[x]))"),
@@ -105,7 +105,7 @@ compensation = Claim(
 )
 
 mixture_optimal = Claim(
-    "mixture-optimal",
+    "mixture-optimal-with-k",
     f"to_mixture <= K for {MIXED}",
     [
         Have("K == to_mixture + from_mixture", using=compensation.at()),

@@ -13,9 +13,8 @@ from proofcheck.lemmas.notes.adaptive_rate import upper_anytime
 from proofcheck.lemmas.notes.lower_bound import lower_bound, lower_bound_sharp
 from proofcheck.lemmas.notes.lower_bound_model import fresh_losses, rounds_product, subset_mixture
 from proofcheck.lemmas.notes.small_loss import upper_fixed_horizon
-from proofcheck.lemmas.notes.upper_bound import fresh_draws, hoeffding_azuma
 from proofcheck.models.game import Game, totals
-from proofcheck.models.instances import SMALL_GAMES, game_instance, play_instance
+from proofcheck.models.instances import SMALL_GAMES, game_instance
 from proofcheck.models.minimax import minimax_regret, minimax_strategy
 from proofcheck.models.weights import adaptive_rate, fixed_rate, worst_play
 
@@ -79,10 +78,3 @@ def test_coins_that_fall_together_break_subset_mixture():
     values = game_instance(game, coin)
     together = {f"k[1, {x}]": fmpq(2 if a == b else 1, 6) for x, (a, b) in enumerate(game.vectors, 1)}
     assert meets(subset_mixture, values) and not meets(subset_mixture, values | together)
-
-
-@pytest.mark.parametrize("assumption", [fresh_draws, hoeffding_azuma], ids=lambda assumption: assumption.name)
-def test_an_opponent_who_sees_the_draw_in_advance_breaks_the_assumptions_about_draws(assumption):
-    values = play_instance(GAME, coin, lambda _: (1, 0)) | {"z[1]": 1}
-    chasing = {"l" + key[1:]: picked for key, picked in values.items() if key.startswith("I[")}
-    assert meets(assumption, values) and not meets(assumption, values | chasing)

@@ -2,8 +2,9 @@
 
 from proofcheck.claims.claim import Claim, Values
 from proofcheck.lemmas.divergence import BERNOULLI, DENSITIES, KL, data_processing_variables
-from proofcheck.lemmas.fano import LAWS, birge, fano_3
+from proofcheck.lemmas.fano import LAWS
 
+from .fano import birge, fano_3
 from .lower_bound_model import LETS, example, subset_mixture
 from .lower_bound_round import ROUND, one_round_kl
 

@@ -1,141 +1,112 @@
-"""What an upper bound on the regret, with any constant C, gives in expectation and with high probability."""
+"""The regret of the learner's actual draws, in expectation and with high probability.
 
-from functools import partial
+F[t - 1] holds the past and the losses of round t, which the environment picks without seeing the draw I[t]. They may
+answer the earlier draws, and may be random.
+"""
 
-from proofcheck.claims.claim import Assumption, Claim, Have, Step
-from proofcheck.models.instances import play_instances, smallest_play
+from proofcheck.claims.claim import Claim, Have, Obtain, Step
+from proofcheck.lemmas.probability.martingales import hoeffding_azuma
 
+from .adaptive_rate import upper_anytime
 from .coins import GAME
-from .small_loss import RATE
+from .in_passing import tower_first
+from .small_loss import LOSSES, RATE, SPARSE
 
-# Pr is the law of the plays. In round t of o the learner draws from the law p[o, t, .], I[o, t, .] marks the expert
-# drawn, and the losses l[o, t, .] may answer the earlier draws. best[o] is the loss of the best expert.
-PLAYS = [
-    "suffered(o) = sum(t in 1..T, sum(j in 1..N, I[o, t, j]*l[o, t, j]))",
-    "expected(o) = sum(t in 1..T, sum(j in 1..N, p[o, t, j]*l[o, t, j]))",
-    f"bound = C*({RATE} + ln(N))",
+STEP = "Upper bound, consequences"
+PLAY = (
+    f"F filtration, l random, I random, {LOSSES}, all(t in 1..T, all(j in 1..N, measurable(l[t, j], F[t - 1]))),"
+    " all(t in 1..T, I[t] in 1..N), all(t in 1..T, measurable(I[t], F[t])),"
+    " all(t in 1..T, all(j in 1..N, P(I[t] == j | F[t - 1]) == p[t, j]))"
+)
+ANY_STRATEGY = f"N integer, T integer, T >= 1, p random, {PLAY}"
+MEAN = "mean[t] = sum(j in 1..N, p[t, j]*l[t, j])"
+
+# The strategy of `upper-anytime`: exponential weights, at the rate eta[t] in round t.
+STRATEGY = [
+    "L[n, j] = sum(r in 1..n, l[r, j])",
+    "eta[t] = ln(1 + sqrt(N*ln(N)/s)/sqrt(t))",
+    "p[t, j] = exp(-eta[t]*L[t - 1, j])/sum(i in 1..N, exp(-eta[t]*L[t - 1, i]))",
+    "regret = sum(t in 1..T, l[t, I[t]]) - min(k in 1..N, L[T, k])",
+    MEAN,
 ]
-GUARANTEE = "integral(o in Pr, 1) == 1, all(o in Pr, expected(o) - best[o] <= bound)"
-CONSEQUENCES = "Upper bound, consequences"
+BOUND = f"2*({RATE} + ln(N))"
 
-
-def _coin_toss(**more: str) -> dict[str, object]:
-    return {**smallest_play(), "C": 1, "best[1]": 0, "best[2]": 0, **more}
-
-
-fresh_draws = Assumption(
-    "fresh-draws",
-    "all(t in 1..T, all(j in 1..N,"
-    " integral(o in Pr, I[o, t, j]*l[o, t, j]) == integral(o in Pr, p[o, t, j]*l[o, t, j])))",
-    fixed="N T",
-    reason="The learner's draw in a round has the law p, given the past and that round's losses.",
-    instances=play_instances,
-    step=CONSEQUENCES,
+_BOUNDED = Have("all(t in 1..T, 0 <= l[t, I[t]] <= 1)")
+_CONDITIONAL_MEANS = Have(
+    "all(t in 1..T, E(l[t, I[t]] | F[t - 1]) == mean[t])",
+    using=tower_first.at({"L[j]": "l[t, j]", "p[j]": "p[t, j]"}, I="I[t]", t="t - 1"),
 )
 
-mean_by_rounds = Claim(
-    "mean-by-rounds",
-    "integral(o in Pr, sum(t in 1..T, sum(j in 1..N, g[o, t, j]))) == sum(t in 1..T, sum(j in 1..N, G[t, j]))"
-    " for N integer, T integer, all(t in 1..T, all(j in 1..N, integral(o in Pr, g[o, t, j]) == G[t, j]))",
+drawn_losses_mean = Claim(
+    "drawn-losses-mean",
+    f"E(sum(t in 1..T, l[t, I[t]] - mean[t])) == 0 for {ANY_STRATEGY}",
     [
-        Have("all(t in 1..T, integral(o in Pr, sum(j in 1..N, g[o, t, j])) == sum(j in 1..N, G[t, j]))"),
-        Step("== sum(t in 1..T, integral(o in Pr, sum(j in 1..N, g[o, t, j])))"),
+        _BOUNDED,
+        _CONDITIONAL_MEANS,
+        Have("all(t in 1..T, E(l[t, I[t]]) == E(mean[t]))", note="The tower rule."),
+        Have("all(t in 1..T, E(l[t, I[t]] - mean[t]) == 0)"),
+        Step("== sum(t in 1..T, E(l[t, I[t]] - mean[t]))"),
     ],
-    step="background",
+    let=MEAN,
+    step=STEP,
+    note="For any strategy, the draws cost nothing on average.",
 )
 
-same_mean = Claim(
-    "same-mean",
-    "integral(o in Pr, y[o] - best[o]) <= U for integral(o in Pr, 1) == 1, B == integral(o in Pr, best[o]),"
-    " integral(o in Pr, y[o]) == integral(o in Pr, z[o]), all(o in Pr, z[o] - best[o] <= U)",
-    [Step("== integral(o in Pr, y[o]) - B"), Step("== integral(o in Pr, z[o]) - B")],
-    step="background",
-)
-
-upper_expectation = Claim(
-    "upper-expectation",
-    f"integral(o in Pr, suffered(o) - best[o]) <= bound for {GAME}, {GUARANTEE}, B == integral(o in Pr, best[o])",
+drawn_losses_tail = Claim(
+    "drawn-losses-tail",
+    f"P(sum(t in 1..T, l[t, I[t]] - mean[t]) >= x) <= exp(-2*x^2/T) for {ANY_STRATEGY}, x >= 0",
     [
-        Have(
-            "integral(o in Pr, suffered(o)) == integral(o in Pr, expected(o))",
-            using=[
-                fresh_draws,
-                mean_by_rounds.at({"g[o, t, j]": "I[o, t, j]*l[o, t, j]", "G[t, j]": "mean[t, j]"}),
-                mean_by_rounds.at({"g[o, t, j]": "p[o, t, j]*l[o, t, j]", "G[t, j]": "mean[t, j]"}),
-            ],
-            note="The tower rule.",
+        _BOUNDED,
+        _CONDITIONAL_MEANS,
+        Have("all(t in 1..T, 0 <= mean[t] <= 1)", derivation=Have("0 <= E(l[t, I[t]] | F[t - 1]) <= 1")),
+        Have("all(t in 1..T, measurable(mean[t], F[t - 1]))"),
+        Have("all(t in 1..T, measurable(l[t, I[t]], F[t]))"),
+        Have("all(t in 1..T, E(l[t, I[t]] - mean[t] | F[t - 1]) == 0)"),
+        Step(
+            "<= exp(-2*x^2/T)",
+            using=hoeffding_azuma.at({"D[t]": "l[t, I[t]] - mean[t]", "A[t]": "-mean[t]", "c[t]": 1}, v="T"),
         ),
-        Step("<= bound", using=[same_mean.at({"y[o]": "suffered(o)", "z[o]": "expected(o)"}, U="bound")]),
     ],
-    let=[*PLAYS, "mean[t, j] = integral(o in Pr, p[o, t, j]*l[o, t, j])"],
-    witness=partial(_coin_toss, B="0"),
-    step=CONSEQUENCES,
-    note="B only says that the best expert's loss has a mean.",
-)
-
-hoeffding_lemma_two_point = Claim(
-    "hoeffding-lemma-two-point",
-    "ln(1 - p + p*exp(z)) - p*z <= z^2/8 for 0 <= p <= 1",
-    step=CONSEQUENCES,
-    note="The constant 1/8 of the Hoeffding-Azuma inequality, in its extremal case.",
-)
-
-hoeffding_azuma = Assumption(
-    "hoeffding-azuma",
-    "integral(o in Pr, exp(z*(suffered(o) - expected(o)))) <= exp(z^2*T/8)",
-    given="z > 0",
-    fixed="N T",
-    let=PLAYS,
-    reason="The notes cite the Hoeffding-Azuma inequality: this is its bound on the moment generating function."
-    " Each of the T increments has mean 0 and lies in an interval of length 1.",
-    cited=True,
-    instances=play_instances,
-    step=CONSEQUENCES,
+    let=MEAN,
+    step=STEP,
+    note="For any strategy: each increment has mean 0, and lies in a known interval of length 1.",
 )
 
 azuma_level = Claim(
     "azuma-level",
     "exp(-2*sqrt(T/2*ln(1/d))^2/T) == d for T integer, T >= 1, 0 < d < 1",
-    step=CONSEQUENCES,
+    step=STEP,
 )
 
-markov_exponential = Claim(
-    "markov-exponential",
-    "A <= exp(z*(y - x)) for 0 <= A <= 1, z > 0, A*(y - x) >= 0",
-    step=CONSEQUENCES,
-    note="An event on which y >= x has an indicator A below exp(z*(y - x)).",
-)
-
-chernoff = Claim(
-    "chernoff",
-    "integral(o in Pr, A[o]) <= exp(-z*x)*M for z > 0, M >= integral(o in Pr, exp(z*y[o])),"
-    " all(o in Pr, 0 <= A[o] <= 1), all(o in Pr, A[o]*(y[o] - x) >= 0)",
-    [
-        Have("all(o in Pr, A[o] <= exp(-z*x)*exp(z*y[o]))", using=markov_exponential.at(A="A[o]", y="y[o]")),
-        Step("<= exp(-z*x)*integral(o in Pr, exp(z*y[o]))"),
+_LUCK = "sum(t in 1..T, l[t, I[t]] - mean[t])"
+_GUARANTEE = Have(
+    f"regret <= {_LUCK} + {BOUND}",
+    derivation=[
+        Obtain("exists(best in 1..N, L[T, best] == min(k in 1..N, L[T, k]))"),
+        Have(f"sum(t in 1..T, mean[t]) - L[T, best] <= {BOUND}", using=upper_anytime.at(k="best")),
     ],
-    step=CONSEQUENCES,
+    note="The bound on the mean losses holds at every outcome.",
+)
+
+upper_expectation = Claim(
+    "upper-expectation",
+    f"E(regret) <= {BOUND} for {GAME}, {PLAY}, {SPARSE}",
+    [_GUARANTEE, Have(f"E({_LUCK}) == 0", using=drawn_losses_mean.at())],
+    let=STRATEGY,
+    step=STEP,
+    note="The expected regret of exponential weights, against any environment.",
 )
 
 upper_high_probability = Claim(
     "upper-high-probability",
-    f"integral(o in Pr, A[o]) <= d for {GAME}, {GUARANTEE}, 0 < d < 1,"
-    " all(o in Pr, 0 <= A[o] <= 1), all(o in Pr, A[o]*(suffered(o) - best[o] - bound - x) >= 0)",
+    f"P(regret <= {BOUND} + sqrt(T/2*ln(1/d))) >= 1 - d for {GAME}, {PLAY}, {SPARSE}, 0 < d < 1",
     [
-        Have("x > 0"),
-        Have("all(o in Pr, A[o]*(suffered(o) - expected(o) - x) >= 0)"),
-        Step(
-            "<= exp(-z*x)*exp(z^2*T/8)",
-            using=[
-                hoeffding_azuma.at(z="z"),
-                chernoff.at({"y[o]": "suffered(o) - expected(o)"}, x="x", z="z", M="exp(z^2*T/8)"),
-            ],
-        ),
-        Step("== exp(-2*x^2/T)"),
-        Step("== d", using=azuma_level),
+        _GUARANTEE,
+        Step(f">= 1 - P({_LUCK} >= x)"),
+        Step(">= 1 - exp(-2*x^2/T)", using=drawn_losses_tail.at()),
+        Step("== 1 - d", using=azuma_level),
     ],
-    let=[*PLAYS, "x = sqrt(T/2*ln(1/d))", "z = 4*x/T"],
-    witness=partial(_coin_toss, d="1/2", **{"A[1]": "0", "A[2]": "0"}),
-    step=CONSEQUENCES,
-    note="A is any event on which the regret is at least the bound plus sqrt(T/2*ln(1/d)).",
+    let=[*STRATEGY, "x = sqrt(T/2*ln(1/d))"],
+    step=STEP,
+    note="The same bound with high probability, by the Hoeffding-Azuma inequality.",
 )

@@ -1,0 +1,1 @@
+"""Inequalities of probability and information, a module a topic. docs/library.md lists them."""
