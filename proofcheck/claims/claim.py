@@ -11,11 +11,23 @@ from typing import Any, Generic, TypeVar, cast
 
 from proofcheck.kernel.assumptions import closure, granting
 from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.subscripts import check_subscripts
 from proofcheck.kernel.language.terms import ONE, Statement, Term
 from proofcheck.kernel.translation.core import core_of
+from proofcheck.kernel.translation.names import Definitions, Kinds
 from proofcheck.kernel.translation.orders import explicit, has_order
-from proofcheck.syntax import Let, Reading, names_in, opaque_in, read_claim, read_conditions, read_let, read_term
+from proofcheck.syntax import (
+    Let,
+    Reading,
+    declared_in,
+    names_in,
+    opaque_in,
+    read_claim,
+    read_conditions,
+    read_let,
+    read_term,
+)
 
 from .origin import Enrolled, Origin, caller, enrol
 
@@ -226,9 +238,11 @@ class Lemma(Enrolled):
 
     @cached_property
     def lets(self) -> tuple[Let, ...]:
+        own = getattr(self, "text", ())
+        texts = [text for text in (own if isinstance(own, tuple) else [own]) if isinstance(text, str)]
         read: list[Let] = []
         for text in self.let:
-            read.append(read_let(text, (), read))
+            read.append(read_let(text, declared_in(*texts), read))
         return tuple(read)
 
 
@@ -253,8 +267,15 @@ class Assumption(Lemma):
     @cached_property
     def clauses(self) -> tuple[Term, ...]:
         """Closed conditions, in which only the fixed symbols are free."""
-        written = [clause for text in self.text for clause in read_conditions(text, self.fixed, self.lets)]
-        return closure(written, read_conditions(self.given, names_in(*written), self.lets), self.fixed)
+        names = {*self.fixed, *declared_in(*self.text, self.given)}
+        written = [clause for text in self.text for clause in read_conditions(text, names, self.lets)]
+        given = read_conditions(self.given, names_in(*written), self.lets)
+        # A variable that is not fixed may hide in a definition, so those are written out.
+        definitions = Definitions([let.definition for let in self.lets], Kinds([*written, *given]), *written, *given)
+        written, guards = (
+            [it if it.op in KINDS else definitions.expanded(it) for it in some] for some in (written, given)
+        )
+        return closure(written, guards, self.fixed)
 
     @cached_property
     def opaque(self) -> dict[str, str]:

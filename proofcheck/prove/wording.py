@@ -26,7 +26,7 @@ class Reader:
 
     def __init__(self, claim: Claim) -> None:
         self.names, self.lets = frozenset(names_in(claim.granted)), claim.lets
-        self.definitions = [getattr(let, "definition") for let in claim.lets if hasattr(let, "definition")]  # noqa
+        self.definitions = [let.definition for let in claim.lets]
         with _meaningful():
             self.translation = Translation(claim.granted, self.definitions)
         self.known: tuple[Term, ...] = ()  # conditions on the way here, as they are written

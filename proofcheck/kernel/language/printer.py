@@ -2,7 +2,7 @@
 
 from flint import fmpq, fmpz
 
-from .operators import APPROACH, GROUP, KINDS
+from .operators import APPROACH, CONDITION, GROUP, KINDS
 from .terms import Statement, Term, fold, is_binder
 
 SUM, PRODUCT, SIGNED, POWER, ATOM = range(5)  # how tightly a piece of text binds, as in Python
@@ -23,7 +23,9 @@ def show(thing: Term | Statement) -> str:
         return fold(thing, _spell)[0]
     limits = [show(condition) for condition in thing.conditions if condition.op == "tends"]
     definitions = [show(condition) for condition in thing.conditions if condition.op == "definition"]
-    others = [show(condition) for condition in thing.conditions if condition.op not in ("tends", "definition")]
+    stated = [condition for condition in thing.conditions if condition.op not in ("tends", "definition")]
+    others = list(map(show, stated))
+    others = [f"({text})" if it.op in ("and", "or") and others[1:] else text for it, text in zip(stated, others)]
     clauses = ((" as ", limits), (" for ", others), (" where ", definitions))
     return show(thing.claim) + "".join(word + ", ".join(parts) for word, parts in clauses if parts)
 
@@ -98,6 +100,8 @@ def _spell_closed(term: Term, args: list[str]) -> str:
             return first + "".join(f" {sign} {side}" for sign, side in zip(term.signs, others))
         case "integer", [argument]:
             return f"({argument}) integer" if term.argument.args else f"{argument} integer"
+        case "definition", [name, event] if term.right.sort == CONDITION:
+            return f"{name} = ({event})"
         case "definition" | "distributed" | "tends", [left, right]:
             return left + {"definition": " = ", "distributed": " ~ ", "tends": " -> "}[term.op] + right
         case "occurs" | "group" | "towards", _:

@@ -81,9 +81,11 @@ def _conditional_mean(value: Term, law: Term) -> Term:
     return bind("integral", outcome.name, law, at_outcome(value, outcome))
 
 
-def _chance_of_its_value(values: Iterable[Term]) -> Term:
+def chance_of_its_value(values: Iterable[Term]) -> Term:
     """At ω, the probability that the variables take the values that they have at ω."""
-    return bind("integral", OTHER.name, OUTCOMES, call("ind", _same_at_both(values, OTHER)))
+    first, *others = values
+    joint = call("list", first, *others) if others else first
+    return bind("integral", OTHER.name, OUTCOMES, call("ind", relation(at_outcome(joint, OTHER), "==", joint)))
 
 
 class Outcomes:
@@ -311,7 +313,7 @@ class Outcomes:
 
     def _entropy(self, values: list[Term], place: Surroundings) -> Term:
         """Finitely many values are taken, and those with probability 0 have been removed with the other null sets."""
-        chance = _chance_of_its_value(values)
+        chance = chance_of_its_value(values)
         mean, guards = expectation(-call("ln", chance)), self._definedness(values, place)
         if place.uncountable.isdisjoint(mean.free):
             self.grant(provided(guards, defined(mean)), place)
@@ -334,7 +336,7 @@ class Outcomes:
         for independent in (link for condition in conditions for link in links(condition) if link.op == "independent"):
             found += _unaffected_by(fixed, [mapping.body for mapping in independent.args])
         if self.discrete:
-            least = relation(_chance_of_its_value(dict.fromkeys(self.discrete)), ">=", LEAST_CHANCE)
+            least = relation(chance_of_its_value(dict.fromkeys(self.discrete)), ">=", LEAST_CHANCE)
             found += [relation(LEAST_CHANCE, ">", ZERO), almost_surely(least)]
         return list(dict.fromkeys(found + self.granted))
 
