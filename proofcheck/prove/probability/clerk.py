@@ -1,0 +1,502 @@
+"""Routine goals: what is defined, which outcomes lie in which space, and what is measurable.
+
+These are decided by their shape, since the steps about means leave many of them, and a search would be slow.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+
+from proofcheck.kernel.algebra.normal import opaque_form
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal, defined, said_to_be_defined
+from proofcheck.kernel.language.conditions import always_defined, for_all, inside, negation, provided
+from proofcheck.kernel.language.functions import domain_conditions, literal
+from proofcheck.kernel.language.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    bind,
+    body_at,
+    call,
+    fresh,
+    is_aggregate,
+    is_finite_aggregate,
+    is_opaque,
+    is_scalar,
+    links,
+    rebuilt,
+    relation,
+    substitute,
+    variable,
+)
+from proofcheck.kernel.rules import conditioning
+from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
+from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt, is_evident, pairs
+from proofcheck.prove.sums.facts import Fact
+from proofcheck.prove.sums.prover import Limits, Prover
+from proofcheck.prove.sums.scalars import already_known
+from proofcheck.prove.sums.shapes import atoms, ordered
+
+from .recall import about, clauses, matching, mentioning, stating
+from .shapes import is_law, is_mean, is_outcome, key, law_at, mean_of, means_in, multiplied_out, put, random_names
+
+LEMMA_STEPS = 150  # of the scalar search, for a small general fact that is expected to hold
+INDEX_STEPS = 15  # and for a comparison of indices, which may well be false
+_ARITHMETIC = ("add", "sub", "mul", "neg", "div", "exp", "chain", "integer", "number", "pi", "e", "variable")
+_LEMMAS: dict[Goal, Proof] = {}  # scalar facts that many proofs share
+
+
+def aside(draft: Draft, *assumptions: Term) -> Draft:
+    """A draft for side work, so that only its result joins the hypotheses."""
+    return Draft(Goal(draft.goal.hypotheses, TRUE).assuming(*assumptions), lemmas=draft.lemmas)
+
+
+def new_name(draft: Draft, stem: str, *terms: Term) -> Term:
+    taken = {name for term in (*draft.goal.hypotheses, draft.goal.conclusion, *terms) for name in term.free}
+    return variable(fresh(OUTCOME.name if stem.startswith(OUTCOME.name) else stem, taken))
+
+
+def new_index(draft: Draft, binder: Term, *terms: Term) -> Term:
+    return new_name(draft, OUTCOME.name if is_law(binder.domain) else binder.index, binder, *terms)
+
+
+def under(draft: Draft, binder: Term, *terms: Term) -> tuple[Term, Draft]:
+    """A new member of the binder's domain, and a draft for side work there."""
+    index = new_index(draft, binder, *terms)
+    return index, aside(draft, *inside(index, binder.domain))
+
+
+def conditional(whole: Term, part: Term) -> Term:
+    """That the law `part`, as its outcome varies, is a conditional law of `whole`."""
+    outcome = variable(fresh(OUTCOME.name, whole.free | part.free))
+    return bind("conditional", outcome.name, whole, law_at(part, outcome))
+
+
+def plain_hypotheses(goal: Goal) -> tuple[Term, ...]:
+    """Those about constants and indices."""
+    return tuple(h for h in goal.hypotheses if h.op in ("chain", "integer") and is_scalar(h))
+
+
+def is_plainly(draft: Draft, link: Term) -> bool:
+    return is_evident(Goal(draft.goal.hypotheses, link))
+
+
+class Clerk:
+    """A solver for routine goals. `integrate` shows that a mean is defined."""
+
+    def __init__(self, prover: Prover, integrate: Callable[[Clerk, Draft, Term], bool]) -> None:
+        self.prover, self._integrate = prover, integrate
+        self.uses = 0  # how many steps of the search are waiting for it
+        self._proved: dict[Term, list[tuple[tuple[Term, ...], Proof]]] = {}
+        self._failed: set[tuple[Term, frozenset[Term]]] = set()
+
+    def forget_failures(self) -> None:
+        self._failed = set()
+
+    def __call__(self, goal: Goal) -> Proof | None:
+        if proof := already_known(goal) or self._remembered(goal):
+            return proof
+        # The facts about plain means that are added on the way seldom help, and would defeat the memory.
+        case = goal.conclusion, frozenset(h for h in goal.hypotheses if _is_assumption(h))
+        if case in self._failed or self.prover.exhausted:
+            return None
+        self._failed.add(case)  # this also stops the work from going round in a circle
+        with suppress(Rejected):
+            proof = self._by_shape(goal)
+        if proof is not None:
+            self._failed.discard(case)
+            self._proved.setdefault(goal.conclusion, []).append((goal.hypotheses, proof))
+        return proof
+
+    def _remembered(self, goal: Goal) -> Proof | None:
+        for hypotheses, proof in self._proved.get(goal.conclusion, ()):
+            if {*hypotheses} <= {*goal.hypotheses}:
+                return proof if hypotheses == goal.hypotheses else Proof("weaken", (hypotheses,), (proof,))
+        return None
+
+    def _by_shape(self, goal: Goal) -> Proof | None:
+        conclusion, draft = goal.conclusion, Draft(goal, lemmas=self.prover.lemmas)
+        if conclusion.op in ("all", "implies"):
+            return self.opened(goal, self)
+        if term := said_to_be_defined(conclusion):
+            return self._defined(draft, term)
+        if conclusion.op in ("chain", "integer"):
+            return self._relation(draft)
+        if conclusion.op == "member" and is_law(conclusion.right):
+            return self._member(draft)
+        if conclusion.op == "or" and not random_names(conclusion):
+            choices = (attempt(goal, "choose", place, by=self) for place in range(len(conclusion.args)))
+            return next(filter(None, choices), None) or self.prover.plainly(goal)
+        return self.recalled(goal) or (None if conclusion.op == "conditional" else self.prover.plainly(goal))
+
+    # Steps that add a fact
+
+    def have(self, draft: Draft, *facts: Term) -> bool:
+        return all(draft.have(fact, self) for fact in facts)
+
+    def define(self, draft: Draft, *terms: Term) -> bool:
+        """See to it that the terms are known to be defined."""
+        needs = [defined(term) for term in terms if not always_defined(term)]
+        return all(already_known(Goal(draft.goal.hypotheses, need)) or draft.have(need, self) for need in needs)
+
+    def define_parts(self, draft: Draft, *terms: Term) -> bool:
+        """Those that algebra treats as unknowns."""
+        parts = [atom for term in terms for atom in atoms(term) if is_aggregate(atom) or atom.op == "ind"]
+        return self.define(draft, *parts)
+
+    def apply(self, draft: Draft, rule: str, *arguments: object, by: Solver | None = None) -> bool:
+        return draft.apply(rule, *arguments, by=by or self)  # type: ignore[arg-type]
+
+    def take(self, draft: Draft, fact: Fact) -> bool:
+        return fact.take(draft, self)
+
+    def keep(self, draft: Draft, side_work: Draft, fact: Term) -> bool:
+        """Add a fact that the side work has reached."""
+        proof = self.finished(side_work, fact)
+        return proof is not None and draft.have(fact, lambda _: proof)
+
+    def finished(self, side_work: Draft, fact: Term) -> Proof | None:
+        last = self(Goal(side_work.goal.hypotheses, fact))
+        return last and side_work.finish(last)
+
+    def keep_for_all(
+        self, draft: Draft, index: Term, domain: Term, side_work: Draft, fact: Term, guards: Sequence[Term] = ()
+    ) -> bool:
+        """The same for side work at an arbitrary member of a domain that meets the guards."""
+        if (proof := self.finished(side_work, fact)) is None:
+            return False
+        for _ in guards:
+            proof = Proof("suppose", (), (proof,))
+        claim = for_all(index.name, domain, provided(guards, fact))
+
+        def by(goal: Goal) -> Proof | None:
+            return proof if goal.conclusion is claim.body else self(goal)
+
+        return draft.have(claim, lambda goal: attempt(goal, "fix", index, by=by))
+
+    def chain(self, draft: Draft, *sides: Term, signs: Sequence[str] = (), sign: str = "==") -> bool:
+        """Add how the ends of a chain compare. Its links are equations, unless `signs` says otherwise."""
+        steps = [(b, own) for a, b, own in zip(sides, sides[1:], signs or ["=="] * len(sides)) if a is not b]
+        if not steps:
+            return self.have(draft, relation(sides[0], sign, sides[-1]))
+        chain = Term("chain", (sides[0], *(side for side, _ in steps)), tuple(own for _, own in steps))
+        return draft.have(relation(sides[0], sign, sides[-1]), lambda goal: attempt(goal, "transitive", chain, by=self))
+
+    def lemma(self, draft: Draft, conditions: Sequence[Term], claim: Term, parts: Sequence[Term]) -> bool:
+        """Add a claim that follows from the conditions whatever numbers these parts stand for."""
+        kept = dict.fromkeys(part for part in parts if literal(part) is None)
+        names = {part: variable(f"x_{place}") for place, part in enumerate(kept)}
+        *given, general = (_with(term, names) for term in (*conditions, claim))
+        return self.instance(draft, given, general, {name.name: part for part, name in names.items()})
+
+    def instance(self, draft: Draft, given: Sequence[Term], claim: Term, values: dict[str, Term]) -> bool:
+        """Prove a scalar statement, or look its proof up, and add an instance of it."""
+        goal = Goal((), claim).assuming(*given)
+        if not (proof := self.scalar_lemma(goal, LEMMA_STEPS)):
+            return False
+        arguments = goal.hypotheses, claim, pairs(values)
+        return draft.apply("instance", *arguments, by=lambda left: proof if left == goal else self(left))
+
+    def scalar_lemma(self, goal: Goal, steps: float) -> Proof | None:
+        if goal not in _LEMMAS and is_scalar(goal.conclusion, *goal.hypotheses):
+            proof = EVIDENT if is_evident(goal) else self.prover.scalars.search.solve(goal, steps)
+            if proof is not None and all(step not in ("lemma", "family_lemma") for step in _rules(proof)):
+                _LEMMAS[goal] = proof
+            return proof
+        return _LEMMAS.get(goal)
+
+    def equate(self, draft: Draft, known: Term, other: Term, by: Solver | None = None) -> bool:
+        """Two means or sums, of which the first is defined, are equal because their bodies are."""
+
+        def by_bodies(goal: Goal) -> Proof | None:
+            return attempt(goal, "congruent", by=lambda left: self.opened(left, by or self))
+
+        return known is other or draft.have(relation(known, "==", other), by_bodies)
+
+    def linearly(self, draft: Draft, fact: Term, claim: Term) -> bool:
+        """Add a relation whose gap is a multiple of a fact's, by a number that is positive for an inequality."""
+        gaps = [high - low for low, _, high in map(ordered, (fact, claim))]
+        if literal(ratio := multiplied_out(gaps[1] / gaps[0])) is None:
+            return False
+        inner = aside(draft)
+        same = relation(gaps[1], "==", ratio * gaps[0])
+        parts = [*fact.sides, *claim.sides]
+        return (
+            self.have(inner, same) and self.lemma(inner, [fact, same], claim, parts) and self.keep(draft, inner, claim)
+        )
+
+    def by_cases(self, goal: Goal) -> Proof | None:
+        """For a relation between indicators."""
+        return self.prover.prove(goal, _SIDE)
+
+    def mass(self, draft: Draft, law: Term) -> Term | None:
+        """The mean of 1, which is shown to be 1."""
+        one = mean_of(ONE, variable(fresh(OUTCOME.name, law.free)), law)
+        return one if self.have(draft, relation(one, "==", ONE)) else None
+
+    # Goals
+
+    def opened(self, goal: Goal, by: Solver) -> Proof | None:
+        """Fix the conclusion's indices and suppose its guards, and hand over what is left."""
+        conclusion = goal.conclusion
+        if conclusion.op == "implies":
+            return attempt(goal, "suppose", by=lambda left: self.opened(left, by))
+        if conclusion.op != "all":
+            return by(goal)
+        return attempt(goal, "fix", new_index(Draft(goal), conclusion), by=lambda left: self.opened(left, by))
+
+    def recalled(self, goal: Goal) -> Proof | None:
+        """The conclusion is an instance of a hypothesis."""
+        for fact in stating(goal.hypotheses, goal.conclusion):
+            if self.take(draft := Draft(goal), fact) and (proof := draft.close(_known_or_evident)):
+                return proof
+        return None
+
+    def _from_atoms(self, draft: Draft, whole: Term, part: Term, place: int, *values: Term) -> Proof | None:
+        """By one of the three facts of the rule `atoms`."""
+        law, trial = conditional(whole, part), draft.fork()
+        fact = conditioning.atoms(Goal((), TRUE), law)[-1].hypotheses[place]
+        if self.apply(trial, "atoms", law) and self.apply(trial, "specialise", fact, values):
+            return trial.close(already_known)
+        return None
+
+    def _member(self, draft: Draft) -> Proof | None:
+        outcome, law = draft.goal.conclusion.args
+        if law.args and law.args[-1] is outcome:
+            return self._from_atoms(draft, OUTCOMES, law, 1, outcome)
+        parts = [h.right for h in draft.goal.hypotheses if h.op == "member" and h.left is outcome and h.right.args]
+        proofs = (self._from_atoms(draft, law, part, 2, part.args[-1], outcome) for part in filter(is_law, parts))
+        return next(filter(None, proofs), None)
+
+    def _defined(self, draft: Draft, term: Term) -> Proof | None:
+        if always_defined(term):
+            return EVIDENT
+        if is_aggregate(term):
+            return draft.close(already_known) if self._define_aggregate(draft, term) else None
+        if term.op == "ind":
+            return attempt(draft.goal, "decide", term.argument, by=self)
+        if not self.define_parts(draft, term):
+            return None
+        if proof := draft.close(_known_or_evident):
+            return proof
+        if is_opaque(term) or not self.define(draft, *term.args):
+            return draft.close(self.prover.plainly) if is_opaque(term) else None
+        for conditions in _ways_to_be_defined(term):
+            trial = draft.fork()
+            if all(trial.have(link, self.sign) for link in conditions) and self.lemma(
+                trial, conditions, defined(term), term.args
+            ):
+                return trial.close(already_known)
+        return draft.close(self.prover.plainly)
+
+    def sign(self, goal: Goal) -> Proof | None:
+        """A side condition, which may need a look inside the means and sums."""
+        draft = Draft(goal)
+        if not self.define_parts(draft, goal.conclusion):
+            return None
+        deep = any(map(is_aggregate, atoms(goal.conclusion)))
+        return draft.close(self.quickly) or draft.close(self.prover.within(_SIDE) if deep else self.prover.plainly)
+
+    def _define_aggregate(self, draft: Draft, term: Term) -> bool:
+        for fact, spelled in mentioning(draft.goal.hypotheses, term):
+            if self.take(draft, fact):
+                return opaque_form(spelled) is opaque_form(term) or self.have(draft, relation(spelled, "==", term))
+        if is_mean(term):
+            return self._integrate(self, draft, term)
+        return is_finite_aggregate(term) and self.apply(draft, "summable", term) or self.prover.define(draft, term)
+
+    def _relation(self, draft: Draft) -> Proof | None:
+        goal = draft.goal
+        if is_scalar(link := goal.conclusion):
+            return self._of_indices(goal)
+        if link.op == "chain" and link.sign == "==":
+            if is_mean(link.left) and link.left.body is link.right is ONE and link.left.domain.args:
+                return self._from_atoms(draft, OUTCOMES, link.left.domain, 0, link.left.domain.args[-1])
+            if (turned := relation(link.right, "==", link.left)) in goal.hypotheses:
+                return draft.close(already_known) if self.lemma(draft, [turned], link, link.sides) else None
+            if at_two_outcomes(link.left, link.right):
+                return self.agreement(goal)
+            if proof := self._by_congruence(goal):
+                return proof
+        return self.recalled(goal) or self.quickly(goal) or self.prover.plainly(goal)
+
+    def _of_indices(self, goal: Goal) -> Proof | None:
+        if is_evident(goal):
+            return EVIDENT
+        small = Goal(plain_hypotheses(goal), goal.conclusion)
+        is_index = all(call("integer", variable(name)) in goal.hypotheses for name in goal.conclusion.free)
+        if not is_index:
+            return self.prover.plainly(goal)
+        if is_evident(Goal(small.hypotheses, negation(goal.conclusion))):
+            return None
+        for choice in (h for h in goal.hypotheses if h.op == "or" and not random_names(h)):
+            if not any({*links(part)} <= {*goal.hypotheses} for part in choice.args):
+                return attempt(goal, "either", choice, by=self)
+        proof = self.scalar_lemma(small, INDEX_STEPS)
+        return proof and Proof("weaken", (small.hypotheses,), (proof,))
+
+    def _by_congruence(self, goal: Goal) -> Proof | None:
+        """The sides differ only in parts that the hypotheses equate, or in the spelling of indices."""
+        a, b = goal.conclusion.sides
+        if not _congruent(a, b, goal.hypotheses):
+            return None
+        return attempt(goal, "congruent", by=self)
+
+    def agreement(self, goal: Goal) -> Proof | None:
+        """A term has the same value at two outcomes, as it does if it is made of measurable parts."""
+        a, b = goal.conclusion.sides
+        for link in (goal.conclusion, relation(b, "==", a)):
+            for fact in stating(goal.hypotheses, link):
+                if self.take(draft := Draft(goal), fact) and self.chain(draft, link.left, *fact.term.sides, link.right):
+                    return draft.close(self)
+        if is_mean(a) and a.domain is not b.domain:
+            return self._known(Draft(goal), a, b)
+        return self._by_equation(goal) if a.op == "entry" else attempt(goal, "congruent", by=self)
+
+    def _by_equation(self, goal: Goal) -> Proof | None:
+        """A variable that a hypothesis gives by a formula."""
+        for clause in clauses(goal.hypotheses, "chain"):
+            name, formula = clause.link.sides
+            if clause.link.sign == "==" and name.op == "entry" and name.name not in random_names(formula):
+                first, second = (matching(clause, name, side) for side in goal.conclusion.sides)
+                if first and second and self.take(draft := Draft(goal), first) and self.take(draft, second):
+                    a, b = goal.conclusion.sides
+                    if self.chain(draft, a, first.term.right, second.term.right, b):
+                        return draft.close(already_known)
+        return None
+
+    def _known(self, draft: Draft, a: Term, b: Term) -> Proof | None:
+        """A conditional mean is measurable."""
+        law, whole = conditional(OUTCOMES, a.domain), bind("integral", a.index, OUTCOMES, a.body)
+        fact = conditioning.known(Goal((), TRUE), law, whole)[-1].hypotheses[-1]
+        for near, centre in ((a, b), (b, a)):
+            outcomes, trial = (centre.domain.args[-1], near.domain.args[-1]), draft.fork()
+            if self.have(trial, call("member", outcomes[1], centre.domain)) and self.apply(trial, "known", law, whole):
+                shown = relation(near, "==", centre)
+                if self.apply(trial, "specialise", fact, outcomes) and trial.have(shown, already_known):
+                    return trial.close(self)
+        return None
+
+    def quickly(self, goal: Goal) -> Proof | None:
+        """It is evident, perhaps once the facts about its variables are at hand, or its kinks are taken as unknowns."""
+        draft = Draft(goal)
+        if not self.define_parts(draft, goal.conclusion):
+            return None
+        if proof := draft.close(_known_or_evident) or draft.close(self._whatever_the_kinks):
+            return proof
+        before = draft.goal
+        self.take_values(draft, goal.conclusion)
+        return None if draft.goal == before else draft.close(_known_or_evident)
+
+    def take_values(self, draft: Draft, subject: Term) -> list[Term]:
+        """Add what the hypotheses say of the values that the subject's variables take."""
+        if not any(is_outcome(variable(name)) for name in subject.free):
+            return []
+        facts = about(draft.goal.hypotheses, subject, "chain")
+        facts = [fact for fact in facts if not fact.only_defines and _is_at_one_outcome(fact.term)]
+        return [fact.term for fact in facts if self.take(draft, fact)]
+
+    def _whatever_the_kinks(self, goal: Goal) -> Proof | None:
+        parts = {opaque_form(part): part for part in _beyond_arithmetic(goal.conclusion)}
+        if all(map(is_opaque, parts)):
+            return None
+        names = {part: variable(f"x_{place}_") for place, part in enumerate(parts.values())}
+        given = [
+            h for h in goal.hypotheses if h.op == "chain" and {*map(opaque_form, _beyond_arithmetic(h))} <= {*parts}
+        ]
+        general = Goal((), put(goal.conclusion, names)).assuming(*(put(h, names) for h in given))
+        values = {name.name: part for part, name in names.items()}
+        if is_evident(general) and self.instance(draft := Draft(goal), general.hypotheses, general.conclusion, values):
+            return draft.close(already_known)
+        return None
+
+    def pointwise(self, goal: Goal) -> Proof | None:
+        """For a rule that leaves one relation at every outcome, which may be hard, and some routine goals."""
+        if goal.conclusion.op != "all" or said_to_be_defined(clauses([goal.conclusion], *_ANY)[0].link):
+            return self(goal)
+        return already_known(goal) or self.opened(goal, self.quickly) or self.prover.pointwise(goal)
+
+
+_SIDE = Limits(spent=frozenset({"induction"}), thrifty=True)
+_ANY = ("chain", "integer", "member", "or", "exists", "conditional", "distributed", "all")
+
+
+def _known_or_evident(goal: Goal) -> Proof | None:
+    return already_known(goal) or (EVIDENT if is_evident(goal) else None)
+
+
+def _rules(proof: Proof) -> set[str]:
+    seen, pending = {proof}, [proof]
+    while pending:
+        new = {*pending.pop().children} - seen
+        seen |= new
+        pending += new
+    return {step.rule for step in seen}
+
+
+def _is_assumption(hypothesis: Term) -> bool:
+    return hypothesis.op != "chain" or not (means := means_in(hypothesis)) or any(mean.domain.args for mean in means)
+
+
+def _is_at_one_outcome(link: Term) -> bool:
+    return sum(is_outcome(variable(name)) for name in link.free) == 1
+
+
+def _with(term: Term, names: dict[Term, Term]) -> Term:
+    if term in names or not term.args:
+        return names.get(term, term)
+    return rebuilt(term, (_with(arg, names) for arg in term.args))
+
+
+def _beyond_arithmetic(term: Term) -> Iterator[Term]:
+    power = literal(term.exponent) if term.op == "pow" else None
+    if term.op in _ARITHMETIC or power is not None and power.q == 1:
+        yield from (part for arg in term.args for part in _beyond_arithmetic(arg))
+    else:
+        yield term
+
+
+def _ways_to_be_defined(term: Term) -> list[list[Term]]:
+    """Sets of conditions on its arguments, any one of which will do."""
+    a, b = term.args[0], term.args[-1]
+    power = literal(b)
+    if term.op == "div":
+        return [[relation(b, ">", ZERO)], [relation(b, "!=", ZERO)]]
+    if term.op == "pow" and power is not None and power.q == 1:
+        return [[]] if power >= 0 else [[relation(a, "!=", ZERO)]]
+    if term.op == "pow":
+        return [[relation(a, ">=", ZERO), relation(b, ">=", ZERO)], [relation(a, ">", ZERO)]]
+    if term.op in ("sqrt", "log2"):
+        return [[relation(a, ">=" if term.op == "sqrt" else ">", ZERO)]]
+    return [domain_conditions(term)]
+
+
+def at_two_outcomes(a: Term, b: Term) -> bool:
+    """Whether b is a, taken at another outcome."""
+    for old in filter(is_outcome, map(variable, a.free - b.free)):
+        others = filter(is_outcome, map(variable, b.free))
+        if any(key(substitute(a, {old.name: new})) is key(b) for new in others):
+            return True
+    return any(
+        any(key(substitute(b, {old.name: new})) is key(a) for new in filter(is_outcome, map(variable, a.free)))
+        for old in filter(is_outcome, map(variable, b.free - a.free))
+    )
+
+
+def _congruent(a: Term, b: Term, hypotheses: tuple[Term, ...]) -> bool:
+    """Whether they have one shape, down to parts that are given as equal or that differ in the spelling of indices."""
+    if a.op != b.op or len(a.args) != len(b.args) or not a.args:
+        return False
+    if key(a) is key(b):
+        return True
+    if a.operator.binds:
+        equal = for_all(a.index, a.domain, relation(a.body, "==", body_at(b, variable(a.index))))
+        return key(a.domain) is key(b.domain) and already_known(Goal(hypotheses, equal)) is not None
+    return a.label == b.label and all(
+        x is y or x.sort == "r" and relation(x, "==", y) in hypotheses or _congruent(x, y, hypotheses)
+        for x, y in zip(a.args, b.args)
+    )

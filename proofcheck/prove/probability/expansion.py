@@ -1,0 +1,280 @@
+"""A normal form for means: a polynomial in the means of monomials that no rule takes further apart."""
+
+from __future__ import annotations
+
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.conditions import negation
+from proofcheck.kernel.language.functions import literal
+from proofcheck.kernel.language.terms import (
+    ONE,
+    ZERO,
+    Term,
+    bind,
+    body_at,
+    call,
+    is_aggregate,
+    is_scalar,
+    links,
+    rebuilt,
+    relation,
+    subterms,
+    variable,
+)
+from proofcheck.prove.plans import Draft
+from proofcheck.prove.sums.shapes import in_atom, integer_value
+from proofcheck.symbolic.simplify import build, collected
+
+from .clerk import Clerk, aside, is_plainly, under
+from .conditioning import conditioned, finer_laws, has_conditional_factor, taken_out, unconditioned
+from .diagonals import off_diagonal, partners, with_diagonal
+from .independence import factorised, multiplied
+from .laws import has_density, transferred
+from .linearity import exchanged, expanded
+from .ranges import peeled, shortened, unrolled
+from .recall import about, clauses, matching
+from .shapes import (
+    has_mean,
+    is_mean,
+    is_outcome,
+    key,
+    means_in,
+    monomial_of,
+    multiplied_out,
+    order,
+    product,
+    random_names,
+    tidy,
+)
+
+MAX_UNROLLED = 4
+MAX_DEPTH = 40
+
+
+def _is_random(term: Term) -> bool:
+    return any(is_outcome(variable(name)) for name in term.free)
+
+
+class Expander:
+    """Rewrites the terms of one goal. Each result comes with the fact that it equals the term."""
+
+    def __init__(self, clerk: Clerk, goal: Goal) -> None:
+        self.clerk, self.stated = clerk, frozenset(goal.hypotheses)
+        parts = list(subterms(goal.conclusion, *(h for h in goal.hypotheses if h.op != "all")))
+        self._written = {key(part) for part in parts if part.op in ("sum", "prod", "entry")}
+        self._in_use: frozenset[Term] = frozenset()  # equations that are being solved, and so cannot be used
+        self._done: dict[tuple[Term, frozenset[Term]], list[tuple[tuple[Term, ...], Term, Proof | None]]] = {}
+        self._depth = 0
+
+    def __call__(self, draft: Draft, term: Term) -> Term:
+        if not term.args or is_scalar(term) or self._depth > MAX_DEPTH:
+            return term
+        if term.sort != "r":
+            return self._parts(draft, term)
+        hypotheses = draft.goal.hypotheses
+        assumed = (h for h in hypotheses if h.free & term.free and (h.op != "chain" or is_scalar(h)))
+        case = term, self._in_use.union(h for h in assumed if h.op in ("chain", "member"))
+        for used, new, proof in self._done.get(case, ()):
+            if new is term or {*used} <= {*hypotheses}:
+                kept = proof if used == hypotheses or not proof else Proof("weaken", (used,), (proof,))
+                return new if new is term or draft.have(relation(term, "==", new), lambda _: kept) else term  # noqa: B023
+        self._depth += 1
+        try:
+            new, proof = self._worked_out(aside(draft), term)
+        finally:
+            self._depth -= 1
+        self._done.setdefault(case, []).append((hypotheses, new, proof))
+        return new if new is term or draft.have(relation(term, "==", new), lambda _: proof) else term
+
+    def relation(self, draft: Draft, link: Term) -> Term:
+        """Add a relation that is a hypothesis, with both sides rewritten, and return it."""
+        left, right = (self(draft, side) for side in link.sides)
+        signs = ("==", link.sign, "==")
+        fits = self.clerk.chain(draft, left, *link.sides, right, signs=signs, sign=link.sign)
+        return relation(left, link.sign, right) if fits else link
+
+    def _worked_out(self, draft: Draft, term: Term) -> tuple[Term, Proof | None]:
+        sides = [term, self._parts(draft, term)]
+        if not self.clerk.chain(draft, *sides) if sides[1] is not term else False:
+            sides = [term, term]
+        if (new := self._step(draft, sides[-1])) is not None:
+            sides += [new, self(draft, new)]
+        if sides[-1] is term or not self.clerk.chain(draft, *sides):
+            return term, None
+        return sides[-1], self.clerk.finished(draft, relation(term, "==", sides[-1]))
+
+    def _parts(self, draft: Draft, term: Term) -> Term:
+        if term is not tidy(term) and (term.op == "entry" or term.operator.binds):
+            return (
+                tidy(term)
+                if term.sort != "r" or not self.clerk.chain(draft, term, tidy(term))
+                else self(draft, tidy(term))
+            )
+        if not term.operator.binds:
+            return term if term.op == "entry" else rebuilt(term, (self(draft, arg) for arg in term.args))
+        if not is_aggregate(term) or term.op not in ("sum", "prod", "maximum", "minimum") and not is_mean(term):
+            return term
+        index, inner = under(draft, term)
+        body = body_at(term, index)
+        if (new := self(inner, body)) is body:
+            return term
+        whole = bind(term.op, index.name, term.domain, new)
+        fits = self.clerk.keep_for_all(draft, index, term.domain, inner, relation(body, "==", new))
+        return whole if fits and self.clerk.equate(draft, term, whole) else term
+
+    def _step(self, draft: Draft, term: Term) -> Term | None:
+        if is_mean(term):
+            return self._of_mean(draft, term) if self.clerk.define(draft, term) else None
+        if term.op in ("sum", "prod"):
+            return self._of_range(draft, term) or (self._of_sum(draft, term) if term.op == "sum" else None)
+        if term.op == "ind":
+            return self._of_event(draft, term)
+        return self._by_formula(draft, term) if term.op == "entry" and _is_random(term) else None
+
+    # Means
+
+    def _of_mean(self, draft: Draft, mean: Term) -> Term | None:
+        clerk = self.clerk
+        if mean.body is ONE:
+            return ONE if clerk.have(draft, relation(mean, "==", ONE)) else None
+        if has_density(draft, mean):
+            return transferred(clerk, draft, mean)
+        for step in (
+            taken_out,
+            expanded,
+            self._by_hypothesis,
+            exchanged,
+            unconditioned,
+            transferred,
+            factorised,
+            multiplied,
+        ):
+            if (new := step(clerk, draft, mean)) is not None:
+                return new
+        return self._by_conditioning(draft, mean)
+
+    def _by_hypothesis(self, clerk: Clerk, draft: Draft, mean: Term) -> Term | None:
+        """Solve an equation for the largest of its means."""
+        for fact in about(draft.goal.hypotheses, mean, "chain"):
+            link, source = fact.term, (fact.source or fact).term
+            if link.sign != "==" or fact.only_defines or source in self._in_use or source not in self.stated:
+                continue
+            others = [other for other in means_in(link) if key(other.domain) is key(mean.domain)]
+            if (
+                any(random_names(mean) <= random_names(other) for other in others)
+                and clerk.take(trial := draft.fork(), fact)
+                and (value := self._solved(trial, link, source, mean)) is not None
+            ):
+                draft.adopt(trial)
+                return value
+        return None
+
+    def _solved(self, draft: Draft, link: Term, source: Term, mean: Term) -> Term | None:
+        before, self._in_use = self._in_use, self._in_use | {source}
+        try:
+            link = self.relation(draft, link)
+        finally:
+            self._in_use = before
+        gap = multiplied_out(link.left - link.right)
+        means = means_in(gap)
+        if not means or key(largest := max(means, key=_rank)) is not key(mean):
+            return None
+        pairs, rest = in_atom(gap, largest)
+        if len(pairs) != 1 or not literal(weight := collected(pairs[0][0])) or key(mean) in map(key, subterms(rest)):
+            return None
+        value = collected(build("div", build("neg", rest), weight))
+        claim = relation(mean, "==", value)
+        return value if self.clerk.linearly(draft, link, claim) else None
+
+    def _by_conditioning(self, draft: Draft, mean: Term) -> Term | None:
+        """Condition on a finer law if a conditional mean is a factor, or if more is known of the mean there."""
+        for law in finer_laws(self.clerk, draft, mean) if monomial_of(mean) else ():
+            trial = draft.fork()
+            if (new := conditioned(self.clerk, trial, mean, law)) is None:
+                continue
+            simpler = self._parts(trial, new)
+            if (simpler is not new or has_conditional_factor(mean, law)) and self.clerk.chain(
+                trial, mean, new, simpler
+            ):
+                draft.adopt(trial)
+                return simpler
+        return None
+
+    # Sums
+
+    def _of_range(self, draft: Draft, term: Term) -> Term | None:
+        """A short range is written out, and a last term is set apart if the sum of the others is written too."""
+        if term.domain.op != "range":
+            return None
+        length = integer_value(term.domain.upper - term.domain.lower + 1)
+        if length is not None and length <= MAX_UNROLLED:
+            return unrolled(self.clerk, draft, term, max(length, 0))
+        return peeled(self.clerk, draft, term) if key(shortened(term)) in self._written else None
+
+    def _of_sum(self, draft: Draft, term: Term) -> Term | None:
+        if _is_random(term) and not has_mean(term.body):
+            return None
+        if term.body is ONE:
+            return draft.goal.hypotheses[-1].right if self._counted(draft, term) else None
+        return expanded(self.clerk, draft, term) or self._by_diagonal(draft, term)
+
+    def _counted(self, draft: Draft, term: Term) -> bool:
+        before = draft.goal
+        return self.clerk.apply(draft, "count", term) and draft.goal != before
+
+    def _by_diagonal(self, draft: Draft, term: Term) -> Term | None:
+        """The terms at which two indices meet are set apart, if the others come to something simpler."""
+        others = partners(self.clerk, draft, term)
+        usual = others and off_diagonal(self.clerk, draft, term, others, self)
+        return with_diagonal(self.clerk, draft, term, others, usual) if usual else None
+
+    # Random terms
+
+    def _of_event(self, draft: Draft, flag: Term) -> Term | None:
+        """As a polynomial in the indicators of relations with >, >= and ==."""
+        event = flag.argument
+        if event.op == "chain" and len(event.sides) == 2:
+            value = _of_relation(event)
+        elif event.op in ("chain", "and"):
+            value = product(call("ind", part) for part in (event.args if event.op == "and" else links(event)))
+        elif event.op == "or":
+            value = ONE - product(ONE - call("ind", part) for part in event.args)
+        else:
+            return None
+        return value if value and draft.have(relation(flag, "==", value), self.clerk.by_cases) else None
+
+    def _by_formula(self, draft: Draft, entry: Term) -> Term | None:
+        """A variable that a hypothesis gives by a formula. A recurrence is followed to entries that are written."""
+        for clause in clauses(draft.goal.hypotheses, "chain"):
+            name, formula = clause.link.sides
+            if clause.link.sign == "==" and name.op == "entry" and clause.source.term in self.stated:
+                fact = matching(clause, name, entry)
+                if fact and self._is_progress(entry, fact.term.right) and self.clerk.take(draft, fact):
+                    return fact.term.right if self.clerk.chain(draft, entry, *fact.term.sides) else None
+        return None
+
+    def _is_progress(self, entry: Term, formula: Term) -> bool:
+        own = [part for part in subterms(formula) if part.op == "entry" and part.name == entry.name]
+        is_same_outcome = all(part.args[-1] is entry.args[-1] for part in own)
+        written = {key(rebuilt(part, (*part.args[:-1], ZERO))) for part in self._written if part.op == "entry"}
+        return is_same_outcome and all(key(rebuilt(part, (*part.args[:-1], ZERO))) in written for part in own)
+
+
+def _rank(mean: Term) -> tuple[bool, tuple[int, str]]:
+    return bool(mean.domain.args), order(mean)
+
+
+def _of_relation(event: Term) -> Term | None:
+    """The random side comes first, and a strict or a weak `less` is the complement of a `greater`."""
+    left, right = event.sides
+    if _is_random(right) and not _is_random(left):
+        turned = event.sign.translate(str.maketrans("<>", "><"))
+        return call("ind", relation(right, turned, left))
+    if event.sign in ("<", "<=", "!=") and _is_random(event):
+        return ONE - call("ind", negation(event))
+    if not _is_random(event):
+        return next(
+            (value for value, own in ((ONE, event), (ZERO, negation(event))) if is_plainly(Draft(Goal((), own)), own)),
+            None,
+        )
+    return None
