@@ -20,7 +20,8 @@ from proofcheck.kernel.language.terms import (
     variable,
 )
 from proofcheck.kernel.translation.surroundings import OUTCOME
-from proofcheck.prove.sums.facts import Fact, indices_in, matched
+from proofcheck.prove.sums.facts import Fact, indices_in
+from proofcheck.prove.sums.matching import matched
 from proofcheck.prove.sums.shapes import aggregates_in
 from proofcheck.symbolic.simplify import normal_form
 from proofcheck.symbolic.solve import isolate

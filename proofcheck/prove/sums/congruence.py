@@ -25,7 +25,8 @@ from proofcheck.kernel.language.terms import (
 from proofcheck.prove.plans import Draft, attempt
 from proofcheck.symbolic.simplify import normal_form
 
-from .facts import innermost, matched, opened
+from .facts import innermost, opened
+from .matching import arguments, matched, same_shape
 from .prover import Limits, Prover, new_index
 from .scalars import already_known
 from .shapes import atoms, canonical, outer_parts
@@ -46,7 +47,7 @@ def equal(prover: Prover, goal: Goal) -> Proof | None:
         return prover.pointwise(goal)
     if proof := prover.plainly(goal):
         return proof
-    if _same_shape(*claim.sides) and (proof := attempt(goal, "congruent", by=again)):
+    if same_shape(*claim.sides) and (proof := attempt(goal, "congruent", by=again)):
         return proof
     draft = prover.draft(goal)
     inner = not (is_opaque(claim.left) and is_opaque(claim.right)) and _identify(prover, draft, list(atoms(claim)))
@@ -56,10 +57,6 @@ def equal(prover: Prover, goal: Goal) -> Proof | None:
 def equate(prover: Prover, draft: Draft, a: Term, b: Term) -> bool:
     """Add a == b."""
     return a is b or draft.have(relation(a, "==", b), partial(equal, prover))
-
-
-def _same_shape(a: Term, b: Term) -> bool:
-    return a.op == b.op and bool(a.args) and len(a.args) == len(b.args) and (is_binder(a) or a.label == b.label)
 
 
 # Rewriting
@@ -120,11 +117,8 @@ def may_be_equal(goal: Goal, a: Term, b: Term) -> bool:
     """Whether they differ only in places that algebra, or an equation among the hypotheses, may reconcile."""
     if canonical(a) is canonical(b):
         return True
-    if _same_shape(a, b):
-        i = fresh_variable("i", a, b)
-        parts = zip(*((term.domain, body_at(term, i)) if is_binder(term) else term.args for term in (a, b)))
-        if all(may_be_equal(goal, x, y) for x, y in parts):
-            return True
+    if _may_be_congruent(goal, a, b):
+        return True
     if a.sort != REAL or b.sort != REAL:
         return False
     if (gap := normal_form(a - b)) is ZERO:
@@ -134,16 +128,17 @@ def may_be_equal(goal: Goal, a: Term, b: Term) -> bool:
     return bool(names) and (names <= frozenset().union(*equations) or any(each <= _symbols(gap) for each in equations))
 
 
+def _may_be_congruent(goal: Goal, a: Term, b: Term) -> bool:
+    return same_shape(a, b) and all(may_be_equal(goal, x, y) for x, y in arguments(a, b))
+
+
 def _alike(goal: Goal, own: list[Term], others: Iterable[Term]) -> Iterator[tuple[Term, Term]]:
     """Pairs of opaque parts, at least one of them among `own`, whose arguments may be equal."""
     distinct = {canonical(part): part for part in reversed([*own, *others]) if part.args}
     wanted = set(map(canonical, own))
     for a, b in combinations(reversed(distinct.values()), 2):
-        if _same_shape(a, b) and wanted & {canonical(a), canonical(b)}:
-            i = fresh_variable("i", a, b)
-            parts = zip(*((term.domain, body_at(term, i)) if is_binder(term) else term.args for term in (a, b)))
-            if all(may_be_equal(goal, x, y) for x, y in parts):
-                yield a, b
+        if wanted & {canonical(a), canonical(b)} and _may_be_congruent(goal, a, b):
+            yield a, b
 
 
 def _identify(prover: Prover, draft: Draft, own: list[Term], others: Iterable[Term] = ()) -> bool:

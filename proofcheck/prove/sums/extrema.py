@@ -18,13 +18,13 @@ from proofcheck.kernel.rules.extrema import SIDE
 from proofcheck.prove.plans import Draft
 from proofcheck.symbolic.simplify import collected, without_sign
 
-from .facts import is_size
+from .facts import is_size, plain_members
 from .members import at_best_members, is_explicit, is_member, limit_of, open_ends, some_member, turning_points
 from .prover import Limits, Prover, new_index
 from .relevant import Member
 from .scalars import already_known
 from .shapes import aggregates_in, atoms, canonical, canonical_atoms, isolated, ordered, replaced
-from .termwise import by_restating
+from .termwise import by_restating, by_sides
 
 MAX_EXTREMA = 5
 BOTH = frozenset({1, -1})
@@ -102,6 +102,9 @@ def _bounds(prover: Prover, draft: Draft, extremum: Term) -> Iterator[Term]:
         values += filter(None, (limit_of(prover, draft.fork(), limit) for limit in limits))
         yield from (values := list(dict.fromkeys(values)))
         yield from [call("max" if side else "min", *values)] if len(values) > 1 else []
+    if extremum.domain.op == "interval":  # a peak outside the domain is still a bound
+        points = turning_points(goal, extremum, extremum.body)
+        yield from (body_at(extremum, x) for x in points if x not in plain_members(extremum.domain))
     member = Member(prover, goal, [extremum])
     (body,) = member.bodies
     yield from member.bounds(body)[side]
@@ -187,6 +190,8 @@ def by_extrema(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     for term in extrema:
         if is_explicit(term.body, term.index) and (proof := at_best_members(prover, draft, _clause(term))):
             return proof
+        if term in _extrema_in(link) and (proof := _at_the_optimum(prover, draft, limits, term)):
+            return proof
     hard = [term for term in _extrema_in(link) if _needs_bounding(link, term) and link.left is not link.right]
     hard = [term for term in hard if _is_finite(draft.goal, term)]
     trial = draft.fork()
@@ -195,10 +200,30 @@ def by_extrema(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     return trial.close(prover.scalar) or by_restating(prover, trial, limits.without("attaining", "induction"), table)
 
 
+def _at_the_optimum(prover: Prover, draft: Draft, limits: Limits, term: Term) -> Proof | None:
+    """Where the index stands inside sums, the term at a turning point needs the whole search."""
+    if is_explicit(term.body, term.index) or _needs_bounding(draft.goal.conclusion, term):
+        return None
+    points = turning_points(draft.goal, term, term.body)
+    for point in (
+        point for point in points if point not in plain_members(term.domain) and term.domain.op == "interval"
+    ):
+        trial, table = draft.fork(), {canonical(term): body_at(term, point)}
+        is_used = trial.apply("specialise", _clause(term), (point,), by=prover.plainly)
+        if is_used and (proof := by_restating(prover, trial, limits.without("induction"), table)):
+            return proof
+    return None
+
+
 def by_attaining(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    """Every finite extremum in sight is one of its terms."""
+    """Every finite extremum in sight is one of its terms, and the others are compared at any one member."""
     extrema, trial = [t for t in _bearing(prover, draft.goal) if _clause(t) in draft.goal.hypotheses], draft.fork()
-    if not _attain(prover, trial, [term for term in extrema if _is_finite(draft.goal, term)], extrema):
+    _attain(prover, trial, [term for term in extrema if _is_finite(draft.goal, term)], extrema)
+    for term in (term for term in extrema if not _is_finite(draft.goal, term)):
+        member = some_member(prover, trial, term)
+        for other in extrema if member else ():
+            trial.apply("specialise", _clause(other), (member,), by=prover.plainly)
+    if trial.goal == draft.goal:
         return None
     return trial.close(prover.within(limits.aside("attaining", "extrema", "induction")))
 
@@ -207,6 +232,8 @@ def by_least_bound(prover: Prover, draft: Draft, limits: Limits) -> Proof | None
     """A supremum is at most what the conclusion allows it if each of its terms is. That also shows it to be defined."""
     link = draft.goal.conclusion
     extrema = [term for term in _extrema_in(link) if not _is_finite(draft.goal, term)]
+    if extrema and (proof := by_sides(prover, draft, limits)):
+        return proof
     hard = [term for term in extrema if _needs_bounding(link, term)] if link.left is not link.right else []
     for term in hard:
         trial, bound = draft.fork(), isolated(link.left - link.right, term, ZERO)

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice, product, takewhile
 from typing import NamedTuple
 
 from proofcheck.kernel.evidence import Argument
@@ -31,7 +31,8 @@ from proofcheck.kernel.language.terms import (
 from proofcheck.prove.plans import Draft, Solver
 from proofcheck.symbolic.simplify import normal_form
 
-from .shapes import canonical, canonical_atoms, doubtful_parts, families_in
+from .matching import matched, respelled, spellings
+from .shapes import atoms, canonical, canonical_atoms, doubtful_parts, families_in
 
 MAX_INSTANCES = 24  # of one hypothesis
 ABOUT_LAWS = ("conditional", "independent", "independent_family", "distributed")
@@ -43,6 +44,13 @@ class Fact(NamedTuple):
     source: Fact | None = None  # None for a hypothesis
     rule: str = "specialise"
     arguments: tuple[Argument, ...] = ()
+    respelling: tuple[tuple[Term, Term], ...] = ()  # pairs of equal parts, in place of a rule; `Prover.take` sees to it
+
+    @property
+    def values(self) -> tuple[Term, ...]:
+        """At which it is an instance of its source."""
+        values = self.arguments[1] if self.rule == "specialise" and self.arguments else ()
+        return tuple(value for value in values if isinstance(value, Term)) if isinstance(values, tuple) else ()
 
     def take(self, draft: Draft, by: Solver) -> bool:
         """Make it a hypothesis."""
@@ -57,8 +65,8 @@ class Fact(NamedTuple):
     @property
     def guards(self) -> list[Term]:
         """Of the implications that an instance has passed through."""
-        values = self.arguments[1] if self.rule == "specialise" and self.arguments else None
-        return _specialised(self.source.term, values)[0] if self.source and isinstance(values, tuple) else []
+        is_instance = self.rule == "specialise" and self.arguments
+        return _specialised(self.source.term, self.values)[0] if self.source and is_instance else []
 
     @property
     def only_defines(self) -> bool:
@@ -94,37 +102,6 @@ def opened(clause: Term) -> tuple[list[tuple[Term, Term]], Term]:
 
 def innermost(clause: Term) -> Term:
     return opened(clause)[1]
-
-
-def matched(pattern: Term, term: Term, names: frozenset[str]) -> dict[str, Term] | None:
-    """Values of the names that turn the pattern into the term. An index t + 1 matches s, with s - 1 for t."""
-    values: dict[str, Term] = {}
-    return values if _match(pattern, term, names, values, in_index=False) else None
-
-
-def _match(pattern: Term, term: Term, names: frozenset[str], values: dict[str, Term], in_index: bool) -> bool:
-    if not (unknown := (pattern.free & names) - values.keys()):
-        known = substitute(pattern, values)
-        is_real = in_index and known.sort == term.sort == REAL
-        return canonical(known) is canonical(term) or is_real and normal_form(known - term) is ZERO
-    if pattern.op == "variable":
-        values[pattern.name] = term
-        return term.sort == REAL
-    if in_index and len(unknown) == 1 and pattern.op in ("add", "sub"):
-        (name,) = unknown
-        if name not in (offset := normal_form(substitute(pattern, values) - variable(name))).free:
-            values[name] = normal_form(term - offset)
-            return True
-    if pattern.op != term.op or len(pattern.args) != len(term.args):
-        return False
-    if is_binder(pattern):
-        i = fresh_variable("i", pattern, term, *values.values())
-        pairs = (pattern.domain, term.domain), (body_at(pattern, i), body_at(term, i))
-        fits = all(_match(a, b, names, values, in_index=False) for a, b in pairs)
-        return fits and all(i.name not in value.free for value in values.values())
-    are_indices = pattern.op in ("entry", "space", "range", "at")
-    fitting = (_match(a, b, names, values, are_indices) for a, b in zip(pattern.args, term.args))
-    return pattern.label == term.label and all(fitting)
 
 
 def _values_for(index: Term, term: Term, seen: Collection[tuple[Place, Term]], names: Collection[str]) -> list[Term]:
@@ -174,7 +151,9 @@ def _spaces_entered(hypotheses: tuple[Term, ...]) -> frozenset[str]:
     return frozenset(part.right.name for part in parts if part.op == "member" and part.right.op == "space")
 
 
-def _choices(clause: Term, seen: Collection[tuple[Place, Term]], goal: Goal) -> Iterator[tuple[Term, ...]]:
+def _choices(
+    clause: Term, seen: Collection[tuple[Place, Term]], subjects: list[Term], goal: Goal
+) -> Iterator[tuple[Term, ...]]:
     """Values of the clause's indices that make it speak of entries that the goal speaks of."""
     bound, condition = opened(clause)
     if condition.op in ABOUT_LAWS and condition.op != goal.conclusion.op:
@@ -183,6 +162,11 @@ def _choices(clause: Term, seen: Collection[tuple[Place, Term]], goal: Goal) -> 
     options = [_values_for(index, condition, seen, names) for index, _ in bound]
     if bound and (whole := matched(condition, goal.conclusion, names)) and len(whole) == len(bound):
         yield tuple(whole[index.name] for index, _ in bound)
+    for values, (index, domain) in zip(options, bound):
+        if not values and domain.op in ("interval", "reals"):  # such as the l of E(exp(l*X))
+            pairs = product(atoms(condition), (atom for term in subjects for atom in atoms(term)))
+            found = (matched(a, b, names) for a, b in pairs if a.args and a.op == b.op and index.name in a.free)
+            values += dict.fromkeys(each[index.name] for each in found if each)
     if any(options) or not families_in(condition) or not bound:
         for values, (index, domain) in zip(options, bound):
             values += [v for _, inner in bound for v in _values_for(index, inner, seen, names) if v not in values]
@@ -252,7 +236,7 @@ def offers(goal: Goal, ignored: frozenset[Term], about: tuple[Term, ...] = ()) -
         for fact in pending:
             new = [Fact(condition, fact, "domains", (binder,)) for condition, binder in _implied(fact.term)]
             if fact.term.op in ("all", "implies"):
-                new += [one for values in _choices(fact.term, seen, goal) for one in instances(fact, values)]
+                new += [one for values in _choices(fact.term, seen, subjects, goal) for one in instances(fact, values)]
             pending += [one for one in new if found.setdefault(one.term, one) is one]
         # Only new families are followed up, or x[t + 1] would lead on to x[t + 2] for ever.
         places = {place for place, _ in seen}
@@ -260,7 +244,22 @@ def offers(goal: Goal, ignored: frozenset[Term], about: tuple[Term, ...] = ()) -
         if not (more := [pair for term in said for pair in indices_in(term) if pair[0] not in places]):
             break
         seen |= dict.fromkeys(more)
-    return tuple(found.values())
+    spelled = [atom for term in subjects for atom in atoms(term) if atom.depth > 2]
+    models = sorted(dict.fromkeys(spelled), key=lambda atom: (atom not in atoms(goal.conclusion), atom.size))
+    return tuple(_in_spelling(fact, models) for fact in found.values())
+
+
+def _in_spelling(fact: Fact, models: list[Term]) -> Fact:
+    """With its opaque parts spelled as in the conclusion, or else in the shortest way that the goal has."""
+    if fact.term.op != "chain" or not doubtful_parts(fact.term):
+        return fact
+    pairs = tuple(pair for atom in atoms(fact.term) for pair in spellings(atom, _before(atom, models)))
+    new = respelled(fact.term, pairs)
+    return fact if not pairs or new.left is new.right and not fact.only_defines else Fact(new, fact, respelling=pairs)
+
+
+def _before(atom: Term, models: list[Term]) -> Iterator[Term]:
+    return takewhile(lambda model: canonical(model) is not canonical(atom), models)
 
 
 def is_size(goal: Goal, atom: Term) -> bool:

@@ -10,13 +10,28 @@ from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.conditions import negation
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, body_at, call, is_binder, links, relation, subterms
-from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt
+from proofcheck.kernel.language.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    bind,
+    body_at,
+    call,
+    is_binder,
+    is_scalar,
+    links,
+    relation,
+    subterms,
+)
+from proofcheck.kernel.rules.extrema import SIDE
+from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt, is_evident
+from proofcheck.symbolic.simplify import normal_form
 
 from .facts import Fact, candidates, innermost, is_size
 from .prover import PLAIN, Limits, Prover, new_index
 from .scalars import already_known
-from .shapes import aggregates_in, atoms, canonical_atoms, families_in
+from .shapes import aggregates_in, atoms, canonical_atoms, families_in, isolated
 
 MAX_SPLITS = 12  # along one branch
 MAX_WITNESSES = 8
@@ -64,9 +79,29 @@ def _chosen(prover: Prover, claim: Term, place: int, goal: Goal) -> Proof | None
 def existence(prover: Prover, goal: Goal, limits: Limits) -> Proof | None:
     """Try the members that the goal speaks of."""
     members = list(islice(candidates(goal, goal.conclusion), MAX_WITNESSES))
+    if proof := _attained(prover, goal):
+        return proof
     for each in dict.fromkeys([PLAIN, limits.aside("induction") if limits != PLAIN else PLAIN]):
         for member in members:
             if proof := attempt(goal, "exhibit", member, by=prover.within(each)):
+                return proof
+    return None
+
+
+def _exhibiting(member: Term, by: Solver, goal: Goal) -> Proof | None:
+    return attempt(goal, "exhibit", member, by=by)
+
+
+def _attained(prover: Prover, goal: Goal) -> Proof | None:
+    """Exhibit the member that attains a finite extremum that the conclusion names."""
+    claim = goal.conclusion
+    named = [term for term in aggregates_in(claim.body) if term.op in SIDE and claim.index not in term.free]
+    for term in named:
+        draft = prover.draft(goal)
+        if prover.define(draft, term) and draft.apply("attained", term, None, by=prover.plainly):
+            k = new_index(draft.goal, claim.index)
+            draft.apply("obtain", draft.goal.hypotheses[-1], k, by=prover.plainly)
+            if proof := draft.close(partial(_exhibiting, k, prover.pointwise)):
                 return proof
     return None
 
@@ -193,11 +228,31 @@ def _is_used(goal: Goal, fact: Term) -> bool:
     return any(_is_given(goal, body_at(fact, member)) for member in members)
 
 
+def _edge(prover: Prover, goal: Goal, about: tuple[Term, ...] = ()) -> Term | None:
+    """That an index lies just outside the range of a clause which speaks of it, if it may or may not."""
+    sizes = tuple(h for h in goal.hypotheses if h.op in ("chain", "integer") and h.size < 12 and is_scalar(h))
+    for offer in prover.offers(goal, about):
+        clause = offer.source.term if offer.source and offer.values else TRUE
+        if clause.op == "all" and clause.domain.op in ("range", "onwards") and families_in(offer.term):
+            for end, side in zip(clause.domain.args, (-1, 1)):
+                excess = normal_form((offer.values[0] - end) * side)
+                names = [atom for atom in atoms(offer.values[0]) if atom.op == "variable"]
+                is_near, *is_decided = (is_evident(Goal(sizes, relation(excess, *test))) for test in _EDGE_TESTS)
+                if is_near and not any(is_decided) and names and (value := isolated(excess, names[0], ONE)):
+                    edge = relation(names[0], "==", normal_form(value))
+                    if _truth(goal, edge) is None:
+                        return edge
+    return None
+
+
+_EDGE_TESTS = (("<=", ONE), ("<=", ZERO), (">=", ONE))
+
+
 class _Cases:
     """A tree of cases. Each node tries scalar reasoning, and only a leaf gets the whole search."""
 
-    def __init__(self, prover: Prover, conclusion: Term, limits: Limits) -> None:
-        self.prover, self.conclusion, self.limits = prover, conclusion, limits
+    def __init__(self, prover: Prover, conclusion: Term, limits: Limits, at_edges: bool = False) -> None:
+        self.prover, self.conclusion, self.limits, self.at_edges = prover, conclusion, limits, at_edges
 
     def solve(self, goal: Goal, start: Goal, depth: int = 0) -> Proof | None:
         prover = self.prover
@@ -230,6 +285,8 @@ class _Cases:
                 yield from self._decisions(draft, conditions)
             elif offer.source and _guard(draft.goal, offer.source.term) and fact not in draft.goal.hypotheses:
                 yield from self._decisions(draft, offer.guards[:1])
+        if (assumed or self.at_edges) and (edge := _edge(self.prover, draft.goal, assumed)):
+            yield "decide", edge
 
     def _decisions(self, draft: Draft, conditions: list[Term]) -> Iterator[tuple[str, Term]]:
         """Quantifiers come first, since the members that they give may settle the rest."""
@@ -277,6 +334,15 @@ def _comes_first(goal: Goal, limits: Limits) -> bool:
 
 def by_cases_first(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     return draft.close(partial(_in_cases, prover, limits=limits)) if _comes_first(draft.goal, limits) else None
+
+
+def by_edges(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """A recurrence often starts one step late, or ends one step early."""
+    goal = draft.goal
+    is_local = families_in(goal.conclusion) and not any(map(limits.works_on, aggregates_in(goal.conclusion)))
+    if not is_local or not _edge(prover, goal):
+        return None
+    return draft.close(partial(_Cases(prover, goal.conclusion, limits.without("edges"), True).solve, start=goal))
 
 
 def by_cases_last(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:

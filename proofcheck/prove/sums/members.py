@@ -5,7 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import chain
+from math import inf
 
+from flint import fmpq
+
+from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.algebra.signs import difference
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
@@ -13,15 +18,32 @@ from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.functions import derivative
 from proofcheck.kernel.language.operators import REAL
-from proofcheck.kernel.language.terms import ONE, TRUE, ZERO, Term, bind, body_at, call, is_opaque, subterms
-from proofcheck.prove.plans import Draft, attempt
-from proofcheck.symbolic.simplify import collected, folded
+from proofcheck.kernel.language.terms import (
+    ONE,
+    PI,
+    TRUE,
+    ZERO,
+    Term,
+    bind,
+    body_at,
+    call,
+    fresh_variable,
+    is_opaque,
+    is_scalar,
+    rational,
+    relation,
+    substitute,
+    subterms,
+)
+from proofcheck.prove.plans import Draft, attempt, is_evident
+from proofcheck.symbolic.simplify import collected, folded, normal_form
 from proofcheck.symbolic.solve import isolate, zeros
 
-from .facts import candidates, is_size, plain_members
+from .facts import Fact, candidates, is_size, plain_members
+from .nested import multiplied_out
 from .prover import Limits, Prover, new_index
-from .shapes import aggregates_in, canonical_atoms, is_additive
-from .termwise import compare
+from .shapes import aggregates_in, canonical, canonical_atoms, is_additive, ordered, replaced
+from .termwise import compare, value_of
 
 LENGTHS = (2, 4, 8)  # of the expansions from which a limit is read
 MAX_TRIED = 6
@@ -95,27 +117,61 @@ def is_explicit(body: Term, index: str) -> bool:
 def _critical_points(goal: Goal, binder: Term, f: Term) -> list[Term]:
     x = new_index(goal, binder.index)
     f = body_at(bind("sup", binder.index, binder.domain, f), x)
+    values = {fresh_variable(f"c{k}", x, f, *goal.hypotheses): t for k, t in enumerate(aggregates_in(f))}
+    f = replaced(f, {canonical(term): name for name, term in values.items()})
     kinks = [part.args[0] - (part.args[1] if part.args[1:] else ZERO) for part in subterms(f) if part.op in _KINKED]
     found = [point for kink in kinks if x.name in kink.free and (point := isolate(kink, x.name, ZERO))]
-    context = goal.assuming(*inside(x, binder.domain)).context
+    context = goal.assuming(*inside(x, binder.domain), *(relation(c, ">", ZERO) for c in values)).context
     with suppress(Rejected):
         slope = derivative(f, x.name)
         try:
             found += zeros(context, context.normal(slope).top, x.name)
         except Rejected:  # a sign is missing
             found += filter(None, [isolate(folded(slope), x.name, ZERO)])
-    return [collected(point) for point in found if x.name not in point.free]
+    at = {name.name: term for name, term in values.items()}
+    return [substitute(collected(point), at) for point in found if x.name not in point.free]
 
 
 _KINKED = ("abs", "min", "max")
 
 
+def _mass(goal: Goal, term: Term) -> Term | None:
+    """The value of a sum of ones."""
+    if term.body is ONE and term.op == "sum" and term.domain.op == "range":
+        return normal_form(term.domain.upper - term.domain.lower + 1)
+    return value_of([Fact(h) for h in goal.hypotheses if h.op == "chain"], term) if term.body is ONE else None
+
+
 def turning_points(goal: Goal, binder: Term, f: Term) -> list[Term]:
     """Where f, a function of the binder's index, may be least or greatest. They need not lie in the domain."""
+    if not is_explicit(f, binder.index) and binder.domain.op == "interval":  # as in the sum of (a[i] - x)^2
+        f = multiplied_out(f)
+        f = replaced(f, {canonical(t): size for t in aggregates_in(f) if (size := _mass(goal, t))})
     points = _critical_points(goal, binder, f) if is_explicit(f, binder.index) else []
     if binder.domain.op in ("range", "onwards"):
         points = [near for point in points for near in (point, call("floor", point), call("floor", point) + 1)]
     return list(dict.fromkeys([*points, *plain_members(binder.domain)]))
+
+
+def _sampled_points(clause: Term) -> Iterator[Term]:
+    """Where the side that varies is best on a grid, if it is a plain function of the index."""
+    low, _, high = ordered(clause.body)
+    f = low if clause.index in low.free else -high
+    if f.free != {clause.index} or not is_scalar(f) or clause.domain.op != "interval" or clause.domain.free:
+        return
+
+    def value(x: Term) -> float:
+        with suppress(Rejected):
+            if all(is_evident(Goal((), need)) for need in inside(x, clause.domain)):
+                return float(context_of(()).range(substitute(f, {clause.index: x}))[0])
+        return -inf
+
+    if any(part.op in ("sin", "cos") for part in subterms(f)):
+        yield collected(max((PI * k / 12 for k in range(-12, 25)), key=value))
+    best, step = fmpq(0), fmpq(8)
+    for _ in range(5):
+        best, step = max((best + k * step for k in range(-10, 11)), key=lambda x: value(rational(x))), step / 10
+    yield rational(best)
 
 
 def open_ends(domain: Term) -> Iterator[tuple[Term, Term]]:
@@ -164,10 +220,15 @@ def _pass_to_limit(prover: Prover, draft: Draft, clause: Term, approach: Term, c
 
 def at_best_members(prover: Prover, draft: Draft, clause: Term) -> Proof | None:
     """Use an inequality that holds all over a domain where it is tightest, which may be in a limit."""
-    for member in turning_points(draft.goal, clause, difference(clause.body)[0]):
+    gap, together, count = difference(clause.body)[0], draft.fork(), 0
+    for member in chain(turning_points(draft.goal, clause, gap), _sampled_points(clause)):
         trial = draft.fork()
-        if trial.apply("specialise", clause, (member,), by=prover.plainly) and (proof := trial.close(prover.scalar)):
-            return proof
+        if trial.apply("specialise", clause, (member,), by=prover.plainly):
+            if proof := trial.close(prover.scalar):
+                return proof
+            count += count < MAX_TRIED and together.apply("specialise", clause, (member,), by=prover.plainly)
+    if count > 1 and (proof := together.close(prover.scalar)):
+        return proof
     for approach, cut in open_ends(clause.domain) if is_explicit(clause.body, clause.index) else ():
         trial = draft.fork()
         if _pass_to_limit(prover, trial, clause, approach, cut) and (proof := trial.close(prover.scalar)):

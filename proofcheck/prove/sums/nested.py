@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain
 
 from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.evidence import Proof
@@ -15,6 +16,7 @@ from proofcheck.kernel.language.terms import (
     bind,
     body_at,
     fresh,
+    fresh_variable,
     is_finite_aggregate,
     relation,
     variable,
@@ -42,7 +44,7 @@ from .shapes import (
     replaced,
     space_of,
 )
-from .termwise import add_sign, by_restating, compare
+from .termwise import add_sign, by_restating, compare, conclusion_bound, stated_bounds
 
 MAX_MONOMIALS = 6
 
@@ -57,7 +59,7 @@ def define(prover: Prover, draft: Draft, term: Term) -> bool:
         return draft.apply("summable", term, by=prover.pointwise) or (
             _sign_parameters(prover, draft, term) and draft.apply("summable", term, by=prover.pointwise)
         )
-    return _by_exchange(prover, draft, term) or _by_domination(prover, draft, term)
+    return any(method(prover, draft, term) for method in (_by_exchange, _by_domination, _by_fubini))
 
 
 def _add_sign(prover: Prover, draft: Draft, term: Term) -> bool:
@@ -98,11 +100,11 @@ def _by_domination(prover: Prover, draft: Draft, integral: Term) -> bool:
     known = sorted(
         (t for t in aggregates_in(*(f.term for f in offered)) if space_of(t) == space_of(integral)), key=_size
     )
-    known = [term for term in known if canonical(term) is not canonical(integral)]
+    known = [t for t in known if canonical(t) is not canonical(integral) and prover.mention(draft.fork(), t)]
     member = Member(prover, draft.goal, [*known, integral])
     trial, found = draft.fork(), []
     for side in (0, 1):
-        for bound in _bounds(member, known, side):
+        for bound in chain(_bounds(member, known, side), _further_bounds(prover, draft.goal, member, integral, side)):
             low, high = (weighted(bound, member.index), member.bodies[-1])[:: -1 if side else 1]
             attempt = trial.fork()
             if all(prover.define(attempt, term) for _, term in bound) and attempt.have(
@@ -126,9 +128,8 @@ def _bounds(member: Member, known: list[Term], side: int) -> Iterator[Combinatio
     """Combinations of integrable functions that may lie below (side 0) or above (side 1) the last body."""
     *bodies, body = member.bodies
     pairs = [ordered(fact) for fact in member.facts if fact.op == "chain" and fact.left is not fact.right]
-    links = [(low, high) for low, _, high in pairs] + [(high, low) for low, sign, high in pairs if sign == "=="]
-    stated = [link[side] for link in links if canonical(link[1 - side]) is canonical(body)]
-    for place, recipe in member.formal.expressed(bodies, [body, *stated]):
+    links = [(low, high) for low, _, high in pairs]
+    for place, recipe in member.formal.expressed(bodies, [body, *stated_bounds(member, side)]):
         if place >= len(bodies):
             yield tuple((member.formal.written(weight.term), known[k]) for k, weight in recipe.items())
     yield ()
@@ -137,6 +138,45 @@ def _bounds(member: Member, known: list[Term], side: int) -> Iterator[Combinatio
     constants = [end for link in links for end in link if member.index.name not in end.free and end is not ZERO]
     yield from (((constant, term),) for constant in dict.fromkeys(constants) for term in known[:2])
     yield tuple((sign, term) for term in known)
+
+
+def _further_bounds(prover: Prover, goal: Goal, member: Member, integral: Term, side: int) -> Iterator[Combination]:
+    """With integrals that no hypothesis names: the body multiplied out, or a stated bound that is a sum."""
+    if aggregates_in(integral.body) and all(term.size < integral.size for _, term in _expanded(integral)):
+        yield _expanded(integral)
+    for body in stated_bounds(member, side):
+        if any(inner.op == "sum" for inner in aggregates_in(body)) and not aggregates_in(integral.body):
+            yield ((ONE, bind("integral", member.index.name, member.domain, body)),)
+    if (bound := conclusion_bound(prover, goal, integral)) and all(_is_offered(prover, goal, t) for _, t in bound):
+        yield bound
+
+
+def _is_offered(prover: Prover, goal: Goal, term: Term) -> bool:
+    return any(canonical(term) in canonical_atoms(fact.term) for fact in prover.offers(goal, [term]))
+
+
+def _swapped(term: Term) -> Term | None:
+    """Two integrals, one straight inside the other, in the other order."""
+    if term.op != "integral" or term.body.op != "integral" or term.index in term.body.domain.free:
+        return None
+    y = fresh_variable(term.body.index, term.body, term.domain, variable(term.index))
+    return bind("integral", y.name, term.body.domain, bind("integral", term.index, term.domain, body_at(term.body, y)))
+
+
+def by_fubini(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    for term in filter(limits.works_on, aggregates_in(draft.goal.conclusion)):
+        trial, other = draft.fork(), _swapped(term)
+        if other is None or not trial.apply("fubini", term, by=prover.pointwise):
+            continue
+        if proof := by_restating(prover, trial, limits.aside("fubini"), {canonical(term): other}):
+            return proof
+    return None
+
+
+def _by_fubini(prover: Prover, draft: Draft, integral: Term) -> bool:
+    other = _swapped(integral)
+    is_given = other is not None and _is_offered(prover, draft.goal, other)
+    return is_given and draft.apply("fubini", other, by=prover.pointwise)
 
 
 def _turned(term: Term, space: Space) -> tuple[Term, Term] | None:
@@ -203,18 +243,21 @@ def by_exchange(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
 def _expanded(term: Term) -> Combination:
     """A sum as a combination of sums of monomials."""
     domain, body = term.args
-    body = replaced(
-        body, {canonical(inner): weighted(_expanded(inner)) for inner in aggregates_in(body) if inner.op == "sum"}
-    )
+    body = multiplied_out(body)
     parts = FormalAlgebra(context_of(()), term.index).monomials(body)
-    return tuple((weight, bind("sum", term.index, domain, unit)) for weight, unit in parts)
+    return tuple((weight, bind(term.op, term.index, domain, unit)) for weight, unit in parts)
+
+
+def multiplied_out(term: Term) -> Term:
+    """With each sum or integral written as a combination of those of monomials."""
+    return replaced(term, {canonical(t): weighted(_expanded(t)) for t in aggregates_in(term) if is_additive(t)})
 
 
 def by_expansion(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Multiply out the inner sums, so that what does not depend on their index comes out of them."""
     trial, table = draft.fork(), {}
     for term in filter(limits.works_on, aggregates_in(draft.goal.conclusion)):
-        if term.op == "sum" and any(term.index not in inner.domain.free for inner in aggregates_in(term.body)):
+        if is_additive(term) and any(term.index not in inner.domain.free for inner in aggregates_in(term.body)):
             pairs = _expanded(term)
             if canonical(weighted(pairs)) is not canonical(term) and compare(
                 prover, trial, ((-ONE, term), *pairs), "=="

@@ -19,6 +19,7 @@ from proofcheck.kernel.language.terms import (
     Term,
     fresh,
     is_scalar,
+    relation,
     variable,
 )
 from proofcheck.kernel.rules import binders
@@ -26,8 +27,9 @@ from proofcheck.prove.engine import fits_scalar_search
 from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt
 
 from .facts import Fact, innermost, is_size, layers, offers
+from .matching import by_spelling
 from .scalars import ScalarSearch, already_known, in_order
-from .shapes import OPAQUE, aggregates_in, atoms, canonical_atoms, doubtful_parts
+from .shapes import OPAQUE, aggregates_in, atoms, canonical, canonical_atoms, doubtful_parts
 
 EFFORTS = (25, 120, 600, float("inf"))  # steps for each scalar goal, in successive passes
 DIVERGENCES = (*OPAQUE, "rel_entr", "kl")
@@ -69,6 +71,7 @@ class Prover:
         self.ignored: Collection[Term] = ()  # hypotheses that are carried along, but not used
         self._proofs: dict[Goal, Proof] = {}
         self._failed: set[tuple[Goal, Limits, int]] = set()
+        self._under_way: set[Term] = set()  # terms that are being defined, and facts that are being taken up
         self._taking = 0  # how many offers are being taken up, each for a side condition of the one before
 
     @property
@@ -139,7 +142,7 @@ class Prover:
             prepare(self, draft)
         if (same := _equal_index(goal)) and draft.apply("eliminate", *same, by=self.scalar):
             return draft.close(self.within(limits))
-        if only_defines and self._mention(draft, side):
+        if only_defines and self.mention(draft, side):
             return draft.close(already_known)
         if limits != PLAIN and (proof := self._by_one_of(self.tactics.openings, draft, limits)):
             return proof
@@ -181,23 +184,53 @@ class Prover:
         return list(offers(goal, frozenset(hidden), tuple(about)))
 
     def take(self, draft: Draft, fact: Fact) -> bool:
-        if fact.only_defines and fact.guards:  # its guards are about smaller terms, so this comes to an end
-            return fact.take(draft, self.pointwise)
+        """The side conditions of a guarded definition or a respelling are about smaller terms, and keep all offers."""
+        if fact.term in draft.goal.hypotheses:
+            return True
+        if fact.respelling:
+            return self._once(fact.term, lambda: self._respell(draft, fact))
+        if fact.only_defines and fact.guards:
+            return self._once(_origin(fact), lambda: fact.take(draft, self.pointwise))
         self._taking += 1
         try:
             return fact.take(draft, self.plainly)
         finally:
             self._taking -= 1
 
-    def _mention(self, draft: Draft, term: Term) -> bool:
+    def _once(self, key: Term, work: Callable[[], bool]) -> bool:
+        """Work that must not be asked for again in the course of itself."""
+        if key in self._under_way:
+            return False
+        self._under_way.add(key)
+        try:
+            return work()
+        finally:
+            self._under_way.discard(key)
+
+    def _respell(self, draft: Draft, fact: Fact) -> bool:
+        trial, equations = draft.fork(), [relation(part, "==", model) for part, model in fact.respelling]
+        if not (fact.source and self.take(trial, fact.source)):
+            return False
+        rest = partial(self.scalars.from_facts, facts=(*equations, fact.source.term), opaque=OPAQUE)
+        if all(trial.have(each, partial(by_spelling, self.pointwise)) for each in equations) and trial.have(
+            fact.term, lambda goal: already_known(goal) or rest(goal)
+        ):
+            draft.adopt(trial)
+            return True
+        return False
+
+    def mention(self, draft: Draft, term: Term) -> bool:
         """Take up an offer in which the term occurs."""
         facts, part = self.offers(Goal(draft.goal.hypotheses, defined(term))), opaque_form(term)
+        facts += [fact.source for fact in facts if fact.respelling and fact.source]
         return any(part in binders.evaluated(fact.term) and self.take(draft, fact) for fact in facts)
 
     def define(self, draft: Draft, term: Term) -> bool:
         """See to it that a hypothesis mentions the aggregate or the indicator."""
         known = always_defined(term) or already_known(Goal(draft.goal.hypotheses, defined(term)))
-        return bool(known) or self._mention(draft, term) or any(by(self, draft, term) for by in self.tactics.define)
+        if known or self.mention(draft, term):
+            return True
+        return self._once(canonical(term), lambda: any(by(self, draft, term) for by in self.tactics.define))
 
     def scalar(self, goal: Goal) -> Proof | None:
         """Reason with the entries and sums as unknowns."""
@@ -243,6 +276,10 @@ class Tactics(NamedTuple):
 
 def new_index(goal: Goal, stem: str) -> Term:
     return variable(fresh(stem, {name for term in (*goal.hypotheses, goal.conclusion) for name in term.free}))
+
+
+def _origin(fact: Fact) -> Term:
+    return _origin(fact.source) if fact.source else fact.term
 
 
 def _is_simple(hypothesis: Term) -> bool:

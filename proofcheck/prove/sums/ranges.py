@@ -20,8 +20,10 @@ from proofcheck.kernel.language.terms import (
     is_aggregate,
     is_finite_aggregate,
     rational,
+    relation,
     subterms,
     variable,
+    written_out,
 )
 from proofcheck.kernel.rules import binders
 from proofcheck.kernel.rules.aggregates import over
@@ -32,7 +34,18 @@ from .facts import innermost, is_size
 from .linear_algebra import FormalAlgebra
 from .prover import Limits, Prover
 from .relevant import RelevantSums
-from .shapes import aggregates_in, atoms, canonical, families_in, integer_value, is_additive, ordered, replaced, summand
+from .shapes import (
+    aggregates_in,
+    atoms,
+    canonical,
+    families_in,
+    integer_value,
+    is_additive,
+    linear,
+    ordered,
+    replaced,
+    summand,
+)
 from .termwise import compare
 
 MAX_UNROLLED = 200
@@ -124,14 +137,15 @@ def _align_once(prover: Prover, draft: Draft, terms: list[Term], done: set[Term]
 
 
 def _with_short_ends(term: Term) -> Term:
-    """With 1..T for 1..T + 1 - 1 in the sums of its body."""
-    inner = over_ranges(aggregates_in(term.body))
-    table = {
-        canonical(part): over(part, *map(normal_form, ends(part)))
-        for part in inner
-        if any(map(_can_shorten, ends(part)))
-    }
-    return bind(term.op, term.index, term.domain, replaced(term.body, table))
+    """With 1..T for 1..T + 1 - 1 in the sums of its body, and without those that are empty."""
+    table = {}
+    for part in over_ranges(aggregates_in(term.body)):
+        if (length := integer_value(ends(part)[1] - ends(part)[0] + 1)) is not None and length <= 0:
+            table[canonical(part)] = written_out(part.op, [])
+        elif any(map(_can_shorten, ends(part))):
+            table[canonical(part)] = over(part, *map(normal_form, ends(part)))
+    body = replaced(term.body, table)
+    return bind(term.op, term.index, term.domain, normal_form(body) if term.index not in body.free and table else body)
 
 
 def _can_shorten(end: Term) -> bool:
@@ -163,10 +177,27 @@ def _towards(prover: Prover, draft: Draft, a: Term, b: Term) -> bool:
     return False
 
 
+def _is_empty(term: Term) -> bool:
+    return term.domain.op == "range" and (integer_value(ends(term)[0] - ends(term)[1]) or 0) > 0
+
+
+def by_emptiness(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """Counting and telescoping need a range that does not run backwards. Where it may, it is empty."""
+    inner = prover.within(limits.aside("induction"))
+    for term in filter(limits.works_on, over_ranges(aggregates_in(draft.goal.conclusion))):
+        first, last = ends(term)
+        is_decided = (prover.plainly(Goal(draft.goal.hypotheses, relation(first, s, last + 1))) for s in ("<=", ">="))
+        if not any(is_decided):
+            trial = draft.fork()
+            return trial.close(inner) if trial.apply("gap", normal_form(last - first + 1), by=inner) else None
+    return None
+
+
 def by_alignment(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Write short sums out, and bring the others to a common range."""
     trial, done = draft.fork(), set[Term]()
-    terms = over_ranges([term for term in RelevantSums(prover, draft.goal, limits).aggregates if limits.works_on(term)])
+    found = RelevantSums(prover, draft.goal, limits).aggregates
+    terms = over_ranges([term for term in found if limits.works_on(term) or _is_empty(term)])
     for _ in range(4 * len(terms)):
         if not _align_once(prover, trial, [term for term in terms if canonical(term) not in done], done):
             break
@@ -235,8 +266,20 @@ def _sequential(goal: Goal) -> bool:
 
 
 def by_induction(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    goal, inner = draft.start, prover.within(limits.aside("induction", "telescoping", "differences", "cases", "bounds"))
-    for n in _counters(goal) if _sequential(goal) else ():
+    return _induction(prover, draft.start, limits) if _sequential(draft.start) else None
+
+
+def by_late_induction(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """Even in any order, a function of sums may be followed as one term after another is added."""
+    link, sums = draft.start.conclusion, over_ranges(aggregates_in(draft.start.conclusion))
+    is_curved = bool(aggregates_in(linear(link.left - link.right, sums.__contains__).rest))
+    is_plain = not any(aggregates_in(h) for h in draft.start.hypotheses if h.op == "chain")
+    return _induction(prover, draft.start, limits) if is_curved and is_plain and not _sequential(draft.start) else None
+
+
+def _induction(prover: Prover, goal: Goal, limits: Limits) -> Proof | None:
+    inner = prover.within(limits.aside("induction", "telescoping", "differences", "cases", "bounds"))
+    for n in _counters(goal):
         for start in list(dict.fromkeys(_starts(goal, n)))[:2]:
             # The step is the likelier to fail, so it is tried first; what it finds is remembered.
             if inner(binders.induction(goal, n, start)[-1]) and (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property
 
+from proofcheck.kernel.algebra.signs import NEGATIVE, STRICT
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.conditions import for_all, inside
 from proofcheck.kernel.language.terms import (
@@ -15,7 +16,7 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.prove.plans import Draft
 
-from .facts import Fact, is_size
+from .facts import Fact, innermost, is_size
 from .linear_algebra import FormalAlgebra
 from .prover import Limits, Prover, new_index
 from .shapes import (
@@ -52,6 +53,10 @@ class RelevantSums:
         offered = [fact for fact in self.prover.offers(self.goal) if fact.term.op == "chain" and not fact.only_defines]
         reach, families = set(canonical_atoms(self.goal.conclusion)), set(families_in(self.goal.conclusion))
         clauses = [families_in(h) for h in self.goal.hypotheses if h.op == "all" and h not in self.prover.ignored]
+        if not self.named:  # a clause may tie the conclusion's unknowns to families
+            own = {atom for atom in reach if not is_size(self.goal, atom)}
+            tied = (h for h in self.goal.hypotheses if h.op == "all" and own & canonical_atoms(innermost(h)))
+            families.update(*(families_in(h) for h in tied if h not in self.prover.ignored))
         for _ in range(2):
             near = families.union(*(names for names in clauses if names & families and len(names) <= 4))
             for fact in offered:
@@ -109,6 +114,16 @@ class Member:
             ):
                 found[1].append(high)
                 found[0].extend([-high] if low.op == "abs" and term.op != "abs" else [])
+        return found
+
+    def ratio_bounds(self, top: Term, bottom: Term) -> tuple[list[Term], list[Term]]:
+        """The same for a quotient, from the facts that are linear in its two parts."""
+        found: tuple[list[Term], list[Term]] = [], []
+        gaps = [high - low for low, sign, high in (ordered(f) for f in self.facts if f.op == "chain") if "<" in sign]
+        for place, recipe in self.formal.expressed([top, bottom], gaps):
+            if place > 1 and len(recipe) == 2 and (sign := self.formal.context.sign(recipe[0].top)) in STRICT:
+                bound = self.formal.written((-recipe[1]).term) / self.formal.written(recipe[0].term)
+                found[sign == NEGATIVE].append(self.formal.expanded(bound))
         return found
 
     def everywhere(self, condition: Term) -> Term:

@@ -15,6 +15,7 @@ from proofcheck.kernel.language.terms import (
     ZERO,
     Statement,
     Term,
+    call,
     fresh,
     relation,
     substitute,
@@ -59,6 +60,7 @@ def generalised(goal: Goal, opaque: tuple[str, ...]) -> tuple[Goal, dict[str, Te
     general = general.assuming(*(replaced(h, table, opaque) for h in goal.hypotheses))
     unvalued = [flag for flag in flags if flag not in (h.left for h in general.hypotheses if _gives_bit(h))]
     bounds = [link for flag in unvalued for link in (relation(ZERO, "<=", flag), relation(flag, "<=", ONE))]
+    bounds += [call("integer", flag) for flag in unvalued if general.conclusion.op == "integer"]
     return Goal(tuple(bounds), general.conclusion).assuming(*general.hypotheses), values
 
 

@@ -99,6 +99,9 @@ def _single_term(prover: Prover, draft: Draft, term: Term, member: Term, value: 
         there = prover.draft(goal)
         if goal.conclusion is fact and not there.apply("only_term", term, member, by=prover.pointwise):
             compare(prover, there, ((ONE, term),), "==")
+        for flag in atoms(body_at(term, member)) if goal.conclusion is fact else ():
+            if flag.op == "ind" and flag not in atoms(fact):
+                settle(prover, there, flag.argument)
         return there.close(prover.pointwise if goal.conclusion is not fact else prover.within(_NO_SELECTING))
 
     by = case if is_sure else lambda goal: attempt(goal, "decide", belongs, by=case)
@@ -109,6 +112,15 @@ _NO_SELECTING = Limits().aside("selection", "induction")
 
 
 def by_selection(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """Where one subset is on both sides, as when sums are exchanged, it is best left alone for a while."""
+    if not _selects(link := draft.goal.conclusion):
+        return by_late_selection(prover, draft, limits)
+    left, right = ({canonical(t.domain) for t in subterms(side) if t.op == "sum"} for side in link.sides)
+    subsets = {domain for domain in left | right if domain.op == "subset"}
+    return None if subsets and subsets <= left & right else by_late_selection(prover, draft, limits)
+
+
+def by_late_selection(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Restate the conclusion, and the facts, with the sums that select their terms worked out."""
     if not _selects(draft.goal.conclusion) and not any(_selects(h) for h in draft.goal.hypotheses if h.op == "chain"):
         return None
@@ -195,13 +207,27 @@ def by_named_terms(prover: Prover, draft: Draft, limits: Limits) -> Proof | None
     """A sum of non-negative terms is at least its term at a member that the goal has a name for."""
     trial = draft.fork()
     for term in aggregates_in(draft.goal.conclusion):
-        is_fit = term.op == "sum" and limits.works_on(term)
+        is_fit = term.op in ("sum", "prod") and limits.works_on(term)
         for member in _named(draft.goal, term)[-MAX_NAMED:] if is_fit else ():
-            if not trial.apply("one_term", term, member, by=prover.pointwise):
+            if not (_one_factor if term.op == "prod" else _one_term)(prover, trial, term, member):
                 break
             for flag in (atom for atom in atoms(body_at(term, member)) if atom.op == "ind"):
                 settle(prover, trial, flag.argument)
     return trial.close(prover.scalar) if trial.goal != draft.goal else None
+
+
+def _one_term(prover: Prover, draft: Draft, term: Term, member: Term) -> bool:
+    return draft.apply("one_term", term, member, by=prover.pointwise)
+
+
+def _one_factor(prover: Prover, draft: Draft, term: Term, member: Term) -> bool:
+    """A product is that factor times two others, which may lie between 0 and 1, or above 1."""
+    if not draft.apply("peel", term, member, by=prover.plainly):
+        return False
+    for rest in aggregates_in(draft.goal.hypotheses[-1].right):
+        sides = ((rest,), ()), ((), (rest,)), ((rest,), (rest,))
+        any(draft.apply("factorwise", low, "<=", high, by=prover.pointwise) for low, high in sides)
+    return True
 
 
 def _named(goal: Goal, term: Term) -> list[Term]:

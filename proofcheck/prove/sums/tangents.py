@@ -59,7 +59,22 @@ def by_tangents(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
             for line in (_tangent, _chord):
                 if line(prover, draft, curve) and (proof := draft.close(prover.scalar)):
                     return proof
+            if proof := _unless_degenerate(prover, draft, curve, limits):
+                return proof
     return None
+
+
+def _unless_degenerate(prover: Prover, draft: Draft, curve: Curve, limits: Limits) -> Proof | None:
+    """A chord needs two ends that differ. Where they may not, that is a case of its own."""
+    width = curve.bounds[1][0] - curve.bounds[0][0] if all(curve.bounds) else ZERO
+    if not width.free or prover.plainly(Goal(draft.goal.hypotheses, relation(width, ">", ZERO))):
+        return None
+    wide = prover.draft(draft.goal.assuming(relation(width, ">", ZERO)))
+    if not _chord(prover, wide, curve) or (proof := wide.close(prover.scalar)) is None:
+        return None
+    trial = draft.fork()
+    narrow = trial.apply("split", width, ("<=", ">"), by=prover.within(limits.aside("tangents", "induction")))
+    return trial.finish(proof) if narrow else None
 
 
 def _curves(prover: Prover, relevant: RelevantSums, space: Space) -> Iterator[Curve]:
@@ -79,7 +94,10 @@ def _curves(prover: Prover, relevant: RelevantSums, space: Space) -> Iterator[Cu
             if not {canonical(weight), canonical(moment)} & {canonical(term) for _, term in target}:
                 ratio = body[moment] if body[weight] is ONE else member.formal.expanded(body[moment] / body[weight])
                 if phi := _profile(member, weighted(target, member.index) / body[weight], ratio, z, positive):
-                    yield Curve(target, weight, moment, phi, z, member.bounds(ratio))
+                    bounds = member.bounds(ratio)
+                    if not all(bounds) and body[weight] is not ONE:
+                        bounds = member.ratio_bounds(body[moment], body[weight])
+                    yield Curve(target, weight, moment, phi, z, bounds)
 
 
 def _parameters(goal: Goal) -> list[Term]:

@@ -14,6 +14,7 @@ from proofcheck.kernel.language.terms import (
     Term,
     bind,
     body_at,
+    call,
     relation,
     substitute,
     variable,
@@ -23,10 +24,11 @@ from proofcheck.prove.engine import fits_scalar_search
 from proofcheck.prove.plans import Draft
 from proofcheck.symbolic.simplify import normal_form
 
+from .matching import same_value
 from .prover import Limits, Prover, new_index
 from .ranges import ends, moved, over_ranges
 from .relevant import Member, RelevantSums
-from .shapes import aggregates_in, families_in, is_additive
+from .shapes import aggregates_in, families_in, is_additive, outer_parts, swapped
 from .termwise import compare
 
 MAX_HEAD = 12  # terms that are added up exactly before the rest is bounded
@@ -56,17 +58,29 @@ def _summands(term: Term, index: str) -> list[Term]:
     return [term]
 
 
+def _without_quotients(member: Member) -> list[Term]:
+    """The body and the facts with each logarithm of a quotient as a difference, and the body multiplied out."""
+    found = []
+    for term in (*member.bodies, *member.facts):
+        for part in outer_parts(term):
+            if part.op == "ln" and part.argument.op == "div":
+                found.append(swapped(term, part, call("ln", part.argument.left) - call("ln", part.argument.right)))
+    return found + [
+        member.formal.expanded(body) for body in member.bodies if families_in(body) and body.size < MAX_SIZE
+    ]
+
+
 def by_differences(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Where a body or a hypothesis holds both F(t) and F(t - 1), the sum of their differences is known."""
     trial = draft.fork()
     for term in over_ranges(RelevantSums(prover, draft.goal, limits).own):
         member = Member(prover, draft.goal, [term])
         t = member.index
-        for source in (*member.bodies, *member.facts):
+        for source in dict.fromkeys([*member.bodies, *member.facts, *_without_quotients(member)]):
             parts = _summands(source, t.name)
-            present = {member.formal.expanded(part) for part in parts}
-            for part in parts:
-                if families_in(part) and member.formal.expanded(substitute(part, {t.name: t - 1})) in present:
+            for part in parts if len(parts) > 1 else ():
+                earlier = substitute(part, {t.name: t - 1})
+                if any(other is not part and same_value(earlier, other) for other in parts):
                     trial.apply("telescope", bind("sum", t.name, member.domain, part), by=prover.plainly)
     if trial.goal == draft.goal:
         return None

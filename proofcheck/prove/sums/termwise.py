@@ -43,6 +43,7 @@ from .shapes import (
     linear,
     linearised,
     ordered,
+    outer_parts,
     over_space,
     replaced,
     space_of,
@@ -101,12 +102,23 @@ def _linear_forms(relevant: RelevantSums, sign: str) -> Iterator[tuple[Term, tup
     link = relation(low, "<=", high)
     for form in dict.fromkeys([*branches(link), linearised(link)]):
         yield form, signs
+    if (cleared := _cleared(relevant, high - low)) is not None:
+        yield relation(ZERO, "<=", cleared), signs
     factors = [term for _, term in linear(high - low, relevant.own.__contains__).pairs]
     for term in relevant.own if len(relevant.own) <= 2 else ():
         if term in factors:
             continue
         if bound := isolated(high - low, term, ZERO):
             yield from ((relation(a, "<=", b), signs) for a, b in ((term, bound), (bound, term)))
+
+
+def _cleared(relevant: RelevantSums, gap: Term) -> Term | None:
+    """The numerator, if the gap divides by one of the conclusion's sums."""
+    divisors = aggregates_in(*(part.right for part in outer_parts(gap) if part.op == "div"))
+    if not any(term in relevant.own for term in divisors):
+        return None
+    formal = FormalAlgebra(Goal((), relevant.goal.conclusion).context)
+    return formal.written(formal.ratio(gap).top.term)
 
 
 def _with_definitions(relevant: RelevantSums, gap: Linear, space: Space) -> Linear:
@@ -248,6 +260,53 @@ def by_bounds(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
                     table[canonical(term)] = bound
                     break
     return by_restating(prover, trial, limits.without("bounds"), table) if table else None
+
+
+def stated_bounds(member: Member, side: int) -> list[Term]:
+    """What the facts put below (side 0) or above (side 1) the last body, if it varies with the index."""
+    pairs = [ordered(fact) for fact in member.facts if fact.op == "chain" and fact.left is not fact.right]
+    links = [(low, high) for low, sign, high in pairs if sign != "!="]
+    links += [(high, low) for low, sign, high in pairs if sign == "=="]
+    return [link[side] for link in links if canonical(link[1 - side]) is canonical(member.bodies[-1])]
+
+
+def by_stated_bounds(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """Where a hypothesis bounds a body by something new, go on with the sum of that."""
+    link = draft.goal.conclusion
+    for term in filter(limits.works_on, filter(is_additive, aggregates_in(link))):
+        member, side = Member(prover, draft.goal, [term]), int(canonical(term) in canonical_atoms(ordered(link)[0]))
+        for body in [body for body in stated_bounds(member, side) if member.index.name in body.free][:2]:
+            trial, bound = draft.fork(), bind(term.op, member.index.name, member.domain, body)
+            low, high = (term, bound) if side else (bound, term)
+            is_new = not families_in(body) <= families_in(term) or not families_in(body)
+            if is_new and compare(prover, trial, ((-ONE, low), (ONE, high)), "==" if link.sign == "==" else "<="):
+                inner = limits.aside("stated bounds", "induction")
+                if proof := by_restating(prover, trial, inner, {canonical(term): bound}):
+                    return proof
+    return None
+
+
+def by_sides(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """|a| <= c is two inequalities, and so are max(a, b) <= c and c <= min(a, b)."""
+    low, sign, high = ordered(draft.goal.conclusion)
+    lows = (low.argument, -low.argument) if low.op == "abs" else low.args if low.op == "max" else (low,)
+    sides = [relation(a, sign, b) for a in lows for b in (high.args if high.op == "min" else (high,))]
+    if sign not in ("<", "<=") or len(sides) == 1 or not aggregates_in(draft.goal.conclusion):
+        return None
+    trial = draft.fork()
+    return trial.close(prover.plainly) if all(trial.have(side, prover.within(limits)) for side in sides) else None
+
+
+def conclusion_bound(prover: Prover, goal: Goal, term: Term) -> Combination:
+    """The combination of other sums that the conclusion compares this one with, if it is linear in them."""
+    if goal.conclusion.op != "chain" or canonical(term) not in canonical_atoms(goal.conclusion):
+        return ()
+    relevant, space = RelevantSums(prover, goal, Limits()), space_of(term)
+    gap = _with_definitions(relevant, _gap(goal.conclusion, space), space)
+    pairs = next(_balanced(relevant, gap, space), ())
+    own = [weight for weight, each in pairs if canonical(each) is canonical(term)]
+    others = Linear(tuple(pair for pair in pairs if canonical(pair[1]) is not canonical(term)))
+    return others.scaled(build("div", -ONE, own[0])).pairs if len(own) == 1 else ()
 
 
 def by_restating(prover: Prover, draft: Draft, limits: Limits, table: dict[Term, Term]) -> Proof | None:
