@@ -24,7 +24,7 @@ from proofcheck.kernel.language.terms import (
 from . import sets
 from .functions import Build
 from .nodes import TOUCHING, Node, ambiguous, at, error, members, split
-from .scope import Scope
+from .scope import SYMBOLS, Scope
 
 NO_NUMBER = "a condition or a set stands where a number must"
 _BELOW = ("<", "<=")
@@ -42,9 +42,12 @@ def chain(parts: Sequence[Node], scope: Scope, build: Build) -> Term:
         kinds = [factor.kind for factor in side.children]
         if before.kind == "NAME" and kinds == ["NUMBER", "NAME"] and side.children[1].gap != TOUCHING:
             raise error("a comma or a * is missing here", side)
+    is_finite = len(parts) == 3 and parts[1].text == "<" and sets.infinity(parts[2]) > 0
+    if is_finite and (term := build(parts[0], scope)).op in ("series", "integral", "sup"):
+        return relation(term, "==", term)  # it has a value
     sides = tuple([build(side, scope) for side in parts[::2]])
-    for side, place in zip(sides, parts[::2]):
-        if side.sort != REAL:
+    for term, place in zip(sides, parts[::2]):
+        if term.sort != REAL:
             raise error(NO_NUMBER, place)
     return Term("chain", sides, tuple([sign.text for sign in parts[1::2]]))
 
@@ -214,10 +217,7 @@ class Clauses:
         if parts[1:]:
             return [chain(parts, self.scope, self.build)]
         term = self._term(parts[0])
-        may_diverge = any(
-            is_aggregate(part) and not part.operator.finite or part.op in ("E", "Var", "Cov") for part in subterms(term)
-        )
-        return [relation(term, "==", term)] if may_diverge and self.scope.evaluates else []
+        return [relation(term, "==", term)] if self.scope.evaluates and _may_diverge(term, self.scope) else []
 
     def _member(self, subject: Term, where: Node) -> list[Term]:
         if (facts := sets.named_set(where, self.scope)) is not None:
@@ -243,6 +243,14 @@ class Clauses:
         if is_named and subject.op == "variable" or (is_named or is_made) and self.scope.evaluates:
             return [call("member", subject, sets.domain(where, self.scope, self.build))]
         raise error(sets.UNREAD_SET, where)
+
+
+def _may_diverge(term: Term, scope: Scope) -> bool:
+    lets = [scope.lets[part.name] for part in subterms(term) if part.op in SYMBOLS and part.name in scope.lets]
+    return any(let.is_elsewhere for let in lets) or any(
+        is_aggregate(part) and not part.operator.finite or part.op in ("E", "Var", "Cov")
+        for part in subterms(term, *(let.body for let in lets))
+    )
 
 
 def _may_reach_further(either: Term, earlier: list[list[Term]], later: list[list[Term]]) -> bool:

@@ -44,7 +44,7 @@ def head_of(nodes: Sequence[Node], scope: Scope) -> Head | None:
         return tokens[0].text if [token.kind for token in tokens] == ["NAME"] else ""
 
     bracket = at(nodes, 1)
-    is_family = bracket.text == "[]" and nodes[0].kind != "OPERATOR"
+    is_family = bracket.text in ("[]", "⁅⁆") and nodes[0].kind != "OPERATOR"
     if len(nodes) == 2 and (bracket.text == "()" or is_family):
         name, parameters = name_of(nodes[:1]), tuple(map(name_of, split(bracket.children, {"COMMA"})))
     else:
@@ -130,7 +130,7 @@ def _announced(clause: Sequence[Node], parts: Sequence[Sequence[Node]], scope: S
         len(forms - {name, stem}) > 0 or f"{stem}[]" in scope.names or _has_family(stem, parts)
     )
     is_recursive = any(suggest([node]) == name for node in descend(body) if node.kind in ("NAME", "WORD"))
-    is_used = name in forms
+    is_used = name in forms or size == 2 and not head.is_family
     if is_entry or is_recursive or not is_used or name.isalpha() and size == 1 and _is_run(name, others):
         return None
     bound = {index_of(run, place) for run in levels(parts) for place in range(len(run))}

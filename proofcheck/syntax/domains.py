@@ -94,9 +94,10 @@ def _is_nonempty(domain: Term, conditions: Sequence[Term]) -> bool:
 def whole_limits(*terms: Term) -> list[Term]:
     """That the limits of the sums are integers, as whoever typesets a sum takes for granted."""
     free = frozenset[str]().union(*(term.free for term in terms))
-    sums = [part for part in subterms(*terms) if part.operator.binds and part.op != "all" and part.domain.op == "range"]
+    sums = [part for part in subterms(*terms) if part.operator.binds and part.op != "all"]
+    sums = [part for part in sums if part.domain.op in ("range", "onwards")]
     wanted: list[Term] = []
-    for end in (end for part in sums for end in (part.domain.lower, part.domain.upper) if end.free <= free):
+    for end in (end for part in sums for end in part.domain.args if end.free <= free):
         if _keeps_integers(end, "pow", "factorial"):
             wanted += [part for part in subterms(end) if part.op == "variable"]
         is_rounded = any(part.op in ("floor", "ceil") for part in subterms(end))

@@ -11,6 +11,7 @@ from flint import fmpq, fmpz
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
+    OO,
     PI,
     ZERO,
     E,
@@ -34,6 +35,7 @@ from .sets import domain
 
 LONG_SUM = 400  # a longer one is bracketed in halves, to stay within the kernel's limit on depth
 _BINDERS = {"max": "maximum", "min": "minimum", "independent": "independent_family"}
+_COUNTERS = ("i", "j", "k", "m", "n", "t", "N", "T")
 _ENCLOSING = {"||": "abs", "⌊⌋": "floor", "⌈⌉": "ceil"}
 
 
@@ -179,9 +181,42 @@ def _bound(word: str, index: Node, over: Term, body: Term) -> Term:
         if flat := sorted(name for name in names if len(name) == 2 and name[1] == index.text):
             raise error(f"{flat[0]} could be one number or the entry {flat[0][0]}[{index.text}]; write the one", index)
     op = "series" if word == "sum" and over.op == "onwards" else _BINDERS.get(word, word)
+    if op == "limit" and over is call("towards", OO) and _is_sequence(body, index.text):
+        over = call("onwards", _safe_start(body, index.text))
     if op in ("maximum", "minimum") and over.op in ("onwards", "interval"):
-        raise error(f"over an infinite set there may be no {op}; write {'sup' if word == 'max' else 'inf'}", index)
+        op = "sup" if word == "max" else "inf"
+        if over.label != ("<=", "<=") or not _is_continuous(body, index.text):
+            raise error(f"over this set there may be no {_BINDERS[word]}; write {op}", index)
     return bind(op, index.text, over, body)
+
+
+def _is_sequence(body: Term, index: str) -> bool:
+    """Whether the n of a limit is an integer, where that matters: it counts, or the body oscillates with it."""
+    varying = [part for part in subterms(body) if index in part.free]
+    if any(part.op in ("range", "onwards") for part in varying):
+        return True
+    bases = [part.base for part in varying if part.op == "pow" and index not in part.base.free]
+    may_be_negative = any(base.op not in ("number", "e", "pi") for base in bases)
+    if index in ("n", "m", "k", "j") and any(part.op in ("sin", "cos", "tan", "floor", "ceil") for part in varying):
+        return True
+    return index in _COUNTERS and (may_be_negative or any(part.op == "entry" for part in varying))
+
+
+def _safe_start(body: Term, index: str) -> int:
+    """A sequence must be defined from its start, which may be put past the poles of 1/ln(n) and 1/(n - 5)."""
+    varying = [part for part in subterms(body) if index in part.free]
+    tight = [part.args[-1] for part in varying if part.op in ("div", "ln", "log2", "sqrt")]
+    risky = [part for part in subterms(*tight) if part.op in ("sub", "ln", "log2") and index in part.free]
+    numbers = [int(part.value.ceil()) for part in subterms(*risky) if part.op == "number"]
+    return max([1, *numbers]) + 2 if risky else 1
+
+
+def _is_continuous(body: Term, index: str) -> bool:
+    """Whether it plainly is, wherever it is defined, and so attains its bounds on a closed interval."""
+    varying = [part for part in subterms(body) if index in part.free]
+    jumps = any(part.op in ("floor", "ceil", "binomial", "rel_entr") or not part.operator.scalar for part in varying)
+    powers = [part for part in varying if part.op == "pow" and index in part.exponent.free]
+    return not jumps and all(part.base is E or part.base.op == "number" and part.base is not ZERO for part in powers)
 
 
 def _sum(parts: Sequence[Node], scope: Scope) -> Term:
@@ -189,7 +224,8 @@ def _sum(parts: Sequence[Node], scope: Scope) -> Term:
     reached: dict[str, Node] = {}
     for part, term in zip(parts[::2], terms):
         if escaped := sorted(term.free & reached.keys()):
-            raise error(f"it is unclear whether the sum over {escaped[0]} reaches this term; add brackets", part)
+            word = reached[escaped[0]].children[0].text.replace("prod", "product")
+            raise error(f"it is unclear whether the {word} over {escaped[0]} reaches this term; add brackets", part)
         reached |= {factor.children[2].text: factor for factor in part.children if factor.kind == "big_sum"}
     if any(sign.kind == "LATTICE" for sign in signs):
         return _lattice(parts, terms)

@@ -30,6 +30,8 @@ class Form:
         if self.word in ("()", "ind"):
             condition = self._condition(self.parts)
             return call("ind", condition) if self.word == "ind" else condition
+        if self.word == "between":
+            return sets.between([sets.end(node, self.scope, self.build) for node in self._list(self.parts)])
         operator, nodes = OPERATORS[self.word], self._list(self.parts)
         if operator.label:  # grad(f, x), convex(f)
             if [node.kind for node in nodes[:1]] != ["NAME"]:

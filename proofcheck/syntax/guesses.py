@@ -4,18 +4,31 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from proofcheck.kernel.errors import IllTyped
-from proofcheck.kernel.language.operators import KINDS, LAW
+from proofcheck.kernel.language.operators import KINDS, LAW, REAL
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import ZERO, Statement, Term, call, fold, is_binder, links, rebuilt, subterms
+from proofcheck.kernel.language.terms import (
+    ZERO,
+    E,
+    Statement,
+    Term,
+    call,
+    fold,
+    is_binder,
+    links,
+    rebuilt,
+    relation,
+    subterms,
+    variable,
+)
 
 from . import lets
 from .scope import Let, Scope, Symbol
-from .vocabulary import GREEK_NAMES, PROPERTIES, set_of
+from .vocabulary import FILTRATIONS, GREEK_NAMES, PROPERTIES, set_of
 
 _MOMENTS = ("E", "P", "Var", "Cov")
 _ABOUT_LAWS = ("independent", "independent_family", "distributed", "measurable")
 _RANDOM = ("random", "event", "discrete")
-_FILTRATIONS = set_of("F F_cal G_cal H_cal F_frak")
+_NO_VECTORS = set_of("A B C H M W Sigma f")
 _LINEAR = ("add", "sub", "neg", "E", "sum", "series", "integral", "limit", "derivative")
 
 
@@ -30,13 +43,26 @@ def with_guesses(statement: Statement, scope: Scope, reals: Collection[str] = ()
     guessed = [(part.name, "function") for part in parts if part.op in ("grad", *PROPERTIES)]
     guessed += _Chance(claim, conditions, kinds, scope).guesses(reals)
     guessed += [(name, "vector") for name in _Vectors([claim, *conditions], kinds, reals).guesses()]
+    opaque = scope.symbols.among(part.name for part in parts if part.op in ("variable", "entry"))
+    if any("‖" in symbol.key for symbol in opaque) and (norms := [part for part in parts if part.op == "norm"]):
+        raise IllTyped("beside other norms, this one may not be Euclid's", norms[0])
     used = {part.label for part in parts}
     guessed += sorted((name, kind) for name, kind in kinds if kind in KINDS and name in used)
     new = [Term(kind, (), name) for name, kind in dict.fromkeys(guessed)]
-    new = [term for term in new if term not in statement.conditions]
+    new = [term for term in new if term not in statement.conditions and term.name in used]
+    new += _times([claim, *conditions], {name for name, kind in guessed if kind == "filtration"} - scope.kinds.keys())
     events = {name for name, kind in (*kinds, *guessed) if kind == "event"}
     claim, *conditions = (_given_events(term, events) for term in (statement.claim, *statement.conditions))
-    return Statement(claim, (*new, *conditions))
+    return Statement(claim, tuple(dict.fromkeys([*new, *conditions])))
+
+
+def _times(terms: Sequence[Term], filtrations: Collection[str]) -> list[Term]:
+    """That the t of a guessed F[t] is one of the times 0, 1, 2, ..."""
+    free = frozenset[str]().union(*(term.free for term in terms))
+    times = [part.argument for part in subterms(*terms) if part.op == "entry" and part.name in filtrations]
+    times = [time for time in times if time.free and time.free <= free]
+    whole = [call("integer", variable(name)) for time in times for name in sorted(time.free)]
+    return [*whole, *(relation(time, ">=", 0) for time in times)]
 
 
 def _given_events(term: Term, events: Collection[str]) -> Term:
@@ -89,6 +115,7 @@ class _Chance:
         self._refuse_opaque_terms(bool(self.moments or entropies or self.random))
         found += [(name, "random") for name in self._kin() if name not in reals]
         if not self.random:
+            self._refuse_bits(entropies)
             found += [(name, "discrete") for name in _names(entropies)]
             taken |= set(_names(entropies))
             found += [(name, "random") for name in self._variables({*taken, *reals})]
@@ -101,6 +128,14 @@ class _Chance:
             symbol = self.scope.symbols.by_name.get(x.name)
             if symbol and symbol.is_opaque and not set("([‖⟨|").isdisjoint(symbol.key):
                 raise IllTyped("this term may be random, and is not read; define it, or declare its function", x)
+
+    def _refuse_bits(self, entropies: Sequence[Term]) -> None:
+        """Beside a number, or a logarithm to base 2, it matters whether an entropy is in bits."""
+        sums = [part for part in self.parts if part.op in ("chain", "add", "sub")]
+        summands = [arg for part in sums if not {*subterms(part)}.isdisjoint(entropies) for arg in part.args]
+        has_unit = any(x is not ZERO and all(part.op in ("number", "div") for part in subterms(x)) for x in summands)
+        if entropies and (has_unit or self.scope.log_base is not E or "log2" in {part.op for part in self.parts}):
+            raise IllTyped("this could be in bits or in nats; for nats declare the variables discrete", entropies[0])
 
     def _kin(self) -> list[str]:
         """After `X random`, X_1 and X_n are."""
@@ -118,7 +153,7 @@ class _Chance:
     def _filtrations(self) -> list[str]:
         others = [part.args[-1] for part in self.parts if part.op in ("measurable", "independent")]
         algebras = [x.name for x in (*self.given, *others) if x.op == "entry" and len(x.args) == 1]
-        return [name for name in algebras if name in _FILTRATIONS - self.declared]
+        return [name for name in algebras if name in FILTRATIONS - self.declared]
 
     def _events(self) -> list[str]:
         occurring = [part.argument for part in self.parts if part.op == "occurs"]
@@ -136,9 +171,11 @@ class _Chance:
 
     def _variables(self, taken: set[str]) -> list[str]:
         laws = [part for part in self.parts if part.op in _ABOUT_LAWS]
-        sure = [name for name in _names([*laws, *self.given]) if name not in self._counters()]
+        sure = [
+            name for name in _names([*laws, *(x for x in self.given if x.sort == REAL)]) if name not in self._counters()
+        ]
         outside = set(_names([self.claim], (*_MOMENTS, "H", "I"))) | self._counters()
-        inside = [name for name in _names(self.moments) if name not in outside]
+        inside = [name for name in _names(self.moments) if name not in outside | self._equated_with_means()]
         for symbol in (x for x in _symbols(self.claim, _MOMENTS) if x.name in _names(self.moments)):
             if symbol.name not in (*sure, *taken) and (symbol.name[0] in "XYZ" or self.given and symbol.name.istitle()):
                 raise IllTyped(f"{symbol.name} could be random or a constant; declare what is random", symbol)
@@ -146,6 +183,16 @@ class _Chance:
         for name in names:
             self._doubt(name, [*names, *taken], sure)
         return names
+
+    def _equated_with_means(self) -> set[str]:
+        """After `mu == E(X)`, mu is a constant whichever way it is read."""
+        equations = [
+            link for term in self.terms[1:] for link in links(term) if link.op == "chain" and link.sign == "=="
+        ]
+        pairs = [pair for link in equations for pair in (link.sides, link.sides[::-1])]
+        return {
+            x.name for x, mean in pairs if x.op == "variable" and mean.op in _MOMENTS and mean.args[-1].op != "group"
+        }
 
     def _counters(self) -> set[str]:
         """Indices, subscripts, the limits of sums and the parameters of laws, which are seldom random."""
@@ -175,7 +222,7 @@ class _Vectors:
     def __init__(self, terms: Sequence[Term], kinds: set[tuple[str, str]], reals: Collection[str]) -> None:
         self.parts = list(subterms(*terms))
         self.found = dict.fromkeys(name for name, kind in sorted(kinds) if kind == "vector")
-        self.declared = set(self.found)
+        self.declared, self.reals = set(self.found), set(reals)
         self.numbers = {*reals, *(part.index for part in self.parts if is_binder(part))}
         self.numbers |= {name for name, kind in kinds if kind in ("event", "function")}
         for part in self.parts:
@@ -199,6 +246,8 @@ class _Vectors:
 
     def guesses(self) -> list[str]:
         wanted = [arg for part in self.parts if part.op in ("norm", "dot") for arg in part.args]
+        bold = [part for part in self.parts if part.op in ("variable", "entry") and _is_bold(part.name)]
+        wanted += bold if wanted or self.found else []
         for by_letter in (False, True):
             count = -1
             while count < len(self.found) and (wanted or self.found):
@@ -209,6 +258,12 @@ class _Vectors:
             unsaid = [x for x in product.args if x.op in ("variable", "entry") and not self._is_vector(x)]
             if self.found.keys() > self.declared and any(_may_be_a_matrix(x.name, self.numbers) for x in unsaid):
                 raise IllTyped("this may be a matrix, which is not read; say that the factor is real", product)
+        for term in (term for term in wanted if not self._is_vector(term) and term not in bold):
+            if not set(self._linear_symbols(term)) <= self.reals:
+                raise IllTyped("this is used both as a vector and as a number; write dot(x, y) or abs(x)", term)
+        for x in (x for x in self.parts if _is_named(x, self.found.keys() - self.declared)):
+            if x.name.partition("_")[0] in _NO_VECTORS:
+                raise IllTyped(f"{x.name} may be a matrix or a function; for a vector add 'for {x.name} vector'", x)
         return list(self.found)
 
     def _beside_vectors(self) -> Iterator[Term]:
@@ -247,6 +302,10 @@ class _Vectors:
         if term.op in (*_LINEAR, "mul", "div", "grad"):
             return any(map(self._may_be_vector, term.args[:1] if term.op == "div" else term.args))
         return term.op in ("variable", "entry") and term.name not in self.numbers
+
+
+def _is_bold(name: str) -> bool:
+    return not {"bf", "vec"}.isdisjoint(name.split("_")[1:])
 
 
 def _may_be_a_matrix(name: str, numbers: Collection[str]) -> bool:

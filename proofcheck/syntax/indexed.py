@@ -107,6 +107,12 @@ def _refuse_unstated_counts(statement: Statement, tokens: Sequence[Node]) -> Non
     """Beside a sum with no limits, an n that nothing ties to the entries is likely their number."""
     terms = domains.settle_unstated([statement.claim, *statement.conditions])
     if any(map(domains.is_unstated, subterms(*terms))):
+        summed = {part.name for part in subterms(*terms) if part.op == "entry" and part.free - statement.free}
+        for entry in (part for part in subterms(*terms) if part.op == "entry" and part.name in summed):
+            if not entry.free and any(part.op in ("maximum", "minimum", "sup", "inf") for part in subterms(*terms)):
+                raise error(
+                    f"say whether the index runs through {show(entry)}; give it limits", _place(entry.name, tokens)
+                )
         tied = names_in(*(term for term in terms[1:] if any(part.op == "entry" for part in subterms(term))))
         for name in sorted(statement.free & _COUNTS - tied):
             raise error(f"{name} may be the number of terms; give the sum its limits", _place(name, tokens))

@@ -1,4 +1,4 @@
-"""Words that are the language's own only where they stand as such: `size` before a bracket, `random` after a name."""
+"""Words that are the language's own only where they stand as such: `size` before a bracket, `N` after a tilde."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,13 +6,23 @@ from proofcheck.kernel.language.operators import KINDS
 
 from .nodes import TOUCHING, Node, at, error, split
 from .scope import Scope
-from .symbols import label_parts, suggest
-from .vocabulary import ARROWS, FORM_WORDS, PROPERTIES, set_of
+from .symbols import key, label_parts, suggest
+from .vocabulary import ARROWS, FOLLOWS, FORM_WORDS, PROPERTIES, set_of
 
 _BINDERS = set_of("sum prod integral max min sup inf limit derivative tuple independent all exists")
-_FOLLOWS = set_of(r"~ ∼ \sim")
-_ENDS_CLAUSE = ("", "COMMA", "AND", "FOR", "PERIOD", "COLON", "QUAD", "QUALITY")
-_KIND_WORDS = {word: kind for kind in KINDS for word in (kind, f"{kind}s")}
+_LAWS = {
+    name: names.split()[0]
+    for names in (
+        "Normal N N_cal Gaussian",
+        "Bernoulli Bern Ber",
+        "Binomial Binom Bin",
+        "Poisson Pois Poi Po",
+        "Uniform Unif U U_cal",
+        "Exponential Exp",
+        "Rademacher Rad",
+    )
+    for name in names.split()
+}
 
 
 def form(word: str, place: Node, *arguments: Sequence[Node]) -> list[Node]:
@@ -30,38 +40,34 @@ def binder(word: str, place: Node, index: Node, domain: Sequence[Node], body: Se
 
 def approach(arrow: Node, target: Sequence[Node]) -> list[Node]:
     """The `-> a` or `-> a+` of a limit."""
+    last = at(target, len(target) - 1)
+    if last.kind == "NAME" and key(last.children[-1:]) in ("^{+}", "^{-}"):  # a^+ has been taken for one symbol
+        target = [*target[:-1], last._replace(children=last.children[:-1]), *last.children[-1].children]
+    elif last.kind == "SUP" and key(last.children) in ("+", "-"):
+        target = [*target[:-1], *last.children]
+    elif last.kind == "POSITIVE_PART" or at(target, len(target) - 2).kind == "CARET" and last.kind in ("PLUS", "MINUS"):
+        target = [*target[: -1 - (last.kind != "POSITIVE_PART")], last.become("MINUS" if last.text == "-" else "PLUS")]
     side = {"PLUS": "from_above", "MINUS": "from_below"}.get(at(target, len(target) - 1).kind)
     return form(side, arrow, target[:-1]) if side else form("towards", arrow, target)
 
 
-def with_phrases(nodes: Sequence[Node]) -> list[Node]:
-    """With `X random` and `as T -> oo` marked, before the text is cut into a claim and its conditions."""
-    result: list[Node] = []
-    place = 0
-    while place < len(nodes):
-        node, before = nodes[place], at(result, len(result) - 1)
-        is_word = node.kind in ("WORD", "REMARK")
-        is_limit = is_word and node.text == "as" or node.kind in ("COMMA", "AND") and _last_for(result).note == "as"
-        name = place + 1 if is_limit else place
-        if (is_limit or not place) and at(nodes, name + 1).text in ARROWS and _is_name(nodes[name]):
-            end = next(end for end in range(name + 1, len(nodes) + 1) if at(nodes, end).kind in _ENDS_CLAUSE)
-            result += [node.become("FOR", "for", note="as") if is_word else node] * is_limit
-            result += form("tends", nodes[name], [nodes[name]], approach(nodes[name + 1], nodes[name + 2 : end]))
-            place = end
-            continue
-        follows_a_name = before.kind in ("NAME", "WORD", "QUALITY", "FILLER", "BRACKET") and node.gap != TOUCHING
-        is_kind = is_word and node.text in _KIND_WORDS and follows_a_name
-        result.append(node.become("QUALITY", _KIND_WORDS[node.text]) if is_kind else node)
-        place += 1
-    return result
-
-
-def _is_name(node: Node) -> bool:
-    return node.kind in ("NAME", "WORD")
-
-
-def _last_for(nodes: Sequence[Node]) -> Node:
-    return next((node for node in reversed(nodes) if node.kind == "FOR"), at(nodes, -1))
+def law_at(nodes: Sequence[Node], start: int) -> tuple[list[Node], int] | None:
+    """The tokens of a named distribution that starts here, and the place after it. TeX may have split its name."""
+    end = start + 1
+    while at(nodes, end).kind == "NAME" and nodes[end].gap == TOUCHING:
+        end += 1
+    law, bracket = _LAWS.get("".join(node.text for node in nodes[start:end])), at(nodes, end)
+    if not law or nodes[start].kind == "FORM" or any(node.children for node in nodes[start:end]):
+        return None
+    if law == "Rademacher":
+        return form(law, nodes[start]), end
+    if bracket.text != "()" and (law, bracket.text) != ("Uniform", "[]"):
+        return None
+    if law == "Uniform" and len(bracket.children) == 1 and bracket.children[0].text == "[]":
+        bracket = bracket.children[0]
+    if law == "Normal" and nodes[start].text != law and key(split(bracket.children, {"COMMA"})[-1]) == "sigma":
+        raise error("this could be the variance or the standard deviation; write the variance", bracket.children[-1])
+    return form(law, nodes[start]._replace(end=bracket.end), bracket.children), end + 1
 
 
 def declared(groups: Sequence[Sequence[Node]]) -> Iterator[tuple[str, str]]:
@@ -96,15 +102,14 @@ def with_keywords(nodes: Sequence[Node], scope: Scope, is_condition: bool) -> li
 
 def _keyword(nodes: Sequence[Node], place: int, scope: Scope, is_condition: bool) -> tuple[list[Node], int]:
     node, after = nodes[place], at(nodes, place + 1)
-    if node.text in _FOLLOWS and is_condition:
-        return [node.become("RELATION", "~")], 1
+    if node.text in FOLLOWS and is_condition:
+        law = law_at(nodes, place + 1) if after.text not in scope.lets and after.text not in scope.kinds else None
+        return [node.become("RELATION", "~"), *(law[0] if law else ())], law[1] - place if law else 1
     if node.text == "{}" and at(node.children, 1).kind == "IN" and len(parts := split(node.children, {"COLON"})) > 1:
         return binder("subset", node, parts[0][0], parts[0][2:], node.children[len(parts[0]) + 1 :]), 1
     is_word = node.kind in ("WORD", "FUNCTION", "INFINITY", "LOGIC", "OPERATOR", "BINDER") or node.note == "upright"
     if not is_word or node.children or node.text in scope.lets or scope.has(node.text, "function"):
         return [node], 1
-    if node.text == "Rademacher" and at(nodes, place - 1).text in ("~", *_FOLLOWS) and after.text != "()":
-        return form(node.text, node), 1
     if after.text != "()":
         return [node], 1
     if node.text in _BINDERS and (made := _binder(node, after)):
@@ -117,7 +122,7 @@ def _keyword(nodes: Sequence[Node], place: int, scope: Scope, is_condition: bool
 def _binder(word: Node, bracket: Node) -> list[Node]:
     head = split(bracket.children, {"COMMA"})[0]
     index, joint, rest, body = at(head, 0), at(head, 1), head[2:], bracket.children[len(head) + 1 :]
-    if joint.kind == "IN":
+    if joint.kind == "IN" or word.kind == "BINDER" and joint.text == "in":
         return [word.become("ALL" if word.text in ("all", "exists") else "BINDER", word.text), bracket]
     if joint.text in ARROWS:
         domain = approach(joint, rest)

@@ -1,19 +1,29 @@
-"""Terms typeset as LaTeX, which reads back as the same term."""
+"""Terms typeset as LaTeX, which reads back as the same term, unless it has tuples or is from a proof's core.
+
+Two terms that differ in meaning are never typeset alike.
+"""
 
 import re
 from typing import NamedTuple
 
+from proofcheck.kernel.language.operators import APPROACH, KINDS, LAW
 from proofcheck.kernel.language.printer import ATOM, POWER, PRODUCT, SIGNED, SUM, decimal
-from proofcheck.kernel.language.terms import Statement, Term, fold, subterms
+from proofcheck.kernel.language.terms import OWN_LETTERS, Statement, Term, fold, rational, subterms
 
-from .vocabulary import BIG_OPERATORS, GREEK_NAMES
+from .sets import between
+from .vocabulary import GREEK, GREEK_NAMES
 
 _RELATIONS = {"<=": r"\le", "<": "<", ">=": r"\ge", ">": ">", "==": "=", "!=": r"\ne"}
 _ACCENTS = {"hat": r"\hat", "bar": r"\bar", "tilde": r"\tilde", "cal": r"\mathcal"}
 _RAISED = {"star": "^{*}", "prime": "'"}
 _COMMANDS = {name: "\\" + name for name in ["ln", "sin", "cos", "tan", "sinh", "cosh", "tanh", "min", "max"]}
 _COMMANDS |= {"log2": r"\log_2", "asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan", "gamma": r"\Gamma"}
-_COMMANDS["Phi"] = r"\Phi"
+_COMMANDS |= {"Phi": r"\Phi", "Omega": r"\Omega", "Theta": r"\Theta", "O": r"\mathcal{O}", "Normal": r"\mathcal{N}"}
+_AVERAGES = {"E": r"\mathbb{E}", "P": r"\mathbb{P}", "H": r"\mathrm{H}", "I": r"\mathrm{I}"}
+_AVERAGES |= {"Var": r"\operatorname{Var}", "Cov": r"\operatorname{Cov}"}
+_BIG = {"sum": "sum", "series": "sum", "prod": "prod", "maximum": "max", "minimum": "min", "sup": "sup", "inf": "inf"}
+_QUANTIFIERS = {"all": r"\forall", "exists": r"\exists"}
+_PROPERTIES = {"smooth": "smooth", "lipschitz": "Lipschitz", "strongly_convex": "strongly convex"}
 _ENCLOSED = {
     "sqrt": r"\sqrt{%s}",
     "cbrt": r"\sqrt[3]{%s}",
@@ -30,6 +40,17 @@ _ENCLOSED = {
     "reals": r"\mathbb{R}",
     "pi": r"\pi",
     "e": r"\mathrm{e}",
+    "infinity": r"\infty",
+    "minus_infinity": r"-\infty",
+    "norm": r"\left\lVert %s\right\rVert",
+    "dot": r"\left\langle %s, %s\right\rangle",
+    "not": r"\neg\left(%s\right)",
+    "occurs": "%s",
+    "towards": "%s",
+    "tends": r"%s \to %s",
+    "distributed": r"%s \sim %s",
+    "definition": "%s := %s",
+    "oriented": r"\text{from } %s \text{ to } %s",
 }
 _LETTERS = "|".join(sorted(GREEK_NAMES, key=len, reverse=True)) + "|[A-Za-z]"
 _SYMBOL = re.compile(rf"({_LETTERS})(?:_({'|'.join(_ACCENTS)}))?(?:_(star|prime))?((?:_(?:[1-9][0-9]*|0|{_LETTERS}))*)")
@@ -44,12 +65,15 @@ class _Piece(NamedTuple):
 def to_latex(thing: Term | Statement) -> str:
     terms = [thing] if isinstance(thing, Term) else [thing.claim, *thing.conditions]
     spell = _Typesetter(terms).spell
-    first, *conditions = [fold(term, spell).text for term in terms]
+    first, *conditions = [fold(term, spell) for term in terms]
+    clauses: dict[str, list[str]] = {"as": [], "for": [], "where": []}
+    for term, piece in zip(terms[1:], conditions):
+        clauses[{"tends": "as", "definition": "where"}.get(term.op, "for")].append(_bracket(piece, PRODUCT))
+    lists = (rf" \quad \text{{{word} }} " + r",\; ".join(parts) for word, parts in clauses.items() if parts)
+    text = first.text + "".join(lists)
     if any(part.op == "Phi" for part in subterms(*terms[1:])):  # a \Phi(x) with a condition is read as the author's own
-        first, *conditions = [
-            re.sub(r"\\Phi(?=\(|\\left\()", r"\\operatorname{Phi}", text) for text in (first, *conditions)
-        ]
-    return first + (r" \quad \text{for } " + r",\; ".join(conditions) if conditions else "")
+        return re.sub(r"\\Phi(?=\(|\\left\()", r"\\operatorname{Phi}", text)
+    return text
 
 
 def _letter(name: str) -> str:
@@ -60,11 +84,24 @@ def _operator_name(name: str) -> str:
     return r"\operatorname{" + name.replace("_", r"\_") + "}"
 
 
+def _is_tall(text: str) -> bool:
+    return any(command in text for command in (r"\frac", r"\sum", r"\prod", r"\int", r"\binom", r"\left"))
+
+
+def _enclosed(text: str, opening: str = "(", closing: str = ")") -> str:
+    return rf"\left{opening}{text}\right{closing}" if _is_tall(text) else opening + text + closing
+
+
 def _bracket(piece: _Piece, least: int = ATOM + 1) -> str:
-    if piece.strength >= least:
-        return piece.text
-    tall = any(command in piece.text for command in (r"\frac", r"\sum", r"\prod", r"\int", r"\binom", r"\left"))
-    return rf"\left({piece.text}\right)" if tall else f"({piece.text})"
+    return piece.text if piece.strength >= least else _enclosed(piece.text)
+
+
+def _own_name(name: str) -> str:
+    """The kernel's own letters are bold, so that its outcome is not an author's omega."""
+    below = name[1:].replace("_", r"\_")
+    if name[0] == "∇":
+        return rf"(\nabla \mathit{{{below}}})"
+    return rf"\boldsymbol{{\{GREEK[name[0]]}}}" + (rf"_{{\mathrm{{{below}}}}}" if below else "")
 
 
 def _closed(piece: _Piece, least: int) -> str:
@@ -77,6 +114,7 @@ class _Typesetter:
         free = frozenset[str]().union(*(term.free for term in terms))
         self.indices = {term.index for term in parts if term.operator.binds}
         self.variables = {term.name for term in parts if term.op == "variable"}
+        self.functions = {term.name for term in parts if term.op == "apply"}
         # A subscript reads back as an index only where a sum binds it; any other family is written with brackets.
         entries = [term for term in parts if term.op == "entry"]
         self.subscripted = {
@@ -87,8 +125,14 @@ class _Typesetter:
         self.subscripted &= {
             name for name in self.subscripted if re.fullmatch(_LETTERS, name) and self.indices.isdisjoint(free)
         }
+        self.subscripted |= {
+            term.name for term in parts if term.op == "filtration" and term.name in ("F", "G", "F_cal")
+        }
+        self.subscripted -= {term.left.name for term in parts if term.op == "definition"}
 
     def name(self, name: str) -> str:
+        if name[0] in OWN_LETTERS:
+            return _own_name(name)
         match = _SYMBOL.fullmatch(name)
         below = match[4].split("_")[1:] if match else []
         if not match or name in self.indices and below or self.indices & set(below) or len(below) > 1 and "pi" in below:
@@ -129,14 +173,67 @@ class _Typesetter:
                 return _Piece(texts[0] + "".join(links))
             case "abs" if term.argument.op == "abs":  # two bars on each side would be a norm
                 return _Piece(_operator_name("abs") + _bracket(args[0]), POWER)
-            case "finite":
-                return _Piece(self.name(term.name) + r" \text{ finite}")
+        if piece := self._set(term, args) or self._condition(term, args) or self._value(term, args):
+            return piece
         if term.op in _ENCLOSED:
             return _Piece(_ENCLOSED[term.op] % tuple(texts))
         command = _COMMANDS.get(term.op, "")
-        if not command or command[1:] in self.variables & GREEK_NAMES:
-            command = _operator_name(term.op)
-        return _Piece(command + _bracket(_Piece(", ".join(texts))), POWER)
+        if not command or command[1:] in (self.variables | self.functions) & GREEK_NAMES:
+            command = _operator_name(term.operator.spelled or term.op)
+        if term.sort == LAW and not args:
+            return _Piece(command)
+        texts = [self.name(term.name), *texts] if term.label else texts
+        return _Piece(command + _enclosed(", ".join(texts)), POWER)
+
+    def _set(self, term: Term, args: list[_Piece]) -> _Piece | None:
+        match term.op, [arg.text for arg in args]:
+            case "interval", [lower, upper]:
+                opening, closing = "[("[term.signs[0] == "<"], "])"[term.signs[1] == "<"]
+                return _Piece(_enclosed(f"{lower}, {upper}", opening, closing))
+            case "onwards", [lower]:
+                return _Piece(rf"\{{{lower}, {fold(_next(term.lower), self.spell).text}, \dots\}}")
+            case "tuples", [_, length]:
+                return _Piece(f"{_bracket(args[0], ATOM)}^{{{length}}}", POWER)
+            case "from_above" | "from_below", _:
+                return _Piece(_bracket(args[0], ATOM) + ("^{+}" if term.op == "from_above" else "^{-}"))
+        return None
+
+    def _condition(self, term: Term, args: list[_Piece]) -> _Piece | None:
+        if term.op in ("and", "or"):
+            return _Piece(rf" \text{{ {term.op} }} ".join(_bracket(arg, PRODUCT) for arg in args), SUM)
+        if term.op in (*KINDS, "finite", "convex", "increasing"):
+            return _Piece(rf"{self.name(term.name)} \text{{ {term.op}}}")
+        if term.op in _PROPERTIES and term.argument.op in ("variable", "number"):
+            return _Piece(rf"{self.name(term.name)} \text{{ is }} {args[0].text}\text{{-{_PROPERTIES[term.op]}}}")
+        if term.op == "definition" and term.right.sort != term.left.sort:
+            return _Piece(f"{args[0].text} := {_bracket(args[1])}")
+        return None
+
+    def _value(self, term: Term, args: list[_Piece]) -> _Piece | None:
+        inside = ", ".join(arg.text for arg in args)
+        match term.op:
+            case "apply":  # an author's Gamma is not the gamma function
+                is_taken = term.name in ("Gamma", "Phi", "Omega", "Theta", "O_cal", "N_cal")
+                name = r"\mathit{" + term.name.replace("_", r"\_") + "}" if is_taken else self.name(term.name)
+                return _Piece(name + _enclosed(inside), POWER)
+            case "grad":
+                return _Piece(rf"\nabla {self.name(term.name)}{_enclosed(inside)}", POWER)
+            case "ind":
+                return _Piece(r"\mathbf{1}" + _enclosed(inside, r"\{", r"\}"), POWER)
+            case "at":
+                return _Piece(rf"{_bracket(args[0], ATOM)}\lbrack {args[1].text}\rbrack ")
+            case "size":
+                return _Piece(rf"\#{_bracket(args[0], ATOM)}", POWER)
+            case "group":
+                return _Piece(inside)
+        return self._average(term, [arg.text for arg in args]) if term.op in _AVERAGES else None
+
+    def _average(self, term: Term, texts: list[str]) -> _Piece:
+        count = 2 if term.op in ("Cov", "I") else 1
+        main = ("; " if term.op == "I" else ", ").join(texts[:count])
+        bar = r" \,\middle|\, " if any(map(_is_tall, texts)) else r" \mid "
+        inside = bar.join([main, *texts[count:]])
+        return _Piece(_AVERAGES[term.op] + _enclosed(inside, *("[]" if term.op == "E" else "()")), POWER)
 
     def _product(self, left: _Piece, right: _Piece) -> _Piece:
         first, second = _closed(left, PRODUCT), _bracket(right, POWER)
@@ -162,19 +259,59 @@ class _Typesetter:
 
     def _binder(self, term: Term, args: list[_Piece]) -> _Piece:
         index, (domain, body) = self.name(term.index), args
-        if term.op == "all":
-            return _Piece(rf"\left(\forall {index} \in {domain.text} : {body.text}\right)")
+        member = rf"{index} \in {domain.text}"
+        match term.op:
+            case "all" | "exists":
+                return _Piece(rf"\left({_QUANTIFIERS[term.op]} {member} : {body.text}\right)")
+            case "subset":
+                return _Piece(_enclosed(f"{member} : {body.text}", r"\{", r"\}"))
+            case "mapping":
+                return _Piece(rf"\left({member} \mapsto {body.text}\right)")
+            case "tuple":
+                return _Piece(_bracket(body) + self._limits(term, member), POWER)
+            case "derivative":
+                slope = rf"\frac{{\mathrm{{d}}}}{{\mathrm{{d}}{index}}} {_bracket(body)}"
+                at_a_point = rf"\left.{slope}\right|_{{{index} = {domain.text}}}"
+                return _Piece(slope, POWER, True) if domain.text == index else _Piece(at_a_point, POWER)
         inside = _bracket(body, PRODUCT) if not body.text.startswith("-") else _bracket(body)
-        # Without brackets, a product's last factor might seem to stand outside it.
-        if term.op == "prod" and (body.strength < POWER or body.open_ended):
+        # Without brackets, the last factor of a product or a maximum might seem to stand outside it.
+        if _BIG.get(term.op, "sum") != "sum" and (body.strength < POWER or body.open_ended):
             inside = _bracket(body)
         if term.op == "integral":
-            return _Piece(rf"\int {inside} \,\mathrm{{d}}{domain.text}({index})", POWER)
-        command = "\\" + term.op if term.op in BIG_OPERATORS else _operator_name(term.op)
-        if term.domain.op != "range":
-            return _Piece(rf"{command}_{{{index} \in {domain.text}}} {inside}", POWER, True)
-        low, high = (fold(end, self.spell).text for end in (term.domain.lower, term.domain.upper))
-        return _Piece(rf"{command}_{{{index} = {low}}}^{{{high}}} {inside}", POWER, True)
+            return self._integral(term, domain.text, inside)
+        if term.op == "limit":
+            below = (
+                rf"{index} \to {domain.text}" if term.domain.sort == APPROACH else rf"{member},\, {index} \to \infty"
+            )
+            return _Piece(rf"\lim_{{{below}}} {inside}", POWER, True)
+        if term.op not in _BIG:
+            return _Piece(_operator_name(term.operator.spelled or term.op) + _enclosed(f"{member}, {body.text}"))
+        return _Piece(rf"\{_BIG[term.op]}{self._limits(term, member)} {inside}", POWER, True)
+
+    def _ends(self, domain: Term) -> list[str]:
+        return [fold(end, self.spell).text for end in domain.args]
+
+    def _limits(self, term: Term, member: str) -> str:
+        index, is_extremum = self.name(term.index), _BIG.get(term.op) in ("max", "min", "sup", "inf")
+        if term.domain.op not in ("range", "onwards") or is_extremum and term.index not in "ijkmn":
+            return f"_{{{member}}}"
+        low, high = [*self._ends(term.domain), r"\infty"][:2]
+        if not is_extremum:
+            return f"_{{{index} = {low}}}^{{{high}}}"
+        return rf"_{{{low} \le {index} \le {high}}}" if term.domain.op == "range" else rf"_{{{index} \ge {low}}}"
+
+    def _integral(self, term: Term, domain: str, inside: str) -> _Piece:
+        """Limits above and below are those of an oriented integral, or of a plainly non-empty open interval."""
+        index = self.name(term.index)
+        if term.domain.op == "space":
+            return _Piece(rf"\int {inside} \,\mathrm{{d}}{domain}({index})", POWER)
+        has_limits = term.domain.op == "oriented" or between(term.domain.args) is term.domain
+        limits = "_{{{}}}^{{{}}}".format(*self._ends(term.domain)) if has_limits else f"_{{{domain}}}"
+        return _Piece(rf"\int{limits} {inside} \,\mathrm{{d}}{index}", POWER, True)
+
+
+def _next(term: Term) -> Term:
+    return rational(term.value + 1) if term.op == "number" and term.value.q == 1 else term + 1
 
 
 def _is_simple_index(term: Term) -> bool:

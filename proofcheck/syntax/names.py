@@ -5,23 +5,24 @@ from collections.abc import Iterator, Sequence
 from proofcheck.kernel.language.operators import KINDS
 
 from . import averages, connectives, opaque
-from .brackets import GROUPING, PAIRS, pair_bars, with_given
+from .brackets import GROUPING, PAIRS, pair_bars
 from .errors import MAX_PARTS, past_limit
 from .keywords import with_keywords
 from .nodes import NOTHING, SET_APART, SPACED, TOUCHING, Node, at, descend, error, levels, split
-from .notation import with_notation
 from .opaque import ENDS_PRODUCT, after_scripts
 from .pieces import tidy
 from .scope import Scope
 from .subscripts import Subscripts
 from .sums import completed, limits, measure
 from .symbols import LAYOUT, key, label_parts, letters_in, suggest
-from .vocabulary import ALSO_VARIABLES, BIG_OPERATORS, FUNCTION_NAMES, set_of
+from .vocabulary import ALSO_VARIABLES, BIG_OPERATORS, FUNCTION_NAMES, GREEK_NAMES, set_of
 from .words import SIDES, Words
 
 _ARGUMENT_LIST = frozenset({"COMMA", "RELATION", "IN", "VAGUE", "COLON"})
 _FUNCTION_LETTERS = set_of("f g h F G H Gamma Phi Psi phi psi zeta")  # so f^2(x + 1) is no product, as p^2(1 - p) is
-_CONDITIONED = set_of("E P Var Cov H I")
+_BIG = ("sum", "Sigma", "prod", "Pi", "max", "min", "sup", "inf")
+_SMALL_GREEK = frozenset(name for name in GREEK_NAMES if name.islower())
+_ARITHMETIC = set_of("NUMBER PLUS MINUS TIMES SLASH CARET RELATION COMMA FOR AND QUALITY ARGUMENT ROOT SUP BANG")
 _TWO_FORMS = frozenset({"phi", "theta", "rho", "sigma", "kappa"})
 
 
@@ -32,16 +33,22 @@ def resolve(
     everything = [node for part in (claim, *conditions) for node in descend(part)]
     if len(operators := [node for node in everything if node.text in BIG_OPERATORS]) > MAX_PARTS:
         raise error(past_limit("the number of sums, maxima and other operators", MAX_PARTS), operators[MAX_PARTS])
-    if scope.evaluates:
-        claim, conditions = with_keywords(claim, scope, False), [with_keywords(it, scope, True) for it in conditions]
-    words = Words(claim, conditions, scope, whole)
-    parts = [words.settle(part) for part in (claim, *conditions)]
-    if not scope.in_paper and any(node.text.startswith(("sum", "Sigma", "prod", "Pi")) for node in everything):
+    parts = [list(part) for part in (claim, *conditions)]
+    has_notation = scope.evaluates and any(_may_be_notation(node) for node in everything)
+    if has_notation:
+        from . import notation  # most statements start faster without it
+
+        parts = notation.before_words([with_keywords(part, scope, place > 0) for place, part in enumerate(parts)])
+    words = Words(parts[0], parts[1:], scope, whole)
+    parts = [words.settle(part) for part in parts]
+    if has_notation:
+        parts = notation.before_sums(parts)
+    if not scope.in_paper and any(node.text.startswith(_BIG) for node in everything):
         parts = [completed(part, whole) for part in parts]
     if any("E" in node.text or node.text.startswith(averages.INITIALS) for node in everything):
         parts = averages.with_operators(parts, scope)
-    if scope.evaluates:
-        parts = with_notation(parts, scope)
+    if has_notation:
+        parts = notation.last(parts, scope)
     subscripts = Subscripts(parts, scope)
     if subscripts.symbols:
         parts = [subscripts.spelled_out(part) for part in parts]
@@ -49,6 +56,17 @@ def resolve(
     tokens = [names.flatten(part) for part in parts]
     names.refuse_clashes([token for part in tokens for token in part])
     return tokens
+
+
+def _may_be_notation(node: Node) -> bool:
+    """Whether it may belong to more than arithmetic and the usual functions."""
+    if node.kind in ("NAME", "WORD"):
+        return node.text[0] in "EPHIOV" or len(node.text) > 2 and node.text not in _SMALL_GREEK
+    if node.kind == "FRACTION":
+        return _is_derivative(node)
+    if node.kind == "FUNCTION":
+        return node.text in ("max", "min")
+    return node.kind not in _ARITHMETIC and node.text not in ("()", "[]") or key(node.children) == "T"
 
 
 def bare_names(nodes: Sequence[Node]) -> Iterator[str]:
@@ -93,6 +111,8 @@ class _Names:
             if node.kind == "NAME" and _holds_arguments(bracket := _applied_to(run, index))
             if scope.in_paper or bracket.children[0].kind != "NUMBER" and node.text != "e"
         }
+        words = {node.text for part in parts for node in descend(part) if node.kind == "FORM"}
+        self.has_vectors = not words.isdisjoint(("norm", "dot")) or any("vector" in it for it in scope.kinds.values())
         self.shapes: dict[str, int] = {}  # the number of indices in each family's subscripts
         sides = [side for part in parts[1:] for side in split(pair_bars(part), SIDES | LAYOUT)]
         self.bounded = {
@@ -142,7 +162,7 @@ class _Names:
         return [node], index + 1
 
     def _form(self, word: Node, bracket: Node) -> list[Node]:
-        inside = with_given(bracket.children) if word.text in _CONDITIONED else list(bracket.children)
+        inside = bracket.children
         head = len(split(inside, {"COMMA"})[0]) + 1 if word.kind == "ALL" else 0
         inside = [*inside[:head], *connectives.in_brackets(inside[head:])]
         return [word, *self._wrap(bracket._replace(children=inside), "OPEN", "CLOSE")]
@@ -173,9 +193,10 @@ class _Names:
         if node.text not in PAIRS and at(nodes, index - 1).kind != "IN" and not is_interval:
             raise error(f"this '{node.text[0]}' is closed by '{node.text[1]}'", node)
         inside = node.children
-        if at(inside, 0).text == "forall" and (colons := [part for part in inside if part.kind == "COLON"]):
+        word = {"forall": "all", "\\exists": "exists", "∃": "exists"}.get(at(inside, 0).text)
+        if word and (colons := [part for part in inside if part.kind == "COLON"]):
             inside = [part.become("COMMA", ",") if part is colons[0] else part for part in inside[1:]]
-            return self._form(node.become("ALL", "all"), node._replace(children=inside)), index + 1
+            return self._form(node.become("ALL", word), node._replace(children=inside)), index + 1
         is_argument = at(nodes, index - 1).kind in ("BINDER", "NAME", "FUNCTION")
         is_plain = node.text == "()" or node.text == "{}" and self.scope.evaluates and at(nodes, index - 1).kind != "IN"
         if is_plain and not is_argument and connectives.is_condition(node):
@@ -274,7 +295,7 @@ class _Names:
         is_bold = {"bf", "vec"} & set(node.text.split("_")[1:]) and node.note not in ("plain", "whole")
         known = name in self.scope.names or name in self.scope.lets or key([node]) in self.bounded
         is_entry = node.text in self.families and (self.scope.in_paper or f"{node.text}[]" in self.scope.names)
-        if is_bold and not (known or is_entry):
+        if is_bold and not (known or is_entry or self.has_vectors):
             raise error("a bold symbol is a vector or a matrix, unless a condition bounds it", node)
         subscripts = [] if self.subscripts.is_settled(name, node) else self.subscripts.of(node)
         if subscripts and node.text in self.families:
@@ -327,7 +348,7 @@ class _Names:
         name = self.scope.symbols.name(nodes, portable=not self.scope.in_paper)
         declared = name in self.scope.names or name in self.scope.lets or key(nodes) in self.bounded
         if not (declared or self.scope.in_paper or self._bounded_with_any_bracket(nodes)):
-            raise opaque.refusal(nodes)
+            raise opaque.refusal(nodes, self.scope.evaluates)
         return self._dependent(nodes[0]._replace(end=nodes[-1].end).become("NAME", name, note="opaque"), nodes)
 
     def _bounded_with_any_bracket(self, nodes: Sequence[Node]) -> bool:

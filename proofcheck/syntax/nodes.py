@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from proofcheck.kernel.language.printer import show
@@ -60,6 +60,11 @@ def levels(parts: Iterable[Sequence[Node]]) -> Iterator[Sequence[Node]]:
     for part in parts:
         yield part
         yield from (node.children for node in descend(part) if node.children)
+
+
+def within(nodes: Iterable[Node], change: Callable[[Sequence[Node]], Sequence[Node]]) -> list[Node]:
+    """The nodes, with the children of each changed."""
+    return [node._replace(children=change(node.children)) if node.children else node for node in nodes]
 
 
 def split(nodes: Iterable[Node], kinds: Container[str]) -> list[list[Node]]:

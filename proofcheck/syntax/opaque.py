@@ -23,6 +23,16 @@ _WHAT = {
     "norms": "‖‖ norm",
     "inner products": "⟨⟩ dot",
 }
+_EXAMPLES = {
+    "expectations": "E[X | Y], with no subscript",
+    "probabilities": "P(X > 0 | Y), with no subscript",
+    "variances": "Var(X | Y), with no subscript",
+    "integrals over intervals": "\\int_a^b f \\, dx",
+    "limits": "\\lim_{x \\to a} f",
+    "maxima and minima over an index": "\\max_{1 \\le i \\le n} or \\sup_{x > 0}",
+    "norms": "\\|x\\| or \\|x\\|_2, which are Euclid's",
+    "inner products": "\\langle x, y \\rangle",
+}
 _KINDS = {name: kind for kind, names in _WHAT.items() for name in names.split()}
 
 
@@ -47,16 +57,19 @@ def refuse_what_varies(nodes: Sequence[Node]) -> None:
                 )
 
 
-def refusal(nodes: Sequence[Node]) -> ReadError:
+def refusal(nodes: Sequence[Node], evaluates: bool) -> ReadError:
     head, last = nodes[0], nodes[-1]
     if kind := _KINDS.get(label_parts(head)[0]):
         product = f"; for a product write {head.text}*..." if head.text in ("E", "P") else ""
-        return error(f"this term cannot be evaluated: {kind} are not read{product}", head, last)
+        what = f"are read only as in {_EXAMPLES[kind]}" if evaluates else "are not read"
+        return error(f"this term cannot be evaluated: {kind} {what}{product}", head, last)
     if head.kind == "NAME":
-        return error(f"unknown function {head.text}; define it after 'where', or write {head.text}*(...)", head, last)
+        advice = "define it after 'where'" + f", add 'for {head.text} function'" * evaluates
+        return error(f"unknown function {head.text}; {advice}, or write {head.text}*(...)", head, last)
     if head.kind == "BIG_SUM":
         what, example = "sum" if head.text == "sum" else "product", f"\\{head.text}_{{i=1}}^n"
-        return error(f"a {what} is read with finite limits, as in {example}, or over a named set", head, last)
+        limits = "limits" if evaluates and what == "sum" else "finite limits"
+        return error(f"a {what} is read with {limits}, as in {example}, or over a named set", head, last)
     return error("this term cannot be evaluated; write it out, or put a variable in its place", head, last)
 
 

@@ -8,6 +8,7 @@ from .functions import Build, applied
 from .nodes import SET_APART, TOUCHING, Node, ambiguous, at, descend, error
 from .scope import Scope
 
+_EXTREMA = ("max", "min", "sup", "inf")
 _OPERATORS = ("TIMES", "SLASH")
 
 
@@ -23,12 +24,19 @@ def _is_letter(node: Node) -> bool:
     return core.kind in ("NUMBER", "NAME", "entry")
 
 
-def _refuse_unclear_end(product: Node, factors: Sequence[Node]) -> None:
-    """A last factor without the index is the same inside a sum or outside it, but not so in a product."""
-    index = product.children[2].text
-    restarts = any(factor.kind == "big_sum" and factor.children[2].text == index for factor in factors)
-    if restarts or len(factors) > 1 and all(node.text != index for node in descend(factors[-1:])):
-        raise error(f"it is unclear where the product over {index} ends; add brackets", product, factors[-1])
+def _restarts(factor: Node, operator: Node) -> bool:
+    return factor.kind == "big_sum" and factor.children[2].text == operator.children[2].text
+
+
+def _varies(factor: Node, operator: Node) -> bool:
+    return any(node.text == operator.children[2].text for node in descend([factor]))
+
+
+def _refuse_unclear_end(operator: Node, factors: Sequence[Node]) -> None:
+    """A last factor without the index is the same inside a sum or outside it, but not so in a product or a maximum."""
+    what, index = operator.children[0].text.replace("prod", "product"), operator.children[2].text
+    if any(_restarts(factor, operator) for factor in factors) or factors[1:] and not _varies(factors[-1], operator):
+        raise error(f"it is unclear where the {what} over {index} ends; add brackets", operator, factors[-1])
 
 
 class Product:
@@ -102,9 +110,16 @@ class Product:
 
     def _big_sum(self, node: Node) -> Term:
         """It takes all the factors that are left, as if they stood in the brackets of `sum(i in D, ...)`."""
-        rest, self.place = self.factors[self.place :], len(self.factors)
-        if node.children[0].text == "prod":
+        word, rest = node.children[0].text, self.factors[self.place :]
+        if word in _EXTREMA:  # max_i a_i sum_i b_i is a product of the two
+            again = (place for place, factor in enumerate(rest) if place and _restarts(factor, node))
+            rest = rest[: next(again, len(rest))]
+            rest = rest[:-1] if rest[-1].kind in _OPERATORS else rest
+        self.place += len(rest)
+        if word == "prod" or word in _EXTREMA:
             _refuse_unclear_end(node, rest)
+        if word == "derivative" and rest[1:] and (_core(rest[0]).kind == "bracket" or not _varies(rest[-1], node)):
+            raise error("it is unclear how much of this is differentiated; add brackets", node, rest[-1])
         body = Node("product", "", rest[0].start, rest[-1].end, rest)
         return self._term(node._replace(kind="binder", children=[*node.children, body]))
 

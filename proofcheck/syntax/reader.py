@@ -19,13 +19,14 @@ from .clauses import chain as chain_of
 from .definitions import Head, head_of, take_definitions
 from .errors import MAX_LENGTH, ReadError, past_limit
 from .expressions import build
-from .keywords import declared, form, with_phrases
+from .keywords import declared, form
 from .layout import Chain, arrange, conditions_in
 from .lets import defining, uncaptured, with_definitions, without, written_out
 from .lookalikes import refuse_lookalikes
 from .names import resolve
 from .nodes import TOUCHING, Node, at, descend, error, levels
 from .parser import parse
+from .phrases import with_phrases
 from .scope import Let, Scope, defined_in, names_in
 from .vocabulary import standard
 
@@ -66,7 +67,7 @@ def opaque_in(conditions: Iterable[str], names: Names = (), lets: Lets = ()) -> 
 def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
     scope = _scope(names, lets)
     with located(text):
-        nodes = with_phrases(_with_reals(numerals.without_labels(tokenize(text))))
+        nodes = _with_reals(with_phrases(numerals.without_labels(tokenize(text))))
         chain = _only_chain(connectives.implication(nodes))
         connectives.refuse_unclear_if(chain.conditions)
         claim = _with_factorials(chain.nodes, _is_latex(text))
@@ -213,6 +214,7 @@ def tokenize(text: str, macros: Macros | None = None, offset: int = 0) -> list[N
         text = "".join([" " if c > "~" and standard(c) == " " else c for c in text])
         escapes.refuse_flattened_powers(text, offset)
     text = text.replace(" /\\ ", " ∧  ").replace(" \\/ ", " ∨  ")
+    text = _with_plain_words(text)
     if not _is_latex(text):
         nodes = nest(plain.tokenize(text, offset))
         return numerals.whole_numbers(nodes) if re.search("%|[0-9],[0-9]", text) else nodes
@@ -222,6 +224,15 @@ def tokenize(text: str, macros: Macros | None = None, offset: int = 0) -> list[N
     return numerals.whole_numbers(nest(tex.tokenize_typed(text, macros, offset)))
 
 
+def _with_plain_words(text: str) -> str:
+    """Without the stops of i.i.d., and without an `a.s.`, which goes without saying. Every place stays."""
+    if "." in text or "surely" in text:
+        text = re.sub(r"\bi\.i\.d\b\.?", lambda match: "iid".ljust(len(match[0])), text)
+        if re.search(r"\b(E|P|Pr|Var|random)\b|[𝔼ℙ]", text):
+            text = re.sub(r"\b(a\.s\.|almost surely)", lambda match: " " * len(match[0]), text)
+    return re.sub(r"(?<= )~(?= (\\[a-z]+\{)?[A-Z]\w*\}?[(\[])", "∼", text) if "~" in text else text
+
+
 def _is_latex(text: str) -> bool:
     if re.search(r"[\\$]|[_^]\{", text):
         return True
@@ -229,7 +240,9 @@ def _is_latex(text: str) -> bool:
 
 
 def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:
-    scope = replace(scope.declaring(declared(groups)), places={})
+    if scope.keeps_opaque and any(_declares(node) for group in groups for node in group):
+        raise ReadError("nothing is opaque beside a declaration")
+    scope = replace(scope, places={})
     try:
         return _statement(claim, groups, scope)
     except IllTyped as refusal:
@@ -239,7 +252,12 @@ def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope:
         raise error(str(refusal), *(places[:1] or (claim[0], claim[-1]))) from None
 
 
+def _declares(node: Node) -> bool:
+    return node.kind == "FORM" or node.kind == "QUALITY" and node.text in KINDS
+
+
 def _statement(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:
+    outer, scope = scope, scope.declaring(declared(groups))
     # A claim about numerals alone gives no clue to its conditions, so they are read as if they stood alone.
     has_letters = any(node.kind in ("NAME", "WORD", "FUNCTION", "OPERATOR") for node in descend(claim))
     if has_letters and any(node.text == "==" or node.kind == "VAGUE" for group in groups for node in group):
@@ -266,7 +284,7 @@ def _statement(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: S
         for place, name in enumerate(tokens)
         if "real" in (at(tokens, place - 1).text, at(tokens, place + 1).text) or at(tokens, place + 2).text == "R_bb"
     ]
-    return checked(statement, scope, reals)
+    return checked(statement, replace(scope, names=outer.names), reals)
 
 
 def _written_out(statement: Statement, scope: Scope) -> Statement:
@@ -346,7 +364,7 @@ def conditions_of(nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Term, ...]
     """The conditions, and every name in them: `x in R` names x, though it asks nothing of it."""
     if colons := [node for node in nodes if node.kind == "COLON"]:
         raise error("only conditions go here; a statement reads 'CLAIM for CONDITIONS'", colons[0])
-    lists = conditions_in(with_phrases(nodes))
+    lists = conditions_in(with_phrases(nodes) if scope.evaluates else nodes)
     if not scope.in_paper:
         lists = connectives.with_implication(lists)
     return _either_way(partial(_conditions_alone, lists), scope.declaring(declared(lists)), guessing=False)

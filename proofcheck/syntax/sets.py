@@ -1,7 +1,10 @@
 """Parse trees to domains: ranges of integers, intervals, named sets, and the sets that are made from them."""
 
+import math
 import re
+from collections.abc import Sequence
 
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.operators import APPROACH, DOMAIN
 from proofcheck.kernel.language.terms import LINE, MINUS_OO, ONE, OO, ZERO, Term, call, interval, variable
 
@@ -74,6 +77,33 @@ def integers(node: Node, scope: Scope, build: Build) -> tuple[Term, Term | None]
 def is_interval(node: Node) -> bool:
     is_pair = node.kind == "bracket" and len(members(node)) == 2
     return is_pair and node.children[0].text in ("()", "[]", "(]", "[)")
+
+
+def between(ends: Sequence[Term]) -> Term:
+    """Of a typeset integral: the open interval if its ends are plainly in order."""
+    if len(ends) != 2 or ends[0] is OO or ends[1] is MINUS_OO:
+        raise Rejected("an integral has two limits, and does not run down from infinity")
+    lower, upper = ends
+    is_ordered = lower is MINUS_OO or upper is OO or _is_below(_roughly(lower), _roughly(upper))
+    return interval(lower, upper) if is_ordered else call("oriented", lower, upper)
+
+
+def _is_below(a: float, b: float) -> bool:
+    return a < b and not math.isclose(a, b)
+
+
+def _roughly(term: Term) -> float:
+    """The value of a small number or a multiple of a constant; otherwise nan."""
+    match term.op, term.args:
+        case "number", _ if term.value.height_bits() < 60:
+            return float(term.value)
+        case "pi" | "e", _:
+            return math.pi if term.op == "pi" else math.e
+        case "neg", (x,):
+            return -_roughly(x)
+        case "mul" | "div", (x, y) if y is not ZERO and term.size < 8:
+            return _roughly(x) * _roughly(y) if term.op == "mul" else _roughly(x) / (_roughly(y) or math.nan)
+    return math.nan
 
 
 def domain(node: Node, scope: Scope, build: Build) -> Term:

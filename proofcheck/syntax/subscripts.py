@@ -25,6 +25,7 @@ class Subscripts:
         self.symbols = [node for node in names if node.children or "_" in node.text]  # those with scripts
         self.bound = {index_of(run, place) for run, place in places} - {""}
         self.families = {name[:-2] for name in scope.names if name.endswith("[]")}
+        self.families |= {name for name in scope.kinds if scope.has(name, "filtration")}
         self.families |= {name for name, let in scope.lets.items() if let.is_family}
         if scope.lets and not scope.in_paper:  # the x of `let S = sum(i in 1..n, x_i)`, wherever S is used
             used = [scope.lets[node.text].body for node in names if node.text in scope.lets]

@@ -12,7 +12,9 @@ from proofcheck.kernel.language.functions import definition
 from proofcheck.kernel.language.operators import OPERATORS
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
+    MINUS_OO,
     ONE,
+    OO,
     PI,
     E,
     Statement,
@@ -20,6 +22,7 @@ from proofcheck.kernel.language.terms import (
     bind,
     call,
     fold,
+    interval,
     rational,
     relation,
     total,
@@ -27,7 +30,10 @@ from proofcheck.kernel.language.terms import (
 )
 
 from .errors import ReadError
+from .lets import written_out
 from .reader import read_term
+from .scope import Let
+from .sets import between
 
 
 def _rel_entr(a: Any, b: Any) -> Any:
@@ -61,19 +67,31 @@ TO_SYMPY: dict[str, Callable[..., Any]] = _FUNCTIONS | {
     "log2": lambda a: sympy.log(a, 2),
     "rel_entr": _rel_entr,
     "range": lambda low, high: (low, high),
+    "onwards": lambda low: (low, sympy.oo),
+    "oriented": lambda low, high: (low, high),
+    "infinity": lambda: sympy.oo,
+    "minus_infinity": lambda: -sympy.oo,
+    "and": sympy.And,
+    "or": sympy.Or,
+    "not": sympy.Not,
+    "implies": sympy.Implies,
+    "ind": lambda condition: sympy.Piecewise((1, condition), (0, True)),
     "integer": lambda a: sympy.Contains(a, sympy.Integers, evaluate=False),
 }
+_SIDES = {"towards": "+-", "from_above": "+", "from_below": "-"}
+_CONNECTIVES = {sympy.And: "and", sympy.Or: "or", sympy.Not: "not", sympy.Implies: "implies"}
 _ASSUMPTIONS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 _INFERRED = {"prime", "composite", "even", "odd", "irrational", "transcendental", "imaginary", "infinite"}
 
 
 def to_sympy(thing: Term | Statement) -> Any:
-    """Variables become real symbols, and a statement with conditions an `Implies`."""
+    """Variables become real symbols, definitions are written out, and a statement with conditions an `Implies`."""
     if isinstance(thing, Term):
         return fold(thing, _to_sympy)
-    claim = to_sympy(thing.claim)
-    conditions = sympy.And(*map(to_sympy, thing.conditions))
-    return sympy.Implies(conditions, claim, evaluate=False) if thing.conditions else claim
+    lets = {term.left.name: Let.of(term) for term in thing.conditions if term.op == "definition"}
+    terms = [term for term in (thing.claim, *thing.conditions) if term.op != "definition"]
+    claim, *conditions = (to_sympy(written_out(term, lets)) for term in terms)
+    return sympy.Implies(sympy.And(*conditions), claim, evaluate=False) if conditions else claim
 
 
 def _to_sympy(term: Term, args: list[Any]) -> Any:
@@ -87,6 +105,21 @@ def _to_sympy(term: Term, args: list[Any]) -> Any:
         case "chain":
             sides = zip(args, term.signs, args[1:])
             return sympy.And(*(_RELATIONS[sign](a, b, evaluate=False) for a, sign, b in sides))
+        case "interval" | "towards" | "from_above" | "from_below":
+            return tuple(args)
+        case "integral" if term.domain.op == "interval":  # ours is 0 if it runs backwards
+            low, high = args[0]
+            return sympy.Integral(args[1], (sympy.Symbol(term.index, real=True), low, sympy.Max(high, low)))
+        case "integral" | "series":
+            kind = sympy.Sum if term.op == "series" else sympy.Integral
+            return kind(args[1], (sympy.Symbol(term.index, real=True), *args[0]))
+        case "limit" if term.domain.op in _SIDES:
+            side = "+" if args[0][0].is_infinite else _SIDES[term.domain.op]
+            return sympy.Limit(args[1], sympy.Symbol(term.index, real=True), args[0][0], side)
+        case "derivative":
+            index = sympy.Symbol(term.index, real=True)
+            slope = sympy.Derivative(args[1], index)
+            return slope if args[0][0] == index else sympy.Subs(slope, index, args[0][0])
         case op if op in _AGGREGATES:  # SymPy inverts one that runs backwards, where ours is empty
             low, high = args[0]
             return _AGGREGATES[op](args[1], (sympy.Symbol(term.index, real=True), low, sympy.Max(high, low - 1)))
@@ -127,6 +160,16 @@ def _from_sympy(it: Any) -> Term:
         return Term("entry", tuple(map(_from_sympy, it.indices)), str(it.base))
     if op := next((op for op, kind in _AGGREGATES.items() if isinstance(it, kind)), None):
         return reduce(partial(_bound, op), it.limits, _from_sympy(it.function))
+    if isinstance(it, sympy.Integral | sympy.Limit | sympy.Derivative):
+        return _from_calculus(it)
+    if it.func in _CONNECTIVES:
+        return call(_CONNECTIVES[it.func], *map(_from_sympy, it.args))
+    if (
+        isinstance(it, sympy.Piecewise)
+        and [piece.expr for piece in it.args] == [1, 0]
+        and it.args[1].cond == sympy.true
+    ):
+        return call("ind", _from_sympy(it.args[0].cond))
     if it.is_Add:
         return _added(it.as_ordered_terms())
     if it.is_Mul or it.is_Pow:
@@ -143,11 +186,44 @@ def _from_sympy(it: Any) -> Term:
         return call(_OPS[it.func], *map(_from_sympy, it.args))
     if it in (sympy.true, sympy.false):
         raise ReadError(f"SymPy has already reduced this relation to {it}; give it as text, or with evaluate=False")
+    if it.is_infinite:
+        raise ReadError("infinity is no real number; it may only end a sum, an integral or a limit")
     raise ReadError(f"SymPy's {type(it).__name__} has no counterpart here")
+
+
+def _end(it: Any) -> Term:
+    return OO if it is sympy.oo else MINUS_OO if it is -sympy.oo else _from_sympy(it)
+
+
+def _from_calculus(it: Any) -> Term:
+    result = _from_sympy(it.args[0])
+    if isinstance(it, sympy.Limit):
+        _, index, target, side = it.args
+        approach = next(op for op, sign in _SIDES.items() if sign == str(side) or target.is_infinite)
+        if target.is_infinite and index.is_integer:
+            raise ReadError(f"SymPy's Limit lets the integer {index} take real values; give the limit as text")
+        return bind("limit", index.name, call(approach, _end(target)), result)
+    if isinstance(it, sympy.Derivative):
+        if not all(index.is_Symbol and count.is_Integer and count < 100 for index, count in it.variable_count):
+            raise ReadError("a derivative is taken by a variable, a stated number of times")
+        for index in it.variables:
+            result = bind("derivative", index.name, call("towards", variable(index.name)), result)
+        return result
+    for index, *ends in it.limits:
+        if len(ends) != 2:
+            raise ReadError("an integral needs both its limits")
+        lower, upper = ends
+        is_clamped = isinstance(upper, sympy.Max) and lower in upper.args and len(upper.args) == 2
+        upper = next(arg for arg in upper.args if arg != lower) if is_clamped else upper
+        over = interval(_end(lower), _end(upper)) if is_clamped else between([_end(lower), _end(upper)])
+        result = bind("integral", index.name, over, result)
+    return result
 
 
 def _bound(op: str, body: Term, limit: Any) -> Term:
     index, low, high = limit
+    if op == "sum" and high is sympy.oo:
+        return bind("series", index.name, call("onwards", _from_sympy(low)), body)
     if isinstance(high, sympy.Max) and low - 1 in high.args:
         high = sympy.Max(*(arg for arg in high.args if arg != low - 1))
     return bind(op, index.name, Term("range", (_from_sympy(low), _from_sympy(high))), body)

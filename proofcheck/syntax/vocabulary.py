@@ -44,10 +44,12 @@ FORM_WORDS = {
     name: name
     for name in set_of(
         "ind length append prefix size tuples Var Cov measurable independent dot norm grad convex strongly_convex "
-        "smooth lipschitz increasing Bernoulli Binomial Poisson Uniform Exponential Normal"
+        "smooth lipschitz increasing"
     )
 } | {"tuple": "list"}
 PROPERTIES = set_of("convex strongly_convex smooth lipschitz increasing")
+FILTRATIONS = set_of("F F_cal G_cal H_cal F_frak")  # what a sigma-algebra is called, unless it is declared
+FOLLOWS = set_of(r"~ ∼ \sim d== law==")
 ARROWS = set_of(r"→ -> \to \rightarrow \longrightarrow")
 
 # Each makes an opaque term that reaches to the end of its product, as a sum does.
@@ -73,6 +75,8 @@ _SPELLINGS = {
     ("RADICAL", "∛"): "∛",
     ("BIG_SUM", "prod"): r"∏ \prod",
     ("OPERATOR", "int"): "∫",
+    ("OPERATOR", "nabla"): "∇",
+    ("NAME", "indicator"): "𝟙 𝟏",
     ("PERCENT", "%"): r"% \%",
     ("BIG_SUM", "sum"): r"∑ \sum",
     ("INFINITY", "inf"): r"∞ \infty",

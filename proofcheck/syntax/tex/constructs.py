@@ -8,7 +8,7 @@ from proofcheck.syntax.errors import past_limit
 from proofcheck.syntax.macros import END, MAX_EXPANSION, RUNAWAY, Token, spell
 from proofcheck.syntax.nodes import SPACED, Node
 from proofcheck.syntax.symbols import key, marked
-from proofcheck.syntax.vocabulary import ALSO_VARIABLES, AVERAGES, FUNCTION_NAMES, GREEK_NAMES, SIGNS, WORDS
+from proofcheck.syntax.vocabulary import ALSO_VARIABLES, AVERAGES, FOLLOWS, FUNCTION_NAMES, GREEK_NAMES, SIGNS, WORDS
 
 from .groups import argument, bare_braces
 from .lexer import Lexer, sign
@@ -218,6 +218,8 @@ def _annotated(lexer: Lexer, place: Node) -> Sequence[Node]:
     kinds, remark = [node.kind for node in base], key(note.children).lower().strip(".")
     if kinds == ["RELATION"] and remark in commands.IN_LAW:
         return [base[0].become("VAGUE", f"{remark}{base[0].text}", note="the sign compares distributions")]
+    if key(base) in FOLLOWS and remark:  # what is written over a tilde may say that the variables are independent
+        return [base[0]._replace(text="iid~" if remark.replace(".", "") in ("iid", "ind") else f"{remark}\\sim?")]
     if kinds == ["RELATION"] and not lexer.typed and remark in commands.NO_CLAIM:
         return [base[0].become("VAGUE", base[0].text, note="the sign is marked as a definition or a question")]
     if kinds in (["FUNCTION"], ["OPERATOR"], ["BIG_SUM"]) and place.text == "\\underset":

@@ -3,7 +3,16 @@
 import re
 
 from proofcheck.syntax.nodes import TOUCHING, Node
-from proofcheck.syntax.vocabulary import BINDER_WORDS, FUNCTION_NAMES, GREEK_NAMES, SHORT_GREEK, WORDS
+from proofcheck.syntax.vocabulary import (
+    ARROWS,
+    BINDER_WORDS,
+    FORM_WORDS,
+    FUNCTION_NAMES,
+    GREEK_NAMES,
+    SHORT_GREEK,
+    WORDS,
+    set_of,
+)
 
 from .lexer import Lexer, sign
 
@@ -15,6 +24,11 @@ _NUMBER = re.compile(
 )
 _DRESSING = r"(?:\\(?:math(?:rm|sf|tt)|text[a-z]*|mbox|rm|operatorname)\ ?|\\[!,]|[{}])*"
 _EXPONENT = re.compile(rf"{_DRESSING}[eE]{_DRESSING}(?P<sign>[-+]?){_DRESSING}(?P<digits>[0-9]+)(?!\.[0-9])")
+_BINDERS = ("limit", "derivative", "exists")
+_PHRASES = set_of(
+    "random event discrete filtration vector function variable independent mutually iid identically distributed convex "
+    "strongly increasing nondecreasing smooth Lipschitz continuous measurable standard normal"
+)
 _SHORT_OPERATORS = ("Var", "Cov", "Pr", "var", "cov", "sgn", "det", "lim", "sup", "gcd")
 
 
@@ -41,6 +55,9 @@ def _word(lexer: Lexer, place: Node) -> Node | None:
     as_word = lexer.prose or lexer.takes_words and (len(run) > 2 or spaced and (unseen or between_operands))
     if lexer.typed and run in BINDER_WORDS and following == "(":
         return place.become(BINDER_WORDS[run], run)
+    is_form = following == "(" and (run in FORM_WORDS or run in _BINDERS) and run not in _SHORT_OPERATORS
+    if lexer.typed and (is_form or not lexer.in_text and _is_of_a_phrase(lexer, place)):
+        return place.become("WORD", run)
     if lexer.typed and run == "sum" and following == "_":
         return sign("\\sum", place)
     if lexer.typed and run == "in" and [node.kind for node in lexer.out[-3:]] == ["BINDER", "OPEN", "NAME"]:
@@ -62,6 +79,15 @@ def _word(lexer: Lexer, place: Node) -> Node | None:
         advice = f"\\{run}" if run in GREEK_NAMES or run in FUNCTION_NAMES or run == "sum" else f"\\mathrm{{{run}}}"
         return place.refused(f"in LaTeX '{run}' is a product of letters; write {advice} or {'*'.join(run)}")
     return None
+
+
+def _is_of_a_phrase(lexer: Lexer, place: Node) -> bool:
+    """Whether it is a word of a condition such as `X random`. A short one may well be a product."""
+    run, ahead = place.text, [lexer.stream.peek(step).text for step in range(5)]
+    if run in _PHRASES or run.removesuffix("s") in _PHRASES:
+        return lexer.takes_words or lexer.prose
+    is_called_for = run == "as" and not ARROWS.isdisjoint(ahead) or (lexer.last.text, run) == ("independent", "of")
+    return run in ("as", "of", "be") and place.gap != TOUCHING and ahead[0] == " " and (lexer.prose or is_called_for)
 
 
 def _is_slip(lexer: Lexer, run: str, unseen: bool) -> bool:
