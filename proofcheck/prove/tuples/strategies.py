@@ -1,5 +1,17 @@
 """Which strategies are tried, and in what order."""
 
-from proofcheck.prove.sums.prover import Tactics
+from proofcheck.prove.sums.prover import Strategy, Tactics
 
-TACTICS = Tactics()
+from . import counts, members, membership, reduction, sums
+
+TACTICS = Tactics(
+    define=[membership.define],
+    preparations=[members.add_sizes, members.add_ranges, reduction.add_definedness, counts.add_integrality],
+    conditions=[membership.by_membership],
+    openings=[Strategy("reduction", sums.by_reduction)],
+    strategies=[
+        Strategy("extensionality", membership.by_extensionality),
+        Strategy("shorter tuples", sums.by_shorter_tuples),
+    ],
+    last_resorts=[Strategy("last entry", sums.by_last_entry), Strategy("length", sums.by_length)],
+)

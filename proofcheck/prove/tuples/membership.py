@@ -1,0 +1,126 @@
+"""Showing that a value is a tuple of a given kind, that two tuples are equal, and that a set of them has a member."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import ONE, Term, bind, call, fresh_variable, rational, relation
+from proofcheck.kernel.rules.extrema import SIDE
+from proofcheck.prove.plans import Draft, Solver, attempt
+from proofcheck.prove.sums.prover import Limits, Prover, new_index
+from proofcheck.prove.sums.scalars import already_known
+
+from .members import BUILT, add_entries, add_length, home_of, length_of, locate, some_members
+from .reduction import builds_a_tuple, by_reducing, restated
+
+
+def by_membership(prover: Prover, goal: Goal) -> Proof | None:
+    if goal.conclusion.op != "member":
+        return None
+    draft, (value, domain) = Draft(goal), goal.conclusion.args
+    if builds_a_tuple(value) and (proof := by_reducing(prover, goal, prover.plainly)):
+        return proof
+    if value.op == "at" and locate(prover, draft, value) and (proof := draft.close(already_known)):
+        return proof
+    if domain.op != "tuples" or not _spell_out(prover, draft, value, domain.right):
+        return None
+    assembled = draft.apply("assemble", value, domain, by=partial(_entrywise, prover, value, prover.pointwise))
+    return draft.close(already_known) if assembled else None
+
+
+def _spelled(value: Term, length: Term) -> Term:
+    i = fresh_variable("i", value, length)
+    return bind("tuple", i.name, call("range", ONE, length), call("at", value, i))
+
+
+def _spell_out(prover: Prover, draft: Draft, value: Term, length: Term) -> bool:
+    """Add that the value is the tuple of its entries, with this spelling of their number."""
+
+    def solve(goal: Goal) -> Proof | None:
+        inner = Draft(goal)
+        if value.op in BUILT:
+            spelled = add_length(prover, inner, value) and inner.apply("spell_out", value, length, by=by_length)
+            return inner.close(already_known) if spelled else None
+        if (home := home_of(value, goal.hypotheses)) is None or not add_entries(prover, inner, value):
+            return None
+        own = [_spelled(value, home.right), goal.conclusion.right]
+        return inner.close(lambda left: already_known(left) or restated(left, own, already_known, same_ends))
+
+    def by_length(goal: Goal) -> Proof | None:
+        return by_reducing(prover, goal, prover.plainly) or prover.plainly(goal)
+
+    def same_ends(goal: Goal) -> Proof | None:
+        return attempt(goal, "congruent", by=prover.plainly)
+
+    return draft.have(relation(value, "==", _spelled(value, length)), solve)
+
+
+def _entrywise(prover: Prover, value: Term, by: Solver, goal: Goal) -> Proof | None:
+    """For a goal about every entry of a tuple. Those that are written out are taken one by one."""
+    if goal.conclusion.op != "all":
+        return prover.plainly(goal)
+    index = new_index(goal, goal.conclusion.index)
+    return attempt(goal, "fix", index, by=partial(_at_each, prover, _breaks(value, goal), index, by))
+
+
+def _breaks(value: Term, goal: Goal) -> list[Term]:
+    """The places after which another piece of the tuple begins, in falling order."""
+    if value.op == "append" and (length := length_of(value.left, goal.hypotheses)):
+        return [length, *_breaks(value.left, goal)]
+    return [rational(place) for place in range(len(value.args) - 1, 0, -1)] if value.op == "list" else []
+
+
+def _at_each(prover: Prover, breaks: list[Term], index: Term, by: Solver, goal: Goal) -> Proof | None:
+    if index.name not in goal.conclusion.free:
+        return prover.plainly(goal)
+    if not breaks:
+        inner = partial(_with_strategies, prover, by)
+        return goal.conclusion.op != "all" and by_reducing(prover, goal, inner) or inner(goal)
+
+    def case(left: Goal) -> Proof | None:
+        return _at_each(prover, breaks[1:], index, by, left) if left.conclusion is goal.conclusion else by(left)
+
+    return attempt(goal, "gap", index - breaks[0], by=case)
+
+
+def _with_strategies(prover: Prover, by: Solver, goal: Goal) -> Proof | None:
+    """The condition of a subset may be about sums."""
+    return by(goal) or prover.prove(goal, Limits().aside("induction", "length"))
+
+
+def by_extensionality(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """Tuples of one length are equal if their entries are."""
+    conclusion, trial = draft.goal.conclusion, draft.fork()
+    lengths = [length_of(side, draft.goal.hypotheses) for side in conclusion.sides]
+    if conclusion.sign != "==" or lengths[0] is None or lengths[1] is None:
+        return None
+    if not all(_spell_out(prover, trial, side, lengths[0]) for side in conclusion.sides):
+        return None
+    pieced = max(conclusion.sides, key=lambda side: len(_breaks(side, draft.goal)))
+
+    def same_entries(goal: Goal) -> Proof | None:
+        return attempt(goal, "congruent", by=partial(_entrywise, prover, pieced, prover.plainly))
+
+    spelled = [_spelled(side, lengths[0]) for side in conclusion.sides]
+    return trial.close(lambda goal: restated(goal, spelled, already_known, same_entries))
+
+
+def define(prover: Prover, draft: Draft, term: Term) -> bool:
+    """A tuple of defined entries is defined, and so is a maximum over a finite set of tuples that has a member."""
+    if term.op == "tuple":
+        return draft.apply("summable", term, by=prover.pointwise)
+    if term.op not in SIDE or term.domain.op not in ("tuples", "subset"):
+        return False
+
+    def solve(goal: Goal) -> Proof | None:
+        inner = Draft(goal)
+        members = some_members(term.domain, goal.hypotheses)
+        found = any(
+            inner.apply("attained", term, member, by=partial(_with_strategies, prover, prover.pointwise))
+            for member in members
+        )
+        return inner.close(already_known) if found else None
+
+    return draft.have(relation(term, "==", term), solve)
