@@ -1,1 +1,1 @@
-"""The sparse-loss game in exact arithmetic, and the real instances on which the suite's assumptions are checked."""
+"""The sparse-loss game in exact arithmetic, against which the suite's statements are tested."""

@@ -31,8 +31,9 @@ NEEDED = [
     ("fano-2-scalar", "K >= kl(p, q)"),
     ("data-processing-variables", "all(x in mu, 0 <= Z[x] <= 1)"),
     ("kl-convex-integral", "integral(t in nu, 1) == 1"),
-    ("component-kl", "sum(x in X, k[x]*l[x]) == m/2"),
-    ("picks-total", "all(w in W, all(t in 1..T, sum(j in 1..N, a[w, t, j]) == 1))"),
+    ("next-entry", "all(t in 1..n, sum(x in X, p[t, x]) == 1)"),
+    ("coins-sparse", "sum(j in 1..N, x[j]) > s"),
+    ("picks-total", "all(t in 1..T, all(h in tuples(X, t - 1), sum(j in 1..N, a[h, j]) == 1))"),
 ]
 
 
@@ -40,7 +41,7 @@ NEEDED = [
 def sound():
     """The results of the claims as they stand."""
     results = {result.name: result for result in verify(ROOT / "certificates" / "lower-bound.json", beneath=True)}
-    assert results["lower-bound"].verdict == "conditional"
+    assert results["lower-bound"].verdict == "proved"
     return results
 
 

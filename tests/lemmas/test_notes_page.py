@@ -5,7 +5,8 @@ import json
 import re
 from dataclasses import replace
 
-from proofcheck import Assumption, Claim
+from proofcheck import Claim
+from proofcheck.kernel.translation.core import core_of
 from proofcheck.lemmas import suite
 from proofcheck.models.game import Game
 from proofcheck.models.ledger import ledger, slack_chain
@@ -22,14 +23,12 @@ OTHER_STEPS = """
     mixture-domination density-chain-rule compensation gibbs mixture-optimal upper-anytime upper-fixed-horizon
     upper-high-probability upper-expectation lower-bound marginals jensen-min best-mean tower-first tower-second
     round-loss regret-visits max-ge-average null-average fano-visits kl-additive kl-total visits-bound one-round-kl
-    mixture-decomposition kl-permutation mixture-convexity component-kl
+    mixture-decomposition kl-permutation mixture-convexity component-kl fresh-losses rounds-product subset-mixture
 """
 
 
 def declared(claim):
     """Its verdict, which the suite's own items confirm, and its correction."""
-    if isinstance(claim, Assumption):
-        return ["assumed"]
     return [claim.expected] + ([f"`{claim.corrected_by.name}`"] if claim.corrected_by else [])
 
 
@@ -48,8 +47,8 @@ def test_each_row_gives_its_claims_verdict_and_correction():
     assert rows == [(name, declared(SUITE[name])) for name, _ in rows]
 
 
-def test_every_step_slip_and_assumption_has_a_row():
-    special = {name for name, claim in SUITE.items() if isinstance(claim, Assumption) or claim.corrected_by}
+def test_every_step_and_slip_has_a_row():
+    special = {name for name, claim in SUITE.items() if claim.corrected_by}
     wanted = {*OTHER_STEPS.split(), *(scalar_form(step).name for step in SCALAR_STEPS), *special}
     assert wanted - dict(on_the_page()).keys() == set()
 
@@ -58,7 +57,8 @@ def test_the_scalar_steps_are_stated_in_full_and_rest_on_no_assumption():
     verdicts = {"true": "proved", "false": "refuted", "undefined": "undefined"}
     for step in SCALAR_STEPS:
         claim = scalar_form(step)
-        assert claim.statement == replace(claim, text=step["statement"], let=()).statement, claim.name
+        as_listed = replace(claim, text=step["statement"], let=())
+        assert core_of(claim.statement).statement == as_listed.statement, claim.name
         assert claim.expected == verdicts[step["truth"]], claim.name
 
 
@@ -66,17 +66,18 @@ def test_every_claim_has_its_place_and_every_erratum_a_witness_and_a_true_twin()
     assert len(SUITE) == len(suite())
     for claim in SUITE.values():
         assert claim.step, claim.name
-        if isinstance(claim, Claim) and claim.expect:
-            assert claim.point and claim.corrected_by.expected in ("proved", "conditional"), claim.name
+        if claim.expect:
+            assert claim.point and claim.corrected_by.expected == "proved", claim.name
 
 
-def test_the_theorems_rest_only_on_what_the_game_is():
-    for name in ("lower-bound", "lower-bound-sharp"):
-        assert [beneath.name for beneath in SUITE[name].assumptions] == [
-            "fresh-losses",
-            "rounds-product",
-            "subset-mixture",
-        ]
+def test_nothing_is_assumed():
+    assert all(isinstance(claim, Claim) and not claim.assumptions for claim in SUITE.values())
+
+
+def test_the_page_gives_the_theorem_as_it_is_certified():
+    (block,) = re.findall(r"```\n(max\(l in .*?)```", PAGE.read_text(encoding="utf-8"), re.DOTALL)
+    assert len(block.splitlines()) <= 10
+    assert Claim("page", " ".join(block.split())).statement == SUITE["lower-bound"].granted
 
 
 def test_the_ledger_names_claims_of_the_suite():

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from proofcheck.kernel.errors import TooLarge
 from proofcheck.models.game import Game, divergence, expected_loss, totals
-from proofcheck.models.instances import SMALL_GAMES, strategies
 from proofcheck.models.ledger import brackets, ledger, slack_chain
 from proofcheck.models.minimax import minimax_regret, minimax_strategy, solve_matrix_game
 from proofcheck.models.weights import adaptive_rate, fixed_rate, weights, worst_play
+from tests.models.games import SMALL_GAMES, strategies
 
 REFERENCE = json.loads(Path(__file__).with_name("reference.json").read_text())
 GAMES = [Game(N, s, T) for N in range(2, 6) for s in range(1, N + 1) for T in range(1, 7)]

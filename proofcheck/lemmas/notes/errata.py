@@ -9,9 +9,10 @@ from proofcheck.lemmas.two_point import data_processing_two_point
 
 from .adaptive_rate import upper_anytime
 from .coins import EPS, GAME, ONE_ROUND, SIZES, kl_half_4, kl_total_scalar
-from .lower_bound import kl_total, lower_bound, null_average
+from .lower_bound import kl_total, lower_bound
 from .lower_bound_regret import best_mean
 from .lower_bound_round import one_round_kl
+from .lower_bound_visits import null_average
 
 # False as printed.
 

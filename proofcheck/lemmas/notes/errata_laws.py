@@ -1,11 +1,12 @@
 """The slips about distributions, refuted on real ones. Each statement is its corrected twin with the slip put back."""
 
-from proofcheck.claims.claim import Claim, Values
+from proofcheck.claims.claim import Claim
 from proofcheck.lemmas.divergence import BERNOULLI, DENSITIES, KL, data_processing_variables
 from proofcheck.lemmas.fano import LAWS
 
 from .fano import birge, fano_3
-from .lower_bound_model import LETS, example, subset_mixture
+from .lower_bound import lower_bound
+from .lower_bound_model import A_ROUND, ONE_ROUND_LAWS, REGRET, SPARSE
 from .lower_bound_round import ROUND, one_round_kl
 
 ANY_RANGE = (
@@ -57,19 +58,27 @@ birge_laws_printed = Claim(
     note="Two coins that are easy to tell apart, though each is at divergence 0 from itself.",
 )
 
-
-def _one_round() -> Values:
-    symbols = {"N", "s", "X", "C", "l", "m", "k", "u", "i"}
-    return {key: value for key, value in example().items() if key.partition("[")[0] in symbols and key[:2] != "u["}
-
-
 q_uniform_laws_printed = Claim(
     "q-uniform-laws-printed",
-    f"sum(x in X, rel_entr(p[u, i, x], 1/2^N)) <= s/N*kl(1/2 - u, 1/2) for {ROUND}, {', '.join(subset_mixture.text)}",
-    let=LETS,
+    f"sum(x in Sparse, rel_entr(law(u, i, x), 1/2^N)) <= s/N*kl(1/2 - u, 1/2) for {ROUND}",
+    let=ONE_ROUND_LAWS,
     expect="refuted",
-    witness=_one_round,
+    witness=A_ROUND,
     corrected_by=one_round_kl,
     step="Lower bound, the law Q",
     note="As printed, Q tosses fair coins outside the subset too, and so is uniform on all 2^N vectors.",
+)
+
+_SPARED = {"0, 0": 1, "0, 1": 1, "1, 0": 2}  # an expert that has no loss in each vector
+
+round_foreseen = Claim(
+    "round-foreseen",
+    str(lower_bound.text).replace("tuples(Sparse, t - 1)", "tuples(Sparse, t)"),
+    let=[SPARSE, REGRET.replace("prefix(l, t - 1)", "prefix(l, t)")],
+    expect="refuted",
+    witness={"N": 2, "s": 1, "T": 1}
+    | {f"a[tuple(tuple({x})), {j}]": int(j == spared) for x, spared in _SPARED.items() for j in (1, 2)},
+    corrected_by=lower_bound,
+    step="Lower bound, the theorem",
+    note="A learner who sees the round's losses before it picks can follow an expert that has none.",
 )

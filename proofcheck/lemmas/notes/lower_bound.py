@@ -1,122 +1,81 @@
 """The theorem: the laws P_i are too close to Q for the learner to find the favoured expert, so the regret is large."""
 
 from proofcheck.claims.claim import Cases, Claim, Have, Step
-from proofcheck.lemmas.divergence import BERNOULLI
-from proofcheck.lemmas.fano import bernoulli_reduction
 from proofcheck.lemmas.inversion import fano_2_partition_scalar
 
-from .coins import GAME, kl_half_4
-from .lower_bound_model import LETS, REGRET, STRATEGY, example, rounds_product, subset_mixture
-from .lower_bound_regret import FAVOURED, PLAY, picks_total, regret_bound, round_mean
-from .lower_bound_round import DIVERGENCE, one_round_kl
+from .coins import GAME, SIZES, kl_half_4
+from .large_tuning import LARGE, LARGE_BIAS, large_tuning
+from .lower_bound_model import A_GAME, A_ROUND, BIAS, ONE_ROUND_LAWS, REGRET, VISITS, strategy
+from .lower_bound_regret import STEP, mean_regret
+from .lower_bound_round import DIVERGENCE, ROUND, law_nonneg, marginals, one_round_kl, subset_mixture
+from .lower_bound_visits import FANO, TOTAL, fano_rounds, kl_additive
 from .sharp_tuning import sharp_tuning_large, sharp_tuning_mid, sharp_tuning_single, sharp_tuning_two
 from .tuning import THRESHOLD, TOGETHER, tuning
 
-TOTAL, FANO = "Lower bound, the total divergence", "Lower bound, Fano's lemma"
-WHOLE = "KT[i] = sum(w in W, rel_entr(P[u, i, w], P[0, 1, w]))"  # the divergence of all T rounds
-SHARE = (
-    "share(u) = sum(i in 1..N, sum(w in W, P[u, i, w]*Z[i, w]))/N"  # the mean share of visits to the favoured expert
-)
+STRATEGY = strategy("Sparse")
+PLAY = f"{GAME}, {BIAS}, {STRATEGY}"
+WORST = "max(l in tuples(Sparse, T), regret(l))"
 
-kl_additive = Claim(
-    "kl-additive",
-    f"KT[i] == T*K1[i] for {FAVOURED}",
-    [
-        Have(
-            "all(x in X, p[u, i, x] > 0)",
-            derivation=[
-                Have("all(c in C, tilt[u, i, c, x] >= 1 - 2*u)"),
-                Step(">= (1 - 2*u)*sum(c in C, k[c, x])/binomial(N, s)"),
-            ],
-            using=subset_mixture,
-        ),
-        Have(
-            "all(x in X, p[0, 1, x] > 0)",
-            derivation=Step("== sum(c in C, k[c, x])/binomial(N, s)"),
-            using=subset_mixture,
-        ),
-        Have(
-            "all(w in W, ln(P[u, i, w]) - ln(P[0, 1, w]) == sum(t in 1..T, Y[w, t]))",
-            derivation=Step("== logarithm[u, i, w] - logarithm[0, 1, w]"),
-            using=rounds_product,
-        ),
-        Step("== sum(w in W, P[u, i, w]*sum(t in 1..T, Y[w, t]))", using=rounds_product),
-        Step("== sum(t in 1..T, sum(w in W, P[u, i, w]*Y[w, t]))"),
-        Step("== T*sum(x in X, p[u, i, x]*y[x])", using=round_mean.at({"y[x]": "y[x]"}).each("t in 1..T")),
-        Step("== T*K1[i]"),
-    ],
-    let=[
-        *LETS,
-        DIVERGENCE,
-        WHOLE,
-        "y[x] = ln(p[u, i, x]) - ln(p[0, 1, x])",
-        "Y[w, t] = sum(x in X, D[w, t, x]*y[x])",
-        "logarithm[u, i, w] = sum(t in 1..T, sum(x in X, D[w, t, x]*ln(p[u, i, x])))",
-    ],
-    witness=example,
-    step=TOTAL,
-)
+_LETS = [
+    *ONE_ROUND_LAWS,
+    DIVERGENCE,
+    REGRET,
+    VISITS,
+    "Pr(u, i, w) = prod(r in 1..T, law(u, i, w[r]))",
+    "share(u) = sum(i in 1..N, sum(w in tuples(Sparse, T), Pr(u, i, w)*Z(i, w)))/N",
+]
+_EACH_LAW = [law_nonneg.each("i in 1..N", "x in Sparse"), subset_mixture.each("i in 1..N")]
 
-kl_rounds = Claim(
-    "kl-rounds",
-    f"KT[i] <= T*s/N*kl(1/2 - u, 1/2) for {FAVOURED}",
-    [Step("== T*K1[i]", using=kl_additive.at()), Step("<= T*(s/N*kl(1/2 - u, 1/2))", using=one_round_kl.at())],
-    let=[*LETS, DIVERGENCE, WHOLE],
-    witness=example,
-    step=TOTAL,
+regret_bound = Claim(
+    "regret-bound",
+    f"{WORST} >= T*eps*(1 - share(u)) for {PLAY}",
+    using=[
+        *_EACH_LAW,
+        marginals.each("i in 1..N", "j in 1..N"),
+        mean_regret.at({"p[i, x]": "law(u, i, x)", "loss[x, j]": "x[j]"}, X="Sparse", V=WORST, eps="eps"),
+    ],
+    let=_LETS,
+    witness=A_GAME | A_ROUND,
+    step=STEP,
 )
 
 kl_total = Claim(
     "kl-total",
-    f"KT[i] <= 4*N*eps^2*T/s for {FAVOURED}",
-    [Step("<= T*s/N*kl(1/2 - u, 1/2)", using=kl_rounds.at()), Step("<= T*s/N*(4*u^2)", using=kl_half_4.at())],
-    let=[*LETS, WHOLE],
-    witness=example,
+    f"sum(w in tuples(Sparse, T), rel_entr(Pr(u, i, w), Pr(0, 1, w))) <= 4*N*eps^2*T/s for {ROUND}, T integer, T >= 1",
+    [
+        Have("K1(i) <= s/N*kl(1/2 - u, 1/2)", using=one_round_kl.at()),
+        Step(
+            "== T*K1(i)",
+            using=[
+                subset_mixture.at(),
+                kl_additive.at({"p[x]": "law(u, i, x)", "q[x]": "law(0, 1, x)"}, X="Sparse", K="K1(i)"),
+            ],
+        ),
+        Step("<= T*s/N*kl(1/2 - u, 1/2)"),
+        Step("<= T*s/N*(4*u^2)", using=kl_half_4.at()),
+    ],
+    let=_LETS,
+    witness=A_GAME | A_ROUND,
     step=TOTAL,
-)
-
-null_average = Claim(
-    "null-average",
-    f"sum(i in 1..N, sum(w in W, P[0, 1, w]*Z[i, w]))/N == 1/N for {GAME}, {STRATEGY}",
-    Step("== sum(t in 1..T, sum(j in 1..N, sum(w in W, P[0, 1, w]*a[w, t, j])))/(T*N)"),
-    using=picks_total.at(u=0, i=1).each("t in 1..T"),
-    let=LETS,
-    witness=example,
-    step=FANO,
 )
 
 fano_visits = Claim(
     "fano-visits",
     f"kl(share(u), 1/N) <= T*s/N*kl(1/2 - u, 1/2) for {PLAY}",
-    [
-        Have("all(w in W, all(t in 1..T, all(j in 1..N, a[w, t, j] <= 1)))"),
-        Have("all(i in 1..N, all(w in W, 0 <= Z[i, w] <= 1))"),
-        Have("sum(i in 1..N, KT[i])/N <= K", using=kl_rounds.at().each("i in 1..N")),
-        Have(
-            "ber(share(u), 1/N) <= K",
-            using=[
-                rounds_product,
-                null_average.at(),
-                bernoulli_reduction.at(
-                    {
-                        "nu[i]": "1/N",
-                        "mu[i]": "W",
-                        "mu[i, w]": 1,
-                        "f[i, w]": "P[u, i, w]",
-                        "g[i, w]": "P[0, 1, w]",
-                        "Z[i, w]": "Z[i, w]",
-                    },
-                    nu="1..N",
-                    p="share(u)",
-                    q="1/N",
-                    K="K",
-                ),
-            ],
-        ),
-    ],
-    let=[*LETS, BERNOULLI, WHOLE, SHARE, "K = T*s/N*kl(1/2 - u, 1/2)"],
-    witness=example,
+    Step(
+        "<= T*(s/N*kl(1/2 - u, 1/2))",
+        using=[
+            *_EACH_LAW,
+            law_nonneg.at(u=0, i=1).each("x in Sparse"),
+            subset_mixture.at(u=0, i=1),
+            one_round_kl.each("i in 1..N"),
+            fano_rounds.at({"p[i, x]": "law(u, i, x)", "q[x]": "law(0, 1, x)"}, X="Sparse", K="s/N*kl(1/2 - u, 1/2)"),
+        ],
+    ),
+    let=_LETS,
+    witness=A_GAME | A_ROUND,
     step=FANO,
+    note="share(u) is the mean share of visits to the favoured expert.",
 )
 
 visits_bound = Claim(
@@ -126,13 +85,14 @@ visits_bound = Claim(
         Have("kl(share(u), 1/N) <= T*s/N*(4*u^2)", using=[fano_visits.at(), kl_half_4.at()]),
         Step("<= 1/N + sqrt(T*s/N*(4*u^2)/ln(N))", using=fano_2_partition_scalar.at(p="share(u)", K="T*s/N*(4*u^2)")),
     ],
-    let=[*LETS, SHARE],
-    witness=example,
+    let=_LETS,
+    witness=A_GAME | A_ROUND,
     step=TOGETHER,
 )
 
-THEOREM = f"{GAME}, {THRESHOLD}, {STRATEGY}, {REGRET}"
+THEOREM = f"{SIZES}, T integer, {THRESHOLD}, {STRATEGY}"
 NOTES_BIAS = "sqrt(N*ln(N)/(s*T))/8"
+_SOME_ROUND = Have("T >= 1", derivation=Have("T > 0"))
 
 
 def _at(bias: str, tuned: Claim, constant: int) -> list[Have | Step]:
@@ -141,34 +101,48 @@ def _at(bias: str, tuned: Claim, constant: int) -> list[Have | Step]:
         Have(f"0 < {bias} < 1/2"),
         Step(
             f">= sqrt(s*T*ln(N)/N)/{constant}",
-            using=[regret_bound.at(u=bias), fano_visits.at(u=bias), tuned.at(p=f"share({bias})")],
+            using=[regret_bound.at(u=bias), fano_visits.at(u=bias), tuned.at(p=f"share({bias})", V=WORST)],
         ),
     ]
 
 
 lower_bound = Claim(
     "lower-bound",
-    f"V >= sqrt(s*T*ln(N)/N)/32 for {THEOREM}",
-    _at(NOTES_BIAS, tuning, 32),
-    let=[*LETS, SHARE],
-    witness=example,
+    f"{WORST} >= sqrt(s*T*ln(N)/N)/32 for {THEOREM}",
+    [_SOME_ROUND, *_at(NOTES_BIAS, tuning, 32)],
+    let=_LETS,
+    witness=A_GAME,
     step="Lower bound, the theorem",
-    note="V is any bound on a strategy's expected regret over all s-sparse sequences of losses.",
+    note="a[h, j] is the chance that the learner picks expert j after the losses h, so regret(l) is its expected"
+    " regret on the sequence l. Losses of 0 and 1 are enough.",
 )
 
 lower_bound_sharp = Claim(
     "lower-bound-sharp",
-    f"V >= sqrt(s*T*ln(N)/N)/14 for {THEOREM}",
-    Cases(
-        {
-            "N >= 8": _at(NOTES_BIAS, sharp_tuning_large, 14),
-            "3 <= N <= 7": _at("0.49/sqrt(s*T)", sharp_tuning_mid, 14),
-            "N == 2, s*T >= 2": _at("1/(4*sqrt(s*T/N))", sharp_tuning_two, 14),
-            "N == 2, s == 1, T == 1": _at("7/20", sharp_tuning_single, 14),
-        }
-    ),
-    let=[*LETS, SHARE],
-    witness=example,
+    f"{WORST} >= sqrt(s*T*ln(N)/N)/14 for {THEOREM}",
+    [
+        _SOME_ROUND,
+        Cases(
+            {
+                "N >= 8": _at(NOTES_BIAS, sharp_tuning_large, 14),
+                "3 <= N <= 7": _at("0.49/sqrt(s*T)", sharp_tuning_mid, 14),
+                "N == 2, s*T >= 2": _at("1/(4*sqrt(s*T/N))", sharp_tuning_two, 14),
+                "N == 2, s == 1, T == 1": _at("7/20", sharp_tuning_single, 14),
+            }
+        ),
+    ],
+    let=_LETS,
+    witness=A_GAME,
     step="Beyond the notes",
-    note="The same proof, threshold and assumptions, with sharper scalar lemmas.",
+    note="The same proof and threshold, with sharper scalar lemmas.",
+)
+
+lower_bound_large = Claim(
+    "lower-bound-large",
+    f"{WORST} >= sqrt(s*T*ln(N)/N)/4 for N integer, s integer, T integer, 1 <= s <= N, {LARGE}, {STRATEGY}",
+    [_SOME_ROUND, *_at(LARGE_BIAS, large_tuning, 4)],
+    let=_LETS,
+    witness={"N": 10**6, "s": 10**6, "T": 111, "a[h, j]": "1/10^6"},
+    step="Beyond the notes",
+    note="The same laws, with Fano's conclusion (1) in place of (2).",
 )
