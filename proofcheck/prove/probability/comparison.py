@@ -15,10 +15,8 @@ from proofcheck.symbolic.simplify import build
 
 from .clerk import Clerk, conditional, new_index
 from .conditioning import finer_laws
-from .expansion import Expander
 from .linearity import average
-from .recall import about
-from .shapes import has_mean, is_mean, like, mean_of, means_in
+from .shapes import is_mean, like, mean_of, means_in
 
 
 def _linear_gaps(link: Term) -> Iterator[Linear]:
@@ -42,34 +40,6 @@ def by_outcomes(clerk: Clerk, draft: Draft, limits: Limits) -> Proof | None:
                 if form is link and clerk.linearly(draft, fact, link):
                     return draft.close(clerk)
     return draft.close(clerk.prover.scalar) if found else None
-
-
-def restated_hypotheses(clerk: Clerk, draft: Draft, expander: Expander, subject: Term) -> list[Term]:
-    """Add, in normal form, what the hypotheses say of means that share a variable with the subject."""
-    facts = [fact for fact in about(expander.stated, subject, "chain") if has_mean(fact.term) and not fact.only_defines]
-    return [expander.relation(draft, fact.term) for fact in facts if clerk.take(draft, fact)]
-
-
-def by_normal_form(clerk: Clerk, draft: Draft, limits: Limits, searching: bool = True) -> Proof | None:
-    """Rewrite both sides. If that is not enough, and `searching`, go on from there."""
-    link, expander = draft.goal.conclusion, Expander(clerk, draft.goal)
-    left, right = (expander(draft, side) for side in link.sides)
-    restated = relation(left, link.sign, right)
-
-    def search(goal: Goal) -> Proof | None:
-        if (proof := clerk.quickly(goal)) or not searching:
-            return proof
-        inner = Draft(goal, lemmas=draft.lemmas)
-        restated_hypotheses(clerk, inner, expander, restated)
-        if restated is link and inner.goal == goal:
-            return None
-        return inner.close(clerk.prover.within(limits.without("means", "shapes of means")))
-
-    signs = ("==", link.sign, "==")
-    fits = draft.have(restated, search) and clerk.chain(
-        draft, link.left, left, right, link.right, signs=signs, sign=link.sign
-    )
-    return draft.close(clerk) if fits else None
 
 
 def _as_one_mean(clerk: Clerk, draft: Draft, gap: Linear, like_this: Term) -> tuple[Term, Term] | None:

@@ -103,26 +103,19 @@ def _group(source: Term, target: Term) -> Term | None:
     return bind("subset", k.name, source.domain, call("or", *cases) if cases[1:] else cases[0]) if cases else None
 
 
-def _sources(goal: Goal) -> list[Fact]:
-    return about(goal.hypotheses, goal.conclusion, "independent", "independent_family")
-
-
 def prove_independence(clerk: Clerk, goal: Goal) -> Proof | None:
     """Each variable of the conclusion is a function of its own group of some independent ones."""
-    claim = goal.conclusion
-    if proof := clerk.recalled(goal):
-        return proof
-    for fact in _sources(goal):
-        draft, source = Draft(goal), fact.term
-        arguments = _family_groups(draft, source) if claim.op == "independent_family" else _groups(source, claim)
-        rule = "regroup_family" if claim.op == "independent_family" else "regroup"
-        if (
-            arguments
-            and clerk.take(draft, fact)
-            and (proof := draft.close(lambda left: attempt(left, rule, source, *arguments, by=clerk)))
-        ):  # noqa: B023
-            return proof
-    return None
+    sources = about(goal.hypotheses, goal.conclusion, "independent", "independent_family")
+    return clerk.recalled(goal) or next(filter(None, (_regrouped(clerk, goal, fact) for fact in sources)), None)
+
+
+def _regrouped(clerk: Clerk, goal: Goal, fact: Fact) -> Proof | None:
+    draft, source, is_family = Draft(goal), fact.term, goal.conclusion.op == "independent_family"
+    arguments = _family_groups(draft, source) if is_family else _groups(source, goal.conclusion)
+    if not arguments or not clerk.take(draft, fact):
+        return None
+    proof = attempt(draft.goal, "regroup_family" if is_family else "regroup", source, *arguments, by=clerk)
+    return proof and draft.finish(proof)
 
 
 def _groups(source: Term, claim: Term) -> tuple[tuple[Term, ...] | tuple[tuple[int, ...], ...]] | None:

@@ -198,6 +198,8 @@ def polynomial(term: Term, index: str) -> Polynomial:
             return _times(polynomial(term.left, index), polynomial(term.right, index))
         case "div":
             return _times(polynomial(term.left, index), _inverse(term.right, index))
+        case "pow" if term.base.op == "sqrt" and power == 2:
+            return polynomial(term.base.argument, index)
         case "pow" if power is not None and power.q == 1 and 0 < abs(power) <= MAX_POWER:
             base = term.base.argument if term.base.op == "abs" and power.p % 2 == 0 else term.base
             return reduce(_times, [polynomial(base, index) if power > 0 else _inverse(base, index)] * int(abs(power)))

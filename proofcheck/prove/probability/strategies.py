@@ -14,10 +14,11 @@ from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
 from proofcheck.prove.sums.shapes import aggregates_in
 
 from .clerk import Clerk, at_two_outcomes
-from .comparison import by_normal_form, by_outcomes, by_tonelli, by_tower
+from .comparison import by_outcomes, by_tonelli, by_tower
 from .independence import prove_independence
 from .integrability import integrate
 from .laws import prove_same_law
+from .reasoning import by_normal_form
 from .shapes import has_mean, is_law, is_mean
 
 
