@@ -106,9 +106,9 @@ bretagnolle_huber_testing = Claim(
     "bretagnolle-huber-testing",
     f"{ERRORS} >= exp(-KL(f, g))/2 for {FINITE}, {TEST}",
     [
+        Have("TV(f, g)^2 <= 1 - exp(-KL(f, g))", using=total_variation_squared.at()),
         Step(">= 1 - TV(f, g)", using=le_cam.at()),
         Step(">= (1 - TV(f, g)^2)/2"),
-        Step(">= exp(-KL(f, g))/2", using=total_variation_squared.at()),
     ],
     let=[KL, TV],
     step=STEP,
@@ -117,9 +117,9 @@ bretagnolle_huber_testing = Claim(
 
 donsker_varadhan = Claim(
     "donsker-varadhan",
-    f"mean <= KL(f, g) + ln(moment) for {FINITE}, integral(x in mu, abs(Z[x])*f[x]) < oo, moment < oo",
+    "integral(x in mu, Z[x]*f[x]) <= KL(f, g) + ln(integral(x in mu, exp(Z[x])*g[x]))"
+    f" for {FINITE}, integral(x in mu, Z[x]*f[x]) < oo, integral(x in mu, exp(Z[x])*g[x]) < oo",
     [
-        Have("all(x in mu, -abs(Z[x])*f[x] <= Z[x]*f[x] <= abs(Z[x])*f[x])"),
         Have(
             "all(c in (-oo, oo), mean <= KL(f, g) + c - 1 + exp(-c)*moment)",
             derivation=Have(
