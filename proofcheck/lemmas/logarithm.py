@@ -4,6 +4,8 @@ from proofcheck.claims.claim import Claim, Step
 
 ln_upper = Claim("ln-upper", "ln(x) <= x - 1 for x > 0", step="background")
 
+exp_lower = Claim("exp-lower", "1 + x <= exp(x)", step="background")
+
 ln_sinh = Claim("ln-sinh", "ln(x) <= (x - 1/x)/2 for x >= 1", step="background")
 
 tangent = Claim(

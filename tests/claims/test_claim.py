@@ -56,7 +56,10 @@ def test_an_assumption_becomes_conditions_in_which_only_fixed_symbols_are_free()
 
 
 def test_definitions_sympy_and_witnesses():
-    assert show(Claim("a", "f(c) >= 0", let=["c = x + 1", "f(y) = y^2"]).statement) == "f(c) >= 0 where c = x + 1, f(y) = y^2"
+    assert (
+        show(Claim("a", "f(c) >= 0", let=["c = x + 1", "f(y) = y^2"]).statement)
+        == "f(c) >= 0 where c = x + 1, f(y) = y^2"
+    )
     assert show(Claim("a", sympy.Symbol("x") ** 2 >= 0).statement) == "x^2 >= 0"
     point = Claim("a", "p[1, 2] > x", witness={"x": "1/3", "p[1,2]": 0}).point
     assert {name: show(value) for name, value in point.items()} == {"x": "1/3", "p[1, 2]": "0"}

@@ -18,58 +18,35 @@ PLAY = (
     " all(t in 1..T, I[t] in 1..N), all(t in 1..T, measurable(I[t], F[t])),"
     " all(t in 1..T, all(j in 1..N, P(I[t] == j | F[t - 1]) == p[t, j]))"
 )
-ANY_STRATEGY = f"N integer, T integer, T >= 1, p random, {PLAY}"
 MEAN = "mean[t] = sum(j in 1..N, p[t, j]*l[t, j])"
+SUFFERED = "sum(t in 1..T, l[t, I[t]])"
 
-# The strategy of `upper-anytime`: exponential weights, at the rate eta[t] in round t.
-STRATEGY = [
-    "L[n, j] = sum(r in 1..n, l[r, j])",
-    "eta[t] = ln(1 + sqrt(N*ln(N)/s)/sqrt(t))",
-    "p[t, j] = exp(-eta[t]*L[t - 1, j])/sum(i in 1..N, exp(-eta[t]*L[t - 1, i]))",
-    "regret = sum(t in 1..T, l[t, I[t]]) - min(k in 1..N, L[T, k])",
-    MEAN,
+# Any strategy whose mean losses exceed some benchmark Y by at most B.
+ANY_STRATEGY = f"N integer, T integer, T >= 1, p random, {PLAY}, Y random, sum(t in 1..T, mean[t]) - Y <= B"
+_LUCK = "luck[t] = l[t, I[t]] - mean[t]"
+_ROUNDS = [
+    Have("all(t in 1..T, 0 <= l[t, I[t]] <= 1)"),
+    Have(
+        "all(t in 1..T, E(l[t, I[t]] | F[t - 1]) == mean[t])",
+        using=tower_first.at({"L[j]": "l[t, j]", "p[j]": "p[t, j]"}, I="I[t]", t="t - 1"),
+    ),
+    Have("all(t in 1..T, 0 <= mean[t] <= 1)", derivation=Have("0 <= E(l[t, I[t]] | F[t - 1]) <= 1")),
+    Have(f"{SUFFERED} - Y <= sum(t in 1..T, luck[t]) + B"),
 ]
-BOUND = f"2*({RATE} + ln(N))"
 
-_BOUNDED = Have("all(t in 1..T, 0 <= l[t, I[t]] <= 1)")
-_CONDITIONAL_MEANS = Have(
-    "all(t in 1..T, E(l[t, I[t]] | F[t - 1]) == mean[t])",
-    using=tower_first.at({"L[j]": "l[t, j]", "p[j]": "p[t, j]"}, I="I[t]", t="t - 1"),
-)
-
-drawn_losses_mean = Claim(
-    "drawn-losses-mean",
-    f"E(sum(t in 1..T, l[t, I[t]] - mean[t])) == 0 for {ANY_STRATEGY}",
+regret_expectation = Claim(
+    "regret-expectation",
+    f"E({SUFFERED} - Y) <= B for {ANY_STRATEGY}",
     [
-        _BOUNDED,
-        _CONDITIONAL_MEANS,
+        *_ROUNDS,
         Have("all(t in 1..T, E(l[t, I[t]]) == E(mean[t]))", note="The tower rule."),
-        Have("all(t in 1..T, E(l[t, I[t]] - mean[t]) == 0)"),
-        Step("== sum(t in 1..T, E(l[t, I[t]] - mean[t]))"),
+        Have("all(t in 1..T, E(luck[t]) == 0)"),
+        Have("E(sum(t in 1..T, luck[t])) == 0", derivation=Step("== sum(t in 1..T, E(luck[t]))")),
+        Step("<= E(sum(t in 1..T, luck[t])) + B"),
     ],
-    let=MEAN,
+    let=[MEAN, _LUCK],
     step=STEP,
-    note="For any strategy, the draws cost nothing on average.",
-)
-
-drawn_losses_tail = Claim(
-    "drawn-losses-tail",
-    f"P(sum(t in 1..T, l[t, I[t]] - mean[t]) >= x) <= exp(-2*x^2/T) for {ANY_STRATEGY}, x >= 0",
-    [
-        _BOUNDED,
-        _CONDITIONAL_MEANS,
-        Have("all(t in 1..T, 0 <= mean[t] <= 1)", derivation=Have("0 <= E(l[t, I[t]] | F[t - 1]) <= 1")),
-        Have("all(t in 1..T, measurable(mean[t], F[t - 1]))"),
-        Have("all(t in 1..T, measurable(l[t, I[t]], F[t]))"),
-        Have("all(t in 1..T, E(l[t, I[t]] - mean[t] | F[t - 1]) == 0)"),
-        Step(
-            "<= exp(-2*x^2/T)",
-            using=hoeffding_azuma.at({"D[t]": "l[t, I[t]] - mean[t]", "A[t]": "-mean[t]", "c[t]": 1}, v="T"),
-        ),
-    ],
-    let=MEAN,
-    step=STEP,
-    note="For any strategy: each increment has mean 0, and lies in a known interval of length 1.",
+    note="A bound on the mean losses of any strategy holds for its expected losses.",
 )
 
 azuma_level = Claim(
@@ -78,12 +55,49 @@ azuma_level = Claim(
     step=STEP,
 )
 
-_LUCK = "sum(t in 1..T, l[t, I[t]] - mean[t])"
+regret_high_probability = Claim(
+    "regret-high-probability",
+    f"P({SUFFERED} - Y <= B + sqrt(T/2*ln(1/d))) >= 1 - d for {ANY_STRATEGY}, 0 < d < 1",
+    [
+        *_ROUNDS,
+        Have(
+            "all(t in 1..T, measurable(mean[t], F[t - 1]))",
+            derivation=Have("measurable(E(l[t, I[t]] | F[t - 1]), F[t - 1])"),
+        ),
+        Have("all(t in 1..T, measurable(luck[t], F[t]))"),
+        Have("all(t in 1..T, E(luck[t] | F[t - 1]) == 0)"),
+        Step(">= 1 - P(sum(t in 1..T, luck[t]) >= x)"),
+        Step(
+            ">= 1 - exp(-2*x^2/T)",
+            using=hoeffding_azuma.at({"D[t]": "luck[t]", "A[t]": "-mean[t]", "c[t]": 1}, v="T"),
+            note="Each round's luck lies in an interval of length 1 that is known before the draw.",
+        ),
+        Step("== 1 - d", using=azuma_level),
+    ],
+    let=[MEAN, _LUCK, "x = sqrt(T/2*ln(1/d))"],
+    step=STEP,
+    note="With probability 1 - d, the draws of any strategy cost at most sqrt(T/2*ln(1/d)) more.",
+)
+
+# The strategy of `upper-anytime`: exponential weights, at the rate eta[t] in round t.
+EXPONENTIAL_WEIGHTS = [
+    "L[n, j] = sum(r in 1..n, l[r, j])",
+    "eta[t] = ln(1 + sqrt(N*ln(N)/s)/sqrt(t))",
+    "w[t, j] = exp(-eta[t]*L[t - 1, j])",
+    "p[t, j] = w[t, j]/sum(i in 1..N, w[t, i])",
+    f"regret = {SUFFERED} - min(k in 1..N, L[T, k])",
+    MEAN,
+]
+BOUND = f"2*({RATE} + ln(N))"
+_BENCHMARK = {"Y": "min(k in 1..N, L[T, k])", "B": BOUND}
 _GUARANTEE = Have(
-    f"regret <= {_LUCK} + {BOUND}",
+    f"sum(t in 1..T, mean[t]) - min(k in 1..N, L[T, k]) <= {BOUND}",
     derivation=[
+        Have("all(t in 1..T, sum(i in 1..N, w[t, i]) > 0)"),
+        Have("all(t in 1..T, mean[t] == sum(j in 1..N, w[t, j]*l[t, j])/sum(j in 1..N, w[t, j]))"),
         Obtain("exists(best in 1..N, L[T, best] == min(k in 1..N, L[T, k]))"),
-        Have(f"sum(t in 1..T, mean[t]) - L[T, best] <= {BOUND}", using=upper_anytime.at(k="best")),
+        Step("== sum(t in 1..T, sum(j in 1..N, w[t, j]*l[t, j])/sum(j in 1..N, w[t, j])) - L[T, best]"),
+        Step(f"<= {BOUND}", using=upper_anytime.at(k="best")),
     ],
     note="The bound on the mean losses holds at every outcome.",
 )
@@ -91,8 +105,8 @@ _GUARANTEE = Have(
 upper_expectation = Claim(
     "upper-expectation",
     f"E(regret) <= {BOUND} for {GAME}, {PLAY}, {SPARSE}",
-    [_GUARANTEE, Have(f"E({_LUCK}) == 0", using=drawn_losses_mean.at())],
-    let=STRATEGY,
+    [_GUARANTEE, Step(f"<= {BOUND}", using=regret_expectation.at(_BENCHMARK))],
+    let=EXPONENTIAL_WEIGHTS,
     step=STEP,
     note="The expected regret of exponential weights, against any environment.",
 )
@@ -100,13 +114,8 @@ upper_expectation = Claim(
 upper_high_probability = Claim(
     "upper-high-probability",
     f"P(regret <= {BOUND} + sqrt(T/2*ln(1/d))) >= 1 - d for {GAME}, {PLAY}, {SPARSE}, 0 < d < 1",
-    [
-        _GUARANTEE,
-        Step(f">= 1 - P({_LUCK} >= x)"),
-        Step(">= 1 - exp(-2*x^2/T)", using=drawn_losses_tail.at()),
-        Step("== 1 - d", using=azuma_level),
-    ],
-    let=[*STRATEGY, "x = sqrt(T/2*ln(1/d))"],
+    [_GUARANTEE, Step(">= 1 - d", using=regret_high_probability.at(_BENCHMARK))],
+    let=EXPONENTIAL_WEIGHTS,
     step=STEP,
     note="The same bound with high probability, by the Hoeffding-Azuma inequality.",
 )

@@ -1,6 +1,7 @@
 """Bennett's and Bernstein's inequalities: tails of sums that are bounded above, in terms of their variance."""
 
 from proofcheck.claims.claim import Cases, Claim, Have, Step
+from proofcheck.lemmas.logarithm import exp_lower
 
 from .independence import INDEPENDENT, SUM, cramer_chernoff
 
@@ -33,7 +34,11 @@ bennett_scalar = Claim(
 bennett_lemma = Claim(
     "bennett-lemma",
     "E(exp(l*X)) <= exp(l*E(X) + g(l)*E(X^2)) for X random, X <= b, b > 0, l >= 0",
-    [Have("exp(l*X) <= 1 + l*X + g(l)*X^2", using=bennett_scalar.at(x="X")), Step("<= 1 + l*E(X) + g(l)*E(X^2)")],
+    [
+        Have("exp(l*X) <= 1 + l*X + g(l)*X^2", using=bennett_scalar.at(x="X")),
+        Step("<= 1 + l*E(X) + g(l)*E(X^2)"),
+        Step("<= exp(l*E(X) + g(l)*E(X^2))", using=exp_lower.at(x="l*E(X) + g(l)*E(X^2)")),
+    ],
     let=GROWTH,
     step=STEP,
     note="The moment generating function of a variable that is bounded above.",

@@ -16,6 +16,14 @@ hoeffding_lemma_two_point = Claim(
     note="Hoeffding's lemma for a coin, which is its extremal case.",
 )
 
+mgf_coin = Claim(
+    "mgf-coin",
+    "exp(-p*z)*(1 - p + p*exp(z)) <= exp(z^2/8) for 0 <= p <= 1",
+    [Step("== exp(ln(1 - p + p*exp(z)) - p*z)"), Step("<= exp(z^2/8)", using=hoeffding_lemma_two_point.at())],
+    step=STEP,
+    note="The same, for the moment generating function.",
+)
+
 hoeffding_lemma = Claim(
     "hoeffding-lemma",
     "E(exp(l*(X - E(X)))) <= exp(l^2*(b - a)^2/8) for X random, a <= X <= b",
@@ -32,7 +40,7 @@ hoeffding_lemma = Claim(
                         derivation=Step("== exp(-p*z)*exp(w*z)"),
                     ),
                     Step("<= exp(-p*z)*(1 - p + p*exp(z))"),
-                    Step("<= exp(z^2/8)", using=hoeffding_lemma_two_point.at(p="p", z="z")),
+                    Step("<= exp(z^2/8)", using=mgf_coin.at()),
                 ],
             }
         ),

@@ -46,6 +46,7 @@ variance_sum = Claim(
                 Have("E(S(k)*X[k + 1]) == E(S(k))*E(X[k + 1])"),
                 Have("S(k + 1) == S(k) + X[k + 1]"),
                 Have("E(S(k + 1)) == E(S(k)) + E(X[k + 1])"),
+                Have("S(k + 1)^2 == S(k)^2 + 2*S(k)*X[k + 1] + X[k + 1]^2"),
                 Have("E(S(k + 1)^2) == E(S(k)^2) + 2*E(S(k)*X[k + 1]) + E(X[k + 1]^2)"),
                 Step("== Var(S(k)) + Var(X[k + 1])"),
                 Step("== sum(i in 1..k, Var(X[i])) + Var(X[k + 1])"),
