@@ -1,7 +1,7 @@
 """Expansions and limits of terms as one variable tends to an end, at each fixed point of a context.
 
-The variable is written as X, -X, end + 1/X or end - 1/X, where X tends to infinity. The caller knows that the term is
-defined on the way there.
+The variable is written as X, -X, end + 1/X or end - 1/X, where X tends to infinity. Each step checks the
+domain of its operation, so a term that has an expansion is defined for all large X.
 """
 
 from __future__ import annotations
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from proofcheck.kernel.errors import Rejected, require
-from proofcheck.kernel.language.functions import asymptotic_sum, definition, derivative, literal
+from proofcheck.kernel.language.functions import asymptotic_sum, definition, derivative, literal, smooth_form
 from proofcheck.kernel.language.terms import ONE, PI, TWO, ZERO, Term, call, rational, substitute, variable
 
 from .normal import Algebra
@@ -88,12 +88,23 @@ class Expander(SeriesArithmetic):
                 return self.multiply(self.expand(term.left), self.expand(term.right**-1))
             case "pow" if (exponent := literal(term.exponent)) is not None:
                 return self._power(self.expand(term.base), exponent)
+            case "pow":
+                return self.expand(call("exp", term.exponent * call("ln", term.base)))
+            case "abs":
+                return self._absolute(self.expand(term.argument))
+            case "max" | "min":
+                a, *others = term.args
+                b = call(term.op, *others) if others[1:] else others[0]
+                is_larger = self._eventual_sign(self.add(self.expand(a), negated(self.expand(b)))) > 0
+                return self.expand(a if is_larger == (term.op == "max") else b)
+            case "floor":
+                return self.add(self.expand(term.argument), big_o(FLAT))
             case "ln":
                 return self._ln(self.expand(term.argument))
             case "exp":
                 return self._exp(self.expand(term.argument))
-        if defining := definition(term):
-            return self.expand(defining)
+        if formula := smooth_form(term) or definition(term):  # for kl, the smooth forms within keep q in (0, 1)
+            return self.expand(formula)
         return self._of_function(term)
 
     # Taking a series apart
@@ -112,7 +123,17 @@ class Expander(SeriesArithmetic):
         reciprocal = single(raised(scale, -1), self.context.inverse(coefficient))
         return scale, coefficient, self.multiply(Series(tuple(rest), series.error), reciprocal)
 
+    def _eventual_sign(self, series: Series) -> int:
+        _enough(bool(series.terms))
+        _, coefficient = series.terms[0]
+        return self.context.side(coefficient.top, strictly=True)
+
     # Functions of a series
+
+    def _absolute(self, series: Series) -> Series:
+        if not series.terms:
+            return series
+        return series if self._eventual_sign(series) > 0 else negated(series)
 
     def _taylor(self, function: Term, centre: Ratio, small: Series) -> Series:
         """A function of t at centre + small: n terms of Taylor's series, and O(small^n).
@@ -168,9 +189,7 @@ class Expander(SeriesArithmetic):
         """For a function whose argument, with the series `inner`, is not known to be bounded."""
         if term.op in ("sin", "cos"):
             return big_o(FLAT)
-        _enough(bool(inner.terms))
-        _, coefficient = inner.terms[0]
-        side = self.context.side(coefficient.top, strictly=True)  # the argument tends to this side's infinity
+        side = self._eventual_sign(inner)  # the argument tends to this side's infinity
         x = term.argument
         if term.op == "atan":  # atan(x) + atan(1/x) is pi/2 for x > 0, and -pi/2 for x < 0
             return self.expand(PI / (2 * side) - call("atan", ONE / x))
@@ -180,3 +199,12 @@ class Expander(SeriesArithmetic):
         # This refuses a function that has no such series. The remainder is at most the first term that is left out.
         partial_sum, next_term = asymptotic_sum(term, self.length // 2 + 1)
         return self.add(self.expand(partial_sum), big_o(self.expand(next_term).size))
+
+
+class SequenceExpander(Expander):
+    """For a term that the caller knows to be defined at each large integer, and that is expanded along those only."""
+
+    def _of_moving(self, term: Term) -> Series:
+        if term.op == "pow" and literal(term.base) == -1:
+            return big_o(FLAT)
+        return super()._of_moving(term)

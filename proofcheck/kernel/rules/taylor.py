@@ -18,7 +18,7 @@ def taylor_bound(f: Term, x: Term, side: Interval) -> arb:
     """Taylor's polynomial at the centre, with Lagrange's remainder enclosed over the whole side."""
     whole = ball(side)
     require(whole.is_finite(), "the side is endless")
-    at_centre, anywhere = _taylor_coefficients(f, x, whole.mid()), _taylor_coefficients(f, x, whole)
+    at_centre, anywhere = taylor_coefficients(f, x, whole.mid()), taylor_coefficients(f, x, whole)
     # f(centre + h) = f(centre) + the sum of c h^k, where |h| is at most the radius.
     loss = 0
     for k, c in enumerate([*at_centre[1:ORDER], anywhere[ORDER]], 1):
@@ -27,7 +27,7 @@ def taylor_bound(f: Term, x: Term, side: Interval) -> arb:
     return down(at_centre[0] - loss)
 
 
-def _taylor_coefficients(f: Term, x: Term, about: arb) -> list[arb]:
+def taylor_coefficients(f: Term, x: Term, about: arb) -> list[arb]:
     cap, ctx.cap = ctx.cap, ORDER + 1  # Arb silently truncates series at the cap
     try:
         return _coefficients(_series(f, {x: arb_series([about, 1], prec=ORDER + 1)}))
