@@ -22,6 +22,7 @@ RULES: tuple[Callable[..., list[Goal]], ...] = (
     series.series_tail,
     series.series_shift,
     series.series_telescope,
+    series.convergent,
     series.terms_vanish,
     series.integral_test,
     quadrature.quadrature,

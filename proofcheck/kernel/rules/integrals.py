@@ -42,7 +42,7 @@ def split_interval(goal: Goal, term: Term, cut: Term | None, given: int) -> list
 
 
 def integrable(goal: Goal, term: Term, lower_power: Term | None, upper_power: Term | None) -> list[Goal]:
-    """A continuous function is integrable if, at each end, it is continuous too or grows at most like an integrable power.
+    """A continuous function is integrable if, at each end, it is continuous too or is O(an integrable power).
 
     That is |x - end|^-p with p < 1, or |x|^-p with p > 1 at an infinite end. An end with no power p is included.
     """
@@ -59,7 +59,7 @@ def integrable(goal: Goal, term: Term, lower_power: Term | None, upper_power: Te
 
 
 def antiderivative(goal: Goal, term: Term, primitive: Term, sign: str | None) -> list[Goal]:
-    """If F' = f inside the interval, and f is integrable, its integral is the change in F between its limits at the ends.
+    """If f is integrable and F' = f inside the interval, the integral is the change in F between its limits.
 
     F is written in the integral's own index. If f keeps a sign, those limits are enough to make it integrable.
     """

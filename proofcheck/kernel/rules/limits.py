@@ -81,7 +81,7 @@ def tends_to(domain: Term, x: Term, f: Term, end: Term) -> Term:
     return relation(bind("limit", x.name, domain, f), "==", end)
 
 
-def _near(domain: Term, cut: Term) -> tuple[Term, list[Term]]:
+def near(domain: Term, cut: Term) -> tuple[Term, list[Term]]:
     """The points between the cut and the end that is approached, and conditions which say that there are some."""
     if domain.op == "onwards":
         return call("onwards", a_real(cut)), []
@@ -91,7 +91,7 @@ def _near(domain: Term, cut: Term) -> tuple[Term, list[Term]]:
 
 
 def expansion(goal: Goal, term: Term, length: int) -> list[Goal]:
-    """A limit is read off an expansion. If the leading scale is unbounded and its coefficient is not 0, there is none."""
+    """A limit is read off an expansion. There is none if an unbounded scale leads, with a non-zero coefficient."""
     end, side = end_and_side(one_of(term, "limit").domain)
     require(a_count(length, MAX_LENGTH) > 0, "an expansion has a term")
     x, is_sequence = fresh_variable(term.index, term), term.domain.op == "onwards"
@@ -106,8 +106,8 @@ def expansion(goal: Goal, term: Term, length: int) -> list[Goal]:
 def continuous(goal: Goal, term: Term, cut: Term) -> list[Goal]:
     """A function that is continuous from a point up to the cut tends to its value at that point."""
     domain = one_of(one_of(term, "limit").domain, "from_above", "from_below")
-    near, needs = _near(domain, cut)
-    closed = interval(near.lower, near.upper, ("<=", "<") if domain.op == "from_above" else ("<", "<="))
+    beside, needs = near(domain, cut)
+    closed = interval(beside.lower, beside.upper, ("<=", "<") if domain.op == "from_above" else ("<", "<="))
     needs += [for_all(term.index, closed, need) for need in continuity(term.body, term.index)]
     return goal.forward(needs, relation(term, "==", body_at(term, domain.argument)))
 
@@ -152,7 +152,7 @@ def comparison(goal: Goal, term: Term, lower: Combination, upper: Combination, c
     if term.op == "limit":
         needs += everywhere_defined(term) if domain.sort == DOMAIN else []
         needs += [] if low == high or term in parts else [relation(weighted(low), "==", weighted(high))]
-        domain, not_empty = _near(domain, a_real(cut))
+        domain, not_empty = near(domain, a_real(cut))
         needs += not_empty
 
     def between(least: Term, value: Term, most: Term) -> Term:

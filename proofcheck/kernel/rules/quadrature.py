@@ -26,7 +26,7 @@ def over_unit_interval(integral: Term) -> tuple[Term, Term]:
 
 
 def area(f: Term, t: Term, piece: Piece) -> Interval:
-    """The integral over a piece of a function that is defined inside it. If both ends are finite, so is the function."""
+    """The integral over a piece, inside which f is defined. If both ends are finite, f is bounded there."""
     start, end = piece
     side, radius = (down(arb(start)), up(arb(end))), arb((end - start) / 2)
     found = multiply(around(2 * radius), Encloser({t: side}, where_defined=True)(f))

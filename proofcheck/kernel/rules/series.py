@@ -42,6 +42,13 @@ def series_telescope(goal: Goal, term: Term, given: int) -> list[Goal]:
     return equivalent(goal, differences, body_at(term, domain.lower) - term, given, [])
 
 
+def convergent(goal: Goal, term: Term, power: Term) -> list[Goal]:
+    """A series converges if its n-th term is O(n^-p) for some p > 1."""
+    k = fresh_variable(one_of(term, "series").index, term, a_real(power))
+    scaled = bind("limit", k.name, term.domain, body_at(term, k) * (k - term.domain.lower + 1) ** power)
+    return goal.forward([relation(power, ">", 1), defined(scaled)], defined(term))
+
+
 def terms_vanish(goal: Goal, term: Term) -> list[Goal]:
     """The terms of a convergent series tend to 0."""
     terms = bind("limit", one_of(term, "series").index, term.domain, term.body)

@@ -1,0 +1,237 @@
+"""The value of an integral over an interval."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from proofcheck.kernel.algebra.context import Context, context_of
+from proofcheck.kernel.algebra.polynomials import Poly
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_POSITIVE, POSITIVE
+from proofcheck.kernel.errors import Rejected, require
+from proofcheck.kernel.goals import defined
+from proofcheck.kernel.language.functions import exp
+from proofcheck.kernel.language.operators import INFINITE
+from proofcheck.kernel.language.terms import (
+    MINUS_OO,
+    ONE,
+    OO,
+    PI,
+    ZERO,
+    Term,
+    bind,
+    interval,
+    is_scalar,
+    relation,
+    substitute,
+    subterms,
+    variable,
+)
+from proofcheck.kernel.rules.classical import formulas
+from proofcheck.kernel.rules.sums import weighted
+from proofcheck.symbolic.simplify import build
+from proofcheck.symbolic.solve import zeros
+
+from .antiderivatives import antiderivative
+from .bodies import explicit_body
+from .convergence import show_convergence
+from .forms import Forms
+from .work import Region, SignChanges, Work
+
+MAX_QUARTER_TURNS = 16
+
+
+def interior(term: Term) -> Term:
+    return bind("integral", term.index, interval(term.domain.lower, term.domain.upper), term.body)
+
+
+def before(work: Work, a: Term, b: Term) -> bool:
+    """Whether a < b, for ends that may be infinite."""
+    return a is MINUS_OO or b is OO if INFINITE in (a.sort, b.sort) else work.order(a, b)
+
+
+def integral_value(work: Work, term: Term) -> Term:
+    if not before(work, *term.domain.args):
+        work.use("null_interval", term)
+        return ZERO
+    if (inner := interior(term)) is not term:
+        work.value(inner)
+        work.use("split_interval", term, None, 1)
+        return inner
+    region = Region(work, term, term.domain)
+    try:
+        if (body := explicit_body(region)) is not region.body:
+            return _combined(work, term, ((ONE, region.with_body(body)),))
+        f = region.normal(body)
+    except SignChanges as change:
+        return in_pieces(work, term, inner_zero(region, change.poly))
+    with work.trying():
+        primitive = region.signed(lambda context: antiderivative(Forms(context, region.x), context.normal(body)))
+        return _by_antiderivative(region, f, primitive)
+    for method in (_by_classical_formulas, _by_substitution):
+        with work.trying():
+            return method(region)
+    for primitive in proposed_antiderivatives(region):
+        with work.trying():
+            return _by_antiderivative(region, f, primitive)
+    raise Rejected("no closed form was found")
+
+
+def _combined(work: Work, term: Term, combination: tuple[tuple[Term, Term], ...]) -> Term:
+    for _, part in combination:
+        work.value(part)
+    work.use("comparison", term, combination, combination, None)
+    return weighted(combination)
+
+
+# Pieces
+
+
+def zeros_of(region: Region, poly: Poly) -> list[Term]:
+    """Points at which it may be 0."""
+    found = []
+    with suppress(Rejected):
+        found += zeros(context_of(region.hypotheses), poly, region.x.name)
+    if any(part.op in ("sin", "cos") for part in subterms(poly.term)):
+        turns = sorted(range(-MAX_QUARTER_TURNS, MAX_QUARTER_TURNS + 1), key=abs)
+        for point in (PI * n / 4 for n in turns):
+            with suppress(Rejected):
+                found += [point] if Forms(region.work.context, region.x).at(Ratio(poly), point).is_zero else []
+    return found
+
+
+def inner_zero(region: Region, poly: Poly) -> Term:
+    work, (a, b) = region.work, region.domain.args
+    for point in zeros_of(region, poly):
+        with suppress(Rejected):
+            point = work.normal(point).term
+            if before(work, a, point) and before(work, point, b):
+                return point
+    raise Rejected("the sign changes at an unknown point")
+
+
+def in_pieces(work: Work, term: Term, cut: Term) -> Term:
+    pieces = work.gives("split_interval", term, cut, 1).right
+    for piece in pieces.args:
+        work.value(piece)
+    work.use("split_interval", term, cut, 1)
+    return pieces
+
+
+# Antiderivatives
+
+
+def proposed_antiderivatives(region: Region) -> Iterator[Term]:
+    if region.work.prover.exhausted or not is_scalar(region.body):
+        return
+    from .proposals import antiderivatives
+
+    context = context_of(region.hypotheses)
+    positive = frozenset(x for x in region.body.free if context.has_sign(context.normal(variable(x)), POSITIVE))
+    has_kink = any(part.op in ("abs", "min", "max") for part in subterms(region.body))
+    yield from antiderivatives(region.normal(region.body).term if has_kink else region.body, region.x.name, positive)
+
+
+def _by_antiderivative(region: Region, f: Ratio, primitive: Term) -> Term:
+    work, term, context = region.work, region.binder, context_of(region.hypotheses)
+    primitive = region.in_index(primitive)
+    change = work.gives("antiderivative", term, primitive, None).right
+    for end in change.args:
+        work.value(end)
+    sign = ">=" if context.has_sign(f, NON_NEGATIVE) else "<=" if context.has_sign(f, NON_POSITIVE) else None
+    if sign is None:
+        with work.trying():
+            show_convergence(work, term)
+        if defined(term) not in work.draft.goal.hypotheses:
+            sign = next((sign for sign in (">=", "<=") if region.holds(relation(region.body, sign, ZERO))), None)
+            require(sign is not None, "it is not known to be integrable")
+    work.use("antiderivative", term, primitive, sign)
+    return change
+
+
+# Euler's integrals
+
+
+def _gamma_parameters(forms: Forms, f: Ratio) -> list[Ratio]:
+    """For f = c x^(s - 1) exp(-r x^p), x f'/f is s - 1 - r p x^p."""
+    g = forms.x * forms.growth(f)
+    h = forms.x * forms.slope(g)
+    p = forms.over(forms.x * forms.slope(h), h)
+    return [g - forms.over(h, p) + Ratio.ONE, forms.over(-h, p * p * forms.context.power(forms.x, p)), p]
+
+
+def _beta_parameters(forms: Forms, f: Ratio) -> list[Ratio]:
+    """For f = c x^(s - 1) (1 - x)^(t - 1), x (1 - x) f'/f is (s - 1) (1 - x) - (t - 1) x."""
+    line = forms.x * (Ratio.ONE - forms.x) * forms.growth(f)
+    require(not forms.moves(forms.slope(line)), "not a beta integral")
+    return [Ratio.ONE + forms.at(line, ZERO), Ratio.ONE - forms.at(line, ONE)]
+
+
+def _matched(context: Context, region: Region, name: str) -> list[tuple[Term, tuple[Term, ...]]]:
+    """A weight and the formula's parameters for each summand."""
+    forms, formula = Forms(context, region.x), formulas()[name]
+    find, f = _gamma_parameters if name == "gamma" else _beta_parameters, context.normal(region.body)
+
+    def match(piece: Ratio) -> tuple[Term, tuple[Term, ...]]:
+        parameters = find(forms, piece)
+        require(not any(map(forms.moves, parameters)), "not of that form")
+        values = tuple(value.term for value in parameters)
+        at = dict(zip(formula.parameters, values)) | {formula.left.index: region.x}
+        weight = forms.over(piece, context.normal(substitute(formula.left.body, at)))
+        require(not forms.moves(weight), "not of that form")
+        return weight.term, values
+
+    with suppress(Rejected):
+        return [match(f)]
+    return [match(monomial) for monomial in forms.monomials(f)]
+
+
+def _by_classical_formulas(region: Region) -> Term:
+    work, term = region.work, region.binder
+    names = [name for name in ("gamma", "beta") if formulas()[name].left.domain is term.domain]
+    require(bool(names), "not the domain of a classical integral")
+    combination = []
+    for weight, values in region.signed(partial(_matched, region=region, name=names[0])):
+        combination.append((weight, work.classical(names[0], values)))
+    return _combined(work, term, tuple(combination))
+
+
+def _changes(region: Region) -> Iterator[tuple[Term, Term, str]]:
+    """New domains, with x as a function of the new variable, and the sign of its slope. They lead towards Euler's."""
+    (a, b), u = region.domain.args, region.x
+    ops = {part.op for part in subterms(region.body) if u.name in part.free}
+    has_logarithm = "ln" in ops and "exp" not in ops
+    if has_logarithm and (a, b) in ((ZERO, ONE), (ONE, OO), (ZERO, OO)):
+        new = interval(MINUS_OO if (a, b) == (ZERO, OO) else ZERO, OO)
+        yield (new, exp(-u), "<") if b is ONE else (new, exp(u), ">")
+    elif "ln" in ops and (a, b) == (ZERO, OO):  # a log-normal density
+        yield interval(MINUS_OO, OO), exp(u), ">"
+    elif a is MINUS_OO and b is not OO:
+        yield interval(ZERO, OO), build("sub", b, u), "<"
+    elif a is not MINUS_OO and b is OO:
+        yield (interval(ZERO, ONE), u / (ONE - u), ">") if a is ZERO else (interval(ZERO, OO), a + u, ">")
+    elif (a, b) != (ZERO, ONE) and b is not OO:
+        yield interval(ZERO, ONE), a + (b - a) * u, ">"
+
+
+def _by_substitution(region: Region) -> Term:
+    work, term = region.work, region.binder
+    require(_has_power_or_logarithm(region), "a substitution would not help")
+    if term.domain.args == (MINUS_OO, OO):
+        return in_pieces(work, term, ZERO)
+    for domain, g, slope in _changes(region):
+        arguments = term, bind("integral", region.x.name, domain, g), slope, 1
+        other = work.gives("substitution", *arguments).right
+        work.value(other)
+        work.use_with_limits("substitution", *arguments)
+        return other
+    raise Rejected("no substitution is known")
+
+
+def _has_power_or_logarithm(region: Region) -> bool:
+    moving = [part for part in subterms(region.body) if region.x.name in part.free]
+    ops = {part.op for part in moving}
+    is_symbolic = any(part.op == "pow" and part.exponent.op != "number" for part in moving)
+    return not ops & {"sin", "cos", "tan"} and (is_symbolic or bool(ops & {"ln", "sqrt", "exp", "cbrt"}))

@@ -1,0 +1,89 @@
+"""Values of the polygamma functions at rational points, from the reflection and duplication formulas."""
+
+from __future__ import annotations
+
+from flint import fmpq
+
+from proofcheck.kernel.algebra.polynomials import Atom
+from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.functions import literal
+from proofcheck.kernel.language.terms import Term, rational, relation
+from proofcheck.kernel.rules.classical import MAX_ORDER
+from proofcheck.prove.plans import attempt
+from proofcheck.prove.sums.shapes import canonical
+
+from .work import Known, Work, settle
+
+_POINTS = [fmpq(1, 2), fmpq(1, 4), fmpq(1, 3), fmpq(1, 6)]
+
+
+def _polygammas(form: Ratio) -> list[Atom]:
+    """Those at rational points, the larger denominators first."""
+    points = {atom: literal(atom.term.argument) for atom, _ in form.top.generators if atom.term.op == "polygamma"}
+    at_rationals = {atom: point for atom, point in points.items() if point is not None}
+    return sorted(at_rationals, key=lambda atom: (at_rationals[atom].q, at_rationals[atom]), reverse=True)
+
+
+class _Row:
+    """A combination of identities, and the gap between its two sides."""
+
+    def __init__(self, gap: Ratio, weights: dict[tuple[str, int, Term], Ratio]) -> None:
+        self.gap, self.weights = gap, weights
+
+    def without(self, atom: Atom, pivot: _Row) -> _Row:
+        if len(own := self.gap.top.coefficients(atom)) != 2:
+            return self
+        number, _ = pivot.gap.top.coefficients(atom)[1].primitive()  # an identity's coefficient is a number
+        factor = Ratio(own[1], self.gap.bottom).times(1 / number)
+        weights = dict(self.weights)
+        for identity, weight in pivot.weights.items():
+            weights[identity] = weights.get(identity, Ratio.ZERO) - factor * weight
+        return _Row(self.gap - factor * pivot.gap, weights)
+
+
+def _eliminated(work: Work, value: Ratio) -> _Row:
+    """Gaussian elimination of the polygammas."""
+    orders = sorted({int(atom.term.order.value) + 1 for atom in _polygammas(value)})
+    identities = [
+        (name, order, rational(point))
+        for order in orders
+        if order <= MAX_ORDER
+        for point in _POINTS
+        for name in ("reflection", "duplication")
+    ]
+    rows = []
+    for identity in identities:
+        left, right = work.gives("gamma_identity", *identity).sides
+        rows.append(_Row(work.normal(left - right), {identity: Ratio.ONE}))
+    target = _Row(value, {})
+    for atom in _polygammas(sum((row.gap.times(7**n) for n, row in enumerate(rows)), Ratio.ZERO)):
+        if pivot := next((row for row in rows if not row.gap.bottom and atom in _polygammas(row.gap)), None):
+            rows = [row.without(atom, pivot) for row in rows if row is not pivot]
+            target = target.without(atom, pivot)
+    return target
+
+
+def with_special_values(work: Work, known: Known) -> Known:
+    """The same equation with fewer polygammas, if there is one."""
+    term, value = known.fact.sides
+    if not _polygammas(form := work.normal(value)):
+        return known
+    row = _eliminated(work, form)
+    if len(_polygammas(row.gap)) >= len(_polygammas(form)):
+        return known
+    known.add_to(work.draft)
+    expression = row.gap.term
+    for identity, weight in row.weights.items():
+        if not weight.is_zero:
+            left, right = work.gives("gamma_identity", *identity).sides
+            work.use("gamma_identity", *identity)
+            expression -= weight.term * (left - right)
+            work.values[canonical(left)] = right
+    chain = Term("chain", (term, value, expression, row.gap.term), ("==",) * 3)
+
+    def link(goal: Goal) -> Proof | None:
+        return settle(work.prover, goal) if goal.conclusion.left is value else work.solve(goal)
+
+    return work.known(relation(term, "==", row.gap.term), lambda goal: attempt(goal, "transitive", chain, by=link))
