@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+from proofcheck.kernel.language.terms import Statement
 from proofcheck.syntax import ReadError, names_in, read_statement
-from proofcheck.syntax.reader import checked, located
 
 from .directives import DIRECTIVE, Context, with_plain_spaces
 from .rows import Row, named_apart, read_text
@@ -39,13 +40,17 @@ def read_claims(path: Path) -> list[Row]:
     return named_apart(rows)
 
 
+def _under(context: Context, statement: Statement) -> Statement:
+    if both := sorted(
+        name[:-2] for name in names_in(statement) if name.endswith("[]") and context.is_variable(name[:-2])
+    ):
+        raise ReadError(f"{both[0]} is a variable above, and a family here; for a product write {both[0]}*(...)")
+    return context.applied_to(statement)
+
+
 def _read(row: Row, context: Context) -> Row:
     if context.skip:
         return replace(row, skipped=context.skip, waived=True)
-    statement = read_statement(row.text, context.scope)
-    if both := sorted(name[:-2] for name in names_in(statement) if name.endswith("[]") and name[:-2] in context.about):
-        raise ReadError(f"{both[0]} is a variable above, and a family here; for a product write {both[0]}*(...)")
-    with located(row.text):
-        statement = checked(context.applied_to(statement), context.scope)
+    statement = read_statement(row.text, replace(context.scope, standing=partial(_under, context)))
     opaque, decisive = opaque_terms(statement, context.scope)
     return replace(row, statement=statement, opaque=opaque, decisive=decisive, doubt=context.doubt)

@@ -8,15 +8,17 @@ from dataclasses import dataclass, field, replace
 
 from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import PI, E, Statement, Term, substitute
+from proofcheck.kernel.language.terms import PI, E, Statement, Term, substitute, subterms
 from proofcheck.syntax import Let, ReadError, names_in
 from proofcheck.syntax.lets import defining, uncaptured, without, written_out
 from proofcheck.syntax.macros import Macros
 from proofcheck.syntax.reader import conditions_of, let_of, located, term_of, tokenize
 from proofcheck.syntax.scope import Scope
+from proofcheck.syntax.vocabulary import PROPERTIES
 
 from .symbols import symbols_in
 
+_OF_NAMES = frozenset({*KINDS, *PROPERTIES, "apply", "grad"})
 DIRECTIVE = re.compile(r"\s*(for|let|log\s+base|skip)(?:\s+|$)", re.IGNORECASE)
 
 
@@ -63,7 +65,8 @@ class Context:
         written = names_in(*conditions)
         unbounded = {name for name in named - written if name not in self.scope.lets}  # as in `x in R`
         mentioned = self.mentioned.union(unbounded, *map(self._symbols, conditions))
-        scope = replace(self.scope, names=self.scope.names.union(written, unbounded))
+        functions = [(term.name, "function") for term in conditions if term.op in PROPERTIES]
+        scope = replace(self.scope, names=self.scope.names.union(written, unbounded)).declaring(functions)
         return replace(self, scope=scope, mentioned=mentioned)._extended(conditions)
 
     def _extended(self, conditions: Sequence[Term]) -> Context:
@@ -95,9 +98,13 @@ class Context:
 
     def _symbols(self, term: Term) -> list[str]:
         """Those of a claim or a condition, and of the definitions that it uses."""
-        if term.op == "definition":
-            return [name for name in symbols_in(term.right) if name not in term.left.free - {term.left.name}]
-        return [term.name] if term.op in KINDS else list(symbols_in(written_out(term, self.scope.lets)))
+        whole = written_out(term, self.scope.lets)
+        declared = [part.name for part in subterms(whole) if part.label in self.scope.kinds or part.op in _OF_NAMES]
+        return list(dict.fromkeys([*symbols_in(whole), *declared]))
+
+    def is_variable(self, name: str) -> bool:
+        """Whether a hypothesis speaks of the name as one number."""
+        return name in self.about and name not in self.scope.kinds
 
     def without(self, place: str) -> Context:
         return replace(self, doubt=f"the directive at {place} could not be read, so a hypothesis may be missing")

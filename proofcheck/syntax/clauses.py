@@ -217,7 +217,7 @@ class Clauses:
         if parts[1:]:
             return [chain(parts, self.scope, self.build)]
         term = self._term(parts[0])
-        return [relation(term, "==", term)] if self.scope.evaluates and _may_diverge(term, self.scope) else []
+        return [relation(term, "==", term)] if not self.scope.in_paper and _may_diverge(term, self.scope) else []
 
     def _member(self, subject: Term, where: Node) -> list[Term]:
         if (facts := sets.named_set(where, self.scope)) is not None:

@@ -18,7 +18,7 @@ from .vocabulary import ALSO_VARIABLES, FUNCTION_NAMES, GREEK_NAMES, set_of
 
 _DEFINING = set_of(r":= ≔ ≜ ≝ \coloneqq \coloneq \triangleq ≡ \equiv")
 # Authors give these names their own meanings, as they do not `sin`.
-_REDEFINED = ALSO_VARIABLES | set_of("Gamma kl rel_entr erf erfc")
+REDEFINED = ALSO_VARIABLES | set_of("Gamma kl rel_entr erf erfc")
 
 
 class Head(NamedTuple):
@@ -166,7 +166,7 @@ def _defines_a_function(left: Sequence[Node], sign: Node, body: Sequence[Node], 
     if any(node.text == name and not node.children for node in descend(body)):
         return False
     unclear = _unclear(left[0], sign)
-    if name in _REDEFINED:
+    if name in REDEFINED:
         is_strict = sign.end - sign.start == 2 and not where
         if is_formula and (is_strict or len(body) == 1 and not where) or not is_formula and where and name == "h":
             raise unclear
@@ -190,7 +190,7 @@ def _has_unknown_call(nodes: Sequence[Node], named: set[str]) -> bool:
             is_applied = (
                 node.kind in ("NAME", "WORD") and after.text in GROUPING and not holds(after.children, "PLUS", "MINUS")
             )
-            if (node.kind == "OPERATOR" or is_applied) and node.text not in named | _REDEFINED:
+            if (node.kind == "OPERATOR" or is_applied) and node.text not in named | REDEFINED:
                 return True
     return False
 

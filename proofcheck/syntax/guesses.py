@@ -50,7 +50,8 @@ def with_guesses(statement: Statement, scope: Scope, reals: Collection[str] = ()
     guessed += sorted((name, kind) for name, kind in kinds if kind in KINDS and name in used)
     new = [Term(kind, (), name) for name, kind in dict.fromkeys(guessed)]
     new = [term for term in new if term not in statement.conditions and term.name in used]
-    new += _times([claim, *conditions], {name for name, kind in guessed if kind == "filtration"} - scope.kinds.keys())
+    times = _times([claim, *conditions], [name for name, kind in {*guessed} - kinds if kind == "filtration"])
+    new += [term for term in times if term not in statement.conditions]
     events = {name for name, kind in (*kinds, *guessed) if kind == "event"}
     claim, *conditions = (_given_events(term, events) for term in (statement.claim, *statement.conditions))
     return Statement(claim, tuple(dict.fromkeys([*new, *conditions])))

@@ -61,6 +61,9 @@ def uncaptured(term: Term, lets: Table, bound: Collection[str] = ()) -> Term:
 
 def without(term: Term, let: Let) -> Term:
     """With this one name written out, as it must be before it is defined anew."""
+    if term.op == "definition":
+        hides = let.name in term.left.free - {term.left.name}
+        return term if hides else rebuilt(term, (term.left, without(term.right, let)))
     return written_out(term, {let.name: let._replace(is_elsewhere=False)})
 
 

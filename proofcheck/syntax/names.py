@@ -170,7 +170,7 @@ class _Names:
     def _is_index(self, nodes: Sequence[Node], index: int) -> bool:
         """Whether this bracket picks an entry of the tuple before it, as the second does in l[t][j]."""
         node, before, head = nodes[index], at(nodes, index - 1), at(nodes, index - 2)
-        if node.text not in ("[]", "⁅⁆") or node.gap != TOUCHING or not self.scope.evaluates:
+        if node.text not in ("[]", "⁅⁆") or node.gap != TOUCHING or self.scope.in_paper:
             return False
         if before.text == node.text:
             return (

@@ -10,13 +10,13 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from proofcheck.kernel.errors import IllTyped, Rejected
-from proofcheck.kernel.language.operators import DOMAIN, KINDS, OPERATORS
+from proofcheck.kernel.language.operators import DOMAIN, KINDS
 from proofcheck.kernel.language.terms import MAX_DEPTH, ONE, Statement, Term, deep_recursion, subterms
 
 from . import conditions, connectives, escapes, numerals, plain
 from .brackets import nest
 from .clauses import chain as chain_of
-from .definitions import Head, head_of, take_definitions
+from .definitions import REDEFINED, Head, head_of, take_definitions
 from .errors import MAX_LENGTH, ReadError, past_limit
 from .expressions import build
 from .keywords import declared, form
@@ -28,10 +28,13 @@ from .nodes import TOUCHING, Node, at, descend, error, levels
 from .parser import parse
 from .phrases import with_phrases
 from .scope import Let, Scope, defined_in, names_in
-from .vocabulary import standard
+from .vocabulary import FUNCTION_NAMES, set_of, standard
 
 if TYPE_CHECKING:
     from .macros import Macros
+
+_OF_KINDS = set_of("E P Var Cov H I norm dot")  # what these mean depends on the kinds of their symbols
+_EVALUABLE = _OF_KINDS | set_of("Pr inner indicator nabla max min sup inf int lim sum")  # as opaque terms' names start
 
 T = TypeVar("T")
 Names = Iterable[str] | Scope  # the names already in use, such as those of a step's claim
@@ -77,23 +80,24 @@ def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
 def _either_way(read: Callable[[Scope], T], scope: Scope, guessing: bool = True) -> T:
     """A term that cannot be evaluated, such as a subscripted expectation, is opaque if a condition bounds it.
 
-    Where no kind is declared and none is guessed, E[X] can only be such a term.
+    Then so are all its kin. Where no kind is declared and none will be guessed, a bounded E[X] is such a term too.
     """
     if scope.kinds or not scope.evaluates:
         return read(scope)
-    opaque = replace(scope, keeps_opaque=True)
-    knows_opaque = bool(scope.symbols.opaque([*scope.names, *scope.lets]))
-    is_second = guessing and not knows_opaque
-    if not is_second:
+    opaque, scope = replace(scope, keeps_opaque=True), replace(scope, places={})
+    if any(name.partition("_")[0] in _EVALUABLE for name in scope.symbols.opaque([*scope.names, *scope.lets])):
+        return read(opaque)
+    try:
+        result = read(scope)
+    except (ReadError, Rejected):
         with suppress(ReadError, Rejected):
             return read(opaque)
-    try:
-        return read(scope)
-    except (ReadError, Rejected):
-        if is_second:
-            with suppress(ReadError, Rejected):
-                return read(opaque)
         raise
+    if any(term.op in _OF_KINDS for term in scope.places):
+        is_mixed = any(node.note == "opaque" for node in scope.places.values())
+        with suppress(ReadError, Rejected):
+            return read(opaque) if is_mixed or not guessing else result
+    return result
 
 
 def _only_chain(nodes: Sequence[Node]) -> Chain:
@@ -136,7 +140,7 @@ def read_term(text: str, names: Names = (), lets: Lets = ()) -> Term:
 
 def read_conditions(text: str, names: Names = (), lets: Lets = ()) -> tuple[Term, ...]:
     with located(text):
-        return conditions_of(tokenize(text), _scope(names, lets))[0]
+        return conditions_of(tokenize(text), _scope(names, lets), guessing=False)[0]
 
 
 def read_step(text: str, names: Names = (), lets: Lets = ()) -> tuple[tuple[str, ...], tuple[Term, ...]]:
@@ -277,25 +281,43 @@ def _statement(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: S
         whole = indexed.completed(plain, tokens, scope, is_typeset)
         is_longer = whole.claim is plain.claim and whole.conditions[: len(conditions)] == plain.conditions
         statement = Statement(chain, (*conditions, *whole.conditions[len(conditions) :])) if is_longer else whole
-    if not scope.evaluates and not scope.lets:
+    if _writes_out(scope):
         return statement
+    statement = scope.standing(statement) if scope.standing else statement
     reals = [
         name.text
         for place, name in enumerate(tokens)
         if "real" in (at(tokens, place - 1).text, at(tokens, place + 1).text) or at(tokens, place + 2).text == "R_bb"
     ]
-    return checked(statement, replace(scope, names=outer.names), reals)
+    return _checked(statement, replace(scope, names=outer.names), reals)
 
 
 def _written_out(statement: Statement, scope: Scope) -> Statement:
     terms = (statement.claim, *statement.conditions)
-    claim, *conditions = (term if term.op in KINDS else written_out(term, scope.lets) for term in terms)
+    claim, *conditions = (written_out(term, scope.lets) for term in terms)
     return Statement(claim, tuple(conditions))
 
 
-def checked(statement: Statement, scope: Scope, reals: Collection[str] = ()) -> Statement:
+def _without_unclear_names(statement: Statement) -> Statement:
+    """Write out the definitions that an echo would not show as such: `where sin(x) = x/2` is read as an equation."""
+    used = {part.op for part in subterms(statement.claim, *statement.conditions) if part.op != "apply"}
+    built_in = used | FUNCTION_NAMES.keys() - REDEFINED
+    for name in [term.left.name for term in statement.conditions if term.op == "definition"]:
+        terms = (statement.claim, *statement.conditions)
+        let = next(Let.of(term) for term in terms if term.op == "definition" and term.left.name == name)
+        idle = set(let.parameters) - names_in(let.body)
+        is_elsewhere = any(idle & term.free for term in terms if term.op != "definition")
+        if let.parameters and not let.is_family and name in built_in or idle and (is_elsewhere or name in REDEFINED):
+            claim, *conditions = (without(term, let) for term in terms if term is not let.definition)
+            statement = Statement(claim, tuple(conditions))
+    return statement
+
+
+def _checked(statement: Statement, scope: Scope, reals: Collection[str] = ()) -> Statement:
     """With its definitions and the guessed kinds, and in the printer's order. Raises `IllTyped` if it means nothing."""
-    statement = with_definitions(statement, scope.lets) if scope.lets else statement
+    if scope.lets:
+        statement = with_definitions(statement, scope.lets)
+        statement = _without_unclear_names(statement)
     parts = list(subterms(statement.claim, *statement.conditions))
     if not any(part.operator.shorthand or part.op in ("not", "independent", "distributed") for part in parts):
         return statement
@@ -303,8 +325,6 @@ def checked(statement: Statement, scope: Scope, reals: Collection[str] = ()) -> 
 
     from .guesses import with_guesses
 
-    if any(part.op == "apply" and part.name in OPERATORS and part.name in {it.op for it in parts} for part in parts):
-        statement = with_definitions(_written_out(statement, scope), {})  # it has h as built in, and the author's too
     statement = with_guesses(statement, scope, reals)
     order = {"tends": 0, "definition": 2}
     statement = Statement(statement.claim, tuple(sorted(statement.conditions, key=lambda it: order.get(it.op, 1))))
@@ -360,14 +380,16 @@ def term_of(nodes: Sequence[Node], scope: Scope) -> Term:
     return _settled(build(parse(resolve(nodes, [], scope)[0], "term").children[0], scope), scope, scope.parameters)
 
 
-def conditions_of(nodes: Sequence[Node], scope: Scope) -> tuple[tuple[Term, ...], frozenset[str]]:
+def conditions_of(
+    nodes: Sequence[Node], scope: Scope, guessing: bool = True
+) -> tuple[tuple[Term, ...], frozenset[str]]:
     """The conditions, and every name in them: `x in R` names x, though it asks nothing of it."""
     if colons := [node for node in nodes if node.kind == "COLON"]:
         raise error("only conditions go here; a statement reads 'CLAIM for CONDITIONS'", colons[0])
     lists = conditions_in(with_phrases(nodes) if scope.evaluates else nodes)
     if not scope.in_paper:
         lists = connectives.with_implication(lists)
-    return _either_way(partial(_conditions_alone, lists), scope.declaring(declared(lists)), guessing=False)
+    return _either_way(partial(_conditions_alone, lists), scope.declaring(declared(lists)), guessing)
 
 
 def _conditions_alone(lists: Sequence[Sequence[Node]], scope: Scope) -> tuple[tuple[Term, ...], frozenset[str]]:

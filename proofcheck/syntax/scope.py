@@ -1,6 +1,6 @@
 """What is known before a formula is read."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -128,6 +128,7 @@ class Scope:
     in_paper: bool = False  # then a term that cannot be evaluated is opaque, even with no condition of its own
     symbols: Symbols = field(default_factory=Symbols)  # shared by all the formulas of a file
     places: dict[Term, Node] = field(default_factory=dict, compare=False)  # where each term was first read
+    standing: Callable[[Statement], Statement] | None = None  # adds the hypotheses of a file that bear on a statement
     keeps_opaque: bool = False  # expectations, norms, integrals and the like are unknown numbers
 
     @property
