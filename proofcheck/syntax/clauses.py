@@ -5,7 +5,7 @@ from functools import reduce
 from operator import mul
 
 from proofcheck.kernel.algebra.signs import MIRRORED
-from proofcheck.kernel.language.conditions import conjunction
+from proofcheck.kernel.language.conditions import always_defined, conjunction
 from proofcheck.kernel.language.operators import CONDITION, KINDS, REAL
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
@@ -15,7 +15,6 @@ from proofcheck.kernel.language.terms import (
     Term,
     bind,
     call,
-    is_aggregate,
     rational,
     relation,
     subterms,
@@ -247,10 +246,7 @@ class Clauses:
 
 def _may_diverge(term: Term, scope: Scope) -> bool:
     lets = [scope.lets[part.name] for part in subterms(term) if part.op in SYMBOLS and part.name in scope.lets]
-    return any(let.is_elsewhere for let in lets) or any(
-        is_aggregate(part) and not part.operator.finite or part.op in ("E", "Var", "Cov")
-        for part in subterms(term, *(let.body for let in lets))
-    )
+    return not always_defined(term) or any(let.is_elsewhere or not always_defined(let.body) for let in lets)
 
 
 def _may_reach_further(either: Term, earlier: list[list[Term]], later: list[list[Term]]) -> bool:

@@ -16,6 +16,7 @@ from .sums import index_of
 from .symbols import label_parts, letters_in, subscript_letters, suggest
 from .vocabulary import ALSO_VARIABLES, FUNCTION_NAMES, GREEK_NAMES, set_of
 
+_JOINTS = frozenset({"COMMA", "AND", "FOR"})
 _DEFINING = set_of(r":= ≔ ≜ ≝ \coloneqq \coloneq \triangleq ≡ \equiv")
 # Authors give these names their own meanings, as they do not `sin`.
 REDEFINED = ALSO_VARIABLES | set_of("Gamma kl rel_entr erf erfc")
@@ -59,17 +60,21 @@ def take_definitions(
     """The definitions, each after those that it uses, and the lists of conditions without them."""
     found: list[Definition] = []
     rest: list[list[Node]] = []
-    clauses = [clause for group in groups for clause in split(group, {"COMMA", "AND", "FOR"})]
+    clauses = [clause for group in groups for clause in split(group, _JOINTS)]
     named = {clause[0].text for clause in clauses if at(clause, 1).text == "()" and _is_equality(at(clause, 2))}
-    equated = Counter(suggest(clause[:1]) for clause in clauses if "==" in (at(clause, 1).text, at(clause, 2).text))
+    announced = [clause for group in groups if group[0].text == "where" for clause in split(group, _JOINTS)]
+    equated = Counter(suggest(clause[:1]) for clause in announced if any(map(_is_single, clause[1:3])))
     for group in groups:
         kept: list[Node] = []
         place = 0
-        for clause in split(group, {"COMMA", "AND", "FOR"}):
+        for clause in split(group, _JOINTS):
             place += len(clause) + 1
             where = group[0].text == "where"
-            definition = _definition(clause, where, named, [claim, *groups], scope)
-            if not definition and where and scope.evaluates and equated[suggest(clause[:1])] == 1:
+            name = suggest(clause[:1]) if clause else ""
+            is_use = not where and (name in equated or name in scope.lets) and at(clause, 2).text == "=="
+            is_use &= not _is_single(at(clause, 2))  # f(x) == x says something of an f that is defined elsewhere
+            definition = None if is_use else _definition(clause, where, named, [claim, *groups], scope)
+            if not definition and where and scope.evaluates and equated[name] == 1:
                 definition = _announced(clause, [claim, *groups], scope)
             if definition:
                 found.append(definition)
@@ -81,6 +86,11 @@ def take_definitions(
     return _in_order(found), rest
 
 
+def _is_single(sign: Node) -> bool:
+    """Whether it is typed =, and not ==."""
+    return sign.text == "==" and sign.end - sign.start == 1
+
+
 def _is_equality(sign: Node) -> bool:
     return sign.text == "==" or sign.text in _DEFINING
 
@@ -89,7 +99,7 @@ def _definition(
     clause: Sequence[Node], where: bool, named: set[str], parts: Sequence[Sequence[Node]], scope: Scope
 ) -> Definition | None:
     size = next((size for size in (1, 2) if _is_equality(at(clause, size))), 0)
-    is_loose = any(node.text == "==" and node.end - node.start == 1 for node in clause)
+    is_loose = any(map(_is_single, clause))
     if (where or is_loose and len(letters_in(clause)) > 1) and (entropy := _equated_entropy(clause)):
         raise _unclear(entropy[0], entropy[1])
     left, sign, body = clause[:size], at(clause, size), clause[size + 1 :]
@@ -117,8 +127,7 @@ def _announced(clause: Sequence[Node], parts: Sequence[Sequence[Node]], scope: S
     """`where eta = ...` or `where W[t] = ...`, unless it can only be an equation."""
     size = 1 + (at(clause, 1).text in ("[]", "()"))
     left, sign, body = clause[:size], at(clause, size), clause[size + 1 :]
-    is_single = sign.text == "==" and sign.end - sign.start == 1
-    if not is_single or not body or holds(body, "OR", *SIGNS) or left[0].kind not in ("NAME", "WORD"):
+    if not _is_single(sign) or not body or holds(body, "OR", *SIGNS) or left[0].kind not in ("NAME", "WORD"):
         return None
     if not (head := head_of(left, scope)) or head.name in scope.kinds or head.name in scope.lets:
         return None
