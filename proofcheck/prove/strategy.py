@@ -62,8 +62,9 @@ def _reading(state: GoalState) -> Iterator[Tier]:
     """First the kernel must be able to read the hypotheses and the conclusion."""
     f, allowed = difference(state.goal.conclusion)
     boxes = box_rounds(state, f) if allowed not in (NULL, NON_ZERO) else iter(())
-    if state.goal.conclusion in state.search.originals or state.context.unread:
-        yield _tier(0, abstraction.abstractions(state), lemma_abstractions(state))
+    if (is_original := state.goal.conclusion in state.search.originals) or state.context.unread:
+        repetitions = abstraction.repetitions(state) if is_original else ()
+        yield _tier(0, repetitions, abstraction.abstractions(state), lemma_abstractions(state))
         yield _tier(15)
     if state.context.unread:
         readable = state.without(*state.context.unread)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -20,6 +21,8 @@ from proofcheck.kernel.language.terms import (
 from proofcheck.prove.goal_state import GoalState, names_of
 from proofcheck.prove.plans import Move, Plan, instance, keep
 from proofcheck.prove.weights import own_weight
+
+MIN_REPEATED = 8  # the size of a repeated term that may be worth a name
 
 
 def is_call(term: Term) -> bool:
@@ -90,6 +93,26 @@ def abstractions(state: GoalState) -> Iterator[Move]:
         if plan := forget(state, state.goal, chosen):
             yield Move(plan, weight=-12)
             return
+
+
+def _repeated(links: list[Term]) -> list[Term]:
+    """The largest parts of the first link that are written more than once, in it or in the others."""
+    uses = Counter(arg for part in subterms(*links) for arg in part.args)
+
+    def largest(term: Term) -> list[Term]:
+        if term.size < MIN_REPEATED or not term.free:
+            return []
+        return [term] if uses[term] > 1 else [part for arg in term.args for part in largest(arg)]
+
+    return list(dict.fromkeys(part for side in links[0].sides for part in largest(side)))
+
+
+def repetitions(state: GoalState) -> Iterator[Move]:
+    """A step in a derivation often treats a long term as a whole, as 1 + A <= exp(A) does."""
+    conclusion = state.goal.conclusion
+    parts = _repeated([conclusion, *(h for h in state.hypotheses if h.op == "chain")])
+    if parts and conclusion.left is not conclusion.right and (plan := forget(state, state.goal, parts)):
+        yield Move(plan, weight=-12)
 
 
 def floors(state: GoalState) -> Iterator[Move]:

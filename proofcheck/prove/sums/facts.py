@@ -5,6 +5,7 @@ An offer costs nothing until it is taken up, so a proof holds only the instances
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import islice, product, takewhile
@@ -308,9 +309,8 @@ def _useful(goal: Goal, facts: list[Fact], opaque: tuple[str, ...]) -> list[Fact
     """Without the facts that an atom found nowhere else can always satisfy."""
     facts = [fact for fact in facts if not (fact.only_defines and _total(fact.term.left, opaque))]
     while True:
-        uses = [
-            atom for term in (goal.conclusion, *(fact.term for fact in facts)) for atom in canonical_atoms(term, opaque)
-        ]
+        terms = (goal.conclusion, *(fact.term for fact in facts))
+        uses = Counter(atom for term in terms for atom in canonical_atoms(term, opaque))
         kept = [fact for fact in facts if _gives_domain(fact, opaque) or not _loose(fact.term, uses, opaque)]
         if len(kept) == len(facts):
             return kept
@@ -331,7 +331,7 @@ def _total(term: Term, opaque: tuple[str, ...]) -> bool:
     return term.op in opaque or not term.args or not canonical_atoms(term, opaque)
 
 
-def _loose(term: Term, uses: list[Term], opaque: tuple[str, ...]) -> bool:
+def _loose(term: Term, uses: Counter[Term], opaque: tuple[str, ...]) -> bool:
     if term.op in ("chain", "add", "sub", "neg"):
         return any(_loose(arg, uses, opaque) for arg in term.args)
-    return term.op in opaque and uses.count(next(iter(canonical_atoms(term, opaque)))) == 1
+    return term.op in opaque and uses[canonical(term)] == 1

@@ -283,10 +283,15 @@ class _Cases:
                 yield ("either", fact) if fact.op == "or" else ("obtain", fact, new_index(draft.goal, fact.index))
             elif fact.op == "chain" and (conditions := _unvalued(draft.goal, fact)) and self.prover.take(draft, offer):
                 yield from self._decisions(draft, conditions)
-            elif offer.source and _guard(draft.goal, offer.source.term) and fact not in draft.goal.hypotheses:
+            elif offer.source and _guard(draft.goal, offer.source.term) and self._is_wanted(draft.goal, fact):
                 yield from self._decisions(draft, offer.guards[:1])
         if (assumed or self.at_edges) and (edge := _edge(self.prover, draft.goal, assumed)):
             yield "decide", edge
+
+    def _is_wanted(self, goal: Goal, fact: Term) -> bool:
+        """A guard is worth a split only for what speaks of the conclusion's own unknowns."""
+        shared = canonical_atoms(fact) & canonical_atoms(self.conclusion)
+        return fact not in goal.hypotheses and any(not is_size(goal, atom) for atom in shared)
 
     def _decisions(self, draft: Draft, conditions: list[Term]) -> Iterator[tuple[str, Term]]:
         """Quantifiers come first, since the members that they give may settle the rest."""

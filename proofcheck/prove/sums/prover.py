@@ -103,7 +103,8 @@ class Prover:
         """For what a rule about sums leaves."""
         if goal.conclusion.op == "all":
             return self.prove(goal, Limits(UNDER_A_SUM, frozenset({"induction"}), thrifty=True))
-        return self.plainly(goal)
+        has_cases = said_to_be_defined(goal.conclusion) and any(atom.op == "ind" for atom in atoms(goal.conclusion))
+        return self.prove(goal, Limits().aside("induction") if has_cases else PLAIN)
 
     def prove(self, goal: Goal, limits: Limits = Limits()) -> Proof | None:  # noqa: B008
         if proof := self._proofs.get(goal) or already_known(goal):

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache, partial
+from functools import partial
 
-from proofcheck.falsify import glance
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined, said_to_be_defined
@@ -26,6 +25,7 @@ from proofcheck.prove.engine import Search
 from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt, is_evident, pairs
 
 from .facts import Fact
+from .screen import fails_at_a_glance
 from .shapes import atoms, canonical, replaced
 
 FLAG = "J"  # begins the name of a variable that stands for an indicator
@@ -85,11 +85,6 @@ def _from(facts: tuple[Term, ...], goal: Goal, by: Solver) -> Proof | None:
     return attempt(goal, "weaken", facts, by=by)
 
 
-@lru_cache(maxsize=1 << 11)
-def _fails_at_a_glance(goal: Goal) -> bool:
-    return glance(Statement(goal.conclusion, goal.hypotheses)) is not None
-
-
 class ScalarSearch:
     """The scalar search, with a number of steps for each goal."""
 
@@ -130,11 +125,10 @@ class ScalarSearch:
         return attempt(goal, "split", bit, ("==", "!="), by=case)
 
     def seems_false(self, goal: Goal) -> bool:
-        """Most goals that the strategies try are false or undefined, and plainly so."""
         if self.search.blind or goal.conclusion.op != "chain":
             return False
         self.screened.add(goal)
-        return _fails_at_a_glance(goal)
+        return fails_at_a_glance(goal)
 
     def hopeless(self, goal: Goal, fewest: list[Fact], most: list[Fact], opaque: tuple[str, ...]) -> bool:
         """If even the most facts leave a counterexample, no smaller set of them need be tried."""
