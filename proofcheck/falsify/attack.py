@@ -8,10 +8,21 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofcheck.kernel.evidence import Point
-from proofcheck.kernel.language.terms import Statement, deep_recursion
+from proofcheck.kernel.language.terms import Statement, deep_recursion, subterms
 
 from .simple import Shapes
 from .tables import TableAttack
+
+_DRAWN = {  # what the attack draws for a statement that has each operator
+    "random": "tables of outcomes",
+    "event": "tables of outcomes",
+    "discrete": "tables of outcomes",
+    "independent": "independent variables",
+    "independent_family": "independent variables",
+    "filtration": "filtrations",
+    "vector": "vectors",
+    "tuples": "tuples",
+}
 
 
 @dataclass(frozen=True)
@@ -34,6 +45,7 @@ def attack(
 ) -> AttackResult:
     """Look for a point where a statement fails. `thorough` adds mpmath and Hypothesis; `effort` scales the rest."""
     search = TableAttack(statement, seed, seconds)
+    shapes = None
     with search.running():
         shapes = Shapes(statement, search.tally)
         for suspect in suspects[:20]:
@@ -43,7 +55,15 @@ def attack(
         if thorough:
             search.second_opinion(shapes, seed)
     tally = search.tally
-    record = {"seed": seed, "effort": effort, "thorough": thorough}
+    record: dict[str, Any] = {"seed": seed, "effort": effort, "thorough": thorough}
+    if kinds := _kinds_in(statement):  # none, if the statement was too large or not finite
+        record["drawn"] = kinds if shapes is not None and any(shapes.known.values()) else []
     digits = int(tally.bits * math.log10(2))
     counts = {"screened": search.screened, "points": tally.points, "examples": tally.examples, "precision": digits}
     return AttackResult(search.point, record, not search.stopped, counts, search.smallest_slack)
+
+
+def _kinds_in(statement: Statement) -> list[str]:
+    """What an instance of it holds, beyond numbers."""
+    operators = {part.op for part in subterms(statement.claim, *statement.conditions)}
+    return list(dict.fromkeys(kind for op, kind in _DRAWN.items() if op in operators))

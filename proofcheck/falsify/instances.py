@@ -1,4 +1,4 @@
-"""Hypothesis draws whole instances (sizes, distributions, channels, priors), and shrinks one that fails.
+"""Hypothesis draws whole instances (sizes, spaces, filtrations, distributions, channels), and shrinks one that fails.
 
 Every choice is made of booleans. Other draws mix in constants from whichever modules happen to be imported, which
 would make runs differ, and they write a cache into the working directory.
@@ -22,7 +22,9 @@ from proofcheck.numeric.evaluator import Evaluator
 from proofcheck.numeric.mpmath_evaluator import MpmathEvaluator
 from proofcheck.numeric.problem import Problem
 from proofcheck.numeric.regions import Axis, region_of
+from proofcheck.numeric.unrolling import Choices
 
+from .layouts import choose_plan
 from .search import PointSearch
 from .simple import Shapes
 
@@ -40,6 +42,14 @@ def _pick(flip: Flip, options: Sequence[T]) -> T:
     for _ in range((len(options) - 1).bit_length()):
         place = 2 * place + flip()
     return options[place % len(options)]
+
+
+class Drawn(Choices):
+    def __init__(self, flip: Flip) -> None:
+        self.flip = flip
+
+    def pick(self, options: Sequence[T], turn: int = 0) -> T:
+        return _pick(self.flip, options)
 
 
 def _end(axis: Axis, side: int) -> arb:
@@ -76,8 +86,10 @@ class Instances:
     def build(self, flip: Flip) -> Instance | None:
         # Writing out a new shape costs more than many points, so several sizes get fewer choices each.
         axes = self.shapes.evaluator.region.axes
-        sizes = [_pick(flip, SIZES if len(axes) == 1 else (1, 2)) for _ in axes]
-        problem = self.shapes.sized(sizes, limit=150)
+        if self.shapes.is_open:
+            problem = self._with_choices(flip, [_pick(flip, (0, 1, 1, 2)) for _ in axes])
+        else:
+            problem = self.shapes.sized([_pick(flip, SIZES if len(axes) == 1 else (1, 2)) for _ in axes], limit=150)
         if problem is None:
             return None
         if problem not in self.evaluators:
@@ -94,6 +106,11 @@ class Instances:
             row = _row(flip, members, row)
             coordinates |= {axis.name: s for axis, s in zip(members, row)}
         return self.evaluators[problem], [coordinates[axis.name] for axis in region.axes]
+
+    def _with_choices(self, flip: Flip, sizes: list[int]) -> Problem | None:
+        """The space and its filtration, which variables read which coins, and the values of any indices."""
+        shape, choices = self.shapes.above_least(sizes), Drawn(flip)
+        return None if shape is None else self.shapes.variant(shape, 400, choose_plan(choices), choices)
 
     def fails(self, instance: Instance | None) -> bool:
         """mpmath clears an instance, or else leaves it to the balls, which know their own error."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
+from proofcheck.kernel.errors import within
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import ZERO, Statement, Term, links, subterms
 from proofcheck.kernel.translation.surroundings import OUTCOMES
@@ -16,49 +17,51 @@ from proofcheck.numeric.outcomes import RandomUnroller, declared
 from proofcheck.numeric.problem import problem_of
 from proofcheck.numeric.unrolling import Choices, Scope
 
+MOST_COINS = 14
 MOST_READ = 4  # coins, by one variable
 
 
 class Plan(NamedTuple):
     """How to lay a space out. What it leaves open is chosen as the need arises."""
 
-    faces: int = 2
+    faces: int = 2  # 0 is as many as the largest size
     own: bool = False  # each variable gets a new coin; otherwise it shares one, if it may
-    reach: str = "one"  # it also reads "all" the coins that it may, "some", or the "last"; or a "parity" of fair bits
+    reach: str = "one"  # it also reads "all" the coins that it may, "some", or the "last"; or "parity", or "gates"
     linked: bool = False  # those other coins set the chances of its own, and not its values
     fair: bool = False
     tied: bool = False  # the members of a family have one law
     early: bool = False  # a variable is revealed as soon as it may be, and not as late
-    symmetric: bool = False
+    symmetric: bool = False  # a variable is x or -x with equal chances, and 0 on a third face
+    moments: bool = False  # equations are solved for the chances, and not for the values
 
 
 PLANS = (
     Plan(),
     Plan(own=True, tied=True),
     Plan(reach="parity"),
-    Plan(faces=3),
+    Plan(early=True),
+    Plan(faces=3, moments=True),
+    Plan(faces=1, tied=True),
     Plan(own=True, reach="all"),
     Plan(own=True, reach="last", linked=True),
     Plan(reach="parity", early=True),
     Plan(reach="all"),
     Plan(tied=True),
-    Plan(early=True),
+    Plan(faces=3),
     Plan(own=True),
     Plan(own=True, reach="all", linked=True),
     Plan(faces=3, symmetric=True),
+    Plan(faces=4, moments=True),
+    Plan(faces=0, own=True),
     Plan(faces=1),
 )
 
 
 def choose_plan(choices: Choices) -> Plan:
-    reach, own, linked = choices.pick(("one", "some", "parity", "all", "some", "last")), *_flips(choices, 2)
-    fair, tied, rarely, early = _flips(choices, 4)
-    faces = choices.pick((2, 3, 4) if reach == "one" else (2, 2, 2, 3))
-    return Plan(faces, own, reach, own and linked and not fair, fair, tied and rarely, early)
-
-
-def _flips(choices: Choices, number: int) -> list[bool]:
-    return [choices.pick((False, True)) for _ in range(number)]
+    reach = choices.pick(("one", "some", "parity", "all", "some", "last", "one", "gates"))
+    own, linked, fair, tied, rarely, early, moments = (choices.pick((False, True)) for _ in range(7))
+    faces = choices.pick((2, 3, 4, 0) if reach == "one" else (2, 2, 2, 3))
+    return Plan(faces, own, reach, own and linked and not fair, fair, tied and rarely, early, False, moments)
 
 
 class Survey(RandomUnroller):
@@ -107,7 +110,7 @@ class Survey(RandomUnroller):
     def conditions(self, condition: Term, scope: Scope) -> Iterator[Term]:
         if condition.op in ("independent", "independent_family"):
             groups = [self._read_by(*mapping) for mapping in self.independent(condition, scope)]
-            for group, other in permutations(groups, 2):
+            for group, other in permutations(groups[: MOST_COINS + 1], 2):
                 for variable in group:
                     self.apart[variable].update(other)
         elif condition.op == "distributed":
@@ -164,6 +167,9 @@ class Arrangement:
             self.reads[variable] = [self._first_coin(variable)] if self.plan.faces > 1 else []
         return tuple((coin,) for coin in self.reads[variable])
 
+    def merged(self, variable: Variable, place: int) -> int:
+        return place
+
     def time(self, coin: Coin, filtration: str) -> float:
         """The conditions shape the first filtration. Any other may reveal a coin at another time."""
         if filtration == self.survey.core.filtrations[0]:
@@ -173,6 +179,7 @@ class Arrangement:
         return self._other_times[coin, filtration]
 
     def _new_coin(self, faces: int, time: float, family: str) -> Coin:
+        within(len(self.coins) + 1, MOST_COINS, "the number of coins")
         is_fair = self.plan.fair or self.symmetric and faces != 3
         law = "" if is_fair else (family or "0") if self.tied else str(len(self.coins))
         self.coins.append(Coin(faces, time, law))
@@ -244,9 +251,36 @@ class Parities:
             self.readings[variable] = tuple(groups)
         return self.readings[variable]
 
+    def merged(self, variable: Variable, place: int) -> int:
+        return place
+
     def time(self, coin: Coin, filtration: str) -> float:
         return coin.time
 
 
+class Gates(Parities):
+    """The variables are two fair bits, their `and`, their `or` and their sum, in some order."""
+
+    TABLES = ((0, 0, 1, 1), (0, 1, 0, 1), (0, 0, 0, 1), (0, 1, 1, 1), (0, 1, 1, 0))
+
+    def __init__(self, survey: Survey, plan: Plan, choices: Choices) -> None:
+        self.tables: dict[Variable, tuple[int, ...]] = {}
+        super().__init__(survey, plan, choices)
+
+    def reading(self, variable: Variable) -> Reading:
+        if variable not in self.tables:
+            unused = [table for table in self.TABLES if table not in self.tables.values()]
+            self.tables[variable] = self.choices.pick(unused or self.TABLES)
+        return (self.bits[0],), (self.bits[-1],)
+
+    def merged(self, variable: Variable, place: int) -> int:
+        return self.tables[variable][place]
+
+
 def lay_out(survey: Survey, plan: Plan, choices: Choices) -> Arrangement | Parities:
-    return (Parities if plan.reach == "parity" else Arrangement)(survey, plan, choices)
+    if not plan.faces:
+        sizes = [int(size.value) for size in survey.fixed.values() if size.op == "number"]
+        plan = plan._replace(faces=min(max([2, *sizes]), 16))
+    if plan.reach in ("parity", "gates"):
+        return (Parities if plan.reach == "parity" else Gates)(survey, plan, choices)
+    return Arrangement(survey, plan, choices)

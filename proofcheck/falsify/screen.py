@@ -107,6 +107,11 @@ class Screen:
         slacks, undefined = zip(*map(self.measure, rows))
         return np.hstack(rows), np.hstack(slacks), np.hstack(undefined)
 
+    def skim(self, number: int) -> list[Position]:
+        """The most moderate of some random positions that seem to fail, with no refinement."""
+        rows, slacks, _ = self.sample(number)
+        return [_position(rows[:, k]) for k in _most_moderate(rows, slacks.min(0) < 0)]
+
     def search(self, number: int) -> tuple[list[Position], list[Start]]:
         """Positions that seem to fail already, and the best of each valley of each objective."""
         rows, slacks, undefined = self.sample(number)

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain, count, islice
+from itertools import chain, count, islice, takewhile
 from random import Random
 
 from flint import arb
 
-from proofcheck.kernel.errors import Rejected, TooLarge
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
-from proofcheck.kernel.language.terms import ZERO, Statement, Term, deep_recursion
+from proofcheck.kernel.language.terms import ZERO, Statement, Term, deep_recursion, subterms
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.numeric.coordinates import HIGH, LOW, Coordinate, Interval, Position
 from proofcheck.numeric.evaluator import Evaluator, Tally
 from proofcheck.numeric.numbers import roundings
-from proofcheck.numeric.outcomes import CoinUnroller, unroll_on_coins
+from proofcheck.numeric.outcomes import INFINITE_LAWS, CoinUnroller, unroll_on_coins
 from proofcheck.numeric.problem import NOTHING, Problem, problem_of, shape_statement, unroll
 from proofcheck.numeric.regions import Region, region_of, regions_of
 from proofcheck.numeric.unrolling import Choices, RandomChoices, Unroller
@@ -25,6 +25,7 @@ from .layouts import PLANS, Plan, Survey, choose_plan, lay_out
 from .search import PointSearch
 from .witness import simple_values
 
+MOST_WORK = 600_000  # on spaces in which to look for an example
 _SPREAD = [arb(s) for s in (0, 1.1, -1.1, 3, -3, 7, -7)]
 
 
@@ -89,7 +90,7 @@ class Shapes:
         self.core = core_of(statement)
         self.evaluator = Evaluator(region_of(unroll(shape_statement(statement, fixed), {})), tally)
         self.known: dict[tuple[object, ...], Problem | None] = {}
-        self.surveys: dict[tuple[Term, ...], Survey] = {}
+        self.surveys: dict[tuple[object, ...], Survey | None] = {}
         self.distinct: dict[tuple[object, ...], Problem] = {}
         self.is_open = self.core.is_random  # the sizes leave choices to be made
 
@@ -107,7 +108,7 @@ class Shapes:
         """None if the sums are too long to write out, or there is no such shape, or the plan does not suit it."""
         if shape is None:
             return None
-        if (key := (*shape.values(), plan)) not in self.known:
+        if (key := (*shape.values(), plan, limit * self.core.is_random)) not in self.known:
             self.known[key] = self.variant(shape, limit, plan, Choices())
         return self.known[key]
 
@@ -118,21 +119,26 @@ class Shapes:
             unroller = Unroller(self.core.written, {**self.fixed, **shape}, limit, choices)
             unroller.sampling = self.sampling
             problem = problem_of(self.core.written, unroller, self.claim)
-        except Rejected as error:
-            self.tally.spend(10 * limit if isinstance(error, TooLarge) or not self.core.is_random else 500)
+        except Rejected:
+            self.tally.spend(200 if self.core.is_random else 10 * limit)
             return None
         self.is_open |= bool(unroller.pinned)
         return problem
 
     def _on_coins(self, shape: Point, limit: int, plan: Plan, choices: Choices) -> Problem:
         """Layouts that come to the same relations give one problem."""
-        if (sizes := tuple(shape.values())) not in self.surveys:
+        if (sizes := (*shape.values(), limit)) not in self.surveys:
+            self.surveys[sizes] = None
             self.surveys[sizes] = Survey(self.statement, shape, limit, self.claim, self.sampling)
-        unroller = CoinUnroller(self.statement, shape, limit, choices, lay_out(self.surveys[sizes], plan, choices))
+        if (survey := self.surveys[sizes]) is None:
+            raise Rejected("no space suits these sizes")
+        unroller = CoinUnroller(self.statement, shape, limit, choices, lay_out(survey, plan, choices))
         unroller.sampling = self.sampling
-        problem = unroll_on_coins(unroller, self.claim)
-        self.tally.spend(300 + 25 * unroller.count)
-        return self.distinct.setdefault((sizes, problem.links, problem.conditions), problem)
+        try:
+            problem = unroll_on_coins(unroller, self.claim, plan.moments)
+        finally:
+            self.tally.work += 25 * min(unroller.count, limit)
+        return self.distinct.setdefault((*shape.values(), problem.links, problem.conditions), problem)
 
     def plainest(self, tries: int) -> Iterator[Point]:
         return (
@@ -143,7 +149,8 @@ class Shapes:
         """The problems of that many shapes. A shape of a random statement has one for each plan."""
         seen: set[Problem | None] = {None}
         empty = []  # examples and witnesses read better when no set is empty
-        for shape in self.plainest(8 * number):
+        last = self.tally.work + MOST_WORK if self.core.is_random else math.inf
+        for shape in takewhile(lambda _: self.tally.work < last, self.plainest(8 * number)):
             before = len(seen)
             for plan in (plans if self.core.is_random else PLANS[:1]) if number else ():
                 if (problem := self.problem(shape, limit, plan)) and problem not in seen:
@@ -155,13 +162,13 @@ class Shapes:
             number -= len(seen) > before
         yield from empty
 
-    def drawn(self, random: Random, limit: int, shapes: int = 6) -> Iterator[Problem | None]:
+    def drawn(self, random: Random, limit: int, plan: Plan | None = None) -> Iterator[Problem | None]:
         """Endless new problems at small sizes, with every choice made at random. None stands for a draw in vain."""
-        sizes, choices = list(islice(self.plainest(8 * shapes), shapes)), RandomChoices(random)
+        sizes, choices = list(islice(self.plainest(48), 6)), RandomChoices(random)
         seen: set[Problem | None] = {None}
         while sizes and self.is_open:
             shape = sizes[min(random.randrange(len(sizes)), random.randrange(len(sizes)) + 1)]
-            problem = self.variant(shape, limit, choose_plan(choices), choices)
+            problem = self.variant(shape, limit, plan or choose_plan(choices), choices)
             yield None if problem in seen else problem
             seen.add(problem)
 
@@ -196,7 +203,8 @@ def find_example(statement: Statement, seed: int = 0) -> Point | None:
     """A plain point that meets the conditions. If it can be, it is one at which the kernel decides the claim."""
     search = PointSearch(statement, seed, math.inf, example=True)
     with search.running():
-        look_for_example(search)
+        if not any(part.op in INFINITE_LAWS for part in subterms(*statement.conditions)):  # those need a proof
+            look_for_example(search)
     return search.point
 
 
@@ -210,12 +218,12 @@ def look_for_example(search: PointSearch, fixed: Point = NOTHING, sampling: bool
 def _try_for_example(search: PointSearch, shapes: Shapes) -> bool:
     """Returns whether there was anywhere to look."""
     evaluators = []
-    drawn = islice(shapes.drawn(search.random, 2000), 60)
-    for problem in filter(None, chain(shapes.small(8, limit=5000), drawn)):
+    drawn = takewhile(lambda _: search.tally.work < MOST_WORK, islice(shapes.drawn(search.random, 2000), 200))
+    for problem in filter(None, chain(shapes.small(8, limit=12_000 if shapes.core.is_random else 5000), drawn)):
         for region in regions_of(problem):
             evaluators.append(Evaluator(region, search.tally))
             try_simple(search, evaluators[-1], 3000 if shapes or shapes.is_open else 15_000)
-        if shapes.is_open and search.tally.work > 600_000:
+        if shapes.is_open and search.tally.work > MOST_WORK:
             break
     limit = search.tally.work + 150_000
     for turn, evaluator in enumerate(evaluator for _ in range(12) for evaluator in evaluators if evaluator.region.axes):

@@ -2,47 +2,98 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
+from typing import TypeVar
 
+from proofcheck.kernel.language.terms import Term, subterms
 from proofcheck.numeric.evaluator import Evaluator
+from proofcheck.numeric.outcomes import declared
 from proofcheck.numeric.problem import Problem
 from proofcheck.numeric.regions import region_of
+from proofcheck.symbolic.simplify import folded
 
 from .layouts import Plan
 from .simple import Shapes, try_simple
 from .stages import WORK, Attack
 
-LONG = (Plan(own=True, tied=True), Plan(tied=True))  # independent copies of one law, or one variable repeated
+T = TypeVar("T")
+COPIES, REPEATS = Plan(own=True, tied=True), Plan(tied=True)  # independent copies of one law; one variable, repeated
+SKIMMED = 512
+SIZES = (0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 20, 40, 80)  # above the least
 
 
 class TableAttack(Attack):
+    """An attack that also makes the choices which the sizes leave open: the space, and the values of indices."""
+
     def round(self, shapes: Shapes, effort: int) -> None:
         if not shapes.core.is_random:
             super().round(shapes, effort)
             self.try_drawn(shapes, WORK * effort // 4)
             return
-        limit = self.tally.work + WORK * effort
-        problems = list(takewhile(lambda problem: self.try_plain(problem) < limit, shapes.small(3 + effort)))
+        small = [self.try_plain(problem) for problem in self.within(WORK * effort * 3 // 2, shapes.small(3 + effort))]
         self.try_drawn(shapes, WORK * effort)
-        limit = self.tally.work + WORK * effort * 2
-        for problem in problems:
-            if self.tally.work < limit:
-                self.search_problem(problem, WORK // 3, effort)
-        limit = self.tally.work + WORK * effort
-        for size in range(3, 10) if shapes else ():
-            for plan in LONG:
-                longer = shapes.sized([size] * len(shapes.evaluator.region.axes), 30_000, plan)
-                if self.tally.work < limit and longer:
-                    self.search_problem(longer, WORK // 3, 1)
+        if effort > 1 and len(declared(self.statement, "discrete")) > 3:
+            self.try_drawn(shapes, WORK * effort, Plan(reach="gates"))
+        seen = set()
+        for problem in self.within(WORK * effort, (problem for problem in small if problem.keys)):
+            self.try_in_depth(problem, WORK // 4, effort)
+            seen.add(problem)
+        for plan in (COPIES, REPEATS) if shapes else ():
+            longer = (problem for problem in _longer(shapes, plan) if problem not in seen)
+            for problem in self.within(WORK * effort // (1 if plan is COPIES else 4), longer):
+                self.try_in_depth(problem, WORK // 10, 0)
 
-    def try_plain(self, problem: Problem) -> int:
-        """Returns the work done so far."""
-        try_simple(self, Evaluator(region_of(problem), self.tally), 3000)
-        return self.tally.work
-
-    def try_drawn(self, shapes: Shapes, work: int) -> None:
+    def within(self, work: int, items: Iterable[T]) -> Iterator[T]:
+        """Until that much more work is done. The next item is not even made then."""
         limit = self.tally.work + work
-        for problem in takewhile(lambda _: self.tally.work < limit, shapes.drawn(self.random, 1000)):
+        for item in items:
+            yield item
+            if self.tally.work >= limit:
+                return
+
+    def try_plain(self, problem: Problem) -> Problem:
+        """The plainest values, and a few hundred others in floats."""
+        from .screen import Screen
+
+        evaluator = Evaluator(region_of(problem), self.tally)
+        try_simple(self, evaluator, 1000)
+        if evaluator.region.axes:
+            slacks = [link.slack() for link in problem.links]
+            suspects = Screen(evaluator.region, slacks, self.random.getrandbits(32)).skim(SKIMMED)
+            self.screened += SKIMMED
+            self.tally.spend(15 * evaluator.cost)
+            for position in suspects:
+                self.evaluate(evaluator, position)
+        return problem
+
+    def try_drawn(self, shapes: Shapes, work: int, plan: Plan | None = None) -> None:
+        for problem in self.within(work, shapes.drawn(self.random, 1000, plan)):
             self.tally.spend(300)
             if problem:
                 self.try_plain(problem)
+
+    def try_in_depth(self, problem: Problem, work: int, effort: int) -> None:
+        """A tail bound is worst where its event only just includes an outcome, so those places come first."""
+        jumps = _jumps(problem)
+        faces = dict.fromkeys([*jumps[:1], *jumps[-1:], *self.random.sample(jumps, min(len(jumps), effort + 1))])
+        regions = [region_of(problem, (jump,)) for jump in faces]
+        for region in dict.fromkeys([*regions, region_of(problem)]):
+            evaluator = Evaluator(region, self.tally)
+            try_simple(self, evaluator, 500)
+            self.screen(evaluator, work // (1 + len(regions)))
+        if effort > 1:
+            self.search_problem(problem, work, effort)
+
+
+def _jumps(problem: Problem) -> list[Term]:
+    """The terms at whose zeros an event of the claim gains or loses an outcome."""
+    relations = (part for part in subterms(*(link.gap for link in problem.links)) if part.op == "chain")
+    return list(dict.fromkeys(folded(link.left - link.right) for link in relations if link.free))
+
+
+def _longer(shapes: Shapes, plan: Plan) -> Iterator[Problem]:
+    """With all sizes growing together, for as long as the table is not too large."""
+    sizes = (shapes.above_least([size] * len(shapes.evaluator.region.axes)) for size in SIZES)
+    problems = (shapes.problem(shape, 25_000, plan) for shape in sizes if shape is not None)
+    return filter(None, takewhile(lambda problem: problem is not None, problems))

@@ -21,7 +21,10 @@ class Coin:
     @property
     def lineage(self) -> list[Coin]:
         """Its ancestors, the earliest first, and itself."""
-        return [*dict.fromkeys(coin for parent in self.parents for coin in parent.lineage), self]
+        found: dict[Coin, None] = {}
+        for parent in reversed(self.parents):
+            found = found if parent in found else dict.fromkeys(parent.lineage) | found
+        return [*found, self]
 
 
 class Variable(NamedTuple):
@@ -41,6 +44,9 @@ class Layout(Protocol):
     symmetric: bool  # a variable is x or -x with equal chances, and 0 on a third face
 
     def reading(self, variable: Variable) -> Reading: ...
+
+    def merged(self, variable: Variable, place: int) -> int:
+        """Which of its values a variable takes, from the place of what it reads among all that it might."""
 
     def time(self, coin: Coin, filtration: str) -> float: ...
 

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from itertools import cycle, product
 from math import prod
 from typing import TypeVar
 
 from flint import fmpq
 
-from proofcheck.kernel.errors import require, within
+from proofcheck.kernel.errors import Rejected, require, within
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.laws import law_of
@@ -31,9 +31,11 @@ from proofcheck.kernel.language.terms import (
     rebuilt,
     relation,
     substitute,
+    subterms,
+    variable,
     written_out,
 )
-from proofcheck.kernel.points.valuation import key_of
+from proofcheck.kernel.points.valuation import key_of, simplest
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
 from proofcheck.symbolic.simplify import build, folded
@@ -49,12 +51,24 @@ Law = dict[Term, Term]  # the chance of each value
 Entry = tuple[str, tuple[Term, ...]]  # a random name, and its indices but for the outcome
 INFINITE_LAWS = ("Poisson", "Uniform", "Exponential", "Normal")
 MOST_ROWS = 1024
+FROM_ONE = [*map(rational, range(1, 17)), ZERO, -ONE]
+SIGNED = [*dict.fromkeys([ONE, -ONE, *PINS])]
 
 
 def declared(statement: Statement, *kinds: str) -> list[str]:
     """The names of those kinds, in the order of their declarations."""
     stated = (link for condition in statement.conditions for link in links(condition))
     return list(dict.fromkeys(link.name for link in stated if link.op in kinds))
+
+
+@lru_cache(maxsize=16)
+def _numbered(statement: Statement) -> set[str]:
+    """The names that stand for a choice: an event asks whether one equals an index, as in P(K == j)."""
+    parts = list(subterms(statement.claim, *statement.conditions))
+    indices = {variable(part.index) for part in parts if part.operator.binds and part.domain.op == "range"}
+    events = subterms(*(part for part in parts if part.op == "ind"))
+    asked = [link.sides for link in events if link.op == "chain" and link.sign in ("==", "!=")]
+    return {side.name for sides in asked for side in sides if side.op == "entry" and indices.intersection(sides)}
 
 
 class RandomUnroller(Unroller):
@@ -97,11 +111,16 @@ class CoinUnroller(RandomUnroller):
     def __init__(self, statement: Statement, shape: Point, limit: int, choices: Choices, layout: Layout) -> None:
         super().__init__(statement, shape, limit, choices)
         self.layout, self.outcomes = layout, [Outcome(first=True)]
-        self.events, self.discrete = declared(statement, "event"), declared(statement, "discrete")
+        self.events, self.numbered = declared(statement, "event"), _numbered(self.core.written)
+        self.discrete = {*declared(statement, "discrete"), *self.numbered}
         self.entries: dict[Entry, None] = {}  # the random ones that were read
         self.drawn: dict[Entry, Term] = {}  # those with a law that no table has
+        self.values: dict[tuple[Entry, int], Term] = {}  # by place
+        self.stated: dict[Coin, list[Term]] = {}  # chances that a named law gives
+        self.mentioning = False  # only the unknowns that arise matter, and not the values
         self.labels: dict[str, tuple[str, int]] = {}  # for a value's unknown: its name, and its place among the values
         self._distinct: dict[str, bool] = {}
+        self._palettes: dict[str, Sequence[Term]] = {}
         self._means: dict[tuple[Term, ...], Term] = {}
         self._order: dict[Term, int] = {}
 
@@ -110,26 +129,34 @@ class CoinUnroller(RandomUnroller):
     def entry(self, name: str, indices: Sequence[Term]) -> Term:
         if name not in self.core.random:
             return super().entry(name, indices)
-        own = tuple(map(self.exact, indices[:-1]))
-        if (name, own) in self.drawn:
+        entry = name, tuple(index if index.op == "number" else self.exact(index) for index in indices[:-1])
+        if entry in self.drawn:
+            if self.mentioning:
+                return ONE
             raise NotFinite("a table cannot have this variable's law")
-        self.entries[name, own] = None
-        key, place, sign = self._value_key(name, own, self.outcomes[int(indices[-1].value)])
-        value = self.unknown(key)
+        self.entries[entry] = None
+        place = self._place(entry, self.outcomes[int(indices[-1].value)])
+        if (entry, place) not in self.values:
+            self.values[entry, place] = self._new_value(entry, place)
+        value = self.values[entry, place]
+        return self.pinned.get(value.label, value) if value.op == "variable" else value
+
+    def _place(self, entry: Entry, outcome: Outcome) -> int:
+        """Of a variable's value at an outcome, among all of its values."""
+        whole, place = self.variable(*entry), 0
+        for group in self.layout.reading(whole):
+            place = place * group[0].faces + sum([outcome.face(coin, self.layout) for coin in group]) % group[0].faces
+        return self.layout.merged(whole, place)
+
+    def _new_value(self, entry: Entry, place: int) -> Term:
+        name, indices = entry
+        is_signed = self.layout.symmetric and name not in self.events
+        told_apart = indices[len(self.variable(*entry).indices) :] if self.layout.tied else indices
+        value = self.unknown(self.key(name, [*told_apart, rational(0 if is_signed else place)]))
         self.labels[value.name] = name, place
         if name in self.events:
             return self.pin(value.name, (ONE, ZERO))
-        return build("mul", sign, self.pinned.get(value.name, value))
-
-    def _value_key(self, name: str, indices: tuple[Term, ...], outcome: Outcome) -> tuple[str, int, Term]:
-        """The key of the unknown that a variable is at an outcome, the place of what it reads there, and a sign."""
-        variable, place = self.variable(name, indices), 0
-        for group in self.layout.reading(variable):
-            place = place * group[0].faces + sum(outcome.face(coin, self.layout) for coin in group) % group[0].faces
-        told_apart = indices[len(variable.indices) :] if self.layout.tied else indices
-        if self.layout.symmetric and name not in self.events:
-            return self.key(name, [*told_apart, ZERO]), 0, (ONE, -ONE, ZERO)[place % 3]
-        return self.key(name, [*told_apart, rational(place)]), place, ONE
+        return (value, -value, ZERO)[place % 3] if is_signed else value
 
     def choose_value(self, name: str, allowed: Sequence[Term]) -> Term:
         """A variable either shows all that it reads, or is any function of it."""
@@ -138,9 +165,11 @@ class CoinUnroller(RandomUnroller):
         family, place = self.labels[name]
         if family not in self._distinct:
             self._distinct[family] = self.choices.pick((True, False))
-        return allowed[place % len(allowed)] if self._distinct[family] else self.choices.pick(allowed[:3])
+        return allowed[place % len(allowed)] if self._distinct[family] else self.choices.pick(allowed[:2])
 
     def chances(self, coin: Coin, outcome: Outcome) -> list[Term]:
+        if coin in self.stated:
+            return self.stated[coin]
         if not coin.law:
             return [rational(fmpq(1, coin.faces))] * coin.faces
         shown = "".join(f"{outcome.face(parent, self.layout)}, " for parent in coin.parents)
@@ -167,9 +196,16 @@ class CoinUnroller(RandomUnroller):
 
     def compared(self, left: Term, sign: str, right: Term) -> Term:
         """An entropy asks which values are equal, so those of a discrete variable are pinned."""
+        if sign not in ("==", "!="):
+            return compared(left, sign, right)
         names = [name for name in left.free | right.free if self.labels.get(name, ("",))[0] in self.discrete]
-        values = {name: self.pin(name, PINS) for name in sorted(names, key=lambda name: (len(name), name))}
+        values = {name: self.pin(name, self._options(self.labels[name][0])) for name in self.keys if name in names}
         return compared(substitute(left, values), sign, substitute(right, values))
+
+    def _options(self, family: str) -> Sequence[Term]:
+        if family not in self._palettes:
+            self._palettes[family] = FROM_ONE if family in self.numbered else self.choices.pick((PINS, PINS, SIGNED))
+        return self._palettes[family]
 
     # Going over the outcomes
 
@@ -299,6 +335,8 @@ class CoinUnroller(RandomUnroller):
 
     def _distributed(self, mapping: Term, other: Term, scope: Scope) -> list[Term]:
         """Equations that match each value with one of the other law's, and the chances too."""
+        if other.op == "Binomial" and (equations := self._binomial(mapping, other, scope)):
+            return equations
         mine = {values.argument: chance for values, chance in self.law([(mapping, scope)]).items()}
         if other.sort == LAW:
             theirs = self._named_law(rebuilt(other, (self.term(arg, scope) for arg in other.args)))
@@ -313,6 +351,19 @@ class CoinUnroller(RandomUnroller):
             mass = written_out("sum", [mine[value] for value in mine if matched[value] is target])
             equations.append(relation(mass, "==", chance))
         return [link for equation in equations for link in links(equation)]
+
+    def _binomial(self, mapping: Term, law: Term, scope: Scope) -> list[Term]:
+        """If nothing has read its coin yet, the law gives the values and chances, and no equations need be solved."""
+        if (entry := self._plain_entry(mapping, scope)) is None:
+            return []
+        masses = self._named_law(rebuilt(law, (self.term(arg, scope) for arg in law.args)))
+        coins = [coin for group in self.layout.reading(self.variable(*entry)) for coin in group]
+        if [coin.faces for coin in coins] != [len(masses)] or coins[0].parents or coins[0] in self.coins():
+            return []
+        self.stated[coins[0]], self.entries[entry] = list(masses.values()), None
+        self.values |= {(entry, place): value for place, value in enumerate(masses)}
+        chance = self.term(law.right, scope)
+        return [relation(chance, ">", ZERO), relation(chance, "<", ONE)]
 
     def _named_law(self, law: Term) -> Law:
         facts = law_of(law)
@@ -340,10 +391,10 @@ class CoinUnroller(RandomUnroller):
         point[OUTCOMES.name] = rational(len(rows))
         for number, row in enumerate(rows, 1):
             chance = written_out("prod", [self.chances(coin, row)[row.faces[coin]] for coin in coins])
-            point[f"{OUTCOMES.name}[{number}]"] = shortened(folded(chance, _or_small(named, chance)))
+            point[f"{OUTCOMES.name}[{number}]"] = _as_fraction(folded(chance, _or_small(named, chance)))
             for name, indices in (entry for entry in self.entries if entry not in self.drawn):
-                key, _, sign = self._value_key(name, indices, row)
-                point[key_of(name, [*indices, rational(number)])] = build("mul", sign, values.get(key, ZERO))
+                value = self.values.get(((name, indices), self._place((name, indices), row)), ZERO)
+                point[key_of(name, [*indices, rational(number)])] = folded(value, named)
             point |= self._revealed(row, number)
         return point
 
@@ -361,6 +412,12 @@ def _with_values(law: Term, values: dict[str, Term]) -> Term:
     return rebuilt(law, (shortened(folded(arg, values)) for arg in law.args))
 
 
+def _as_fraction(chance: Term) -> Term:
+    with suppress(Rejected):
+        return simplest(chance)
+    return chance
+
+
 def _or_small(values: dict[str, Term], chance: Term) -> dict[str, Term]:
     """A chance on which nothing depended has not been chosen."""
     return {name: values.get(name, rational(fmpq(1, 10))) for name in chance.free}
@@ -376,8 +433,14 @@ def _averaged(chances: list[Term], values: list[Term]) -> Term:
     return reduce(lambda a, b: build("add", a, b), terms)
 
 
-def unroll_on_coins(unroller: CoinUnroller, claim: bool = True) -> Problem:
+def unroll_on_coins(unroller: CoinUnroller, claim: bool, solve_chances: bool) -> Problem:
     """Raises `Rejected` if the layout plainly cannot meet the conditions, or the table would be too large."""
     problem = problem_of(unroller.core.written, unroller, claim)
+    if not claim:  # its families need values too
+        unroller.mentioning = True
+        with suppress(Rejected):
+            unroller.term(unroller.core.written.claim, unroller.fixed)
     within(prod(coin.faces for coin in unroller.coins()), MOST_ROWS, "the number of outcomes")
-    return replace(problem, keys=dict(problem.keys), assemble=partial(unroller.table, problem.assemble))
+    # An equation is solved for its last unknown. Those of several moments are linear in the chances.
+    keys = sorted(unroller.keys.items(), key=lambda pair: solve_chances and pair[1][0] == OUTCOMES.name)
+    return replace(problem, keys=dict(keys), assemble=partial(unroller.table, problem.assemble))
