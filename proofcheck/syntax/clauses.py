@@ -48,7 +48,9 @@ def chain(parts: Sequence[Node], scope: Scope, build: Build) -> Term:
     for term, place in zip(sides, parts[::2]):
         if term.sort != REAL:
             raise error(NO_NUMBER, place)
-    return Term("chain", sides, tuple([sign.text for sign in parts[1::2]]))
+    whole = Term("chain", sides, tuple([sign.text for sign in parts[1::2]]))
+    scope.places.setdefault(whole, parts[0]._replace(end=parts[-1].end))
+    return whole
 
 
 class Clauses:

@@ -160,6 +160,13 @@ def _equated_entropy(clause: Sequence[Node]) -> Sequence[Node]:
     """The h(x) of `x^2 = h(x)` or `h(x) = x^2 >= 4`, which may be a definition in an unusual shape."""
     sides = split(clause, SIGNS)
     calls = [side for side in sides if [node.text for node in side] == ["h", "()"]]
+    if (
+        len(sides) == 2
+        and [node.text for node in sides[0][1:]] in (["()"], ["[]"])
+        and sides[0][0].kind in ("NAME", "WORD")
+        and sides[0] not in calls
+    ):
+        return ()  # g(x) = h(x) defines g
     is_equated = len(calls) == 1 and at(clause, len(sides[0])).text == "==" and calls[0] in sides[:2]
     return calls[0] if is_equated and (len(sides) > 2 or calls[0] is sides[1]) else ()
 

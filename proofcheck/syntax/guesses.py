@@ -43,6 +43,7 @@ def with_guesses(statement: Statement, scope: Scope, reals: Collection[str] = ()
     guessed = [(part.name, "function") for part in parts if part.op in ("grad", *PROPERTIES)]
     guessed += _Chance(claim, conditions, kinds, scope).guesses(reals)
     guessed += [(name, "vector") for name in _Vectors([claim, *conditions], kinds, reals).guesses()]
+    _refuse_unquantified(claim, conditions)
     opaque = scope.symbols.among(part.name for part in parts if part.op in ("variable", "entry"))
     if any("‖" in symbol.key for symbol in opaque) and (norms := [part for part in parts if part.op == "norm"]):
         raise IllTyped("beside other norms, this one may not be Euclid's", norms[0])
@@ -55,6 +56,15 @@ def with_guesses(statement: Statement, scope: Scope, reals: Collection[str] = ()
     events = {name for name, kind in (*kinds, *guessed) if kind == "event"}
     claim, *conditions = (_given_events(term, events) for term in (statement.claim, *statement.conditions))
     return Statement(claim, tuple(dict.fromkeys([*new, *conditions])))
+
+
+def _refuse_unquantified(claim: Term, conditions: Sequence[Term]) -> None:
+    """Beside an integral over x, `f(x) >= 0` is meant for every x."""
+    indices = {part.index for part in subterms(claim) if is_binder(part)} - claim.free
+    for condition in conditions:
+        for part in subterms(condition):
+            if part.op == "apply" and (loose := sorted(part.free & condition.free & indices)):
+                raise IllTyped(f"this could be for one {loose[0]} or for all; write all({loose[0]} in ..., ...)", part)
 
 
 def _times(terms: Sequence[Term], filtrations: Collection[str]) -> list[Term]:
@@ -135,6 +145,8 @@ class _Chance:
         sums = [part for part in self.parts if part.op in ("chain", "add", "sub")]
         summands = [arg for part in sums if not {*subterms(part)}.isdisjoint(entropies) for arg in part.args]
         has_unit = any(x is not ZERO and all(part.op in ("number", "div") for part in subterms(x)) for x in summands)
+        for size in (part for part in self.parts if part.op == "abs" and entropies and "_cal" in show(part)):
+            raise IllTyped("the number of a variable's values is not read", size)
         if entropies and (has_unit or self.scope.log_base is not E or "log2" in {part.op for part in self.parts}):
             raise IllTyped("this could be in bits or in nats; for nats declare the variables discrete", entropies[0])
 
@@ -164,10 +176,13 @@ class _Chance:
         occurring += [x for part in of_events if part.args[-1].op == "group" for x in part.args[-1].args]
         names = [x.name for x in occurring if x.op in ("variable", "entry") and x.name not in self.declared]
         names = [name for name in names if name not in self._filtrations()]
-        numbers = _names(self.terms, ("occurs", "group"))
+        numbers = _names(self.terms, ("occurs", "group", "independent", "independent_family"))
         for x in (x for x in occurring if _is_named(x, names)):
             if x.name in numbers or not x.name[0].isupper() or x.name[0] in "XYZ":
                 raise IllTyped(f"{show(x)} may be no event; write a relation, or add 'for {x.name} event'", x)
+            stem, _, mark = x.name.rpartition("_")
+            if mark in ("bar", "prime") and (stem in names or mark == "bar"):
+                raise IllTyped(f"this could be an event of its own or a complement; write {stem}^c", x)
         return names
 
     def _variables(self, taken: set[str]) -> list[str]:
@@ -255,17 +270,23 @@ class _Vectors:
                 count = len(self.found)
                 for term in (*wanted, *self._beside_vectors()):
                     self._make(term, by_letter)
+        self._refuse_doubts([term for term in wanted if term not in bold])
+        return list(self.found)
+
+    def _refuse_doubts(self, wanted: Sequence[Term]) -> None:
         for product in (part for part in self.parts if part.op == "mul" and self._is_vector(part)):
             unsaid = [x for x in product.args if x.op in ("variable", "entry") and not self._is_vector(x)]
             if self.found.keys() > self.declared and any(_may_be_a_matrix(x.name, self.numbers) for x in unsaid):
                 raise IllTyped("this may be a matrix, which is not read; say that the factor is real", product)
-        for term in (term for term in wanted if not self._is_vector(term) and term not in bold):
+        for term in (term for term in wanted if not self._is_vector(term)):
             if not set(self._linear_symbols(term)) <= self.reals:
                 raise IllTyped("this is used both as a vector and as a number; write dot(x, y) or abs(x)", term)
         for x in (x for x in self.parts if _is_named(x, self.found.keys() - self.declared)):
             if x.name.partition("_")[0] in _NO_VECTORS:
                 raise IllTyped(f"{x.name} may be a matrix or a function; for a vector add 'for {x.name} vector'", x)
-        return list(self.found)
+        for x in (x for x in self.parts if x.op == "variable" and x.name not in (*self.found, *self.reals)):
+            if re.fullmatch(r"\w+_([0-9]+|[ijk])", x.name) and x.name.rpartition("_")[0] in self.found:
+                raise IllTyped("this may be a coordinate of the vector, which is not read; or say that it is real", x)
 
     def _beside_vectors(self) -> Iterator[Term]:
         calls = [part for part in self.parts if part.op in ("apply", "grad")]

@@ -11,7 +11,7 @@ from .errors import ReadError
 from .lets import uncaptured
 from .nodes import Node, at, descend, error
 from .parser import parse
-from .quantifiers import clues_in, quantify, refuse_inner_quantifiers
+from .quantifiers import clues_in, quantify, with_inner_quantifiers
 from .scope import Scope, names_in
 from .sets import ENDLESS, UNREAD_SET
 
@@ -36,7 +36,7 @@ def read_conditions(groups: Sequence[Sequence[Node]], claim: Term | None, scope:
             raise _unread_set(member.right.name, trees)
     found = quantify(written, claim, clues)
     if claim:
-        refuse_inner_quantifiers(trees, written, claim, clues)
+        found = with_inner_quantifiers(trees, found, claim, clues, scope.lets)
         for where in (where for tokens in groups for where in _domains(tokens, ("ALL",))):
             _refuse_unclear_set(where, sets | scope.names, names_in(claim, *found))
     for member in (part for part in subterms(*found) if part.op == "member" and not scope.evaluates):

@@ -149,7 +149,12 @@ class _Names:
             case "BRACKET":
                 return self._bracket(nodes, index)
             case "FRACTION" if _is_derivative(node):
-                raise error("derivatives are not read", node)
+                raise error(
+                    "a derivative is read only as \\frac{d}{dx} before a formula"
+                    if self.scope.evaluates
+                    else "derivatives are not read",
+                    node,
+                )
             case "FRACTION" | "BINOMIAL" | "ROOT":
                 return [node, *self._wrap(node.children[0]), *self._wrap(node.children[1])], index + 1
             case "SUB" | "SUP":

@@ -109,7 +109,10 @@ def _tending(nodes: Sequence[Node], place: int) -> tuple[list[Node], int] | None
 
 def _described(nodes: Sequence[Node], start: int) -> tuple[list[Node], int] | None:
     """Some names, and the words that describe them."""
-    if at(nodes, start - 1).kind not in (*_BREAKS, "FILLER") or not _is_name(nodes[start]):
+    before = at(nodes, start - 1)
+    if before.kind not in (*_BREAKS, "FILLER") or not _is_name(nodes[start]):
+        return None
+    if before.text in ("forall", "all") and at(nodes, start + 1).kind == "COMMA" and not listed(nodes, start):
         return None
     run, subjects, place = listed(nodes, start), list[Sequence[Node]](), start
     while not run and _is_name(at(nodes, place)) and not (subjects and _phrase(nodes, place)):

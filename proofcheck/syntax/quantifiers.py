@@ -2,15 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from proofcheck.kernel.algebra.signs import MIRRORED
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, links, rational, subterms, variable
+from proofcheck.kernel.language.terms import (
+    MINUS_OO,
+    ONE,
+    OO,
+    ZERO,
+    Term,
+    bind,
+    interval,
+    links,
+    rational,
+    subterms,
+    variable,
+)
 
 from .domains import entries_with_domains, settle_unstated
 from .nodes import Node, at, descend, error
 from .sets import ENDLESS
+from .vocabulary import FILTRATIONS
+
+_UNKNOWN = ("apply", "grad", "E", "P", "Var", "Cov")  # functions of a variable that the statement does not spell out
 
 
 class Clues(NamedTuple):
@@ -43,18 +58,50 @@ def clues_in(trees: Sequence[Node]) -> Clues:
     return clues
 
 
-def refuse_inner_quantifiers(trees: Sequence[Node], conditions: Sequence[Term], claim: Term, clues: Clues) -> None:
-    """In `x <= 0 for x <= eps for all eps > 0`, the condition speaks of every eps, which only an index can do."""
+def with_inner_quantifiers(
+    trees: Sequence[Node], conditions: Sequence[Term], claim: Term, clues: Clues, lets: Container[str]
+) -> list[Term]:
+    """In `... for E(exp(l*X)) <= exp(l^2) for all l > 0`, the condition speaks of every l.
+
+    That is read of expectations and unknown functions. Of plain numbers, only an index may be quantified so.
+    """
     inner = frozenset[str]().union(*(term.free for term in conditions)) - claim.free - clues.places.keys()
-    earlier = set[str]()
+    result, earlier = list(conditions), set[str]()
     for tree in trees:
         word, clauses = tree.children[0], [part for part in tree.children if part.kind == "clause"]
+        for name in sorted(claim.free & earlier & _subjects(clauses[0])) if word.text == "forall" else ():
+            if any(part.op in _UNKNOWN and name in part.free and part.label not in lets for part in subterms(*result)):
+                reason = f"this could be said of the claim or of the condition; write all({name} in ..., ...)"
+                raise error(reason, word, clauses[0])
         for name in sorted(inner & _subjects(clauses[0])) if word.text == "forall" else ():
-            if name in earlier or word.note == "inner":
-                raise error(
-                    f"a condition that holds for all {name} is read only if {name} is a subscript", word, clauses[0]
-                )
+            if name not in earlier and word.note != "inner":
+                continue
+            is_shared = clauses[0].children[0].kind == "NAME" and any(
+                it.children[0].kind == "claim" for it in clauses[1:2]
+            )
+            if is_shared or not (quantified := _for_all_reals(name, result)):
+                reason = f"a condition that holds for all {name} is read only if {name} is a subscript"
+                raise error(f"{reason}; write all({name} in ..., ...)", word, clauses[0])
+            result = quantified
         earlier |= {node.text for node in descend([tree]) if node.kind == "NAME"}
+    return result
+
+
+def _for_all_reals(name: str, conditions: Sequence[Term]) -> list[Term]:
+    """If all else that is said of the name is one bound on each side."""
+    bodies = [term for term in conditions if name in term.free and any(it.operator.shorthand for it in subterms(term))]
+    bounds = [link for term in conditions if name in term.free and term not in bodies for link in links(term)]
+    ends = {"<": (OO, "<"), ">": (MINUS_OO, "<")}
+    for bound in bounds:
+        if bound.op != "chain" or variable(name) not in bound.sides or bound.sign[0] not in "<>":
+            return []
+        sign, end = (bound.sign, bound.right) if bound.left is variable(name) else (MIRRORED[bound.sign], bound.left)
+        if name in end.free or ends[sign[0]][0] not in (OO, MINUS_OO):
+            return []
+        ends[sign[0]] = end, "<" + sign[1:]
+    over = interval(ends[">"][0], ends["<"][0], (ends[">"][1], ends["<"][1]))
+    kept = [term for term in conditions if name not in term.free or term in bodies]
+    return [bind("all", name, over, term) if term in bodies else term for term in kept] if bodies else []
 
 
 def _subjects(clause: Node) -> set[str]:
@@ -80,7 +127,9 @@ def _is_indexed(term: Term, index: str) -> bool:
 
 def _families(terms: Sequence[Term], index: str) -> set[str]:
     entries = (part for term in terms if index in term.free for part in subterms(term) if part.op == "entry")
-    return {entry.name for entry in entries if index in entry.free}
+    names = {entry.name for entry in entries if index in entry.free}
+    is_random = any(part.op in ("group", "measurable", "independent") for part in subterms(*terms))
+    return names - FILTRATIONS or names if is_random else names  # F[t - 1] goes with the D[t] beside it
 
 
 def _runs(index: str, conditions: Sequence[Term], claim: Term | None, clues: Clues) -> bool:

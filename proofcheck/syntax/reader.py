@@ -246,7 +246,9 @@ def _is_latex(text: str) -> bool:
 def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:
     if scope.keeps_opaque and any(_declares(node) for group in groups for node in group):
         raise ReadError("nothing is opaque beside a declaration")
-    scope = replace(scope, places={})
+    has_its_own = any(group[0].text == "where" for group in groups)
+    lets = {name: let for name, let in scope.lets.items() if not (let.is_elsewhere and has_its_own)}
+    scope = replace(scope, lets=lets, places={})
     try:
         return _statement(claim, groups, scope)
     except IllTyped as refusal:

@@ -83,8 +83,8 @@ def limits(scripts: Sequence[Node]) -> list[Node]:
     """`i in DOMAIN` for the scripts of a sum, or nothing if they give no finite range."""
     below = tidy(next((script.children for script in scripts if script.kind == "SUB"), []))
     above = next((script.children for script in scripts if script.kind == "SUP"), [])
-    is_set = at(below, 1).kind == "IN" and len(below) < 5  # such as (0, oo)
-    if len(below) < 3 or any(node.kind == "BAD" or node.kind == "INFINITY" and not is_set for node in descend(scripts)):
+    is_infinite = any(node.kind == "INFINITY" for node in (*below, *above))
+    if len(below) < 3 or is_infinite or any(node.kind == "BAD" for node in descend(scripts)):
         return []
     signs = [node.text for node in below if node.kind in ("RELATION", "IN", "COMMA", "COLON", "VAGUE", "ROW", "BAR")]
     sides = split(below, {"RELATION", "IN"})
@@ -122,10 +122,12 @@ def measure(nodes: Sequence[Node], index: int) -> tuple[list[Node], int] | None:
 def index_of(nodes: Sequence[Node], place: int) -> str:
     """The index that is bound at this place, if any."""
     node, bound = nodes[place], list[Node]()
+    after = at(nodes, place + 1)
+    is_unmarked = node.text in _BINDING and after.text == "()" and at(after.children, 1).kind == "IN"
     if node.kind == "BIG_SUM":
         bound = limits(nodes[place + 1 : place + 3])
-    elif node.kind in ("BINDER", "ALL") or node.text in _BINDING and at(at(nodes, place + 1).children, 1).kind == "IN":
-        bound = list(at(nodes, place + 1).children)
+    elif node.kind in ("BINDER", "ALL") or is_unmarked:
+        bound = list(after.children)
     elif node.kind == "BRACKET" and at(node.children, 0).text in ("forall", "\\exists", "∃"):
         bound = list(node.children[1:])
     elif node.kind == "OPERATOR" and (integral := measure(nodes, place)):

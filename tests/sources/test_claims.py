@@ -31,11 +31,11 @@ def test_names_lines_and_directives():
         ("broken", 11),
     ]
     assert readings(rows) == [
-        "sqrt(ln(K)/(K*T)) <= 1/2 for K >= 2, T >= K",
-        "ln(K)/sqrt(ln(K)/(K*T)) + sqrt(ln(K)/(K*T))*K*T == 2*sqrt(K*T*ln(K)) for K >= 2, T >= K",
-        "u - ln(1 + u) >= 0 for u > -1",
+        "eta <= 1/2 for K >= 2, T >= K where eta = sqrt(ln(K)/(K*T))",
+        "ln(K)/eta + eta*K*T == 2*sqrt(K*T*ln(K)) for K >= 2, T >= K where eta = sqrt(ln(K)/(K*T))",
+        "f(u) >= 0 for u > -1 where f(x) = x - ln(1 + x)",
         "error",
-        "2*K >= 4 for K >= 2, T >= K",
+        "L[2, K] >= 4 for K >= 2, T >= K where L[w, t] = w*t",
         "log2(8) == 3 >= ln(8)",
     ]
     assert not rows[4].excuse("refuted")
@@ -63,7 +63,21 @@ def test_a_name_may_be_a_directives_word(read):
 
 
 def test_a_hypothesis_on_a_variable_follows_it_into_its_definition(read):
-    assert readings(read("for c > 1\nlet d = 2c\nlet c = 1/x\nd > 2")) == ["2*(1/x) > 2 for 1/x > 1"]
+    assert readings(read("for c > 1\nlet d = 2c\nlet c = 1/x\nd > 2")) == ["d > 2 for c > 1 where d = 2*c, c = 1/x"]
+
+
+def test_a_name_that_is_defined_anew_keeps_its_old_meaning_above(read):
+    text = "let c = x\nfor c > 1\nlet d = 2c\nlet c = c + 1\nd > c"
+    assert readings(read(text)) == ["d > c for x > 1 where d = 2*x, c = x + 1"]
+
+
+def test_kinds_are_guessed_under_the_standing_hypotheses(read):
+    assert readings(read("for E[Y] = 0, Z <= Y\nE[Z] <= 0")) == ["E(Z) <= 0 for Z random, Y random, E(Y) == 0, Z <= Y"]
+
+
+def test_a_standing_declaration_reaches_the_lines_that_use_its_name(read):
+    rows = read("for W random, W[1] >= 0, f convex\nlet m = E(W[1])\nf(m) >= 0\nx^2 >= 0")
+    assert readings(rows) == ["f(m) >= 0 for f function, W random, W[1] >= 0, convex(f) where m = E(W[1])", "x^2 >= 0"]
 
 
 def test_a_hypothesis_that_cannot_be_read_accuses_nobody(read):
@@ -97,7 +111,7 @@ def test_no_two_rows_have_one_name(read):
 
 
 def test_opaque_terms_accuse_nobody(read):
-    text = "for \\mathbb{E}[X] \\ge 0, \\Pr(X \\ge 2) \\ge 0\n\\Pr(X \\ge 2) \\le \\mathbb{E}[X]/2\nx > 0\nE_of_X < 1"
+    text = "for \\mathbb{E}_t[X] \\ge 0, \\Pr(X > 2) \\ge 0\n\\Pr(X > 2) \\le \\mathbb{E}_t[X]/2\nx > 0\nE_t_of_X < 1"
     assert [bool(row.excuse("refuted")) for row in read(text)] == [True, False, True]
 
 

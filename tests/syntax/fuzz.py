@@ -65,7 +65,8 @@ def read(target, text, folder: Path):
                 again = read_statement(echo, names_in(statement))
             except ReadError:  # an echo may be refused, as h*h(p) is, but never misread
                 continue
-            kept, added = again.conditions[: len(statement.conditions)], again.conditions[len(statement.conditions) :]
+            added = [term for term in again.conditions if term not in statement.conditions]
+            kept = tuple(term for term in again.conditions if term not in added)
             assert (again.claim, kept) == (statement.claim, statement.conditions), echo
             assert all(term.op == "integer" and echo[0] == "$" for term in added), echo  # the limits of typeset sums
     return statements

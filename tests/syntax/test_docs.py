@@ -19,6 +19,11 @@ def table(heading):
     return [re.fullmatch(r"\| `(.*)` \| `(.*)` \|", line).groups() for line in body.split("\n")]
 
 
+@pytest.mark.parametrize("text", LANGUAGE.partition("```text\n")[2].partition("\n```")[0].split("\n"))
+def test_the_strict_spelling_is_the_echo(text):
+    assert show(read_statement(text)) == text
+
+
 @pytest.mark.parametrize("typed, reading", table("Read as"))
 def test_what_you_may_type(typed, reading):
     assert show(read_statement(typed)) == reading

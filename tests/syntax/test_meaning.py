@@ -7,7 +7,8 @@ import pytest
 
 from proofcheck import Claim, check
 from proofcheck.kernel.language.printer import show
-from proofcheck.syntax import ReadError, read_claim, read_conditions, read_statement, read_term
+from proofcheck.syntax import ReadError, read_claim, read_conditions, read_statement
+from tests.syntax.strategies import written_out_with
 
 CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "cases" / "reading.jsonl").open(encoding="utf-8")]
 
@@ -51,7 +52,10 @@ def test_verdict(text, verdict):
 @pytest.mark.parametrize(
     "text, opaque",
     [
-        ("E[X]^2 <= E[X^2] for E[X] >= 0, E[X^2] >= 0", ["E[X]", "E[X^2]"]),
+        ("E_t[X]^2 <= E[X^2] for E_t[X] >= 0, E[X^2] >= 0", ["E[X^2]", "E_t[X]"]),
+        ("Var(X + c) == Var(X)", ["c, which may be meant as a constant"]),
+        ("Var(X + c) == Var(X) for c real", []),
+        ("E(x*y) == E(x)*E(y)", []),
         (r"\sum_{i=1}^n x^{(i)} = \sum_{j=1}^n x^{(j)}", ["x^{(i)}", "x^{(j)}"]),
         (r"\sum_{i=1}^n x_{(i)} = \sum_{i=1}^n x_i", ["x_{(i)}"]),
         # Every rising sequence below 1/n starts at 0 or less, but its first entries alone need not.
@@ -82,7 +86,7 @@ def test_different_terms_have_different_names_even_when_read_apart():
     ],
 )
 def test_a_definition_hides_no_index(lets, text, reading):
-    assert show(read_term(text, ["f_of_x", "f_of_y"], lets)) == reading
+    assert show(written_out_with(lets, text, ["f_of_x", "f_of_y"])) == reading
 
 
 @pytest.mark.parametrize("text", [r"\sum_{i=1}^n x_i > 0", "sum(i in 1..n, x_i) > 0", "sum(j in 1..n, x[j]) > x_i"])
@@ -92,23 +96,22 @@ def test_a_variable_of_the_scope_does_not_become_an_entry(text):
 
 
 def test_a_definition_and_its_statement_agree_on_families():
-    assert show(read_statement("S == x_1 + x_2", (), ["S = sum(i in 1..2, x_i)"])).endswith("== x[1] + x[2]")
+    assert show(read_statement("S == x_1 + x_2", (), ["S = sum(i in 1..2, x_i)"])).startswith("S == x[1] + x[2] where")
     with pytest.raises(ReadError, match=r"write x\[1\] there"):
         read_statement("S == sum(i in 1..2, x_i)", (), ["S = x_1 + x_2"])
 
 
 def test_a_typeset_sum_in_a_definition_has_integer_limits():
     statement = read_statement("R >= 0 for n >= 1", (), [r"S = \sum_{i=1}^n i", "R = 2*S"])
-    assert show(statement).endswith("for n >= 1, n integer")
+    assert show(statement).startswith("R >= 0 for n >= 1, n integer where")
 
 
 def test_a_known_limit_gets_no_least_value():
     assert show(read_statement(r"\sum_{i=1}^n i \ge 0", ["n"])).endswith("for n integer")
 
 
-def test_conditions_alone_cannot_hold_for_all_naturals():
-    with pytest.raises(ReadError, match="give a range"):
-        read_conditions("all(n in N, a[n] >= 0)")
+def test_conditions_alone_hold_for_all_naturals():
+    assert show(read_conditions("all(n in N, a[n] >= 0)")[0]) == "all(n in 0..oo, a[n] >= 0)"
     assert show(read_conditions("all(n in N, a[n] >= 0)", ["N"])[0]) == "all(n in N, a[n] >= 0)"
 
 

@@ -20,6 +20,7 @@ from proofcheck.syntax import (
 )
 from proofcheck.syntax.parser import TABLE
 from tests.syntax.fuzz import spellings
+from tests.syntax.strategies import written_out_with
 
 TYPED = [json.loads(line) for line in (Path(__file__).parents[1] / "cases" / "typed.jsonl").open(encoding="utf-8")]
 
@@ -133,7 +134,7 @@ def test_a_step_uses_the_names_of_its_claim():
     ],
 )
 def test_definitions(lets, text, reading):
-    assert show(read_term(text, lets=lets)) == reading
+    assert show(written_out_with(lets, text)) == reading
 
 
 @pytest.mark.parametrize("text", ["x", "x = x + 1", "pi = 3", "f(x, x) = x", "f(2) = 1", "x + y = 1", "= 1", "x ="])
@@ -195,7 +196,7 @@ def test_the_table_is_the_grammars():
 
 
 def test_a_reading_lists_its_opaque_terms():
-    assert read_claim(r"\mathbb{E}[X] \le y_1 for \mathbb{E}[X] \le 1").opaque == {"E_of_X": r"\mathbb{E}[X]"}
+    assert read_claim(r"\mathbb{E}_t[X] \le y for \mathbb{E}_t[X] \le 1").opaque == {"E_t_of_X": r"\mathbb{E}_t[X]"}
     assert read_claim("x_1 + p[1] >= 0").opaque == {}
     assert read_claim(r"\sum_{i=1}^n f(i) \ge 0 for f(i) \ge 0, i \in [n]").opaque == {"f_of_i": "f(i)"}
 

@@ -1,0 +1,75 @@
+"""Declared and defined names, in statements and in the steps that speak of them."""
+
+import pytest
+
+from proofcheck.kernel.language.printer import show
+from proofcheck.syntax import (
+    ReadError,
+    declared_in,
+    names_in,
+    read_conditions,
+    read_let,
+    read_statement,
+    read_step,
+    read_term,
+)
+
+KL = "KL(p, q) = sum(x in X, rel_entr(p[x], q[x]))"
+
+
+@pytest.mark.parametrize(
+    "lets, text, echo",
+    [
+        (["a = 1", "b = a + 1", "c = 3"], "b > 0", "b > 0 where a = 1, b = a + 1"),
+        (["r = 1/t", "q = r + 1"], "sum(t in 1..T, q) <= q", "sum(t in 1..T, 1/t + 1) <= q where r = 1/t, q = r + 1"),
+        ([KL, "M[x] = P[1, x]"], "KL(M, Q) <= KL(P[j], Q)", f"KL(M, Q) <= KL(P[j], Q) where {KL}, M[x] = P[1, x]"),
+        (["S = {i in 1..n: i > 2}"], "size(S) <= n", "size(S) <= n where S = {i in 1..n: i > 2}"),
+        (["A = X > 0 and X < 1"], "P(A) <= 1", "P(A) <= 1 for X random where A = (X > 0 and X < 1)"),
+        (["V = f(x) + 1"], "V > f(x) for f function", "V > f(x) for f function where V = f(x) + 1"),
+        (["g(x) = h(x)", "h(x) = x"], "g(1/2) <= h(1)", "g(1/2) <= 1 where g(x) = h(x)"),
+    ],
+)
+def test_a_statement_carries_the_definitions_that_it_uses(lets, text, echo):
+    statement = read_statement(text, declared_in(text), lets)
+    assert show(statement) == echo
+    assert read_statement(echo) == statement
+
+
+def test_a_let_has_its_definition():
+    assert show(read_let("W[t] = eta*t", (), ["eta = 2"]).definition) == "W[t] = eta*t"
+
+
+def test_steps_know_the_kinds_and_definitions_of_their_claim():
+    claim = "E(f(X) | F[1]) <= g(2) + P(A) for X random, f function, F filtration, A event where g(x) = x, h(x) = 2*x"
+    names = names_in(read_statement(claim.replace("g(2)", "g(h(2))")))
+    (side,) = read_step("<= f(y + 1) + g(y + 1) + h(y) + P(X > 0 | A)", names)[1]
+    assert [part.op for part in (side.left.left.left, side.left.left.right, side.left.right)] == ["apply"] * 3
+    assert side.right.right.argument.op == "occurs"
+    assert [condition.op for condition in read_conditions("A, X > 0 or A", names)] == ["occurs", "or"]
+
+
+def test_nothing_is_guessed_or_dropped_in_conditions_that_stand_alone():
+    assert list(map(show, read_conditions("E(Y) > 0", ["X:random"]))) == ["E(Y) > 0"]
+    assert list(map(show, read_conditions("x > 0 if y > 0"))) == ["(x > 0 if y > 0)"]
+    assert [term.signs for term in read_conditions("KL(f, g) < oo, kl(a, b) < oo, x < oo", (), [KL])] == [("==",)] * 2
+
+
+def test_a_second_bracket_is_an_index_and_no_factor():
+    assert read_term("l[t][1]").op == "at"
+
+
+@pytest.mark.parametrize(
+    "text, place",
+    [
+        ("1 + norm(2 + x) >= 0 for x vector", "2"),
+        ("E(X) + F[1] >= 0 for X random, F filtration", "F[1]"),
+        ("E(X) >= 0 for X random, N random, independent(i in 1..N, Y[i]), Y random", "N"),
+        ("P(B) <= 1 for X random, B vector", "B"),
+        ("f(x) >= grad(f, x) for f function", "grad(f, x)"),
+        ("1 <= x*O(x)", "1 <= x*O(x)"),
+    ],
+)
+def test_an_ill_typed_statement_is_refused_at_its_place(text, place):
+    with pytest.raises(ReadError) as refusal:
+        read_statement(text)
+    assert text[refusal.value.start : refusal.value.end] == place
