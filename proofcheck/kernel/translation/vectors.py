@@ -5,7 +5,7 @@ vector's coordinates. Its gradient is another family, of which only the function
 """
 
 from proofcheck.kernel.language.conditions import conjunction, for_all, provided
-from proofcheck.kernel.language.operators import REAL
+from proofcheck.kernel.language.operators import CONDITION, REAL
 from proofcheck.kernel.language.terms import (
     LINE,
     TWO,
@@ -29,11 +29,22 @@ COORDINATES = call("range", 1, DIMENSION)
 PROPERTIES = ("convex", "strongly_convex", "smooth", "lipschitz", "increasing")
 _WITH_GRADIENT = PROPERTIES[:3]
 _LINEAR_BINDERS = ("sum", "integral", "series", "limit", "derivative")
-_TAKE_VALUES = ("apply", "group", "measurable", "independent", "independent_family", "distributed", "list", "tuple")
+_TAKE_VALUES = ("group", "measurable", "independent", "independent_family", "distributed", "list", "tuple")
 
 
 def gradient_name(function: str) -> str:
     return f"∇{function}"
+
+
+def is_property(hypothesis: Term) -> bool:
+    """Whether it is one of the inequalities that a function's properties come to. No author can write their index."""
+    return hypothesis.op == "all" and hypothesis.index == Pair.x.name
+
+
+def function_of(inequality: Term) -> str:
+    """The name of the function that such an inequality is about."""
+    entries = (part for part in subterms(inequality) if part.op == "entry" and part.args[:1] == (Pair.x,))
+    return next(entries).name.removeprefix(gradient_name(""))
 
 
 def _over_coordinates(op: str, term: Term) -> Term:
@@ -45,6 +56,7 @@ class Vectors:
         """`terms` are those of the statement, with definitions written out."""
         self.kinds, self.on_vectors = kinds, set[str]()
         self.with_gradient = {term.name for whole in terms for term in links(whole) if term.op in _WITH_GRADIENT}
+        self.described = {part.name for part in subterms(*terms) if part.op in PROPERTIES}
         for part in subterms(*terms):  # inner applications come first
             if part.op in ("apply", "grad") and self.is_vector(part.args[0]):
                 self.on_vectors.add(part.name)
@@ -56,7 +68,9 @@ class Vectors:
     def is_vector(self, term: Term) -> bool:
         if term.op in ("variable", "entry"):
             return self.kinds.has(term, "vector")
-        if term.op in ("add", "sub", "mul", "div", "neg", "grad", "E"):
+        if term.op == "grad":
+            return term.name in self.on_vectors or self.is_vector(term.argument)
+        if term.op in ("add", "sub", "mul", "div", "neg", "E"):
             return any(self.is_vector(arg) for arg in term.args if arg.sort == REAL)
         return term.op in _LINEAR_BINDERS and self.is_vector(term.body)
 
@@ -101,24 +115,44 @@ class Vectors:
                 return entry(term.name, *self._arguments(term))
             case "grad":
                 return self._gradient(term)
+            case "chain" if term.signs == ("!=",) and any(map(self.is_vector, term.sides)):
+                return relation(
+                    self.plain(call("norm", term.left if term.right is ZERO else term.left - term.right)), ">", 0
+                )
             case "chain" if any(map(self.is_vector, term.sides)):
                 return _over_coordinates("all", self.equation(term))
             case _ if term.op in PROPERTIES:
                 return self._property(term)
         expect(not self.kinds.has(term, "function"), f"{term.label} is a function, and needs an argument", term)
+        self._check_parts(term)
         each = self.value if term.op in _TAKE_VALUES else self.plain
         return rebuilt(term, (self.plain(term.domain), each(term.body)) if is_binder(term) else map(each, term.args))
 
+    def _check_parts(self, term: Term) -> None:
+        if term.op == "distributed":
+            alike = self.is_vector(term.left) == self.is_vector(term.right)
+            expect(alike, "a vector can only have the law of another vector", term)
+        # That one family is no gradient would not deny the property, which says that some family is.
+        doubted = () if term.op in ("and", "all") else (term.guard,) if term.op == "implies" else term.args
+        for part in subterms(*(arg for arg in doubted if arg.sort == CONDITION)):
+            expect(
+                part.op not in _WITH_GRADIENT, "this can be a condition, but not be denied or be an alternative", part
+            )
+
     def equation(self, chain: Term) -> Term:
         """Between vectors, at κ."""
-        expect(set(chain.signs) == {"=="}, "vectors are compared only by ==", chain)
+        expect(set(chain.signs) == {"=="}, "vectors have no order; compare them by ==, or compare their norms", chain)
         return rebuilt(chain, map(self.coordinate, chain.sides))
 
     def _arguments(self, term: Term) -> list[Term]:
         self._check_function(term)
-        same_kind = self.is_vector(term.args[0]) == (term.name in self.on_vectors)
+        first, *others = term.args
+        expect(not others or term.name not in self.described, "only a function of one argument has properties", term)
+        takes_vectors = term.name in self.on_vectors
+        same_kind = first is ZERO or self.is_vector(first) == takes_vectors
         expect(same_kind, f"{term.name} is applied both to vectors and to numbers", term)
-        return list(map(self.value, term.args))
+        point = _over_coordinates("tuple", self.coordinate(first)) if takes_vectors else self.plain(first)
+        return [point, *map(self.value, others)]
 
     def _check_function(self, term: Term) -> None:
         expect(self.kinds.has(variable(term.name), "function"), f"{term.name} is not declared as a function", term)
@@ -133,7 +167,7 @@ class Vectors:
     def _property(self, term: Term) -> Term:
         """An inequality between the function's values at any two points."""
         self._check_function(term)
-        pair = _Pair(term.name, term.name in self.on_vectors)
+        pair = Pair(term.name, term.name in self.on_vectors)
         if term.op == "increasing":
             expect(not pair.are_vectors, "only a function of a number is increasing", term)
             return pair.always(provided([relation(pair.x, "<=", pair.y)], relation(pair.rise, ">=", 0)))
@@ -153,7 +187,7 @@ class Vectors:
         return conjunction([relation(c, ">=", 0), pair.always(between), pair.always(lipschitz)])
 
 
-class _Pair:
+class Pair:
     """A function at two arbitrary points, x and y."""
 
     x, y = variable("δx"), variable("δy")
