@@ -71,5 +71,5 @@ def plain_proposal(statement: Statement, seed: int, example: bool, plan: Plan, k
     """A new one at a plain point, where a proof is easiest and sampling is least misleading."""
     search = Proposer(statement, seed, math.inf, example, known)
     with deep_recursion(), search.running():
-        search.try_plans(Shapes(statement, search.tally, claim=not example, sampling=True), [plan], 20_000)
+        search.try_plans(Shapes(statement, search.tally, claim=not example, sampling=True), [plan], 60_000)
     return search.found

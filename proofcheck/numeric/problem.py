@@ -10,6 +10,7 @@ from types import MappingProxyType
 
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.operators import LAW
 from proofcheck.kernel.language.terms import (
     EXTENDED,
     Statement,
@@ -113,15 +114,17 @@ def problem_of(statement: Statement, unroller: Unroller, claim: bool = True) -> 
 
 
 def _conditions(statement: Statement, unroller: Unroller) -> Iterator[Term]:
-    """Those that may pin an unknown come last, when its range is known."""
+    """Named laws come first, and those that may pin an unknown last, when its range is known."""
     given = [link for condition in statement.conditions if condition is not EXTENDED for link in links(condition)]
-    for condition in sorted(given, key=_may_pin):
+    for condition in sorted(given, key=_turn):
         with suppress(*[NotFinite] * unroller.sampling):
             yield from unroller.conditions(condition, unroller.fixed)
 
 
-def _may_pin(condition: Term) -> bool:
+def _turn(condition: Term) -> int:
     parts = list(subterms(condition))
+    if any(part.sort == LAW for part in parts):
+        return -1
     inner = subterms(*(size for part in parts for size in _sizes_in(part, set())))
     return any(part.op in ("ind", "subset") for part in parts) or any(part.op in ("entry", "at") for part in inner)
 
