@@ -7,6 +7,7 @@ from proofcheck.kernel.language.terms import Statement
 from proofcheck.kernel.translation.core import core_of
 
 from .analysis import strategies as analysis
+from .entropy import strategies as entropy
 from .library import scalar_lemmas
 from .probability import strategies as probability
 from .sums import strategies as sums
@@ -15,7 +16,15 @@ from .theorems import strategies as theorems
 from .tuples import strategies as tuples
 from .vectors import strategies as vectors
 
-_SUBJECTS = (theorems.TACTICS, vectors.TACTICS, probability.TACTICS, analysis.TACTICS, tuples.TACTICS, sums.TACTICS)
+_SUBJECTS = (
+    entropy.TACTICS,
+    theorems.TACTICS,
+    vectors.TACTICS,
+    probability.TACTICS,
+    analysis.TACTICS,
+    tuples.TACTICS,
+    sums.TACTICS,
+)
 TACTICS = Tactics(*([tactic for tactics in kind for tactic in tactics] for kind in zip(*_SUBJECTS)))
 
 

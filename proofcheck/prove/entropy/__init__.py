@@ -1,0 +1,1 @@
+"""The search for goals with entropies and mutual informations."""

@@ -1,0 +1,162 @@
+"""Linear inequalities between entropies, by Yeung's linear programme over instances of submodularity."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from flint import fmpq
+
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal, said_to_be_defined
+from proofcheck.kernel.language.functions import literal
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, rational, relation
+from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt, is_evident
+from proofcheck.prove.sums.prover import Limits, Prover
+from proofcheck.prove.sums.shapes import aggregates_in, linear, ordered
+from proofcheck.symbolic.simplify import collected, normal_form, without_sign
+
+from .conditions import Citer, is_least_chance
+from .facts import CONSTANT, Fact, coarser, facts_of_alphabets, facts_of_independence, guesses_in, shannon_facts
+from .variables import Dependence, entries_of, value_in
+
+MAX_VARIABLES = 8
+MAX_TRIES = 6
+
+
+class _Form(NamedTuple):
+    """Rational multiples of the entropies of closed sets of variables, and whatever else."""
+
+    weights: dict[Hashable, fmpq]
+    rest: Term
+
+
+def _form(gap: Term, dependence: Dependence) -> _Form | None:
+    parts = linear(gap, lambda term: value_in(term) is not None)
+    weights: dict[Hashable, fmpq] = defaultdict(fmpq)
+    for weight, term in parts.pairs:
+        if (number := literal(normal_form(weight))) is None:
+            return None
+        weights[dependence.closure(entries_of(value_in(term) or ZERO))] += number
+    weights.pop(dependence.closure(()), None)
+    return _Form({key: weight for key, weight in weights.items() if weight}, collected(parts.rest))
+
+
+def _gap(link: Term) -> Term:
+    small, _, large = ordered(link)
+    return large - small
+
+
+def _values(*terms: Term) -> list[Term]:
+    return [value for term in aggregates_in(*terms) if (value := value_in(term))]
+
+
+def _with_rational_weights(gap: Term) -> Term:
+    """The part with the entropies, without a common factor such as the 1/ln(M) of I(X; Y)/ln(M)."""
+    pairs = linear(gap, lambda term: value_in(term) is not None).pairs
+    _, scale = without_sign(collected(pairs[0][0])) if pairs else (1, ONE)
+    scale = ONE if literal(scale) is not None else scale
+    return sum((collected(weight / scale) * term for weight, term in pairs), ZERO)
+
+
+def _choices(gap: Term, facts: list[Fact], dependence: Dependence) -> Iterator[list[tuple[fmpq, Fact]]]:
+    """Weights for some facts with which the entropies cancel: first so that nothing else is left, if that can be."""
+    from proofcheck.prove.programmes.linear import combination
+
+    if (target := _form(gap, dependence)) is None:
+        return
+    usable = [(fact, form) for fact in facts if (form := _form(_gap(fact.link), dependence)) and form.weights]
+    for exactly in (True, False) if any(form.rest is not ZERO for _, form in usable) else (True,):
+        kept = [(fact, form) for fact, form in usable if not exactly or form.rest is ZERO]
+        while True:
+            free = [place for place, (fact, _) in enumerate(kept) if fact.link.sign == "=="]
+            costs = [fact.cost if form.rest is ZERO else fact.cost / 100 for fact, form in kept]
+            if (weights := combination(target.weights, [form.weights for _, form in kept], free, costs)) is None:
+                break
+            yield [(weight, kept[place][0]) for place, weight in weights.items()]
+            if (doubtful := next((place for place in weights if kept[place][1].rest is not ZERO), None)) is None:
+                break
+            del kept[doubtful]  # what it brought besides entropies was not good enough
+
+
+def by_shannon(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    goal = draft.goal
+    if not _values(goal.conclusion) or "submodularity" not in prover.lemmas or goal.conclusion.sign == "!=":
+        return None
+    finest = next(filter(is_least_chance, goal.hypotheses), None)
+    routine = prover.within(limits.without("entropies"))
+    if finest is None:
+        return None
+    if goal.conclusion.sign == "==":
+        halves = [relation(goal.conclusion.left, sign, goal.conclusion.right) for sign in ("<=", ">=")]
+        trial = draft.fork()
+        both = all(trial.have(half, lambda part: by_shannon(prover, prover.draft(part), limits)) for half in halves)
+        return trial.close(prover.scalar) if both else None
+    stated = [h for h in goal.hypotheses if h.op == "chain" and h.sign != "!=" and h.left is not h.right and _values(h)]
+    dependence = Dependence(goal, [*_values(goal.conclusion, *stated), *guesses_in(goal)])
+    if len(dependence.order) > MAX_VARIABLES:
+        return None
+    facts = [*map(Fact, stated), *shannon_facts(dependence), *facts_of_independence(goal, dependence)]
+    facts += facts_of_alphabets(goal, dependence)
+    gap = _with_rational_weights(_gap(goal.conclusion))
+    for chosen in islice(_choices(gap, facts, dependence), MAX_TRIES):
+        if proof := _combined(prover, draft.fork(), [*chosen, *_renamings(gap, chosen, dependence)], routine):
+            return proof
+    return None
+
+
+def define(prover: Prover, draft: Draft, term: Term) -> bool:
+    """An entropy that the statement does not write is finite too."""
+    value = value_in(term)
+    if value is None or "entropy-range" not in prover.lemmas or not any(map(is_least_chance, draft.goal.hypotheses)):
+        return False
+    return Citer(prover, draft.goal).cite(draft, "entropy-range", {"d": value})
+
+
+def _renamings(gap: Term, chosen: list[tuple[fmpq, Fact]], dependence: Dependence) -> list[tuple[fmpq, Fact]]:
+    """The programme took tuples that determine each other as one. These facts make up for the difference."""
+    left_over: dict[Term, fmpq] = defaultdict(fmpq)
+    for factor, term in [(fmpq(1), gap), *((-weight, _gap(fact.link)) for weight, fact in chosen)]:
+        for weight, entropy in linear(term, lambda part: value_in(part) is not None).pairs:
+            left_over[value_in(entropy) or ZERO] += factor * (literal(normal_form(weight)) or 0)
+    facts, of_nothing = [], fmpq(0)
+    for value, weight in left_over.items():
+        joint = dependence.joint(dependence.closure(entries_of(value)))
+        if weight and value is not joint:
+            facts.append((abs(weight), coarser(value, joint) if weight > 0 else coarser(joint, value)))
+        of_nothing += weight if joint is ZERO else 0
+    return [*facts, (-of_nothing, CONSTANT)] if of_nothing else facts
+
+
+def _combined(prover: Prover, draft: Draft, chosen: list[tuple[fmpq, Fact]], routine: Solver) -> Proof | None:
+    """Add the facts up, and leave what then remains to the general search. Only if that will do are they cited."""
+    start, citer = draft.goal, Citer(prover, draft.goal)
+    total = sum((rational(weight) * _gap(fact.link) for weight, fact in chosen), ZERO)
+    result = relation(total, ">=", ZERO)
+    rest = start.assuming(result)
+    finite = [h for h in start.hypotheses if said_to_be_defined(h)]
+    if (finish := _by_parts(total, [*finite, result], rest) or routine(rest)) is None:
+        return None
+
+    def added(goal: Goal, facts: list[tuple[fmpq, Fact]]) -> Proof | None:
+        if not facts:
+            return Proof("weaken", ((),), (EVIDENT,))
+        inner, (_, fact) = prover.draft(goal), facts[-1]
+        earlier = relation(goal.conclusion.left.left, ">=", ZERO)
+        if not inner.have(earlier, lambda part: added(part, facts[:-1])):
+            return None
+        if fact.lemma and not citer.cite(inner, fact.lemma, dict(fact.values)):
+            return None
+        last = inner.goal.hypotheses[-1] if fact.lemma else fact.link
+        return inner.close(lambda part: _by_parts(earlier.left, [earlier, last], part) or routine(part))
+
+    return draft.finish(finish) if draft.have(result, lambda goal: added(goal, chosen)) else None
+
+
+def _by_parts(part: Term, kept: Iterable[Term], goal: Goal) -> Proof | None:
+    """From these hypotheses alone, the part is plainly not negative, and nor is the rest of the gap."""
+    kept = tuple(dict.fromkeys(kept))
+    proof = attempt(Goal(kept, goal.conclusion), "parts", part, by=lambda it: EVIDENT if is_evident(it) else None)
+    return proof and Proof("weaken", (kept,), (proof,))
