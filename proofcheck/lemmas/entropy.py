@@ -98,42 +98,67 @@ gibbs_conditional = Claim(
 
 _DIAMOND = ", ".join(determines(*pair) for pair in (("d", "a"), ("d", "b"), ("a", "c"), ("b", "c"), ("ab", "d")))
 
+same_value = Claim(
+    "same-value",
+    f"ind(b[u] == b[v]) <= ind(c[u] == c[v]) for u in mu, v in mu, {determines('b', 'c')}",
+    step=STEP,
+)
+
 conditional_mass = Claim(
     "conditional-mass",
-    f"integral(x in mu, ind(b[w] == b[x])*chance(a, x)/chance(d, x)) <= chance(c, w) for w in mu,"
-    f" {finitely_many('d')}, {_DIAMOND}",
+    f"integral(x in mu, B[x]*chance(a, x)/chance(d, x)) <= chance(c, w) for {finitely_many('d')},"
+    " all(x in mu, 0 <= B[x] <= 1), all(x in mu, B[x]^2 == B[x]),"
+    " all(z in mu, all(x in mu, S[z, x] <= ind(c[z] == c[w]))),"
+    " all(z in mu, all(x in mu, all(y in mu, S[z, x]*S[z, y] <= ind(d[y] == d[x]))))",
     [
         Have(
             "all(z in mu, integral(x in mu, g[x, z]) <= ind(c[z] == c[w]))",
             derivation=Cases(
                 {
-                    "c[z] == c[w]": Step("<= 1", using=one_value.at({"S[x]": "ind(b[w] == b[x])*ind(a[z] == a[x])"})),
-                    "c[z] != c[w]": Have(
-                        "all(x in mu, g[x, z] == 0)",
-                        derivation=Cases(
-                            {
-                                "b[w] == b[x], a[z] == a[x]": Have("c[w] == c[x], c[z] == c[x]"),
-                                "b[w] != b[x]": [],
-                                "a[z] != a[x]": [],
-                            }
-                        ),
-                    ),
+                    "c[z] == c[w]": Step("<= 1", using=one_value.at({"S[x]": "S[z, x]"})),
+                    "c[z] != c[w]": Have("all(x in mu, S[z, x] == 0)", derivation=Have("S[z, x] <= ind(c[z] == c[w])")),
                 }
             ),
         ),
-        Have(
-            "all(x in mu, integral(z in mu, g[x, z]) == ind(b[w] == b[x])*chance(a, x)/chance(d, x))",
-            derivation=[Have("0 <= chance(a, x) <= 1"), Have("0 <= integral(z in mu, g[x, z]) <= 1/eps")],
-        ),
+        Have("all(x in mu, integral(z in mu, g[x, z]) == B[x]*chance(a, x)/chance(d, x))"),
         Have(
             "integral(x in mu, integral(z in mu, g[x, z])) <= chance(c, w)",
             derivation=Step("== integral(z in mu, integral(x in mu, g[x, z]))", using=bounded_fubini.at(B="1/eps")),
         ),
         Step("== integral(x in mu, integral(z in mu, g[x, z]))"),
     ],
-    let=[*LETS, "g[x, z] = ind(b[w] == b[x])*ind(a[z] == a[x])/chance(d, x)"],
+    let=[*LETS, "S[z, x] = B[x]*ind(a[z] == a[x])", "g[x, z] = S[z, x]/chance(d, x)"],
     step=STEP,
-    note="The values of a that go with one value of b all go with one value of c.",
+    note="If within an event B each value of a fixes d, and goes with one value of c.",
+)
+
+same_below = Claim(
+    "same-below",
+    "ind(b[w] == b[x])*ind(a[z] == a[x]) <= ind(c[z] == c[w]) for w in mu, x in mu, z in mu,"
+    f" {determines('a', 'c')}, {determines('b', 'c')}",
+    [
+        Have("ind(b[w] == b[x]) <= ind(c[w] == c[x])", using=same_value.at(u="w", v="x")),
+        Have("ind(a[z] == a[x]) <= ind(c[z] == c[x])", using=same_value.at({"b[x]": "a[x]"}, u="z", v="x")),
+        Step("<= ind(c[w] == c[x])*ind(c[z] == c[x])"),
+    ],
+    step=STEP,
+)
+
+same_above = Claim(
+    "same-above",
+    "ind(b[w] == b[x])*ind(a[z] == a[x])*(ind(b[w] == b[y])*ind(a[z] == a[y])) <= ind(d[y] == d[x])"
+    f" for x in mu, y in mu, {determines('ab', 'd')}",
+    Step("<= ind(a[y] == a[x])*ind(b[y] == b[x])"),
+    step=STEP,
+)
+
+same_chance = Claim(
+    "same-chance",
+    "ind(b[w] == b[x])*(p/chance(c, x)) == ind(b[w] == b[x])*p/chance(c, w) for chance(c, x) > 0, chance(c, w) > 0,"
+    " ind(b[w] == b[x]) <= ind(c[w] == c[x])",
+    Cases({"b[w] == b[x]": [Have("c[w] == c[x]"), Have("chance(c, x) == chance(c, w)")], "b[w] != b[x]": []}),
+    let=LETS,
+    step=STEP,
 )
 
 submodularity = Claim(
@@ -149,17 +174,26 @@ submodularity = Claim(
         Have("all(x in mu, eps <= q[x] <= 1)"),
         Have(
             "all(w in mu, integral(x in mu, ind(b[w] == b[x])*q[x]/chance(d, x)) <= 1)",
-            using=conditional_mass.at(),
             derivation=[
+                Have("all(x in mu, ind(b[w] == b[x]) <= ind(c[w] == c[x]))", using=same_value.at(u="w", v="x")),
                 Have(
                     "all(x in mu, ind(b[w] == b[x])*q[x] == ind(b[w] == b[x])*chance(a, x)/chance(c, w))",
-                    derivation=Cases(
-                        {
-                            "b[w] == b[x]": [Have("c[w] == c[x]"), Have("chance(c, x) == chance(c, w)")],
-                            "b[w] != b[x]": [],
-                        }
-                    ),
+                    using=same_chance.at(p="chance(a, x)"),
                 ),
+                Have(
+                    "integral(x in mu, ind(b[w] == b[x])*chance(a, x)/chance(d, x)) <= chance(c, w)",
+                    using=[
+                        same_below.each("z in mu", "x in mu"),
+                        same_above.each("z in mu", "x in mu", "y in mu"),
+                        conditional_mass.at({"B[x]": "ind(b[w] == b[x])"}),
+                    ],
+                ),
+                Have(
+                    "all(x in mu, ind(b[w] == b[x])*q[x]/chance(d, x)"
+                    " == ind(b[w] == b[x])*chance(a, x)/chance(d, x)/chance(c, w))",
+                    derivation=Step("== ind(b[w] == b[x])*chance(a, x)/chance(c, w)/chance(d, x)"),
+                ),
+                Have("all(x in mu, 0 <= ind(b[w] == b[x])*q[x]/chance(d, x) <= 1/eps)"),
                 Step("== integral(x in mu, ind(b[w] == b[x])*chance(a, x)/chance(d, x))/chance(c, w)"),
             ],
         ),
@@ -233,6 +267,12 @@ alphabet_size = Claim(
     note="H(X) is at most the logarithm of the number of its values.",
 )
 
+event_times_constant = Claim(
+    "event-times-constant",
+    f"integral(x in mu, ind(a[x] == k)*z) == p*z for {MASS}, integral(y in mu, ind(a[y] == k)) == p",
+    step=STEP,
+)
+
 entropy_formula = Claim(
     "entropy-formula",
     f"entropy(a) == -sum(k in m..n, rel_entr(p[k], 1)) for {finitely_many('a')}, {takes_values('a')},"
@@ -242,7 +282,7 @@ entropy_formula = Claim(
         Have("all(x in mu, chance(a, x) == p[a[x]])"),
         Have(
             "all(k in m..n, integral(x in mu, ind(a[x] == k)*logarithm[k]) == rel_entr(p[k], 1))",
-            derivation=Step("== p[k]*logarithm[k]"),
+            derivation=Step("== p[k]*logarithm[k]", using=event_times_constant.at(z="logarithm[k]", p="p[k]")),
         ),
         Have(
             "all(x in mu, sum(k in m..n, ind(a[x] == k)*logarithm[k]) == ln(chance(a, x)))",
@@ -252,6 +292,7 @@ entropy_formula = Claim(
             "sum(k in m..n, rel_entr(p[k], 1)) == integral(x in mu, sum(k in m..n, ind(a[x] == k)*logarithm[k]))",
             derivation=Step("== sum(k in m..n, integral(x in mu, ind(a[x] == k)*logarithm[k]))"),
         ),
+        Have("entropy(a) >= 0", using=entropy_range.at({"d[x]": "a[x]"})),
         Step("== -integral(x in mu, sum(k in m..n, ind(a[x] == k)*logarithm[k]))"),
     ],
     let=[*LETS, "logarithm[k] = ln(p[k] + ind(p[k] == 0))"],
