@@ -116,10 +116,12 @@ conditional_mass = Claim(
             derivation=Cases(
                 {
                     "c[z] == c[w]": Step("<= 1", using=one_value.at({"S[x]": "S[z, x]"})),
-                    "c[z] != c[w]": Have("all(x in mu, S[z, x] == 0)", derivation=Have("S[z, x] <= ind(c[z] == c[w])")),
+                    "c[z] != c[w]": Have("all(x in mu, 0 <= S[z, x] <= ind(c[z] == c[w]) <= 0), all(x in mu, S[z, x] == 0)"),
                 }
             ),
         ),
+        Have("all(x in mu, 0 <= chance(a, x) <= 1)"),
+        Have("all(x in mu, all(z in mu, 0 <= g[x, z] <= 1/eps))"),
         Have("all(x in mu, integral(z in mu, g[x, z]) == B[x]*chance(a, x)/chance(d, x))"),
         Have(
             "integral(x in mu, integral(z in mu, g[x, z])) <= chance(c, w)",
@@ -155,7 +157,7 @@ same_above = Claim(
 same_chance = Claim(
     "same-chance",
     "ind(b[w] == b[x])*(p/chance(c, x)) == ind(b[w] == b[x])*p/chance(c, w) for chance(c, x) > 0, chance(c, w) > 0,"
-    " ind(b[w] == b[x]) <= ind(c[w] == c[x])",
+    " (c[w] == c[x] if b[w] == b[x])",
     Cases({"b[w] == b[x]": [Have("c[w] == c[x]"), Have("chance(c, x) == chance(c, w)")], "b[w] != b[x]": []}),
     let=LETS,
     step=STEP,
@@ -175,7 +177,6 @@ submodularity = Claim(
         Have(
             "all(w in mu, integral(x in mu, ind(b[w] == b[x])*q[x]/chance(d, x)) <= 1)",
             derivation=[
-                Have("all(x in mu, ind(b[w] == b[x]) <= ind(c[w] == c[x]))", using=same_value.at(u="w", v="x")),
                 Have(
                     "all(x in mu, ind(b[w] == b[x])*q[x] == ind(b[w] == b[x])*chance(a, x)/chance(c, w))",
                     using=same_chance.at(p="chance(a, x)"),
