@@ -58,11 +58,11 @@ bounded_fubini = Claim(
 
 one_value = Claim(
     "one-value",
-    f"integral(x in mu, S[x]/chance(d, x)) <= 1 for {finitely_many('d')}, all(x in mu, 0 <= S[x] <= 1), all(x in mu, S[x]^2 == S[x]),"
-    " all(x in mu, all(y in mu, S[x]*S[y] <= ind(d[y] == d[x])))",
+    f"integral(x in mu, S[x]/chance(d, x)) <= 1 for {finitely_many('d')}, all(x in mu, 0 <= S[x] <= 1),"
+    " all(x in mu, all(y in mu, S[x]*S[y] <= S[x]*ind(d[y] == d[x])))",
     [
         Have("0 <= size <= 1"),
-        Have("all(x in mu, S[x]*size <= chance(d, x))"),
+        Have("all(x in mu, S[x]*size <= S[x]*chance(d, x))"),
         Have("all(x in mu, 0 <= S[x]/chance(d, x) <= S[x]/eps)"),
         Have("0 <= integral(x in mu, S[x]/chance(d, x)) <= size/eps"),
         Have("all(x in mu, size*(S[x]/chance(d, x)) <= S[x])"),
@@ -107,16 +107,18 @@ same_value = Claim(
 conditional_mass = Claim(
     "conditional-mass",
     f"integral(x in mu, B[x]*chance(a, x)/chance(d, x)) <= chance(c, w) for {finitely_many('d')},"
-    " all(x in mu, 0 <= B[x] <= 1), all(x in mu, B[x]^2 == B[x]),"
+    " all(x in mu, 0 <= B[x] <= 1),"
     " all(z in mu, all(x in mu, S[z, x] <= ind(c[z] == c[w]))),"
-    " all(z in mu, all(x in mu, all(y in mu, S[z, x]*S[z, y] <= ind(d[y] == d[x]))))",
+    " all(z in mu, all(x in mu, all(y in mu, S[z, x]*S[z, y] <= S[z, x]*ind(d[y] == d[x]))))",
     [
         Have(
             "all(z in mu, integral(x in mu, g[x, z]) <= ind(c[z] == c[w]))",
             derivation=Cases(
                 {
                     "c[z] == c[w]": Step("<= 1", using=one_value.at({"S[x]": "S[z, x]"})),
-                    "c[z] != c[w]": Have("all(x in mu, 0 <= S[z, x] <= ind(c[z] == c[w]) <= 0), all(x in mu, S[z, x] == 0)"),
+                    "c[z] != c[w]": Have(
+                        "all(x in mu, 0 <= S[z, x] <= ind(c[z] == c[w]) <= 0), all(x in mu, S[z, x] == 0)"
+                    ),
                 }
             ),
         ),
@@ -148,17 +150,25 @@ same_below = Claim(
 
 same_above = Claim(
     "same-above",
-    "ind(b[w] == b[x])*ind(a[z] == a[x])*(ind(b[w] == b[y])*ind(a[z] == a[y])) <= ind(d[y] == d[x])"
-    f" for x in mu, y in mu, {determines('ab', 'd')}",
-    Step("<= ind(a[y] == a[x])*ind(b[y] == b[x])"),
+    f"S[x]*S[y] <= S[x]*ind(d[y] == d[x]) for x in mu, y in mu, {determines('ab', 'd')}",
+    [
+        Have("ind(a[y] == a[x])*ind(b[y] == b[x]) <= ind(d[y] == d[x])"),
+        Step("<= S[x]*(ind(a[y] == a[x])*ind(b[y] == b[x]))"),
+    ],
+    let="S[v] = ind(b[w] == b[v])*ind(a[z] == a[v])",
     step=STEP,
 )
 
 same_chance = Claim(
     "same-chance",
     "ind(b[w] == b[x])*(p/chance(c, x)) == ind(b[w] == b[x])*p/chance(c, w) for chance(c, x) > 0, chance(c, w) > 0,"
-    " (c[w] == c[x] if b[w] == b[x])",
-    Cases({"b[w] == b[x]": [Have("c[w] == c[x]"), Have("chance(c, x) == chance(c, w)")], "b[w] != b[x]": []}),
+    " ind(b[w] == b[x]) <= ind(c[w] == c[x])",
+    Cases(
+        {
+            "c[w] == c[x]": Have("chance(c, x) == chance(c, w)"),
+            "c[w] != c[x]": Have("ind(c[w] == c[x]) == 0, ind(b[w] == b[x]) == 0"),
+        }
+    ),
     let=LETS,
     step=STEP,
 )
@@ -179,7 +189,7 @@ submodularity = Claim(
             derivation=[
                 Have(
                     "all(x in mu, ind(b[w] == b[x])*q[x] == ind(b[w] == b[x])*chance(a, x)/chance(c, w))",
-                    using=same_chance.at(p="chance(a, x)"),
+                    using=[same_value.at(u="w", v="x"), same_chance.at(p="chance(a, x)")],
                 ),
                 Have(
                     "integral(x in mu, ind(b[w] == b[x])*chance(a, x)/chance(d, x)) <= chance(c, w)",
@@ -301,6 +311,8 @@ entropy_formula = Claim(
     note="H(X) is minus the sum of p ln p over the alphabet.",
 )
 
+ALIKE = Step("<= ind(a[y] == a[x])*ind(c[y] == c[x])")
+
 fano_classical = Claim(
     "fano-classical",
     f"entropy(d) - entropy(c) <= h(error) + error*ln(n - m) for {finitely_many('d')}, m < n, {takes_values('a')},"
@@ -308,15 +320,19 @@ fano_classical = Claim(
     [
         Have("0 <= error <= 1"),
         Have(
+            "all(x in mu, all(y in mu, ind(d[y] == d[x]) <= ind(a[y] == a[x])*ind(c[y] == c[x])))",
+            using=[same_value.at({"b[x]": "d[x]", "c[x]": f"{it}[x]"}, u="y", v="x") for it in "ac"],
+        ),
+        Have(
             "all(x in mu, eps/(n - m) <= r[c[x], a[x]] <= 1)",
             derivation=Cases(
                 {
                     "a[x] == c[x]": [
-                        Have("all(y in mu, ind(d[y] == d[x]) <= 1 - ind(a[y] != c[y]))"),
+                        Have("all(y in mu, ind(d[y] == d[x]) <= 1 - ind(a[y] != c[y]))", derivation=ALIKE),
                         Have("chance(d, x) <= 1 - error"),
                     ],
                     "a[x] != c[x]": [
-                        Have("all(y in mu, ind(d[y] == d[x]) <= ind(a[y] != c[y]))"),
+                        Have("all(y in mu, ind(d[y] == d[x]) <= ind(a[y] != c[y]))", derivation=ALIKE),
                         Have("chance(d, x) <= error"),
                     ],
                 }

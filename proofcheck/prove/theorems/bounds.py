@@ -16,7 +16,7 @@ from proofcheck.kernel.language.terms import ONE, Term, bind, body_at, call, ent
 from proofcheck.kernel.translation.surroundings import OUTCOMES
 from proofcheck.prove.plans import Draft, Solver
 from proofcheck.prove.sums.prover import Limits, Prover
-from proofcheck.prove.sums.shapes import ordered
+from proofcheck.prove.sums.shapes import canonical, ordered
 from proofcheck.symbolic.simplify import build
 
 from .estimates import UPPER, Estimates
@@ -63,11 +63,23 @@ class Bounder(NamedTuple):
                 draft = self._draft(goal)
                 if not instance.cite(draft, self.routine):
                     return None
-                if through is not None and not draft.have(relation(through, "<=", bounded), self.routine):
+                if through is not None and not self._include(draft, through, bounded):
                     return None
                 return draft.close(self.routine)
 
             yield Bound(value, prove)
+
+    def _include(self, draft: Draft, chance: Term, larger: Term) -> bool:
+        """Compare two tails. What must be large in the second is first shown to be a multiple of that in the first."""
+        at = Estimates.under(draft.goal, chance)
+        (small, _, large), (low, _, high) = (ordered(body_at(it, at.outcome).argument) for it in (chance, larger))
+        if {canonical(small), canonical(large)} != {canonical(low), canonical(high)}:
+            weight = at.parts(large - small).pairs[0][0]
+            scale = at.simplified(weight * (-1 if at.sign(weight) < 0 else 1)) if high.op == "sum" else ONE
+            dominates = relation(large - small, "<=", build("mul", scale, high - low))
+            if not draft.have(for_all(at.outcome.name, at.measure, dominates), self.routine):
+                return False
+        return draft.have(relation(chance, "<=", larger), self.routine)
 
     # Events
 
@@ -122,7 +134,8 @@ class Bounder(NamedTuple):
                 draft = self._draft(goal)
                 if not draft.have(for_all(i.name, indices, relation(each, "<=", bound.value)), self._at(i, bound)):
                     return None
-                facts = (relation(chance, "<=", chances), relation(chances, "<=", values))
+                union = at.mean(call("ind", event))
+                facts = (relation(chance, "<=", union), relation(union, "<=", chances), relation(chances, "<=", values))
                 return draft.close(self.routine) if all(draft.have(fact, self.routine) for fact in facts) else None
 
             yield Bound(at.summed(i, indices, at.simplified(bound.value)) if indices.op == "range" else values, prove)

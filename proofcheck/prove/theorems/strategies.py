@@ -10,7 +10,7 @@ from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Term, relation, subterms
 from proofcheck.kernel.translation.core import core_of
-from proofcheck.prove.plans import Draft
+from proofcheck.prove.plans import Draft, is_evident
 from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
 from proofcheck.prove.sums.shapes import aggregates_in, canonical, in_atom, ordered, replaced
 
@@ -45,9 +45,13 @@ def by_bounds(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     if not prover.lemmas or not (wanted := list(_wanted(goal))):
         return None
     options = [[(term, side, bound) for bound in bounder.of(goal, term, side)] for term, side in wanted]
-    for choice in islice(product(*filter(None, options)), 2 * MAX_COMBINATIONS) if any(options) else ():
+    choices = list(islice(product(*filter(None, options)), 2 * MAX_COMBINATIONS)) if any(options) else []
+    tables = [{canonical(term): bound.value for term, _, bound in choice} for choice in choices]
+    trials = [(replaced(goal.conclusion, table), choice) for table, choice in zip(tables, choices)]
+    # A bound that the goal writes as it is comes first, and then those with no moments left in them.
+    trials.sort(key=lambda it: (not is_evident(Goal(goal.hypotheses, it[0])), bool(aggregates_in(it[0]))))
+    for bounded, choice in trials:
         trial = draft.fork()
-        bounded = replaced(goal.conclusion, {canonical(term): bound.value for term, _, bound in choice})
         if not trial.have(bounded, prover.within(limits.aside("theorems", "literal theorems"))):
             continue
         facts = [(relation(term, "<=" if side == UPPER else ">=", bound.value), bound) for term, side, bound in choice]

@@ -5,7 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, body_at, entry, substitute, subterms, variable
+from proofcheck.kernel.language.terms import (
+    ONE,
+    ZERO,
+    Term,
+    bind,
+    body_at,
+    call,
+    entry,
+    fresh_variable,
+    substitute,
+    subterms,
+    variable,
+)
 from proofcheck.prove.sums.shapes import Linear
 from proofcheck.symbolic.simplify import build
 
@@ -47,7 +59,7 @@ def _joined(form: Linear) -> Term:
 
 def tail_bounds(at: Estimates, gap: Term) -> Iterator[Instance]:
     """Theorems that bound the probability of gap >= 0."""
-    form = at.parts(gap)
+    form = _as_increments(at, at.parts(gap))
     if not form.pairs:
         return
     weight, first = form.pairs[0]
@@ -69,6 +81,22 @@ def tail_bounds(at: Estimates, gap: Term) -> Iterator[Instance]:
         yield from _of_a_martingale(event)
 
 
+def _as_increments(at: Estimates, form: Linear) -> Linear:
+    """M[n] - M[0] as the sum of M[k] - M[k - 1]; and M[n] likewise, if M[0] is known."""
+    is_process = [part.op == "entry" and len(part.indices) == 2 for _, part in form.pairs]
+    if not is_process or not all(is_process) or not _filtrations(at):
+        return form
+    (weight, last), *others = sorted(form.pairs, key=lambda pair: pair[1].left.op == "number")
+    first = others[0][1] if others else entry(last.name, ZERO, at.outcome)
+    start = ZERO if others else next(at.stated(first, UPPER), None)
+    if start is None or others[1:] or first.name != last.name:
+        return form
+    k = fresh_variable("k", last, first, at.goal.conclusion, *at.goal.hypotheses)
+    step = entry(last.name, k, at.outcome) - entry(last.name, k - 1, at.outcome)
+    increments = bind("sum", k.name, call("range", build("add", first.left, ONE), last.left), step)
+    return Linear(((weight, increments),), build("add", form.rest, build("mul", weight, start)))
+
+
 def _of_one_variable(at: Estimates, x: Term, level: Term) -> Iterator[Instance]:
     for mean in dict.fromkeys([ZERO, at.bound(at.mean(x), UPPER)]):
         if proxy := at.proxy(centred := build("sub", x, mean)):
@@ -80,13 +108,14 @@ def _of_independent_terms(event: _Sum) -> Iterator[Instance]:
     at, inner = event.outer, event.inner
     form = inner.parts(event.term)
     x, mean = _joined(form), inner.bound(inner.mean(_joined(form)), UPPER)
-    deviation = event.level - event.total(inner.mean(x) + form.rest)
+    deviation = event.level - event.total(inner.simplified(mean + form.rest))
     low, high = inner.span(x)
-    if low and high:
-        widths = event.total(_square(inner, high - low))
-        yield event.instance("hoeffding", {"X": x, "a": low, "b": high}, v=widths, t=deviation)
-        yield from _chernoff(event._replace(term=x, level=event.level - event.total(form.rest)), low, high)
     centred = event.term if is_zero(inner.simplified(mean + form.rest)) else build("sub", x, mean)
+    if low and high:
+        shift = inner.simplified(centred - x)
+        ranges = {"X": centred, "a": build("add", low, shift), "b": build("add", high, shift)}
+        yield event.instance("hoeffding-centred", ranges, v=event.total(_square(inner, high - low)), t=deviation)
+        yield from _chernoff(event._replace(term=x, level=event.level - event.total(form.rest)), low, high)
     most = inner.span(centred).high
     for b in dict.fromkeys(it for it in (most, high and low and inner.simplified(high - low)) if it):
         for v in _variances(event, x, centred) if event.i.name not in b.free else ():
