@@ -311,12 +311,16 @@ entropy_formula = Claim(
     note="H(X) is minus the sum of p ln p over the alphabet.",
 )
 
+GUESS = (
+    f"{finitely_many('d')}, m < n, {takes_values('a')},"
+    f" all(x in mu, c[x] in m..n), {determines('d', 'a')}, {determines('d', 'c')}, {determines('ac', 'd')}"
+)
+ERROR = "error = integral(y in mu, ind(a[y] != c[y]))"
 ALIKE = Step("<= ind(a[y] == a[x])*ind(c[y] == c[x])")
 
 fano_classical = Claim(
     "fano-classical",
-    f"entropy(d) - entropy(c) <= h(error) + error*ln(n - m) for {finitely_many('d')}, m < n, {takes_values('a')},"
-    f" all(x in mu, c[x] in m..n), {determines('d', 'a')}, {determines('d', 'c')}, {determines('ac', 'd')}",
+    f"entropy(d) - entropy(c) <= h(error) + error*ln(n - m) for {GUESS}",
     [
         Have("0 <= error <= 1"),
         Have(
@@ -345,13 +349,33 @@ fano_classical = Claim(
     ],
     let=[
         *LETS,
-        "error = integral(y in mu, ind(a[y] != c[y]))",
+        ERROR,
         "r[v, k] = error/(n - m) + ind(k == v)*(1 - error - error/(n - m))",
         "if_wrong = ln(error/(n - m) + ind(error == 0))",
         "if_right = ln(1 - error + ind(error == 1))",
     ],
     step=STEP,
     note="H(X | Y) <= h(P(X != Y)) + P(X != Y) ln(M - 1), if X and Y take M values.",
+)
+
+fano_weakened = Claim(
+    "fano-weakened",
+    "h(p) + p*ln(M) <= ln(2) + p*ln(M + 1) for 0 <= p <= 1, M > 0",
+    Have("h(p) <= ln(2), p*ln(M) <= p*ln(M + 1)"),
+    step=STEP,
+)
+
+fano_classical_weak = Claim(
+    "fano-classical-weak",
+    f"entropy(d) - entropy(c) <= ln(2) + error*ln(n - m + 1) for {GUESS}",
+    [
+        Have("0 <= error <= 1"),
+        Step("<= h(error) + error*ln(n - m)", using=fano_classical.at()),
+        Step("<= ln(2) + error*ln(n - m + 1)", using=fano_weakened.at(p="error", M="n - m")),
+    ],
+    let=[*LETS, ERROR],
+    step=STEP,
+    note="H(X | Y) <= ln 2 + P(X != Y) ln M.",
 )
 
 independent_entropies = Claim(

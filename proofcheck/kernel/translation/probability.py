@@ -47,7 +47,7 @@ from .null_sets import is_closed
 from .surroundings import OUTCOME, OUTCOMES, Surroundings, almost_surely, expectation
 
 OTHER = variable("ω1")  # a second outcome
-LEAST_CHANCE = variable("ε")  # of any joint value of the discrete variables whose entropies are written
+LEAST_CHANCE = variable("ε")  # of any joint value of the discrete variables
 _ABOUT_LAWS = ("measurable", "independent", "independent_family", "distributed")
 _TOO_MANY = "an index with uncountably many values would need a null set for each"
 
@@ -98,7 +98,8 @@ class Outcomes:
         self.integers = frozenset(term.name for term in stated if term.op == "variable")
         self.generated: list[Generated] = []
         self.granted: list[Term] = []
-        self.discrete: list[Term] = []  # the variables whose entropies are written, outside any binder
+        self.discrete: list[Term] = []  # the discrete variables that depend on no bound index
+        self.has_entropies = False
         self.part = "conditions"  # what is being translated: then "claim", and then "steps", which grant nothing
 
     def grant(self, fact: Term, place: Surroundings) -> None:
@@ -214,6 +215,9 @@ class Outcomes:
         if not self.kinds.has(symbol, *RANDOM_KINDS):
             return rebuilt(symbol, indices)
         value = entry(symbol.name, *indices, OUTCOME)
+        is_one_variable = all(index.free.isdisjoint([*place.indices, OUTCOME.name]) for index in indices)
+        if self.kinds.has(symbol, "discrete") and is_one_variable and not self._definedness([value], place):
+            self.discrete.append(value)
         return call("ind", relation(value, ">", ZERO)) if self.kinds.has(symbol, "event") else value
 
     def _moment(self, term: Term, place: Surroundings) -> Term:
@@ -317,7 +321,8 @@ class Outcomes:
         mean, guards = expectation(-call("ln", chance)), self._definedness(values, place)
         if place.uncountable.isdisjoint(mean.free):
             self.grant(provided(guards, defined(mean)), place)
-        if self.part != "steps" and not guards and mean.free.isdisjoint(place.indices):
+        self.has_entropies = True
+        if not guards and all(value.free.intersection(place.indices) <= {OUTCOME.name} for value in values):
             self.discrete += values
         return mean
 
@@ -335,7 +340,7 @@ class Outcomes:
         ]
         for independent in (link for condition in conditions for link in links(condition) if link.op == "independent"):
             found += _unaffected_by(fixed, [mapping.body for mapping in independent.args])
-        if self.discrete:
+        if self.discrete and self.has_entropies:
             least = relation(chance_of_its_value(dict.fromkeys(self.discrete)), ">=", LEAST_CHANCE)
             found += [relation(LEAST_CHANCE, ">", ZERO), almost_surely(least)]
         return list(dict.fromkeys(found + self.granted))

@@ -75,6 +75,8 @@ def facts_of_alphabets(goal: Goal, dependence: Dependence) -> Iterator[Fact]:
             bound = call("h", error) + error * call("ln", n - m)
             link = relation(entropy_of(both) - entropy_of(guess), "<=", bound)
             yield _fact(link, "fano-classical", a=x, c=guess, d=both, m=m, n=n)
+            weaker = relation(link.left, "<=", call("ln", 2) + error * call("ln", n - m + 1))
+            yield _fact(weaker, "fano-classical-weak", a=x, c=guess, d=both, m=m, n=n)
 
 
 def _is_chance_of_a_tie(term: Term) -> bool:

@@ -12,10 +12,11 @@ from flint import fmpq
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, said_to_be_defined
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, rational, relation
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, body_at, rational, relation
+from proofcheck.kernel.translation.surroundings import OUTCOME
 from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt, is_evident
 from proofcheck.prove.sums.prover import Limits, Prover
-from proofcheck.prove.sums.shapes import aggregates_in, linear, ordered
+from proofcheck.prove.sums.shapes import Linear, aggregates_in, linear, ordered
 from proofcheck.symbolic.simplify import collected, normal_form, without_sign
 
 from .conditions import Citer, is_least_chance
@@ -34,7 +35,7 @@ class _Form(NamedTuple):
 
 
 def _form(gap: Term, dependence: Dependence) -> _Form | None:
-    parts = linear(gap, lambda term: value_in(term) is not None)
+    parts = _split(gap)
     weights: dict[Hashable, fmpq] = defaultdict(fmpq)
     for weight, term in parts.pairs:
         if (number := literal(normal_form(weight))) is None:
@@ -53,12 +54,14 @@ def _values(*terms: Term) -> list[Term]:
     return [value for term in aggregates_in(*terms) if (value := value_in(term))]
 
 
-def _with_rational_weights(gap: Term) -> Term:
-    """The part with the entropies, without a common factor such as the 1/ln(M) of I(X; Y)/ln(M)."""
-    pairs = linear(gap, lambda term: value_in(term) is not None).pairs
-    _, scale = without_sign(collected(pairs[0][0])) if pairs else (1, ONE)
-    scale = ONE if literal(scale) is not None else scale
-    return sum((collected(weight / scale) * term for weight, term in pairs), ZERO)
+def _common_factor(gap: Term) -> Term:
+    """Of the entropies, such as the 1/ln(M) of I(X; Y)/ln(M)."""
+    _, scale = without_sign(collected(_split(gap).pairs[0][0]))
+    return ONE if literal(scale) is not None else scale
+
+
+def _split(gap: Term) -> Linear:
+    return linear(gap, lambda term: value_in(term) is not None)
 
 
 def _choices(gap: Term, facts: list[Fact], dependence: Dependence) -> Iterator[list[tuple[fmpq, Fact]]]:
@@ -95,14 +98,20 @@ def by_shannon(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
         both = all(trial.have(half, lambda part: by_shannon(prover, prover.draft(part), limits)) for half in halves)
         return trial.close(prover.scalar) if both else None
     stated = [h for h in goal.hypotheses if h.op == "chain" and h.sign != "!=" and h.left is not h.right and _values(h)]
-    dependence = Dependence(goal, [*_values(goal.conclusion, *stated), *guesses_in(goal)])
+    independent = [body_at(it, OUTCOME) for h in goal.hypotheses if h.op == "independent" for it in h.args]
+    discrete = set(entries_of(body_at(finest, OUTCOME).left.body.argument.right))
+    others = [part for value in (*independent, *guesses_in(goal)) for part in entries_of(value) if part in discrete]
+    dependence = Dependence(goal, [*_values(goal.conclusion, *stated), *others])
     if len(dependence.order) > MAX_VARIABLES:
         return None
     facts = [*map(Fact, stated), *shannon_facts(dependence), *facts_of_independence(goal, dependence)]
     facts += facts_of_alphabets(goal, dependence)
-    gap = _with_rational_weights(_gap(goal.conclusion))
+    if not (pairs := _split(_gap(goal.conclusion)).pairs):
+        return None
+    scale = _common_factor(_gap(goal.conclusion))
+    gap = sum((collected(weight / scale) * term for weight, term in pairs), ZERO)
     for chosen in islice(_choices(gap, facts, dependence), MAX_TRIES):
-        if proof := _combined(prover, draft.fork(), [*chosen, *_renamings(gap, chosen, dependence)], routine):
+        if proof := _combined(prover, draft.fork(), [*chosen, *_renamings(gap, chosen, dependence)], scale, routine):
             return proof
     return None
 
@@ -119,7 +128,7 @@ def _renamings(gap: Term, chosen: list[tuple[fmpq, Fact]], dependence: Dependenc
     """The programme took tuples that determine each other as one. These facts make up for the difference."""
     left_over: dict[Term, fmpq] = defaultdict(fmpq)
     for factor, term in [(fmpq(1), gap), *((-weight, _gap(fact.link)) for weight, fact in chosen)]:
-        for weight, entropy in linear(term, lambda part: value_in(part) is not None).pairs:
+        for weight, entropy in _split(term).pairs:
             left_over[value_in(entropy) or ZERO] += factor * (literal(normal_form(weight)) or 0)
     facts, of_nothing = [], fmpq(0)
     for value, weight in left_over.items():
@@ -130,13 +139,19 @@ def _renamings(gap: Term, chosen: list[tuple[fmpq, Fact]], dependence: Dependenc
     return [*facts, (-of_nothing, CONSTANT)] if of_nothing else facts
 
 
-def _combined(prover: Prover, draft: Draft, chosen: list[tuple[fmpq, Fact]], routine: Solver) -> Proof | None:
+def _combined(
+    prover: Prover, draft: Draft, chosen: list[tuple[fmpq, Fact]], scale: Term, routine: Solver
+) -> Proof | None:
     """Add the facts up, and leave what then remains to the general search. Only if that will do are they cited."""
     start, citer = draft.goal, Citer(prover, draft.goal)
     total = sum((rational(weight) * _gap(fact.link) for weight, fact in chosen), ZERO)
     result = relation(total, ">=", ZERO)
-    rest = start.assuming(result)
-    finite = [h for h in start.hypotheses if said_to_be_defined(h)]
+    left_over = relation(scale * collected(_split(total).rest), "<=", collected(_split(_gap(start.conclusion)).rest))
+    chances = [term for term in aggregates_in(left_over) if term.body.op == "ind"]
+    steps = [*(Term("chain", (ZERO, chance, ONE), ("<=", "<=")) for chance in chances), left_over]
+    if left_over.left.right is not ZERO and not all(draft.have(step, routine) for step in steps):
+        return None
+    rest, finite = draft.goal.assuming(result), [h for h in start.hypotheses if said_to_be_defined(h)]
     if (finish := _by_parts(total, [*finite, result], rest) or routine(rest)) is None:
         return None
 

@@ -123,7 +123,7 @@ class Estimates(NamedTuple):
             form = linear(case, lambda term: term is part)
             weight = collected(sum((weight for weight, _ in form.pairs), ZERO))
             if form.pairs and self.sign(weight) == -side and part not in _kinks(form.rest, part):
-                yield self.simplified(-form.rest / weight)
+                yield collected(-form.rest / weight)
 
     def bound(self, constant: Term, side: int) -> Term:
         """A plainer constant that lies on that side of this one, or else the constant itself."""
