@@ -61,22 +61,23 @@ def facts_of_alphabets(goal: Goal, dependence: Dependence) -> Iterator[Fact]:
     """About the variables that lie between two integers."""
     at = Estimates(goal, OUTCOMES, OUTCOME)
     errors = [part.body.argument for part in subterms(goal.conclusion, *goal.hypotheses) if _is_chance_of_a_tie(part)]
+    is_sharp = any(part.op in ("h", "rel_entr") for part in subterms(goal.conclusion))
     for x in dependence.order:
         m, n = at.span(x)
         if m is None or n is None:
             continue
-        yield _fact(relation(entropy_of(x), "<=", call("ln", n - m + 1)), "alphabet-size", a=x, m=m, n=n)
+        yield _fact(relation(entropy_of(x), "<=", call("ln", n - m + 1)), "alphabet-size", 10, a=x, m=m, n=n)
         k = variable("k")
         mass = bind("integral", OTHER.name, OUTCOMES, call("ind", relation(at_outcome(x, OTHER), "==", k)))
         formula = -bind("sum", k.name, call("range", m, n), call("rel_entr", mass, 1))
-        yield _fact(relation(entropy_of(x), "==", formula), "entropy-formula", a=x, m=m, n=n, p=mass)
+        yield _fact(relation(entropy_of(x), "==", formula), "entropy-formula", 100, a=x, m=m, n=n, p=mass)
         for guess in {side: None for error in errors if x in error.sides for side in error.sides if side is not x}:
             error, both = expectation(call("ind", relation(x, "!=", guess))), call("list", x, guess)
             bound = call("h", error) + error * call("ln", n - m)
             link = relation(entropy_of(both) - entropy_of(guess), "<=", bound)
-            yield _fact(link, "fano-classical", a=x, c=guess, d=both, m=m, n=n)
+            yield _fact(link, "fano-classical", 1 if is_sharp else 2, a=x, c=guess, d=both, m=m, n=n)
             weaker = relation(link.left, "<=", call("ln", 2) + error * call("ln", n - m + 1))
-            yield _fact(weaker, "fano-classical-weak", a=x, c=guess, d=both, m=m, n=n)
+            yield _fact(weaker, "fano-classical-weak", 2 if is_sharp else 1, a=x, c=guess, d=both, m=m, n=n)
 
 
 def _is_chance_of_a_tie(term: Term) -> bool:

@@ -64,18 +64,20 @@ def _split(gap: Term) -> Linear:
     return linear(gap, lambda term: value_in(term) is not None)
 
 
-def _choices(gap: Term, facts: list[Fact], dependence: Dependence) -> Iterator[list[tuple[fmpq, Fact]]]:
+def _choices(
+    gap: Term, has_a_rest: bool, facts: list[Fact], dependence: Dependence
+) -> Iterator[list[tuple[fmpq, Fact]]]:
     """Weights for some facts with which the entropies cancel: first so that nothing else is left, if that can be."""
     from proofcheck.prove.programmes.linear import combination
 
     if (target := _form(gap, dependence)) is None:
         return
     usable = [(fact, form) for fact in facts if (form := _form(_gap(fact.link), dependence)) and form.weights]
-    for exactly in (True, False) if any(form.rest is not ZERO for _, form in usable) else (True,):
+    for exactly in dict.fromkeys([not has_a_rest, all(form.rest is ZERO for _, form in usable)]):
         kept = [(fact, form) for fact, form in usable if not exactly or form.rest is ZERO]
         while True:
             free = [place for place, (fact, _) in enumerate(kept) if fact.link.sign == "=="]
-            costs = [fact.cost if form.rest is ZERO else fact.cost / 100 for fact, form in kept]
+            costs = [fact.cost * (1 if form.rest is ZERO else 10) for fact, form in kept]
             if (weights := combination(target.weights, [form.weights for _, form in kept], free, costs)) is None:
                 break
             yield [(weight, kept[place][0]) for place, weight in weights.items()]
@@ -110,7 +112,9 @@ def by_shannon(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
         return None
     scale = _common_factor(_gap(goal.conclusion))
     gap = sum((collected(weight / scale) * term for weight, term in pairs), ZERO)
-    for chosen in islice(_choices(gap, facts, dependence), MAX_TRIES):
+    for chosen in islice(
+        _choices(gap, bool(aggregates_in(_split(_gap(goal.conclusion)).rest)), facts, dependence), MAX_TRIES
+    ):
         if proof := _combined(prover, draft.fork(), [*chosen, *_renamings(gap, chosen, dependence)], scale, routine):
             return proof
     return None
@@ -147,9 +151,7 @@ def _combined(
     total = sum((rational(weight) * _gap(fact.link) for weight, fact in chosen), ZERO)
     result = relation(total, ">=", ZERO)
     left_over = relation(scale * collected(_split(total).rest), "<=", collected(_split(_gap(start.conclusion)).rest))
-    chances = [term for term in aggregates_in(left_over) if term.body.op == "ind"]
-    steps = [*(Term("chain", (ZERO, chance, ONE), ("<=", "<=")) for chance in chances), left_over]
-    if left_over.left.right is not ZERO and not all(draft.have(step, routine) for step in steps):
+    if collected(left_over.right - left_over.left) is not ZERO and not _settle(prover, draft, left_over, routine):
         return None
     rest, finite = draft.goal.assuming(result), [h for h in start.hypotheses if said_to_be_defined(h)]
     if (finish := _by_parts(total, [*finite, result], rest) or routine(rest)) is None:
@@ -168,6 +170,13 @@ def _combined(
         return inner.close(lambda part: _by_parts(earlier.left, [earlier, last], part) or routine(part))
 
     return draft.finish(finish) if draft.have(result, lambda goal: added(goal, chosen)) else None
+
+
+def _settle(prover: Prover, draft: Draft, fact: Term, routine: Solver) -> bool:
+    """Of a probability, only that it is one is used, since a wrong choice of facts must fail quickly."""
+    chances = [term for term in aggregates_in(fact) if term.body.op == "ind"]
+    are_bounded = all(draft.have(Term("chain", (ZERO, chance, ONE), ("<=", "<=")), routine) for chance in chances)
+    return are_bounded and draft.have(fact, prover.scalar if len(chances) == len(aggregates_in(fact)) else routine)
 
 
 def _by_parts(part: Term, kept: Iterable[Term], goal: Goal) -> Proof | None:

@@ -4,4 +4,4 @@ from proofcheck.prove.sums.prover import Strategy, Tactics
 
 from .shannon import by_shannon, define
 
-TACTICS = Tactics(define=[define], openings=[Strategy("entropies", by_shannon)])
+TACTICS = Tactics(define=[define], strategies=[Strategy("entropies", by_shannon)])
