@@ -1,5 +1,7 @@
 """A search with the built-in library, whose proof is replayed."""
 
+from pathlib import Path
+
 from proofcheck.engine.runner import built_in_lemmas
 from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.prove.library import Library
@@ -7,6 +9,11 @@ from proofcheck.prove.search import prove
 from proofcheck.syntax import read_statement
 
 LIBRARY = Library(built_in_lemmas)
+
+
+def cases(name):
+    """Model-written statements, one to a line."""
+    return Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8").splitlines()
 
 
 def lemmas_used(text, steps=None):
