@@ -1,4 +1,8 @@
-"""Fano's inequalities: the reduction to two Bernoulli laws, the three conclusions, partitions, and Birgé's version."""
+"""Fano's inequalities: the reduction to two Bernoulli laws, the three conclusions, partitions, and Birgé's version.
+
+Here p, q and K stand for the means, so that a derivation can put its own terms for them. `notes/fano.py` writes them
+out, and its claims have the plain names; those of this module end in -with-k.
+"""
 
 from proofcheck.claims.claim import Cases, Claim, Have, Step
 
@@ -106,14 +110,14 @@ fano_3 = Claim(
 _SHARES = Have("sum(i in 1..N, integral(x in mu, A[i, x]*g[x])) == 1", note="The events share out all of Q.")
 
 fano_1_partition = Claim(
-    "fano-1-partition",
+    "fano-1-partition-with-k",
     f"p <= (ln(2) + K)/ln(N) for {PARTITION}",
     [_SHARES, Step("<= (ln(2) + K)/(-ln(1/N))", using=fano_1.at({"g[i, x]": "g[x]"}, q="1/N"))],
     step="Fano, partitions",
 )
 
 fano_2_partition = Claim(
-    "fano-2-partition",
+    "fano-2-partition-with-k",
     f"p <= 1/N + sqrt(K/ln(N)) for {PARTITION}",
     [_SHARES, Step("<= 1/N + sqrt(K/(-ln(1/N)))", using=fano_2.at({"g[i, x]": "g[x]"}, q="1/N"))],
     step="Fano, partitions",

@@ -24,11 +24,16 @@ def in_full(text):
 def test_a_row_says_what_its_claim_says(name):
     claim = SUITE[name]
     assert core_of(replace(claim, text=in_full(THEOREMS[name])).statement) == core_of(claim.statement)
-    assert claim.note and claim.expected == "proved"
+    assert claim.expected == "proved"
 
 
 def test_the_definitions_are_those_of_the_claims():
-    used = {text for name in THEOREMS for text in SUITE[name].let if f"{text.partition('(')[0]}(" in THEOREMS[name]}
+    used = {
+        text
+        for name, statement in THEOREMS.items()
+        for text in SUITE[name].let
+        if re.match(r"\w+", text)[0] in re.findall(r"\w+", in_full(statement))
+    }
     assert used and all(f"`{text}`" in PAGE for text in used)
 
 

@@ -7,9 +7,9 @@ divergence says nothing, so the divergences are finite.
 from proofcheck.claims.claim import Claim, Have, Step
 from proofcheck.lemmas import fano, mixtures
 from proofcheck.lemmas.mixtures import BEST_Q
+from proofcheck.lemmas.probability.information import KL
 
 LAW = "law(p) = all(x in mu, p[x] >= 0) and integral(x in mu, p[x]) == 1"
-KL = "KL(p, q) = integral(x in mu, rel_entr(p[x], q[x]))"
 ON_EVENTS = [
     LAW,
     KL,
@@ -40,6 +40,26 @@ fano_2 = Claim(
     using=fano.fano_2.at(_DENSITIES, p=_P_BAR, q=_Q_BAR, K=_K_BAR),
     let=ON_EVENTS,
     step="Fano, conclusion (2)",
+)
+
+PARTITION = "all(i in 1..N, indicator(A[i])), all(x in mu, sum(i in 1..N, A[i, x]) == 1)"
+_K_COMMON = "sum(i in 1..N, KL(P[i], Q))/N"
+_ONE_Q = f"N integer, N >= 2, law(Q), all(i in 1..N, law(P[i]) and KL(P[i], Q) < oo), {PARTITION}"
+
+fano_1_partition = Claim(
+    "fano-1-partition",
+    f"{_P_BAR} <= (ln(2) + {_K_COMMON})/ln(N) for {_ONE_Q}",
+    using=fano.fano_1_partition.at({"f[i, x]": "P[i, x]", "g[x]": "Q[x]"}, p=_P_BAR, K=_K_COMMON),
+    let=ON_EVENTS,
+    step="Fano, partitions",
+)
+
+fano_2_partition = Claim(
+    "fano-2-partition",
+    f"{_P_BAR} <= 1/N + sqrt({_K_COMMON}/ln(N)) for {_ONE_Q}",
+    using=fano.fano_2_partition.at({"f[i, x]": "P[i, x]", "g[x]": "Q[x]"}, p=_P_BAR, K=_K_COMMON),
+    let=ON_EVENTS,
+    step="Fano, partitions",
 )
 
 _P_MEAN, _Q_MEAN = (f"integral(t in nu, mean({law}[t], Z[t]))" for law in "PQ")

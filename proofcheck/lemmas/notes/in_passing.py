@@ -2,17 +2,15 @@
 
 from proofcheck.claims.claim import Claim, Have, Obtain, Step
 from proofcheck.lemmas.divergence import BERNOULLI, data_processing_events
-from proofcheck.lemmas.fano import fano_2_partition
 from proofcheck.lemmas.mixtures import BEST_Q
 
-from .fano import MIXTURE, ON_EVENTS
+from .fano import MIXTURE, ON_EVENTS, PARTITION, fano_2_partition
 
-_PARTITION = "all(i in 1..N, indicator(A[i])), all(x in mu, sum(i in 1..N, A[i, x]) == 1)"
 _WITH_THE_MIXTURE = list(dict.fromkeys([*ON_EVENTS, *MIXTURE]))
 
 partition_average = Claim(
     "partition-average",
-    f"sum(i in 1..N, Pr(Q, A[i]))/N == 1/N for N integer, N >= 1, law(Q), {_PARTITION}",
+    f"sum(i in 1..N, Pr(Q, A[i]))/N == 1/N for N integer, N >= 1, law(Q), {PARTITION}",
     [
         Have("all(i in 1..N, all(x in mu, 0 <= A[i, x] <= 1))"),
         Step("== integral(x in mu, sum(i in 1..N, A[i, x]*Q[x]))/N"),
@@ -27,14 +25,13 @@ _SUCCESS, _TO_THE_MIXTURE = "sum(i in 1..N, Pr(P[i], A[i]))/N", "sum(i in 1..N, 
 left_side_free_of_q = Claim(
     "left-side-free-of-q",
     f"{_SUCCESS} <= 1/N + sqrt({_TO_THE_MIXTURE}/ln(N))"
-    f" for N integer, N >= 2, all(i in 1..N, law(P[i]) and KL(P[i], M) < oo), {_PARTITION}",
+    f" for N integer, N >= 2, all(i in 1..N, law(P[i]) and KL(P[i], M) < oo), {PARTITION}",
     [
-        Have("all(i in 1..N, all(x in mu, 0 <= A[i, x] <= 1))"),
         Have("all(x in mu, M[x] >= 0)"),
         Have("integral(x in mu, sum(j in 1..N, P[j, x])) == N"),
         Step(
             f"<= 1/N + sqrt({_TO_THE_MIXTURE}/ln(N))",
-            using=fano_2_partition.at({"f[i, x]": "P[i, x]", "g[x]": "M[x]"}, p=_SUCCESS, K=_TO_THE_MIXTURE),
+            using=fano_2_partition.at({"Q[x]": "M[x]"}),
         ),
     ],
     let=_WITH_THE_MIXTURE,

@@ -3,9 +3,10 @@
 A law is a density under a measure mu, so these hold on any space. A finite sum is an instance.
 """
 
-from proofcheck.claims.claim import Cases, Claim, Have, Step
+from proofcheck.claims.claim import Cases, Claim, Have, Induction, Step
 from proofcheck.lemmas.classical import bretagnolle_huber
 from proofcheck.lemmas.divergence import BERNOULLI, DENSITIES, data_processing_variables, tangent_rel_entr
+from proofcheck.lemmas.mixtures import rel_entr_product
 from proofcheck.lemmas.pinsker import pinsker
 
 STEP = "Library, information"
@@ -139,4 +140,61 @@ donsker_varadhan = Claim(
     ],
     step=STEP,
     note="The Donsker-Varadhan inequality, or change of measure.",
+)
+
+kl_independent = Claim(
+    "kl-independent",
+    "E(rel_entr(prod(i in 1..n, f[i, U[i]]), prod(i in 1..n, g[i, U[i]])))"
+    " == sum(i in 1..n, E(rel_entr(f[i, U[i]], g[i, U[i]])))"
+    " for n integer, n >= 0, U random, independent(i in 1..n, U[i]), all(i in 1..n, E(f[i, U[i]]) == 1),"
+    " all(i in 1..n, E(rel_entr(f[i, U[i]], g[i, U[i]])) < oo)",
+    [
+        Have(
+            "all(k in 0..n, E(A(k)) == 1)",
+            derivation=Induction(
+                "k",
+                0,
+                base=Have("A(0) == 1"),
+                step=[
+                    Have("E(A(k)) == 1, A(k + 1) == A(k)*u(k + 1), independent(A(k), u(k + 1))"),
+                    Have("E(A(k)*u(k + 1)) == E(A(k))*E(u(k + 1))"),
+                    Step("== E(A(k)*u(k + 1))"),
+                ],
+            ),
+        ),
+        Have(
+            "all(k in 0..n, E(K(k)) == sum(i in 1..k, E(J(i))))",
+            derivation=Induction(
+                "k",
+                0,
+                base=[Have("A(0) == 1, B(0) == 1"), Have("K(0) == 0")],
+                step=[
+                    Have("E(K(k)) == sum(i in 1..k, E(J(i))), E(A(k)) == 1"),
+                    Have("A(k + 1) == A(k)*u(k + 1), B(k + 1) == B(k)*w(k + 1)"),
+                    Have(
+                        "K(k + 1) == K(k)*u(k + 1) + A(k)*J(k + 1)",
+                        using=rel_entr_product.at(
+                            a="A(k)", b="B(k)", c="u(k + 1)", d="w(k + 1)", J="K(k)", K="J(k + 1)"
+                        ),
+                        derivation=Step("== rel_entr(A(k)*u(k + 1), B(k)*w(k + 1))"),
+                    ),
+                    Have("independent(K(k), u(k + 1)), independent(A(k), J(k + 1))"),
+                    Have("E(K(k)*u(k + 1)) == E(K(k))*E(u(k + 1)), E(A(k)*J(k + 1)) == E(A(k))*E(J(k + 1))"),
+                    Step("== E(K(k)*u(k + 1)) + E(A(k)*J(k + 1))"),
+                    Step("== sum(i in 1..k, E(J(i))) + E(J(k + 1))"),
+                ],
+            ),
+        ),
+    ],
+    let=[
+        "u(i) = f[i, U[i]]",
+        "w(i) = g[i, U[i]]",
+        "A(k) = prod(i in 1..k, u(i))",
+        "B(k) = prod(i in 1..k, w(i))",
+        "K(k) = rel_entr(A(k), B(k))",
+        "J(i) = rel_entr(u(i), w(i))",
+    ],
+    step=STEP,
+    note="The divergence of two products is the sum of the factors' divergences. f[i, .] and g[i, .] are densities"
+    " under the law of U[i], which may be any.",
 )
