@@ -9,7 +9,7 @@ from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import POSITIVE
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.language.functions import exp, ln
-from proofcheck.kernel.language.terms import PI, ZERO, Term, call, total
+from proofcheck.kernel.language.terms import PI, ZERO, Term, call, subterms, total
 
 from .forms import Forms, Part
 
@@ -39,11 +39,16 @@ def _of_part(forms: Forms, part: Part, rounds: int) -> Term:
         *_, cofactor = degrees = part.whole.top.coefficients(atom)
         u = Ratio.of(atom) ** (len(degrees) - 1)
         v = antiderivative(forms, Ratio(cofactor, part.whole.bottom), rounds - 1)
+        require(_functions(v) <= _functions(part.whole.term), "integration by parts brings in a new function")
         return v * u.term - antiderivative(forms, forms.normal(v) * forms.slope(u), rounds - 1)
     if part.factor == Ratio.ONE:
         return _of_rational(forms, part.rational)
     exact, rest = _reduced(forms, part)
     return exact if rest.is_zero else exact + _of_rest(forms, rest)
+
+
+def _functions(term: Term) -> set[Term]:
+    return {part for part in subterms(term) if part.op in _BY_PARTS and part.free}
 
 
 def _of_power(forms: Forms, part: Part) -> Term | None:

@@ -54,7 +54,7 @@ def explicit_body(region: Region) -> Term:
     sums = [part for part in moving if part.op != "ind"]
 
     def at_member() -> Work:
-        there = Work(work.prover, region.hypotheses, work.find)
+        there = work.afresh(*region.facts)
         for flag, is_true in flags.items():
             there.use("indicator", flag.argument, int(is_true))
             there.values[canonical(flag)] = ONE if is_true else ZERO

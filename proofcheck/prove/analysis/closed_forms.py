@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import takewhile
 from weakref import WeakKeyDictionary
 
 from proofcheck.kernel.errors import Rejected, require
@@ -29,12 +30,13 @@ _METHODS: dict[str, Callable[[Work, Term], Term]] = {
     "sum": sum_value,
 }
 MAX_NESTING = 24
+Step = Callable[[Work], object]  # it adds facts
 
 
 class _Memory:
     def __init__(self) -> None:
         self.found: dict[tuple[tuple[Term, ...], Term], Known] = {}
-        self.failed: dict[tuple[tuple[Term, ...], Term, float], Exception] = {}  # by the effort for scalar goals too
+        self.failed: dict[tuple[tuple[Term, ...], Term, float, bool], Exception] = {}  # with that much effort
         self.nesting = 0
 
 
@@ -54,8 +56,8 @@ def _relevant(hypotheses: tuple[Term, ...], term: Term) -> tuple[Term, ...]:
 def _find(outer: Work, term: Term) -> Known:
     prover, hypotheses = outer.prover, _relevant(outer.given, term)
     memory = _memories.setdefault(prover, _Memory())
-    key, attempt = (hypotheses, term), (hypotheses, term, prover.scalars.steps)
-    if attempt in memory.failed:
+    key, attempt = (hypotheses, term), (hypotheses, term, prover.scalars.steps, outer.hasty)
+    if key not in memory.found and attempt in memory.failed:
         raise memory.failed[attempt]
     if key not in memory.found:
         require(term.op in _METHODS and (is_analytic(term) or term.op == "sum"), "no closed form is sought")
@@ -63,7 +65,7 @@ def _find(outer: Work, term: Term) -> Known:
         memory.failed[attempt] = Rejected("the search goes round in a circle")
         memory.nesting += 1
         try:
-            work = Work(prover, hypotheses, _find)
+            work = Work(prover, hypotheses, _find, outer.hasty)
             known = work.equation(term, _METHODS[term.op](work, term))
             if term.op == "series" and any(part.op == "polygamma" for part in subterms(known.fact)):
                 known = with_special_values(Work(prover, hypotheses, _find), known)
@@ -77,21 +79,39 @@ def _find(outer: Work, term: Term) -> Known:
     return memory.found[key]
 
 
-def work_on(prover: Prover, goal: Goal) -> Work:
-    return Work(prover, goal.hypotheses, _find)
+def work_on(prover: Prover, goal: Goal, hasty: bool = False) -> Work:
+    return Work(prover, goal.hypotheses, _find, hasty)
 
 
-def with_closed_forms(prover: Prover, limits: Limits, goal: Goal) -> Proof | None:
-    work = work_on(prover, goal)
+def first_that_serves(prover: Prover, goal: Goal, steps: Iterable[Step], hasty: bool = False) -> Proof | None:
+    """A proof by the first step that gives what the goal lacks. If none does, the first case that one asked for."""
+    open_case = None
+    for step in takewhile(lambda _: not prover.exhausted, steps):
+        work = work_on(prover, goal, hasty)
+        try:
+            step(work)
+            require(work.draft.goal.hypotheses != goal.hypotheses, "nothing was found")
+            return work.known(goal.conclusion, work.linearly).proofs[0]
+        except Rejected:
+            continue
+        except CaseNeeded as need:
+            open_case = open_case or need
+    if open_case:
+        raise open_case
+    return None
+
+
+def _with_closed_forms(prover: Prover, limits: Limits, hasty: bool, goal: Goal) -> Proof | None:
+    work = work_on(prover, goal, hasty)
     for term in analytic_parts(goal):
         with work.trying():
             work.value(term)
     if not work.values:
         return None
-    rest = prover.within(limits.without("closed forms"))
+    rest = prover.within(limits.without("closed forms", *([] if hasty else ["proposed closed forms"])))
     proof = by_values(Goal(work.draft.goal.hypotheses, goal.conclusion), goal.hypotheses, work.values, rest)
     return proof and work.draft.finish(proof)
 
 
-def by_closed_forms(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    return draft.close(partial(by_cases, prover, run=partial(with_closed_forms, prover, limits)))
+def by_closed_forms(prover: Prover, draft: Draft, limits: Limits, hasty: bool) -> Proof | None:
+    return draft.close(partial(by_cases, prover, run=partial(_with_closed_forms, prover, limits, hasty)))

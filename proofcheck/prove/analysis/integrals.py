@@ -64,19 +64,22 @@ def integral_value(work: Work, term: Term) -> Term:
     try:
         if (body := explicit_body(region)) is not region.body:
             return _combined(work, term, ((ONE, region.with_body(body)),))
-        f = region.normal(body)
+        region.normal(body)
     except SignChanges as change:
         return in_pieces(work, term, inner_zero(region, change.poly))
-    with work.trying():
-        primitive = region.signed(lambda context: antiderivative(Forms(context, region.x), context.normal(body)))
-        return _by_antiderivative(region, f, primitive)
-    for method in (_by_classical_formulas, _by_substitution):
+    for method in (_directly, _by_substitution):
         with work.trying():
             return method(region)
     for primitive in proposed_antiderivatives(region):
         with work.trying():
-            return _by_antiderivative(region, f, primitive)
+            return by_antiderivative(region, primitive)
     raise Rejected("no closed form was found")
+
+
+def _directly(region: Region) -> Term:
+    with region.work.trying():
+        return by_antiderivative(region, own_antiderivative(region))
+    return _by_classical_formulas(region)
 
 
 def _combined(work: Work, term: Term, combination: tuple[tuple[Term, Term], ...]) -> Term:
@@ -123,8 +126,12 @@ def in_pieces(work: Work, term: Term, cut: Term) -> Term:
 # Antiderivatives
 
 
+def own_antiderivative(region: Region) -> Term:
+    return region.signed(lambda context: antiderivative(Forms(context, region.x), context.normal(region.body)))
+
+
 def proposed_antiderivatives(region: Region) -> Iterator[Term]:
-    if region.work.prover.exhausted or not is_scalar(region.body):
+    if region.work.hasty or region.work.prover.exhausted or not is_scalar(region.body):
         return
     from .proposals import antiderivatives
 
@@ -134,8 +141,9 @@ def proposed_antiderivatives(region: Region) -> Iterator[Term]:
     yield from antiderivatives(region.normal(region.body).term if has_kink else region.body, region.x.name, positive)
 
 
-def _by_antiderivative(region: Region, f: Ratio, primitive: Term) -> Term:
-    work, term, context = region.work, region.binder, context_of(region.hypotheses)
+def by_antiderivative(region: Region, primitive: Term) -> Term:
+    work, term, f = region.work, region.binder, region.normal(region.body)
+    context = context_of(region.hypotheses)
     primitive = region.in_index(primitive)
     change = work.gives("antiderivative", term, primitive, None).right
     for end in change.args:
@@ -174,6 +182,10 @@ def _matched(context: Context, region: Region, name: str) -> list[tuple[Term, tu
     forms, formula = Forms(context, region.x), formulas()[name]
     find, f = _gamma_parameters if name == "gamma" else _beta_parameters, context.normal(region.body)
 
+    atoms = [atom for poly in (f.top, *(base for base, _ in f.bottom)) for atom, _ in poly.generators]
+    moving = [atom for atom in atoms if region.x.name in atom.term.free]
+    require(all(atom.radicand or atom.term.op in ("variable", "exp") for atom in moving), "not a product of powers")
+
     def match(piece: Ratio) -> tuple[Term, tuple[Term, ...]]:
         parameters = find(forms, piece)
         require(not any(map(forms.moves, parameters)), "not of that form")
@@ -211,7 +223,9 @@ def _changes(region: Region) -> Iterator[tuple[Term, Term, str]]:
     elif a is MINUS_OO and b is not OO:
         yield interval(ZERO, OO), build("sub", b, u), "<"
     elif a is not MINUS_OO and b is OO:
-        yield (interval(ZERO, ONE), u / (ONE - u), ">") if a is ZERO else (interval(ZERO, OO), a + u, ">")
+        yield interval(ZERO, OO), build("add", a, u), ">"
+        if "exp" not in ops:
+            yield interval(ZERO, ONE), build("add", a, u / (ONE - u)), ">"
     elif (a, b) != (ZERO, ONE) and b is not OO:
         yield interval(ZERO, ONE), a + (b - a) * u, ">"
 
@@ -222,11 +236,14 @@ def _by_substitution(region: Region) -> Term:
     if term.domain.args == (MINUS_OO, OO):
         return in_pieces(work, term, ZERO)
     for domain, g, slope in _changes(region):
-        arguments = term, bind("integral", region.x.name, domain, g), slope, 1
-        other = work.gives("substitution", *arguments).right
-        work.value(other)
-        work.use_with_limits("substitution", *arguments)
-        return other
+        with work.trying():
+            require(g is not region.x, "nothing changes")
+            arguments = term, bind("integral", region.x.name, domain, g), slope, 1
+            other = work.gives("substitution", *arguments).right
+            inner = work.afresh()
+            work.adopt(inner.equation(other, _directly(Region(inner, other, domain))))
+            work.use_with_limits("substitution", *arguments)
+            return other
     raise Rejected("no substitution is known")
 
 

@@ -10,6 +10,7 @@ from proofcheck.kernel.language.terms import (
     ONE,
     ZERO,
     Term,
+    bind,
     call,
     relation,
     substitute,
@@ -58,6 +59,13 @@ def telescoping(work: Work, limit: Term) -> Term:
     return differences
 
 
+def between_differences(work: Work, term: Term, centre: Term, spread: Term) -> tuple[Term, Term]:
+    """The terms are the differences of one sequence, give or take those of another. Returns the two series."""
+    middle, radius = (telescoping(work, bind("limit", term.index, term.domain, each)) for each in (centre, spread))
+    work.use("comparison", term, ((ONE, middle), (-ONE, radius)), ((ONE, middle), (ONE, radius)), None)
+    return middle, radius
+
+
 def _past(region: Region, poly: Poly) -> Term:
     """A later start: the first member at a zero, or just after the start if it is a zero itself."""
     work, start = region.work, region.domain.lower
@@ -80,11 +88,11 @@ def _from_later(work: Work, term: Term, member: Term) -> Term:
 
 
 def _head(work: Work, term: Term) -> None:
-    """A finite sum stays as it is if it has no closed form."""
+    """A finite sum stays as it is if it has no closed form, though that seldom helps."""
     with work.trying():
         work.value(term)
         return
-    require(work.shows(relation(term, "==", term)), "the first terms are not defined")
+    require(not work.hasty and work.shows(relation(term, "==", term)), "the first terms have no sum")
 
 
 def _classical(region: Region, multiple: Multiple) -> tuple[Term, Term]:

@@ -1,11 +1,14 @@
 """Which strategies are tried, and in what order. Their files are loaded only for a goal that is theirs."""
 
+from functools import partial
+
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.language.terms import Term
+from proofcheck.kernel.language.terms import FALSE, Term
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
+from proofcheck.prove.sums.shapes import aggregates_in
 
-from .kinds import analytic_parts, is_analytic
+from .kinds import analytic_parts, initial_sums, is_analytic
 
 
 def _define(prover: Prover, draft: Draft, term: Term) -> bool:
@@ -16,15 +19,62 @@ def _define(prover: Prover, draft: Draft, term: Term) -> bool:
     return define(prover, draft, term)
 
 
-def _by_closed_forms(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+def _by_closed_forms(prover: Prover, draft: Draft, limits: Limits, hasty: bool) -> Proof | None:
     if not analytic_parts(draft.goal):
         return None
     from .closed_forms import by_closed_forms
 
-    return by_closed_forms(prover, draft, limits)
+    return by_closed_forms(prover, draft, limits, hasty)
+
+
+def _by_divergence(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    if draft.goal.conclusion is not FALSE or not analytic_parts(draft.goal, merely_defined=True):
+        return None
+    from .divergence import by_divergence
+
+    return by_divergence(prover, draft)
+
+
+def _by_enclosures(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    if all(term.free for term in analytic_parts(draft.goal)):
+        return None
+    from .numerical import by_enclosures
+
+    return by_enclosures(prover, draft)
+
+
+def _by_pieces(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    if len(analytic_parts(draft.goal)) < 2:
+        return None
+    from .comparisons import by_pieces
+
+    return by_pieces(prover, draft, limits)
+
+
+def _by_comparison(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    if not any(map(is_analytic, aggregates_in(draft.goal.conclusion))):
+        return None
+    from .comparisons import by_comparison
+
+    return by_comparison(prover, draft, limits)
+
+
+def _by_series(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    if draft.goal.conclusion.sign in ("==", "!=") or not initial_sums(draft.goal):
+        return None
+    from .partial_sums import by_series
+
+    return by_series(prover, draft, limits)
 
 
 TACTICS = Tactics(
     define=[_define],
-    openings=[Strategy("closed forms", _by_closed_forms)],
+    openings=[Strategy("divergence", _by_divergence), Strategy("closed forms", partial(_by_closed_forms, hasty=True))],
+    strategies=[
+        Strategy("enclosures", _by_enclosures),
+        Strategy("pieces", _by_pieces),
+        Strategy("bounds by comparison", _by_comparison, finds_signs=True),
+        Strategy("proposed closed forms", partial(_by_closed_forms, hasty=False)),
+    ],
+    last_resorts=[Strategy("series", _by_series)],
 )

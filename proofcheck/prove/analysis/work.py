@@ -13,7 +13,7 @@ from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import ALLOWED, NON_ZERO, NULL, POSITIVE, among
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.evidence import Argument, Proof
-from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.terms import (
     FALSE,
@@ -38,7 +38,7 @@ from proofcheck.symbolic.solve import isolate
 T = TypeVar("T")
 MAX_SIGNS = 12  # that are proved for one computation
 MAX_CASES = 4  # nested
-_SIDE = Limits(spent=frozenset({"induction", "bounds by comparison", "enclosures"}), thrifty=True)
+_SIDE = Limits(spent=frozenset({"induction", "bounds by comparison", "enclosures", "series"}), thrifty=True)
 
 
 class CaseNeeded(Exception):
@@ -142,17 +142,21 @@ def by_cases(prover: Prover, goal: Goal, run: Solver, depth: int = MAX_CASES) ->
     return Draft(goal, split(term)).close(case)
 
 
+Finder = Callable[["Work", Term], Known]  # of the equation between an aggregate and its closed form
+
+
 class Work:
     """Facts in the making. A step that cannot be taken raises `Rejected`."""
 
-    def __init__(self, prover: Prover, hypotheses: tuple[Term, ...], find: Callable[[Work, Term], Known]) -> None:
+    def __init__(self, prover: Prover, hypotheses: tuple[Term, ...], find: Finder, hasty: bool = False) -> None:
         self.prover, self.find = prover, find
+        self.hasty = hasty  # it is one try among many, so SymPy is not asked
         self.draft = prover.draft(Goal(hypotheses, FALSE))  # no step forwards looks at the conclusion
         self.given = hypotheses  # and the signs that were proved since
         self.values: dict[Term, Term] = {}  # by canonical form
 
     def afresh(self, *more: Term) -> Work:
-        return Work(self.prover, Goal(self.given, FALSE).assuming(*more).hypotheses, self.find)
+        return Work(self.prover, Goal(self.given, FALSE).assuming(*more).hypotheses, self.find, self.hasty)
 
     @property
     def context(self) -> Context:
@@ -184,6 +188,12 @@ class Work:
         kept = tuple(h for h in goal.hypotheses if with_values(h, self.values) is h)
         return by_values(goal, kept, self.values, partial(settle, self.prover))
 
+    def linearly(self, goal: Goal) -> Proof | None:
+        """For what follows from the relations between the aggregates, with their values in place."""
+        relations = tuple(h for h in goal.hypotheses if h.op != "all")
+        kept = tuple(h for h in relations if h.op != "chain" or canonical(h.left) not in self.values or h.sign != "==")
+        return already_known(goal) or by_values(goal, kept, self.values, self.prover.scalar)
+
     def use(self, rule: str, *arguments: Argument) -> None:
         require(not self.prover.exhausted and self.draft.apply(rule, *arguments, by=self.solve), f"{rule} fails")
 
@@ -191,13 +201,16 @@ class Work:
         """Find the limits that the rule asks about first."""
         for goal in Draft(Goal((), FALSE), Plan(rule, arguments)).holes[:-1]:
             for term in aggregates_in(goal.conclusion):
-                if term.op == "limit":
+                if term.op == "limit" and not already_known(Goal(self.draft.goal.hypotheses, defined(term))):
                     self.value(term)
         self.use(rule, *arguments)
 
     def gives(self, rule: str, *arguments: Argument) -> Term:
         """The last fact that the rule would add, without proving what it asks."""
-        return Draft(Goal((), FALSE), Plan(rule, arguments)).goal.hypotheses[-1]
+        return self.all_given(rule, *arguments)[-1]
+
+    def all_given(self, rule: str, *arguments: Argument) -> tuple[Term, ...]:
+        return Draft(Goal((), FALSE), Plan(rule, arguments)).goal.hypotheses
 
     def shows(self, condition: Term) -> bool:
         """Add a condition on the parameters."""
@@ -217,10 +230,12 @@ class Work:
     def value(self, term: Term) -> Term:
         """Add the closed form of an aggregate."""
         if (key := canonical(term)) not in self.values:
-            known = self.find(self, term)
-            known.add_to(self.draft)
-            self.values[key] = known.fact.right
+            self.adopt(self.find(self, term))
         return self.values[key]
+
+    def adopt(self, equation: Known) -> None:
+        equation.add_to(self.draft)
+        self.values[canonical(equation.fact.left)] = equation.fact.right
 
     def note(self, term: Term, expression: Term, by: Solver | None = None) -> None:
         """Keep the value of a term that equals an expression in others with values. `by` shows that it does."""
