@@ -24,7 +24,7 @@ from .facts import CONSTANT, Fact, coarser, facts_of_alphabets, facts_of_indepen
 from .variables import Dependence, entries_of, value_in
 
 MAX_VARIABLES = 8
-MAX_TRIES = 6
+MAX_TRIES = 10
 
 
 class _Form(NamedTuple):
@@ -64,26 +64,30 @@ def _split(gap: Term) -> Linear:
     return linear(gap, lambda term: value_in(term) is not None)
 
 
-def _choices(
-    gap: Term, has_a_rest: bool, facts: list[Fact], dependence: Dependence
-) -> Iterator[list[tuple[fmpq, Fact]]]:
-    """Weights for some facts with which the entropies cancel: first so that nothing else is left, if that can be."""
-    from proofcheck.prove.programmes.linear import combination
-
+def _choices(gap: Term, facts: list[Fact], dependence: Dependence) -> Iterator[list[tuple[fmpq, Fact]]]:
+    """Weights for some facts with which the entropies cancel. What else a fact brings may be of use, or a hindrance."""
     if (target := _form(gap, dependence)) is None:
         return
     usable = [(fact, form) for fact in facts if (form := _form(_gap(fact.link), dependence)) and form.weights]
-    for exactly in dict.fromkeys([not has_a_rest, all(form.rest is ZERO for _, form in usable)]):
-        kept = [(fact, form) for fact, form in usable if not exactly or form.rest is ZERO]
-        while True:
-            free = [place for place, (fact, _) in enumerate(kept) if fact.link.sign == "=="]
-            costs = [fact.cost * (1 if form.rest is ZERO else 10) for fact, form in kept]
-            if (weights := combination(target.weights, [form.weights for _, form in kept], free, costs)) is None:
-                break
-            yield [(weight, kept[place][0]) for place, weight in weights.items()]
-            if (doubtful := next((place for place in weights if kept[place][1].rest is not ZERO), None)) is None:
-                break
-            del kept[doubtful]  # what it brought besides entropies was not good enough
+    pure = [(fact, form) for fact, form in usable if form.rest is ZERO]
+    stated = [(fact, form) for fact, form in usable if form.rest is ZERO or not fact.lemma]
+    for allowed in (pure, stated)[: 1 + (stated != pure)]:
+        yield from _cancelling(target.weights, allowed)
+    for fact, form in sorted((it for it in usable if it not in stated), key=lambda it: it[0].cost):
+        for weight in (fmpq(1), fmpq(-1))[: 1 + (fact.link.sign == "==")]:
+            keys = {**target.weights, **form.weights}
+            rest = {key: target.weights.get(key, 0) - weight * form.weights.get(key, 0) for key in keys}
+            yield from ([(weight, fact), *others] for others in _cancelling(rest, stated))
+    yield from _cancelling(target.weights, usable) if usable != stated else ()
+
+
+def _cancelling(target: dict[Hashable, fmpq], allowed: list[tuple[Fact, _Form]]) -> Iterator[list[tuple[fmpq, Fact]]]:
+    from proofcheck.prove.programmes.linear import combination
+
+    free = [place for place, (fact, _) in enumerate(allowed) if fact.link.sign == "=="]
+    weights = combination(target, [form.weights for _, form in allowed], free, [fact.cost for fact, _ in allowed])
+    if weights is not None:
+        yield [(weight, allowed[place][0]) for place, weight in weights.items()]
 
 
 def by_shannon(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
@@ -112,9 +116,7 @@ def by_shannon(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
         return None
     scale = _common_factor(_gap(goal.conclusion))
     gap = sum((collected(weight / scale) * term for weight, term in pairs), ZERO)
-    for chosen in islice(
-        _choices(gap, bool(aggregates_in(_split(_gap(goal.conclusion)).rest)), facts, dependence), MAX_TRIES
-    ):
+    for chosen in islice(_choices(gap, facts, dependence), MAX_TRIES):
         if proof := _combined(prover, draft.fork(), [*chosen, *_renamings(gap, chosen, dependence)], scale, routine):
             return proof
     return None
