@@ -5,8 +5,9 @@ These are decided by their shape, since the steps about means leave many of them
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.errors import Rejected
@@ -36,17 +37,30 @@ from proofcheck.kernel.language.terms import (
 from proofcheck.kernel.rules import conditioning
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
 from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt, is_evident, pairs
-from proofcheck.prove.sums.facts import Fact
-from proofcheck.prove.sums.prover import Limits, Prover
+from proofcheck.prove.sums.facts import Fact, innermost
+from proofcheck.prove.sums.prover import UNDER_A_SUM, Limits, Prover
 from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import atoms, ordered
 
 from .recall import about, clauses, matching, mentioning, stating
-from .shapes import is_law, is_mean, is_outcome, key, law_at, mean_of, means_in, multiplied_out, put, random_names
+from .shapes import (
+    is_law,
+    is_mean,
+    is_outcome,
+    key,
+    law_at,
+    mean_of,
+    means_in,
+    multiplied_out,
+    put,
+    random_names,
+    variables_in,
+)
 
 LEMMA_STEPS = 150  # of the scalar search, for a small general fact that is expected to hold
 INDEX_STEPS = 15  # and for a comparison of indices, which may well be false
 _ARITHMETIC = ("add", "sub", "mul", "neg", "div", "exp", "chain", "integer", "number", "pi", "e", "variable")
+_LOGIC = frozenset({"logic", "congruence", "edges", "multipliers"})  # the strategies that do not look into sums
 _LEMMAS: dict[Goal, Proof] = {}  # scalar facts that many proofs share
 
 
@@ -90,9 +104,23 @@ class Clerk:
 
     def __init__(self, prover: Prover, integrate: Callable[[Clerk, Draft, Term], bool]) -> None:
         self.prover, self._integrate = prover, integrate
-        self.uses = 0  # how many steps of the search are waiting for it
+        self._nesting: Counter[str] = Counter()
+        strategies = (*prover.tactics.openings, *prover.tactics.strategies, *prover.tactics.last_resorts)
+        self._shallow = Limits(UNDER_A_SUM, frozenset(each.name for each in strategies) - _LOGIC, thrifty=True)
         self._proved: dict[Term, list[tuple[tuple[Term, ...], Proof]]] = {}
         self._failed: set[tuple[Term, frozenset[Term]]] = set()
+
+    @contextmanager
+    def nested(self, work: str) -> Iterator[int]:
+        """Counts how many pieces of one kind of work are waiting for each other."""
+        self._nesting[work] += 1
+        try:
+            yield self._nesting[work]
+        finally:
+            self._nesting[work] -= 1
+
+    def depth(self, work: str) -> int:
+        return self._nesting[work]
 
     def forget_failures(self) -> None:
         self._failed = set()
@@ -219,6 +247,8 @@ class Clerk:
 
     def linearly(self, draft: Draft, fact: Term, claim: Term) -> bool:
         """Add a relation whose gap is a multiple of a fact's, by a number that is positive for an inequality."""
+        if claim in draft.goal.hypotheses:
+            return True
         gaps = [high - low for low, _, high in map(ordered, (fact, claim))]
         if literal(ratio := multiplied_out(gaps[1] / gaps[0])) is None:
             return False
@@ -355,18 +385,29 @@ class Clerk:
                     return draft.close(self)
         if is_mean(a) and a.domain is not b.domain:
             return self._known(Draft(goal), a, b)
-        return self._by_equation(goal) if a.op == "entry" else attempt(goal, "congruent", by=self)
+        is_variable = a.op == "entry" and is_outcome(a.args[-1])
+        return self._by_equation(goal) if is_variable else attempt(goal, "congruent", by=self)
 
     def _by_equation(self, goal: Goal) -> Proof | None:
         """A variable that a hypothesis gives by a formula."""
+        a, b = goal.conclusion.sides
         for clause in clauses(goal.hypotheses, "chain"):
-            name, formula = clause.link.sides
-            if clause.link.sign == "==" and name.op == "entry" and name.name not in random_names(formula):
-                first, second = (matching(clause, name, side) for side in goal.conclusion.sides)
-                if first and second and self.take(draft := Draft(goal), first) and self.take(draft, second):
-                    a, b = goal.conclusion.sides
-                    if self.chain(draft, a, first.term.right, second.term.right, b):
-                        return draft.close(already_known)
+            for side, name in enumerate(clause.link.sides):
+                if (
+                    clause.link.sign != "=="
+                    or name.op != "entry"
+                    or name.name in random_names(clause.link.sides[1 - side])
+                ):
+                    continue
+                draft, (first, second) = Draft(goal), (matching(clause, name, own) for own in (a, b))
+                if (
+                    first
+                    and second
+                    and self.take(draft, first)
+                    and self.take(draft, second)
+                    and self.chain(draft, a, first.term.sides[1 - side], second.term.sides[1 - side], b)
+                ):
+                    return draft.close(already_known)
         return None
 
     def _known(self, draft: Draft, a: Term, b: Term) -> Proof | None:
@@ -389,8 +430,20 @@ class Clerk:
         if proof := draft.close(_known_or_evident) or draft.close(self._whatever_the_kinks):
             return proof
         before = draft.goal
-        self.take_values(draft, goal.conclusion)
+        self.identify(draft)
+        self.take_values(draft, draft.goal.conclusion)
         return None if draft.goal == before else draft.close(_known_or_evident)
+
+    def identify(self, draft: Draft) -> None:
+        """Where the conclusion speaks of an outcome and of one near it, add which variables agree at the two."""
+        link = draft.goal.conclusion
+        for member in (h for h in draft.goal.hypotheses if h.op == "member" and is_law(h.right) and h.right.args):
+            near, centre = member.left, member.right.args[-1]
+            for own in variables_in(link, centre) if variables_in(link, near) else ():
+                if own.free <= link.free:
+                    there = substitute(own, {centre.name: near})
+                    if self.have(draft, relation(there, "==", own)):
+                        self.take_values(draft, there)
 
     def take_values(self, draft: Draft, subject: Term) -> list[Term]:
         """Add what the hypotheses say of the values that the subject's variables take."""
@@ -414,15 +467,23 @@ class Clerk:
             return draft.close(already_known)
         return None
 
-    def pointwise(self, goal: Goal) -> Proof | None:
-        """For a rule that leaves one relation at every outcome, which may be hard, and some routine goals."""
-        if goal.conclusion.op != "all" or said_to_be_defined(clauses([goal.conclusion], *_ANY)[0].link):
+    def pointwise(self, goal: Goal, deeply: bool = False) -> Proof | None:
+        """For a rule that leaves one relation at every outcome, which may be hard, and some routine goals.
+
+        Unless `deeply`, the sums and means in that relation are taken as unknowns.
+        """
+        if goal.conclusion.op != "all" or said_to_be_defined(innermost(goal.conclusion)):
             return self(goal)
-        return already_known(goal) or self.opened(goal, self.quickly) or self.prover.pointwise(goal)
+        with self.nested("outcomes"):
+            if proof := already_known(goal) or self.opened(goal, self.quickly):
+                return proof
+            return self.prover.pointwise(goal) if deeply else self.prover.prove(goal, self._shallow)
+
+    def deeply(self, goal: Goal) -> Proof | None:
+        return self.pointwise(goal, deeply=True)
 
 
-_SIDE = Limits(spent=frozenset({"induction"}), thrifty=True)
-_ANY = ("chain", "integer", "member", "or", "exists", "conditional", "distributed", "all")
+_SIDE = Limits(spent=frozenset({"induction", "tower", "freezing", "deeper facts"}), thrifty=True)
 
 
 def _known_or_evident(goal: Goal) -> Proof | None:

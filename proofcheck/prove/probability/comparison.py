@@ -3,39 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, relation, variable
+from proofcheck.kernel.goals import defined
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, body_at, relation, subterms, variable
 from proofcheck.kernel.rules.sums import weighted
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.prover import Limits
 from proofcheck.prove.sums.shapes import Linear, branches, linear, ordered
 from proofcheck.symbolic.simplify import build
 
-from .clerk import Clerk, conditional, new_index
-from .conditioning import finer_laws
+from .clerk import Clerk, aside, conditional, new_index
+from .conditioning import conditionally, finer_laws
+from .independence import iterated
 from .linearity import average
-from .shapes import is_mean, like, mean_of, means_in
+from .recall import about
+from .shapes import is_mean, key, like, mean_of, means_in, multiplied_out, put
 
 
 def _linear_gaps(link: Term) -> Iterator[Linear]:
     """The larger side less the smaller, as a combination of the means under one law."""
     low, _, high = ordered(link)
     for law in dict.fromkeys(mean.domain for mean in means_in(link)):
-        gap = linear(build("sub", high, low), lambda part: is_mean(part) and part.domain is law)  # noqa: B023
-        inner = means_in(gap.rest, *(weight for weight, _ in gap.pairs))
-        if gap.pairs and all(mean.domain is not law for mean in inner):
-            yield gap
+        for gap in (build("sub", high, low), multiplied_out(high - low)):
+            pairs, rest = linear(gap, partial(_is_under, law))
+            if pairs and all(mean.domain is not law for mean in means_in(rest, *(weight for weight, _ in pairs))):
+                yield Linear(pairs, rest)
+                break
 
 
-def by_outcomes(clerk: Clerk, draft: Draft, limits: Limits) -> Proof | None:
+def _is_under(law: Term, term: Term) -> bool:
+    return is_mean(term) and term.domain is law
+
+
+def by_outcomes(clerk: Clerk, draft: Draft, limits: Limits, deeply: bool = False) -> Proof | None:
     """A relation that is linear in the means holds if it holds between their bodies."""
     link, found = draft.goal.conclusion, False
     sign = ordered(link)[1]
     for form in branches(link) if sign != "!=" else ():
         for gap in _linear_gaps(form):
-            if fact := average(clerk, draft, gap.pairs, gap.rest, sign, clerk.pointwise):
+            if fact := average(clerk, draft, gap.pairs, gap.rest, sign, clerk.deeply if deeply else clerk.pointwise):
                 found = True
                 if form is link and clerk.linearly(draft, fact, link):
                     return draft.close(clerk)
@@ -56,35 +64,75 @@ def _as_one_mean(clerk: Clerk, draft: Draft, gap: Linear, like_this: Term) -> tu
     return (mean, value) if fits else None
 
 
-def _conditionally(clerk: Clerk, limits: Limits, goal: Goal) -> Proof | None:
-    def solve(left: Goal) -> Proof | None:
-        link = left.conclusion
-        if link.op != "chain" or link.left is link.right or not any(mean.domain.args for mean in means_in(link)):
-            return clerk.sign(left) if link.op == "chain" and link.left is not link.right else clerk(left)
-        return clerk.prover.prove(left, limits._replace(under="").aside("induction", "tower"))
+def by_outcomes_deeply(clerk: Clerk, draft: Draft, limits: Limits) -> Proof | None:
+    """The same with a search, at each outcome, into the sums and means that the bodies hold."""
+    means = means_in(draft.goal.conclusion)
+    has_any = any(part.operator.binds and mean.index in part.free for mean in means for part in subterms(mean.body))
+    return by_outcomes(clerk, draft, limits, deeply=True) if has_any else None
 
-    return clerk.opened(goal, solve)
+
+def by_stated_tower(clerk: Clerk, draft: Draft, limits: Limits) -> Proof | None:
+    """A hypothesis compares the conditional mean of one side's body with the other side's body."""
+    link = draft.goal.conclusion
+    for mean, other in (link.sides, link.sides[::-1]) if all(map(is_mean, link.sides)) else ():
+        outcome = new_index(draft, mean, other)
+        for fact in about(draft.goal.hypotheses, body_at(mean, outcome), "chain"):
+            for inner in (own for own in fact.term.sides if is_mean(own) and own.domain.args[-1:] == (outcome,)):
+                is_stated = key(body_at(inner, outcome)) is key(body_at(mean, outcome)) and not fact.only_defines
+                if is_stated and key(body_at(other, outcome)) in map(key, fact.term.sides):
+                    return _by_tower(clerk, draft.fork(), limits, inner.domain, mean, other)
+    return None
+
+
+def _by_tower(clerk: Clerk, draft: Draft, limits: Limits, law: Term, mean: Term, other: Term) -> Proof | None:
+    """For a conclusion whose sides are these two means."""
+    link = draft.goal.conclusion
+    sign = link.sign if link.left is mean else link.sign.translate(str.maketrans("<>", "><"))
+    fits = clerk.apply(
+        draft, "tower", conditional(mean.domain, law), mean, sign, other, by=partial(conditionally, clerk, limits)
+    )
+    return draft.close(clerk) if fits and clerk.linearly(draft, relation(mean, sign, other), link) else None
 
 
 def by_tower(clerk: Clerk, draft: Draft, limits: Limits) -> Proof | None:
     """The gap is the mean of something whose conditional mean is not negative."""
     link = draft.goal.conclusion
-    sign = ordered(link)[1]
-    for gap in _linear_gaps(link) if sign in ("<=", "==") and "tower" not in limits.spent else ():
+    for gap in _linear_gaps(link) if link.sign in ("<=", ">=", "==") and "tower" not in limits.spent else ():
         whole = like(gap.pairs[0][1], weighted(gap.pairs, variable(gap.pairs[0][1].index)))
         for law in finer_laws(clerk, draft, whole):
-            trial = draft.fork()
-            if not (found := _as_one_mean(clerk, trial, gap, whole)):
-                break
-            (mean, value), zero = found, like(whole, ZERO)
-            arguments = conditional(mean.domain, law), mean, ">=" if sign == "<=" else sign, zero
-            if clerk.apply(trial, "tower", *arguments, by=lambda goal: _conditionally(clerk, limits, goal)):
-                clerk.apply(trial, "termwise", ((ONE, zero),), "==", ())
-                signs = ("==", arguments[2], "==")
-                if clerk.chain(trial, value, mean, zero, ZERO, signs=signs, sign=arguments[2]) and clerk.linearly(
-                    trial, relation(value, arguments[2], ZERO), link
-                ):
-                    return trial.close(clerk)
+            if proof := _by_tower_on_gap(clerk, draft.fork(), limits, law, gap):
+                return proof
+    return None
+
+
+def _by_tower_on_gap(clerk: Clerk, draft: Draft, limits: Limits, law: Term, gap: Linear) -> Proof | None:
+    link, zero, inner = draft.goal.conclusion, like(gap.pairs[0][1], ZERO), aside(draft)
+    if not (found := _as_one_mean(clerk, inner, gap, zero)) or not clerk.keep(draft, inner, defined(found[0])):
+        return None
+    (mean, value), sign = found, "==" if link.sign == "==" else ">="
+    fits = draft.have(relation(mean, sign, zero), lambda goal: _by_tower(clerk, Draft(goal), limits, law, mean, zero))
+    fits = (
+        fits
+        and _as_one_mean(clerk, draft, gap, zero) == found
+        and clerk.apply(draft, "termwise", ((ONE, zero),), "==", ())
+    )
+    fits = fits and clerk.chain(draft, value, mean, zero, ZERO, signs=("==", sign, "=="), sign=sign)
+    return draft.close(clerk) if fits and clerk.linearly(draft, relation(value, sign, ZERO), link) else None
+
+
+def by_freezing(clerk: Clerk, draft: Draft, limits: Limits) -> Proof | None:
+    """Average over one independent variable first, and compare at each value of the others."""
+    link = draft.goal.conclusion
+    for mean in means_in(link) if "freezing" not in limits.spent and not limits.under else ():
+        for trial, whole, _ in iterated(clerk, draft, mean):
+            left, right = (put(side, {mean: whole}) for side in link.sides)
+            if trial.have(
+                relation(left, link.sign, right), lambda goal: by_outcomes_deeply(clerk, Draft(goal), limits)
+            ):
+                fits = clerk.chain(
+                    trial, link.left, left, right, link.right, signs=("==", link.sign, "=="), sign=link.sign
+                )
+                return trial.close(clerk) if fits else None
     return None
 
 
@@ -101,7 +149,7 @@ def by_tonelli(clerk: Clerk, draft: Draft, limits: Limits) -> Proof | None:
             break
         fact = conditional(low.domain, law)
         if clerk.apply(
-            trial, "tonelli", fact, low, found[0], by=lambda goal: _conditionally(clerk, limits, goal)
+            trial, "tonelli", fact, low, found[0], by=lambda goal: conditionally(clerk, limits, goal)
         ) and clerk.chain(trial, low, *found, high, signs=("<=", "==", "=="), sign="<="):
             return trial.close(clerk)
     return None

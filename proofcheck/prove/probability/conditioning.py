@@ -7,14 +7,27 @@ from collections.abc import Iterator
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.conditions import inside
-from proofcheck.kernel.language.terms import ONE, Term, bind, body_at, rebuilt, relation, substitute, subterms, variable
+from proofcheck.kernel.language.terms import (
+    ONE,
+    Term,
+    bind,
+    body_at,
+    rebuilt,
+    relation,
+    substitute,
+    subterms,
+    total,
+    variable,
+)
 from proofcheck.prove.plans import Draft
+from proofcheck.prove.sums.prover import Limits
+from proofcheck.prove.sums.shapes import atoms
 from proofcheck.symbolic.simplify import build
 
 from .clerk import Clerk, aside, conditional, new_index, under
 from .ranges import peeled, shortened
 from .recall import about
-from .shapes import Monomial, is_law, is_mean, law_at, like, mean_of, monomial_of, tidy
+from .shapes import Monomial, is_law, is_mean, law_at, like, mean_of, means_in, monomial_of, tidy
 
 
 class _Freezer:
@@ -147,18 +160,24 @@ def finer_laws(clerk: Clerk, draft: Draft, mean: Term) -> Iterator[Term]:
     """Conditional laws under which the hypotheses speak of the mean's variables, or that its own body uses."""
     outcome, inner = under(draft, mean)
     body = body_at(mean, outcome)
-    facts = [fact.term for fact in about(inner.goal.hypotheses, body, "chain", "distributed") if not fact.only_defines]
+    lasts = [
+        body_at(part, part.domain.upper)
+        for part in atoms(body)
+        if part.op in ("sum", "prod") and part.domain.op == "range"
+    ]
+    offered = about(inner.goal.hypotheses, total([body, *lasts]), "chain", "distributed")
+    facts = [fact.term for fact in offered if not fact.only_defines]
     laws = [tidy(part) for part in subterms(body, *facts) if is_law(part) and part.args[-1:] == (outcome,)]
     for law in dict.fromkeys(laws):
         if (
-            law.free - {outcome.name} <= draft_names(draft, mean)
+            law.free - {outcome.name} <= _names_in_use(draft, mean)
             and law_at(law, ONE) is not _shape(mean.domain)
             and clerk(Goal(draft.goal.hypotheses, conditional(mean.domain, law)))
         ):
             yield law
 
 
-def draft_names(draft: Draft, mean: Term) -> frozenset[str]:
+def _names_in_use(draft: Draft, mean: Term) -> frozenset[str]:
     return mean.free.union(*(h.free for h in draft.goal.hypotheses))
 
 
@@ -180,3 +199,15 @@ def conditioned(clerk: Clerk, draft: Draft, mean: Term, law: Term) -> Term | Non
 
 def has_conditional_factor(mean: Term, law: Term) -> bool:
     return any(_shape(inner.domain) is _shape(law) for inner, _ in _conditional_factors(mean))
+
+
+def conditionally(clerk: Clerk, limits: Limits, goal: Goal) -> Proof | None:
+    """For what `tower` and `tonelli` leave: a relation between conditional means, and some routine goals."""
+
+    def solve(left: Goal) -> Proof | None:
+        link = left.conclusion
+        if link.op != "chain" or link.left is link.right or not any(mean.domain.args for mean in means_in(link)):
+            return clerk.sign(left) if link.op == "chain" and link.left is not link.right else clerk(left)
+        return clerk.recalled(left) or clerk.prover.prove(left, limits._replace(under="").aside("induction", "tower"))
+
+    return clerk.opened(goal, solve)

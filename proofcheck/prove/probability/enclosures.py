@@ -14,7 +14,7 @@ from proofcheck.symbolic.simplify import build, collected
 
 from .clerk import Clerk, is_plainly, under
 from .recall import about
-from .shapes import combination, is_mean, key, polynomial
+from .shapes import Monomial, combination, is_mean, key, multiplied_out, polynomial, random_names
 
 _RANGES = {"ind": (ZERO, ONE), "Phi": (ZERO, ONE), "erfc": (ZERO, TWO), "atan": (-TWO, TWO)}
 _RANGES |= dict.fromkeys(("sin", "cos", "tanh", "erf"), (-ONE, ONE))
@@ -60,6 +60,8 @@ class Encloser:
     def size(self, term: Term) -> Term | None:
         """A constant M with -M <= term <= M, which is added."""
         low, high = ends = self(term)
+        if high is not None and low is -high:
+            return high
         if low is None or high is None or not (size := _folded("max", _folded("neg", low), high)):
             return None
         claims = Ends(-size, size).around(term)
@@ -92,7 +94,9 @@ class Encloser:
 
     def _bound(self, fact: Term, term: Term, side: int, end: Term) -> Term | None:
         """The fact puts the term above the end (side 0) or below it. The end may be random itself."""
-        if (constant := self(end)[side]) is None:
+        with self.clerk.nested("bounds") as depth:
+            constant = self(end)[side] if depth <= 3 else None
+        if constant is None:
             return None
         sides = (constant, end, term) if side == 0 else (term, end, constant)
         link = relation(end, "<=", term) if side == 0 else relation(term, "<=", end)
@@ -127,11 +131,16 @@ class Encloser:
             yield from [] if sign != "==" else [(1, low)] if key(high) is key(term) else [(0, high)]
             return
         for gap in gaps + [low - high] * (sign == "=="):
-            pairs = [(weight, monomial.term) for weight, monomial in polynomial(gap, self.outcome.name)]
-            for weight, unit in pairs:
-                if key(unit) is key(term) and (number := literal(weight)):
-                    rest = combination(pair for pair in pairs if pair[1] is not unit)
-                    yield int(number < 0), collected(build("div", rest, build("neg", weight)))
+            yield from self._solved(gap, term)
+
+    def _solved(self, gap: Term, term: Term) -> Iterator[tuple[int, Term]]:
+        """If a gap that is not negative is a number times the term, plus a rest that has other variables only."""
+        scale, leading = (polynomial(term, self.outcome.name) or [(ONE, Monomial())])[-1]
+        for weight, unit in polynomial(gap, self.outcome.name):
+            if key(unit.term) is key(leading.term) and (number := literal(ratio := multiplied_out(weight / scale))):
+                rest = combination((c, own.term) for c, own in polynomial(term - gap / ratio, self.outcome.name))
+                if self.outcome.name not in rest.free or random_names(rest).isdisjoint(random_names(term)):
+                    yield int(number < 0), collected(rest)
 
     # Interval arithmetic
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.conditions import negation
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import (
     ONE,
@@ -12,54 +11,50 @@ from proofcheck.kernel.language.terms import (
     Term,
     bind,
     body_at,
-    call,
     is_aggregate,
     is_scalar,
-    links,
     rebuilt,
     relation,
     subterms,
-    variable,
 )
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.shapes import in_atom, integer_value
 from proofcheck.symbolic.simplify import build, collected
 
-from .clerk import Clerk, aside, is_plainly, under
+from .clerk import Clerk, aside, under
 from .conditioning import conditioned, finer_laws, has_conditional_factor, taken_out, unconditioned
 from .diagonals import off_diagonal, partners, with_diagonal
-from .independence import factorised, multiplied
-from .laws import has_density, transferred
+from .events import simpler
+from .independence import factorised, iterated, multiplied
+from .laws import by_two_values, has_density, transferred
 from .linearity import exchanged, expanded
-from .ranges import peeled, shortened, unrolled
+from .ranges import as_power, peeled, shortened, unrolled
 from .recall import about, clauses, matching
 from .shapes import (
     has_mean,
     is_mean,
-    is_outcome,
+    is_random,
     key,
+    like,
     means_in,
     monomial_of,
     multiplied_out,
     order,
-    product,
+    polynomial,
     random_names,
     tidy,
 )
 
 MAX_UNROLLED = 4
 MAX_DEPTH = 40
-
-
-def _is_random(term: Term) -> bool:
-    return any(is_outcome(variable(name)) for name in term.free)
+MAX_EQUATIONS = 2  # that are being solved at once
 
 
 class Expander:
     """Rewrites the terms of one goal. Each result comes with the fact that it equals the term."""
 
     def __init__(self, clerk: Clerk, goal: Goal) -> None:
-        self.clerk, self.stated = clerk, frozenset(goal.hypotheses)
+        self.clerk, self.stated = clerk, goal.hypotheses
         parts = list(subterms(goal.conclusion, *(h for h in goal.hypotheses if h.op != "all")))
         self._written = {key(part) for part in parts if part.op in ("sum", "prod", "entry")}
         self._in_use: frozenset[Term] = frozenset()  # equations that are being solved, and so cannot be used
@@ -126,10 +121,12 @@ class Expander:
         if is_mean(term):
             return self._of_mean(draft, term) if self.clerk.define(draft, term) else None
         if term.op in ("sum", "prod"):
-            return self._of_range(draft, term) or (self._of_sum(draft, term) if term.op == "sum" else None)
+            return self._of_range(draft, term) or (
+                (self._of_sum if term.op == "sum" else self._of_product)(draft, term)
+            )
         if term.op == "ind":
-            return self._of_event(draft, term)
-        return self._by_formula(draft, term) if term.op == "entry" and _is_random(term) else None
+            return simpler(self.clerk, draft, term)
+        return self._by_formula(draft, term) if term.op == "entry" and is_random(term) else None
 
     # Means
 
@@ -151,20 +148,25 @@ class Expander:
         ):
             if (new := step(clerk, draft, mean)) is not None:
                 return new
-        return self._by_conditioning(draft, mean)
+        return (
+            by_two_values(clerk, draft, mean) or self._one_at_a_time(draft, mean) or self._by_conditioning(draft, mean)
+        )
+
+    def _one_at_a_time(self, draft: Draft, mean: Term) -> Term | None:
+        """Of two independent variables, one with a density is averaged out first."""
+        for trial, whole, inner in iterated(self.clerk, draft, mean) if clauses(self.stated, "distributed") else ():
+            if has_density(trial, inner):
+                draft.adopt(trial)
+                return whole
+        return None
 
     def _by_hypothesis(self, clerk: Clerk, draft: Draft, mean: Term) -> Term | None:
         """Solve an equation for the largest of its means."""
-        for fact in about(draft.goal.hypotheses, mean, "chain"):
-            link, source = fact.term, (fact.source or fact).term
-            if link.sign != "==" or fact.only_defines or source in self._in_use or source not in self.stated:
+        for fact in about(self.stated, mean, "chain") if len(self._in_use) < MAX_EQUATIONS else ():
+            link, source, trial = fact.term, (fact.source or fact).term, draft.fork()
+            if link.sign != "==" or fact.only_defines or source in self._in_use or not _is_about(link, mean):
                 continue
-            others = [other for other in means_in(link) if key(other.domain) is key(mean.domain)]
-            if (
-                any(random_names(mean) <= random_names(other) for other in others)
-                and clerk.take(trial := draft.fork(), fact)
-                and (value := self._solved(trial, link, source, mean)) is not None
-            ):
+            if clerk.take(trial, fact) and (value := self._solved(trial, link, source, mean)) is not None:
                 draft.adopt(trial)
                 return value
         return None
@@ -192,12 +194,10 @@ class Expander:
             trial = draft.fork()
             if (new := conditioned(self.clerk, trial, mean, law)) is None:
                 continue
-            simpler = self._parts(trial, new)
-            if (simpler is not new or has_conditional_factor(mean, law)) and self.clerk.chain(
-                trial, mean, new, simpler
-            ):
+            value = self._parts(trial, new)
+            if (value is not new or has_conditional_factor(mean, law)) and self.clerk.chain(trial, mean, new, value):
                 draft.adopt(trial)
-                return simpler
+                return value
         return None
 
     # Sums
@@ -212,11 +212,18 @@ class Expander:
         return peeled(self.clerk, draft, term) if key(shortened(term)) in self._written else None
 
     def _of_sum(self, draft: Draft, term: Term) -> Term | None:
-        if _is_random(term) and not has_mean(term.body):
+        if is_random(term) and not has_mean(term.body):
             return None
         if term.body is ONE:
             return draft.goal.hypotheses[-1].right if self._counted(draft, term) else None
         return expanded(self.clerk, draft, term) or self._by_diagonal(draft, term)
+
+    def _of_product(self, draft: Draft, term: Term) -> Term | None:
+        return (
+            as_power(self.clerk, draft, term)
+            if term.index not in term.body.free and term.domain.op == "range"
+            else None
+        )
 
     def _counted(self, draft: Draft, term: Term) -> bool:
         before = draft.goal
@@ -229,19 +236,6 @@ class Expander:
         return with_diagonal(self.clerk, draft, term, others, usual) if usual else None
 
     # Random terms
-
-    def _of_event(self, draft: Draft, flag: Term) -> Term | None:
-        """As a polynomial in the indicators of relations with >, >= and ==."""
-        event = flag.argument
-        if event.op == "chain" and len(event.sides) == 2:
-            value = _of_relation(event)
-        elif event.op in ("chain", "and"):
-            value = product(call("ind", part) for part in (event.args if event.op == "and" else links(event)))
-        elif event.op == "or":
-            value = ONE - product(ONE - call("ind", part) for part in event.args)
-        else:
-            return None
-        return value if value and draft.have(relation(flag, "==", value), self.clerk.by_cases) else None
 
     def _by_formula(self, draft: Draft, entry: Term) -> Term | None:
         """A variable that a hypothesis gives by a formula. A recurrence is followed to entries that are written."""
@@ -260,21 +254,16 @@ class Expander:
         return is_same_outcome and all(key(rebuilt(part, (*part.args[:-1], ZERO))) in written for part in own)
 
 
+def _is_about(link: Term, mean: Term) -> bool:
+    """Whether the mean will be among the link's, once their bodies are multiplied out."""
+    others = [other for other in means_in(link) if key(other.domain) is key(mean.domain)]
+    parts = (like(other, unit.term) for other in others for _, unit in polynomial(other.body, other.index))
+    return (
+        key(mean) in map(key, (*others, *parts))
+        or mean.body.op == "ind"
+        and any(other.body.op == "ind" and random_names(other) == random_names(mean) for other in others)
+    )
+
+
 def _rank(mean: Term) -> tuple[bool, tuple[int, str]]:
     return bool(mean.domain.args), order(mean)
-
-
-def _of_relation(event: Term) -> Term | None:
-    """The random side comes first, and a strict or a weak `less` is the complement of a `greater`."""
-    left, right = event.sides
-    if _is_random(right) and not _is_random(left):
-        turned = event.sign.translate(str.maketrans("<>", "><"))
-        return call("ind", relation(right, turned, left))
-    if event.sign in ("<", "<=", "!=") and _is_random(event):
-        return ONE - call("ind", negation(event))
-    if not _is_random(event):
-        return next(
-            (value for value, own in ((ONE, event), (ZERO, negation(event))) if is_plainly(Draft(Goal((), own)), own)),
-            None,
-        )
-    return None

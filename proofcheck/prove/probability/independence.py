@@ -7,7 +7,7 @@ from itertools import combinations
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.conditions import conjunction, for_all, inside
+from proofcheck.kernel.language.conditions import conjunction, inside
 from proofcheck.kernel.language.terms import (
     ONE,
     Term,
@@ -17,18 +17,19 @@ from proofcheck.kernel.language.terms import (
     fresh_variable,
     is_binder,
     relation,
-    substitute,
+    subterms,
     variable,
 )
+from proofcheck.kernel.rules import independence
 from proofcheck.kernel.rules.aggregates import over
 from proofcheck.prove.plans import Draft, attempt
 from proofcheck.prove.sums.facts import Fact
 from proofcheck.symbolic.simplify import normal_form
 
-from .clerk import Clerk, aside, is_plainly, new_name
-from .ranges import peeled, unrolled
+from .clerk import Clerk, is_plainly, new_name
+from .ranges import by_induction, peeled, unrolled
 from .recall import about, clauses
-from .shapes import Monomial, key, like, monomial_of, put, tidy, variables_in
+from .shapes import Monomial, key, like, monomial_of, order, put, tidy, variables_in
 
 Occurrence = tuple[Term, dict[str, Term]]  # a random variable, and the domains of the indices that are bound around it
 
@@ -226,25 +227,6 @@ class _Product:
         fits = clerk.chain(draft, mean, both, so_far.left * last, so_far.right * last, parts, value)
         return draft.close(clerk) if fits else None
 
-    def prove(self, draft: Draft) -> Term | None:
-        k, start = new_name(draft, "k", self.mean), normal_form(self.first - 1)
-        claim = self.claim(k)
-
-        def case(goal: Goal) -> Proof | None:
-            if goal.conclusion is substitute(claim, {k.name: start}):
-                return self.base(goal, start)
-            return self.step(goal, k) if goal.conclusion is substitute(claim, {k.name: k + 1}) else self.clerk(goal)
-
-        def by_induction(goal: Goal) -> Proof | None:
-            return attempt(goal, "induction", k, start, by=case) if goal.conclusion is claim else self.clerk(goal)
-
-        for_each, inner = for_all(k.name, call("range", start, self.last), claim), aside(draft)
-        if not inner.have(for_each, lambda goal: attempt(goal, "fix", k, by=by_induction)):
-            return None
-        value = self.claim(self.last).right
-        fits = self.clerk.apply(inner, "specialise", for_each, (self.last,))
-        return value if fits and self.clerk.keep(draft, inner, relation(self.mean, "==", value)) else None
-
 
 def _over_a_range(term: Term, domain: Term) -> list[Term]:
     if term.operator.opaque:
@@ -267,4 +249,38 @@ def multiplied(clerk: Clerk, draft: Draft, mean: Term) -> Term | None:
         or not is_plainly(draft, relation(domain.lower, "<=", domain.upper + 1))
     ):
         return None
-    return _Product(clerk, mean, aggregates).prove(draft)
+    product = _Product(clerk, mean, aggregates)
+    shown = by_induction(clerk, draft, product.claim, domain, product.base, product.step)
+    return product.claim(domain.upper).right if shown else None
+
+
+def iterated(clerk: Clerk, draft: Draft, mean: Term) -> Iterator[tuple[Draft, Term, Term]]:
+    """For each variable that is independent of the others, the mean taken over it first, with the others held fixed.
+
+    With that come a draft that has the equation, and the inner mean.
+    """
+    outcome = variable(mean.index)
+    found = sorted(variables_in(mean.body, outcome), key=order)
+    if not 2 <= len(found) <= 3 or not has_independence(draft) or any(not own.free <= mean.body.free for own in found):
+        return
+    for own in reversed(found):
+        x, y = fresh_variable("x", mean), fresh_variable("y", mean)
+        rest = put(mean.body, {own: y})
+        others = [other for other in found if other is not own]
+        whole = next(
+            (
+                part
+                for part in subterms(rest)
+                if mean.index not in put(rest, {part: x}).free and y.name not in part.free and mean.index in part.free
+            ),
+            None,
+        )
+        if whole is None or len(others) > 1 and whole.op == "entry":
+            continue
+        trial, fact, g = draft.fork(), _independent(mean, whole, own), put(rest, {whole: x})
+        if trial.have(fact, lambda goal: prove_independence(clerk, goal)) and clerk.apply(
+            trial, "freeze", fact, x, y, g
+        ):
+            plain, both = independence.freeze(Goal((), fact), fact, x, y, g)[-1].hypotheses[-1].sides
+            if clerk.chain(trial, mean, plain, both):
+                yield trial, both, both.body

@@ -5,10 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
 
+from flint import fmpq
+
+from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.language.conditions import for_all, inside
 from proofcheck.kernel.language.functions import derivative, literal
-from proofcheck.kernel.language.terms import LINE, ONE, TWO, ZERO, E, Term, body_at, relation, substitute, variable
+from proofcheck.kernel.language.terms import (
+    LINE,
+    ONE,
+    TWO,
+    ZERO,
+    E,
+    Term,
+    body_at,
+    relation,
+    substitute,
+    subterms,
+    variable,
+)
 from proofcheck.kernel.rules.sums import weighted
+from proofcheck.prove.sums.linear_algebra import FormalAlgebra
 from proofcheck.prove.sums.shapes import branches, isolated, ordered
 from proofcheck.symbolic.simplify import build, collected, folded
 
@@ -84,11 +100,17 @@ def tangent(moments: Moments, target: Term, value: Term, others: list[Term]) -> 
     """Compare the mean of the target with a function of some other means, by that function's tangent plane there."""
     means = {variable(f"z_{place}_"): moments.mean(body) for place, body in enumerate(others)}
     general, at = put(value, {mean: z for z, mean in means.items()}), {z.name: mean for z, mean in means.items()}
-    slopes = [substitute(collected(folded(derivative(general, z.name))), at) for z in means]
+    positive = FormalAlgebra(context_of(tuple(relation(z, ">", ZERO) for z in means)))
+    slopes = [collected(folded(derivative(general, z.name))) for z in means]
+    slopes = [substitute(positive.expanded(own) if _has_roots(own) else own, at) for own in slopes]
     plane = value + combination((slope, _centred(moments, body)) for slope, body in zip(slopes, others))
     if not moments.clerk.define(moments.draft, value, *slopes):
         return []
     return moments.expect(target - plane) or moments.expect(plane - target)
+
+
+def _has_roots(term: Term) -> bool:
+    return any(part.op == "pow" and (literal(part.exponent) or fmpq(0)).q > 1 for part in subterms(term))
 
 
 def jensen(moments: Moments) -> Facts:
@@ -136,12 +158,18 @@ def chords(moments: Moments) -> Facts:
         if low is None or high is None:
             continue
         if moments.is_written(part**2):
-            yield moments.expect((part - low) * (high - part))
+            yield moments.expect((part - low) * (high - part)) + _popoviciu(moments, part, low, high)
         for body in functions:
             if len(moments.monomials(body - part**2)) > 1 or body.op != "pow":
                 left, right = (folded(put(body, {part: end})) for end in (low, high))
                 gap = (high - part) * left + (part - low) * right - (high - low) * body
                 yield moments.expect(gap) or moments.expect(-gap)
+
+
+def _popoviciu(moments: Moments, part: Term, low: Term, high: Term) -> list[Term]:
+    """The variance is at most the mean square distance from the midpoint."""
+    middle = (low + high) / 2
+    return moments.expect((high - low) ** 2 / 4 - (part - middle) ** 2 + (moments.mean(part) - middle) ** 2)
 
 
 def parabolas(moments: Moments) -> Facts:
@@ -164,10 +192,22 @@ def associations(moments: Moments) -> Facts:
                 yield moments.expect(spread) or moments.expect(-spread)
 
 
+def kinks(moments: Moments) -> Facts:
+    """An absolute value or a maximum lies above each of its branches, and a minimum below."""
+    found = []
+    for body in moments.bodies:
+        for branch in (
+            (body.argument, -body.argument) if body.op == "abs" else body.args if body.op in ("min", "max") else ()
+        ):
+            if moments.is_integrable(branch):
+                found += moments.expect(branch - body if body.op == "min" else body - branch)
+    yield found
+
+
 def comparisons(moments: Moments) -> Facts:
     """One body lies below another, or below its negative."""
     for a, b in permutations(moments.bodies[:4], 2):
-        if b.op in ("abs", "max", "ind") or a.op in ("min", "ind"):
+        if (b.op in ("abs", "max", "ind") or a.op in ("min", "ind")) and a.op != "entry":
             yield moments.expect(b - a) + (moments.expect(b + a) if b.op == "abs" else [])
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.functions import literal
@@ -19,18 +20,19 @@ from proofcheck.kernel.language.terms import (
 from proofcheck.kernel.rules.sums import Combination, weighted
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.facts import Fact
+from proofcheck.prove.sums.prover import Limits
 from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import ordered
 from proofcheck.symbolic.simplify import build
 
 from .clerk import Clerk, aside, conditional, under
-from .conditioning import finer_laws, frozen, given, parted, unconditioned
+from .conditioning import conditionally, finer_laws, frozen, given, parted, unconditioned
 from .enclosures import Encloser, Ends, enclose
 from .independence import factorised, multiplied
 from .laws import transferred
 from .linearity import exchanged
 from .recall import about
-from .shapes import Monomial, key, like, means_in, monomial_of, polynomial, random_names, variables_in
+from .shapes import Monomial, is_mean, key, like, means_in, monomial_of, polynomial, random_names, variables_in
 
 MAX_KNOWN = 6  # written means that are tried as bounds
 Method = Callable[[Clerk, Draft, Term], object]
@@ -76,7 +78,7 @@ def _by_what_is_known(clerk: Clerk, draft: Draft, mean: Term) -> bool:
     return new is not None and clerk.define(draft, new) and clerk.equate(draft, new, mean)
 
 
-def _by_bounds(clerk: Clerk, draft: Draft, mean: Term) -> bool:
+def by_bounds(clerk: Clerk, draft: Draft, mean: Term) -> bool:
     low, high = enclose(clerk, draft, mean)
     if low is None or high is None or not (one := clerk.mass(draft, mean.domain)):
         return False
@@ -207,18 +209,33 @@ def _by_squares(clerk: Clerk, draft: Draft, mean: Term) -> bool:
 
 
 def _dominated(clerk: Clerk, draft: Draft, mean: Term, pairs: Combination) -> bool:
-    return clerk.apply(draft, "dominated", mean, _negated(pairs), pairs, by=clerk.pointwise)
+    return clerk.apply(draft, "dominated", mean, _negated(pairs), pairs, by=clerk.deeply)
 
 
 def _by_comparison(clerk: Clerk, draft: Draft, mean: Term) -> bool:
     """On each side there is a constant, a bound that a hypothesis states, or 1 plus the sizes of the written bodies."""
     own = {*map(key, variables_in(mean.body, variable(mean.index)))}
-    written = [other for other in _written(draft, mean) if other.body.op != "ind"]
+    written = [
+        other for other in _written(draft, mean) if other.body.op not in ("ind", "abs") or _is_alone(other, draft)
+    ]
     covered = {key(each) for other in written for each in variables_in(other.body, variable(mean.index))}
     stated = list(_stated_bounds(draft, mean))
     if not (own <= covered or stated) or not (one := clerk.mass(draft, mean.domain)):
         return False
-    sizes = [(ONE, size) for other in written[:3] if (size := _size(clerk, draft, mean, other.body))]
+    with clerk.nested("comparison") as depth:
+        return depth <= 2 and _between(clerk, draft, mean, one, written[:3], stated)
+
+
+def _is_alone(size: Term, draft: Draft) -> bool:
+    """Whether it is the mean of an absolute value that was not made from another mean on the way here."""
+    inner = defined(like(size, size.body.argument)) if size.body.op == "abs" else None
+    return inner is not None and not already_known(Goal(draft.goal.hypotheses, inner))
+
+
+def _between(
+    clerk: Clerk, draft: Draft, mean: Term, one: Term, written: list[Term], stated: list[tuple[int, Term]]
+) -> bool:
+    sizes = [(ONE, size) for other in written if (size := _size(clerk, draft, mean, other.body))]
     ends, found = enclose(clerk, draft, mean), []
     for side, sign in enumerate((-ONE, ONE)):
         options: list[Combination] = [((end, one),) for end in ends[side : side + 1] if end]
@@ -242,7 +259,13 @@ def _stated_bounds(draft: Draft, mean: Term) -> Iterator[tuple[int, Term]]:
         if low.op == "abs" and key(low.argument) is body:
             yield from ((0, -high), (1, high))
         for side, (own, other) in enumerate(((high, low), (low, high))):
-            if key(own) is body and key(other) is not body and sign != "!=" and mean.index in other.free:
+            if (
+                key(own) is body
+                and not is_mean(other)
+                and other is not own
+                and sign != "!="
+                and mean.index in other.free
+            ):
                 yield from ((0, other), (1, other)) if sign == "==" else [(side, other)]
 
 
@@ -250,7 +273,7 @@ def _lies(clerk: Clerk, draft: Draft, mean: Term, bound: Combination, side: int)
     outcome = fresh_variable(mean.index, mean, *(part for pair in bound for part in pair))
     low, high = (weighted(bound, outcome), body_at(mean, outcome))[:: -1 if side else 1]
     everywhere = bind("all", outcome.name, mean.domain, relation(low, "<=", high))
-    return clerk.define(draft, *(other for _, other in bound)) and draft.have(everywhere, clerk.pointwise)
+    return clerk.define(draft, *(other for _, other in bound)) and draft.have(everywhere, clerk)
 
 
 def _by_tonelli(clerk: Clerk, draft: Draft, mean: Term) -> bool:
@@ -267,7 +290,14 @@ def _by_tonelli(clerk: Clerk, draft: Draft, mean: Term) -> bool:
             other = like(mean, a * bound)
             if (
                 clerk.define(trial, other)
-                and clerk.apply(trial, "tonelli", conditional(mean.domain, law), whole, other, by=clerk.pointwise)
+                and clerk.apply(
+                    trial,
+                    "tonelli",
+                    conditional(mean.domain, law),
+                    whole,
+                    other,
+                    by=partial(conditionally, clerk, Limits()),
+                )
                 and (
                     _is(clerk, trial, mean, (ONE, whole.body))
                     if signed
@@ -293,8 +323,8 @@ def _by_law(clerk: Clerk, draft: Draft, mean: Term) -> bool:
 
 _METHODS: tuple[Method, ...] = (
     _by_what_is_known,
+    by_bounds,
     _by_parts,
-    _by_bounds,
     _by_a_higher_power,
     _by_monomials,
     _by_subtraction,

@@ -3,21 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.laws import law_of
 from proofcheck.kernel.language.operators import LAW
-from proofcheck.kernel.language.terms import TRUE, Term, bind, body_at, call, fresh_variable, variable
+from proofcheck.kernel.language.terms import (
+    TRUE,
+    Term,
+    bind,
+    body_at,
+    call,
+    fresh_variable,
+    is_scalar,
+    relation,
+    variable,
+)
 from proofcheck.kernel.rules import independence
-from proofcheck.prove.plans import Draft
+from proofcheck.prove.plans import Draft, attempt
 from proofcheck.prove.sums.congruence import equate
 from proofcheck.prove.sums.facts import Fact
 from proofcheck.prove.sums.scalars import already_known
+from proofcheck.symbolic.simplify import folded
 
-from .clerk import Clerk
+from .clerk import Clerk, under
 from .recall import about, clauses, matching
-from .shapes import key, order, put, tidy, variables_in
+from .shapes import Monomial, key, like, monomial_of, order, put, tidy, variables_in
 
 
 def _laws_of(draft: Draft, mean: Term) -> list[Fact]:
@@ -77,7 +89,9 @@ def _transfer(clerk: Clerk, draft: Draft, mean: Term, fact: Fact, side: int) -> 
         return None
     if not clerk.apply(trial, "transfer", fact.term, x, g, side if has_a_mean else 1 - side):
         return None
-    final = _written(mean, fact.term.args[side], there) or tidy(value)
+    final = _written(mean, fact.term.args[side], there) or tidy(
+        folded(value) if is_finite_sum and is_scalar(g) else value
+    )
     if not (_same(clerk, trial, here, mean) and _same(clerk, trial, value, final)):
         return None
     if not clerk.chain(trial, mean, here, value, final):
@@ -138,3 +152,35 @@ def prove_same_law(clerk: Clerk, goal: Goal) -> Proof | None:
         ):
             return proof
     return None
+
+
+def by_two_values(clerk: Clerk, draft: Draft, mean: Term) -> Term | None:
+    """Any function of a variable with two values is a linear one. This parts it from the other variables."""
+    monomial = monomial_of(mean) or Monomial()
+    for fact in about(draft.goal.hypotheses, mean.body, "or"):
+        own, (a, b) = fact.term.args[0].args[0], (part.args[-1] for part in (fact.term.args[0], fact.term.args[-1]))
+        is_choice = fact.term is call("or", relation(own, "==", a), relation(own, "==", b)) and own.op == "entry"
+        rest = monomial.times(Monomial(((own, -1),))) if (own, 1) in monomial.powers else monomial
+        if not is_choice or a.free or b.free or own not in variables_in(rest.term, variable(mean.index)):
+            continue
+        outcome, inner = under(draft, mean)
+        line = ((own - b) * put(mean.body, {own: a}) + (a - own) * put(mean.body, {own: b})) / (a - b)
+        link = relation(body_at(mean, outcome), "==", body_at(like(mean, line), outcome))
+        value = body_at(like(mean, own), outcome)
+        choice = call("or", relation(value, "==", a), relation(value, "==", b))
+        if (
+            inner.have(choice, clerk.recalled)
+            and inner.have(link, partial(_in_each_case, clerk, choice))
+            and clerk.keep_for_all(draft, outcome, mean.domain, inner, link)
+            and clerk.equate(draft, mean, like(mean, line))
+        ):
+            return like(mean, line)
+    return None
+
+
+def _in_each_case(clerk: Clerk, choice: Term, goal: Goal) -> Proof | None:
+    def case(left: Goal) -> Proof | None:
+        draft, (a, b), (own, value) = Draft(left), goal.conclusion.sides, left.hypotheses[-1].sides
+        return draft.close(clerk) if clerk.chain(draft, a, put(a, {own: value}), put(b, {own: value}), b) else None
+
+    return attempt(goal, "either", choice, by=case)

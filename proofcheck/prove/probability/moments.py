@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from proofcheck.kernel.language.conditions import for_all, inside
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, body_at, relation
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, body_at, relation, subterms
 from proofcheck.prove.plans import Draft
 
 from .clerk import Clerk, aside, new_index, new_name
@@ -67,9 +67,12 @@ class Moments:
 
     def for_any(self, draft: Draft, body: Term, parameters: Sequence[Parameter]) -> Term | None:
         clerk, mean = self.clerk, self.mean(body)
+        is_deep = any(part.op in ("exists", "all", "maximum", "minimum") for part in subterms(body))
         if not parameters:
             claim = for_all(self.outcome.name, self.law, relation(ZERO, "<=", body))
-            fits = draft.have(claim, clerk.pointwise) and clerk.apply(draft, "termwise", (), "<=", ((ONE, mean),))
+            fits = draft.have(claim, clerk.deeply if is_deep else clerk.pointwise) and clerk.apply(
+                draft, "termwise", (), "<=", ((ONE, mean),)
+            )
             return relation(ZERO, "<=", mean) if fits else None
         name, domain, _ = parameters[0]
         inner = aside(draft, *inside(name, domain))

@@ -41,12 +41,14 @@ class Clause(NamedTuple):
     place: int  # of the link
 
     def at(self, values: Values) -> Fact:
-        """An index that has no value yet takes the first of its range."""
+        """An index that has no value yet takes the first of its range, or the last if it limits another."""
         term, chosen = self.source.term, dict(values)
         if term.op not in ("all", "implies"):
             return self.source
         for name, domain in self.bound:
-            chosen.setdefault(name, substitute(domain.lower, chosen) if domain.op in ("range", "onwards") else ZERO)
+            is_a_limit = any(later.op == "range" and name in later.upper.free for _, later in self.bound)
+            end = domain.args[-is_a_limit] if domain.op in ("range", "onwards") else ZERO
+            chosen.setdefault(name, substitute(end, chosen))
         arguments = tuple(chosen[name] for name, _ in self.bound)
         remaining = list(arguments)
         while term.op in ("all", "implies"):
@@ -58,7 +60,7 @@ def _opened(source: Fact) -> Iterator[Clause]:
     term, bound = source.term, list[tuple[str, Term]]()
     while term.op in ("all", "implies"):
         if term.op == "all":
-            bound.append((f"{OUTCOME.name if is_law(term.domain) else 'k'}0_bound_{len(bound)}", term.domain))
+            bound.append((f"{OUTCOME.name if term.domain.op == 'space' else 'k'}0_bound_{len(bound)}", term.domain))
         term = term.consequence if term.op == "implies" else body_at(term, variable(bound[-1][0]))
     for place, link in enumerate(links(term)):
         yield Clause(source, tuple(bound), link, place)
@@ -110,9 +112,9 @@ def about(hypotheses: Iterable[Term], subject: Term, *ops: str) -> list[Fact]:
 
 
 def _options(clause: Clause, name: str, domain: Term, subject: Term) -> list[Term]:
+    found = [outcome for outcome in map(variable, sorted(subject.free)) if is_outcome(outcome) and domain.op == "space"]
     if is_law(domain):
-        return [outcome for outcome in map(variable, sorted(subject.free)) if is_outcome(outcome)]
-    found = []
+        return found
     for place, pattern in indices_in(clause.link):
         for value in (value for at, value in indices_in(subject) if at == place and name in pattern.free):
             found.append(normal_form(value - pattern + variable(name)))

@@ -25,6 +25,10 @@ def is_outcome(term: Term) -> bool:
     return term.op == "variable" and term.name.startswith(OUTCOME.name)
 
 
+def is_random(term: Term) -> bool:
+    return any(name.startswith(OUTCOME.name) for name in term.free)
+
+
 def is_law(domain: Term) -> bool:
     """Whether it is the probability space, or a conditional law, whose last index is an outcome."""
     return domain is OUTCOMES or domain.op == "space" and bool(domain.args) and is_outcome(domain.args[-1])

@@ -8,18 +8,21 @@ from functools import lru_cache
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined, said_to_be_defined
-from proofcheck.kernel.language.terms import Term
+from proofcheck.kernel.language.terms import ONE, Term, bind, body_at, relation, variable
+from proofcheck.kernel.translation.surroundings import OUTCOME
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
-from proofcheck.prove.sums.shapes import aggregates_in
+from proofcheck.prove.sums.scalars import already_known
+from proofcheck.prove.sums.shapes import aggregates_in, atoms
 
-from .clerk import Clerk, at_two_outcomes
-from .comparison import by_outcomes, by_tonelli, by_tower
+from .clerk import Clerk, at_two_outcomes, new_name
+from .comparison import by_freezing, by_outcomes, by_outcomes_deeply, by_stated_tower, by_tonelli, by_tower
 from .independence import prove_independence
-from .integrability import integrate
+from .integrability import by_bounds, integrate
 from .laws import prove_same_law
+from .martingales import by_rounds
 from .reasoning import by_normal_form
-from .shapes import has_mean, is_law, is_mean
+from .shapes import has_mean, is_law, is_mean, is_outcome, is_random, like, means_in
 
 
 @lru_cache(maxsize=2)
@@ -29,22 +32,25 @@ def _clerk_of(prover: Prover) -> Clerk:
 
 @contextmanager
 def _at_work(prover: Prover) -> Iterator[Clerk]:
-    """What has failed is remembered until the search comes back from the outermost use."""
+    """What has failed is remembered only within one step of the outer search, which may then have learnt more."""
     clerk = _clerk_of(prover)
-    clerk.uses += 1
-    try:
-        yield clerk
-    finally:
-        clerk.uses -= 1
-        if not clerk.uses:
+    with clerk.nested("uses") as depth:
+        if depth == 1:
             clerk.forget_failures()
+        yield clerk
 
 
 def define(prover: Prover, draft: Draft, term: Term) -> bool:
-    if not is_mean(term):
+    """An integral against any other measure of mass 1 is a mean too, once its index is named as an outcome."""
+    if term.op != "integral" or term.domain.op != "space":
+        return False
+    if not is_mean(term) and not already_known(Goal(draft.goal.hypotheses, relation(like(term, ONE), "==", ONE))):
         return False
     with _at_work(prover) as clerk:
-        return clerk.have(draft, defined(term))
+        if is_mean(term):
+            return clerk.have(draft, defined(term))
+        outcome = new_name(draft, OUTCOME.name, term)
+        return by_bounds(clerk, draft, bind(term.op, outcome.name, term.domain, body_at(term, outcome)))
 
 
 def condition(prover: Prover, goal: Goal) -> Proof | None:
@@ -57,6 +63,14 @@ def condition(prover: Prover, goal: Goal) -> Proof | None:
         if claim.op in ("member", "conditional"):
             return clerk(goal)
         return (prove_same_law if claim.op == "distributed" else prove_independence)(clerk, goal)
+
+
+def identify(prover: Prover, draft: Draft) -> None:
+    link = draft.goal.conclusion
+    is_at_two = link.op == "chain" and sum(is_outcome(variable(name)) for name in link.free) > 1
+    if is_at_two and not said_to_be_defined(link) and not at_two_outcomes(*link.sides):
+        with _at_work(prover) as clerk:
+            clerk.identify(draft)
 
 
 def _is_about_means(draft: Draft, limits: Limits) -> bool:
@@ -74,23 +88,36 @@ def by_shape(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
         if is_agreement or said_to_be_defined(link):
             return draft.close(clerk)
         if not clerk.define_parts(draft, link):
-            return by_tonelli(clerk, draft, limits)
+            return by_tonelli(clerk, draft, limits) or by_rounds(clerk, draft.fork(), limits)
         if proof := draft.close(clerk.quickly):
             return proof
-        return by_normal_form(clerk, draft.fork(), limits, searching=False) if link.sign == "==" else None
+        if link.sign != "==":
+            return by_stated_tower(clerk, draft, limits)
+        return by_outcomes(clerk, draft.fork(), limits) or by_normal_form(clerk, draft.fork(), limits, searching=False)
 
 
 def by_means(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    if not _is_about_means(draft, limits) or said_to_be_defined(draft.goal.conclusion):
+    link = draft.goal.conclusion
+    if not _is_about_means(draft, limits) or said_to_be_defined(link):
         return None
     with _at_work(prover) as clerk:
-        attempts = (method(clerk, draft.fork(), limits) for method in (by_outcomes, by_normal_form, by_tower))
-        return next(filter(None, attempts), None)
+        methods = [by_outcomes] * (link.sign != "==") + [
+            by_tower,
+            by_normal_form,
+            by_outcomes_deeply,
+            by_freezing,
+            by_rounds,
+        ]
+        if depth := clerk.depth("outcomes"):  # it is the gap at one outcome, which is far more often false than hard
+            has_values = any(atom.op == "entry" and limits.works_on(atom) and is_random(atom) for atom in atoms(link))
+            methods = [] if depth > 1 or has_values and len(means_in(link)) > 1 else [by_outcomes, by_normal_form]
+        return next(filter(None, (method(clerk, draft.fork(), limits) for method in methods)), None)
 
 
 TACTICS = Tactics(
     define=[define],
     conditions=[condition],
+    preparations=[identify],
     openings=[Strategy("shapes of means", by_shape, finds_signs=True)],
     strategies=[Strategy("means", by_means)],
 )

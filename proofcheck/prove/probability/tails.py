@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from proofcheck.kernel.language.conditions import negation
 from proofcheck.kernel.language.functions import derivative, exp, literal
-from proofcheck.kernel.language.terms import ONE, OO, ZERO, Term, interval, relation, subterms
+from proofcheck.kernel.language.terms import ONE, OO, ZERO, Term, bind, call, interval, relation, subterms
 from proofcheck.prove.plans import Solver
 from proofcheck.prove.sums.shapes import isolated, ordered
 from proofcheck.symbolic.simplify import build, collected, folded
@@ -53,6 +54,28 @@ def markov(moments: Moments) -> Facts:
             if value and body.op != "ind" and moments.clerk.define(moments.draft, value):
                 for sign, end in zip((ONE, -ONE), moments.ends(body)):
                     yield moments.expect(build("mul", sign, body - end - (value - end) * flag)) if end else []
+
+
+def excesses(moments: Moments) -> Facts:
+    """The term is above the threshold in the tail, so the two are correlated."""
+    for flag, term, threshold in tails_in(moments):
+        if moments.is_written(term * flag) and moments.is_integrable(term * flag):
+            yield moments.expect((term - threshold) * flag)
+            if moments.is_written(term):
+                yield moments.expect((term - threshold) * (flag - moments.mean(flag)))
+
+
+def unions(moments: Moments) -> Facts:
+    """The union bound, for an event that some member does something, or that all do."""
+    for flag in (body for body in moments.bodies if body.op == "ind"):
+        event = flag.argument
+        if event.op == "chain" and event.left.op in ("maximum", "minimum") and event.sign[0] in "<>":
+            is_any = (event.left.op == "maximum") == (event.sign[0] == ">")
+            each = relation(event.left.body, event.sign, event.right)
+            event = bind("exists" if is_any else "all", event.left.index, event.left.domain, each)
+        if event.op in ("exists", "all") and event.domain.op in ("range", "space"):
+            some, flag = (event, flag) if event.op == "exists" else (negation(event), ONE - flag)
+            yield moments.expect(bind("sum", some.index, some.domain, call("ind", some.body)) - flag)
 
 
 def cantelli(moments: Moments) -> Facts:
