@@ -12,8 +12,9 @@ from proofcheck.kernel.language.terms import PI, E, Statement, Term, substitute,
 from proofcheck.syntax import Let, ReadError, names_in
 from proofcheck.syntax.lets import defining, uncaptured, without, written_out
 from proofcheck.syntax.macros import Macros
-from proofcheck.syntax.reader import conditions_of, let_of, located, term_of, tokenize
+from proofcheck.syntax.reader import conditions_of, let_of, located, term_of
 from proofcheck.syntax.scope import Scope
+from proofcheck.syntax.tokens import tokenize
 from proofcheck.syntax.vocabulary import PROPERTIES
 
 from .symbols import symbols_in

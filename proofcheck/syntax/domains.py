@@ -128,7 +128,7 @@ def whole_subscripts(terms: Sequence[Term], families: Container[str]) -> list[Te
     counted = {
         (name, slot)
         for name, slot, arg, domains in slots
-        if any(domains[index].op == "range" for index in arg.free & domains.keys())
+        if any(domains[index].op in ("range", "onwards") for index in arg.free & domains.keys())
     }
     free = [
         arg.free - domains.keys()

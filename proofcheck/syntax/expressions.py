@@ -26,7 +26,6 @@ from proofcheck.kernel.language.terms import (
 
 from .clauses import NO_NUMBER, Clauses
 from .errors import MAX_LENGTH, past_limit
-from .forms import Form
 from .functions import applied, root
 from .nodes import Node, ambiguous, at, error, members
 from .products import Product
@@ -99,6 +98,8 @@ def _build(node: Node, scope: Scope) -> Term:
             body = build(parts[6], scope.under(parts[2].text))
             return _bound(parts[0].text, parts[2], domain(parts[4], scope, build), body)
         case "form":
+            from .forms import Form  # most statements start faster without it
+
             return Form(node, scope, build).read()
         case "at":
             return reduce(partial(call, "at"), [build(part, scope) for part in (parts[0], *members(parts[2]))])

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from proofcheck.kernel.language.terms import Statement, Term, bind, is_binder, rebuilt, subterms
-from proofcheck.kernel.translation.names import Definitions, Kinds
 
 from .scope import SYMBOLS, Let
 
@@ -11,6 +10,8 @@ Table = Mapping[str, Let]
 
 
 def _expanded(term: Term, definitions: Iterable[Term]) -> Term:
+    from proofcheck.kernel.translation.names import Definitions, Kinds  # most statements start faster without it
+
     return Definitions(definitions, Kinds(()), term).expanded(term)
 
 

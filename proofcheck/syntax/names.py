@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from proofcheck.kernel.language.operators import KINDS
-
 from . import averages, connectives, opaque
 from .brackets import GROUPING, PAIRS, pair_bars
+from .clashes import refuse_clashes
 from .errors import MAX_PARTS, past_limit
 from .keywords import with_keywords
 from .nodes import NOTHING, SET_APART, SPACED, TOUCHING, Node, at, descend, error, levels, split
@@ -20,9 +19,12 @@ from .words import SIDES, Words
 
 _ARGUMENT_LIST = frozenset({"COMMA", "RELATION", "IN", "VAGUE", "COLON"})
 _FUNCTION_LETTERS = set_of("f g h F G H Gamma Phi Psi phi psi zeta")  # so f^2(x + 1) is no product, as p^2(1 - p) is
+_NEVER_OPAQUE = set_of("ind tuple tuples append prefix measurable independent")
 _BIG = ("sum", "Sigma", "prod", "Pi", "max", "min", "sup", "inf")
 _SMALL_GREEK = frozenset(name for name in GREEK_NAMES if name.islower())
-_ARITHMETIC = set_of("NUMBER PLUS MINUS TIMES SLASH CARET RELATION COMMA FOR AND QUALITY ARGUMENT ROOT SUP BANG")
+_ARITHMETIC = set_of(
+    "NUMBER PLUS MINUS TIMES SLASH CARET RELATION COMMA FOR AND QUALITY ARGUMENT ROOT SUP BANG IN DOTS BINDER ALL"
+)
 _TWO_FORMS = frozenset({"phi", "theta", "rho", "sigma", "kappa"})
 
 
@@ -54,7 +56,7 @@ def resolve(
         parts = [subscripts.spelled_out(part) for part in parts]
     names = _Names(parts, scope, subscripts)
     tokens = [names.flatten(part) for part in parts]
-    names.refuse_clashes([token for part in tokens for token in part])
+    refuse_clashes([token for part in tokens for token in part], scope)
     return tokens
 
 
@@ -350,6 +352,8 @@ class _Names:
 
     def _opaque(self, nodes: Sequence[Node]) -> list[Node]:
         opaque.refuse_what_varies(nodes)
+        if not self.scope.in_paper and any(node.text in _NEVER_OPAQUE for node in descend(nodes)):
+            raise opaque.refusal(nodes, self.scope.evaluates)
         name = self.scope.symbols.name(nodes, portable=not self.scope.in_paper)
         declared = name in self.scope.names or name in self.scope.lets or key(nodes) in self.bounded
         if not (declared or self.scope.in_paper or self._bounded_with_any_bracket(nodes)):
@@ -358,40 +362,6 @@ class _Names:
 
     def _bounded_with_any_bracket(self, nodes: Sequence[Node]) -> bool:
         return any(key([*nodes[:-1], nodes[-1]._replace(text=pair)]) in self.bounded for pair in GROUPING)
-
-    def refuse_clashes(self, tokens: Sequence[Node]) -> None:
-        families = {token.text for token in tokens if token.kind == "FAMILY"} - set(self.scope.lets)
-        if self.scope.evaluates and families:  # a tuple is a value, and has entries too
-            pairs = zip(tokens, tokens[1:], tokens[2:])
-            families -= {name.text for name, sign, where in pairs if sign.kind == "IN" and self._holds_tuples(where)}
-        for index, token in enumerate(tokens):
-            if token.kind == "NAME" and token.text in families and not self._names_a_family(tokens, index):
-                raise error(f"{token.text} is used both as a variable and as a family", token)
-
-    def _holds_tuples(self, where: Node) -> bool:
-        return where.text in ("tuples", "subset") or where.text in self.scope.lets
-
-    def _names_a_family(self, tokens: Sequence[Node], index: int) -> bool:
-        """Whether the name may stand without indices here: as a set, in a declaration, or as a whole argument."""
-        before, after, name = at(tokens, index - 1), at(tokens, index + 1), tokens[index].text
-        if before.kind == "IN" or not self.scope.evaluates:
-            return before.kind == "IN"
-        if self.scope.has(name, "tuple") or name in self.scope.parameters:
-            return True
-        following = next((token for token in tokens[index:] if token.kind not in ("NAME", "COMMA", "AND")), NOTHING)
-        if following.kind == "QUALITY" and following.text in KINDS:
-            return True
-        is_whole = before.kind in ("OPEN", "COMMA") and after.kind in ("COMMA", "CLOSE")
-        return is_whole and _caller(tokens, index).text in (*self.scope.lets, "length", "append", "prefix")
-
-
-def _caller(tokens: Sequence[Node], index: int) -> Node:
-    """What stands before the bracket around this place."""
-    depth = 0
-    while depth >= 0 and index:
-        index -= 1
-        depth += (tokens[index].kind == "CLOSE") - (tokens[index].kind == "OPEN")
-    return at(tokens, index - 1)
 
 
 def _without_layout(nodes: Sequence[Node]) -> list[Node]:

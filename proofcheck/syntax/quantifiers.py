@@ -222,7 +222,9 @@ def _domain(index: str, facts: Sequence[Term], families: set[str], terms: Sequen
         raise error(f"say which {index} this condition is for, as in {index} \\in [N]", place)
     used = [arg for part in subterms(*terms) if part.op == "entry" and part.name in families for arg in part.indices]
     starts = [part.lower for part in subterms(*terms) if part.op == "range"]
-    low = lows[0] if lows else ZERO if ZERO in used or ZERO in starts else ONE
+    free = frozenset[str]().union(*(term.free for term in terms)) - {index}
+    may_be_zero = any(arg.free & free for arg in used) and any(part.op in _UNKNOWN for part in subterms(*terms))
+    low = lows[0] if lows else ZERO if ZERO in used or ZERO in starts or may_be_zero and not highs else ONE
     return Term("range", (low, highs[0] if highs else ENDLESS))
 
 

@@ -7,33 +7,34 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from proofcheck.kernel.errors import IllTyped, Rejected
 from proofcheck.kernel.language.operators import DOMAIN, KINDS
-from proofcheck.kernel.language.terms import MAX_DEPTH, ONE, Statement, Term, deep_recursion, subterms
+from proofcheck.kernel.language.terms import MAX_DEPTH, Statement, Term, deep_recursion, subterms
 
-from . import conditions, connectives, escapes, numerals, plain
-from .brackets import nest
+from . import conditions, connectives, numerals
 from .clauses import chain as chain_of
-from .definitions import REDEFINED, Head, head_of, take_definitions
-from .errors import MAX_LENGTH, ReadError, past_limit
+from .definitions import Head, head_of, take_definitions
+from .errors import ReadError, past_limit
 from .expressions import build
 from .keywords import declared, form
 from .layout import Chain, arrange, conditions_in
-from .lets import defining, uncaptured, with_definitions, without, written_out
+from .lets import defining, uncaptured, without, written_out
 from .lookalikes import refuse_lookalikes
 from .names import resolve
 from .nodes import TOUCHING, Node, at, descend, error, levels
 from .parser import parse
-from .phrases import with_phrases
 from .scope import Let, Scope, defined_in, names_in
-from .vocabulary import FUNCTION_NAMES, set_of, standard
+from .tokens import is_latex, tokenize
+from .vocabulary import GREEK_NAMES, set_of
 
 if TYPE_CHECKING:
     from .macros import Macros
 
 _OF_KINDS = set_of("E P Var Cov H I norm dot")  # what these mean depends on the kinds of their symbols
+_TRANSLATED = set_of("not independent independent_family distributed")
 _EVALUABLE = _OF_KINDS | set_of("Pr inner indicator nabla max min sup inf int lim sum")  # as opaque terms' names start
 
 T = TypeVar("T")
@@ -70,10 +71,10 @@ def opaque_in(conditions: Iterable[str], names: Names = (), lets: Lets = ()) -> 
 def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
     scope = _scope(names, lets)
     with located(text):
-        nodes = _with_reals(with_phrases(numerals.without_labels(tokenize(text))))
+        nodes = _with_reals(_with_phrases(numerals.without_labels(tokenize(text))))
         chain = _only_chain(connectives.implication(nodes))
         connectives.refuse_unclear_if(chain.conditions)
-        claim = _with_factorials(chain.nodes, _is_latex(text))
+        claim = _with_factorials(chain.nodes, is_latex(text))
         return _either_way(lambda scope: statement_of(claim, chain.conditions, scope), scope)
 
 
@@ -100,6 +101,20 @@ def _either_way(read: Callable[[Scope], T], scope: Scope, guessing: bool = True)
     return result
 
 
+def _with_phrases(nodes: Sequence[Node]) -> Sequence[Node]:
+    inside = [node for bracket in nodes if bracket.text == "()" for node in bracket.children]
+    if not any(_may_be_in_a_phrase(node) for node in (*nodes, *inside)):
+        return nodes
+    from .phrases import with_phrases  # most statements start faster without it
+
+    return with_phrases(nodes)
+
+
+def _may_be_in_a_phrase(node: Node) -> bool:
+    is_word = node.kind == "WORD" and len(node.text) > 2 and node.text not in GREEK_NAMES or node.note == "upright"
+    return is_word or node.kind in ("REMARK", "BAD", "VAGUE", "DOTS") or node.text in ("R", "R_bb")
+
+
 def _only_chain(nodes: Sequence[Node]) -> Chain:
     chains = arrange(nodes, typed=True)
     if not chains:
@@ -119,7 +134,7 @@ def _with_reals(nodes: Sequence[Node]) -> list[Node]:
     ]
 
 
-def _with_factorials(claim: Sequence[Node], is_latex: bool) -> list[Node]:
+def _with_factorials(claim: Sequence[Node], is_typeset: bool) -> list[Node]:
     """No claim has !=. TeX prints n!=1 as a factorial, which is meant after a number or beside other factorials."""
     result: list[Node] = []
     for node in claim:
@@ -127,7 +142,7 @@ def _with_factorials(claim: Sequence[Node], is_latex: bool) -> list[Node]:
             result.append(node)
             continue
         is_meant = [part.kind for part in result] == ["NUMBER"] or any(part.kind == "BANG" for part in descend(claim))
-        if not (is_latex and is_meant and node.gap == TOUCHING and node.end - node.start == 2):
+        if not (is_typeset and is_meant and node.gap == TOUCHING and node.end - node.start == 2):
             raise error("'!=' may only be a condition; after a factorial write '! ='", node)
         result += [node.become("BANG", "!"), node.become("RELATION", "==")]
     return result
@@ -167,7 +182,7 @@ def declared_in(*texts: str) -> frozenset[str]:
     found: set[str] = set()
     for text in texts:
         with suppress(ReadError), deep_recursion():  # whoever reads the text itself reports its faults
-            found |= Scope().declaring(declared(conditions_in(with_phrases(tokenize(text))))).names
+            found |= Scope().declaring(declared(conditions_in(_with_phrases(tokenize(text))))).names
     return frozenset(found)
 
 
@@ -206,41 +221,6 @@ def located(text: str, offset: int = 0) -> Iterator[None]:
         raise ReadError(str(refusal), 0, len(text), text) from None
     except RecursionError:
         raise ReadError(past_limit("the nesting of a term", MAX_DEPTH), 0, len(text), text) from None
-
-
-def tokenize(text: str, macros: Macros | None = None, offset: int = 0) -> list[Node]:
-    """Typed text as tokens, its brackets nested. It is LaTeX if it has a backslash, a brace or a dollar."""
-    if len(text) > MAX_LENGTH:
-        raise ReadError(past_limit("the length of a formula", MAX_LENGTH), offset + MAX_LENGTH)
-    if not text.isprintable() or "\\\\" in text:
-        escapes.refuse_damage(text, offset)
-    if not text.isascii():
-        text = "".join([" " if c > "~" and standard(c) == " " else c for c in text])
-        escapes.refuse_flattened_powers(text, offset)
-    text = text.replace(" /\\ ", " ∧  ").replace(" \\/ ", " ∨  ")
-    text = _with_plain_words(text)
-    if not _is_latex(text):
-        nodes = nest(plain.tokenize(text, offset))
-        return numerals.whole_numbers(nodes) if re.search("%|[0-9],[0-9]", text) else nodes
-    escapes.refuse_doubtful_comments(text, offset)
-    from . import tex  # plain text, the usual case, starts faster without it
-
-    return numerals.whole_numbers(nest(tex.tokenize_typed(text, macros, offset)))
-
-
-def _with_plain_words(text: str) -> str:
-    """Without the stops of i.i.d., and without an `a.s.`, which goes without saying. Every place stays."""
-    if "." in text or "surely" in text:
-        text = re.sub(r"\bi\.i\.d\b\.?", lambda match: "iid".ljust(len(match[0])), text)
-        if re.search(r"\b(E|P|Pr|Var|random)\b|[𝔼ℙ]", text):
-            text = re.sub(r"\b(a\.s\.|almost surely)", lambda match: " " * len(match[0]), text)
-    return re.sub(r"(?<= )~(?= (\\[a-z]+\{)?[A-Z]\w*\}?[(\[])", "∼", text) if "~" in text else text
-
-
-def _is_latex(text: str) -> bool:
-    if re.search(r"[\\$]|[_^]\{", text):
-        return True
-    return ("{" in text or "}" in text) and not re.search(r"\{\s*\w+\s+(in|∈)\s.*:", text)
 
 
 def statement_of(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: Scope) -> Statement:
@@ -286,53 +266,36 @@ def _statement(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: S
     if _writes_out(scope):
         return statement
     statement = scope.standing(statement) if scope.standing else statement
-    reals = [
-        name.text
-        for place, name in enumerate(tokens)
-        if "real" in (at(tokens, place - 1).text, at(tokens, place + 1).text) or at(tokens, place + 2).text == "R_bb"
-    ]
-    return _checked(statement, replace(scope, names=outer.names), reals)
+    terms = subterms(statement.claim, *statement.conditions)
+    if not scope.lets and not any(term.operator.shorthand or term.op in _TRANSLATED for term in terms):
+        return statement
+    from . import meaning  # most statements start faster without it
+
+    return meaning.completed(statement, replace(scope, names=outer.names), _reals(tokens))
+
+
+def _reals(tokens: Sequence[Node]) -> list[str]:
+    """The names that are said to be real numbers, as x and y are by `x, y real` or `x in R`."""
+    found = []
+    for place, token in enumerate(tokens):
+        if token.text in ("real", "reals") or token.kind == "IN" and at(tokens, place + 1).text in ("R", "R_bb"):
+            found += _listed(tokens[:place][::-1]) + _listed(tokens[place + 1 :]) * (token.kind != "IN")
+    return found
+
+
+def _listed(tokens: Sequence[Node]) -> list[str]:
+    """The names in the list that these tokens start with. The last is left out if more is said of it."""
+    names = list(takewhile(lambda token: token.kind in ("NAME", "COMMA", "AND"), tokens))
+    is_whole = len(names) == 1 or at(tokens, len(names)).kind in ("", "FOR")
+    return [token.text for token in (names if is_whole else names[:-1]) if token.kind == "NAME"] * (
+        at(names, 0).kind == "NAME"
+    )
 
 
 def _written_out(statement: Statement, scope: Scope) -> Statement:
     terms = (statement.claim, *statement.conditions)
     claim, *conditions = (written_out(term, scope.lets) for term in terms)
     return Statement(claim, tuple(conditions))
-
-
-def _without_unclear_names(statement: Statement) -> Statement:
-    """Write out the definitions that an echo would not show as such: `where sin(x) = x/2` is read as an equation."""
-    used = {part.op for part in subterms(statement.claim, *statement.conditions) if part.op != "apply"}
-    built_in = used | FUNCTION_NAMES.keys() - REDEFINED
-    for name in [term.left.name for term in statement.conditions if term.op == "definition"]:
-        terms = (statement.claim, *statement.conditions)
-        let = next(Let.of(term) for term in terms if term.op == "definition" and term.left.name == name)
-        idle = set(let.parameters) - names_in(let.body)
-        is_elsewhere = any(idle & term.free for term in terms if term.op != "definition")
-        if let.parameters and not let.is_family and name in built_in or idle and (is_elsewhere or name in REDEFINED):
-            claim, *conditions = (without(term, let) for term in terms if term is not let.definition)
-            statement = Statement(claim, tuple(conditions))
-    return statement
-
-
-def _checked(statement: Statement, scope: Scope, reals: Collection[str] = ()) -> Statement:
-    """With its definitions and the guessed kinds, and in the printer's order. Raises `IllTyped` if it means nothing."""
-    if scope.lets:
-        statement = with_definitions(statement, scope.lets)
-        statement = _without_unclear_names(statement)
-    parts = list(subterms(statement.claim, *statement.conditions))
-    if not any(part.operator.shorthand or part.op in ("not", "independent", "distributed") for part in parts):
-        return statement
-    from proofcheck.kernel.translation import core, orders  # most statements start faster without these
-
-    from .guesses import with_guesses
-
-    statement = with_guesses(statement, scope, reals)
-    order = {"tends": 0, "definition": 2}
-    statement = Statement(statement.claim, tuple(sorted(statement.conditions, key=lambda it: order.get(it.op, 1))))
-    if not any(let.is_elsewhere for let in scope.lets.values()):
-        core.core_of(orders.explicit(statement, ONE, ONE) if orders.has_order(statement) else statement)
-    return statement
 
 
 def _conditions(
@@ -388,7 +351,7 @@ def conditions_of(
     """The conditions, and every name in them: `x in R` names x, though it asks nothing of it."""
     if colons := [node for node in nodes if node.kind == "COLON"]:
         raise error("only conditions go here; a statement reads 'CLAIM for CONDITIONS'", colons[0])
-    lists = conditions_in(with_phrases(nodes) if scope.evaluates else nodes)
+    lists = conditions_in(_with_phrases(nodes) if scope.evaluates else nodes)
     if not scope.in_paper:
         lists = connectives.with_implication(lists)
     return _either_way(partial(_conditions_alone, lists), scope.declaring(declared(lists)), guessing)

@@ -73,3 +73,10 @@ def test_an_ill_typed_statement_is_refused_at_its_place(text, place):
     with pytest.raises(ReadError) as refusal:
         read_statement(text)
     assert text[refusal.value.start : refusal.value.end] == place
+
+
+def test_an_indicator_is_never_opaque():
+    (condition,) = read_conditions("S[z] <= ind(c[z] == c[w])", (), ["S[z] = z"])
+    assert condition.right.op == "ind"
+    with pytest.raises(ReadError):
+        read_conditions("x <= ind(c + 1)")

@@ -13,7 +13,8 @@ from . import analysis, probability, vectors
 
 def before_words(parts: Sequence[Sequence[Node]]) -> list[list[Node]]:
     """What must be seen before runs of letters, such as dx, are taken apart."""
-    return [analysis.with_calculus(part) for part in parts]
+    is_d_a_variable = any(node.text == "d" and node.note != "upright" for part in parts[1:] for node in part)
+    return [analysis.with_calculus(part, is_d_a_variable) for part in parts]
 
 
 def before_sums(parts: Sequence[Sequence[Node]]) -> list[list[Node]]:

@@ -27,12 +27,14 @@ def _over(word: str, place: Node, index: Node, domain: Sequence[Node]) -> list[N
 # Integrals and derivatives
 
 
-def with_calculus(nodes: Sequence[Node]) -> list[Node]:
-    result = within(nodes, with_calculus)
+def with_calculus(nodes: Sequence[Node], is_d_a_variable: bool) -> list[Node]:
+    result = within(nodes, lambda inside: with_calculus(inside, is_d_a_variable))
     for place in reversed(range(len(result))):  # so that an inner integral takes the first dx
         if (result[place].kind, result[place].text) == ("OPERATOR", "int"):
             result[place:] = _integral(result[place], result[place + 1 :])
         elif result[place].kind == "FRACTION" and (index := _differentiated(result[place])):
+            if is_d_a_variable and result[place].children[0].children[0].note != "upright":
+                raise error("this could be a derivative or a quotient; write \\mathrm{d}, or add a *", result[place])
             result[place : place + 1] = _over("derivative", result[place], index, form("towards", index, [index]))
     return result
 

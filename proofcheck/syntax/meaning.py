@@ -1,0 +1,37 @@
+"""The last look at a statement: its definitions, its guessed kinds, and whether the kernel finds a meaning in it."""
+
+from collections.abc import Collection
+
+from proofcheck.kernel.language.terms import ONE, Statement, subterms
+from proofcheck.kernel.translation import core, orders
+
+from .definitions import REDEFINED
+from .guesses import with_guesses
+from .lets import with_definitions, without
+from .scope import Let, Scope, names_in
+from .vocabulary import FUNCTION_NAMES
+
+
+def completed(statement: Statement, scope: Scope, reals: Collection[str]) -> Statement:
+    """In the printer's order. Raises `IllTyped` if it means nothing."""
+    statement = with_guesses(_without_unclear_names(with_definitions(statement, scope.lets)), scope, reals)
+    order = {"tends": 0, "definition": 2}
+    statement = Statement(statement.claim, tuple(sorted(statement.conditions, key=lambda it: order.get(it.op, 1))))
+    if not any(let.is_elsewhere for let in scope.lets.values()):
+        core.core_of(orders.explicit(statement, ONE, ONE) if orders.has_order(statement) else statement)
+    return statement
+
+
+def _without_unclear_names(statement: Statement) -> Statement:
+    """Write out the definitions that an echo would not show as such: `where sin(x) = x/2` is read as an equation."""
+    used = {part.op for part in subterms(statement.claim, *statement.conditions) if part.op != "apply"}
+    built_in = used | FUNCTION_NAMES.keys() - REDEFINED
+    for name in [term.left.name for term in statement.conditions if term.op == "definition"]:
+        terms = (statement.claim, *statement.conditions)
+        let = next(Let.of(term) for term in terms if term.op == "definition" and term.left.name == name)
+        idle = set(let.parameters) - names_in(let.body)
+        is_elsewhere = any(idle & term.free for term in terms if term.op != "definition")
+        if let.parameters and not let.is_family and name in built_in or idle and (is_elsewhere or name in REDEFINED):
+            claim, *conditions = (without(term, let) for term in terms if term is not let.definition)
+            statement = Statement(claim, tuple(conditions))
+    return statement
