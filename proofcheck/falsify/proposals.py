@@ -6,19 +6,33 @@ import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from flint import fmpq
+
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
-from proofcheck.kernel.language.terms import FALSE, Statement, deep_recursion, links
+from proofcheck.kernel.language.terms import FALSE, TRUE, Statement, Term, deep_recursion, links, rational
 from proofcheck.kernel.points import left_to_prove
 from proofcheck.numeric.evaluator import Evaluator
 from proofcheck.numeric.regions import region_of
-from proofcheck.numeric.unrolling import decided
+from proofcheck.numeric.unrolling import Choices, Unroller, decided, formulas_in
 
 from .candidates import Candidate
 from .layouts import PLANS, Plan
 from .search import Found
 from .simple import Shapes, look_for_example, try_simple
 from .tables import TableAttack
+
+
+FINE_STEPS = [rational(fmpq(7, 6) ** power) for power in range(-24, 24)]
+
+
+def _seems_met(condition: Term) -> bool:
+    """At many more values than the search took, since a proof that is bound to fail costs far more."""
+    unroller = Unroller(Statement(TRUE), {}, 1000, Choices())
+    unroller.sampling, unroller.steps = True, FINE_STEPS
+    with suppress(Rejected):
+        return all(decided(link) is not FALSE for link in unroller.conditions(condition, {}))
+    return True
 
 
 class Proposer(TableAttack):
@@ -39,7 +53,7 @@ class Proposer(TableAttack):
             if FALSE in conditions or point in self.known:
                 return False
             broken = [place for place, link in enumerate(links(claim) if claim else ()) if decided(link) is FALSE]
-            if self.example or broken:
+            if (self.example or broken) and (formulas_in(point) or all(map(_seems_met, conditions))):
                 self.found = Candidate(point, "admissible") if self.example else Candidate(point, "violated", broken[0])
                 raise Found
         return False

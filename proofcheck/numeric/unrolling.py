@@ -131,6 +131,7 @@ class Unroller:
         self.given: dict[Term, None] = {}  # the conditions so far
         self.pinned: dict[str, Term] = {}
         self.sampling = False  # a condition on infinitely many values is taken at a few
+        self.steps = STEPS
         self._turns: Counter[str] = Counter()
         self._listed: dict[tuple[Term, ...], list[Term] | None] = {}
 
@@ -387,14 +388,14 @@ class Unroller:
 
     def _samples(self, domain: Term, scope: Scope) -> list[Term]:
         """A few members of an interval, or the first of a..oo."""
-        self.count_summands(len(STEPS))
+        self.count_summands(len(self.steps))
         ends = [self.term(end, scope) for end in domain.args]
         if domain.op == "onwards":
             return [folded(ends[0] + k) for k in range(4)]
         finite = [end for end in ends if end.op not in ("infinity", "minus_infinity")]
         closed = [end for end, sign in zip(ends, domain.signs) if sign == "<="]
         if len(finite) == 2:
-            return closed + [ends[0] + (ends[1] - ends[0]) * folded(step / (step + 1)) for step in STEPS]
+            return closed + [ends[0] + (ends[1] - ends[0]) * folded(step / (step + 1)) for step in self.steps]
         if finite:
-            return closed + [folded(ends[0] + step if finite[0] is ends[0] else ends[1] - step) for step in STEPS]
-        return [ZERO, *STEPS, *(folded(-step) for step in STEPS)]
+            return closed + [folded(ends[0] + step if finite[0] is ends[0] else ends[1] - step) for step in self.steps]
+        return [ZERO, *self.steps, *(folded(-step) for step in self.steps)]
