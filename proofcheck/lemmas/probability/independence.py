@@ -7,6 +7,13 @@ INDEPENDENT = "n integer, n >= 0, X random, independent(i in 1..n, X[i])"
 SUM = "sum(i in 1..n, X[i])"
 PARTIAL_SUM = "S(k) = sum(i in 1..k, X[i])"
 
+uncorrelated = Claim(
+    "uncorrelated",
+    "E(X*Y) == E(X)*E(Y) for X random, Y random, independent(X, Y)",
+    step=STEP,
+    note="Independent variables are uncorrelated.",
+)
+
 product_rule = Claim(
     "product-rule",
     f"E(prod(i in 1..n, X[i])) == prod(i in 1..n, E(X[i])) for {INDEPENDENT}",

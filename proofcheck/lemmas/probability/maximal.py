@@ -1,8 +1,8 @@
 """Maximal inequalities. Each is an induction on the horizon, in which `hit(k)` says that the level is reached by k."""
 
-from proofcheck.claims.claim import Claim, Have, Induction, Step
+from proofcheck.claims.claim import Cases, Claim, Have, Induction, Obtain, Step
 
-from .independence import INDEPENDENT, PARTIAL_SUM
+from .independence import INDEPENDENT, PARTIAL_SUM, uncorrelated
 
 STEP = "Library, maximal inequalities"
 PROCESS = (
@@ -10,6 +10,10 @@ PROCESS = (
     " x > 0"
 )
 HIT = "hit(k) = ind(exists(t in 0..k, M[t] >= x))"
+_AT_THE_START = Have(
+    "hit(0)*(M[0] - x) >= 0",
+    derivation=Cases({"hit(0) == 0": [], "hit(0) != 0": [Obtain("exists(r in 0..0, M[r] >= x)"), Have("r == 0")]}),
+)
 
 ville = Claim(
     "ville",
@@ -20,7 +24,7 @@ ville = Claim(
             derivation=Induction(
                 "k",
                 0,
-                base=Have("0 <= stopped(0) <= M[0]"),
+                base=[_AT_THE_START, Have("0 <= stopped(0) <= M[0]")],
                 step=[
                     Have("E(stopped(k)) <= E(M[0])"),
                     Have("measurable(hit(k), F[k])"),
@@ -49,11 +53,18 @@ doob = Claim(
     f"P(exists(t in 0..T, M[t] >= x)) <= E(M[T])/x for {PROCESS}, all(t in 1..T, E(M[t] | F[t - 1]) >= M[t - 1])",
     [
         Have(
+            "E(M[0]) >= 0",
+            derivation=Cases(
+                {"T == 0": [], "T >= 1": Have("0 <= M[0] <= E(M[1] | F[0]), E(E(M[1] | F[0])) == E(M[1])")}
+            ),
+            note="So that mean is finite too.",
+        ),
+        Have(
             "all(k in 0..T, E(hit(k)*(M[k] - x)) >= 0)",
             derivation=Induction(
                 "k",
                 0,
-                base=Have("hit(0)*(M[0] - x) >= 0"),
+                base=_AT_THE_START,
                 step=[
                     Have("E(hit(k)*(M[k] - x)) >= 0"),
                     Have("measurable(hit(k), F[k])"),
@@ -92,10 +103,11 @@ kolmogorov = Claim(
                     Have("E(stopped(m)) <= sum(i in 1..m, E(X[i]^2))"),
                     Have("-x <= running(m) <= x"),
                     Have("independent(running(m), X[m + 1])"),
-                    Have("E(running(m)*X[m + 1]) == 0", derivation=Step("== E(running(m))*E(X[m + 1])")),
+                    Have("E(running(m)*X[m + 1]) == 0", using=uncorrelated.at(X="running(m)", Y="X[m + 1]")),
                     Have("S(m + 1) == S(m) + X[m + 1]"),
                     Have("0 <= stopped(m + 1) <= stopped(m) + 2*running(m)*X[m + 1] + X[m + 1]^2"),
-                    Step("<= E(stopped(m)) + E(X[m + 1]^2)"),
+                    Step("<= E(stopped(m)) + 2*E(running(m)*X[m + 1]) + E(X[m + 1]^2)"),
+                    Step("<= sum(i in 1..m, E(X[i]^2)) + E(X[m + 1]^2)"),
                 ],
             ),
         ),
@@ -105,7 +117,7 @@ kolmogorov = Claim(
     ],
     let=[
         PARTIAL_SUM,
-        "hit(m) = ind(exists(k in 1..m, abs(S(k)) >= x))",
+        "hit(m) = ind(exists(r in 1..m, abs(S(r)) >= x))",
         "stopped(m) = x^2*hit(m) + (1 - hit(m))*S(m)^2",
         "running(m) = (1 - hit(m))*S(m)",
     ],
