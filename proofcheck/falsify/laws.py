@@ -1,4 +1,4 @@
-"""Probability spaces that only a proof can confirm: with a continuous law, or a condition on all of an mgf's values."""
+"""Probability spaces that only a proof can confirm: with a continuous law, an integral, or a bound on a whole mgf."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, takewhile
 from random import Random
+
+from flint import ctx
 
 from proofcheck.kernel.errors import IllTyped, Rejected
 from proofcheck.kernel.evidence import Point
@@ -19,6 +21,7 @@ from proofcheck.numeric.outcomes import INFINITE_LAWS
 from proofcheck.numeric.regions import region_of
 
 from .candidates import Candidate
+from .estimates import BITS, Estimator
 from .layouts import Plan
 from .proposals import plain_proposal
 from .simple import Shapes, simple_positions
@@ -32,9 +35,11 @@ TRIES = 120  # choices of the parameters, at each size
 def candidates(statement: Statement, seed: int, seconds: float) -> Iterator[Candidate]:
     """The examples come first."""
     operators = {part.op for part in subterms(*statement.conditions)}
+    claimed = {part.op for part in subterms(statement.claim)}
     with suppress(IllTyped):
         if core_of(statement).is_random and "function" not in operators:
-            find = _on_tables if operators.isdisjoint(INFINITE_LAWS) else _with_draws
+            is_finite = operators.isdisjoint(INFINITE_LAWS) and claimed.isdisjoint(("interval", "onwards", "oriented"))
+            find = _on_tables if is_finite else _by_quadrature
             yield from find(statement, seed, time.monotonic() + seconds)
 
 
@@ -47,7 +52,7 @@ def _on_tables(statement: Statement, seed: int, deadline: float) -> Iterator[Can
                 yield candidate
 
 
-def _with_draws(statement: Statement, seed: int, deadline: float) -> Iterator[Candidate]:
+def _by_quadrature(statement: Statement, seed: int, deadline: float) -> Iterator[Candidate]:
     """Quadrature picks among plain choices of the parameters. An example needs the claim's means to be finite."""
 
     def points() -> Iterator[Point]:
@@ -82,11 +87,21 @@ def _broken_links(statement: Statement, point: Point) -> list[int] | None:
     return None if None in verdicts else [place for place, fails in enumerate(verdicts) if fails]
 
 
-def _fails(link: Term) -> bool | None:
-    """Whether it fails by well more than the error of the quadrature. None if a side has no value."""
+def _estimate(term: Term) -> tuple[float, float]:
+    """With a guess at the error. The integrands of probabilities jump, which only the grids allow for."""
     from proofcheck.numeric.grids import rough_value
 
-    (left, left_error), (right, right_error) = map(rough_value, link.sides)
+    if all(part.op in ("integral", "series") for part in subterms(term) if part.operator.binds):
+        return rough_value(term)
+    with suppress(Rejected), ctx.workprec(BITS):
+        ball = Estimator(iter(range(1000)))(term)
+        return float(ball.mid()), float(ball.rad())
+    return math.nan, math.nan
+
+
+def _fails(link: Term) -> bool | None:
+    """Whether it fails by well more than the error of the quadrature. None if a side has no value."""
+    (left, left_error), (right, right_error) = map(_estimate, link.sides)
     margin = 4 * (left_error + right_error) + 1e-4 * (abs(left) + abs(right)) + 1e-9 * (left * right == 0)
     if not math.isfinite(margin):
         return None

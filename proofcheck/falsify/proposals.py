@@ -22,7 +22,6 @@ from .search import Found
 from .simple import Shapes, look_for_example, try_simple
 from .tables import TableAttack
 
-
 FINE_STEPS = [rational(fmpq(7, 6) ** power) for power in range(-24, 24)]
 
 

@@ -236,6 +236,8 @@ class CoinUnroller(RandomUnroller):
         return lambda outcome: self.exact(self.generators(law, scope, outcome)) is here
 
     def aggregate(self, binder: Term, scope: Scope) -> Term:
+        if self.mentioning and binder.domain.op not in ("range", "space", "tuples", "subset"):
+            return self.term(binder.body, scope | {binder.index: ONE})
         if binder.op != "integral" or not self.is_law(binder.domain):
             return super().aggregate(binder, scope)
         if (key := (binder, *(scope.get(name, binder) for name in sorted(binder.free)))) not in self._means:

@@ -30,6 +30,7 @@ def first(text, outcome):
             "E(max(U, V)) == 3/4 for U random, V random, independent(U, V), U ~ V, V ~ Uniform(0, 1)",
             {"U": "Uniform(0, 1)", "V": "Uniform(0, 1)"},
         ),
+        ("E(X) == integral(t in (0, oo), P(X > t)) for X random", {"X[2]": "-1"}),
         (f"P(X >= t) <= exp(-t^2/s^2) for {SUB_GAUSSIAN}", {"Ω": "2", "X[1]": "1", "X[2]": "-1", "s": "1"}),
     ],
 )
