@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, takewhile
 from random import Random
@@ -44,6 +44,8 @@ def candidates(statement: Statement, seed: int, seconds: float) -> Iterator[Cand
 
 
 def _on_tables(statement: Statement, seed: int, deadline: float) -> Iterator[Candidate]:
+    if any(part.op == "onwards" for part in subterms(*statement.conditions)):
+        yield from _endless(statement, seed)
     for example, plans in ((True, FOR_EXAMPLES), (False, FOR_VIOLATIONS)):
         known: list[Point] = []
         for plan in plans:
@@ -52,11 +54,22 @@ def _on_tables(statement: Statement, seed: int, deadline: float) -> Iterator[Can
                 yield candidate
 
 
+def _endless(statement: Statement, seed: int) -> Iterator[Candidate]:
+    """No table lists infinitely many variables. But a formula says that each is the same constant."""
+    for found in islice(_plain_points(statement, seed, [Plan(faces=1, tied=True)]), 1):
+        point = {}
+        for key, value in found.items():
+            name = key.partition("[")[0]
+            indices = ", ".join(f"i{place}" for place in range(key.count(",") + 1))
+            point[f"{name}[{indices}]" if name in core_of(statement).random else key] = value
+        yield Candidate(point, "admissible")
+
+
 def _by_quadrature(statement: Statement, seed: int, deadline: float) -> Iterator[Candidate]:
     """Quadrature picks among plain choices of the parameters. An example needs the claim's means to be finite."""
 
     def points() -> Iterator[Point]:
-        return takewhile(lambda _: time.monotonic() < deadline, _plain_points(statement, seed))
+        return takewhile(lambda _: time.monotonic() < deadline, _plain_points(statement, seed, (COPIES, Plan())))
 
     finite = (point for point in islice(points(), 30) if _broken_links(statement, point) is not None)
     yield from (Candidate(point, "admissible") for point in list(islice(finite, 2)) or islice(points(), 1))
@@ -64,10 +77,10 @@ def _by_quadrature(statement: Statement, seed: int, deadline: float) -> Iterator
     yield from (Candidate(point, "violated", place) for point, place in islice(broken, 4))
 
 
-def _plain_points(statement: Statement, seed: int) -> Iterator[Point]:
+def _plain_points(statement: Statement, seed: int, plans: Sequence[Plan]) -> Iterator[Point]:
     """They meet the conditions, but for any on the values of a drawn variable."""
     shapes = Shapes(statement, Tally(math.inf), claim=False, sampling=True)
-    for problem in shapes.small(3, plans=(COPIES, Plan())):
+    for problem in shapes.small(3, plans=plans):
         evaluator = Evaluator(region_of(problem), shapes.tally)
         for position in simple_positions(evaluator, Random(seed), TRIES):
             exact = [value for value in position if isinstance(value, Term)]

@@ -165,7 +165,10 @@ class CoinUnroller(RandomUnroller):
         family, place = self.labels[name]
         if family not in self._distinct:
             self._distinct[family] = self.choices.pick((True, False))
-        return allowed[place % len(allowed)] if self._distinct[family] else self.choices.pick(allowed[:2])
+        if self._distinct[family]:
+            return allowed[place % len(allowed)]
+        fractions = [value for value in allowed if value.op == "div" and family not in self.discrete]
+        return self.choices.pick([*allowed[:2], *fractions[:1]])  # a random limit may fail to be whole
 
     def chances(self, coin: Coin, outcome: Outcome) -> list[Term]:
         if coin in self.stated:

@@ -49,7 +49,14 @@ Scope = dict[str, Term]  # the values of the bound indices around a term
 
 NO_VALUE = ONE / ZERO
 UNDEFINED = relation(NO_VALUE, ">", 0)
-PINS = [*map(rational, (0, 1, 2, 3, -1, 4, 5, 6, 7)), HALF, rational(-2), rational(10), rational(100)]
+PINS = [
+    *map(rational, (0, 1, 2, 3, -1, 4, 5, 6, 7)),
+    HALF,
+    rational(fmpq(3, 2)),
+    rational(-2),
+    rational(10),
+    rational(100),
+]
 # Into an interval that is only sampled.
 STEPS = [rational(fmpq(text)) for text in ("1", "1/2", "3", "1/10", "10", "1/100000", "40", "200")]
 _FORMULA = re.compile(r"([^\[]+)\[([A-Za-z]\w*(?:, [A-Za-z]\w*)*)\]")
@@ -189,6 +196,7 @@ class Unroller:
         if domain.op == "range":
             return self._range(*(self.term(end, scope) for end in domain.args))
         if domain.op == "space":
+            require(domain.name in self.sizes, "the outcomes are not listed")
             key = self.key(domain.name, [self.term(index, scope) for index in domain.indices])
             return self._range(ONE, self.shape.setdefault(key, self.sizes[domain.name]))
         if domain.op not in ("tuples", "subset"):
@@ -362,8 +370,10 @@ class Unroller:
                 yield from self.conditions(link, scope)
         elif condition.op == "all":
             yield from self._for_each(condition, scope)
-        elif condition.op == "implies" and self.truth(condition.guard, scope) is TRUE:
-            yield from self.conditions(condition.consequence, scope)
+        elif condition.op == "implies":
+            guard = self.truth(condition.guard, scope)
+            for link in self.conditions(condition.consequence, scope) if guard is TRUE or guard.free else ():
+                yield link if guard is TRUE else joined("or", [negation(guard), link])
         elif condition.op == "member":
             yield from self._membership(self.term(condition.left, scope), condition.right, scope)
         elif condition.op in ("chain", "integer") and (link := self.term(condition, scope)).left.op != "list":

@@ -45,6 +45,10 @@ def test_a_true_statement_has_examples_only(text):
     assert first(text, "admissible") and first(text, "violated") is None
 
 
+def test_an_endless_family_is_given_by_a_formula():
+    assert first("E(X[t]) > 0 for X random, all(s in 1..oo, X[s] >= 2), t in 1..oo", "admissible")["X[i0, i1]"] == "2"
+
+
 def test_an_example_keeps_the_means_finite():
     example = first("E(exp(l*X)) >= 1 + l for X random, X ~ Exponential(1)", "admissible")
     assert rough_value(read_term(example["l"]))[0] < 1
