@@ -80,7 +80,8 @@ def test_a_false_constant(name, sound):
     claim, point = CLAIMS[name], sound[name].evidence.point
     changed = (replace(claim.statement, claim=chain) for chain in with_other_constants(claim.statement.claim))
     false = next(statement for statement in changed if judge(statement, point).outcome == "violated")
-    assert_fails_with_the_theorem(replace(claim, text=false, witness=point), sound)
+    # The point refutes it. With a derivation, much time would go on finding the step to blame.
+    assert_fails_with_the_theorem(replace(claim, text=false, witness=point, derivation=()), sound)
 
 
 @pytest.mark.parametrize(("name", "hypothesis"), NEEDED)

@@ -6,8 +6,8 @@ from functools import partial
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.conditions import for_all
-from proofcheck.kernel.language.terms import Term, body_at, call, is_finite_aggregate, written_out
+from proofcheck.kernel.language.conditions import for_all, well_formed
+from proofcheck.kernel.language.terms import Term, body_at, call, is_finite_aggregate, relation, written_out
 from proofcheck.kernel.rules.aggregates import over
 from proofcheck.prove.plans import Draft, attempt
 from proofcheck.prove.sums.congruence import equate
@@ -19,9 +19,9 @@ from .reduction import restated
 
 
 def add_integrality(prover: Prover, draft: Draft) -> None:
-    """For the sums that the conclusion wants to be integers, or puts in a binomial coefficient."""
+    """For the sums that the conclusion wants to be integers, or rounds, or puts in a binomial coefficient."""
     for part in outer_parts(draft.goal.conclusion):
-        for term in aggregates_in(part) if part.op in ("integer", "binomial") else ():
+        for term in aggregates_in(part) if part.op in ("integer", "floor", "binomial") else ():
             if is_finite_aggregate(term) and term.domain.op == "range":
                 draft.have(call("integer", term), partial(_by_partial_sums, prover, term))
 
@@ -36,8 +36,12 @@ def _by_partial_sums(prover: Prover, term: Term, goal: Goal) -> Proof | None:
             return prover.plainly(left)
         return attempt(left, "induction", m, first - 1, by=partial(_one_more, prover, m))
 
+    # With few hypotheses, the induction is the same one wherever this sum turns up.
+    ends = [*well_formed(term.domain), relation(first - 1, "<=", last)]
     proved = (
         draft.have(each, prover.plainly)
+        and all(draft.have(need, prover.plainly) for need in ends)
+        and draft.apply("weaken", tuple(dict.fromkeys([*ends, each])), by=prover.plainly)
         and draft.have(partial_sums, lambda left: attempt(left, "fix", m, by=by_induction))
         and draft.apply("specialise", partial_sums, (last,), by=prover.plainly)
     )

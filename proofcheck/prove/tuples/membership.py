@@ -11,6 +11,7 @@ from proofcheck.kernel.rules.extrema import SIDE
 from proofcheck.prove.plans import Draft, Solver, attempt
 from proofcheck.prove.sums.prover import Limits, Prover, new_index
 from proofcheck.prove.sums.scalars import already_known
+from proofcheck.symbolic.simplify import normal_form
 
 from .members import BUILT, add_entries, add_length, home_of, length_of, locate, some_members
 from .reduction import builds_a_tuple, by_reducing, restated
@@ -73,14 +74,18 @@ def _breaks(value: Term, goal: Goal) -> list[Term]:
 
 
 def _at_each(prover: Prover, breaks: list[Term], index: Term, by: Solver, goal: Goal) -> Proof | None:
-    if index.name not in goal.conclusion.free:
-        return prover.plainly(goal)
-    if not breaks:
+    if not breaks or goal.conclusion.op == "integer" and not builds_a_tuple(goal.conclusion):
         inner = partial(_with_strategies, prover, by)
         return goal.conclusion.op != "all" and by_reducing(prover, goal, inner) or inner(goal)
 
     def case(left: Goal) -> Proof | None:
-        return _at_each(prover, breaks[1:], index, by, left) if left.conclusion is goal.conclusion else by(left)
+        if left.conclusion is not goal.conclusion:
+            return by(left)
+        if left.hypotheses[-1].sign == "<=":
+            return _at_each(prover, breaks[1:], index, by, left)
+        draft = Draft(left)  # the piece has this one entry
+        draft.apply("eliminate", index, normal_form(breaks[0] + 1), by=prover.plainly)
+        return draft.close(partial(_at_each, prover, [], index, by))
 
     return attempt(goal, "gap", index - breaks[0], by=case)
 
@@ -101,7 +106,7 @@ def by_extensionality(prover: Prover, draft: Draft, limits: Limits) -> Proof | N
     pieced = max(conclusion.sides, key=lambda side: len(_breaks(side, draft.goal)))
 
     def same_entries(goal: Goal) -> Proof | None:
-        return attempt(goal, "congruent", by=partial(_entrywise, prover, pieced, prover.plainly))
+        return attempt(goal, "congruent", by=partial(_entrywise, prover, pieced, prover.pointwise))
 
     spelled = [_spelled(side, lengths[0]) for side in conclusion.sides]
     return trial.close(lambda goal: restated(goal, spelled, already_known, same_entries))

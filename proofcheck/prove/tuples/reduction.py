@@ -10,11 +10,12 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.goals import Goal, defined
-from proofcheck.kernel.language.conditions import always_defined, inside
+from proofcheck.kernel.goals import Goal, defined, said_to_be_defined
+from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.operators import REAL
 from proofcheck.kernel.language.terms import (
     ONE,
+    ZERO,
     Term,
     bind,
     body_at,
@@ -33,7 +34,7 @@ from proofcheck.kernel.language.terms import (
 from proofcheck.kernel.language.tuples import lookups
 from proofcheck.kernel.rules.aggregates import over
 from proofcheck.prove.plans import EVIDENT, Draft, Plan, Solver, attempt, instance, is_evident
-from proofcheck.prove.sums.prover import Prover, new_index
+from proofcheck.prove.sums.prover import Limits, Prover, new_index
 from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import atoms, doubtful_parts
 from proofcheck.symbolic.simplify import normal_form
@@ -100,16 +101,19 @@ def _whole_prefix(term: Term, known: Known) -> Rewrite | None:
     return Rewrite(whole, justify)
 
 
+def _no_terms(term: Term, known: Known) -> Rewrite | None:
+    if not plainly_holds(relation(term.domain.upper, "<", term.domain.lower), known):
+        return None
+    return Rewrite(written_out(term.op, []), lambda prover, draft: draft.apply("unroll", term, 0, by=prover.plainly))
+
+
 def _last_apart(term: Term, known: Known) -> Rewrite | None:
     """A sum or a product that runs up to an appended entry is split before it."""
     first, last = term.domain.args
-    appended = [part for part in subterms(term.body) if part.op == "at" and part.left.op == "append"]
-    at_the_end = (
-        relation(call("length", part.left), "==", last) for part in appended if part.right is variable(term.index)
-    )
-    if not any(plainly_holds(need, known) for need in at_the_end) or not plainly_holds(
-        relation(first, "<=", last), known
-    ):
+    read = [part.left for part in subterms(term.body) if part.op == "at" and part.right is variable(term.index)]
+    ends = [relation(call("length", whole), "==", last) for whole in read if whole.op == "append"]
+    is_reached = any(plainly_holds(end, known) for end in ends) and plainly_holds(relation(first, "<=", last), known)
+    if not is_reached and last is not first:
         return None
     parts = [body_at(term, last)] if last is first else [over(term, first, last - 1), body_at(term, last)]
     return Rewrite(
@@ -118,10 +122,12 @@ def _last_apart(term: Term, known: Known) -> Rewrite | None:
 
 
 def _step(term: Term, known: Known) -> Rewrite | None:
+    if term.op == "add" and ZERO in term.args:  # as an appended 0 leaves
+        return Rewrite(term.left if term.right is ZERO else term.right, lambda prover, draft: True)
     if term.op == "tuple":
         return _whole_prefix(term, known)
     if is_finite_aggregate(term) and term.domain.op == "range":
-        return _last_apart(term, known)
+        return _no_terms(term, known) or _last_apart(term, known)
     return _lookup(term, known)
 
 
@@ -137,11 +143,16 @@ def reduced(term: Term, known: Known) -> Term:
     return reduced(rewrite.value, known) if rewrite else inner
 
 
+def _shortest(term: Term, known: Known) -> Term:
+    """With n for n + 1 - 1, which would stand in the way under a binder."""
+    return reduced(term, known) if builds_a_tuple(term) else min(term, normal_form(term), key=lambda way: way.size)
+
+
 def _parts_reduced(term: Term, known: Known) -> Term:
     if term.op == "range":
-        return rebuilt(
-            term, (min(reduced(end, known), normal_form(end), key=lambda way: way.size) for end in term.args)
-        )
+        return rebuilt(term, (_shortest(end, known) for end in term.args))
+    if term.op == "append":
+        return call("append", reduced(term.left, known), _shortest(term.right, known))
     if not is_binder(term):
         return rebuilt(term, (reduced(arg, known) for arg in term.args))
     if term.op in ("limit", "derivative", "mapping", "conditional"):
@@ -182,7 +193,17 @@ def _justified(prover: Prover, rewrite: Rewrite, goal: Goal) -> Proof | None:
     draft = Draft(goal)
     if not rewrite.justify(prover, draft):
         return None
-    return draft.close(lambda left: already_known(left) or (EVIDENT if is_evident(left) else None))
+    return draft.close(lambda left: EVIDENT if is_evident(left) else prover.plainly(left))
+
+
+def by_reduction(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """Reduce the conclusion; or else the facts, such as an instance of a lemma."""
+    if builds_a_tuple(draft.goal.conclusion) and (proof := by_reducing(prover, draft.goal, prover.within(limits))):
+        return draft.finish(proof)
+    for fact in draft.goal.hypotheses if not limits.under else ():
+        if fact.op == "chain" and fact.left is not fact.right and builds_a_tuple(fact):
+            _add_reduced(prover, draft, fact)
+    return None
 
 
 def by_reducing(prover: Prover, goal: Goal, by: Solver) -> Proof | None:
@@ -192,7 +213,7 @@ def by_reducing(prover: Prover, goal: Goal, by: Solver) -> Proof | None:
     return restated(goal, values, partial(equal, prover), by)
 
 
-def add_reduced(prover: Prover, draft: Draft, fact: Term) -> None:
+def _add_reduced(prover: Prover, draft: Draft, fact: Term) -> None:
     """Add what a relation among the hypotheses says of the reduced terms."""
     known = known_from(draft.goal.hypotheses)
     sides = {side: reduced(side, known) for side in fact.sides}
@@ -233,8 +254,9 @@ def _by_substitution(changed: dict[Term, Term], goal: Goal) -> Proof | None:
 
 
 def add_definedness(prover: Prover, draft: Draft) -> None:
-    """An entry at a tuple, or of one, is defined once the tuple is."""
-    for atom in atoms(draft.goal.conclusion) if builds_a_tuple(draft.goal.conclusion) else ():
-        is_doubtful = builds_a_tuple(atom) and not is_binder(atom) and not always_defined(atom)
-        if is_doubtful and all(prover.define(draft, part) for part in doubtful_parts(atom)):
+    """An entry is defined once the tuples and sums in its indices are."""
+    conclusion = draft.goal.conclusion
+    for atom in atoms(conclusion) if builds_a_tuple(conclusion) or said_to_be_defined(conclusion) else ():
+        parts = doubtful_parts(atom)
+        if parts and atom not in parts and all(prover.define(draft, part) for part in parts):
             draft.have(defined(atom), lambda goal: EVIDENT if is_evident(goal) else None)

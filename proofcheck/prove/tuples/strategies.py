@@ -8,10 +8,11 @@ TACTICS = Tactics(
     define=[membership.define],
     preparations=[members.add_sizes, members.add_ranges, reduction.add_definedness, counts.add_integrality],
     conditions=[membership.by_membership],
-    openings=[Strategy("reduction", sums.by_reduction)],
+    openings=[Strategy("reduction", reduction.by_reduction)],
     strategies=[
         Strategy("extensionality", membership.by_extensionality),
         Strategy("shorter tuples", sums.by_shorter_tuples),
+        Strategy("length", sums.by_closed_form),
     ],
     last_resorts=[Strategy("last entry", sums.by_last_entry), Strategy("length", sums.by_length)],
 )

@@ -6,34 +6,19 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import (
-    ZERO,
-    Term,
-    call,
-    relation,
-    subterms,
-    variable,
-)
-from proofcheck.prove.plans import Draft, attempt
-from proofcheck.prove.sums.prover import Limits, Prover
+from proofcheck.kernel.goals import Goal, said_to_be_defined
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, body_at, call, relation, subterms, total, variable
+from proofcheck.prove.plans import Draft, attempt, instance
+from proofcheck.prove.sums.prover import Limits, Prover, new_index
+from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import aggregates_in, canonical, integer_value, ordered, replaced
 from proofcheck.symbolic.simplify import normal_form
 
 from .members import known_from
-from .reduction import add_reduced, builds_a_tuple, by_reducing, equal, plainly_holds, reduced
+from .reduction import equal, plainly_holds, reduced
 
-MAX_LENGTH = 4  # of the tuples whose sums are written out
-
-
-def by_reduction(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    """Reduce the conclusion; or else the facts, such as an instance of a lemma."""
-    if builds_a_tuple(draft.goal.conclusion) and (proof := by_reducing(prover, draft.goal, prover.within(limits))):
-        return draft.finish(proof)
-    for fact in draft.goal.hypotheses if not limits.under else ():
-        if fact.op == "chain" and fact.left is not fact.right and builds_a_tuple(fact):
-            add_reduced(prover, draft, fact)
-    return None
+MAX_LENGTH = 6  # of the tuples whose sums are written out
+MAX_VALUES = 6  # of a last entry, for its sum to be written out
 
 
 def _sums_over_tuples(goal: Goal, limits: Limits) -> list[Term]:
@@ -41,52 +26,119 @@ def _sums_over_tuples(goal: Goal, limits: Limits) -> list[Term]:
     return [term for term in sums if term.domain.op == "tuples"]
 
 
-def _with_values(prover: Prover, draft: Draft, limits: Limits, values: dict[Term, Term]) -> Proof | None:
-    """Prove the conclusion with these values for its sums. The facts that give them would only be in the way."""
-    goal = Goal(draft.start.hypotheses, replaced(draft.goal.conclusion, values))
-    if not values or (proof := prover.prove(goal, limits)) is None:
-        return None
-    draft.have(goal.conclusion, lambda _: Proof("weaken", (goal.hypotheses,), (proof,)))
-    return draft.close(prover.scalar)
+def _few_values(domain: Term) -> list[Term] | None:
+    """The members of a short range, spelled as the rule `unroll` spells them."""
+    count = integer_value(domain.upper - domain.lower + 1) if domain.op == "range" else None
+    return [domain.lower + k if k else domain.lower for k in range(count)] if count and count <= MAX_VALUES else None
 
 
-def _is_near_shorter(term: Term, goal: Goal) -> bool:
-    """Whether its tuples are short, or a little longer than others that the goal speaks of."""
-    lengths = [part.right for part in subterms(goal.conclusion, *goal.hypotheses) if part.op == "tuples"]
-    return any(0 < (integer_value(term.domain.right - other) or 0) <= MAX_LENGTH for other in (ZERO, *lengths))
-
-
-def _names_last_entry(term: Term, goal: Goal) -> bool:
-    return call("at", variable(term.index), term.domain.right) in subterms(term.body)
+# The last entry
 
 
 def by_shorter_tuples(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    return _split(prover, draft, limits, _is_near_shorter)
+    """Where the tuples are short, or a little longer than others that the goal speaks of."""
+
+    def is_wanted(term: Term) -> bool:
+        parts = subterms(draft.goal.conclusion, *draft.goal.hypotheses)
+        lengths = {ZERO, *(part.right for part in parts if part.op == "tuples")}
+        return any(0 < (integer_value(term.domain.right - other) or 0) <= MAX_LENGTH for other in lengths)
+
+    return _by_splitting(prover, draft, limits, is_wanted)
 
 
 def by_last_entry(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    return _split(prover, draft, limits.without("last entry"), _names_last_entry)
+    """Where the terms name the last entry."""
+
+    def is_wanted(term: Term) -> bool:
+        return call("at", variable(term.index), term.domain.right) in subterms(term.body)
+
+    return _by_splitting(prover, draft, limits.without("last entry"), is_wanted)
 
 
-def _split(prover: Prover, draft: Draft, limits: Limits, is_wanted: Callable[[Term, Goal], bool]) -> Proof | None:
-    """Sum over all entries but the last, and then over that one."""
+def _by_splitting(prover: Prover, draft: Draft, limits: Limits, is_wanted: Callable[[Term], bool]) -> Proof | None:
     if not (terms := _sums_over_tuples(draft.goal, limits)):
         return None
-    trial, values, known = Draft(draft.goal), {}, known_from(draft.goal.hypotheses)
-    for term in terms:
-        length = term.domain.right
-        if plainly_holds(relation(length, "==", ZERO), known):
-            split = trial.apply("no_entries", term, by=prover.plainly)
-        else:
-            shorter = normal_form(length - 1)
-            split = is_wanted(term, draft.goal) and trial.apply("last_entry", term, shorter, by=prover.plainly)
-        if split:
-            value = trial.goal.hypotheses[-1].right
-            simpler = values[canonical(term)] = reduced(value, known)
-            if simpler is not value and not trial.have(relation(value, "==", simpler), partial(equal, prover)):
-                return None
-    proof = _with_values(prover, trial, limits.without("length"), values)
-    return proof and draft.finish(proof)
+    start, known = draft.fork(), known_from(draft.goal.hypotheses)
+    chosen = [
+        term for term in terms if plainly_holds(relation(term.domain.right, "==", ZERO), known) or is_wanted(term)
+    ]
+    for term in chosen if "counting" not in limits.spent else ():
+        _add_count(prover, start, term.domain)
+    trial = Draft(start.goal)
+    values = {canonical(term): value for term in chosen if (value := _split(prover, trial, term))}
+    # The facts that give these values would only be in the way.
+    goal = Goal(start.goal.hypotheses, replaced(draft.goal.conclusion, values))
+    if not values or (proof := prover.prove(goal, limits.without("length"))) is None:
+        return None
+    trial.have(goal.conclusion, lambda _: Proof("weaken", (goal.hypotheses,), (proof,)))
+    return start.close(lambda _: trial.close(prover.scalar))
+
+
+def _split(prover: Prover, draft: Draft, term: Term) -> Term | None:
+    """Add the sum's value, as a sum over all entries but the last."""
+    known, length = known_from(draft.goal.hypotheses), term.domain.right
+    is_empty = plainly_holds(relation(length, "==", ZERO), known)
+    rule = ("no_entries", term) if is_empty else ("last_entry", term, normal_form(length - 1))
+    if not draft.apply(*rule, by=prover.plainly):
+        return None
+    value = draft.goal.hypotheses[-1].right
+    if not is_empty and (entries := _few_values(term.domain.left)):
+        written = bind("sum", value.index, value.domain, total([body_at(value.body, entry) for entry in entries]))
+        if not draft.have(relation(value, "==", written), partial(_by_unrolling, prover, len(entries))):
+            return None
+        value = written
+    simpler = reduced(value, known)
+    return simpler if simpler is value or draft.have(relation(value, "==", simpler), partial(equal, prover)) else None
+
+
+def _by_unrolling(prover: Prover, count: int, goal: Goal) -> Proof | None:
+    """Two sums are equal, since the terms of one are short sums that the other writes out."""
+
+    def each(left: Goal) -> Proof | None:
+        if left.conclusion.op == "all":
+            return attempt(left, "fix", new_index(left, left.conclusion.index), by=each)
+        draft, inner = Draft(left), left.conclusion.left
+        if inner.op == "sum" and prover.define(draft, inner):
+            draft.apply("unroll", inner, count, by=prover.plainly)
+        return draft.close(lambda last: already_known(last) or prover.plainly(last))
+
+    return attempt(goal, "congruent", by=each)
+
+
+def _add_count(prover: Prover, draft: Draft, tuples: Term) -> None:
+    """Add the number of the tuples that are one shorter: a term that the last entry adds is counted so many times."""
+    entries, length = tuples.left, normal_form(tuples.right - 1)
+    if entries.op != "range" or not length.free:
+        return
+    n, size = new_index(draft.goal, "n"), normal_form(entries.upper - entries.lower + 1)
+    count = relation(bind("sum", "w", call("tuples", entries, n), ONE), "==", size**n)
+    ends = [h for h in known_from(draft.goal.hypotheses) if h.op != "member" and h.free <= entries.free]
+    general = Goal((), count).assuming(*ends, call("integer", n), relation(n, ">=", ZERO))
+    if proof := attempt(general, "induction", n, ZERO, by=prover.within(Limits().aside("counting", "length"))):
+        draft.follow(
+            instance(general, {n.name: length}), lambda left: proof if left == general else prover.plainly(left)
+        )
+
+
+# Induction on the length
+
+
+def by_closed_form(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """Where the sum over the tuples has no other to be compared with, induction is the likeliest way."""
+    if len(terms := _sums_over_tuples(draft.goal, limits)) != 1:
+        return None
+    facts = [fact for fact in draft.start.hypotheses if not said_to_be_defined(fact)]
+    alike = [part for part in subterms(draft.goal.conclusion, *facts) if terms[0].domain in part.args]
+    return by_length(prover, draft, limits) if alike == terms else None
+
+
+def by_length(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    goal, inner = draft.start, prover.within(limits.aside("length", "induction"))
+    for n in dict.fromkeys(term.domain.right for term in _sums_over_tuples(goal, limits)):
+        for start in _starts(goal, n) if n.op == "variable" and not limits.under else ():
+            if proof := attempt(goal, "induction", n, start, by=inner):
+                return proof
+    return None
 
 
 def _starts(goal: Goal, n: Term) -> Iterator[Term]:
@@ -94,13 +146,3 @@ def _starts(goal: Goal, n: Term) -> Iterator[Term]:
     for low, sign, high in (ordered(h) for h in reversed(goal.hypotheses) if h.op == "chain"):
         if high is n and sign == "<=" and n.name not in low.free:
             yield low
-
-
-def by_length(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    """Induction on the length of the tuples."""
-    goal, inner = draft.start, prover.within(limits.without("length", "induction"))
-    for n in dict.fromkeys(term.domain.right for term in _sums_over_tuples(goal, limits)):
-        for start in _starts(goal, n) if n.op == "variable" and not limits.under else ():
-            if proof := attempt(goal, "induction", n, start, by=inner):
-                return proof
-    return None
