@@ -185,7 +185,13 @@ class Clerk:
     def keep(self, draft: Draft, side_work: Draft, fact: Term) -> bool:
         """Add a fact that the side work has reached."""
         proof = self.finished(side_work, fact)
-        return proof is not None and draft.have(fact, lambda _: proof)
+        return proof is not None and draft.have(fact, lambda _: _since(side_work, draft, proof))
+
+    def remember(self, side_work: Draft, fact: Term) -> bool:
+        """Keep its proof, so that it can be added later wherever the side work's hypotheses hold."""
+        if proof := self.finished(side_work, fact):
+            self._proved.setdefault(fact, []).append((side_work.start.hypotheses, proof))
+        return proof is not None
 
     def finished(self, side_work: Draft, fact: Term) -> Proof | None:
         last = self(Goal(side_work.goal.hypotheses, fact))
@@ -197,6 +203,7 @@ class Clerk:
         """The same for side work at an arbitrary member of a domain that meets the guards."""
         if (proof := self.finished(side_work, fact)) is None:
             return False
+        proof = _since(side_work, draft, proof)
         for _ in guards:
             proof = Proof("suppose", (), (proof,))
         claim = for_all(index.name, domain, provided(guards, fact))
@@ -258,10 +265,6 @@ class Clerk:
         return (
             self.have(inner, same) and self.lemma(inner, [fact, same], claim, parts) and self.keep(draft, inner, claim)
         )
-
-    def by_cases(self, goal: Goal) -> Proof | None:
-        """For a relation between indicators."""
-        return self.prover.prove(goal, _SIDE)
 
     def mass(self, draft: Draft, law: Term) -> Term | None:
         """The mean of 1, which is shown to be 1."""
@@ -361,7 +364,7 @@ class Clerk:
         is_index = all(call("integer", variable(name)) in goal.hypotheses for name in goal.conclusion.free)
         if not is_index:
             return self.prover.plainly(goal)
-        if is_evident(Goal(small.hypotheses, negation(goal.conclusion))):
+        if goal.conclusion.free and is_evident(Goal(small.hypotheses, negation(goal.conclusion))):
             return None
         for choice in (h for h in goal.hypotheses if h.op == "or" and not random_names(h)):
             if not any({*links(part)} <= {*goal.hypotheses} for part in choice.args):
@@ -432,7 +435,7 @@ class Clerk:
         before = draft.goal
         self.identify(draft)
         self.take_values(draft, draft.goal.conclusion)
-        return None if draft.goal == before else draft.close(_known_or_evident)
+        return None if draft.goal == before else draft.close(_known_or_evident) or draft.close(self._whatever_the_kinks)
 
     def identify(self, draft: Draft) -> None:
         """Where the conclusion speaks of an outcome and of one near it, add which variables agree at the two."""
@@ -484,6 +487,12 @@ class Clerk:
 
 
 _SIDE = Limits(spent=frozenset({"induction", "tower", "freezing", "deeper facts"}), thrifty=True)
+
+
+def _since(side_work: Draft, draft: Draft, proof: Proof) -> Proof:
+    """The side work's proof, without whatever the draft has gained since that work began."""
+    start, now = side_work.start.hypotheses, draft.goal.hypotheses
+    return proof if start[: len(now)] == now else Proof("weaken", (start,), (proof,))
 
 
 def _known_or_evident(goal: Goal) -> Proof | None:

@@ -22,7 +22,7 @@ from proofcheck.kernel.language.terms import (
     total,
     variable,
 )
-from proofcheck.prove.plans import Draft, attempt, is_evident, pairs
+from proofcheck.prove.plans import EVIDENT, Draft, attempt, is_evident, pairs
 from proofcheck.prove.sums.linear_algebra import FormalAlgebra
 from proofcheck.prove.sums.scalars import already_known, generalised
 from proofcheck.prove.sums.shapes import OPAQUE, ordered
@@ -34,9 +34,9 @@ MAX_FACTORS = 24  # facts whose products are tried
 
 
 def from_facts(clerk: Clerk, goal: Goal, facts: Sequence[Term]) -> Proof | None:
-    """The facts are among the goal's hypotheses. Those about constants are used too."""
+    """The facts are hypotheses, or the clerk has their proofs. The hypotheses about constants are used too."""
     if is_evident(goal):
-        return Proof("evident")
+        return EVIDENT
     names = goal.conclusion.free.union(*(fact.free for fact in facts))
     plain = [h for h in plain_hypotheses(goal) if h.free & names]
     general, values = generalised(Goal(tuple(dict.fromkeys([*plain, *facts])), goal.conclusion), OPAQUE)
@@ -50,7 +50,12 @@ def from_facts(clerk: Clerk, goal: Goal, facts: Sequence[Term]) -> Proof | None:
     def by(left: Goal) -> Proof | None:
         return proof if left == general else clerk(left)
 
-    return attempt(goal, "instance", general.hypotheses, general.conclusion, pairs(values), by=by)
+    draft = Draft(goal)
+    if not clerk.have(draft, *facts) or not draft.apply(
+        "instance", general.hypotheses, general.conclusion, pairs(values), by=by
+    ):
+        return None
+    return draft.close(clerk)
 
 
 def _has_kinks(link: Term) -> bool:
@@ -89,8 +94,10 @@ def _after(clerk: Clerk, goal: Goal, equations: list[Term]) -> Proof | None:
 def linearly(clerk: Clerk, goal: Goal, facts: Sequence[Term]) -> Proof | None:
     """The gap is a combination of those of the facts, and of their products in pairs, by a linear programme."""
     low, sign, high = ordered(goal.conclusion)
-    links = [ordered(fact) for fact in (*plain_hypotheses(goal), *facts) if fact.op == "chain"]
-    links = [link for link in dict.fromkeys(links) if link[1] != "!=" and link[0] is not link[2]]
+    stated = [
+        fact for fact in dict.fromkeys([*plain_hypotheses(goal), *facts]) if fact.op == "chain" and fact.sign != "!="
+    ]
+    links = list(map(ordered, stated))
     gaps, formal = [b - a for a, _, b in links], FormalAlgebra(context_of(()))
     if sign != "<=" or (target := _vector(formal, high - low)) is None:
         return None
@@ -114,7 +121,7 @@ def linearly(clerk: Clerk, goal: Goal, facts: Sequence[Term]) -> Proof | None:
     signs = [relation(gaps[k], "==" if links[k][1] == "==" else ">=", ZERO) for k in used]
     claim = relation(total([rational(weight) * products[choice] for choice, weight in chosen.items()]), ">=", ZERO)
     draft = Draft(goal)
-    fits = all(clerk.linearly(draft, relation(*links[k]), sign) for k, sign in zip(used, signs))
+    fits = all(clerk.have(draft, stated[k]) and clerk.linearly(draft, stated[k], sign) for k, sign in zip(used, signs))
     fits = (
         fits
         and clerk.lemma(draft, signs, claim, [gaps[k] for k in used])

@@ -92,6 +92,10 @@ class Encloser:
                     ends[side] = self._bound(fact.term, term, side, end)
         return Ends(*ends)
 
+    def is_stated(self, term: Term) -> bool:
+        """Whether a hypothesis bounds the term as a whole."""
+        return any(list(self._implied(fact.term, term)) for fact in about(self.draft.goal.hypotheses, term, "chain"))
+
     def _bound(self, fact: Term, term: Term, side: int, end: Term) -> Term | None:
         """The fact puts the term above the end (side 0) or below it. The end may be random itself."""
         with self.clerk.nested("bounds") as depth:
@@ -229,6 +233,8 @@ class Encloser:
         power = literal(term.exponent) if term.op == "pow" else 1
 
         def at(end: Term | None) -> Term | None:
+            if end is ZERO and power is None and self._is(term.exponent, ">"):
+                return ZERO
             return _folded(term.op, end, *term.args[1:])
 
         if term.op == "pow" and (self.outcome.name in term.exponent.free or not self._is(term.exponent, ">=")):
@@ -236,6 +242,7 @@ class Encloser:
             other = ONE / base ** build("neg", term.exponent) if is_whole else exp(term.exponent * ln(base))
             return self._through(term, other) if self._is(low, ">") else Ends()
         signs = [relation(exponent, ">=", ZERO) for exponent in term.args[1:] if power is None]
+        signs += [relation(term.exponent, ">", ZERO)] if signs and self._is(term.exponent, ">") else []
         if low and self._is(low, ">="):
             return self._checked(term, Ends(at(low), at(high)), parts, relation(low, ">=", ZERO), *signs)
         if term.op == "sqrt" or power is None or power != int(power):

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.conditions import negation
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, body_at, call, is_scalar, links, relation
 from proofcheck.kernel.rules import aggregates
 from proofcheck.prove.plans import Draft, attempt, is_evident
+from proofcheck.prove.sums.prover import Limits
+from proofcheck.prove.sums.shapes import atoms
 
 from .clerk import Clerk, new_index, under
 from .recall import clauses
@@ -37,7 +41,24 @@ def simpler(clerk: Clerk, draft: Draft, flag: Term) -> Term | None:
         value = ONE - product(ONE - _flag(part) for part in event.args)
     else:
         value = ONE - _flag(negation(event)) if event.op == "exists" and with_families else None
-    return value if value and draft.have(relation(flag, "==", value), clerk.by_cases) else None
+    return value if value and draft.have(relation(flag, "==", value), partial(_by_cases, clerk)) else None
+
+
+def _by_cases(clerk: Clerk, goal: Goal) -> Proof | None:
+    """For an equation between indicators. Where one relation decides all the others, no search is needed."""
+    flags = [atom.argument for atom in atoms(goal.conclusion) if atom.op == "ind"]
+
+    def case(left: Goal) -> Proof | None:
+        if left.conclusion is not goal.conclusion:
+            return clerk(left)
+        draft = Draft(left)
+        for event in flags[1:]:
+            any(clerk.apply(draft, "indicator", event, value, by=clerk.quickly) for value in (1, 0))
+        return draft.close(clerk.quickly)
+
+    is_simple = all(event.op == "chain" and len(event.sides) == 2 for event in flags)
+    proof = attempt(goal, "decide", flags[0], by=case) if is_simple else None
+    return proof or clerk.prover.prove(goal, Limits(spent=frozenset({"means", "induction"}), thrifty=True))
 
 
 def _of_relation(draft: Draft, event: Term, with_families: bool) -> Term | None:

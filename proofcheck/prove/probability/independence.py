@@ -38,8 +38,11 @@ def _occurrences(term: Term, outcome: Term, bound: dict[str, Term]) -> Iterator[
     if variables_in(term, outcome) == (term,):
         yield term, bound
     elif outcome.name in term.free:
-        inner = bound | {term.index: term.domain} if is_binder(term) else bound
-        yield from (found for arg in term.args for found in _occurrences(arg, outcome, inner))
+        parts = term.args
+        if is_binder(term):  # its index gets a name of its own, since another may be in the domain
+            index = fresh_variable(term.index, term, *map(variable, bound), *bound.values())
+            parts, bound = (term.domain, body_at(term, index)), bound | {index.name: term.domain}
+        yield from (found for part in parts for found in _occurrences(part, outcome, bound))
 
 
 def _variables(mapping: Term) -> list[Occurrence]:
@@ -77,16 +80,15 @@ def _members(source: Term, target: Term) -> list[Term] | None:
 
 
 def _values_of(index: Term, bound: dict[str, Term]) -> Term | None:
-    """The values that it takes as the indices around it vary."""
-    if not (moving := sorted(index.free & bound.keys())):
+    """A set that holds the values that it takes as the indices around it vary."""
+    if not (moving := [name for name in bound if name in index.free]):
         return call("range", index, index)
-    domain, offset = bound[moving[-1]], normal_form(index - variable(moving[-1]))
-    if domain.op != "range":
+    outer = dict(bound)
+    domain, offset = outer.pop(moving[-1]), normal_form(index - variable(moving[-1]))
+    if domain.op != "range" or moving[-1] in offset.free:
         return domain if index.op == "variable" else None
-    ends = (
-        [_values_of(normal_form(end + offset), bound) for end in domain.args] if moving[-1] not in offset.free else []
-    )
-    return call("range", ends[0].lower, ends[1].upper) if ends and ends[0] and ends[1] else None
+    first, last = (_values_of(normal_form(end + offset), outer) for end in domain.args)
+    return call("range", first.lower, last.upper) if first and last and first.op == last.op == "range" else None
 
 
 def _group(source: Term, target: Term) -> Term | None:
@@ -271,7 +273,9 @@ def iterated(clerk: Clerk, draft: Draft, mean: Term) -> Iterator[tuple[Draft, Te
             (
                 part
                 for part in subterms(rest)
-                if mean.index not in put(rest, {part: x}).free and y.name not in part.free and mean.index in part.free
+                if mean.index not in put(rest, {part: x}).free
+                and y.name not in part.free
+                and variables_in(part, outcome)
             ),
             None,
         )

@@ -25,7 +25,7 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.kernel.rules.sums import weighted
 from proofcheck.prove.sums.linear_algebra import FormalAlgebra
-from proofcheck.prove.sums.shapes import branches, isolated, ordered
+from proofcheck.prove.sums.shapes import branches, isolated, linear, ordered
 from proofcheck.symbolic.simplify import build, collected, folded
 
 from .clerk import aside
@@ -173,14 +173,20 @@ def _popoviciu(moments: Moments, part: Term, low: Term, high: Term) -> list[Term
 
 
 def parabolas(moments: Moments) -> Facts:
-    """The usual bounds on exp(y) by 1 + y + c*y^2, and 1 + y below it."""
+    """The usual bounds on exp(y) by 1 + y + c*y^2, for y <= 0 and for y <= 1."""
     for body in moments.everything:
-        if body.op == "exp" and moments.is_integrable(y := body.argument):
-            yield moments.expect(body - 1 - y)
-            for c in (ONE / 2, E - 2) if moments.is_integrable(y**2) else ():
-                if found := moments.expect(c * y**2 + y + 1 - body):
-                    yield found
-                    break
+        if body.op == "exp" and moments.is_integrable(y := body.argument, y**2):
+            for c, end in ((ONE / 2, ZERO), (E - 2, ONE)):
+                yield moments.by_lemma(c * y**2 + y + 1 - body, relation(y, "<=", end), y)
+
+
+def multipliers(moments: Moments, link: Term, hypotheses: list[Term]) -> Facts:
+    """The conclusion's gap may exceed the sum of the hypotheses' gaps at each outcome."""
+    gaps = [high - low for low, sign, high in map(ordered, (link, *hypotheses)) if sign != "!="]
+    gap = combination((-ONE if place else ONE, own) for place, own in enumerate(gaps))
+    means = [mean for mean in means_in(gap) if mean.domain is moments.law]
+    if len(gaps) > 1 and not means_in(*(weight for weight, _ in linear(gap, means.__contains__).pairs)):
+        yield moments.expect(put(gap, {mean: body_at(mean, moments.outcome) for mean in means}))
 
 
 def associations(moments: Moments) -> Facts:
@@ -249,12 +255,15 @@ def vanishing(moments: Moments) -> Facts:
     """If a body that is not negative has the mean 0, so has every body that is 0 wherever it is."""
     clerk, draft = moments.clerk, aside(moments.draft)
     squares = [_centred(moments, root) ** 2 for root in _roots(moments) if moments.is_written(root)]
-    for body in (*moments.bodies, *squares):
+    for body in (*(body for body in moments.bodies if moments.ends(body).low is not None), *squares):
         mean = moments.mean(body)
         if not clerk.define(draft, mean):
             continue
         value = moments.expander(draft, mean)
-        if draft.have(relation(value, "==", ZERO), clerk.quickly) and clerk.chain(draft, mean, value, ZERO):
+        is_zero = draft.have(relation(value, "==", ZERO), clerk.quickly) and clerk.chain(draft, mean, value, ZERO)
+        if is_zero and draft.have(
+            for_all(moments.outcome.name, moments.law, relation(body, ">=", ZERO)), clerk.pointwise
+        ):
             others = [moments.mean(other) for other in moments.everything]
             others += [moments.mean(ONE - other) for other in moments.units if other.op == "ind"]
             shown = [other for other in others if clerk.apply(draft, "negligible", mean, other, by=clerk.pointwise)]

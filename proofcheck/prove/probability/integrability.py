@@ -85,6 +85,10 @@ def by_bounds(clerk: Clerk, draft: Draft, mean: Term) -> bool:
     return clerk.apply(draft, "dominated", mean, ((low, one),), ((high, one),))
 
 
+def _by_stated_bounds(clerk: Clerk, draft: Draft, mean: Term) -> bool:
+    return Encloser(clerk, draft, variable(mean.index)).is_stated(mean.body) and by_bounds(clerk, draft, mean)
+
+
 def _by_parts(clerk: Clerk, draft: Draft, mean: Term) -> bool:
     body = mean.body
     moving = [arg for arg in body.args if mean.index in arg.free]
@@ -258,15 +262,9 @@ def _stated_bounds(draft: Draft, mean: Term) -> Iterator[tuple[int, Term]]:
         low, sign, high = ordered(fact.term)
         if low.op == "abs" and key(low.argument) is body:
             yield from ((0, -high), (1, high))
-        for side, (own, other) in enumerate(((high, low), (low, high))):
-            if (
-                key(own) is body
-                and not is_mean(other)
-                and other is not own
-                and sign != "!="
-                and mean.index in other.free
-            ):
-                yield from ((0, other), (1, other)) if sign == "==" else [(side, other)]
+        for side, (own, other) in enumerate(((high, low), (low, high)) if low is not high else ()):
+            if key(own) is body and mean.index in other.free and sign != "!=":
+                yield from [(side, other)] if sign != "==" else [] if is_mean(other) else [(0, other), (1, other)]
 
 
 def _lies(clerk: Clerk, draft: Draft, mean: Term, bound: Combination, side: int) -> bool:
@@ -323,10 +321,11 @@ def _by_law(clerk: Clerk, draft: Draft, mean: Term) -> bool:
 
 _METHODS: tuple[Method, ...] = (
     _by_what_is_known,
-    by_bounds,
+    _by_stated_bounds,
     _by_parts,
     _by_a_higher_power,
     _by_monomials,
+    by_bounds,
     _by_subtraction,
     exchanged,
     unconditioned,

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from proofcheck.kernel.language.conditions import for_all, inside
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, body_at, relation, subterms
 from proofcheck.prove.plans import Draft
+from proofcheck.prove.sums.shapes import aggregates_in
 
 from .clerk import Clerk, aside, new_index, new_name
-from .enclosures import Ends, bound_mean, enclose
+from .conclusion import from_facts
+from .enclosures import Encloser, Ends, bound_mean, enclose
 from .expansion import Expander
 from .shapes import key, mean_of, polynomial, put, variables_in
 
@@ -26,7 +28,8 @@ class Moments:
         self.bodies = _distinct(body_at(mean, self.outcome) for mean in means if mean.index in mean.body.free)
         self.units = _distinct(unit for body in self.bodies for unit in self.monomials(body))
         self.everything = _distinct([*self.bodies, *self.units])
-        self._ends: dict[Term, Ends] = {}
+        self.base: list[Term] = []  # the hypotheses in normal form, and the bounds; the draft holds them
+        self._ends: dict[Term, tuple[Ends, Draft]] = {}
 
     def mean(self, body: Term) -> Term:
         return mean_of(body, self.outcome, self.law)
@@ -54,8 +57,9 @@ class Moments:
 
     def ends(self, body: Term) -> Ends:
         if body not in self._ends:
-            self._ends[body] = enclose(self.clerk, self.draft, self.mean(body))
-        return self._ends[body]
+            side_work = aside(self.draft)
+            self._ends[body] = enclose(self.clerk, side_work, self.mean(body)), side_work
+        return self._ends[body][0]
 
     def parameter(self, stem: str, *others: Term) -> Term:
         return new_name(self.draft, stem, *self.bodies, *others)
@@ -89,34 +93,60 @@ class Moments:
         return fact if fits else None
 
     def kept(self, side_work: Draft, fact: Term | None) -> list[Term]:
-        """Add a fact from side work, in normal form."""
+        """A fact from side work, in normal form. The clerk keeps its proof, so that it clutters no other search."""
         if fact is None:
             return []
         fact = self.expander.relation(side_work, fact)
-        return [fact] if self.clerk.keep(self.draft, side_work, fact) else []
+        return [fact] if self.clerk.remember(side_work, fact) else []
 
-    def expect(self, body: Term, parameters: Sequence[Parameter] = ()) -> list[Term]:
-        inner = aside(self.draft)
-        return self.kept(inner, self.non_negative(inner, body, parameters))
+    def follows(self, draft: Draft, link: Term) -> bool:
+        """Add a relation between means, if it follows from the plainest facts."""
+        left, right = (self.expander(draft, side) for side in link.sides)
+        fits = draft.have(relation(left, link.sign, right), lambda goal: from_facts(self.clerk, goal, self.base))
+        return fits and self.clerk.chain(
+            draft, link.left, left, right, link.right, signs=("==", link.sign, "=="), sign=link.sign
+        )
 
-    def bounds(self, bodies: Iterable[Term]) -> Iterator[Term]:
+    def expect(self, body: Term, side_work: Draft | None = None) -> list[Term]:
+        """That the mean of the body is not negative, if the body never is."""
+        draft = side_work or aside(self.draft)
+        return self.kept(draft, self.non_negative(draft, body))
+
+    def beside_ends(self, body: Term) -> Draft:
+        """A draft for side work that has the body's bounds."""
+        self.ends(body)
+        return self._ends[body][1].fork()
+
+    def by_lemma(self, body: Term, condition: Term, part: Term) -> list[Term]:
+        """As `expect`, for a body that is not negative wherever the part meets the condition, whatever the part is."""
+        draft, claim = aside(self.draft), relation(ZERO, "<=", body)
+        inner = aside(draft, *inside(self.outcome, self.law))
+        Encloser(self.clerk, inner, self.outcome)(part)
+        fits = inner.have(condition, self.clerk.quickly) and self.clerk.lemma(inner, [condition], claim, [part])
+        fits = fits and self.clerk.keep_for_all(draft, self.outcome, self.law, inner, claim)
+        return self.kept(draft, self.non_negative(draft, body)) if fits else []
+
+    def add_bounds(self, bodies: Iterable[Term]) -> None:
         """Each mean lies between the constants that its body does."""
-        for body in bodies:
-            mean, ends = self.mean(body), self.ends(body)
-            for side, end in enumerate(ends) if self.is_integrable(body) else ():
-                for sign in ("<", "<=") if end is ZERO and side == 0 and body.op != "ind" else ("<=",):
-                    if (
-                        end
-                        and self._is_strict(body, sign)
-                        and bound_mean(self.clerk, self.draft, mean, end, side, sign)
-                    ):
-                        link = relation(mean, sign, end) if side else relation(end, sign, mean)
-                        yield self.expander.relation(self.draft, link)
-                        break
+        found = []
+        for body in filter(self.is_integrable, bodies):
+            for side, end in enumerate(self.ends(body)):
+                found += self._bound(body, end, side) if end and not aggregates_in(end) else []
+        self.base += [
+            fact
+            for fact in dict.fromkeys(found)
+            if (aggregates_in(fact) or fact.free) and self.clerk.have(self.draft, fact)
+        ]
 
-    def _is_strict(self, body: Term, sign: str) -> bool:
-        claim = for_all(self.outcome.name, self.law, relation(ZERO, sign, body))
-        return sign == "<=" or self.draft.have(claim, lambda goal: self.clerk.opened(goal, self.clerk.quickly))
+    def _bound(self, body: Term, end: Term, side: int) -> list[Term]:
+        draft, mean = self.beside_ends(body), self.mean(body)
+        positive = for_all(self.outcome.name, self.law, relation(ZERO, "<", body))
+        is_strict = (
+            end is ZERO and not side and draft.have(positive, lambda goal: self.clerk.opened(goal, self.clerk.quickly))
+        )
+        sign = "<" if is_strict else "<="
+        fits = bound_mean(self.clerk, draft, mean, end, side, sign)
+        return self.kept(draft, relation(mean, sign, end) if side else relation(end, sign, mean)) if fits else []
 
 
 def _distinct(terms: Iterable[Term]) -> list[Term]:

@@ -8,15 +8,17 @@ from functools import partial
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, body_at, relation, subterms
+from proofcheck.kernel.goals import Goal, defined
+from proofcheck.kernel.language.conditions import always_defined
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, body_at, relation, variable
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.prover import Limits
-from proofcheck.prove.sums.shapes import aggregates_in, isolated, ordered
+from proofcheck.prove.sums.scalars import already_known
+from proofcheck.prove.sums.shapes import aggregates_in, isolated, ordered, outer_parts
 from proofcheck.symbolic.simplify import collected
 
 from . import inequalities, tails
-from .clerk import Clerk, is_plainly, under
+from .clerk import Clerk, aside, is_plainly, under
 from .comparison import by_tower
 from .conclusion import from_facts, linearly
 from .expansion import Expander
@@ -29,16 +31,27 @@ from .shapes import has_mean, is_mean, key, means_in, put
 
 def by_normal_form(clerk: Clerk, draft: Draft, limits: Limits, searching: bool = True) -> Proof | None:
     """Rewrite both sides. If that is not enough, and `searching`, go on from there."""
-    link, expander = draft.goal.conclusion, Expander(clerk, draft.goal)
-    left, right = (expander(draft, side) for side in link.sides)
+    link, expander, side_work = draft.goal.conclusion, Expander(clerk, draft.goal), aside(draft)
+    left, right = (expander(side_work, side) for side in link.sides)
 
     def search(goal: Goal) -> Proof | None:
         return clerk.quickly(goal) or (_Search(clerk, expander, link, limits).solve(goal) if searching else None)
 
+    # The equations would only be in the search's way, so it is told no more than that the new sides are defined.
+    parts = [part for side in (left, right) for part in (*aggregates_in(side), side) if not always_defined(part)]
+    for part in parts:
+        if not already_known(Goal(draft.goal.hypotheses, defined(part))) and (
+            part in aggregates_in(part) or _has_a_domain(part)
+        ):
+            clerk.keep(draft, side_work, defined(part))
     if not draft.have(relation(left, link.sign, right), search):
         return None
-    fits = clerk.chain(draft, link.left, left, right, link.right, signs=("==", link.sign, "=="), sign=link.sign)
-    return draft.close(clerk) if fits else None
+    sides = link.left, *(expander(draft, side) for side in link.sides), link.right
+    return draft.close(clerk) if clerk.chain(draft, *sides, signs=("==", link.sign, "=="), sign=link.sign) else None
+
+
+def _has_a_domain(term: Term) -> bool:
+    return not always_defined(put(term, dict.fromkeys(aggregates_in(term), variable("x"))))
 
 
 class _Search:
@@ -46,28 +59,31 @@ class _Search:
 
     def __init__(self, clerk: Clerk, expander: Expander, link: Term, limits: Limits) -> None:
         self.clerk, self.expander, self.link, self.limits = clerk, expander, link, limits
+        self.written: list[Term] = []  # the hypotheses about its means, as they are stated
 
-    def solve(self, goal: Goal, splitting: bool = True) -> Proof | None:
+    def solve(self, goal: Goal) -> Proof | None:
         clerk, draft = self.clerk, self.clerk.prover.draft(goal)
-        written = self._hypotheses(draft)
-        facts = [self.expander.relation(draft, fact) for fact in written]
-        facts = [fact for fact in facts if key(fact.left) is not key(fact.right)]
+        side_work = aside(draft)
+        self.written = self._hypotheses(side_work)
+        facts = [self.expander.relation(side_work, fact) for fact in self.written]
+        facts = [fact for fact in facts if key(fact.left) is not key(fact.right) and clerk.keep(draft, side_work, fact)]
         if facts and (proof := draft.close(partial(from_facts, clerk, facts=facts))):
             return proof
         is_new = key(goal.conclusion) is not key(self.link)
         if is_new and not clerk.depth("outcomes") and (proof := by_tower(clerk, clerk.prover.draft(goal), self.limits)):
             return proof
-        is_scalar_now = all(map(is_mean, aggregates_in(goal.conclusion)))
-        if not is_scalar_now and (proof := self._handed_over(draft.fork())):
-            return proof
-        means = means_in(self.link, goal.conclusion, *written, *facts)
-        for law in dict.fromkeys(
-            mean.domain for mean in means_in(self.link, goal.conclusion) if self.limits.works_on(mean)
-        ):
-            moments = Moments(clerk, draft, self.expander, [mean for mean in means if mean.domain is law])
-            if proof := self._gather(moments, facts) or (self._split(moments) if splitting else None):
+        if not means_in(goal.conclusion) or not all(map(is_mean, aggregates_in(goal.conclusion))):
+            sums = [term for term in aggregates_in(goal.conclusion) if term.op == "sum" and has_mean(term.body)]
+            facts += [fact for term in sums for fact in self._summed(draft, term)]
+            if proof := draft.close(partial(from_facts, clerk, facts=facts)) or self._handed_over(draft.fork()):
                 return proof
-        return self._handed_over(draft) if is_scalar_now else None
+        means = means_in(self.link, goal.conclusion, *self.written, *facts)
+        for law in dict.fromkeys(mean.domain for mean in means_in(goal.conclusion) if self.limits.works_on(mean)):
+            moments = Moments(clerk, draft, self.expander, [mean for mean in means if mean.domain is law])
+            moments.base += facts
+            if proof := self._gather(moments) or self._split(moments):
+                return proof
+        return None
 
     def _hypotheses(self, draft: Draft) -> list[Term]:
         """Those about means that share a variable with the conclusion."""
@@ -90,47 +106,41 @@ class _Search:
         return [
             inequalities.vanishing,
             inequalities.symmetries,
-            inequalities.kinks,
+            partial(inequalities.multipliers, link=self.link, hypotheses=self.written),
             tails.unions,
-            tails.excesses,
             tails.markov,
             *chernoff,
-            inequalities.variances,
+            tails.excesses,
             tails.cantelli,
             inequalities.cauchy_schwarz,
+            inequalities.variances,
+            inequalities.kinks,
             inequalities.chords,
-            inequalities.jensen,
-            partial(inequalities.tangents_to, link=self.link),
-            inequalities.parabolas,
             inequalities.associations,
+            inequalities.jensen,
+            inequalities.parabolas,
+            partial(inequalities.tangents_to, link=self.link),
             inequalities.comparisons,
             inequalities.cells,
         ]
 
-    def _gather(self, moments: Moments, given: list[Term]) -> Proof | None:
+    def _gather(self, moments: Moments) -> Proof | None:
         """Each new fact is tried with the plainest ones, and then all of them together."""
-        clerk, draft = self.clerk, moments.draft
-        base = [
-            fact
-            for fact in dict.fromkeys([*given, *moments.bounds(moments.everything)])
-            if aggregates_in(fact) or fact.free
-        ]
-        found: list[Term] = []
-        if proof := draft.close(partial(from_facts, clerk, facts=base)):
+        clerk, draft, found = self.clerk, moments.draft, list[Term]()
+        moments.add_bounds(moments.everything)
+        if proof := draft.close(partial(from_facts, clerk, facts=moments.base)):
             return proof
         for method in self._methods(moments):
             with suppress(Rejected):
                 for facts in method(moments) if not clerk.prover.exhausted else ():
-                    new = [fact for fact in facts if key(fact) not in map(key, base + found)]
+                    new = [fact for fact in facts if key(fact) not in map(key, moments.base + found)]
                     found += new
-                    if new and (proof := self._conclude(draft, base, new)):
+                    if new and (proof := self._conclude(draft.fork(), moments.base, new)):
                         return proof
         if not found or "deeper facts" in self.limits.spent:
             return None
-        everything = base + found
-        return draft.close(partial(from_facts, clerk, facts=everything)) or draft.close(
-            partial(linearly, clerk, facts=everything)
-        )
+        solvers = (partial(method, clerk, facts=moments.base + found) for method in (from_facts, linearly))
+        return next(filter(None, map(draft.close, solvers)), None)
 
     def _conclude(self, draft: Draft, base: list[Term], new: list[Term]) -> Proof | None:
         """A fact that brings in a sum of means needs what the hypotheses say of that sum's terms."""
@@ -167,46 +177,37 @@ class _Search:
         means, (low, _, high) = means_in(draft.goal.conclusion), ordered(fact)
         if len(means) != 1 or (bound := isolated(high - low, means[0], ZERO)) is None:
             return None
+        self.clerk.have(draft, fact)
         trial, claim = draft.fork(), put(draft.goal.conclusion, {means[0]: collected(bound)})
         if not trial.have(claim, self.clerk.prover.within(self.limits.aside("means", "induction"))):
             return None
         return trial.close(partial(from_facts, self.clerk, facts=[*facts, claim]))
 
     def _split(self, moments: Moments) -> Proof | None:
-        """A tangent may need a mean to be positive, and where that mean is 0, much else vanishes with it."""
-        draft = moments.draft
+        """A tangent to a root needs the means to be positive, and where one is 0, much else vanishes with it."""
+        draft, means = moments.draft, [mean for mean in means_in(self.link) if mean.domain is moments.law]
+        signs = {mean: [is_plainly(draft, relation(mean, sign, ZERO)) for sign in (">=", ">")] for mean in means}
+        doubtful = [mean for mean in means if signs[mean] == [True, False] and mean.body.op != "ind"]
         has_roots = any(
-            part.op in ("sqrt", "pow", "rel_entr", "ln")
-            for part in subterms(self.link)
-            if has_mean(part) and not is_mean(part)
+            part.op in ("sqrt", "pow", "rel_entr", "ln") and has_mean(part) for part in outer_parts(self.link)
         )
-        means = [mean for mean in means_in(self.link) if mean.domain is moments.law and mean.body.op != "ind"]
-        doubtful = [
-            m
-            for m in means
-            if is_plainly(draft, relation(m, ">=", ZERO)) and not is_plainly(draft, relation(m, ">", ZERO))
-        ]
         if not has_roots or not 2 <= len(doubtful) <= 3 or self.limits.thrifty:
             return None
         for mean in doubtful:
-
-            def vanishes(goal: Goal, mean: Term = mean) -> Proof | None:
-                if goal.conclusion is not draft.goal.conclusion:
-                    return self.clerk(goal)
-                case = Moments(self.clerk, Draft(goal), self.expander, means)
-                facts = [
-                    relation(mean, "<=", ZERO),
-                    *case.bounds(case.bodies),
-                    *(f for own in inequalities.vanishing(case) for f in own),
-                ]
-                return case.draft.close(partial(from_facts, self.clerk, facts=facts))
-
-            if self.clerk.apply(draft, "split", mean, ("<=", ">"), by=vanishes):
-                continue
-        signs = [h for h in draft.goal.hypotheses if h.op == "chain" and h.left in doubtful and h.sign == ">"]
-        base = [*signs, *moments.bounds(moments.bodies)]
+            if self.clerk.apply(draft, "split", mean, ("<=", ">"), by=partial(self._vanishes, moments, means)):
+                moments.base.append(relation(mean, ">", ZERO))
         self.clerk.forget_failures()
-        for facts in inequalities.tangents_to(moments, self.link) if signs else ():
-            if facts and (proof := draft.close(partial(from_facts, self.clerk, facts=base + facts))):
-                return proof
-        return None
+        attempts = (
+            self._conclude(draft.fork(), moments.base, new)
+            for new in inequalities.tangents_to(moments, self.link)
+            if new
+        )
+        return next(filter(None, attempts), None)
+
+    def _vanishes(self, moments: Moments, means: list[Term], goal: Goal) -> Proof | None:
+        """The case in which the last hypothesis says that a mean is 0."""
+        if goal.conclusion is not moments.draft.goal.conclusion:
+            return self.clerk(goal)
+        case = Moments(self.clerk, Draft(goal), self.expander, means)
+        facts = [goal.hypotheses[-1], *moments.base, *(fact for new in inequalities.vanishing(case) for fact in new)]
+        return case.draft.close(partial(from_facts, self.clerk, facts=facts))

@@ -49,11 +49,14 @@ def markov(moments: Moments) -> Facts:
         part, edge = (pairs[0][1].term, collected(threshold / pairs[0][0])) if len(pairs) == 1 else (term, threshold)
         if part.op == "abs" and literal(pairs[0][0]) != -1 and moments.is_integrable(part.argument**2):
             yield moments.expect(part.argument**2 - edge**2 * flag)
-        for body in moments.everything:
-            value = moments.at(body, part, edge) or part.op == "abs" and moments.at(body, part.argument, edge)
-            if value and body.op != "ind" and moments.clerk.define(moments.draft, value):
-                for sign, end in zip((ONE, -ONE), moments.ends(body)):
-                    yield moments.expect(build("mul", sign, body - end - (value - end) * flag)) if end else []
+        for body in (body for body in moments.everything if body.op != "ind"):
+            value = moments.at(body, part, edge) or (
+                moments.at(body, part.argument, edge) if part.op == "abs" else None
+            )
+            for sign, end in zip((ONE, -ONE), moments.ends(body)) if value else ():
+                if value and end and moments.clerk.define(draft := moments.beside_ends(body), value):
+                    step = build("sub", body, end) - build("sub", value, end) * flag
+                    yield moments.expect(build("mul", sign, step), draft)
 
 
 def excesses(moments: Moments) -> Facts:
@@ -82,12 +85,12 @@ def cantelli(moments: Moments) -> Facts:
     """By the parabola that is tight for the extreme law, on two points. It also gives Paley and Zygmund's bound."""
     clerk = moments.clerk
     for flag, term, threshold in tails_in(moments):
-        draft, mean = aside(moments.draft), moments.mean(term)
+        mean = moments.mean(term)
         if "abs" in (part.op for part in subterms(term)) or not moments.is_integrable(term, term**2):
             continue
         draft, spread = aside(moments.draft), moments.mean((term - mean) ** 2)
         d, v = moments.parameter("d_"), moments.parameter("v_")
-        if not clerk.define(draft, spread) or not draft.have(relation(ZERO, "<=", gap := threshold - mean), clerk.sign):
+        if not clerk.define(draft, spread) or not moments.follows(draft, relation(ZERO, "<=", gap := threshold - mean)):
             continue
         body = (d * (term - threshold + d) + v) ** 2 - (d**2 + v) ** 2 * flag
         if not moments.non_negative(draft, (term - mean) ** 2):
