@@ -1,4 +1,7 @@
-"""The divergence of mixtures and of products: joint convexity, the chain rule, the best Q, and additivity."""
+"""The divergence of mixtures and of products: joint convexity, the chain rule, the best Q, and additivity.
+
+The claims that end in -with-k take the mean divergence as a variable K. `notes/fano.py` has them written with KL.
+"""
 
 from proofcheck.claims.claim import Cases, Claim, Have, Step
 

@@ -121,6 +121,7 @@ kl_permutation = Claim(
     "E(rel_entr(f[S[U]], g[S[U]])) == E(rel_entr(f[U], g[U]))"
     " for U random, S[U] ~ U, all(x in (-oo, oo), f[x] >= 0 and g[x] >= 0 and (f[x] == 0 or g[x] > 0))",
     Have("all(x in (-oo, oo), rel_entr(f[x], g[x]) >= f[x] - g[x])", note="So it is finite at each point."),
+    witness={"Ω": 2, "Ω[k]": "1/2", "U[k]": "2*k - 3", "S[x]": "-x", "f[x]": "abs(1 + x)", "g[x]": 1},
     step="Lower bound, one round's divergence",
     note="f and g are densities under the law of U, which the map S preserves, as a permutation of the coordinates"
     " does a symmetric law. It must be the same map for both.",

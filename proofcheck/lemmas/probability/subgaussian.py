@@ -7,7 +7,7 @@ condition at l > 0 only.
 from proofcheck.claims.claim import Cases, Claim, Have, Obtain, Step
 
 from .independence import INDEPENDENT, SUM, cramer_chernoff
-from .moments import chernoff
+from .moments import chernoff, jensen
 
 STEP = "Library, sub-Gaussian variables"
 RIGHT, BOTH = "(0, oo)", "(-oo, oo)"
@@ -94,10 +94,7 @@ subgaussian_mean = Claim(
             "E(X) <= 0": [],
             "E(X) > 0": [
                 Have("E(exp(rate*X)) <= n*exp(rate^2*v/2)"),
-                Have(
-                    "exp(rate*E(X)) <= E(exp(rate*X))",
-                    derivation=Have("exp(rate*E(X))*(1 + rate*(X - E(X))) <= exp(rate*X)"),
-                ),
+                Have("exp(rate*E(X)) <= E(exp(rate*X))", using=jensen.at({"f(x)": "exp(x)"}, X="rate*X")),
                 Have("rate*E(X) <= ln(n) + rate^2*v/2"),
                 Have("E(X)^2 <= 2*v*ln(n)"),
             ],
