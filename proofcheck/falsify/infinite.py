@@ -56,7 +56,8 @@ class _Survey:
     def failure(self, point: Point, claim: Term) -> Candidate | None:
         sides = [self.estimate(side) for side in claim.sides]
         for place, value in enumerate(sides):
-            if not value.is_finite():
+            if not value.is_finite():  # or it converges slowly, and is large
+                self.doubts.append(Candidate(point, "violated", max(place - 1, 0)))
                 return Candidate(point, "undefined", place)
         for place, link in enumerate(links(claim)):
             with ctx.workprec(BITS):
@@ -76,7 +77,7 @@ class _Survey:
         with suppress(TooLarge):
             for point, claim in self.points():
                 first = first or (point,)
-                yield claim and self.failure(point, claim)
+                yield self.failure(point, claim) if claim else None
             yield from self.climb()
         yield from self.doubts
         # Samples miss a spike or a pole. With no other points to try, let the search for a proof see for itself.

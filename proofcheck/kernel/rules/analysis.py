@@ -19,6 +19,7 @@ RULES: tuple[Callable[..., list[Goal]], ...] = (
     integrals.integrable,
     integrals.antiderivative,
     integrals.substitution,
+    series.partial_sums,
     series.series_tail,
     series.series_shift,
     series.series_telescope,

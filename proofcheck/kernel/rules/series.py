@@ -20,6 +20,14 @@ from proofcheck.kernel.language.terms import (
 from .limits import equivalent
 
 
+def partial_sums(goal: Goal, term: Term, start: Term, given: int) -> list[Goal]:
+    """A series is the limit of its partial sums, whichever of them comes first."""
+    n = fresh_variable("n", one_of(term, "series"), a_real(start))
+    up_to_n = bind("sum", term.index, call("range", term.domain.lower, n), term.body)
+    sequence = bind("limit", n.name, call("onwards", start), up_to_n)
+    return equivalent(goal, term, sequence, given, well_formed(sequence.domain))
+
+
 def series_tail(goal: Goal, term: Term, member: Term, given: int) -> list[Goal]:
     """A series is the sum of its terms before a member, and the series from that member on."""
     domain = one_of(term, "series").domain

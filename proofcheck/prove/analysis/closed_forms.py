@@ -67,7 +67,7 @@ def _find(outer: Work, term: Term) -> Known:
         try:
             work = Work(prover, hypotheses, _find, outer.hasty)
             known = work.equation(term, _METHODS[term.op](work, term))
-            if term.op == "series" and any(part.op == "polygamma" for part in subterms(known.fact)):
+            if any(part.op in ("polygamma", "atan") and not part.free for part in subterms(known.fact.right)):
                 known = with_special_values(Work(prover, hypotheses, _find), known)
         except (Rejected, CaseNeeded) as error:
             memory.failed[attempt] = error

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from flint import fmpq
+
 from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_POSITIVE, difference
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.evidence import Proof
@@ -19,6 +21,7 @@ from proofcheck.kernel.language.terms import (
     bind,
     body_at,
     call,
+    is_scalar,
     rational,
     relation,
     substitute,
@@ -32,11 +35,13 @@ from proofcheck.symbolic.simplify import build, normal_form
 from proofcheck.symbolic.solve import isolate
 
 from .closed_forms import Step, first_that_serves, work_on
+from .forms import Forms
 from .integrals import by_antiderivative, interior
 from .kinds import analytic_parts, is_analytic, is_explicit
 from .limits import cuts_for, is_two_sided
-from .majorants import simpler_bodies
-from .series import telescoping
+from .majorants import alternates, simpler_bodies, without_oscillation
+from .numerical import add_bounds
+from .series import between_differences, telescoping
 from .work import Region, Work, by_cases
 
 LOWER, UPPER = 1, -1  # the sign with which a term enters `gap >= 0`, if that kind of bound on it is wanted
@@ -110,6 +115,29 @@ def _by_integral_test(work: Work, term: Term, offset: int, convex: int) -> None:
         work.value(*filter(is_analytic, aggregates_in(work.last.right)))
 
 
+def _by_constant_factor(work: Work, term: Term) -> None:
+    """If the parameters only make a factor, the rest is a number."""
+    require(bool(term.free) and not term.domain.free and is_scalar(term.body), "it is no multiple of a number")
+    region = Region(work, term, interior(term).domain if term.op == "integral" else term.domain)
+    f = region.normal(region.body)
+    weight = Forms(work.context, region.x).constant_factor(f)
+    number = region.with_body(region.normal(region.body / weight.term).term)
+    require(not number.free, "it is no multiple of a number")
+    add_bounds(work.prover, work.draft, number, fmpq(1, 2**18))
+    work.use("comparison", term, ((weight.term, number),), ((weight.term, number),), None)
+
+
+def squeeze(work: Work, term: Term) -> None:
+    """A sequence between one that tends to 0 and its negative."""
+    region = Region(work, term, term.domain)
+    for other in map(region.with_body, simpler_bodies(region)):
+        with work.trying():
+            require(work.value(other) is ZERO, "it does not tend to 0")
+            work.use("comparison", term, ((-ONE, other),), ((ONE, other),), term.domain.lower)
+            return
+    raise Rejected("no majorant tends to 0")
+
+
 def _term_by_term(work: Work, claim: Term, term: Term) -> None:
     """The claim's own relation between the aggregates that share the term's domain."""
     gap, _ = difference(claim)
@@ -143,8 +171,13 @@ def _steps(work: Work, goal: Goal, term: Term) -> Iterator[Step]:
         if other is not term and space_of(other) == space_of(term):
             yield from (partial(_compare, term=term, bound=((ONE, other),), side=side) for side in sides)
     yield partial(by_linearity, term=term)
+    if term.op == "limit" and term.domain.op == "onwards":
+        yield partial(squeeze, term=term)
     if term.op == "limit" or claim.sign == "==":
         return
+    yield partial(_by_constant_factor, term=term)
+    if term.op == "series" and alternates(term.body):  # Leibniz's estimate
+        yield partial(between_differences, term=term, centre=term.body / 2, spread=without_oscillation(term.body) / 2)
     bound = isolated(difference(claim)[0], term, ZERO)
     if bound is not None and not aggregates_in(bound):
         for place in range(len(term.domain.args)):

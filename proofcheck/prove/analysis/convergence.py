@@ -43,7 +43,7 @@ def _growth(expander: Expander, f: Term) -> Growth:
 
 def towards_ends(term: Term) -> list[Term]:
     """The limits of the body at the end of a series, or at the two ends of an integral."""
-    if term.op == "series":
+    if term.domain.op == "onwards":
         return [bind("limit", term.index, term.domain, term.body)]
     ends = zip(term.domain.args, (ABOVE, BELOW))
     return [bind("limit", term.index, approach(end, side), term.body) for end, side in ends]

@@ -18,7 +18,7 @@ from proofcheck.prove.sums.shapes import aggregates_in, summand
 from proofcheck.symbolic.simplify import normal_form
 
 from .closed_forms import first_that_serves, work_on
-from .comparisons import by_linearity, dominate, split_at
+from .comparisons import by_linearity, dominate, split_at, squeeze
 from .convergence import show_convergence
 from .integrals import interior
 from .kinds import analytic_parts, is_analytic, is_explicit
@@ -58,9 +58,11 @@ def _by_integral_test(work: Work, term: Term) -> None:
 
 def _converges(prover: Prover, goal: Goal) -> Proof | None:
     term = goal.conclusion.left
-    methods: list[Callable[[Work, Term], object]] = [Work.value, by_linearity]
+    methods: list[Callable[..., object]] = [Work.value, by_linearity]
     if term.op in ("integral", "series"):
         methods = [show_convergence, _by_leibniz, _by_pieces, Work.value, _by_integral_test, dominate]
+    elif term.domain.op == "onwards":
+        methods.append(squeeze)
     return first_that_serves(prover, goal, (partial(method, term=term) for method in methods))
 
 

@@ -31,17 +31,18 @@ from proofcheck.kernel.language.terms import (
     subterms,
     variable,
 )
-from proofcheck.prove.plans import EVIDENT, Draft, is_evident
-from proofcheck.prove.sums.prover import Prover
+from proofcheck.prove.engine import fits_scalar_search
+from proofcheck.prove.plans import EVIDENT, Draft, attempt, is_evident
+from proofcheck.prove.sums.prover import Prover, new_index
 from proofcheck.prove.sums.shapes import aggregates_in
 from proofcheck.symbolic.simplify import normal_form
 from proofcheck.symbolic.solve import isolate
 
 from .closed_forms import work_on
-from .convergence import show_convergence
+from .convergence import show_convergence, towards_ends
 from .integrals import own_antiderivative, proposed_antiderivatives, zeros_of
-from .kinds import analytic_parts, is_explicit
-from .limits import is_two_sided, leading, one_sided, simpler_limit
+from .kinds import is_explicit, said_to_have_values
+from .limits import cuts_for, is_two_sided, leading, one_sided, simpler_limit
 from .series import decomposed
 from .work import CaseNeeded, Region, Work
 
@@ -260,8 +261,33 @@ def _tail_diverges(work: Work, term: Term) -> None:
     _antiderivative_diverges(work, integral)
 
 
+def _has_no_bound(work: Work, term: Term) -> None:
+    """Towards an end, 1/f tends to 0, though 1 <= sup/f there."""
+    work.use("extreme", term)
+    bounds_all, x = work.last, new_index(work.draft.goal, term.index)
+
+    def at_member(goal: Goal) -> Proof | None:
+        if goal.conclusion.op == "all":
+            return attempt(goal, "fix", x, by=at_member)
+        draft = Draft(goal)
+        if x.name in goal.conclusion.free:
+            draft.apply("specialise", bounds_all, (x,), by=work.solve)
+        return draft.close(work.solve)
+
+    for end in towards_ends(term):
+        one, inverse = (bind("limit", term.index, end.domain, body) for body in (ONE, ONE / term.body))
+        with work.trying():
+            require(work.value(inverse) is ZERO and work.value(one) is ONE, "the body is bounded there")
+            arguments = one, ((ONE, one),), ((term, inverse),)
+            if any(work.draft.apply("comparison", *arguments, cut, by=at_member) for cut in cuts_for(end)):
+                return
+    raise Rejected("the body seems to be bounded")
+
+
 _METHODS: dict[str, list[Callable[[Work, Term], None]]] = {
     "limit": [_sides_differ, _is_unbounded, _simpler_one_diverges, _oscillates],
+    "sup": [_has_a_pole, _has_no_bound],
+    "inf": [_has_a_pole, _has_no_bound],
     "derivative": [_of_quotient],
     "integral": [_has_a_pole, _antiderivative_diverges, _an_end_diverges],
     "series": [_has_a_pole, _terms_stay, _differences_diverge, _tail_diverges],
@@ -269,9 +295,10 @@ _METHODS: dict[str, list[Callable[[Work, Term], None]]] = {
 
 
 def _by_divergence(prover: Prover, goal: Goal) -> Proof | None:
-    for term in filter(is_explicit, analytic_parts(goal, True)):
+    plain = Goal(tuple(filter(fits_scalar_search, goal.hypotheses)), FALSE)
+    for term in filter(is_explicit, said_to_have_values(goal)):
         with suppress(Rejected, CaseNeeded):
-            (show_convergence if term.op in ("integral", "series") else Work.value)(work_on(prover, goal), term)
+            (show_convergence if term.op in ("integral", "series") else Work.value)(work_on(prover, plain, True), term)
             continue
         with suppress(Rejected, CaseNeeded):
             refute(work := work_on(prover, goal), term)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from proofcheck.kernel.algebra.context import Context
-from proofcheck.kernel.algebra.polynomials import Atom, Poly, factor
+from proofcheck.kernel.algebra.polynomials import Atom, Poly, expand, factor
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NULL
 from proofcheck.kernel.errors import Rejected, require
@@ -59,6 +59,11 @@ class Forms:
         powers = [*factor(form.top)[1], *((base, -power) for base, power in form.bottom)]
         moving = [(Ratio(base), power) for base, power in powers if self.moves(base)]
         return sum((self.over(self.slope(base), base).times(power) for base, power in moving), Ratio.ZERO)
+
+    def constant_factor(self, form: Ratio) -> Ratio:
+        """The factors of a form other than 0 that do not move."""
+        above = tuple((base, power) for base, power in factor(form.top)[1] if not self.moves(base))
+        return Ratio(expand(above), tuple((base, power) for base, power in form.bottom if not self.moves(base)))
 
     def is_zero(self, form: Ratio) -> bool:
         return form.is_zero or self.context.sign(form.top) == NULL

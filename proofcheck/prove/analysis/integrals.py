@@ -64,7 +64,8 @@ def integral_value(work: Work, term: Term) -> Term:
     try:
         if (body := explicit_body(region)) is not region.body:
             return _combined(work, term, ((ONE, region.with_body(body)),))
-        region.normal(body)
+        if step := next((part for part in subterms(region.normal(body).term) if _is_step(part, region)), None):
+            return in_pieces(work, term, _next_step(region, step))
     except SignChanges as change:
         return in_pieces(work, term, inner_zero(region, change.poly))
     for method in (_directly, _by_substitution):
@@ -113,6 +114,17 @@ def inner_zero(region: Region, poly: Poly) -> Term:
             if before(work, a, point) and before(work, point, b):
                 return point
     raise Rejected("the sign changes at an unknown point")
+
+
+def _is_step(part: Term, region: Region) -> bool:
+    return part.op == "floor" and region.x.name in part.free
+
+
+def _next_step(region: Region, floor: Term) -> Term:
+    """Of a floor that rises."""
+    require(not region.binder.free and region.domain.upper is not OO, "the steps cannot be listed")
+    level = substitute(floor, {region.x.name: region.domain.lower}) + 1
+    return inner_zero(region, region.normal(floor.argument - level).top)
 
 
 def in_pieces(work: Work, term: Term, cut: Term) -> Term:
@@ -215,9 +227,10 @@ def _changes(region: Region) -> Iterator[tuple[Term, Term, str]]:
     (a, b), u = region.domain.args, region.x
     ops = {part.op for part in subterms(region.body) if u.name in part.free}
     has_logarithm = "ln" in ops and "exp" not in ops
-    if has_logarithm and (a, b) in ((ZERO, ONE), (ONE, OO), (ZERO, OO)):
-        new = interval(MINUS_OO if (a, b) == (ZERO, OO) else ZERO, OO)
-        yield (new, exp(-u), "<") if b is ONE else (new, exp(u), ">")
+    if has_logarithm and a is ZERO and b is not OO:
+        yield interval(ZERO, OO), build("mul", b, exp(-u)), "<"
+    elif has_logarithm and (a, b) == (ONE, OO):
+        yield interval(ZERO, OO), exp(u), ">"
     elif "ln" in ops and (a, b) == (ZERO, OO):  # a log-normal density
         yield interval(MINUS_OO, OO), exp(u), ">"
     elif a is MINUS_OO and b is not OO:

@@ -21,6 +21,12 @@ def analytic_parts(goal: Goal, merely_defined: bool = False) -> list[Term]:
     return list(filter(is_analytic, aggregates_in(goal.conclusion, *relations)))
 
 
+def said_to_have_values(goal: Goal) -> list[Term]:
+    """What the hypotheses mention, of all that may diverge."""
+    terms = aggregates_in(*(h for h in goal.hypotheses if h.op == "chain"))
+    return [t for t in terms if is_analytic(t) or t.op in ("sup", "inf") and t.domain.op in ("interval", "onwards")]
+
+
 def initial_sums(goal: Goal) -> list[Term]:
     """The conclusion's sums of explicit terms, up to an end that the terms do not depend on."""
     sums = [term for term in aggregates_in(goal.conclusion) if term.op == "sum" and term.domain.op == "range"]

@@ -10,7 +10,7 @@ from proofcheck.kernel.algebra.context import Context
 from proofcheck.kernel.algebra.limits import Expander, Limit, SequenceExpander, TooShort, limit
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.language.operators import INFINITE
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, call, rational
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, call, rational, relation, variable
 from proofcheck.kernel.rules.limits import ABOVE, BELOW, approach, end_and_side, near
 from proofcheck.prove.sums.shapes import aggregates_in
 from proofcheck.symbolic.simplify import build
@@ -78,12 +78,26 @@ def simpler_limit(work: Work, term: Term) -> Iterator[tuple[Term, Term]]:
             yield region.with_body(body), cut
 
 
+def is_partial_sum(term: Term) -> bool:
+    body = term.body
+    if term.domain.op != "onwards" or body.op != "sum" or body.domain.op != "range":
+        return False
+    return body.domain.upper is variable(term.index) and term.index not in body.body.free | body.domain.lower.free
+
+
 def limit_value(work: Work, term: Term) -> Term:
     if is_two_sided(term):
         above, below = one_sided(term)
         work.value(above), work.value(below)
         work.use("both_sides", term, 1)
         return above
+    if is_partial_sum(term):
+        with work.trying():
+            series = bind("series", term.body.index, call("onwards", term.body.domain.lower), term.body.body)
+            work.value(series)
+            work.use("partial_sums", series, term.domain.lower, 0)
+            require(work.draft.have(relation(term, "==", series), work.prover.scalar), "it is another limit")
+            return series
     open_case = None
     try:
         (value, unbounded), length = leading(work, term)

@@ -122,9 +122,14 @@ def sum_value(work: Work, term: Term) -> Term:
         work.use("unroll", term, max(length, 0))
         return work.last.right
     region = Region(work, term, term.domain)
-    found = decomposed(Region(work, term, call("onwards", first)))
+    if (body := explicit_body(region)) is not region.body:
+        work.value(other := region.with_body(body))
+        work.use("summable", term)
+        work.use("termwise", ((ONE, term),), "==", ((ONE, other),))
+        return other
+    found = decomposed(onwards := Region(work, term, call("onwards", first)))
     require(not found.multiples, "the sum does not telescope")
-    holder = region.with_body(-substitute(found.primitive, {region.x.name: region.x + 1}))
+    holder = onwards.with_body(-substitute(found.primitive, {onwards.x.name: onwards.x + 1}))
     differences, change = work.gives("telescope", holder).sides
     for each in (term, differences):
         work.use("summable", each)

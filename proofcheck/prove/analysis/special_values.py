@@ -1,4 +1,4 @@
-"""Values of the polygamma functions at rational points, from the reflection and duplication formulas."""
+"""Values of the polygamma functions, from the reflection and duplication formulas, and of the arctangent."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ from flint import fmpq
 
 from proofcheck.kernel.algebra.polynomials import Atom
 from proofcheck.kernel.algebra.ratios import Ratio
-from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.evidence import Argument, Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import Term, rational, relation
+from proofcheck.kernel.language.terms import PI, Term, is_scalar, rational, relation
 from proofcheck.kernel.rules.classical import MAX_ORDER
 from proofcheck.prove.plans import attempt
 from proofcheck.prove.sums.shapes import canonical
@@ -19,17 +19,21 @@ from .work import Known, Work, settle
 _POINTS = [fmpq(1, 2), fmpq(1, 4), fmpq(1, 3), fmpq(1, 6)]
 
 
-def _polygammas(form: Ratio) -> list[Atom]:
-    """Those at rational points, the larger denominators first."""
+def _special_atoms(form: Ratio) -> list[Atom]:
+    """The constant arctangents and polygammas, those with the larger denominators first."""
+    angles = [atom for atom, _ in form.top.generators if atom.term.op == "atan" and atom.constant]
     points = {atom: literal(atom.term.argument) for atom, _ in form.top.generators if atom.term.op == "polygamma"}
     at_rationals = {atom: point for atom, point in points.items() if point is not None}
-    return sorted(at_rationals, key=lambda atom: (at_rationals[atom].q, at_rationals[atom]), reverse=True)
+    return sorted(at_rationals, key=lambda atom: (at_rationals[atom].q, at_rationals[atom]), reverse=True) + angles
+
+
+Identity = tuple[str, tuple[Argument, ...]]  # a rule and its arguments
 
 
 class _Row:
     """A combination of identities, and the gap between its two sides."""
 
-    def __init__(self, gap: Ratio, weights: dict[tuple[str, int, Term], Ratio]) -> None:
+    def __init__(self, gap: Ratio, weights: dict[Identity, Ratio]) -> None:
         self.gap, self.weights = gap, weights
 
     def without(self, atom: Atom, pivot: _Row) -> _Row:
@@ -44,41 +48,43 @@ class _Row:
 
 
 def _eliminated(work: Work, value: Ratio) -> _Row:
-    """Gaussian elimination of the polygammas."""
-    orders = sorted({int(atom.term.order.value) + 1 for atom in _polygammas(value)})
-    identities = [
-        (name, order, rational(point))
+    """Gaussian elimination of those atoms."""
+    orders = sorted({int(atom.term.order.value) + 1 for atom in _special_atoms(value) if atom.term.op == "polygamma"})
+    identities: list[Identity] = [
+        ("gamma_identity", (name, order, rational(point)))
         for order in orders
         if order <= MAX_ORDER
         for point in _POINTS
         for name in ("reflection", "duplication")
     ]
+    if any(atom.term.op == "atan" for atom in _special_atoms(value)):
+        identities += [("classical", ("angle", (PI / n,))) for n in (3, 6)]
     rows = []
-    for identity in identities:
-        left, right = work.gives("gamma_identity", *identity).sides
-        rows.append(_Row(work.normal(left - right), {identity: Ratio.ONE}))
+    for rule, arguments in identities:
+        left, right = work.gives(rule, *arguments).sides
+        rows.append(_Row(work.normal(left - right), {(rule, arguments): Ratio.ONE}))
     target = _Row(value, {})
-    for atom in _polygammas(sum((row.gap.times(7**n) for n, row in enumerate(rows)), Ratio.ZERO)):
-        if pivot := next((row for row in rows if not row.gap.bottom and atom in _polygammas(row.gap)), None):
+    for atom in _special_atoms(sum((row.gap.times(7**n) for n, row in enumerate(rows)), Ratio.ZERO)):
+        if pivot := next((row for row in rows if not row.gap.bottom and atom in _special_atoms(row.gap)), None):
             rows = [row.without(atom, pivot) for row in rows if row is not pivot]
             target = target.without(atom, pivot)
     return target
 
 
 def with_special_values(work: Work, known: Known) -> Known:
-    """The same equation with fewer polygammas, if there is one."""
+    """The same equation with fewer of them, if there is one."""
     term, value = known.fact.sides
-    if not _polygammas(form := work.normal(value)):
+    if not is_scalar(value) or not _special_atoms(form := work.normal(value)):
         return known
     row = _eliminated(work, form)
-    if len(_polygammas(row.gap)) >= len(_polygammas(form)):
+    if len(_special_atoms(row.gap)) >= len(_special_atoms(form)):
         return known
     known.add_to(work.draft)
     expression = row.gap.term
-    for identity, weight in row.weights.items():
+    for (rule, arguments), weight in row.weights.items():
         if not weight.is_zero:
-            left, right = work.gives("gamma_identity", *identity).sides
-            work.use("gamma_identity", *identity)
+            left, right = work.gives(rule, *arguments).sides
+            work.use(rule, *arguments)
             expression -= weight.term * (left - right)
             work.values[canonical(left)] = right
     chain = Term("chain", (term, value, expression, row.gap.term), ("==",) * 3)

@@ -3,12 +3,13 @@
 from functools import partial
 
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.language.terms import FALSE, Term
+from proofcheck.kernel.language.operators import REAL
+from proofcheck.kernel.language.terms import FALSE, ONE, Term, bind
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
 from proofcheck.prove.sums.shapes import aggregates_in
 
-from .kinds import analytic_parts, initial_sums, is_analytic
+from .kinds import analytic_parts, initial_sums, is_analytic, is_explicit, said_to_have_values
 
 
 def _define(prover: Prover, draft: Draft, term: Term) -> bool:
@@ -28,7 +29,7 @@ def _by_closed_forms(prover: Prover, draft: Draft, limits: Limits, hasty: bool) 
 
 
 def _by_divergence(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    if draft.goal.conclusion is not FALSE or not analytic_parts(draft.goal, merely_defined=True):
+    if draft.goal.conclusion is not FALSE or not said_to_have_values(draft.goal):
         return None
     from .divergence import by_divergence
 
@@ -59,6 +60,13 @@ def _by_comparison(prover: Prover, draft: Draft, limits: Limits) -> Proof | None
     return by_comparison(prover, draft, limits)
 
 
+def _with_lengths(prover: Prover, draft: Draft, limits: Limits) -> None:
+    """The strategies for any measure need its total mass."""
+    for term in analytic_parts(draft.goal):
+        if term.op == "integral" and not is_explicit(term) and all(end.sort == REAL for end in term.domain.args):
+            prover.define(draft, bind("integral", term.index, term.domain, ONE))
+
+
 def _by_series(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     if draft.goal.conclusion.sign in ("==", "!=") or not initial_sums(draft.goal):
         return None
@@ -75,6 +83,7 @@ TACTICS = Tactics(
         Strategy("pieces", _by_pieces),
         Strategy("bounds by comparison", _by_comparison, finds_signs=True),
         Strategy("proposed closed forms", partial(_by_closed_forms, hasty=False)),
+        Strategy("lengths", _with_lengths),
     ],
     last_resorts=[Strategy("series", _by_series)],
 )
