@@ -11,6 +11,7 @@ LETS = [
 ]
 MASS = "integral(x in mu, 1) == 1"
 STEP = "Entropy"
+ONE_POINT = {"mu": 1, "mu[1]": 1, "a[1]": 0}
 
 
 def finitely_many(a: str) -> str:
@@ -281,6 +282,7 @@ alphabet_size = Claim(
 event_times_constant = Claim(
     "event-times-constant",
     f"integral(x in mu, ind(a[x] == k)*z) == p*z for {MASS}, integral(y in mu, ind(a[y] == k)) == p",
+    witness={**ONE_POINT, "k": 0, "p": 1, "z": 1},
     step=STEP,
 )
 
@@ -306,6 +308,7 @@ entropy_formula = Claim(
         Have("entropy(a) >= 0", using=entropy_range.at({"d[x]": "a[x]"})),
         Step("== -integral(x in mu, sum(k in m..n, ind(a[x] == k)*logarithm[k]))"),
     ],
+    witness={**ONE_POINT, "eps": 1, "m": 0, "n": 0, "p[0]": 1},
     let=[*LETS, "logarithm[k] = ln(p[k] + ind(p[k] == 0))"],
     step=STEP,
     note="H(X) is minus the sum of p ln p over the alphabet.",

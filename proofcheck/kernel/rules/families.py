@@ -80,6 +80,8 @@ class Instantiation:
         needs = [need for part in parts for need in part.needs]
         if term.op == "member":  # of what may have become a range, say
             return _Instance(conjunction(inside(*args)), needs)
+        if term.label == (">",) and (term.left.op, args[0].op, args[1]) == ("entry", "ind", ZERO):
+            return _Instance(args[0].argument, needs)  # an event A[w] > 0, with an indicator put for A
         if (term.op, term.label) not in self.values:
             return _Instance(Term(term.op, args, term.label), needs)
         value = self.value_at(term.op, term.name, args)

@@ -10,6 +10,7 @@ from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.terms import Term, links, variable
 from proofcheck.kernel.translation.core import Core
 from proofcheck.kernel.translation.surroundings import OUTCOMES
+from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import aggregates_in, ordered
 
 from .estimates import LOWER, UPPER, Estimates
@@ -24,21 +25,41 @@ def _unknown(values: Values, *terms: Term) -> dict[Symbol, Term]:
     return {(it.op, it.name): it for it in symbols if not values.has(it) and it is not OUTCOMES}
 
 
+def verbatim(theorem: Core, goal: Goal) -> Iterator[Values]:
+    """Values that make the theorem's claim the goal's conclusion."""
+    for values in islice(_match(theorem.written.claim, goal.conclusion, Values()), MAX_MATCHES):
+        yield from _completed(theorem, goal, values)
+
+
 def matches(theorem: Core, goal: Goal) -> Iterator[Values]:
     """Values for all of the theorem's symbols. Those that match more of the goal come first."""
     claim, wanted = theorem.written.claim, aggregates_in(goal.conclusion)
-    conditions = [link for condition in theorem.written.conditions for link in links(condition)]
     found = dict.fromkeys(it.substitution for it in islice(_some_parts(aggregates_in(claim), wanted, Values()), 30))
     for substitution in islice(sorted(filter(None, found), key=len, reverse=True), MAX_MATCHES):
         values = Values({(pattern.op, pattern.name): (pattern, value) for pattern, value in substitution})
         for side, other in zip(ordered(claim)[::2], ordered(goal.conclusion)[::2]):
             values = next(_match(side, other, values), values) if _unknown(values, side) else values
-        for complete in (_from_hypotheses, _estimated):
-            for condition in conditions:
-                if _unknown(values, condition):
-                    values = complete(condition, goal, values)
-        if not _unknown(values, claim, *conditions):
-            yield values
+        yield from _completed(theorem, goal, values)
+
+
+def _completed(theorem: Core, goal: Goal, values: Values) -> Iterator[Values]:
+    """With values for the symbols that only the conditions have, if they can be found."""
+    conditions = [link for condition in theorem.written.conditions for link in links(condition)]
+    for complete in (_from_hypotheses, _estimated, _by_its_name):
+        for condition in conditions:
+            if _unknown(values, condition):
+                values = complete(condition, goal, values)
+    if not _unknown(values, theorem.written.claim, *conditions):
+        yield values
+
+
+def _by_its_name(condition: Term, goal: Goal, values: Values) -> Values:
+    """What is still unknown may stand for itself, if that makes the condition a hypothesis."""
+    same = values
+    for symbol in _unknown(values, condition).values():
+        places = tuple(variable(f"place{k}") for k in range(len(symbol.indices)))
+        same = same.put(*[Term(symbol.op, places, symbol.name)] * 2)
+    return same if already_known(Goal(goal.hypotheses, same.at(condition))) else values
 
 
 def _some_parts(patterns: list[Term], terms: list[Term], values: Values) -> Iterator[Values]:

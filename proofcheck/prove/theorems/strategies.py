@@ -7,9 +7,10 @@ from itertools import islice, product
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.goals import Goal, said_to_be_defined
 from proofcheck.kernel.language.terms import Term, relation, subterms
 from proofcheck.kernel.translation.core import core_of
+from proofcheck.kernel.translation.surroundings import OUTCOMES
 from proofcheck.prove.plans import Draft, is_evident
 from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
 from proofcheck.prove.sums.shapes import aggregates_in, canonical, in_atom, ordered, replaced
@@ -17,11 +18,12 @@ from proofcheck.prove.sums.shapes import aggregates_in, canonical, in_atom, orde
 from .bounds import MAX_COMBINATIONS, Bounder
 from .estimates import LOWER, UPPER, Estimates
 from .instances import Instance, written_with
-from .literal import matches
+from .literal import matches, verbatim
 
 _ABOUT_CHANCES = re.compile(r"^P\(")
 _ABOUT_MEANS = re.compile(r"\b(E|P|Var)\(")
 _ABOUT_DENSITIES = re.compile(r"\b(integral|KL|TV)\(")
+_ABOUT_SUMS = re.compile(r"^(?!.*\b(random|event)\b).*\b(integral|KL|TV|tuples|binomial)\(")
 
 
 def _is_bounded_by_a_theorem(term: Term) -> bool:
@@ -73,6 +75,23 @@ def _by_matches(prover: Prover, draft: Draft, limits: Limits, names: list[str]) 
     return None
 
 
+def as_it_stands(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """The goal is a theorem of the library, but for the names. A quick try does not wait for them all to be read."""
+    goal = draft.goal
+    is_thorough = limits == Limits() and prover.most_goals == float("inf")
+    if not is_thorough or not aggregates_in(goal.conclusion) or said_to_be_defined(goal.conclusion):
+        return None
+    routine = Bounder(prover, limits.aside("verbatim")).routine
+    is_random = OUTCOMES in subterms(goal.conclusion)
+    for name in written_with(prover.lemmas, _ABOUT_MEANS if is_random else _ABOUT_SUMS):
+        with suppress(Rejected):
+            for values in verbatim(core_of(prover.lemmas[name]), goal):
+                trial = draft.fork()
+                if Instance(name, values).cite(trial, routine) and (proof := trial.close(routine)):
+                    return proof
+    return None
+
+
 def by_maximal_theorems(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Ville's and Freedman's inequalities and their like, whose events no other strategy can bound."""
     events = [term.body.argument for term, _ in _wanted(draft.goal) if term.body.op == "ind"]
@@ -86,13 +105,14 @@ def by_any_theorem(prover: Prover, draft: Draft, limits: Limits) -> Proof | None
     aggregates = aggregates_in(draft.goal.conclusion)
     if not aggregates or limits.under or limits.thrifty:
         return None
-    is_random = any(term.op == "integral" and term.domain.label == "Ω" for term in aggregates)
+    is_random = any(term.op == "integral" and term.domain is OUTCOMES for term in aggregates)
     return _by_matches(
         prover, draft, limits, written_with(prover.lemmas, _ABOUT_MEANS if is_random else _ABOUT_DENSITIES)
     )
 
 
 TACTICS = Tactics(
+    openings=[Strategy("verbatim", as_it_stands)],
     strategies=[Strategy("theorems", by_bounds), Strategy("literal theorems", by_maximal_theorems)],
     last_resorts=[Strategy("literal theorems", by_any_theorem)],
 )
