@@ -14,7 +14,7 @@ from proofcheck.kernel.language.terms import Term, relation
 from proofcheck.kernel.rules.extended import extend
 
 from .goal_state import GoalState
-from .moves import abstraction, bounding, changes, elimination, hypotheses, split_points
+from .moves import abstraction, bounding, changes, elimination, hypotheses, linear, split_points
 from .moves.bisection import box_rounds
 from .moves.ends import dominant_term, flat_end
 from .moves.integers import integer_moves
@@ -94,6 +94,8 @@ def _signs_for_hypotheses(state: GoalState, readable: tuple[Term, ...]) -> Itera
 def _reducing(state: GoalState, f: Term, allowed: int, boxes: Rounds) -> Iterator[Tier]:
     """Then the goal is brought down to single polynomials, unless its region seems empty."""
     ratio, original = state.context.normal(f), state.goal.conclusion in state.search.originals
+    if len(state.linking) > 1:
+        yield _tier(0, guarded(state, linear.combinations(state)), guarded(state, linear.cancellations(state)))
     if not state.samples.size or ratio.constant:
         solved = hypotheses.straighten(state)
         yield _tier(0, hypotheses.contradictions(state), solved, integer_moves(state), abstraction.floors(state))

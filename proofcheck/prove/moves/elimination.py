@@ -17,10 +17,29 @@ def says_nothing(link: Term) -> bool:
     return link.op == "chain" and link.left is link.right and link.left.op == "variable"
 
 
+def _entangled(term: Term) -> frozenset[str]:
+    """The variables that are more than added and subtracted."""
+    if term.op in ("chain", "add", "sub", "neg"):
+        return frozenset().union(*map(_entangled, term.args))
+    return term.free if term.args else frozenset()
+
+
+def _for_a_passenger(state: GoalState, link: Term) -> Plan | None:
+    """From D == a - b, it is better to lose a than to put a difference into 1/D^2."""
+    entangled = frozenset().union(*map(_entangled, (state.goal.conclusion, *state.hypotheses)))
+    for x, value in (link.sides, link.sides[::-1]):
+        is_difference = value.op == "sub" and value.left.op == value.right.op == "variable"
+        if x.op == "variable" and x.name in entangled and is_difference and entangled.isdisjoint(value.free):
+            return Plan("eliminate", (value.left, value.right + x)) if value.left is not value.right else None
+    return None
+
+
 def use_equation(state: GoalState) -> Plan | None:
-    """Eliminate a variable that an equation gives linearly."""
+    """Eliminate a variable that an equation gives linearly: if need be, one that is elsewhere only added."""
     context = state.context
     for link in state.hypotheses:
+        if link.label == ("==",) and (plan := _for_a_passenger(state, link)):
+            return plan
         for x, value in (link.sides, link.sides[::-1]) if link.label == ("==",) else ():
             if x.op == "variable" and x.name not in value.free:
                 return Plan("eliminate", (x, value))

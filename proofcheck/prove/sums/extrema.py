@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import islice, product
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
@@ -23,7 +22,7 @@ from .members import at_best_members, is_explicit, is_member, limit_of, open_end
 from .prover import Limits, Prover, new_index
 from .relevant import Member
 from .scalars import already_known
-from .shapes import aggregates_in, atoms, canonical, canonical_atoms, isolated, ordered, replaced
+from .shapes import aggregates_in, canonical, canonical_atoms, isolated, ordered
 from .termwise import by_restating, by_sides
 
 MAX_EXTREMA = 5
@@ -108,9 +107,7 @@ def _bounds(prover: Prover, draft: Draft, extremum: Term) -> Iterator[Term]:
     member = Member(prover, goal, [extremum])
     (body,) = member.bodies
     yield from member.bounds(body)[side]
-    moving = [atom for atom in atoms(body) if member.index.name in atom.free]
-    for ends in islice(product(*(sum(member.bounds(atom), []) for atom in moving)), 8):
-        yield replaced(body, dict(zip(map(canonical, moving), ends)))
+    yield from (corner for corner in member.corners(body) if member.index.name not in corner.free)
     with suppress(Rejected):
         end = goal.assuming(*inside(member.index, member.domain), *member.facts).context.range(body)[side]
         if abs(end) < 10**9:

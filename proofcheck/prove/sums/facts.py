@@ -16,9 +16,11 @@ from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.conditions import always_defined, for_all, inside, well_formed
 from proofcheck.kernel.language.operators import DOMAIN, REAL
 from proofcheck.kernel.language.terms import (
+    ONE,
     RELATIONS,
     ZERO,
     Term,
+    bind,
     body_at,
     fresh,
     fresh_variable,
@@ -130,6 +132,9 @@ def plain_members(domain: Term) -> list[Term]:
     """Its ends, where they belong to it, and a point between them."""
     if domain.op in ("range", "onwards"):
         return list(domain.args)
+    if domain.op == "tuples":
+        i, places = fresh_variable("i", domain), Term("range", (ONE, domain.right))
+        return [bind("tuple", i.name, places, value) for value in plain_members(domain.left)]
     if domain.op != "interval":
         return plain_members(domain.domain) if domain.op == "subset" else [ZERO] * (domain.op == "reals")
     low, high = (end if end.sort == REAL else None for end in domain.args)
@@ -245,9 +250,22 @@ def offers(goal: Goal, ignored: frozenset[Term], about: tuple[Term, ...] = ()) -
         if not (more := [pair for term in said for pair in indices_in(term) if pair[0] not in places]):
             break
         seen |= dict.fromkeys(more)
+    entries = [
+        pair for fact in found.values() if fact.source and fact.term.op == "chain" for pair in indices_in(fact.term)
+    ]
+    if further := dict.fromkeys(pair for pair in entries if pair not in seen):  # their bounds lead nowhere else
+        for clause in [fact for fact in found.values() if _bounds_one_entry(fact.term)]:
+            for values in _choices(clause.term, further, [], goal):
+                found |= {one.term: one for one in instances(clause, values) if one.term not in found}
     spelled = [atom for term in subjects for atom in atoms(term) if atom.depth > 2]
     models = sorted(dict.fromkeys(spelled), key=lambda atom: (atom not in atoms(goal.conclusion), atom.size))
     return tuple(_in_spelling(fact, models) for fact in found.values())
+
+
+@lru_cache(maxsize=1 << 10)
+def _bounds_one_entry(clause: Term) -> bool:
+    unknowns = [atom for atom in atoms(innermost(clause)) if atom.args]
+    return clause.op == "all" and len(unknowns) == 1 and unknowns[0].op == "entry"
 
 
 def _in_spelling(fact: Fact, models: list[Term]) -> Fact:
@@ -332,6 +350,13 @@ def _total(term: Term, opaque: tuple[str, ...]) -> bool:
 
 
 def _loose(term: Term, uses: Counter[Term], opaque: tuple[str, ...]) -> bool:
-    if term.op in ("chain", "add", "sub", "neg"):
-        return any(_loose(arg, uses, opaque) for arg in term.args)
-    return term.op in opaque and uses[canonical(term)] == 1
+    return any(uses[atom] == 1 for atom in _free_standing(term, opaque))
+
+
+@lru_cache(maxsize=1 << 13)
+def _free_standing(term: Term, opaque: tuple[str, ...]) -> frozenset[Term]:
+    """The opaque parts that occur once, and are only added or subtracted."""
+    if term.op not in ("chain", "add", "sub", "neg"):
+        return frozenset([canonical(term)] if term.op in opaque else [])
+    counts = Counter(atom for arg in term.args for atom in canonical_atoms(arg, opaque))
+    return frozenset(atom for arg in term.args for atom in _free_standing(arg, opaque) if counts[atom] == 1)

@@ -15,6 +15,7 @@ from proofcheck.kernel.language.terms import (
     Term,
     bind,
     body_at,
+    call,
     fresh,
     fresh_variable,
     is_finite_aggregate,
@@ -26,7 +27,7 @@ from proofcheck.kernel.rules.sums import Combination, weighted
 from proofcheck.prove.plans import Draft
 from proofcheck.symbolic.simplify import build
 
-from .facts import is_size
+from .facts import innermost, is_size
 from .linear_algebra import FormalAlgebra
 from .products import add_product_sign
 from .prover import Limits, Prover
@@ -142,8 +143,13 @@ def _bounds(member: Member, known: list[Term], side: int) -> Iterator[Combinatio
 
 def _further_bounds(prover: Prover, goal: Goal, member: Member, integral: Term, side: int) -> Iterator[Combination]:
     """With integrals that no hypothesis names: the body multiplied out, or a stated bound that is a sum."""
-    if aggregates_in(integral.body) and all(term.size < integral.size for _, term in _expanded(integral)):
-        yield _expanded(integral)
+    mass = bind("integral", integral.index, integral.domain, ONE)
+    corners = [corner for corner in member.corners(member.bodies[-1]) if member.index.name not in corner.free]
+    if len(corners) > 1 and _is_offered(prover, goal, mass):
+        yield ((call("max" if side else "min", *corners), mass),)
+    pairs = _expanded(integral, _positive(goal)) if integral.body.free - {integral.index} else ()
+    if pairs and all(term.size < integral.size for _, term in pairs):
+        yield pairs
     for body in stated_bounds(member, side):
         if any(inner.op == "sum" for inner in aggregates_in(body)) and not aggregates_in(integral.body):
             yield ((ONE, bind("integral", member.index.name, member.domain, body)),)
@@ -240,17 +246,25 @@ def by_exchange(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     return None
 
 
-def _expanded(term: Term) -> Combination:
-    """A sum as a combination of sums of monomials."""
-    domain, body = term.args
-    body = multiplied_out(body)
-    parts = FormalAlgebra(context_of(()), term.index).monomials(body)
+def _positive(goal: Goal) -> frozenset[str]:
+    """The families that a clause says are positive, somewhere at least."""
+    links = [ordered(link) for h in goal.hypotheses if h.op == "all" and (link := innermost(h)).op == "chain"]
+    return frozenset(high.name for low, sign, high in links if low is ZERO and sign == "<" and high.op == "entry")
+
+
+def _expanded(term: Term, positive: frozenset[str] = frozenset()) -> Combination:
+    """A sum as a combination of sums of monomials. Roots and logarithms come apart over the positive families."""
+    domain, body = term.domain, multiplied_out(term.body, positive)
+    signs = tuple(relation(atom, ">", ZERO) for atom in atoms(body) if atom.op == "entry" and atom.name in positive)
+    parts = FormalAlgebra(context_of(signs), term.index).monomials(body)
     return tuple((weight, bind(term.op, term.index, domain, unit)) for weight, unit in parts)
 
 
-def multiplied_out(term: Term) -> Term:
+def multiplied_out(term: Term, positive: frozenset[str] = frozenset()) -> Term:
     """With each sum or integral written as a combination of those of monomials."""
-    return replaced(term, {canonical(t): weighted(_expanded(t)) for t in aggregates_in(term) if is_additive(t)})
+    return replaced(
+        term, {canonical(t): weighted(_expanded(t, positive)) for t in aggregates_in(term) if is_additive(t)}
+    )
 
 
 def by_expansion(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
@@ -258,7 +272,7 @@ def by_expansion(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     trial, table = draft.fork(), {}
     for term in filter(limits.works_on, aggregates_in(draft.goal.conclusion)):
         if is_additive(term) and any(term.index not in inner.domain.free for inner in aggregates_in(term.body)):
-            pairs = _expanded(term)
+            pairs = _expanded(term, _positive(draft.goal))
             if canonical(weighted(pairs)) is not canonical(term) and compare(
                 prover, trial, ((-ONE, term), *pairs), "=="
             ):

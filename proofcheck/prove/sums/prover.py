@@ -29,6 +29,7 @@ from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt
 from .facts import Fact, innermost, is_size, layers, offers
 from .matching import by_spelling
 from .scalars import ScalarSearch, already_known, in_order
+from .screen import fails_with_sums
 from .shapes import OPAQUE, aggregates_in, atoms, canonical, canonical_atoms, doubtful_parts
 
 EFFORTS = (25, 120, 600, float("inf"))  # steps for each scalar goal, in successive passes
@@ -142,15 +143,20 @@ class Prover:
         for prepare in self.tactics.preparations:
             prepare(self, draft)
         if (same := _equal_index(goal)) and draft.apply("eliminate", *same, by=self.scalar):
-            return draft.close(self.within(limits))
+            return draft.close(self.within(limits._replace(under="") if limits.under == same[0].name else limits))
         if only_defines and self.mention(draft, side):
             return draft.close(already_known)
         if limits != PLAIN and (proof := self._by_one_of(self.tactics.openings, draft, limits)):
             return proof
         if not all(self.define(draft, term) for term in doubtful_parts(goal.conclusion)):
             return None
-        if (proof := draft.close(self.scalar)) or limits == PLAIN or goal.conclusion.op == "integer":
+        if (proof := draft.close(self.scalar)) or limits == PLAIN:
             return proof or draft.close(self.absurd)
+        if goal.conclusion.op == "integer":  # a hypothesis may list its values
+            attempts = (tactic(self, goal, limits) for tactic in self.tactics.logic)
+            return next(filter(None, attempts), None) or self.absurd(goal)
+        if limits.under and not self.scalars.search.blind and fails_with_sums(goal):
+            return None
         proof = self._by_one_of([*self.tactics.strategies, *self.tactics.last_resorts], draft, limits)
         return proof or draft.close(self.absurd)
 
@@ -297,8 +303,9 @@ def _is_guarded_relation(hypothesis: Term) -> bool:
 def _equal_index(goal: Goal) -> tuple[Term, Term] | None:
     """A variable within the conclusion's entries or sums, and what a hypothesis says that it equals."""
     hidden = {name for atom in atoms(goal.conclusion) if atom.op != "variable" for name in atom.free}
-    for link in goal.hypotheses:
-        if link.op == "chain" and link.signs == ("==",) and link.size < 10 and is_scalar(link):
+    links = [h for h in goal.hypotheses if h.op == "chain" and h.size < 10 and is_scalar(h)] if hidden else []
+    for link in links:
+        if link.sign == "==" or link.sign == "<=" and relation(link.right, "<=", link.left) in links:
             for name, value in (link.sides, link.sides[::-1]):
                 if name.op == "variable" and name.name in hidden - value.free and is_size(goal, name):
                     return name, value

@@ -266,7 +266,7 @@ def _sequential(goal: Goal) -> bool:
 
 
 def by_induction(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    return _induction(prover, draft.start, limits) if _sequential(draft.start) else None
+    return induction(prover, draft.start, limits) if _sequential(draft.start) else None
 
 
 def by_late_induction(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
@@ -274,10 +274,10 @@ def by_late_induction(prover: Prover, draft: Draft, limits: Limits) -> Proof | N
     link, sums = draft.start.conclusion, over_ranges(aggregates_in(draft.start.conclusion))
     is_curved = bool(aggregates_in(linear(link.left - link.right, sums.__contains__).rest))
     is_plain = not any(aggregates_in(h) for h in draft.start.hypotheses if h.op == "chain")
-    return _induction(prover, draft.start, limits) if is_curved and is_plain and not _sequential(draft.start) else None
+    return induction(prover, draft.start, limits) if is_curved and is_plain and not _sequential(draft.start) else None
 
 
-def _induction(prover: Prover, goal: Goal, limits: Limits) -> Proof | None:
+def induction(prover: Prover, goal: Goal, limits: Limits) -> Proof | None:
     inner = prover.within(limits.aside("induction", "telescoping", "differences", "cases", "bounds"))
     for n in _counters(goal):
         for start in list(dict.fromkeys(_starts(goal, n)))[:2]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
+from itertools import islice, product
 
 from proofcheck.kernel.algebra.signs import NEGATIVE, STRICT
 from proofcheck.kernel.goals import Goal
@@ -22,14 +23,18 @@ from .prover import Limits, Prover, new_index
 from .shapes import (
     Space,
     aggregates_in,
+    atoms,
     canonical,
     canonical_atoms,
     families_in,
     is_additive,
     ordered,
+    replaced,
     space_of,
     summand,
 )
+
+MAX_CORNERS = 8
 
 
 class RelevantSums:
@@ -115,6 +120,12 @@ class Member:
                 found[1].append(high)
                 found[0].extend([-high] if low.op == "abs" and term.op != "abs" else [])
         return found
+
+    def corners(self, term: Term) -> list[Term]:
+        """The term with bounds put for its entries and sums that vary, in every way."""
+        moving = [atom for atom in atoms(term) if self.index.name in atom.free and atom is not self.index]
+        choices = islice(product(*(sum(self.bounds(atom), []) for atom in moving)), MAX_CORNERS)
+        return [replaced(term, dict(zip(map(canonical, moving), ends))) for ends in choices if moving]
 
     def ratio_bounds(self, top: Term, bottom: Term) -> tuple[list[Term], list[Term]]:
         """The same for a quotient, from the facts that are linear in its two parts."""

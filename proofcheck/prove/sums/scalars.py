@@ -16,6 +16,7 @@ from proofcheck.kernel.language.terms import (
     Term,
     call,
     fresh,
+    rebuilt,
     relation,
     substitute,
     variable,
@@ -64,6 +65,37 @@ def generalised(goal: Goal, opaque: tuple[str, ...]) -> tuple[Goal, dict[str, Te
     return Goal(tuple(bounds), general.conclusion).assuming(*general.hypotheses), values
 
 
+def _with_aliases(
+    goal: Goal, general: Goal, values: dict[str, Term], proof: Proof
+) -> tuple[Goal, dict[str, Term], Proof]:
+    """Inside a function such as abs, the kernel may not see that x[t + 1 - 1] is x[t]. So each gets a variable."""
+    names, aliases = {canonical(part): variable(name) for name, part in values.items()}, dict[Term, Term]()
+    taken = {*values, *general.conclusion.free.union(*(h.free for h in general.hypotheses))}
+
+    def named(term: Term, is_inner: bool = False) -> Term:
+        if (name := names.get(canonical(term))) is None:
+            return rebuilt(term, (named(arg, is_inner or term.operator.is_function) for arg in term.args))
+        if not is_inner or opaque_form(term) is opaque_form(values[name.name]):
+            return name
+        return aliases.setdefault(term, variable(fresh(name.name, taken | {a.name for a in aliases.values()})))
+
+    conclusion, hypotheses = named(goal.conclusion), list(map(named, goal.hypotheses))
+    if not aliases:
+        return general, values, proof
+    proof = Proof("weaken", (general.hypotheses,), (proof,))
+    for part, alias in aliases.items():
+        proof = Proof("eliminate", (alias, names[canonical(part)]), (EVIDENT, proof))
+    originals = {alias.name: names[canonical(part)] for part, alias in aliases.items()}
+    merged = {substitute(h, originals) for h in hypotheses}
+    bounds = [h for h in general.hypotheses if h not in merged]
+    equations = (relation(alias, "==", names[canonical(part)]) for part, alias in aliases.items())
+    return (
+        Goal((), conclusion).assuming(*equations, *bounds, *hypotheses),
+        values | {a.name: part for part, a in aliases.items()},
+        proof,
+    )
+
+
 def _gives_bit(link: Term) -> bool:
     """Whether it is x == 0 or x == 1."""
     return link.op == "chain" and link.sign == "==" and link.left.op == "variable" and link.right in (ZERO, ONE)
@@ -79,6 +111,16 @@ def _zero_or_one(link: Term) -> Term | None:
     """The variable x, if the link is x^2 == x."""
     x = link.right if link.op == "chain" else ZERO
     return x if x.op == "variable" and link is relation(x**2, "==", x) else None
+
+
+def _whole_bit(goal: Goal) -> Term | None:
+    """An integer between 0 and 1 that the conclusion speaks of."""
+    for x in (h.argument for h in goal.hypotheses if h.op == "integer"):
+        if x.op == "variable" and x.name in goal.conclusion.free:
+            low, high = goal.context.range(x)
+            if low == 0 and high == 1:
+                return x
+    return None
 
 
 def _from(facts: tuple[Term, ...], goal: Goal, by: Solver) -> Proof | None:
@@ -104,11 +146,20 @@ class ScalarSearch:
             return None
         if bit := next(filter(None, map(_zero_or_one, goal.hypotheses)), None):
             return self._both_values(goal, bit)
+        if (bit := _whole_bit(goal)) and (proof := self._below_and_above(goal, bit)):
+            return proof
         spent = self.search.spent
         if (proof := self.search.solve(goal, self.steps)) is None:
             ran_out = self.search.spent - spent > self.steps
             self._failed[goal], self.ran_out = self.steps if ran_out else float("inf"), self.ran_out or ran_out
         return proof
+
+    def _below_and_above(self, goal: Goal, bit: Term) -> Proof | None:
+        def case(left: Goal) -> Proof | None:
+            value = ZERO if relation(bit, "<=", 0) in left.hypotheses else ONE
+            return attempt(left, "eliminate", bit, value, by=self.solve)
+
+        return attempt(goal, "gap", bit, by=lambda left: EVIDENT if is_evident(left) else case(left))
 
     def _both_values(self, goal: Goal, bit: Term) -> Proof | None:
         def case(left: Goal) -> Proof | None:
@@ -144,6 +195,7 @@ class ScalarSearch:
             return None
         if not values or proof is EVIDENT and is_evident(Goal(facts, goal.conclusion)):
             return proof if facts == goal.hypotheses else Proof("weaken", (facts,), (proof,))
+        general, values, proof = _with_aliases(Goal(facts, goal.conclusion), general, values, proof)
         restated = substitute(general.conclusion, values)
 
         def routine(left: Goal) -> Proof | None:

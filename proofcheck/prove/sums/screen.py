@@ -11,12 +11,15 @@ from proofcheck.falsify.search import FAILURES, PointSearch
 from proofcheck.falsify.simple import Shapes, simple_positions
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import Statement, Term
+from proofcheck.kernel.language.terms import Statement, Term, subterms
 from proofcheck.kernel.points import judge
 from proofcheck.numeric.coordinates import Position
 from proofcheck.numeric.evaluator import Evaluator
 from proofcheck.numeric.regions import region_of
 
+from .shapes import aggregates_in
+
+_FINITE = ("entry", "sum", "prod", "range", "all", "maximum", "minimum")
 WORK = 4000  # of the evaluator, for one goal
 
 
@@ -33,6 +36,20 @@ def fails_at_a_glance(goal: Goal) -> bool:
                 if status == "violated" or is_doubtful and _is_failure(search, evaluator, position) or search.point:
                     return True
     return search.point is not None
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_finite(term: Term) -> bool:
+    """Whether it speaks of nothing but families and their sums over ranges."""
+    return all(part.operator.scalar or part.op in _FINITE for part in subterms(term))
+
+
+def fails_with_sums(goal: Goal) -> bool:
+    """For a comparison of two terms that themselves hold sums, on which each strategy would be tried in vain."""
+    is_fit = aggregates_in(goal.conclusion) and all(map(_is_finite, (goal.conclusion, *goal.hypotheses)))
+    with suppress(Rejected):
+        return bool(is_fit) and fails_at_a_glance(goal)
+    return False
 
 
 def _is_failure(search: PointSearch, evaluator: Evaluator, position: Position) -> bool:

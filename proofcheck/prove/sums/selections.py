@@ -19,9 +19,9 @@ from .facts import members_of
 from .logic import settle
 from .members import is_member
 from .prover import Limits, Prover, new_index
-from .ranges import ends
+from .ranges import ends, over_ranges
 from .relevant import RelevantSums
-from .shapes import aggregates_in, atoms, canonical, families_in, replaced
+from .shapes import aggregates_in, atoms, canonical, families_in, integer_value, replaced, summand
 from .termwise import by_restating, compare
 
 MAX_NAMED = 3
@@ -159,6 +159,28 @@ def by_thresholds(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     return None
 
 
+def _cuts(prover: Prover, goal: Goal, term: Term) -> Iterator[Term]:
+    """The places at which the range of a clause about its families, or of a sum of the same terms, starts or stops."""
+    clauses = [h for h in goal.hypotheses if h.op == "all" and families_in(h) & families_in(term.body)]
+    alike = [other for other in aggregates_in(goal.conclusion) if summand(other) is summand(term)]
+    own = (ends(term)[0] - 1, ends(term)[1])
+    for other in (other for other in (*clauses, *alike) if other.domain.op == "range"):
+        for cut in (normal_form(ends(other)[0] - 1), ends(other)[1]):
+            outside = relation(cut, "<=", own[0]), relation(cut, ">=", own[1])
+            is_far = all(integer_value(cut - end) is None for end in own)
+            if is_far and not any(prover.plainly(Goal(goal.hypotheses, link)) for link in outside):
+                yield cut
+
+
+def by_pieces(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """Cut a sum where what is known of its terms changes."""
+    for term in over_ranges(aggregates_in(draft.goal.conclusion)):
+        for cut in _cuts(prover, draft.goal, term) if term.op == "sum" and limits.works_on(term) else ():
+            again = "pieces" if "second pieces" in limits.spent else "second pieces"  # a part has two ends
+            return _around(prover, draft.fork(), limits.without("induction", again), term, cut, (term, term))
+    return None
+
+
 def _last_before(prover: Prover, goal: Goal, sign: str, value: Term) -> Term:
     """The last integer at which `i sign value` is as it is for all smaller ones."""
     is_whole = prover.plainly(Goal(goal.hypotheses, call("integer", value))) is not None
@@ -181,7 +203,8 @@ def _around(
         if len(pieces) > 1 and not split_range(prover, there, term, cut):
             return None
         for piece in pieces:
-            if not compare(prover, there, ((-ONE, over(term, *ends(piece))), (ONE, piece)), "=="):
+            whole = over(term, *ends(piece))
+            if whole is not piece and not compare(prover, there, ((-ONE, whole), (ONE, piece)), "=="):
                 return None
             if piece.body is ZERO:
                 compare(prover, there, ((ONE, piece),), "==")
@@ -214,6 +237,24 @@ def by_named_terms(prover: Prover, draft: Draft, limits: Limits) -> Proof | None
             for flag in (atom for atom in atoms(body_at(term, member)) if atom.op == "ind"):
                 settle(prover, trial, flag.argument)
     return trial.close(prover.scalar) if trial.goal != draft.goal else None
+
+
+def by_only_terms(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """A hypothesis may say that the terms off a diagonal vanish."""
+    goal, trial, table = draft.goal, draft.fork(), {}
+    clauses = [h for h in goal.hypotheses if h.op == "all" and _has_exception(h)]
+    for term in aggregates_in(goal.conclusion) if clauses else ():
+        is_fit = term.op == "sum" and any(families_in(term) & families_in(h) for h in clauses)
+        for member in members_of(goal, term.domain)[::-1][:MAX_NAMED] if is_fit else ():
+            if trial.apply("only_term", term, member, by=prover.pointwise):
+                table[canonical(term)] = body_at(term, member)
+                break
+    return by_restating(prover, trial, limits.without("only terms"), table) if table else None
+
+
+@lru_cache(maxsize=1 << 10)
+def _has_exception(clause: Term) -> bool:
+    return any(part.op == "chain" and part.sign == "!=" for part in subterms(clause))
 
 
 def _one_term(prover: Prover, draft: Draft, term: Term, member: Term) -> bool:

@@ -1,10 +1,23 @@
 """Which strategies are tried on a goal with sums, and in what order."""
 
-from . import congruence, extrema, logic, members, nested, products, ranges, selections, tangents, telescopes, termwise
+from . import (
+    congruence,
+    extrema,
+    logic,
+    members,
+    nested,
+    products,
+    ranges,
+    recurrences,
+    selections,
+    tangents,
+    telescopes,
+    termwise,
+)
 from .prover import Strategy, Tactics
 
 TACTICS = Tactics(
-    define=[nested.define, logic.define_indicator, extrema.define],
+    define=[nested.define, logic.define_indicator, extrema.define, recurrences.define],
     openings=[Strategy("least bound", extrema.by_least_bound)],
     logic=[logic.by_logic],
     last_resorts=[
@@ -20,12 +33,15 @@ TACTICS = Tactics(
         Strategy("selection", selections.by_selection),
         Strategy("thresholds", selections.by_thresholds),
         Strategy("named terms", selections.by_named_terms),
+        Strategy("only terms", selections.by_only_terms),
         Strategy("best members", members.by_best_members),
+        Strategy("pieces", selections.by_pieces),
         Strategy("alignment", ranges.by_alignment),
         Strategy("factors", products.by_factors, finds_signs=True),
         Strategy("logarithms", products.by_logarithms),
         Strategy("exponentials", products.by_exponentials),
         Strategy("linearity", termwise.by_linearity_alone),
+        Strategy("inner sums", telescopes.by_inner_sums),
         Strategy("terms", termwise.by_terms),
         Strategy("linearity", termwise.by_linearity),
         Strategy("differences", telescopes.by_differences),
@@ -33,7 +49,10 @@ TACTICS = Tactics(
         Strategy("expansion", nested.by_expansion),
         Strategy("edges", logic.by_edges),
         Strategy("bounds", termwise.by_bounds),
+        Strategy("potential", recurrences.by_potential),
         Strategy("induction", ranges.by_induction),
+        Strategy("summing", recurrences.by_summing, costly=True),
+        Strategy("invariants", recurrences.by_signs, costly=True, finds_signs=True),
         Strategy("signs", termwise.by_signs, finds_signs=True),
         Strategy("selection", selections.by_late_selection),
         Strategy("emptiness", ranges.by_emptiness, costly=True),

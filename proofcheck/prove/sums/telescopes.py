@@ -28,8 +28,18 @@ from .matching import same_value
 from .prover import Limits, Prover, new_index
 from .ranges import ends, moved, over_ranges
 from .relevant import Member, RelevantSums
-from .shapes import aggregates_in, families_in, is_additive, outer_parts, swapped
-from .termwise import compare
+from .shapes import (
+    aggregates_in,
+    canonical,
+    canonical_atoms,
+    families_in,
+    is_additive,
+    ordered,
+    outer_parts,
+    replaced,
+    swapped,
+)
+from .termwise import by_restating, compare
 
 MAX_HEAD = 12  # terms that are added up exactly before the rest is bounded
 MAX_SIZE = 60
@@ -70,18 +80,23 @@ def _without_quotients(member: Member) -> list[Term]:
     ]
 
 
+def add_differences(prover: Prover, draft: Draft, term: Term) -> bool:
+    before, member = draft.goal, Member(prover, draft.goal, [term])
+    t = member.index
+    for source in dict.fromkeys([*member.bodies, *member.facts, *_without_quotients(member)]):
+        parts = _summands(source, t.name)
+        for part in parts if len(parts) > 1 else ():
+            earlier = substitute(part, {t.name: t - 1})
+            if any(other is not part and same_value(earlier, other) for other in parts):
+                draft.apply("telescope", bind("sum", t.name, member.domain, part), by=prover.pointwise)
+    return draft.goal != before
+
+
 def by_differences(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Where a body or a hypothesis holds both F(t) and F(t - 1), the sum of their differences is known."""
     trial = draft.fork()
     for term in over_ranges(RelevantSums(prover, draft.goal, limits).own):
-        member = Member(prover, draft.goal, [term])
-        t = member.index
-        for source in dict.fromkeys([*member.bodies, *member.facts, *_without_quotients(member)]):
-            parts = _summands(source, t.name)
-            for part in parts if len(parts) > 1 else ():
-                earlier = substitute(part, {t.name: t - 1})
-                if any(other is not part and same_value(earlier, other) for other in parts):
-                    trial.apply("telescope", bind("sum", t.name, member.domain, part), by=prover.plainly)
+        add_differences(prover, trial, term)
     if trial.goal == draft.goal:
         return None
     return trial.close(prover.within(limits.aside("differences", "induction")))
@@ -91,6 +106,39 @@ def _explicit(term: Term) -> bool:
     body = term.body
     moving = is_additive(term) and term.index in body.free
     return moving and not families_in(body) and not aggregates_in(body) and body.size <= MAX_SIZE
+
+
+def _summed(term: Term, index: str, choice: int) -> Term:
+    """With each explicit sum whose range moves with the index replaced by a closed form, or by a likely bound."""
+    table = {}
+    for inner in over_ranges(aggregates_in(term)):
+        inner_body, (first, last) = _summed(inner.body, index, choice), ends(inner)
+        if inner.op != "sum" or aggregates_in(inner_body) or index not in inner.domain.free:
+            continue
+        if inner.index not in inner_body.free:  # a range that starts late may be empty, and no longer than from 1
+            table[canonical(inner)] = inner_body * normal_form(last - first + 1 if choice == 0 else last)
+        elif _explicit(plain := bind("sum", inner.index, inner.domain, inner_body)):
+            primitive = bind("sum", inner.index, inner.domain, _primitives(plain)[0][0])
+            table[canonical(inner)] = body_at(primitive, last) - body_at(primitive, normal_form(first - 1))
+    return replaced(term, table)
+
+
+def by_inner_sums(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """Work out, or bound, the explicit sums within a sum."""
+    link = draft.goal.conclusion
+    for term in filter(limits.works_on, filter(is_additive, aggregates_in(link))):
+        for body in dict.fromkeys(_summed(term.body, term.index, choice) for choice in (0, 1)):
+            if body is term.body:
+                break
+            member = Member(prover, draft.goal, [bind(term.op, term.index, term.domain, body)])
+            trial, bound = (
+                draft.fork(),
+                bind(term.op, member.index.name, term.domain, member.formal.expanded(member.bodies[0])),
+            )
+            low, high = (term, bound) if canonical(term) in canonical_atoms(ordered(link)[0]) else (bound, term)
+            if any(compare(prover, trial, ((-ONE, low), (ONE, high)), sign) for sign in ("==", "<=")):
+                return by_restating(prover, trial, limits.without("inner sums"), {canonical(term): bound})
+    return None
 
 
 def by_telescoping(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:

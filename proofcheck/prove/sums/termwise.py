@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, islice, permutations, product
+from itertools import combinations, permutations
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
@@ -249,11 +249,9 @@ def by_bounds(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     trial, table = draft.fork(), {}
     for term in filter(limits.works_on, filter(is_additive, aggregates_in(draft.goal.conclusion))):
         member = Member(prover, draft.goal, [term])
-        moving = [atom for atom in atoms(member.bodies[0]) if atom.op == "entry" and member.index.name in atom.free]
-        if moving and member.index in atoms(member.bodies[0]):
+        if member.index in atoms(member.bodies[0]):
             above = 1 if canonical(term) in canonical_atoms(ordered(draft.goal.conclusion)[0]) else 0
-            for ends in islice(product(*(sum(member.bounds(atom), []) for atom in moving)), 8):
-                body = replaced(member.bodies[0], dict(zip(map(canonical, moving), ends)))
+            for body in member.corners(member.bodies[0]):
                 bound = bind(term.op, member.index.name, member.domain, body)
                 low, high = (term, bound) if above else (bound, term)
                 if compare(prover, trial, ((-ONE, low), (ONE, high)), "<="):
