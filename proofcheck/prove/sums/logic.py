@@ -285,7 +285,8 @@ class _Cases:
                 yield from self._decisions(draft, conditions)
             elif offer.source and _guard(draft.goal, offer.source.term) and self._is_wanted(draft.goal, fact):
                 yield from self._decisions(draft, offer.guards[:1])
-        if (assumed or self.at_edges) and (edge := _edge(self.prover, draft.goal, assumed)):
+        is_early = self.at_edges and len(assumed) <= 2  # one edge may lead to the next for ever
+        if (is_early or assumed and not self.at_edges) and (edge := _edge(self.prover, draft.goal, assumed)):
             yield "decide", edge
 
     def _is_wanted(self, goal: Goal, fact: Term) -> bool:

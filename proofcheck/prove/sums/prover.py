@@ -30,7 +30,7 @@ from .facts import Fact, innermost, is_size, layers, offers
 from .matching import by_spelling
 from .scalars import ScalarSearch, already_known, in_order
 from .screen import fails_with_sums
-from .shapes import OPAQUE, aggregates_in, atoms, canonical, canonical_atoms, doubtful_parts
+from .shapes import OPAQUE, atoms, canonical, canonical_atoms, doubtful_parts
 
 EFFORTS = (25, 120, 600, float("inf"))  # steps for each scalar goal, in successive passes
 DIVERGENCES = (*OPAQUE, "rel_entr", "kl")
@@ -167,7 +167,7 @@ class Prover:
             if tactic.name in limits.spent or only_defines and not tactic.finds_signs or self.exhausted:
                 continue
             if tactic.costly and limits.thrifty and self.scalars.steps == EFFORTS[0]:
-                self.scalars.ran_out |= any(map(limits.works_on, aggregates_in(goal.conclusion)))
+                self.scalars.ran_out |= any(map(limits.works_on, atoms(goal.conclusion)))
             elif proof := tactic.run(self, draft, limits):
                 return proof
         return None

@@ -15,7 +15,7 @@ from proofcheck.kernel.rules.aggregates import over
 from proofcheck.prove.plans import Draft, attempt
 from proofcheck.symbolic.simplify import build, normal_form
 
-from .facts import members_of
+from .facts import Place, indices_in, members_of
 from .logic import settle
 from .members import is_member
 from .prover import Limits, Prover, new_index
@@ -161,15 +161,20 @@ def by_thresholds(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
 
 def _cuts(prover: Prover, goal: Goal, term: Term) -> Iterator[Term]:
     """The places at which the range of a clause about its families, or of a sum of the same terms, starts or stops."""
-    clauses = [h for h in goal.hypotheses if h.op == "all" and families_in(h) & families_in(term.body)]
+    clauses = [h for h in goal.hypotheses if h.op == "all" and _places(h) & _places(term)]
     alike = [other for other in aggregates_in(goal.conclusion) if summand(other) is summand(term)]
     own = (ends(term)[0] - 1, ends(term)[1])
     for other in (other for other in (*clauses, *alike) if other.domain.op == "range"):
         for cut in (normal_form(ends(other)[0] - 1), ends(other)[1]):
-            outside = relation(cut, "<=", own[0]), relation(cut, ">=", own[1])
+            within = relation(own[0], "<=", cut), relation(cut, "<=", own[1])
             is_far = all(integer_value(cut - end) is None for end in own)
-            if is_far and not any(prover.plainly(Goal(goal.hypotheses, link)) for link in outside):
+            if is_far and all(prover.plainly(Goal(goal.hypotheses, link)) for link in within):
                 yield cut
+
+
+def _places(binder: Term) -> set[Place]:
+    """The positions in families that its index fills."""
+    return {place for place, index in indices_in(binder.body) if binder.index in index.free}
 
 
 def by_pieces(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:

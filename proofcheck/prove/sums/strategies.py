@@ -47,7 +47,7 @@ TACTICS = Tactics(
         Strategy("differences", telescopes.by_differences),
         Strategy("exchange", nested.by_exchange),
         Strategy("expansion", nested.by_expansion),
-        Strategy("edges", logic.by_edges),
+        Strategy("edges", logic.by_edges, costly=True),
         Strategy("bounds", termwise.by_bounds),
         Strategy("potential", recurrences.by_potential),
         Strategy("induction", ranges.by_induction),
