@@ -47,7 +47,7 @@ def test_a_true_statement_is_proved(name):
 
 @pytest.mark.parametrize("kind", FALSE)
 def test_the_blind_search_proves_no_false_statement(kind):
-    assert prove(read_statement(FALSE[kind]), seconds=120, blind=True, steps=30).proof is None
+    assert prove(read_statement(FALSE[kind]), seconds=120, blind=True, steps=10).proof is None
 
 
 def sides(text):

@@ -176,10 +176,10 @@ class ScalarSearch:
         return attempt(goal, "split", bit, ("==", "!="), by=case)
 
     def seems_false(self, goal: Goal) -> bool:
-        if self.search.blind or goal.conclusion.op != "chain":
+        if goal.conclusion.op != "chain":
             return False
         self.screened.add(goal)
-        return fails_at_a_glance(goal)
+        return not self.search.blind and fails_at_a_glance(goal)
 
     def hopeless(self, goal: Goal, fewest: list[Fact], most: list[Fact], opaque: tuple[str, ...]) -> bool:
         """If even the most facts leave a counterexample, no smaller set of them need be tried."""
