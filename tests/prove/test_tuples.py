@@ -56,6 +56,8 @@ TRUE = {
     "less than a law": f"sum({W}, prod(t in 1..n, p[w[t]])) <= 1"
     f" for {N}, all(x in X, p[x] >= 0), sum(x in X, p[x]) <= 1",
     "a subset is smaller": f"size({{c in tuples(0..1, n): sum(j in 1..n, c[j]) == s}}) <= 2^n for {N}",
+    "bits": f"sum(t in 1..n, w[t]^2) == sum(t in 1..n, w[t]) for {BITS}",
+    "a constant tuple": f"min({BITS}, sum(t in 1..n, w[t])) == 0 for {N}",
     "a maximum": f"max(x in {SPARSE}, sum(j in 1..m, x[j])) <= s for m integer, m >= 0, s >= 0",
 }
 FALSE = {
@@ -67,6 +69,7 @@ FALSE = {
     "a longer prefix": f"g[prefix(w, n + 1)] >= 0 for {W}, {at_any('tuples(X, n + 1)')}",
     "other lengths": f"v == w for v in tuples(X, n + 1), {W}, all(t in 1..n, v[t] == w[t])",
     "an entry outside": f"g[append(w, 2)] >= 0 for {BITS}, {at_any('tuples(0..1, n + 1)')}",
+    "no bits": f"w[t]^2 == w[t] for {PLACE}, w in tuples(0..2, n)",
     "real entries": "floor(sum(t in 1..n, w[t])) == sum(t in 1..n, w[t]) for w in tuples([0, 1], n)",
     "the empty tuple": f"size(tuples(0..1, n)) >= 2 for {N}",
     "an entry with itself": "sum(w in tuples(X, 2), f[w[1]]*g[w[1]]) == sum(x in X, f[x])*sum(x in X, g[x])",

@@ -21,13 +21,15 @@ from proofcheck.kernel.language.terms import (
     rational,
     relation,
 )
-from proofcheck.prove.plans import Draft, is_evident
-from proofcheck.prove.sums.prover import Prover
+from proofcheck.prove.plans import Draft, attempt, is_evident
+from proofcheck.prove.sums.prover import Limits, Prover
 from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import atoms
 from proofcheck.symbolic.simplify import normal_form
 
 BUILT = ("tuple", "list", "append")  # the tuples that are written out
+_BIT = call("range", 0, 1)
+MAX_BITS = 3  # that are taken in all cases
 Known = tuple[Term, ...]  # the hypotheses that bear on places and lengths
 
 
@@ -145,6 +147,20 @@ def add_ranges(prover: Prover, draft: Draft) -> None:
                 add_length(prover, draft, part.left)
             elif home.left.op != "space":
                 locate(prover, draft, part)
+
+
+def by_bits(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """An entry that is 0 or 1 is taken in both cases."""
+    goal = draft.goal
+    bits = [part for part in atoms(goal.conclusion) if part.op == "at" and limits.works_on(part)]
+    bits = [part for part in bits if (home := home_of(part.left, goal.hypotheses)) and home.left is _BIT]
+
+    def case(bits: list[Term], left: Goal) -> Proof | None:
+        if left.conclusion is not goal.conclusion or not bits:
+            return prover.plainly(left)
+        return attempt(left, "gap", bits[0], by=partial(case, bits[1:]))
+
+    return draft.close(partial(case, bits)) if 0 < len(bits) <= MAX_BITS else None
 
 
 def some_members(domain: Term, hypotheses: Sequence[Term]) -> Iterator[Term]:

@@ -7,13 +7,14 @@ from functools import partial
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import ONE, Term, bind, call, fresh_variable, rational, relation
-from proofcheck.kernel.rules.extrema import SIDE
+from proofcheck.kernel.rules.extrema import SIDE, extreme
 from proofcheck.prove.plans import Draft, Solver, attempt
 from proofcheck.prove.sums.prover import Limits, Prover, new_index
 from proofcheck.prove.sums.scalars import already_known
+from proofcheck.prove.sums.shapes import aggregates_in
 from proofcheck.symbolic.simplify import normal_form
 
-from .members import BUILT, add_entries, add_length, home_of, length_of, locate, some_members
+from .members import BUILT, add_entries, add_length, home_of, length_of, locate, some_members, whole_of
 from .reduction import builds_a_tuple, by_reducing, restated
 
 
@@ -63,7 +64,12 @@ def _entrywise(prover: Prover, value: Term, by: Solver, goal: Goal) -> Proof | N
     if goal.conclusion.op != "all":
         return prover.plainly(goal)
     index = new_index(goal, goal.conclusion.index)
-    return attempt(goal, "fix", index, by=partial(_at_each, prover, _breaks(value, goal), index, by))
+
+    def solve(left: Goal) -> Proof | None:
+        breaks = _breaks(value, goal) if index.name in left.conclusion.free else []
+        return _at_each(prover, breaks, index, by, left)
+
+    return attempt(goal, "fix", index, by=solve)
 
 
 def _breaks(value: Term, goal: Goal) -> list[Term]:
@@ -74,14 +80,14 @@ def _breaks(value: Term, goal: Goal) -> list[Term]:
 
 
 def _at_each(prover: Prover, breaks: list[Term], index: Term, by: Solver, goal: Goal) -> Proof | None:
-    if not breaks or goal.conclusion.op == "integer" and not builds_a_tuple(goal.conclusion):
+    if not breaks:
         inner = partial(_with_strategies, prover, by)
         return goal.conclusion.op != "all" and by_reducing(prover, goal, inner) or inner(goal)
 
     def case(left: Goal) -> Proof | None:
         if left.conclusion is not goal.conclusion:
             return by(left)
-        if left.hypotheses[-1].sign == "<=":
+        if relation(index - breaks[0], "<=", 0) in left.hypotheses:
             return _at_each(prover, breaks[1:], index, by, left)
         draft = Draft(left)  # the piece has this one entry
         draft.apply("eliminate", index, normal_form(breaks[0] + 1), by=prover.plainly)
@@ -112,11 +118,27 @@ def by_extensionality(prover: Prover, draft: Draft, limits: Limits) -> Proof | N
     return trial.close(lambda goal: restated(goal, spelled, already_known, same_entries))
 
 
+def by_constant_tuples(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """A maximum over tuples is at least its term at a constant one."""
+    extrema = [term for term in aggregates_in(draft.goal.conclusion) if _is_over_tuples(term)]
+    trial, routine = draft.fork(), partial(_with_strategies, prover, prover.pointwise)
+    for term in extrema if not limits.under else ():
+        clause = extreme(draft.goal, term)[-1].hypotheses[-1]
+        if trial.apply("extreme", term, by=prover.plainly):
+            for member in some_members(term.domain, ()):
+                trial.apply("specialise", clause, (member,), by=routine)
+    return trial.close(prover.within(limits.aside("constant tuples"))) if trial.goal != draft.goal else None
+
+
+def _is_over_tuples(term: Term) -> bool:
+    return term.op in SIDE and whole_of(term.domain).op == "tuples"
+
+
 def define(prover: Prover, draft: Draft, term: Term) -> bool:
     """A tuple of defined entries is defined, and so is a maximum over a finite set of tuples that has a member."""
     if term.op == "tuple":
         return draft.apply("summable", term, by=prover.pointwise)
-    if term.op not in SIDE or term.domain.op not in ("tuples", "subset"):
+    if not _is_over_tuples(term):
         return False
 
     def solve(goal: Goal) -> Proof | None:

@@ -68,20 +68,17 @@ def _with_lengths(term: Term, known: Known) -> Term:
 def _lookup(term: Term, known: Known) -> Rewrite | None:
     for needs, value in lookups(term):
         if all(plainly_holds(need, known) for need in needs):
-
-            def justify(prover: Prover, draft: Draft, needs: list[Term] = needs, value: Term = value) -> bool:
-                tuples = doubtful_parts(term) + doubtful_parts(value)
-                return (
-                    all(prover.define(draft, part) for part in tuples)
-                    and (term.op == "length" or term.left.op != "append" or add_length(prover, draft, term.left))
-                    and all(
-                        is_evident(draft.goal._replace(conclusion=need)) or draft.have(need, prover.plainly)
-                        for need in needs
-                    )
-                )
-
-            return Rewrite(value, justify)
+            return Rewrite(value, partial(_add_for_lookup, term, needs, value))
     return None
+
+
+def _add_for_lookup(term: Term, needs: list[Term], value: Term, prover: Prover, draft: Draft) -> bool:
+    """All that the normal form asks before it looks the value up."""
+    if not all(prover.define(draft, part) for part in doubtful_parts(term) + doubtful_parts(value)):
+        return False
+    if term.op == "at" and term.left.op == "append" and not add_length(prover, draft, term.left):
+        return False
+    return all(is_evident(Goal(draft.goal.hypotheses, need)) or draft.have(need, prover.plainly) for need in needs)
 
 
 def _whole_prefix(term: Term, known: Known) -> Rewrite | None:
@@ -96,7 +93,7 @@ def _whole_prefix(term: Term, known: Known) -> Rewrite | None:
 
     def justify(prover: Prover, draft: Draft) -> bool:
         same = relation(term, "==", spelled)
-        return add_entries(prover, draft, whole) and (term is spelled or draft.have(same, partial(by_parts, prover)))
+        return add_entries(prover, draft, whole) and (term is spelled or draft.have(same, partial(_by_parts, prover)))
 
     return Rewrite(whole, justify)
 
@@ -173,9 +170,9 @@ def equal(prover: Prover, goal: Goal) -> Proof | None:
         return prover.plainly(goal)
     inner = _parts_reduced(term, known)
     if (rewrite := _step(inner, known)) is None:
-        return by_parts(prover, goal)
+        return _by_parts(prover, goal)
     draft, stages = Draft(goal), [term, inner, rewrite.value, goal.conclusion.right]
-    solvers = [partial(by_parts, prover), partial(_justified, prover, rewrite), partial(equal, prover)]
+    solvers = [partial(_by_parts, prover), partial(_justified, prover, rewrite), partial(equal, prover)]
     steps = [(relation(a, "==", b), by) for a, b, by in zip(stages, stages[1:], solvers) if a is not b]
     if len(steps) == 1:
         return steps[0][1](goal)
@@ -185,7 +182,7 @@ def equal(prover: Prover, goal: Goal) -> Proof | None:
     return draft.finish(Proof("transitive", (chain,)))
 
 
-def by_parts(prover: Prover, goal: Goal) -> Proof | None:
+def _by_parts(prover: Prover, goal: Goal) -> Proof | None:
     return already_known(goal) or attempt(goal, "congruent", by=partial(equal, prover))
 
 

@@ -14,5 +14,10 @@ TACTICS = Tactics(
         Strategy("shorter tuples", sums.by_shorter_tuples),
         Strategy("length", sums.by_closed_form),
     ],
-    last_resorts=[Strategy("last entry", sums.by_last_entry), Strategy("length", sums.by_length)],
+    last_resorts=[
+        Strategy("bits", members.by_bits),
+        Strategy("constant tuples", membership.by_constant_tuples),
+        Strategy("last entry", sums.by_last_entry),
+        Strategy("length", sums.by_length),
+    ],
 )
