@@ -34,6 +34,7 @@ TRUE = {
     "under a sum": f"sum(t in 1..n + 1, append(w, x)[t]) == sum(t in 1..n, w[t]) + x for {W}",
     "the whole prefix": f"prefix(append(w, x), n) == w for {W}",
     "a prefix of a prefix": "prefix(prefix(w, k), j) == prefix(w, j) for j integer, k integer, 0 <= j <= k",
+    "one side reduces to the other": f"prefix(append(append(w, a), b), n + 1) == append(w, a) for {W}",
     "taken apart": f"append(prefix(w, n), w[n + 1]) == w for {N}, w in tuples(X, n + 1)",
     "equal entries": f"v == w for v in tuples(X, n), {W}, all(t in 1..n, v[t] == w[t])",
     "a list and a formula": "tuple(a, b) == tuple(i in 1..2, a + (i - 1)*(b - a))",
@@ -46,6 +47,7 @@ TRUE = {
     "how many": f"size(tuples(X, n)) == size(X)^n for {N}",
     "pairs": "sum(w in tuples(X, 2), f[w[1]]*g[w[2]]) == sum(x in X, f[x])*sum(x in X, g[x])",
     "written out": "sum(w in tuples(0..1, 3), w[1] + w[2]*w[3]) == 6",
+    "two dice": "sum(w in tuples(1..3, 2), ind(w[1] + w[2] == 4)) == 3",
     "by the last entry": "sum(w in tuples(X, n), g[prefix(w, n - 1)]*y[w[n]])"
     " == sum(v in tuples(X, n - 1), g[v])*sum(x in X, y[x]) for n integer, n >= 1",
     "one coordinate": f"sum(w in tuples(0..1, n), w[t]) == 2^(n - 1) for n integer, {PLACE}",

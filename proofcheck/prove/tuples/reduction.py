@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined, said_to_be_defined
-from proofcheck.kernel.language.conditions import inside
+from proofcheck.kernel.language.conditions import inside, negation
 from proofcheck.kernel.language.operators import REAL
 from proofcheck.kernel.language.terms import (
     ONE,
@@ -23,7 +23,9 @@ from proofcheck.kernel.language.terms import (
     fresh_variable,
     is_binder,
     is_finite_aggregate,
+    is_scalar,
     links,
+    rational,
     rebuilt,
     relation,
     substitute,
@@ -98,6 +100,21 @@ def _whole_prefix(term: Term, known: Known) -> Rewrite | None:
     return Rewrite(whole, justify)
 
 
+def _settled(term: Term) -> Rewrite | None:
+    """An indicator of a relation between numbers."""
+    condition = term.argument
+    if condition.free or condition.op != "chain" or len(condition.sides) > 2 or not is_scalar(condition):
+        return None
+    for value, fact in ((1, condition), (0, negation(condition))):
+        if plainly_holds(fact, ()):
+            return Rewrite(rational(value), partial(_add_indicator, condition, value))
+    return None
+
+
+def _add_indicator(condition: Term, value: int, prover: Prover, draft: Draft) -> bool:
+    return draft.apply("indicator", condition, value, by=prover.plainly)
+
+
 def _no_terms(term: Term, known: Known) -> Rewrite | None:
     if not plainly_holds(relation(term.domain.upper, "<", term.domain.lower), known):
         return None
@@ -121,6 +138,8 @@ def _last_apart(term: Term, known: Known) -> Rewrite | None:
 def _step(term: Term, known: Known) -> Rewrite | None:
     if term.op == "add" and ZERO in term.args:  # as an appended 0 leaves
         return Rewrite(term.left if term.right is ZERO else term.right, lambda prover, draft: True)
+    if term.op == "ind":
+        return _settled(term)
     if term.op == "tuple":
         return _whole_prefix(term, known)
     if is_finite_aggregate(term) and term.domain.op == "range":
@@ -232,22 +251,22 @@ def restated(goal: Goal, values: Sequence[Term], same: Solver, by: Solver) -> Pr
     if (proof := by(Goal(goal.hypotheses, new))) is None:
         return None
     draft.follow(Plan("have", (new,), (Proof("weaken", (goal.hypotheses,), (proof,)), None)), by)
-    return draft.close(partial(_by_substitution, changed))
+    return draft.close(partial(_by_substitution, values))
 
 
-def _by_substitution(changed: dict[Term, Term], goal: Goal) -> Proof | None:
+def _by_substitution(values: Sequence[Term], goal: Goal) -> Proof | None:
     """Equals stand for equals in a condition, as they do for variables."""
-    names: dict[Term, Term] = {}
-    for term in (*changed, *changed.values()):
-        names.setdefault(term, fresh_variable("v", goal.conclusion, *changed.values(), *names.values()))
-    old = rebuilt(goal.conclusion, (names.get(arg, arg) for arg in goal.conclusion.args))
-    new = rebuilt(goal.conclusion, (names[changed[arg]] if arg in changed else arg for arg in goal.conclusion.args))
-    equations = [relation(names[a], "==", names[b]) for a, b in changed.items()]
-    general, proof = Goal((*equations, new), old), EVIDENT
+    olds, news = list(goal.conclusion.args), list(values)
+    names: dict[str, Term] = {}
+    for place in [place for place, value in enumerate(values) if value is not olds[place]]:
+        for side in (olds, news):
+            name = fresh_variable("v", goal.conclusion, *values, *map(variable, names))
+            names[name.name], side[place] = side[place], name
+    equations = [relation(old, "==", new) for old, new in zip(olds, news) if old is not new]
+    general, proof = Goal((*equations, rebuilt(goal.conclusion, news)), rebuilt(goal.conclusion, olds)), EVIDENT
     for equation in reversed(equations):
         proof = Proof("eliminate", equation.sides, (EVIDENT, proof))
-    draft = Draft(goal, instance(general, {name.name: term for term, name in names.items()}))
-    return draft.close(lambda left: proof if left == general else already_known(left))
+    return Draft(goal, instance(general, names)).close(lambda left: proof if left == general else already_known(left))
 
 
 def add_definedness(prover: Prover, draft: Draft) -> None:
