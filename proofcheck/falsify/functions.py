@@ -43,29 +43,28 @@ class Shape(NamedTuple):
     traits: str  # convex; smooth, with the constant 1; lipschitz, with the constant 1; increasing
 
 
-def _shapes() -> list[Shape]:
-    positive, clipped = call("max", U, 0), call("max", -ONE, call("min", U, 1))
-    huber, step = clipped * (U - clipped / 2), call("ind", relation(U, ">", 0))
-    ramp, beyond = call("min", positive, 1), call("max", U - 1, 0)
-    return [
-        Shape(ZERO, ZERO, "convex smooth lipschitz increasing"),
-        Shape(U**2 / 2, U, "convex smooth"),
-        Shape(U, ONE, "convex smooth lipschitz increasing"),
-        Shape(-(U**2) / 2, -U, "smooth"),
-        Shape(huber, clipped, "convex smooth lipschitz"),
-        Shape(call("abs", U), step * 2 - 1, "convex lipschitz"),
-        Shape(positive**2 / 2, positive, "convex smooth increasing"),
-        Shape(positive, step, "convex lipschitz increasing"),
-        Shape(-call("abs", U), ZERO, "lipschitz"),
-        Shape(call("min", U, 0), ZERO, "lipschitz increasing"),
-        Shape(-U, -ONE, "convex smooth lipschitz"),
-        Shape(U * call("abs", U) / 2, call("abs", U), "smooth increasing"),
-        Shape(-huber, -clipped, "smooth lipschitz"),
-        Shape(ramp * (U - ramp / 2), ramp, "convex smooth lipschitz increasing"),
-        Shape(beyond**2 / 2, beyond, "convex smooth increasing"),
-        Shape(ramp, ZERO, "lipschitz increasing"),
-        Shape(step, ZERO, "increasing"),
-    ]
+_POSITIVE, _CLIPPED = call("max", U, 0), call("max", -ONE, call("min", U, 1))
+_HUBER, _STEP = _CLIPPED * (U - _CLIPPED / 2), call("ind", relation(U, ">", 0))
+_RAMP, _BEYOND = call("min", _POSITIVE, 1), call("max", U - 1, 0)
+SHAPES = [
+    Shape(ZERO, ZERO, "convex smooth lipschitz increasing"),
+    Shape(U**2 / 2, U, "convex smooth"),
+    Shape(U, ONE, "convex smooth lipschitz increasing"),
+    Shape(-(U**2) / 2, -U, "smooth"),
+    Shape(_HUBER, _CLIPPED, "convex smooth lipschitz"),
+    Shape(call("abs", U), _STEP * 2 - 1, "convex lipschitz"),
+    Shape(_POSITIVE**2 / 2, _POSITIVE, "convex smooth increasing"),
+    Shape(_POSITIVE, _STEP, "convex lipschitz increasing"),
+    Shape(-call("abs", U), ZERO, "lipschitz"),
+    Shape(call("min", U, 0), ZERO, "lipschitz increasing"),
+    Shape(-U, -ONE, "convex smooth lipschitz"),
+    Shape(U * call("abs", U) / 2, call("abs", U), "smooth increasing"),
+    Shape(-_HUBER, -_CLIPPED, "smooth lipschitz"),
+    Shape(_RAMP * (U - _RAMP / 2), _RAMP, "convex smooth lipschitz increasing"),
+    Shape(_BEYOND**2 / 2, _BEYOND, "convex smooth increasing"),
+    Shape(_RAMP, ZERO, "lipschitz increasing"),
+    Shape(_STEP, ZERO, "increasing"),
+]
 
 
 class Function(NamedTuple):
@@ -77,7 +76,7 @@ class Function(NamedTuple):
     @property
     def shapes(self) -> list[Shape]:
         needed = {"convex" if name == "strongly_convex" else name for name in self.stated}
-        return [shape for shape in _shapes() if needed <= {*shape.traits.split()}]
+        return [shape for shape in SHAPES if needed <= {*shape.traits.split()}]
 
 
 class _Family:

@@ -9,13 +9,39 @@ from proofcheck.kernel.algebra.context import Context
 from proofcheck.kernel.algebra.polynomials import Poly
 from proofcheck.kernel.algebra.signs import NON_NEGATIVE
 from proofcheck.kernel.goals import Goal, said_to_be_defined
-from proofcheck.kernel.language.terms import TWO, ZERO, Term, is_aggregate, is_binder, subterms
+from proofcheck.kernel.language.terms import (
+    TWO,
+    ZERO,
+    Term,
+    fold,
+    is_aggregate,
+    is_binder,
+    is_scalar,
+    rebuilt,
+    subterms,
+)
 from proofcheck.kernel.translation.vectors import COORDINATES, DIMENSION, function_of, is_property
 from proofcheck.prove.sums.shapes import families_in
+from proofcheck.symbolic.simplify import normal_form
 
 
 def over_coordinates(term: Term, op: str = "sum") -> bool:
     return term.op == op and term.domain is COORDINATES
+
+
+def is_average(term: Term) -> bool:
+    """Whether it is a sum or an integral, other than over the coordinates."""
+    return term.op in ("sum", "integral") and not over_coordinates(term)
+
+
+@lru_cache(maxsize=1 << 10)
+def with_plain_times(term: Term) -> Term:
+    """With x[t] for x[t - 1 + 1], which within a mean the kernel does not see to be the same."""
+
+    def visit(part: Term, args: list[Term]) -> Term:
+        return rebuilt(part, [normal_form(arg) if part.op == "entry" and is_scalar(arg) else arg for arg in args])
+
+    return fold(term, visit) if term.op == "integral" else term
 
 
 def squared_vector(term: Term) -> Term | None:

@@ -7,7 +7,7 @@ from functools import partial, reduce
 from itertools import combinations, islice
 from typing import NamedTuple
 
-from proofcheck.kernel.algebra.polynomials import Atom, Generator, expand
+from proofcheck.kernel.algebra.polynomials import Atom, Generator
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NEGATIVE, POSITIVE, difference
 from proofcheck.kernel.evidence import Proof
@@ -114,7 +114,8 @@ class Gram:
         ]
         plain += [known for function in self.functions for known in function.instances()]
         plain += [self._squared(known) for known in self.given if self._is_bound(known)]
-        yield plain + [known for function in self.functions for known in function.gradient_bounds()]
+        gradients = [known for function in self.functions for known in function.gradient_bounds()]
+        yield plain + gradients
         yield [known for function in self.functions for known in function.interpolations()]
         rooted = [atom.term for link in self.links for atom, root in self._ratio(link).top.generators if root > 1]
         rooted += [atom.term for atom in self.forms.fixed if squared_vector(atom.term)]
@@ -127,13 +128,12 @@ class Gram:
         ):
             norms = Norms(self.setting, dict.fromkeys(rooted))
             bounds = [known for function in self.functions for known in function.slope_bounds(norms.length)]
+            bounds += [*norms.equalities, *norms.triangles()]
             yield [*bounds, *self._signs(bounds)]
             for square in (part for link in self.links for part in atoms(link) if squared_vector(part)):
                 norms.length(body_at(square, self.setting.k).left)
-            for function in self.functions:
-                for x in function.points if function.on_vectors and function.lipschitz and function.below else ():
-                    norms.length(function.slope(x))
-            yield (facts := list(norms.facts())) + self._signs(facts)
+            facts = [*norms.bounds([*self.given, *gradients]), *norms.facts()]
+            yield facts + self._signs(facts)
             linear = [known for known, column in self.columns.values() if self._is_linear(column)][:MAX_LINEAR]
             yield [
                 *(self._squared(known) for known in linear if self._is_bound(known)),
@@ -162,7 +162,7 @@ class Gram:
     def _sides(self, form: Form) -> tuple[Ratio, Ratio]:
         """Of a form's roots, with their coefficients: those that are plainly added, and those plainly subtracted."""
         terms = [weight * Ratio.of(*key[0]) for key, weight in form.items() if len(key) == 1 and key[0][1] == 2]
-        signs = [self.setting.context.sign(term.top * expand(term.bottom)) for term in terms]
+        signs = [self.setting.signs_of(term) for term in terms]
         plus, minus = ([term for term, own in zip(terms, signs) if not own & sign] for sign in (NEGATIVE, POSITIVE))
         return added(plus), -added(minus)
 
@@ -175,7 +175,7 @@ class Gram:
         if known.link.sign == "==" or any(key and not self._is_small(key) for key in form) or not any(form):
             return Ratio.ZERO
         constant, low = form.get((), Ratio.ZERO), self._sides(form)[1]
-        is_negative = not self.setting.context.sign(constant.top * expand(constant.bottom)) & POSITIVE
+        is_negative = not self.setting.signs_of(constant) & POSITIVE
         return low - constant if is_negative else low
 
     def _squared(self, known: Known) -> Known:
@@ -192,7 +192,7 @@ class Gram:
                     self.columns[known.link] = known, column
                 elif column.form and not self._tiers and known in self.given:
                     self.conditions.append(relation(column.form[()].term, column.sign, ZERO))
-                elif column.form:
+                elif column.form or column.sign == ">":
                     self.columns[known.link] = known, column
             if len(self.columns) > before:
                 self._tiers.append(list(self.columns.values()))
@@ -201,6 +201,7 @@ class Gram:
     # Solving
 
     def solutions(self, conclusion: Term, facts: list[tuple[Known, Column]]) -> Iterator[Solution]:
+        """Those that square no number come first, since their multipliers are simpler."""
         goal, sums = self.forms.of_link(conclusion), self.forms.fixed_sums()
         columns = [*(column for _, column in facts), *sums.values()]
         keys = dict.fromkeys(key for column in (goal, *columns) for key in column.form)
@@ -214,10 +215,11 @@ class Gram:
         vectors = list(dict.fromkeys(x for u, v in pairs if isinstance(v, Atom) for x in (u, v)))
         if len(vectors) > MAX_VECTORS:
             return
-        things: list[Key] = [(), *((pair,) for pair in numbers)] if numbers else []
-        blocks: list[Block] = [[[inner_product(u, v) for v in vectors] for u in vectors]]
-        blocks.append([[key_of(*a, *b) for b in things] for a in things])
-        for found in islice(multipliers(Problem(goal, columns, blocks, self._sampled([goal, *columns]))), MAX_CHOICES):
+        things: list[Key] = [(), *((pair,) for pair in numbers)]
+        gram: Block = [[inner_product(u, v) for v in vectors] for u in vectors]
+        options = [[gram], [gram, [[key_of(*a, *b) for b in things] for a in things]]] if numbers else [[gram]]
+        problems = (Problem(goal, columns, blocks, self._sampled([goal, *columns])) for blocks in options)
+        for found in (found for problem in problems for found in islice(multipliers(problem), MAX_CHOICES)):
             rest = dict(goal.form)
             for place, weight in found.items():
                 add_to(rest, columns[place].form, -weight)
@@ -247,21 +249,22 @@ class Gram:
 
     def prove(self, goal: Goal) -> Proof | None:
         """If norms stand without squares, the squares of the sides are compared too."""
-        gap = self.forms.of_link(goal.conclusion).form
-        high = self._greater_side(gap)
+        high = self.greater_side(goal.conclusion)
         ways: list[Callable[..., Proof | None]] = (
             [self.certified] if high is None else [self.certified, partial(self._through_squares, high=high)]
         )
         return first_proof(partial(way, goal, facts=facts) for facts in self.tiers() for way in ways)
 
-    def _greater_side(self, gap: Form) -> Ratio | None:
+    def greater_side(self, conclusion: Term) -> Ratio | None:
+        """If there are roots, the part of the gap to be squared. The rest is then subtracted from it."""
+        gap = self.forms.of_link(conclusion).form
         if not any(len(key) == 1 and key[0][1] == 2 for key in gap):
             return None
         high, low = self._sides(gap)
         if all(self._is_small(key) for key in gap if key):
             unsure = [weight * Ratio.of(*key[0]) for key, weight in gap.items() if key]
             constant = gap.get((), Ratio.ZERO)
-            is_negative = not self.setting.context.sign(constant.top * expand(constant.bottom)) & POSITIVE
+            is_negative = not self.setting.signs_of(constant) & POSITIVE
             return added(unsure) + low + (Ratio.ZERO if is_negative else constant)
         return None if high.is_zero else high
 

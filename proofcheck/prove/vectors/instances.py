@@ -85,6 +85,10 @@ class Instances:
                 found += self.seen.get(place, {}).values()
             elif index.name in pattern.free and index.name not in (offset := normal_form(pattern - index)).free:
                 found += [normal_form(value - offset) for value in self.seen.get(place, {})]
+        if not found and clause.domain.op in ("range", "onwards"):  # of g[t], where only x[t] has been spoken of
+            times = (self.seen[place] for place in self.seen if place[1] == 0 and place[0].isidentifier())
+            found = [time for each in times for time in each if time.op == "variable"]
+            found += [h.left for h in self.goal.hypotheses if h.op == "chain" and h.right is clause.domain.right]
         return list(dict.fromkeys(found))
 
     def _hold(self, conditions: list[Term]) -> bool:

@@ -16,7 +16,7 @@ from typing import NamedTuple, Protocol
 from proofcheck.kernel.algebra.signs import POSITIVE
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, said_to_be_defined
-from proofcheck.kernel.language.conditions import for_all, inside
+from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.terms import ONE, Term, bind, body_at, is_binder, relation, substitute, subterms
 from proofcheck.kernel.rules.sums import Combination, weighted
 from proofcheck.kernel.translation.surroundings import OUTCOMES
@@ -24,14 +24,14 @@ from proofcheck.kernel.translation.vectors import COORDINATES
 from proofcheck.prove.plans import Draft, Solver, attempt
 from proofcheck.prove.probability.shapes import is_law
 from proofcheck.prove.sums.prover import new_index
-from proofcheck.prove.sums.scalars import already_known
-from proofcheck.prove.sums.shapes import Space, canonical, families_in, is_additive, space_of
+from proofcheck.prove.sums.shapes import Space, canonical, families_in, space_of
 from proofcheck.symbolic.simplify import build
 
 from .algebra import added, atoms_of, collected
-from .coordinates import has_vectors, outside_binders, over_coordinates, squared_vector
+from .coordinates import has_vectors, is_average, is_ours, outside_binders, squared_vector
+from .exchanges import add_combination, add_exchanged
 from .gram import Gram, functions_in, lines_through, scalar_points
-from .potentials import differences_of, potentials
+from .potentials import differences_of, potentials, rounds_before
 from .setting import Known, Setting
 from .steps import A, B, C, D, first_proof, in_turn
 
@@ -64,8 +64,9 @@ class Supposition(NamedTuple):
     other: Term = ONE
 
 
-def _is_average(term: Term) -> bool:
-    return is_additive(term) and term.op in ("sum", "integral") and not over_coordinates(term)
+def _is_finite(domain: Term) -> bool:
+    """Whether its total mass is."""
+    return is_law(domain) or domain.op == "range" and domain is not COORDINATES
 
 
 def _averages(setting: Setting) -> list[Term]:
@@ -78,7 +79,7 @@ def _averages(setting: Setting) -> list[Term]:
         if is_binder(part) and part.domain is COORDINATES
     ]
     free = {name for term in (*setting.terms, setting.k) for name in term.free}
-    found = (part for term in terms for part in outside_binders(term) if _is_average(part) and part.free <= free)
+    found = (part for term in terms for part in outside_binders(term) if is_average(part) and part.free <= free)
     return list({canonical(part): part for part in found}.values())
 
 
@@ -92,7 +93,11 @@ class Averaging:
 
     def prove(self, entered: Collection[Space]) -> Proof | None:
         own = [term for term in self.averages if self._speaks(term) or not any(map(self._speaks, self.averages))]
-        for space in (space for space in dict.fromkeys(map(space_of, own)) if space not in entered):
+        spaces = [*map(space_of, own)] or [("sum", rounds) for rounds in rounds_before(self.draft.goal) if not entered]
+        if not is_ours(self.draft.goal):  # what is said of every member may say something of the parameters
+            clauses = [h for h in self.draft.goal.hypotheses if h.op == "all" and has_vectors(h.body)]
+            spaces += [("integral" if is_law(h.domain) else "sum", h.domain) for h in clauses if _is_finite(h.domain)]
+        for space in (space for space in dict.fromkeys(spaces) if space not in entered):
             for level in self._levels(space):
                 one_way = partial(self._at, level=level)
                 is_equation = self.draft.goal.conclusion.sign == "=="
@@ -142,8 +147,10 @@ class Averaging:
                         self._given(goal, level, setting, law, supposed, means),
                     )
                 )
-        if any(map(_is_average, subterms(*(each.body for each in supposed)))):
+        if any(map(is_average, subterms(*(each.body for each in supposed)))):
             attempts.append((level, self._as_written(goal, level, supposed)))
+        if not is_ours(goal):
+            attempts.append((level, iter([[]])))
         each = ((inner, multiples) for inner, choices in attempts for multiples in choices)
         return first_proof(partial(self._added_up, goal, level, *choice) for choice in islice(each, MAX_CHOICES))
 
@@ -209,7 +216,7 @@ class Averaging:
         present = list(dict.fromkeys(atom for ratio in ratios for atom in atoms_of(ratio)))
         lines = lines_through(setting, lambda atom: member.name in atom.term.free)
         in_points = [atom for point in scalar_points(setting) for atom in atoms_of(point)]
-        totals = [atom for atom in present if _is_average(atom.term) and atom not in in_points]
+        totals = [atom for atom in present if is_average(atom.term) and atom not in in_points]
         squared = [a for key in collected(ratios[0], totals.__contains__) if len(key) > 1 for a, _ in key]
         slopes = [f.slope(x) for f in functions_in(setting) if not f.on_vectors for x in f.points]
         fixed = [
@@ -305,56 +312,11 @@ class Averaging:
             other = added(
                 self.outer.normal(weight * each.other) for weight, each in multiples if each.mean is mean
             ).term
-            product = level.over(self.outer.summed(body_at(mean, level.member) * other))
-            link = relation(product, "==", self.outer.summed(mean * other))
-            if not draft.have(link, partial(self._linear, level=level)):
+            value = self.outer.summed(other * mean)
+            if (product := add_exchanged(self.steps, draft, value, self.outer.k, ((other, mean),))) is None:
                 return None
             sums.append((ONE, product))
         return sums
-
-    def _linear(self, goal: Goal, level: Level) -> Proof | None:
-        """The sum of v(i).c is (the sum of v).c: take c inside at each coordinate, and exchange."""
-        draft, value = self.steps.prover.draft(goal), goal.conclusion.right
-        mean, other = body_at(value, self.outer.k).args
-        scaled = level.over(body_at(mean, level.member) * other)
-
-        def at_coordinate(left: Goal) -> Proof | None:
-            step, pairs = self.steps.prover.draft(left), ((other, mean),)
-            if not self.steps.ready(step, mean, other) or not self._combination(step, scaled, pairs):
-                return None
-            return step.close(already_known)
-
-        for_each = for_all(self.outer.k.name, COORDINATES, relation(scaled, "==", other * mean))
-        if not draft.have(for_each, partial(self.outer.at_each_coordinate, by=at_coordinate)):
-            return None
-
-        def specialised(left: Goal) -> Proof | None:
-            step = self.steps.prover.draft(left)
-            step.apply("specialise", for_each, (self.outer.k,), by=self.steps.routine)
-            if said_to_be_defined(left.conclusion):
-                return step.close(self.steps.routine)
-            swapped = [relation(A, "==", B * C)], relation(A, "==", C * B)
-            return step.close(lambda last: self.steps.infer(last, *swapped, scaled, other, mean))
-
-        each, whole = partial(self.outer.at_each_coordinate, by=specialised), self.outer.summed(scaled)
-        done = (
-            draft.apply("summable", whole, by=each)
-            and draft.apply("summable", value, by=each)
-            and draft.apply("termwise", ((ONE, whole),), "==", ((ONE, value),), by=each)
-            and draft.apply("exchange", whole, by=self.steps.routine)
-        )
-        exchanged = draft.goal.hypotheses[-1].right
-        equal = [relation(A, "==", B), relation(A, "==", C)], relation(B, "==", C)
-        if not done or not self.steps.follows(draft, *equal, whole, exchanged, value):
-            return None
-        return draft.close(already_known)
-
-    def _combination(self, draft: Draft, term: Term, pairs: Combination) -> bool:
-        """Add that a sum or an integral is the combination of others that its body is."""
-        routine = self.steps.routine
-        if term.op == "integral" and not draft.apply("dominated", term, pairs, pairs, by=routine):
-            return False
-        return self.steps.ready(draft, term) and draft.apply("termwise", ((ONE, term),), "==", pairs, by=routine)
 
     def _by_tower(self, draft: Draft, level: Level, inner: Level, pairs: Combination, bound: Term) -> bool:
         """Compare the conditional mean of the combination with the bound."""
@@ -367,8 +329,8 @@ class Averaging:
         at_outcome = partial(self._under, by=lambda left: self.within(left, level.space))
         chain = [relation(A, "==", B), relation(A, "<=", C), relation(C, "==", D)], relation(B, "<=", D)
         return (
-            self._combination(draft, mean, pairs)
-            and self._combination(draft, constant, scaled)
+            add_combination(self.steps, draft, mean, pairs)
+            and add_combination(self.steps, draft, constant, scaled)
             and draft.apply("tower", law, mean, "<=", constant, by=at_outcome)
             and self.steps.follows(draft, *chain, mean, weighted(pairs), constant, weighted(scaled))
         )

@@ -27,7 +27,7 @@ from .sampled import SOLVED, Points, Programme
 Block = list[list[Key]]  # the products of some things that may be squared
 Matrix = list[list[Ratio]]
 MAX_TRIALS = 120  # of equations for the multipliers that linear algebra leaves open
-STRICTLY = 1e-4  # the least weight of the strict facts, where the goal is strict
+STRICTLY = 3e-3  # the least weight of the strict facts, where the goal is strict
 
 
 class Problem(NamedTuple):
@@ -193,6 +193,7 @@ class _Search:
             yield from islice(sorted(found, key=lambda pair: size_of(pair[1])) if order > 1 else found, 24)
             if order == 2:
                 yield from self._fitted(family)
+        yield family.open[0], Ratio.ONE  # a contradiction has any scale
 
     def _fitted(self, family: _Family) -> Iterator[tuple[Atom, Ratio]]:
         """A number, times powers of some factors that the problem holds, that is within reach at every point."""

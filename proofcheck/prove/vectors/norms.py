@@ -3,20 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import combinations
 
-from proofcheck.kernel.algebra.polynomials import expand
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NEGATIVE, POSITIVE, difference
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.terms import ONE, TWO, ZERO, Term, body_at, call, relation, substitute
 from proofcheck.kernel.rules.sums import weighted
 from proofcheck.prove.plans import Draft
+from proofcheck.prove.sums.linear_algebra import FormalAlgebra
+from proofcheck.prove.sums.shapes import ordered
+from proofcheck.symbolic.simplify import build
 
 from .algebra import atoms_of, quotient
-from .coordinates import squared_vector
+from .coordinates import has_vectors, squared_vector
 from .setting import Known, Setting
 from .steps import A, B, C
 
@@ -43,11 +47,8 @@ class Norms:
             return ZERO
         for square, other in self.vectors.items():
             ratio = quotient(own, self.setting.reduced(other))
-            if not any(map(self.setting.has_coordinate, atoms_of(ratio))):
-                signs = self.setting.context.sign(ratio.top * expand(ratio.bottom))
-                if not signs & NEGATIVE or not signs & POSITIVE:
-                    size = -ratio if signs & NEGATIVE else ratio
-                    return call("sqrt", square) if size == Ratio.ONE else size.term * call("sqrt", square)
+            if not any(map(self.setting.has_coordinate, atoms_of(ratio))) and (sign := self._sign(ratio)):
+                return build("mul", ratio.times(sign).term, call("sqrt", square))
         return None
 
     def length(self, vector: Term) -> Term:
@@ -57,13 +58,51 @@ class Norms:
         return call("sqrt", square)
 
     def facts(self) -> Iterator[Known]:
-        yield from self.equalities
         for (a, u), (b, v) in combinations(list(self.vectors.items())[:MAX_NORMS], 2):
-            product, bound = self.setting.summed(u * v), call("sqrt", a) * call("sqrt", b)
-            link = relation(product**2, "<=", a * b)
-            squared = Known(link, partial(Draft.have, fact=link, by=partial(self._cauchy_schwarz, u=u, v=v)))
-            yield squared
-            yield from (self.setting.from_squares(side, bound, squared) for side in (product, -product))
+            yield from self._products(a, u, b, v)
+
+    def triangles(self) -> Iterator[Known]:
+        """Where one vector is a combination of two others. Cauchy-Schwarz gives them, but less simply."""
+        formal = FormalAlgebra(self.setting.context, self.setting.k.name)
+        kept = list(self.vectors.items())[:MAX_NORMS]
+        for three in combinations(kept, 3):
+            lines = [self.setting.reduced(vector).term for _, vector in three]
+            for _, recipe in formal.expressed(lines[:2], lines[2:]):
+                weights = [recipe.get(0, Ratio.ZERO), recipe.get(1, Ratio.ZERO), -Ratio.ONE]
+                signs = [self._sign(weight) for weight in weights]
+                if all(signs):
+                    sides = [(w.times(sign), *pair, sign) for w, pair, sign in zip(weights, three, signs)]
+                    yield from (self._triangle(*sides[k:], *sides[:k]) for k in range(3))
+
+    def _triangle(self, *sides: tuple[Ratio, Term, Term, int]) -> Known:
+        """Each side is a size, a squared norm, a vector and a sign. With their sizes and signs they add up to 0."""
+        low, *others = (build("mul", size.term, call("sqrt", square)) for size, square, _, _ in sides)
+        (size, a, u, sign), (other_size, b, v, other_sign) = sides[1:]
+        bound = self._products(a, u, b, v)[1 if sign == other_sign else 2]
+        return self.setting.from_squares(low, others[0] + others[1], bound, (size * other_size).times(2))._replace(
+            cost=0.6
+        )
+
+    def bounds(self, facts: Iterable[Known]) -> Iterator[Known]:
+        """From |v|^2 <= c, that |v| <= sqrt(c)."""
+        for known in facts:
+            low, sign, high = ordered(known.link)
+            if squared_vector(low) and sign == "<=" and not has_vectors(high):
+                with suppress(Rejected):
+                    root = self.setting.normal(call("sqrt", high)).term
+                    yield self.setting.from_squares(self.length(body_at(low, self.setting.k).left), root, known)
+
+    def _sign(self, ratio: Ratio) -> int:
+        """1 or -1 if it never has the other sign, and otherwise 0."""
+        signs = self.setting.signs_of(ratio)
+        return 1 if not signs & NEGATIVE else -1 if not signs & POSITIVE else 0
+
+    def _products(self, a: Term, u: Term, b: Term, v: Term) -> list[Known]:
+        """Cauchy-Schwarz with squares, for u.v and for -u.v."""
+        product, bound = self.setting.summed(u * v), call("sqrt", a) * call("sqrt", b)
+        link = relation(product**2, "<=", a * b)
+        squared = Known(link, partial(Draft.have, fact=link, by=partial(self._cauchy_schwarz, u=u, v=v)))
+        return [squared, *(self.setting.from_squares(side, bound, squared) for side in (product, -product))]
 
     def _cauchy_schwarz(self, goal: Goal, u: Term, v: Term) -> Proof | None:
         """With a = |u|^2, b = |v|^2 and c = u.v, add up |b*u - c*v|^2 and |a*v - c*u|^2. If a + b is 0, so is c."""

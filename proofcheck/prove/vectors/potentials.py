@@ -5,8 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import ONE, Term, bind, body_at, fold, rebuilt, substitute, subterms, variable
-from proofcheck.kernel.translation.vectors import COORDINATES, is_property
+from proofcheck.kernel.language.terms import (
+    ONE,
+    Term,
+    bind,
+    body_at,
+    call,
+    fold,
+    is_binder,
+    is_scalar,
+    rebuilt,
+    substitute,
+    subterms,
+    variable,
+)
+from proofcheck.kernel.translation.vectors import COORDINATES
 from proofcheck.prove.sums.facts import indices_in
 from proofcheck.prove.sums.prover import new_index
 from proofcheck.prove.sums.shapes import atoms
@@ -23,18 +36,23 @@ def differences_of(potential: Term) -> Term:
     return bind("sum", potential.index, potential.domain, potential.body - before)
 
 
-def _stepped(goal: Goal) -> set[str]:
-    """The families that some hypothesis takes at two times."""
-    found = set()
-    for clause in (
-        h for h in goal.hypotheses if h.op == "all" and h.domain.op in ("range", "onwards") and not is_property(h)
-    ):
-        pairs = [pair for pair in indices_in(clause.body) if clause.index in pair[1].free and pair[0][1] == 0]
-        found |= {
-            place[0]
-            for place, index in pairs
-            if index.op != "tuple" and any(p == place and i is not index for p, i in pairs)
-        }
+def _stepped(binder: Term) -> set[str]:
+    """The families that its body takes at two times."""
+    if not is_binder(binder) or binder.domain.op not in ("range", "onwards") or binder.domain is COORDINATES:
+        return set()
+    pairs = [(name, index) for (name, place), index in indices_in(binder.body) if place == 0 and is_scalar(index)]
+    names = [name for name, index in pairs if binder.index in index.free]
+    return {name for name in names if names.count(name) > 1}
+
+
+def rounds_before(goal: Goal) -> list[Term]:
+    """The times from the start of a recurrence up to an iterate of which the conclusion speaks."""
+    found = []
+    for clause in goal.hypotheses:
+        times = [
+            index for (name, place), index in indices_in(goal.conclusion) if place == 0 and name in _stepped(clause)
+        ]
+        found += [call("range", clause.domain.lower, normal_form(time - 1)) for time in times if time.free]
     return found
 
 
@@ -59,23 +77,27 @@ def _distances(sums: list[Term], families: set[str], t: Term, k: Term) -> Iterat
 
 def potentials(goal: Goal, domain: Term, sums: list[Term], k: Term) -> Iterator[tuple[Term, Term, Term]]:
     """Each as the argument of `telescope`, with the sum of its differences and what that comes to."""
-    if domain.op != "range" or not (families := _stepped(goal)):
+    families = {name for binder in (*goal.hypotheses, *sums) for name in _stepped(binder)}
+    if domain.op != "range" or not families:
         return
     t, ends = new_index(goal, "t"), [normal_form(domain.lower), normal_form(domain.upper + 1)]
     stated = [part for link in (goal.conclusion, *goal.hypotheses) if link.op == "chain" for part in atoms(link)]
+    if any(term.body.op == "sqrt" for term in sums):
+        stated += [call("sqrt", part) for part in stated if over_coordinates(part)]
     found = [moved for part in stated for end in ends if (moved := _moved(part, families, end, t)) is not part]
     found = list(dict.fromkeys(found)) or list(_distances(sums, families, t, k))
-    for potential in [build("mul", factor, each) for factor in _growth(goal, t, domain) for each in found][
+    for potential in [build("mul", factor, each) for factor in _growth(goal, t, domain, bool(sums)) for each in found][
         :MAX_POTENTIALS
     ]:
         term = bind("sum", t.name, domain, substitute(potential, {t.name: t + 1}))
         yield term, differences_of(term), body_at(term, domain.upper) - body_at(term, domain.lower - 1)
 
 
-def _growth(goal: Goal, t: Term, domain: Term) -> list[Term]:
-    """Factors for a potential: where the steps shrink as 1/t, it grows as t."""
-    clauses = [h for h in goal.hypotheses if h.op == "all" and h.domain.op == "range" and h.domain is not COORDINATES]
+def _growth(goal: Goal, t: Term, domain: Term, has_sums: bool) -> list[Term]:
+    """Factors for a potential. It grows with time where the steps shrink as 1/t, or the last iterate is bounded."""
+    clauses = [h for h in goal.hypotheses if _stepped(h)]
     divisors = [(h.index, part.right) for h in clauses for part in subterms(h.body) if part.op == "div"]
-    if domain.lower is ONE and any(variable(index) in atoms(divisor) for index, divisor in divisors):
-        return [t - 1, t * (t - 1), ONE]
-    return [ONE]
+    age = normal_form(t - domain.lower)
+    if any(variable(index) in atoms(divisor) for index, divisor in divisors):
+        return [age, t * age, ONE]
+    return [ONE] if has_sums else [ONE, age]

@@ -18,7 +18,8 @@ from proofcheck.prove.sums.scalars import generalised
 from proofcheck.prove.sums.shapes import OPAQUE, canonical, replaced
 
 TOLERANCE = 2e-7
-LARGEST = 1e4  # multiplier, after scaling; a bound keeps out what is feasible only in the limit
+# Bounds on the scaled multipliers keep out what is feasible only in the limit. The first is the more accurate.
+LARGEST = (20.0, 1e4)
 SOLVED = 7  # so many of the points get a programme of their own; the others only test finished multipliers
 
 
@@ -73,11 +74,11 @@ class Programme:
         self.matrices = [matrix * self.scale for matrix in matrices]
         self.width = len(self.scale) - 1
 
-    def _least(self, costs: Array, slack_cost: float, most_slack: float) -> Array | None:
+    def _least(self, costs: Array, slack_cost: float, most_slack: float, largest: float) -> Array | None:
         """The unknowns, and then a slack by which each condition but the equations may be missed."""
         width = self.width
         bounds = np.vstack([np.eye(width + 1), -np.eye(width + 1)])
-        limits = np.array([*[LARGEST] * width, 0, *[LARGEST] * width, most_slack])
+        limits = np.array([*[largest] * width, 0, *[largest] * width, most_slack])
         signed = np.vstack([np.insert(self.signed, width, 1, axis=1), np.column_stack([bounds, limits])])
         signed[len(self.signed) :] /= np.maximum(limits, 1)[:, None]
         matrices = [np.insert(matrix, width, np.eye(len(matrix)), axis=2) for matrix in self.matrices]
@@ -91,13 +92,18 @@ class Programme:
     def is_feasible(self) -> bool:
         if not all(np.isfinite(part).all() for part in (self.zero, self.signed, *self.matrices)):
             return True  # a denominator vanishes at this point, which is a case of its own
-        found = self._least(np.zeros(self.width), 1, LARGEST) if self.width else np.zeros(1)
-        return found is not None and self._meets(found[:-1], TOLERANCE)
+        for largest in LARGEST:
+            found = self._least(np.zeros(self.width), 1, 100, largest) if self.width else np.zeros(1)
+            if found is not None and self._meets(found[:-1], TOLERANCE):
+                return True
+            if found is not None and found[-1] > 1e-5 and abs(found).max() < 0.9 * largest:
+                return False  # the bound was not in the way
+        return False
 
     def cheapest(self, costs: Array) -> Array | None:
         """In the scaled unknowns, which can be compared with each other."""
-        found = self._least(costs, 0, TOLERANCE / 10)
-        return None if found is None else found[:-1]
+        answers = (self._least(costs, 0, TOLERANCE / 10, largest) for largest in LARGEST)
+        return next((x[:-1] for x in answers if x is not None and self._meets(x[:-1], 100 * TOLERANCE)), None)
 
     def extent(self, place: int) -> tuple[float, float]:
         """The least and the greatest value of one unknown."""

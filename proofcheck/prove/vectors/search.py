@@ -10,7 +10,7 @@ from proofcheck.kernel.algebra.polynomials import factor
 from proofcheck.kernel.algebra.signs import ALLOWED, ANY, NON_ZERO, NULL, SINGLE, SPELLED, STRICT
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, said_to_be_defined
-from proofcheck.kernel.language.terms import ZERO, Term, bind, call, relation
+from proofcheck.kernel.language.terms import FALSE, ZERO, Term, bind, call, relation, subterms
 from proofcheck.kernel.translation.surroundings import OUTCOMES
 from proofcheck.kernel.translation.vectors import COORDINATES, is_property
 from proofcheck.prove.plans import Draft, attempt
@@ -18,12 +18,13 @@ from proofcheck.prove.probability.shapes import is_law
 from proofcheck.prove.sums.prover import Prover
 from proofcheck.prove.sums.shapes import Space, families_in
 
-from .coordinates import coordinate_in, hopeful, is_ours
-from .gram import functions_in, grams
+from .coordinates import coordinate_in, has_vectors, hopeful, is_average, is_ours
+from .exchanges import exchange_means
+from .gram import Gram, functions_in, grams
 from .means import Averaging
 from .setting import Setting
 from .signs import note_signs
-from .steps import A, B, C, Steps, first_proof, in_turn
+from .steps import A, B, C, Steps, evidently, first_proof, in_turn
 
 MAX_DEPTH = 6  # of nested cases
 MAX_GOALS = 80
@@ -91,13 +92,13 @@ class Search:
             return draft.close(self.steps.absurd)
         if conclusion.sign == "==" and (proof := draft.close(partial(self._at_a_coordinate, depth=depth))):
             return proof
+        exchange_means(self.steps, draft)
         pristine = draft.fork()
         setting = self.setting(draft)
         if proof := self._in(setting):
             return proof
-        if proof := Averaging(setting, pristine, self.setting, partial(self._within, depth=depth + 1)).prove(
-            self.entered
-        ):
+        averaging = Averaging(setting, pristine, self.setting, partial(self._within, depth=depth + 1))
+        if proof := first_proof([partial(averaging.prove, self.entered), partial(self._squared, setting, depth)]):
             return proof
         if setting.has_far and (proof := self._in(self.setting(draft.fork(), far=True))):
             return proof
@@ -107,8 +108,37 @@ class Search:
             if is_bounded and (proof := self._in(self.setting(draft.fork(), function.after_descent()))):
                 return proof
             if (term := function.unordered_pair()) is not None:
-                return draft.close(partial(self._by_cases, term=term, cases=(">=", "<="), depth=depth + 1))
-        return None
+                return draft.close(partial(self._in_order, term=term, depth=depth + 1))
+        return self._by_contradiction(draft) if depth or not is_ours(draft.goal) else None
+
+    def _in_order(self, goal: Goal, term: Term, depth: int) -> Proof | None:
+        """Settle the sign of the difference of two points, which may take the geometry of vectors."""
+        deeper = partial(self.prove, depth=depth)
+        for sign in (">=", "<=") if has_vectors(term) else ():
+            if (draft := self.prover.draft(goal)).have(relation(term, sign, ZERO), deeper):
+                return draft.close(deeper)
+        return self._by_cases(goal, term, (">=", "<=") if "=" in goal.conclusion.sign else ("<", "==", ">"), depth)
+
+    def _squared(self, setting: Setting, depth: int) -> Proof | None:
+        """The norm of a sum or of a mean is bounded through its square."""
+        goal = setting.draft.goal
+        if goal.conclusion.sign == "==" or not any(map(is_average, subterms(goal.conclusion))):
+            return None
+        if (high := Gram(setting, []).greater_side(goal.conclusion)) is None:
+            return None
+        low, deeper = high - setting.reduced(goal.inequality()[0]), partial(self.prove, depth=depth + 1)
+
+        def sign(left: Goal) -> Proof | None:
+            return self.steps.routine(left) or deeper(left)
+
+        squared = partial(setting.through_squares, low=low.term, high=high.term, by=deeper, sign_by=sign)
+        return setting.draft.close(squared)
+
+    def _by_contradiction(self, draft: Draft) -> Proof | None:
+        """A case may be one that the hypotheses rule out."""
+        if not draft.have(FALSE, lambda goal: self._in(self.setting(self.prover.draft(goal)))):
+            return None
+        return draft.close(evidently)
 
     def _at_a_coordinate(self, goal: Goal, depth: int) -> Proof | None:
         """Two vectors are equal, by the equations between vectors or because their difference has the norm 0."""

@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from proofcheck.kernel.algebra.normal import SignNeeded
-from proofcheck.kernel.algebra.polynomials import Atom, Poly
+from proofcheck.kernel.algebra.polynomials import Atom, Poly, expand
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import ANY, NULL, STRICT, difference
 from proofcheck.kernel.errors import Rejected
@@ -19,6 +19,7 @@ from proofcheck.kernel.language.terms import ONE, TWO, ZERO, Term, bind, body_at
 from proofcheck.kernel.rules.sums import weighted
 from proofcheck.kernel.translation.vectors import COORDINATES, function_of, gradient_name, is_property
 from proofcheck.prove.plans import Draft, Plan, Solver, attempt
+from proofcheck.prove.sums.congruence import equate
 from proofcheck.prove.sums.linear_algebra import FormalAlgebra
 from proofcheck.prove.sums.prover import new_index
 from proofcheck.prove.sums.scalars import already_known
@@ -36,7 +37,7 @@ from .algebra import (
     size_of,
     substituted,
 )
-from .coordinates import has_vectors, hopeful, outside_binders, over_coordinates, squared_vector
+from .coordinates import has_vectors, hopeful, outside_binders, over_coordinates, squared_vector, with_plain_times
 from .instances import Instance, Instances
 from .signs import note_signs
 from .steps import A, B, Part, Steps, evidently, in_turn
@@ -64,6 +65,7 @@ class Setting:
         instances = Instances(draft.goal, self.k, self.about)
         self.has_far = bool(instances.far)
         chosen = [*instances.near.values(), *(instances.far.values() if far else ())]
+        self._identify_means()
         self._read_hypotheses(self._taken(chosen))
         self.normal(difference(draft.goal.conclusion)[0])
         self.points = self._distinct_points()
@@ -98,6 +100,10 @@ class Setting:
     def reduced(self, term: Term) -> Ratio:
         return self.equations.reduced(self.normal(term))
 
+    def signs_of(self, ratio: Ratio) -> int:
+        """A formal denominator may be negative."""
+        return self.context.sign(ratio.top * expand(ratio.bottom))
+
     def has_coordinate(self, atom: Atom) -> bool:
         return self.k.name in atom.term.free
 
@@ -116,6 +122,12 @@ class Setting:
             self.steps.are_vectors(self.draft, *instance.values)
             self.draft.apply("specialise", instance.clause, instance.values, by=self.steps.routine)
         return [instance for instance in instances if self.k in instance.values and instance.link.sign == "=="]
+
+    def _identify_means(self) -> None:
+        links = [*self.about, *(h for h in self.draft.goal.hypotheses if h.op == "chain")]
+        for mean in dict.fromkeys(part for link in links for part in atoms(link) if has_vectors(part)):
+            if (plain := with_plain_times(mean)) is not mean and self.steps.define(self.draft, plain):
+                equate(self.steps.prover, self.draft, plain, mean)
 
     def _read_hypotheses(self, between_vectors: list[Instance]) -> None:
         note_signs(self.steps, self.draft)
@@ -371,12 +383,12 @@ class Setting:
             proofs.append(proof)
         return draft.finish(step.finish(*proofs))
 
-    def from_squares(self, low: Term, high: Term, *squared: Known) -> Known:
-        """low <= high, where the gap between their squares is that of the known relation, or else a sum of squares."""
+    def from_squares(self, low: Term, high: Term, squared: Known | None = None, weight: Ratio = Ratio.ONE) -> Known:
+        """low <= high, where their squares differ by a multiple of the known relation, and by a sum of squares."""
         link = relation(low, "<=", high)
 
         def squares(goal: Goal) -> Proof | None:
-            return self.certify(goal, [(Ratio.ONE, known) for known in squared])
+            return self.certify(goal, [(weight, squared)] if squared else [])
 
         prove = partial(self.through_squares, low=low, high=high, by=squares, sign_by=self.steps.routine)
         return Known(link, partial(Draft.have, fact=link, by=prove))

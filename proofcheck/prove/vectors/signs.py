@@ -24,8 +24,11 @@ def note_signs(steps: Steps, draft: Draft) -> None:
     for link in (link for link in links if has_vectors(link) and link.sign != "!=" and ZERO not in link.sides):
         _above_a_bound(steps, draft, link)
         _below_zero(steps, draft, link)
-        for sign in ("<=", ">=") if link.sign == "==" and any(side.op == "sqrt" for side in link.sides) else ():
-            steps.follows(draft, [relation(A, "==", B)], relation(A, sign, B), *link.sides)
+        if link.sign == "==" and link.left.op == "sqrt" and not has_vectors(link.right):
+            steps.follows(
+                draft, [relation(call("sqrt", A), "==", B)], relation(A, "==", B**2), link.left.argument, link.right
+            )
+            steps.follows(draft, [relation(A, "==", B)], relation(A, "<=", B), *link.sides)
     for square in dict.fromkeys(part for link in links for part in atoms(link) if squared_vector(part)):
         root, signs = call("sqrt", square), _signs(draft, call("sqrt", square))
         if signs in (NULL, POSITIVE) and _signs(draft, square) != signs:

@@ -12,11 +12,12 @@ from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.terms import LINE, ONE, ZERO, Term, call, relation, substitute, variable
 from proofcheck.kernel.translation.vectors import DIMENSION
 from proofcheck.prove.plans import EVIDENT, Draft, Plan, Solver, attempt, is_evident, pairs
+from proofcheck.prove.sums.congruence import equate
 from proofcheck.prove.sums.prover import Prover, new_index
 from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import atoms, canonical_atoms
 
-from .coordinates import has_vectors, light, squared_vector
+from .coordinates import has_vectors, light, squared_vector, with_plain_times
 
 A, B, C, D = map(variable, "abcd")  # of the general facts that `infer` applies
 Part = tuple[Term, Term]  # a multiplier and a hypothesis; for a multiple of a square, the hypothesis is `v == v`
@@ -98,6 +99,8 @@ class Steps:
             return True
         if term.op in ("sum", "tuple") and term.domain.op == "range":
             return draft.apply("summable", term, by=self.routine)
+        if (plain := with_plain_times(term)) is not term and self.define(draft, plain):
+            equate(self.prover, draft, plain, term)
         return self.prover.define(draft, term) and draft.have(defined(term), already_known)
 
     def not_negative(self, draft: Draft, term: Term) -> None:
