@@ -26,6 +26,7 @@ def install(how, folder):
     """Into a folder of its own; the dependencies are those of this environment, so that no network is needed."""
     source, site = folder / "source", folder / "site"
     shutil.copytree(ROOT / "proofcheck", source / "proofcheck", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / "certificates", source / "certificates")
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         shutil.copy(ROOT / name, source)
     if how == "wheel":

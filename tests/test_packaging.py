@@ -13,6 +13,7 @@ from tests.command import ROOT
 def test_a_wheel_installed_outside_the_checkout_runs(tmp_path):
     source, site, elsewhere = (tmp_path / name for name in ("source", "site", "elsewhere"))
     shutil.copytree(ROOT / "proofcheck", source / "proofcheck", ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(ROOT / "certificates", source / "certificates")
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, source)
     shipped = {path.relative_to(source) for path in (source / "proofcheck").rglob("*") if path.is_file()}
@@ -21,6 +22,7 @@ def test_a_wheel_installed_outside_the_checkout_runs(tmp_path):
     wheel = tmp_path / f"proofcheck-{proofcheck.__version__}-py3-none-any.whl"
     subprocess.run([*pip, "install", *alone, "--no-compile", "--target", site, wheel], check=True)
     assert not [path for path in shipped if not (site / path).exists()]
+    assert (site / "proofcheck" / "certificates" / "hoeffding.json").exists()
 
     def installed(*words):
         variables = os.environ | {"PYTHONPATH": str(site)}
