@@ -9,6 +9,7 @@ from proofcheck.kernel.goals import Goal, a_count, a_list, a_real
 from proofcheck.kernel.language.conditions import definedness
 from proofcheck.kernel.language.functions import HALF, derivative, exp, ln
 from proofcheck.kernel.language.terms import (
+    LINE,
     ONE,
     OO,
     PI,
@@ -62,6 +63,12 @@ def formulas() -> Mapping[str, Formula]:
             bind("integral", "x", interval(ZERO, OO), x ** (s - 1) * exp(-r * x**p)),
             call("gamma", s / p) / (p * r ** (s / p)),
             positive(s, r, p),
+        ),
+        "fourier": Formula(
+            "rt",
+            bind("integral", "x", LINE, exp(-r * x**2) * call("cos", t * x)),
+            call("sqrt", PI / r) * exp(-(t**2) / (r * 4)),
+            positive(r),
         ),
         "beta": Formula(
             "st",

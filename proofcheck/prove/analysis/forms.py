@@ -53,6 +53,12 @@ class Forms:
     def over(self, top: Ratio, bottom: Ratio) -> Ratio:
         return top * self.context.inverse(bottom)
 
+    def multiple(self, form: Ratio, unit: Ratio) -> Ratio:
+        """As `over`, but a unit that cancels may have zeros."""
+        if (top := form.top.over(unit.top)) is None:
+            return self.over(form, unit)
+        return Ratio(top, form.bottom) * Ratio(expand(unit.bottom))
+
     def growth(self, form: Ratio) -> Ratio:
         """The logarithmic derivative, which does not ask whether a constant factor is 0."""
         require(not form.is_zero, "0 has no logarithm")

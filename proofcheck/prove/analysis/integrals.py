@@ -171,7 +171,7 @@ def by_antiderivative(region: Region, primitive: Term) -> Term:
     return change
 
 
-# Euler's integrals
+# The classical integrals
 
 
 def _gamma_parameters(forms: Forms, f: Ratio) -> list[Ratio]:
@@ -189,21 +189,38 @@ def _beta_parameters(forms: Forms, f: Ratio) -> list[Ratio]:
     return [Ratio.ONE + forms.at(line, ZERO), Ratio.ONE - forms.at(line, ONE)]
 
 
+def _fourier_parameters(forms: Forms, f: Ratio) -> list[Ratio]:
+    """For f = c exp(-r x^2) cos(t x)."""
+    waves = [atom for atom, _ in f.top.generators if atom.term.op == "cos" and forms.moves(Ratio.of(atom))]
+    require(len(waves) == 1 and len(f.top.coefficients(waves[0])) == 2, "not a Fourier transform")
+    bell = Ratio(f.top.coefficients(waves[0])[1], f.bottom)
+    rate = forms.over(forms.slope(forms.growth(bell)), Ratio.of(-2))
+    return [rate, forms.slope(forms.normal(waves[0].term.argument))]
+
+
+# How each formula's parameters are found, and what its body may be made of.
+_CLASSICAL = {
+    "gamma": (_gamma_parameters, ("variable", "exp")),
+    "beta": (_beta_parameters, ("variable", "exp")),
+    "fourier": (_fourier_parameters, ("exp", "cos")),
+}
+
+
 def _matched(context: Context, region: Region, name: str) -> list[tuple[Term, tuple[Term, ...]]]:
     """A weight and the formula's parameters for each summand."""
     forms, formula = Forms(context, region.x), formulas()[name]
-    find, f = _gamma_parameters if name == "gamma" else _beta_parameters, context.normal(region.body)
+    (find, functions), f = _CLASSICAL[name], context.normal(region.body)
 
     atoms = [atom for poly in (f.top, *(base for base, _ in f.bottom)) for atom, _ in poly.generators]
     moving = [atom for atom in atoms if region.x.name in atom.term.free]
-    require(all(atom.radicand or atom.term.op in ("variable", "exp") for atom in moving), "not a product of powers")
+    require(all(atom.radicand or atom.term.op in functions for atom in moving), "not of that form")
 
     def match(piece: Ratio) -> tuple[Term, tuple[Term, ...]]:
         parameters = find(forms, piece)
         require(not any(map(forms.moves, parameters)), "not of that form")
         values = tuple(value.term for value in parameters)
         at = dict(zip(formula.parameters, values)) | {formula.left.index: region.x}
-        weight = forms.over(piece, context.normal(substitute(formula.left.body, at)))
+        weight = forms.multiple(piece, context.normal(substitute(formula.left.body, at)))
         require(not forms.moves(weight), "not of that form")
         return weight.term, values
 
@@ -214,7 +231,7 @@ def _matched(context: Context, region: Region, name: str) -> list[tuple[Term, tu
 
 def _by_classical_formulas(region: Region) -> Term:
     work, term = region.work, region.binder
-    names = [name for name in ("gamma", "beta") if formulas()[name].left.domain is term.domain]
+    names = [name for name in _CLASSICAL if formulas()[name].left.domain is term.domain]
     require(bool(names), "not the domain of a classical integral")
     combination = []
     for weight, values in region.signed(partial(_matched, region=region, name=names[0])):

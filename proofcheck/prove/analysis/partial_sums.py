@@ -15,7 +15,6 @@ from proofcheck.prove.sums.shapes import canonical
 
 from .closed_forms import work_on
 from .convergence import show_convergence
-from .kinds import initial_sums
 from .work import CaseNeeded, Known, Work, by_values, with_values
 
 
@@ -63,12 +62,11 @@ def _by_tail(prover: Prover, draft: Draft, term: Term, by: Solver) -> Proof | No
     return trial.close(partial(by_values, kept=kept, values={canonical(term): series - tail}, by=by))
 
 
-def by_series(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    others = (tactic.name for tactic in (*prover.tactics.strategies, *prover.tactics.last_resorts))
-    by = prover.within(limits.without(*(name for name in others if name not in ("enclosures", "bounds by comparison"))))
-    for term in filter(limits.works_on, initial_sums(draft.goal)):
-        for method in (_by_whole_series, _by_tail):
-            with suppress(Rejected, CaseNeeded):
-                if proof := method(prover, draft, term, by):
-                    return proof
+def by_series(prover: Prover, draft: Draft, limits: Limits, terms: list[Term], with_tail: bool) -> Proof | None:
+    names = {tactic.name for tactic in (*prover.tactics.strategies, *prover.tactics.last_resorts)}
+    by = prover.within(limits._replace(spent=frozenset(names - {"enclosures", "bounds by comparison"})))
+    for term in terms:
+        with suppress(Rejected, CaseNeeded):
+            if proof := (_by_tail if with_tail else _by_whole_series)(prover, draft, term, by):
+                return proof
     return None

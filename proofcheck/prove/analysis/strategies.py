@@ -7,7 +7,7 @@ from proofcheck.kernel.language.operators import REAL
 from proofcheck.kernel.language.terms import FALSE, ONE, Term, bind
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
-from proofcheck.prove.sums.shapes import aggregates_in
+from proofcheck.prove.sums.shapes import aggregates_in, atoms
 
 from .kinds import analytic_parts, initial_sums, is_analytic, is_explicit, said_to_have_values
 
@@ -67,12 +67,19 @@ def _with_lengths(prover: Prover, draft: Draft, limits: Limits) -> None:
             prover.define(draft, bind("integral", term.index, term.domain, ONE))
 
 
-def _by_series(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    if draft.goal.conclusion.sign in ("==", "!=") or not initial_sums(draft.goal):
+def _by_series(prover: Prover, draft: Draft, limits: Limits, with_tail: bool) -> Proof | None:
+    claim = draft.goal.conclusion
+    terms = [term for term in initial_sums(draft.goal) if limits.works_on(term) and _has_end(claim, term) == with_tail]
+    if claim.sign in ("==", "!=") or not terms:
         return None
     from .partial_sums import by_series
 
-    return by_series(prover, draft, limits)
+    return by_series(prover, draft, limits, terms, with_tail)
+
+
+def _has_end(claim: Term, term: Term) -> bool:
+    """Whether the rest of the claim depends on where the sum stops."""
+    return any(atom is not term and atom.free & term.domain.upper.free for atom in atoms(claim))
 
 
 TACTICS = Tactics(
@@ -83,7 +90,8 @@ TACTICS = Tactics(
         Strategy("pieces", _by_pieces),
         Strategy("bounds by comparison", _by_comparison, finds_signs=True),
         Strategy("proposed closed forms", partial(_by_closed_forms, hasty=False)),
+        Strategy("series", partial(_by_series, with_tail=False)),
         Strategy("lengths", _with_lengths),
     ],
-    last_resorts=[Strategy("series", _by_series)],
+    last_resorts=[Strategy("tails", partial(_by_series, with_tail=True), costly=True)],
 )

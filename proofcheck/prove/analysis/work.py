@@ -30,7 +30,7 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.prove.engine import fits_scalar_search
 from proofcheck.prove.plans import EVIDENT, Draft, Plan, Solver, attempt, is_evident, keep, pairs, split
-from proofcheck.prove.sums.prover import Limits, Prover, new_index
+from proofcheck.prove.sums.prover import PLAIN, Limits, Prover, new_index
 from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import aggregates_in, canonical
 from proofcheck.symbolic.solve import isolate
@@ -38,7 +38,7 @@ from proofcheck.symbolic.solve import isolate
 T = TypeVar("T")
 MAX_SIGNS = 12  # that are proved for one computation
 MAX_CASES = 4  # nested
-_SIDE = Limits(spent=frozenset({"induction", "bounds by comparison", "enclosures", "series"}), thrifty=True)
+_SIDE = Limits(spent=frozenset({"induction", "bounds by comparison", "enclosures", "series", "tails"}), thrifty=True)
 
 
 class CaseNeeded(Exception):
@@ -77,7 +77,8 @@ def settle(prover: Prover, goal: Goal) -> Proof | None:
     if claim.op == "all":
         return attempt(goal, "fix", new_index(goal, claim.index), by=partial(settle, prover))
     if not fits_scalar_search(claim):
-        return EVIDENT if claim.op == "chain" and is_evident(goal) else prover.prove(goal, _SIDE)
+        limits = _SIDE if aggregates_in(claim) else PLAIN
+        return EVIDENT if claim.op == "chain" and is_evident(goal) else prover.prove(goal, limits)
     scalar = Goal(tuple(filter(fits_scalar_search, goal.hypotheses)), claim)
     if is_evident(scalar):
         return EVIDENT if scalar == goal else Proof("weaken", (scalar.hypotheses,), (EVIDENT,))
