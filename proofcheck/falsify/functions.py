@@ -86,7 +86,8 @@ class _Family:
         self.statement, self.translation, self.dimension, self.loose = statement, translation, dimension, loose
         self.taken = {part.label for part in subterms(statement.claim, *statement.conditions) if part.label}
         self.fixed = {DIMENSION.name: rational(dimension)} if translation.vectors.conditions else {}
-        self.conditions: list[Term] = []
+        # The shapes are flat at 0, and a search seldom solves an equation across their kinks.
+        self.conditions = [] if loose else [relation(z, "==", ZERO) for z in _stationary_points(statement)[:1]]
         self.spare: list[str] = []
 
     def _unknown(self, stem: str) -> Term:
@@ -140,6 +141,12 @@ class _Family:
         statement = Statement(self.statement.claim, (*self.statement.conditions, *self.conditions))
         for found in proposals(statement, self.fixed, seed, seconds, example, effort):
             yield found._replace(point={key: value for key, value in found.point.items() if key not in self.spare})
+
+
+def _stationary_points(statement: Statement) -> list[Term]:
+    zeros = [c.left for c in statement.conditions if c.op == "chain" and c.signs == ("==",) and c.right is ZERO]
+    slopes = [term.argument if term.op == "norm" else term for term in zeros]
+    return [slope.argument for slope in slopes if slope.op == "grad" and slope.argument.op == "variable"]
 
 
 def _joined(op: str, terms: list[Term]) -> Term:

@@ -1,12 +1,13 @@
 """Which strategies are tried, and in what order."""
 
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.language.terms import Term
+from proofcheck.kernel.goals import Goal, said_to_be_defined
+from proofcheck.kernel.language.terms import Term, subterms
 from proofcheck.kernel.translation.vectors import is_property
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
 
-from .coordinates import coordinate_in, is_ours, over_coordinates
+from .coordinates import coordinate_in, is_average, is_ours, over_coordinates
 from .steps import Steps
 
 
@@ -22,7 +23,17 @@ def by_multipliers(prover: Prover, draft: Draft, limits: Limits) -> Proof | None
     """Of the goals about one coordinate, only an equation between vectors that is itself the claim."""
     if coordinate_in(draft.goal):
         return _search(prover, draft) if not limits.under and draft.goal.conclusion.label == ("==",) else None
-    return _search(prover, draft) if is_ours(draft.goal) else None
+    if not is_ours(draft.goal):
+        return None
+    if (proof := _search(prover, draft)) is None and limits == Limits() and _is_likely_false(prover, draft.goal):
+        prover.most_goals = -1  # end the brief first pass, so that the search for counterexamples has its turn
+    return proof
+
+
+def _is_likely_false(prover: Prover, goal: Goal) -> bool:
+    """On a function's values at a few points, the other strategies seldom succeed where the multipliers fail."""
+    is_brief = prover.most_goals < float("inf") and not said_to_be_defined(goal.conclusion)
+    return is_brief and any(map(is_property, goal.hypotheses)) and not any(map(is_average, subterms(goal.conclusion)))
 
 
 def by_consequences(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
