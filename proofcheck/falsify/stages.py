@@ -46,7 +46,9 @@ class Attack(PointSearch):
             if self.tally.work < limit:
                 self.search_problem(problem, (limit - self.tally.work) // (len(problems) - place), effort)
         if shapes:
-            self.try_larger_sizes(shapes, WORK * effort // (2 if effort > 1 else 4))
+            work = WORK * effort // (2 if effort > 1 else 4)
+            only_sizes = not any(problem.keys for problem in problems)  # so all the work has yet to be done
+            self.try_larger_sizes(shapes, max(work, WORK) if only_sizes else work)
 
     def search_problem(self, problem: Problem, work: int, effort: int) -> None:
         evaluators = [Evaluator(region, self.tally) for region in regions_of(problem)]
