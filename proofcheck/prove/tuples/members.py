@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from proofcheck.kernel.evidence import Proof
@@ -10,26 +10,22 @@ from proofcheck.kernel.goals import Goal, said_to_be_defined
 from proofcheck.kernel.language.conditions import always_defined, inside, well_formed
 from proofcheck.kernel.language.terms import (
     FALSE,
-    ONE,
     Term,
     body_at,
     call,
-    fresh,
     is_binder,
     is_scalar,
     links,
     rational,
     relation,
 )
-from proofcheck.prove.plans import Draft, attempt, is_evident
-from proofcheck.prove.sums.prover import Limits, Prover
+from proofcheck.prove.plans import Draft, is_evident
+from proofcheck.prove.sums.prover import Prover
 from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import atoms
 from proofcheck.symbolic.simplify import normal_form
 
 BUILT = ("tuple", "list", "append")  # the tuples that are written out
-_BIT = call("range", 0, 1)
-MAX_BITS = 3  # that are taken in all cases
 Known = tuple[Term, ...]  # the hypotheses that bear on places and lengths
 
 
@@ -147,28 +143,3 @@ def add_ranges(prover: Prover, draft: Draft) -> None:
                 add_length(prover, draft, part.left)
             elif home.left.op != "space":
                 locate(prover, draft, part)
-
-
-def by_bits(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
-    """An entry that is 0 or 1 is taken in both cases."""
-    goal = draft.goal
-    bits = [part for part in atoms(goal.conclusion) if part.op == "at" and limits.works_on(part)]
-    bits = [part for part in bits if (home := home_of(part.left, goal.hypotheses)) and home.left is _BIT]
-
-    def case(bits: list[Term], left: Goal) -> Proof | None:
-        if left.conclusion is not goal.conclusion or not bits:
-            return prover.plainly(left)
-        return attempt(left, "gap", bits[0], by=partial(case, bits[1:]))
-
-    return draft.close(partial(case, bits)) if 0 < len(bits) <= MAX_BITS else None
-
-
-def some_members(domain: Term, hypotheses: Sequence[Term]) -> Iterator[Term]:
-    """Values that may lie in the domain: those that the hypotheses name, and the ends or constant tuples of them."""
-    whole = whole_of(domain)
-    yield from (h.left for h in hypotheses if h.op == "member" and h.right is whole)
-    if whole.op == "range":
-        yield from whole.args
-    elif whole.op == "tuples":
-        for entry in some_members(whole.left, hypotheses):
-            yield Term("tuple", (call("range", ONE, whole.right), entry), fresh("i", entry.free))

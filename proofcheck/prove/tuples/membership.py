@@ -9,12 +9,13 @@ from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import ONE, Term, bind, call, fresh_variable, rational, relation
 from proofcheck.kernel.rules.extrema import SIDE, extreme
 from proofcheck.prove.plans import Draft, Solver, attempt
+from proofcheck.prove.sums.facts import plain_members
 from proofcheck.prove.sums.prover import Limits, Prover, new_index
 from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import aggregates_in
 from proofcheck.symbolic.simplify import normal_form
 
-from .members import BUILT, add_entries, add_length, home_of, length_of, locate, some_members, whole_of
+from .members import BUILT, add_entries, add_length, home_of, length_of, locate, whole_of
 from .reduction import builds_a_tuple, by_reducing, restated
 
 
@@ -125,7 +126,7 @@ def by_constant_tuples(prover: Prover, draft: Draft, limits: Limits) -> Proof | 
     for term in extrema if not limits.under else ():
         clause = extreme(draft.goal, term)[-1].hypotheses[-1]
         if trial.apply("extreme", term, by=prover.plainly):
-            for member in some_members(term.domain, ()):
+            for member in plain_members(term.domain):
                 trial.apply("specialise", clause, (member,), by=routine)
     return trial.close(prover.within(limits.aside("constant tuples"))) if trial.goal != draft.goal else None
 
@@ -143,7 +144,7 @@ def define(prover: Prover, draft: Draft, term: Term) -> bool:
 
     def solve(goal: Goal) -> Proof | None:
         inner = Draft(goal)
-        members = some_members(term.domain, goal.hypotheses)
+        members = plain_members(term.domain)
         found = any(
             inner.apply("attained", term, member, by=partial(_with_strategies, prover, prover.pointwise))
             for member in members

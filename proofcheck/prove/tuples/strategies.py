@@ -15,7 +15,6 @@ TACTICS = Tactics(
         Strategy("length", sums.by_closed_form),
     ],
     last_resorts=[
-        Strategy("bits", members.by_bits),
         Strategy("constant tuples", membership.by_constant_tuples),
         Strategy("last entry", sums.by_last_entry),
         Strategy("length", sums.by_length),
