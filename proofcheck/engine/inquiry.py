@@ -218,8 +218,8 @@ class Inquiry:
             self.reason = "; ".join(f"{s.label} is {'not proved' if s.point is None else 'wrong'}" for s in wrong)
             if derived.proof is not None:
                 raise Fault(f"the search proved {wrong[0].label}, yet it fails at {wrong[0].point}")
-        elif derived.failed_step:
-            self.reason = f"{derived.failed_step} is not proved"
+        elif derived.failed_step:  # it states no relation, so it is not among the steps
+            self.reason = f"{derived.failed_step}, on line {derived.lines[derived.failed_step]}, is not proved"
         if self.perhaps_vacuous and self.attackable:
             self.prove("vacuous", self.share(0.5), SIDE_STEPS)
         if self.aim == "wherever-defined":
