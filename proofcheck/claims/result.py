@@ -5,12 +5,19 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from proofcheck.certificate.conclusion import Conclusion, StepResult
-from proofcheck.certificate.encoding import decode_term
+from proofcheck.certificate.encoding import decode_point, decode_term
 from proofcheck.certificate.schema import WrittenStep
+from proofcheck.kernel.evidence import Evidence, Point
+from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import TRUE, Statement
+from proofcheck.kernel.points import judge
+
+if TYPE_CHECKING:
+    from proofcheck.syntax.folding import Folding
 
 VERDICTS: tuple[str, ...] = ("proved", "conditional", "assumed", "refuted", "undefined", "vacuous", "unproved")
 VERDICTS += ("skipped", "error", "rejected", "fault")  # two kinds of row in a file, a bad certificate, and a bug here
@@ -48,11 +55,36 @@ class Result(Conclusion):
         if written is not None:
             remarks = {key: getattr(written, key) for key in ("file", "line", "note", "source", "falsification")}
             if conclusion.verdict == "unproved" or conclusion.expect == "assumed":
-                goal = [show(decode_term(node)) for node in written.open_goal]
-                remarks["open_goal"] = " for ".join(filter(None, (", ".join(goal[:1]), ", ".join(goal[1:]))))
                 remarks["reason"] = written.reason
             remarks["correction"] = written.correction
-        return cls(**vars(conclusion), **remarks)
+        return cls(**vars(conclusion), **remarks)._as_the_author_writes()
+
+    def _as_the_author_writes(self) -> Result:
+        """The open goal, and what is undefined, are found in the kernel's core terms."""
+        result, goal = self, self.stuck_at
+        if goal and self.statement:
+            result = replace(result, open_goal=self.folding().spelled(goal))
+        if self.subterm and self.granted:
+            result = replace(result, subterm=_undefined(self.granted, self.evidence.point) or self.subterm)
+        if any(step.subterm for step in self.steps):
+            subterms = (step.subterm and _undefined(step.statement, self.against(step).point) for step in self.steps)
+            steps = (replace(step, subterm=text or step.subterm) for step, text in zip(self.steps, subterms))
+            result = replace(result, steps=tuple(steps))
+        return result
+
+    @property
+    def stuck_at(self) -> Goal | None:
+        """The goal that stayed open, as the kernel has it."""
+        if self.verdict != "unproved" or self.certificate is None or not self.certificate.open_goal:
+            return None
+        conclusion, *hypotheses = map(decode_term, self.certificate.open_goal)
+        return Goal(tuple(hypotheses), conclusion)
+
+    def folding(self) -> Folding:
+        """The way back from the terms of its proof to those of its statement and steps."""
+        from proofcheck.syntax.folding import Folding
+
+        return Folding(self.statement or Statement(TRUE), [step.statement for step in self.steps])
 
     def as_lemma(self) -> Result:
         """Without the bulk that those who use it need not be sent."""
@@ -66,12 +98,14 @@ class Result(Conclusion):
 
     def _repr_latex_(self) -> str:
         """For Jupyter."""
-        from proofcheck.syntax.notebook import failing_at, typeset, words
+        from proofcheck.syntax.notebook import failing_at, proved_with, typeset, words
 
-        remarks = [failing_at(self.witness, self.sides, self.subterm), words(self.reason) * bool(self.reason)]
+        evidence = self.evidence if self.witness is not None else Evidence()
+        remarks = [failing_at(self.witness, self.sides, self.subterm, self.granted, evidence)]
+        remarks += [proved_with(self.constant, self.threshold), words(self.reason) * bool(self.reason)]
         remarks += [words(f"assuming {', '.join(self.assumptions)}")] * bool(self.assumptions)
         if step := self.failed_step:
-            remarks.append(failing_at(step.witness, step.sides, step.subterm))
+            remarks.append(failing_at(step.witness, step.sides, step.subterm, step.statement, self.against(step)))
         return typeset(self.verdict, self.statement or self.clauses.get(self.name, ()), *remarks)
 
     @property
@@ -82,6 +116,10 @@ class Result(Conclusion):
     def as_written(self, step: StepResult) -> WrittenStep | None:
         """The certificate's own record of a step, which has its line and the attack on it."""
         return self.certificate.steps[self.steps.index(step)] if self.certificate else None
+
+    def against(self, step: StepResult) -> Evidence:
+        """The point at which a step is wrong."""
+        return Evidence(point=decode_point(written.point) if (written := self.as_written(step)) else None)
 
     def as_json(self) -> dict[str, Any]:
         """The object that `--json` prints."""
@@ -107,6 +145,15 @@ class Result(Conclusion):
         if self.links:
             extra["links"] = [{"statement": x.text, "verdict": x.verdict, "witness": x.witness} for x in self.links]
         return row | extra
+
+
+def _undefined(statement: Statement, point: Point | None) -> str:
+    """The part that has no value, if the point alone shows which."""
+    from proofcheck.syntax.folding import Folding
+
+    folding = Folding(statement)
+    part = judge(statement, point).subterm if point is not None and folding.translation else None
+    return show(folding.term(part)) if part else ""
 
 
 def exit_status(results: Sequence[Result]) -> int:

@@ -100,12 +100,15 @@ def _claim(result: Result) -> Iterator[str]:
         ", as expected" if result.result == "pass" and result.verdict in ("refuted", "undefined", "vacuous") else ""
     )
     yield rf"\proofcheckhead{{{escaped(named(result.name))}}}{{{result.verdict}{surprise}{declared}}}"
-    claims, conditions = stated(result)
+    claims, limits, conditions, definitions = stated(result)
     for claim in claims:
         yield rf"\proofcheckmath{{{_math(formula('{}', claim), display=True)}}}"
-    if conditions:
-        listed = f"{separator(conditions)}\\enskip\n".join(_math(formula("{}", condition)) for condition in conditions)
-        yield rf"\proofcheckmath{{for {listed}}}"
+    for word, parts in (("as", limits), ("for", conditions)):
+        if listed := f"{separator(parts)}\\enskip\n".join(_math(formula("{}", part)) for part in parts):
+            yield rf"\proofcheckmath{{{word} {listed}}}"
+    for place, definition in enumerate(definitions):
+        word = r"\phantom{where}" if place else "where"
+        yield rf"\proofcheckmath{{\leavevmode {word} {_math(formula('{}', definition), display=True)}}}"
     typed = [] if claims else [Paragraph([result.text[:_LONGEST]])]
     note = [Paragraph([f"The author's note: {quoted(result.note)}"])] if result.note else []
     yield rf"\proofcheckwords{{{_words([*typed, *note, *finding(result)])}}}"
@@ -116,7 +119,13 @@ def _claim(result: Result) -> Iterator[str]:
 
 
 def _words(paragraphs: Sequence[Paragraph]) -> str:
-    return "\n".join(filter(None, ("".join(map(_piece, paragraph.pieces)).strip() for paragraph in paragraphs)))
+    return "\n".join(filter(None, map(_paragraph, paragraphs)))
+
+
+def _paragraph(paragraph: Paragraph) -> str:
+    if paragraph.table and len(latex := paragraph.table.latex()) <= 4 * _LONGEST:
+        return rf"\[\def\arraystretch{{1.3}}{latex}\]"
+    return "(see the certificate for the table)" if paragraph.table else "".join(map(_piece, paragraph.pieces)).strip()
 
 
 def _piece(piece: Piece) -> str:

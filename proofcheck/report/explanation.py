@@ -5,25 +5,25 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
 from proofcheck.certificate.conclusion import USABLE, StepResult
-from proofcheck.certificate.encoding import decode_point, decode_term
 from proofcheck.claims.result import Result, location
-from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.evidence import Point
-from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import Statement, Term, links, rational, variable
+from proofcheck.kernel.evidence import Evidence
+from proofcheck.kernel.goals import Goal, a_count, a_real
+from proofcheck.kernel.language.terms import TRUE, Statement, Term, links, rational
 from proofcheck.kernel.points import judge
-from proofcheck.syntax import read_term
+from proofcheck.syntax.folding import Folding
+from proofcheck.syntax.witnesses import Witness, described, proved_at
 
 from .hints import hints
-from .narration.open_goals import what_was_not_shown
+from .narration.open_goals import what_is_missing, what_was_not_shown
 from .narration.outline import is_definedness
 from .narration.proofs import narrate
 from .prose import Formula, Link, Paragraph, Sentence, counted, flowing, formula, in_a_row, line, listed, say
-from .terminal import instances_tried, quoted, step_named
+from .terminal import EVERYWHERE, FINITE, instances_tried, past_the_threshold, quoted, step_named, writes_expectations
 
 _MOST_VALUES = 24
 _RATIONAL = re.compile(r"-?\d+(/\d+)?")
@@ -57,22 +57,41 @@ def untold(why: str) -> list[Paragraph]:
     return [line("The proof has replayed, but could not be written out: {}.", why)]
 
 
-def stated(result: Result) -> tuple[list[Term], Sequence[Term]]:
-    """The claim and its conditions. An assumption's claims are its clauses."""
-    if result.statement:
-        return [result.statement.claim], result.statement.conditions
-    return list(result.clauses.get(result.name, ())), ()
+class Stated(NamedTuple):
+    claims: Sequence[Term]  # an assumption's are its clauses
+    limits: Sequence[Term] = ()  # as T -> oo
+    conditions: Sequence[Term] = ()
+    definitions: Sequence[Term] = ()
+
+
+def stated(result: Result) -> Stated:
+    if result.statement is None:
+        return Stated(result.clauses.get(result.name, ()))
+    parts: dict[str, list[Term]] = {"tends": [], "": [], "definition": []}
+    for condition in result.statement.conditions:
+        parts.get(condition.op, parts[""]).append(condition)
+    return Stated([result.statement.claim], *parts.values())
+
+
+def _provisos(result: Result) -> Sentence:
+    """The constant of an O(.), and what is taken to be finite."""
+    words: Sentence = [f", {FINITE}"] if writes_expectations(result) else []
+    if result.constant and (evidence := result.evidence.proof):
+        past = in_a_row(past_the_threshold(result))
+        words += say(", with the constant {}{}", a_real(evidence.arguments[0]), say(" for {}", past) if past else [])
+    return words
 
 
 def finding(result: Result) -> list[Paragraph]:
     match result.verdict:
         case "proved":
             lemmas = say(", using {}", listed(map(Link, result.uses))) if result.uses else []
-            return [line("Proved at every point that meets the conditions{}.", lemmas)]
+            return [line("Proved{}{}{}.", f" {EVERYWHERE}" * (not result.threshold), _provisos(result), lemmas)]
         case "conditional":
             lemmas = [Link(name) for name in result.uses if name not in result.assumptions]
             using = say(", using {}", listed(lemmas)) if lemmas else []
-            return [line("Proved if {} {}{}.", listed(map(Link, result.assumptions)), _hold(result), using)]
+            assumptions = listed(map(Link, result.assumptions))
+            return [line("Proved if {} {}{}{}.", assumptions, _hold(result), _provisos(result), using)]
         case "assumed":
             cited = result.certificate is not None and result.certificate.cited
             return [
@@ -108,8 +127,8 @@ def _failure(result: Result) -> list[Paragraph]:
     if point is None:  # a link of a chain from `check`, which has no certificate of its own
         return [line("{}.", result.verdict.capitalize())]
     if statement is None:
-        return [line("An instance breaks the clause {}{}.", result.link, _at(point))]
-    told = [_failing(statement, point)]
+        return [line("An instance breaks the clause {}{}.", result.link, _at(described(Statement(TRUE), point)))]
+    told = _failing(statement, result.evidence, result)
     if result.verdict == "undefined":
         proved = line("It is proved wherever it is defined{}.", _assuming(result))
         told.append(proved if result.wherever_defined else line("Elsewhere it is open."))
@@ -118,13 +137,30 @@ def _failure(result: Result) -> list[Paragraph]:
     return flowing(told)
 
 
-def _failing(statement: Statement, point: Point) -> Paragraph:
-    judgement = judge(statement, point)
-    if judgement.subterm is not None:
-        return line("{} has no value{}.", judgement.subterm, _at(point))
-    link = judgement.link if len(links(statement.claim)) > 1 else None
-    what = say("The link {} is false", link) if link else say("False")
-    return line("{}{}: the left side is {} and the right side is {}.", what, _at(point), *_sides(judgement.sides))
+def _failing(statement: Statement, evidence: Evidence, failure: Result | StepResult) -> list[Paragraph]:
+    point = described(statement, evidence.point or {})
+    at = _at(point) + [", on the outcomes below"[not point.values :]] * bool(point.tables)
+    checks, sides, chain = evidence.checks, statement.claim.sides, links(statement.claim)
+    if checks is None:
+        judgement = judge(statement, evidence.point or {})
+        link, undefined = judgement.link, judgement.subterm
+    else:
+        place = a_count(checks.arguments[0], len(chain))
+        link, undefined = (None, sides[place]) if checks.rule == "undefined" else (chain[place % len(chain)], None)
+    what = say("The link {} is false", link) if link and len(chain) > 1 else say("False")
+    if undefined is not None:
+        told = line("{} has no value{}.", Folding(statement).term(undefined), at)
+    elif failure.sides:
+        told = line("{}{}: the left side is {} and the right side is {}.", what, at, *_sides(failure.sides))
+    elif denial := proved_at(statement, evidence):
+        told = line("{}{}. It is proved there that {}.", what, at, denial)
+    else:
+        told = line("{}{}, as the certificate proves.", what, at)
+    remarks = [
+        line("{}.", remark[0].upper() + remark[1:] if remark.startswith(("a ", "the ")) else remark)
+        for remark in point.remarks
+    ]
+    return [told, *(Paragraph([], kind="table", table=table) for table in point.tables), *remarks]
 
 
 def _sides(sides: Sequence[str]) -> list[Sentence]:
@@ -141,19 +177,12 @@ def _sides(sides: Sequence[str]) -> list[Sentence]:
         ]
 
 
-def _at(point: Point) -> Sentence:
-    values: list[Formula | str] = [formula("{} = {}", _symbol(key), value) for key, value in point.items()]
+def _at(point: Witness) -> Sentence:
+    values: list[Formula | str] = [Formula(*value) for value in point.values]
     if len(values) > _MOST_VALUES:
         values[_MOST_VALUES:] = [f"and {len(values) - _MOST_VALUES} more"]
-    return say(" at {}", listed(values, ", ")) if values else []
-
-
-def _symbol(key: str) -> Term | Formula:
-    """A point's key, `x` or `p[1, 2]`. A certificate may hold others, which are set as plain text."""
-    try:
-        return read_term(key) if "[" in key else variable(key)
-    except (ValueError, Rejected):
-        return Formula(ascii(key), "?")
+    at = say(" at {}", listed(values, ", ")) if values else []
+    return say(" with any constant {}, 2, ...,{}", formula("{} = 1", point.constant), at) if point.constant else at
 
 
 def _unproved(result: Result) -> list[Paragraph]:
@@ -161,13 +190,13 @@ def _unproved(result: Result) -> list[Paragraph]:
     if step := result.failed_step:
         name = step_named(result, step)
         told.append(line("{} says {}.", name[:1].upper() + name[1:], _with_conditions(step)))
-        if (written := result.as_written(step)) and (point := decode_point(written.point)) is not None:
-            told.append(_failing(step.statement, point))
+        if (evidence := result.against(step)).point is not None:
+            told += _failing(step.statement, evidence, step)
     return told
 
 
 def _with_conditions(step: StepResult) -> Sentence:
-    given = in_a_row(step.statement.conditions)
+    given = in_a_row([condition for condition in step.statement.conditions if condition.op != "definition"])
     return say("{} for {}", step.statement.claim, given) if given else say("{}", step.statement.claim)
 
 
@@ -181,17 +210,30 @@ def advice(result: Result) -> list[Paragraph]:
         return [line("Prove that lemma first.")]
     if result.reason.startswith("it does not follow from what is stated"):
         return [line("Write those terms out as sums or integrals, or state more of what is known about them.")]
-    terms = [decode_term(node) for node in result.certificate.open_goal]
     if result.reason.startswith(("it follows", "its witness")):
         return [line("Give the claim a witness={} that meets its conditions.", "{...}")]
     statement = step.statement if step else result.statement
-    goal = Goal(tuple(terms[1:]), terms[0]) if terms else Goal(statement.conditions, statement.claim)
-    given = in_a_row([h for h in goal.hypotheses if not is_definedness(h) and h not in _clauses(result)])
-    opened = line("The goal that stayed open is {}{}.", goal.conclusion, say(" for {}", given) if given else [])
-    if lack := what_was_not_shown(goal.conclusion):
-        opened = line("{}.", lack)
     whole = Goal(statement.conditions, statement.claim)
-    return [opened, line("What may help:", children=hints(whole))]
+    return [*_open_goal(result, result.stuck_at or whole), line("What may help:", children=hints(whole))]
+
+
+def _open_goal(result: Result, goal: Goal) -> list[Paragraph]:
+    folding = result.folding()
+    lacks = [line("{}.", _capitalised(lack)) for lack in what_is_missing(result, goal, folding)]
+    if what_was_not_shown(conclusion := folding.conclusion(goal)):
+        return lacks
+    always, here = folding.conditions(goal)
+    always = [h for h in always if not is_definedness(h) and h not in _clauses(result)]
+    given = (
+        say(words, in_a_row(its)) if its else []
+        for words, its in ((" for {}", always), (", at an outcome where {}", here))
+    )
+    return [line("The goal that stayed open is {}{}{}.", conclusion, *given), *lacks]
+
+
+def _capitalised(sentence: Sentence) -> Sentence:
+    first, *rest = sentence
+    return [first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest]
 
 
 def _clauses(result: Result) -> set[Term]:

@@ -29,6 +29,13 @@ def _hints(goal: Goal) -> Iterator[Paragraph]:
     def first(*ops: str) -> Term | None:
         return next((part for part in parts if part.op in ops and part.free), None)
 
+    if first("E", "P", "Var", "Cov"):
+        yield line('A Have for a bound that holds at every outcome, or for a mean: Have("E(...) < oo").')
+        yield line(
+            "A theorem of the library, cited with using=[lemma.at(...)]; .given(...) is its conditional version."
+        )
+    if first("dot", "norm", "grad"):
+        yield line('A Step "== ..." that expands a square, or a Have for the function\'s inequality at two points.')
     if total := next(filter(is_aggregate, parts), None):
         ends = [n for n in integers if n.label in total.domain.free]
         yield line(
@@ -47,7 +54,7 @@ def _hints(goal: Goal) -> Iterator[Paragraph]:
         yield line("A Have that turns the hypothesis {} into a plain bound on one variable.", curved[0])
     if function := first(*_TRANSCENDENTAL, *_FACTORIALS):
         yield line("A lemma that bounds {} by something simpler, cited with using=[lemma.at(...)].", _quoted(function))
-    elif not total:
+    elif not total and not any(part.operator.shorthand for part in parts):
         yield line('A Step "== ..." that writes the difference as a sum of squares, or of other non-negative terms.')
     if len(names := sorted(goal.conclusion.free)) > 2:
         variables = listed(Term("variable", (), name) for name in names)

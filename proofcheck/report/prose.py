@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import ONE, Term, fold, is_aggregate, subterms, variable
+from proofcheck.syntax.folding.probability import holds_almost_surely
 from proofcheck.syntax.latex import to_latex
+from proofcheck.syntax.witnesses import Outcomes
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "inf": r"\infty", "*": r"\,"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
@@ -52,6 +54,7 @@ class Paragraph:
     pieces: Sentence
     children: list[Paragraph] = field(default_factory=list)
     kind: str = "text"  # or "case", a heading; or "link", a line of a chain, whose children are its reason
+    table: Outcomes | None = None  # of the kind "table", which has nothing else
 
 
 def formula(template: str, *parts: Term | Formula) -> Formula:
@@ -67,13 +70,20 @@ def _of_term(term: Term) -> Formula:
     """Read as one speaks: "for all" and "whenever" come after what they govern."""
     ranges: list[Term] = []
     guards: list[Term] = []
+    surely = ""
     while term.op == "implies" or term.op == "all" and not any(term.label in guard.free for guard in guards):
+        if holds_almost_surely(term):
+            surely, term = " almost surely", term.body
+            break
         if term.op == "all":
             ranges.append(Term("member", (variable(term.index), term.domain)))
         else:
             guards.append(term.args[0])
         term = term.args[1]
     text, latex = show(term).replace(" == ", " = "), _latex(term)
+    if surely and term.op in ("all", "implies"):
+        text, latex = f"({_of_term(term).text})", rf"\bigl({_of_term(term).latex}\bigr)"
+    text, latex = text + surely, latex + rf" \;\allowbreak\text{{{surely}}}" * bool(surely)
     for words, terms in ((" for all ", ranges), (" whenever ", guards)):
         if parts := list(map(_of_term, terms)):
             text += words + f"{separator(terms)} ".join(part.text for part in parts)
@@ -146,7 +156,7 @@ def flowing(paragraphs: Sequence[Paragraph]) -> list[Paragraph]:
             pieces, children = [*pieces, " ", *_lowered(children[0].pieces, pieces)], []
         if running and paragraph.kind == "text" and _length(joined[-1]) < 240:
             pieces = [*joined.pop().pieces, " ", *pieces]
-        joined.append(Paragraph(pieces, flowing(children), paragraph.kind))
+        joined.append(Paragraph(pieces, flowing(children), paragraph.kind, paragraph.table))
         running = _is_plain(paragraph)
     return joined
 
@@ -189,6 +199,21 @@ def walk(paragraphs: Sequence[Paragraph]) -> Iterator[Paragraph]:
     for paragraph in paragraphs:
         yield paragraph
         yield from walk(paragraph.children)
+
+
+def rewritten(paragraphs: Sequence[Paragraph], change: Callable[[Term], Term]) -> list[Paragraph]:
+    """With each term of each formula changed."""
+
+    def changed(old: Formula) -> Formula:
+        parts = [change(part) if isinstance(part, Term) else changed(part) for part in old.parts]
+        return old if parts == list(old.parts) else formula(old.template, *parts)
+
+    return [
+        Paragraph(
+            [changed(x) if isinstance(x, Formula) else x for x in p.pieces], rewritten(p.children, change), p.kind
+        )
+        for p in paragraphs
+    ]
 
 
 def number_tags(paragraphs: Sequence[Paragraph]) -> None:

@@ -10,15 +10,20 @@ from dataclasses import dataclass
 from typing import TextIO
 
 from proofcheck.certificate.conclusion import USABLE, StepResult
-from proofcheck.certificate.encoding import decode_term
 from proofcheck.claims.result import VERDICTS, Result
+from proofcheck.kernel.evidence import Evidence
+from proofcheck.kernel.goals import a_real
+from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import Statement
+from proofcheck.kernel.language.terms import Statement, Term, subterms
+from proofcheck.kernel.translation.orders import explicit, has_order
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "32", "33"
 _COLUMNS = "{:6}  {:11}  {:11}  "
 _INDENT = len(_COLUMNS.format("", "", ""))
 _MOST_ENTRIES = 40
+EVERYWHERE = "at every point that meets the conditions"
+FINITE = "wherever the expectations that it writes are finite"
 _PLAIN_NAME = re.compile(r"[\w.+/-]*")
 _PLAIN_LABEL = re.compile(r"((step|fact) \d+(, )?|the last step)*")
 
@@ -45,7 +50,8 @@ def named(name: str) -> str:
 def step_named(result: Result, step: StepResult) -> str:
     plain = not result.quoted or _PLAIN_LABEL.fullmatch(step.label)
     written = result.as_written(step)
-    line = f" (line {written.line})" if written and written.line else ""
+    file = f"{result.file}, " if result.file and _PLAIN_NAME.fullmatch(result.file) else ""
+    line = f" ({file}line {written.line})" if written and written.line else ""
     return (step.label if plain else f"the step labelled {quoted(step.label)}") + line
 
 
@@ -76,9 +82,11 @@ def _reason(result: Result) -> list[str]:
 def _finding(result: Result) -> list[str]:
     lines = []
     if result.witness is not None and result.verdict == "skipped":
-        lines.append(f"as read, it would fail{_where(result.witness)}")
+        lines.append(f"as read, it would fail{_where(_flat(result.witness))}")
     elif result.witness is not None:
-        lines += _at(result.witness, result.link, result.sides, result.subterm, result.statement)
+        lines += _at(result, result.witness, result.link, result.granted, result.evidence)
+    if result.constant:
+        lines.append(constants(result))
     match result.verdict:
         case "undefined":
             rest = f"it is {'proved' if result.wherever_defined else 'not proved'} wherever it is defined"
@@ -90,6 +98,28 @@ def _finding(result: Result) -> list[str]:
         case "assumed":
             lines.append(instances_tried(result))
     return lines
+
+
+def constants(result: Result) -> str:
+    """Those with which a statement with O(.) is proved."""
+    past = ", ".join(map(show, past_the_threshold(result)))
+    return f"with the constant {result.constant}" + f", for {past}" * bool(past)
+
+
+def past_the_threshold(result: Result) -> tuple[Term, ...]:
+    """The conditions that stand for `as T -> oo` in its proof."""
+    if not result.threshold or result.statement is None or (proof := result.evidence.proof) is None:
+        return ()
+    limits = tuple(condition for condition in result.statement.conditions if condition.op == "tends")
+    return explicit(Statement(result.statement.claim, limits), *map(a_real, proof.arguments)).conditions
+
+
+def writes_expectations(result: Result) -> bool:
+    """Then the claim is made only where they are finite. A probability always is."""
+    if (statement := result.statement) is None:
+        return False
+    terms = [statement.claim, *(condition for condition in statement.conditions if condition.op == "definition")]
+    return any(part.op in ("E", "Var", "Cov") for part in subterms(*terms))
 
 
 def instances_tried(result: Result) -> str:
@@ -110,7 +140,7 @@ def _steps(result: Result) -> list[str]:
         return []
     lines = [f"{step_named(result, step)} is {_step_verdict(step)}: {show(step.statement)}"]
     if step.witness is not None:
-        lines += _indented(_at(step.witness, "", step.sides, step.subterm, step.statement))
+        lines += _indented(_at(step, step.witness, "", step.statement, result.against(step)))
     return lines
 
 
@@ -120,7 +150,7 @@ def _progress(result: Result) -> list[str]:
         return []
     lines = [] if result.reason else ["no proof and no counterexample were found"]
     if result.open_goal:
-        lines.append(_open_goal(result))
+        lines += _open_goal(result)
     if result.smallest_slack is not None:
         lines.append(f"smallest relative slack seen: {result.smallest_slack:.2g}")
     if result.kept:
@@ -128,29 +158,61 @@ def _progress(result: Result) -> list[str]:
     return lines
 
 
-def _open_goal(result: Result) -> str:
-    """A goal `t == t` asks only that t have a value."""
-    from .narration.open_goals import what_was_not_shown
+def _open_goal(result: Result) -> list[str]:
+    """What is missing, in words, and the goal itself unless those say it all."""
+    from .narration.open_goals import what_is_missing, what_was_not_shown
     from .prose import Formula
 
-    if result.certificate and (lack := what_was_not_shown(decode_term(result.certificate.open_goal[0]))):
-        return "".join(piece.text if isinstance(piece, Formula) else str(piece) for piece in lack)
-    return ("the author's run left open: " if result.quoted else "open goal: ") + result.open_goal
+    spelled = [("the author's run left open: " if result.quoted else "open goal: ") + result.open_goal]
+    if (goal := result.stuck_at) is None:
+        return spelled
+    folding = result.folding()
+    lacks = what_is_missing(result, goal, folding)
+    said = ["".join(piece.text if isinstance(piece, Formula) else str(piece) for piece in lack) for lack in lacks]
+    return said if what_was_not_shown(folding.conclusion(goal)) else said + spelled
 
 
 def _at(
-    witness: dict[str, str], link: str, sides: tuple[str, ...] | None, subterm: str, statement: Statement | None
+    failure: Result | StepResult, witness: dict[str, str], link: str, statement: Statement | None, evidence: Evidence
 ) -> list[str]:
-    where = _where(witness)
-    if subterm:
-        return [f"{subterm} is undefined{where}"]
+    where, more = _where(_flat(witness)), list[str]()
+    if statement and evidence.point is not None and (evidence.checks or _is_structured(statement)):
+        where, more = _described(statement, evidence)
+    if failure.subterm:
+        return [f"{failure.subterm} is undefined{where}", *_indented(more)]
     whole = not link or statement is not None and link == show(statement.claim)
-    lines = [f"{'false' if whole else f'{link} is false'}{where}"]
-    return lines + ([f"  left side:  {sides[0]}", f"  right side: {sides[1]}"] if sides else [])
+    sides = [f"left side:  {failure.sides[0]}", f"right side: {failure.sides[1]}"] if failure.sides else []
+    return [f"{'false' if whole else f'{link} is false'}{where}", *_indented(more + sides)]
 
 
-def _where(witness: dict[str, str]) -> str:
-    values = [f"{key} = {value}" for key, value in witness.items()]
+def _is_structured(statement: Statement) -> bool:
+    return has_order(statement) or any(
+        part.op in (*KINDS, "E", "P") for part in subterms(statement.claim, *statement.conditions)
+    )
+
+
+def _described(statement: Statement, evidence: Evidence) -> tuple[str, list[str]]:
+    """Where it fails, and the lines beneath that."""
+    from proofcheck.syntax.witnesses import described, proved_at
+
+    point = described(statement, evidence.point or {})
+    where = _where([value.text for value in point.values])
+    if point.constant:
+        where = f" with any constant {show(point.constant)} = 1, 2, ...{where and ',' + where}"
+    if point.tables:
+        where += ", on these outcomes:" if where else " on these outcomes:"
+    lines = [*(line for table in point.tables for line in table.lines()), *point.remarks]
+    if evidence.checks:
+        denial = proved_at(statement, evidence)
+        lines.append(f"proved there: {show(denial)}" if denial else "the certificate holds a proof of that")
+    return where, lines
+
+
+def _flat(witness: dict[str, str]) -> list[str]:
+    return [f"{key} = {value}" for key, value in witness.items()]
+
+
+def _where(values: list[str]) -> str:
     if len(values) > _MOST_ENTRIES:
         values[_MOST_ENTRIES:] = [f"and {len(values) - _MOST_ENTRIES} more"]
     return f" at {', '.join(values)}" if values else ""
@@ -202,7 +264,9 @@ class Terminal:
         blocks = [self.labelled("read as", [one_line(result.text)])]
         for place, link in enumerate(result.links, 1):
             blocks.append(self.labelled(f"link {place}", [f"{link.verdict}: {link.text.split(' for ')[0]}"]))
-        lines = details(result) or ["at every point that meets the conditions"]
+        lines = details(result) or [EVERYWHERE]
+        if result.verdict in ("proved", "conditional") and writes_expectations(result):
+            lines.append(FINITE)
         if result.uses:
             lines.append(f"using {', '.join(result.uses)}")
         return "\n".join([*blocks, self.labelled(result.verdict, lines, _style(result))])

@@ -18,9 +18,10 @@ _GLUE = "\0"  # stands for a space at which a line is not broken; `harmless` lea
 
 def as_text(explanation: Explanation, width: int | None = None) -> str:
     result, width = explanation.result, max(min(width or WIDTH, WIDTH), 40)
-    claims, conditions = stated(result)
+    claims, limits, conditions, definitions = stated(result)
     spelled = [Paragraph([_strict(claim)], kind="link") for claim in claims]
-    spelled += [Paragraph(say("for {}", listed(map(_strict, conditions), ", ")), kind="link")] * bool(conditions)
+    for word, parts in (("as", limits), ("for", conditions), *(("where", [it]) for it in definitions)):
+        spelled += [Paragraph(say("{} {}", word, listed(map(_strict, parts), ", ")), kind="link")] * bool(parts)
     title = named(result.name) + f", from {quoted(result.source)}" * bool(result.source)
     note = f"The author's note: {quoted(result.note)}" if result.note else ""
     head = [Paragraph([title]), *spelled, *([] if claims else [Paragraph([result.text])]), Paragraph([note])]
@@ -38,12 +39,14 @@ def as_text(explanation: Explanation, width: int | None = None) -> str:
 
 def _strict(term: Term) -> Formula:
     """A statement is shown exactly as it was checked."""
-    return Formula(show(term), "")
+    return Formula(f"({show(term)})" if term.op in ("and", "or") else show(term), "")
 
 
 def _lines(paragraphs: Sequence[Paragraph], indent: int, width: int) -> Iterator[str]:
     indent = min(indent, width // 2)
     for paragraph in paragraphs:
+        if paragraph.table:
+            yield from (" " * (indent + 4) + harmless(row) for row in paragraph.table.lines())
         inset = indent + 2 * (paragraph.kind == "link")
         for displayed, run in [(False, paragraph.pieces)] if paragraph.kind == "link" else runs(paragraph.pieces):
             margin = " " * (inset + 4 * displayed)

@@ -3,19 +3,22 @@
 import re
 from collections.abc import Sequence
 
+from proofcheck.kernel.evidence import Evidence
 from proofcheck.kernel.language.terms import Statement, Term
 
 from . import ReadError, read_term
 from .latex import to_latex
+from .witnesses import Spelled, Witness, described, proved_at
 
 _MOST_VALUES = 12
+_NEW_ROW = r" \\[0.5ex] "
 
 
 def typeset(heading: str, stated: Statement | Sequence[Term], *remarks: str) -> str:
     """A heading, a statement or an assumption's clauses, and remarks that are LaTeX already."""
     formulas = [to_latex(stated)] if isinstance(stated, Statement) else list(map(to_latex, stated))
     rows = [words(heading, "textbf"), *(rf"\displaystyle {formula}" for formula in formulas), *filter(None, remarks)]
-    return r"$\begin{array}{l}" + r" \\[0.5ex] ".join(rows) + r"\end{array}$"
+    return r"$\begin{array}{l}" + _NEW_ROW.join(rows) + r"\end{array}$"
 
 
 def words(text: str, font: str = "text") -> str:
@@ -24,16 +27,36 @@ def words(text: str, font: str = "text") -> str:
     return r"\_".join(rf"\{font}{{{part}}}" for part in plain.split("_"))
 
 
-def failing_at(witness: dict[str, str] | None, sides: Sequence[str] | None, subterm: str) -> str:
+def failing_at(
+    witness: dict[str, str] | None,
+    sides: Sequence[str] | None,
+    subterm: str,
+    statement: Statement | None,
+    evidence: Evidence,
+) -> str:
     """Where something fails, and how."""
     if witness is None:
         return ""
-    values = [f"{_term(key)} = {_term(value)}" for key, value in list(witness.items())[:_MOST_VALUES]]
-    where = words(" at ") + r",\; ".join(values) + r",\; \dots" * (len(witness) > _MOST_VALUES) if values else ""
-    if subterm:
-        return _term(subterm) + words(" has no value") + where
+    if statement is None or evidence.point is None:
+        point = Witness([Spelled("", f"{_term(key)} = {_term(value)}") for key, value in witness.items()], [], [])
+    else:
+        point = described(statement, evidence.point)
+    values = [value.latex for value in point.values[:_MOST_VALUES]] + [r"\dots"] * (len(point.values) > _MOST_VALUES)
+    where = words(" at ") + r",\; ".join(values) if values else ""
+    if point.constant:
+        where = words(" with any constant ") + to_latex(point.constant) + r" = 1, 2, \dots" + where
     both = words(": the sides are ") + words(" and ").join(map(_term, sides)) if sides else ""
-    return words("false") + where + both
+    rows = [_term(subterm) + words(" has no value") + where if subterm else words("false") + where + both]
+    rows += [*(table.latex() for table in point.tables), *map(words, point.remarks)]
+    if statement and (denial := proved_at(statement, evidence)):
+        rows.append(words("proved there: ") + to_latex(denial))
+    return _NEW_ROW.join(rows)
+
+
+def proved_with(constant: str, threshold: str) -> str:
+    """Of a statement with O(.)."""
+    past = words(" and the threshold ") + _term(threshold) if threshold else ""
+    return words("with the constant ") + _term(constant) + past if constant else ""
 
 
 def _term(spelling: str) -> str:

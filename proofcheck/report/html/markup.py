@@ -11,6 +11,7 @@ from markupsafe import Markup, escape
 
 from proofcheck.report.prose import Formula, Link, Paragraph, Piece, Sentence, Tag, breakable, runs
 from proofcheck.report.terminal import harmless, named
+from proofcheck.syntax.witnesses import HERE, Outcomes, Spelled
 
 LONGEST = 3000  # characters of a formula that is typeset; a longer one is shown in the strict spelling
 _BREAKS = frozenset("=≤≥<>≠+−⟹→")
@@ -88,6 +89,17 @@ def _element(element: Element) -> str:
     return f"<{tag}{spelled}>{escape(symbol)}{inside}</{tag}>"
 
 
+def _table(table: Outcomes) -> Markup:
+    def cells(row: Sequence[Spelled], cell: Markup) -> Markup:
+        return Markup().join(cell.format(mathml(Formula(*it))) for it in row)
+
+    rows = [Markup("<tr>{}</tr>").format(cells(table.head, Markup("<th>{}</th>")))]
+    for place, row in enumerate(table.rows):
+        frame = f'<tr class="marked">{{}}<td>← {HERE}</td></tr>' if place == table.marked else "<tr>{}</tr>"
+        rows.append(Markup(frame).format(cells(row, Markup("<td>{}</td>"))))
+    return Markup('<div class="scroll"><table class="outcomes">{}</table></div>').format(Markup().join(rows))
+
+
 class Writer:
     def __init__(self, anchor: Callable[[str], str | None]) -> None:
         """`anchor` gives a claim's place on the page, if it has one."""
@@ -123,6 +135,8 @@ class Writer:
         return Markup().join(map(self._paragraph, paragraphs))
 
     def _paragraph(self, paragraph: Paragraph) -> Markup:
+        if paragraph.table:
+            return _table(paragraph.table)
         children = self.paragraphs(paragraph.children)
         if paragraph.kind == "link":
             row = Markup('<div class="link"><div class="side">{}</div><div class="why">{}</div></div>')

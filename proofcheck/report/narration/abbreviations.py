@@ -1,10 +1,10 @@
-"""Letters for the long expressions that a proof keeps repeating. A certificate has the author's `let`s written out."""
+"""Letters for the long expressions that a proof keeps repeating."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 from proofcheck.kernel.language.terms import Term, fold, relation, subterms, variable
-from proofcheck.report.prose import Formula, Paragraph, Piece, formula, line, listed, walk
+from proofcheck.report.prose import Formula, Paragraph, Piece, line, listed, rewritten, walk
 
 _LETTERS = "ABEHJMRYZ"
 _MOST, _SHORTEST, _LEAST_SAVING = 4, 10, 32  # letters; and, in nodes, a term's size and what naming it must save
@@ -54,13 +54,4 @@ def _replaced(term: Term, short: dict[Term, Term]) -> Term:
 
 
 def _shortened(paragraphs: Sequence[Paragraph], short: dict[Term, Term]) -> list[Paragraph]:
-    def rewritten(old: Formula) -> Formula:
-        parts = [_replaced(part, short) if isinstance(part, Term) else rewritten(part) for part in old.parts]
-        return old if parts == list(old.parts) else formula(old.template, *parts)
-
-    return [
-        Paragraph(
-            [rewritten(x) if isinstance(x, Formula) else x for x in p.pieces], _shortened(p.children, short), p.kind
-        )
-        for p in paragraphs
-    ]
+    return rewritten(paragraphs, lambda term: _replaced(term, short))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import Protocol
 
 from proofcheck.kernel.algebra.context import Context
 from proofcheck.kernel.errors import Rejected
@@ -18,6 +19,12 @@ from proofcheck.symbolic.simplify import collected
 from .outline import Node, is_definedness
 
 Wording = Callable[[Node, "Narrator"], list[Paragraph]]
+
+
+class Sketcher(Protocol):
+    def sketch(self, node: Node, narrator: Narrator) -> list[Paragraph]: ...
+
+    def tools(self, nodes: Sequence[Node]) -> list[Sentence]: ...
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,7 @@ class Narrator:
     gap: Term | None = None  # a good way to write the term whose sign is at stake
     case: tuple[Term, ...] = ()  # the conditions of the case just announced
     told: dict[Node, tuple[Term, ...]] = field(default_factory=dict)  # with its case; shared by the whole proof
+    sketcher: Sketcher | None = None  # if there is one, it tells whatever the author did not write
 
     @property
     def function(self) -> Function:
@@ -64,6 +72,8 @@ class Narrator:
             where = say("in the case {}", conditions(self.told[node])) if self.told[node] else say("above")
             return [line("The argument is the same as {}.", where)]
         self.told[node] = self.case
+        if self.sketcher and not node.holds_written and not node.routine:
+            return self.sketcher.sketch(node, self)
         return self.wordings[node.rule](node, self)
 
     def apart(self, node: Node) -> list[Paragraph]:
@@ -82,7 +92,7 @@ class Narrator:
         """A condition, tidied unless the author wrote it."""
         if condition.op == "extended_link":
             return condition.argument
-        if condition in self.written or condition.op != "chain":
+        if condition in self.written or condition.op != "chain" or self.sketcher:
             return condition
         if len(condition.sides) == 2 and condition.right is ZERO:
             return relation(shortest(condition.left, context), condition.sign, 0)

@@ -18,13 +18,16 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.kernel.replay import LEMMA_RULES, subgoals
 from proofcheck.kernel.rules import logic
+from proofcheck.kernel.translation.surroundings import OUTCOME
 from proofcheck.prove.plans import is_evident
+from proofcheck.syntax.folding import is_bookkeeping
 
 SPLITS = ("split", "gap")
 # A step by one of these goes without saying if all beneath it do.
 _QUIET = frozenset(
     [*SPLITS, "mentioned", "renamed", "transitive", "have", "eliminate", "product", "extend"]
     + ["fix", "suppose", "specialise", "summable", "domains", "count"]
+    + ["congruent", "indicator", "either", "decide", "entries", "assemble", "spell_out", "atoms"]
 )
 _READING_SIGNS = frozenset({"monotone", "hill", "critical", "bisect", "extend"})  # these may use any hypothesis
 
@@ -38,6 +41,8 @@ class Node:
     needs: frozenset[Term] = frozenset()  # the hypotheses that it uses
     routine: bool = True
     forward: bool = False  # its last goal is the old one with new facts
+    supposed: tuple[tuple[Term, ...], ...] = ()  # the hypotheses that each of its goals adds
+    holds_written: bool = False  # one of the author's steps is proved here or beneath
 
     @property
     def facts(self) -> list[Term]:
@@ -61,6 +66,17 @@ def is_definedness(condition: Term) -> bool:
     return said_to_be_defined(condition) is not None
 
 
+def _is_measurability(condition: Term) -> bool:
+    """That a term has one value at two outcomes which are not told apart."""
+    while condition.op == "all":
+        if condition.domain.op == "space" and condition.domain.args and condition.index.startswith(OUTCOME.name):
+            body = condition.body
+            if body.op == "chain" and body.signs == ("==",):
+                return substitute(body.left, {condition.index: condition.domain.args[-1]}) is body.right
+        condition = condition.body
+    return False
+
+
 def beneath_factoring(node: Node) -> Node:
     """The goal that is left once factors of plain sign are taken out."""
     hard = [child for child in node.children if not child.routine]
@@ -81,7 +97,7 @@ class Outliner:
         return self.done[goal, proof]
 
     def _node(self, goal: Goal, proof: Proof) -> Node:
-        if is_definedness(goal.conclusion):
+        if is_bookkeeping(goal.conclusion) or _is_measurability(goal.conclusion) and proof.rule != "have":
             return Node(goal, "mentioned")
         if proof.rule == "evident":
             return Node(goal, "evident", needs=self._used_by_evident(goal))
@@ -110,7 +126,10 @@ class Outliner:
         if proof.rule in LEMMA_RULES:  # that a lemma rests on an assumption is said of the lemma
             needs -= self.clauses - children[-1].needs
         routine = quiet and all(child.routine for child in children)
-        return Node(goal, proof.rule, proof.arguments, tuple(children), needs, routine, forward)
+        supposed = tuple(tuple(h for h in its.hypotheses if h not in goal.hypotheses) for its in left)
+        written = self._is_written(proof) and proof.arguments[0] is not goal.conclusion
+        written |= any(child.holds_written for child in children)
+        return Node(goal, proof.rule, proof.arguments, tuple(children), needs, routine, forward, supposed, written)
 
     def _is_written(self, proof: Proof) -> bool:
         return proof.rule == "have" and proof.arguments[0] in self.written

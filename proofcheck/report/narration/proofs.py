@@ -1,21 +1,28 @@
 """A replayed proof, in words and formulas."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from proofcheck.certificate.verdicts import usable_statements
 from proofcheck.claims.result import Result
 from proofcheck.kernel.evidence import Proof
-from proofcheck.kernel.language.terms import FALSE, Term, deep_recursion, links, subterms
-from proofcheck.kernel.replay import RULES, goals_of
-from proofcheck.report.prose import Link, Paragraph, Sentence, flowing, line, number_tags, say
+from proofcheck.kernel.goals import Goal, a_count, a_real
+from proofcheck.kernel.language.operators import KINDS
+from proofcheck.kernel.language.terms import FALSE, TRUE, Statement, Term, deep_recursion, links, subterms
+from proofcheck.kernel.replay import RULES, goals_at, goals_of
+from proofcheck.kernel.translation.orders import explicit, has_order
+from proofcheck.report.prose import Link, Paragraph, Sentence, flowing, line, listed, number_tags, rewritten, say
+from proofcheck.syntax.folding import Folding
+from proofcheck.syntax.witnesses import at_a_point
 
-from . import words_analysis, words_logic, words_sums
+from . import words_analysis, words_connectives, words_logic, words_sums
 from .abbreviations import abbreviated
 from .narrator import Narrator, Wording
-from .outline import Outliner
+from .outline import Node, Outliner, is_definedness
+from .sketches import Sketches
 
 WORDINGS: dict[str, Wording] = dict.fromkeys(RULES, words_logic.by_rule)
-WORDINGS |= words_logic.WORDINGS | words_analysis.WORDINGS | words_sums.WORDINGS
+WORDINGS |= words_logic.WORDINGS | words_analysis.WORDINGS | words_sums.WORDINGS | words_connectives.WORDINGS
 _MOVING = ("monotone", "hill", "critical", "induction", "eliminate")  # the first argument is a variable
 _AIMS = {"vacuous": "vacuous", "undefined": "wherever-defined"}
 
@@ -23,19 +30,16 @@ _AIMS = {"vacuous": "vacuous", "undefined": "wherever-defined"}
 @deep_recursion()
 def narrate(result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
     """Nothing if there is no proof. `lemmas` holds the results of those that it uses."""
-    proof, statement = result.evidence.proof, result.granted
-    if proof is None or statement is None:
+    evidence, statement = result.evidence, result.granted
+    if statement is None:
         return []
-    written = _written(result, proof)
-    clauses = frozenset(clause for its in result.clauses.values() for clause in its)
-    outliner = Outliner(usable_statements({name: lemmas[name] for name in result.uses}), written, clauses)
-    nodes = list(map(outliner.node, goals_of(statement, _AIMS.get(result.verdict, "statement")), proof.children))
-    symbols = {part.label for part in subterms(statement.claim, *statement.conditions) if isinstance(part.label, str)}
-    sources: dict[Term, Sentence] = {}
-    for name, its in result.clauses.items():
-        sources |= dict.fromkeys(its, say("{}", Link(name)))
-    bounds = tuple(side for given in statement.conditions if given.op == "chain" for side in given.sides if side.free)
-    narrator = Narrator(WORDINGS, written, bounds, frozenset(symbols), sources)
+    if evidence.proof is None:
+        return _at_the_point(result, statement, lemmas) if evidence.checks else []
+    proof, folding = evidence.proof, result.folding()
+    if has_order(statement):
+        statement = explicit(statement, *map(a_real, proof.arguments))
+    goals = goals_of(statement, _AIMS.get(result.verdict, "statement"))
+    nodes, narrator = _outlined(result, statement, goals, proof, lemmas, folding)
     if nodes[0].goal.conclusion is FALSE and result.verdict == "vacuous":
         told = [line("Suppose that the conditions hold."), *narrator.tell(nodes[0])]
     elif len(nodes) == 1:
@@ -46,17 +50,58 @@ def narrate(result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
             for link, node in zip(links(statement.claim), nodes)
         ]
     number_tags(told)
-    moving = {
-        step.arguments[0].name for step in _steps(proof) if step.rule in _MOVING and isinstance(step.arguments[0], Term)
-    }
-    return flowing(abbreviated(told, statement.free, moving))
+    told = rewritten(told, folding.term)
+    if not narrator.sketcher:  # a letter would hide that a term is random, or a vector
+        moving = {a.name for step in _steps(proof) if step.rule in _MOVING and isinstance(a := step.arguments[0], Term)}
+        told = abbreviated(told, statement.free.union(let.left.name for let in folding.lets), moving)
+    return flowing([line("Write {}.", listed(folding.lets))] * bool(folding.lets) + told)
 
 
-def _written(result: Result, proof: Proof) -> frozenset[Term]:
+def _outlined(
+    result: Result,
+    statement: Statement,
+    goals: list[Goal],
+    proof: Proof,
+    lemmas: Mapping[str, Result],
+    folding: Folding,
+) -> tuple[list[Node], Narrator]:
+    written = _written(result, proof, folding)
+    clauses = frozenset(clause for its in result.clauses.values() for clause in its)
+    outliner = Outliner(usable_statements({name: lemmas[name] for name in result.uses}), written, clauses)
+    parts = list(subterms(statement.claim, *statement.conditions))
+    symbols = frozenset(part.label for part in parts if isinstance(part.label, str))
+    sources: dict[Term, Sentence] = {}
+    for name, its in result.clauses.items():
+        sources |= dict.fromkeys(its, say("{}", Link(name)))
+    bounds = tuple(side for given in statement.conditions if given.op == "chain" for side in given.sides if side.free)
+    sketcher = Sketches(folding) if any(part.op in (*KINDS, "tuples", "E", "P") for part in parts) else None
+    narrator = Narrator(WORDINGS, written, bounds, symbols, sources, sketcher=sketcher)
+    return list(map(outliner.node, goals, proof.children)), narrator
+
+
+def _at_the_point(result: Result, statement: Statement, lemmas: Mapping[str, Result]) -> list[Paragraph]:
+    """The proof of what a counterexample alone does not settle. Its goals are about numbers, with no names left."""
+    point, checks = result.evidence.point, result.evidence.checks
+    assert point is not None and checks is not None
+    goals = goals_at(statement, point, checks.rule, a_count(checks.arguments[0], len(statement.claim.signs)))
+    plain = Statement(TRUE)
+    nodes, narrator = _outlined(result, plain, goals, checks, lemmas, Folding(plain))
+    narrator = replace(narrator, sketcher=Sketches(Folding(plain)))
+    told = [
+        line("The side cannot have a value:", children=narrator.apart(node))
+        if node.goal.conclusion is FALSE
+        else line("There we have {}:", node.goal.conclusion, children=narrator.apart(node))
+        for node in nodes
+        if not is_definedness(node.goal.conclusion)
+    ]
+    return flowing(rewritten(told, lambda term: at_a_point(term, statement)))
+
+
+def _written(result: Result, proof: Proof, folding: Folding) -> frozenset[Term]:
     """The facts in the proof that are steps of the author's. A step that the proof lacks is never shown as proved."""
-    listed = {step.statement.claim for step in result.steps}
+    claims = [*(step.statement.claim for step in result.steps), *folding.steps]
     facts = (step.arguments[0] for step in _steps(proof) if step.rule == "have")
-    found = frozenset(fact for fact in facts if isinstance(fact, Term) and _body(fact) in listed)
+    found = frozenset(fact for fact in facts if isinstance(fact, Term) and _body(fact) in claims)
     return found.union(*map(links, found))
 
 
@@ -69,4 +114,4 @@ def _steps(proof: Proof) -> list[Proof]:
 
 
 def _body(fact: Term) -> Term:
-    return _body(fact.body) if fact.op == "all" else fact
+    return _body(fact.args[1]) if fact.op in ("all", "implies") else fact

@@ -16,7 +16,7 @@ from proofcheck.symbolic.presentation import balanced, factored, shortest
 from proofcheck.symbolic.simplify import collected
 
 from .narrator import Narrator, Wording, conditions, essential
-from .outline import SPLITS, Node, general_part, has_opaque_part, only_names
+from .outline import SPLITS, Node, general_part, has_opaque_part, is_definedness, only_names
 from .phrases import phrase_for
 
 _WORDLESS = ("have", "fix", "specialise", "domains", "summable", "count")
@@ -67,6 +67,8 @@ def stating(node: Node, narrator: Narrator, opening: Sentence, reasons: Sequence
     """A forward step: its opening words, the facts that it gives, and then the rest of the proof."""
     rest, tag = node.children[-1], Tag()
     facts = listed(fact if node.rule in LEMMA_RULES else narrator.shown(fact, rest.goal.context) for fact in node.facts)
+    if all(map(is_definedness, node.facts)):
+        return narrator.tell(rest)
     if node.goal.conclusion in node.facts and rest.routine:
         return [line("{} we get the claim.", opening, children=reasons)]
     return [line("{} {}{}.", opening, facts, tag, children=reasons), *narrator.knowing(node.facts, tag).tell(rest)]
@@ -245,7 +247,7 @@ def _tools(node: Node, narrator: Narrator) -> list[Sentence] | None:
     if node.routine:
         return []
     if node.rule in LEMMA_RULES:
-        found = [_citation(node)]
+        found = [_citation(node, narrator)]
     elif node.rule == "termwise":
         found = [["linearity" if node.arguments[1] == "==" else "comparing term by term"]]
     elif in_brief := phrase_for(node.rule).in_brief:
@@ -263,10 +265,13 @@ def _tools(node: Node, narrator: Narrator) -> list[Sentence] | None:
 def _short_reason(proofs: Sequence[Node], narrator: Narrator) -> Sentence:
     """A few words, "by ln-upper with x := 1 - u", if the proofs only cite lemmas and earlier facts."""
     lemmas: list[Sentence] = []
-    for proof in proofs:
-        if (tools := _tools(proof, narrator)) is None:
-            return []
-        lemmas += [tool for tool in tools if tool not in lemmas]
+    if narrator.sketcher and not any(proof.holds_written for proof in proofs):
+        lemmas = narrator.sketcher.tools(proofs)
+    else:
+        for proof in proofs:
+            if (tools := _tools(proof, narrator)) is None:
+                return []
+            lemmas += [tool for tool in tools if tool not in lemmas]
     needs = frozenset[Term]().union(*(proof.needs for proof in proofs))
     if cited := [*lemmas, *narrator.cited(needs)]:
         valued = any(isinstance(piece, Formula) for tool in lemmas for piece in tool)
@@ -279,16 +284,16 @@ def _values(pairs: Sequence[tuple[Term, Term]]) -> Sentence:
     return listed((formula("{} := {}", old, new) for old, new in pairs if old is not new), ", ")
 
 
-def _citation(node: Node) -> Sentence:
-    name, values = Link(node.arguments[0]), _values(node.arguments[1])
+def _citation(node: Node, narrator: Narrator) -> Sentence:
+    name, values = Link(node.arguments[0]), [] if narrator.sketcher else _values(node.arguments[1])
     return say("{} with {}", name, values) if values else [name]
 
 
 def lemma(node: Node, narrator: Narrator) -> list[Paragraph]:
     conditions_met = narrator.sides(node.children[:-1], "It applies, as {}:")
     if node.facts == [node.goal.conclusion]:
-        return [line("This is {}.", _citation(node), children=conditions_met)]
-    return stating(node, narrator, say("By {},", _citation(node)), conditions_met)
+        return [line("This is {}.", _citation(node, narrator), children=conditions_met)]
+    return stating(node, narrator, say("By {},", _citation(node, narrator)), conditions_met)
 
 
 def instance(node: Node, narrator: Narrator) -> list[Paragraph]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from proofcheck.kernel.language.terms import Term, relation, variable
+from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
 from proofcheck.report.prose import Paragraph, line, listed, say
 
 from .narrator import Narrator, Wording
@@ -40,9 +41,10 @@ def termwise(node: Node, narrator: Narrator) -> list[Paragraph]:
 def fix(node: Node, narrator: Narrator) -> list[Paragraph]:
     if node.routine:
         return closing(node, narrator)
-    members = []
+    members: list[Term | str] = []
     while node.rule == "fix":
-        members.append(Term("member", (node.arguments[0], node.goal.conclusion.domain)))
+        index, domain = node.arguments[0], node.goal.conclusion.domain
+        members.append("an outcome" if (index, domain) == (OUTCOME, OUTCOMES) else Term("member", (index, domain)))
         node = node.children[-1]  # its other goals say that a range's ends are integers
     return [line("Fix {}.", listed(members)), *narrator.tell(node)]
 
