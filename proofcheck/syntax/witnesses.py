@@ -103,9 +103,10 @@ def at_a_point(term: Term, statement: Statement) -> Term:
 
 def _without_units(term: Term, args: list[Term]) -> Term:
     """Putting values in leaves such things as 1*x, x^1 and an integral over (1, 0)."""
-    ends = [literal(end) for end in args[0].args if end.sort == REAL] if term.op == "integral" else []
-    if len(ends) == 2 and args[0].op == "interval" and None not in ends and ends[0] > ends[1]:
-        return ZERO
+    if term.op == "integral" and args[0].op == "interval":
+        lower, upper = (literal(end) if end.sort == REAL else None for end in args[0].args)
+        if lower is not None and upper is not None and lower > upper:
+            return ZERO
     if term.op in ("mul", "div", "pow") and args[1] is ONE or term.op in ("add", "sub") and args[1] is ZERO:
         return args[0]
     return args[1] if (term.op, *args[:1]) in (("mul", ONE), ("add", ZERO)) else rebuilt(term, args)

@@ -130,8 +130,8 @@ def test_a_written_chain_is_shown_as_written_with_its_reasons():
 
 
 def test_a_long_expression_that_keeps_coming_back_gets_a_letter():
-    steps = [Step(f">= {k}*u") for k in (5, 4, 3, 2)]
-    words = of_claim(Claim("long", "6*u >= u", steps, let="u = (A^2 + b^2 + 1)^2/(c^2 + 1)"))
+    u = "((A^2 + b^2 + 1)^2/(c^2 + 1))"
+    words = of_claim(Claim("long", f"6*{u} >= {u}", [Step(f">= {k}*{u}") for k in (5, 4, 3, 2)]))
     assert "Proof. Write B = (A^2 + b^2 + 1)^2/(c^2 + 1). 6*B >= 5*B" in words
 
 
@@ -173,7 +173,7 @@ def test_a_step_that_the_proof_lacks_is_not_shown():
 
 def test_a_wrong_step_is_named_with_its_own_point():
     words = of_claim(Claim("wrong", "x^2 + 1 > 0", [Step(">= 2"), Step("> 0")]))
-    assert "Step 1 (line " in words
+    assert "Step 1 (test_explanation.py, line " in words
     assert ") says x^2 + 1 >= 2. False at x = 0: the left side is 1 and the right side is 2." in words
     assert "The claim itself may still be true." in words and "Proof." not in words
 
