@@ -14,12 +14,13 @@ from proofcheck.prove.sums.prover import Limits
 from proofcheck.prove.sums.shapes import Linear, branches, linear, ordered
 from proofcheck.symbolic.simplify import build
 
-from .clerk import Clerk, aside, conditional, new_index
+from .clerk import Clerk
 from .conditioning import conditionally, finer_laws
 from .independence import iterated
 from .linearity import average
 from .recall import about
-from .shapes import is_mean, key, like, mean_of, means_in, multiplied_out, put
+from .shapes import is_mean, key, like, mean_of, means_in, multiplied_out, polynomial, put
+from .steps import aside, conditional, new_index
 
 
 def _linear_gaps(link: Term) -> Iterator[Linear]:
@@ -99,10 +100,15 @@ def by_tower(clerk: Clerk, draft: Draft, limits: Limits) -> Proof | None:
     link = draft.goal.conclusion
     for gap in _linear_gaps(link) if link.sign in ("<=", ">=", "==") and "tower" not in limits.spent else ():
         whole = like(gap.pairs[0][1], weighted(gap.pairs, variable(gap.pairs[0][1].index)))
-        for law in finer_laws(clerk, draft, whole):
+        for law in finer_laws(clerk, draft, whole) if not _has_a_sum_as_factor(whole) else ():
             if proof := _by_tower_on_gap(clerk, draft.fork(), limits, law, gap):
                 return proof
     return None
+
+
+def _has_a_sum_as_factor(mean: Term) -> bool:
+    """Its terms belong to different rounds, so the normal form had better take it apart first."""
+    return any(base.op == "sum" for _, monomial in polynomial(mean.body, mean.index) for base, _ in monomial.powers)
 
 
 def _by_tower_on_gap(clerk: Clerk, draft: Draft, limits: Limits, law: Term, gap: Linear) -> Proof | None:

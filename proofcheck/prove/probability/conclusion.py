@@ -27,8 +27,9 @@ from proofcheck.prove.sums.linear_algebra import FormalAlgebra
 from proofcheck.prove.sums.scalars import already_known, generalised
 from proofcheck.prove.sums.shapes import OPAQUE, ordered
 
-from .clerk import Clerk, plain_hypotheses
+from .clerk import Clerk
 from .shapes import is_mean, key, like, polynomial
+from .steps import plain_hypotheses
 
 MAX_FACTORS = 24  # facts whose products are tried
 

@@ -24,10 +24,11 @@ from proofcheck.prove.sums.prover import Limits
 from proofcheck.prove.sums.shapes import atoms
 from proofcheck.symbolic.simplify import build
 
-from .clerk import Clerk, aside, conditional, new_index, under
+from .clerk import Clerk
 from .ranges import peeled, shortened
 from .recall import about
 from .shapes import Monomial, is_law, is_mean, law_at, like, mean_of, means_in, monomial_of, tidy
+from .steps import aside, conditional, new_index, under
 
 
 class _Freezer:
@@ -166,8 +167,11 @@ def finer_laws(clerk: Clerk, draft: Draft, mean: Term) -> Iterator[Term]:
         if part.op in ("sum", "prod") and part.domain.op == "range"
     ]
     offered = about(inner.goal.hypotheses, total([body, *lasts]), "chain", "distributed")
-    facts = [fact.term for fact in offered if not fact.only_defines]
-    laws = [tidy(part) for part in subterms(body, *facts) if is_law(part) and part.args[-1:] == (outcome,)]
+    offered = [
+        fact for fact in offered if not fact.only_defines and any(_is_at(part, outcome) for part in subterms(fact.term))
+    ]
+    facts = [fact.term for fact in offered if clerk.take(inner.fork(), fact)]
+    laws = [tidy(part) for part in subterms(body, *facts) if _is_at(part, outcome)]
     for law in dict.fromkeys(laws):
         if (
             law.free - {outcome.name} <= _names_in_use(draft, mean)
@@ -175,6 +179,10 @@ def finer_laws(clerk: Clerk, draft: Draft, mean: Term) -> Iterator[Term]:
             and clerk(Goal(draft.goal.hypotheses, conditional(mean.domain, law)))
         ):
             yield law
+
+
+def _is_at(law: Term, outcome: Term) -> bool:
+    return is_law(law) and law.args[-1:] == (outcome,)
 
 
 def _names_in_use(draft: Draft, mean: Term) -> frozenset[str]:

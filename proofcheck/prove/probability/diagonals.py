@@ -22,8 +22,9 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.prove.plans import EVIDENT, Draft, attempt, is_evident
 
-from .clerk import Clerk, aside, new_index
+from .clerk import Clerk
 from .shapes import is_mean, is_outcome, key, multiplied_out, put
+from .steps import aside, new_index
 
 Rewrite = Callable[[Draft, Term], Term]
 
@@ -110,13 +111,11 @@ def with_diagonal(clerk: Clerk, draft: Draft, term: Term, others: list[Term], us
 
 
 def _flags(link: Term) -> list[Term]:
+    """The indicators that compare two indices."""
     return [
         part
         for part in subterms(link)
-        if part.op == "ind"
-        and part.argument.op == "chain"
-        and not any(map(is_mean, subterms(part)))
-        and all(not side.args for side in part.argument.sides)
+        if part.op == "ind" and part.argument.op == "chain" and all(not side.args for side in part.argument.sides)
     ]
 
 

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.functions import definition, exp, literal, ln
 from proofcheck.kernel.language.operators import RISING
 from proofcheck.kernel.language.terms import ONE, TWO, ZERO, Term, bind, body_at, call, rebuilt, relation
@@ -12,9 +14,10 @@ from proofcheck.prove.plans import Draft, attempt
 from proofcheck.prove.sums.shapes import ordered
 from proofcheck.symbolic.simplify import build, collected
 
-from .clerk import Clerk, is_plainly, under
+from .clerk import Clerk
 from .recall import about
 from .shapes import Monomial, combination, is_mean, key, multiplied_out, polynomial, random_names
+from .steps import is_plainly, under
 
 _RANGES = {"ind": (ZERO, ONE), "Phi": (ZERO, ONE), "erfc": (ZERO, TWO), "atan": (-TWO, TWO)}
 _RANGES |= dict.fromkeys(("sin", "cos", "tanh", "erf"), (-ONE, ONE))
@@ -105,7 +108,7 @@ class Encloser:
         sides = (constant, end, term) if side == 0 else (term, end, constant)
         link = relation(end, "<=", term) if side == 0 else relation(term, "<=", end)
 
-        def by(goal):  # type: ignore[no-untyped-def]
+        def by(goal: Goal) -> Proof | None:
             if fact.op == "or":
                 return attempt(goal, "either", fact, by=self.clerk.quickly)
             return self.clerk(goal)

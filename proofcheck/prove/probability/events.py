@@ -13,9 +13,10 @@ from proofcheck.prove.plans import Draft, attempt, is_evident
 from proofcheck.prove.sums.prover import Limits
 from proofcheck.prove.sums.shapes import atoms
 
-from .clerk import Clerk, new_index, under
+from .clerk import Clerk
 from .recall import clauses
 from .shapes import is_random, product, put
+from .steps import new_index, under
 
 _TURNED = str.maketrans("<>", "><")
 

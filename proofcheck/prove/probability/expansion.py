@@ -21,7 +21,7 @@ from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.shapes import in_atom, integer_value
 from proofcheck.symbolic.simplify import build, collected
 
-from .clerk import Clerk, aside, under
+from .clerk import Clerk
 from .conditioning import conditioned, finer_laws, has_conditional_factor, taken_out, unconditioned
 from .diagonals import off_diagonal, partners, with_diagonal
 from .events import simpler
@@ -44,6 +44,7 @@ from .shapes import (
     random_names,
     tidy,
 )
+from .steps import aside, under
 
 MAX_UNROLLED = 4
 MAX_DEPTH = 40
@@ -67,18 +68,20 @@ class Expander:
         if term.sort != "r":
             return self._parts(draft, term)
         hypotheses = draft.goal.hypotheses
-        assumed = (h for h in hypotheses if h.free & term.free and (h.op != "chain" or is_scalar(h)))
-        case = term, self._in_use.union(h for h in assumed if h.op in ("chain", "member"))
-        for used, new, proof in self._done.get(case, ()):
-            if new is term or {*used} <= {*hypotheses}:
-                kept = proof if used == hypotheses or not proof else Proof("weaken", (used,), (proof,))
-                return new if new is term or draft.have(relation(term, "==", new), lambda _: kept) else term  # noqa: B023
-        self._depth += 1
-        try:
-            new, proof = self._worked_out(aside(draft), term)
-        finally:
-            self._depth -= 1
-        self._done.setdefault(case, []).append((hypotheses, new, proof))
+        assumed = (
+            h for h in hypotheses if h.free & term.free and (h.op == "member" or h.op == "chain" and is_scalar(h))
+        )
+        done = self._done.setdefault((term, self._in_use.union(assumed)), [])
+        found = next((each for each in done if each[1] is term or {*each[0]} <= {*hypotheses}), None)
+        if found is None:
+            self._depth += 1
+            try:
+                done.append(found := (hypotheses, *self._worked_out(aside(draft), term)))
+            finally:
+                self._depth -= 1
+        used, new, proof = found
+        if proof and used != hypotheses:
+            proof = Proof("weaken", (used,), (proof,))
         return new if new is term or draft.have(relation(term, "==", new), lambda _: proof) else term
 
     def relation(self, draft: Draft, link: Term) -> Term:
@@ -90,7 +93,7 @@ class Expander:
 
     def _worked_out(self, draft: Draft, term: Term) -> tuple[Term, Proof | None]:
         sides = [term, self._parts(draft, term)]
-        if not self.clerk.chain(draft, *sides) if sides[1] is not term else False:
+        if sides[1] is not term and not self.clerk.chain(draft, *sides):
             sides = [term, term]
         if (new := self._step(draft, sides[-1])) is not None:
             sides += [new, self(draft, new)]

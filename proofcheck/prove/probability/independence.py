@@ -26,10 +26,11 @@ from proofcheck.prove.plans import Draft, attempt
 from proofcheck.prove.sums.facts import Fact
 from proofcheck.symbolic.simplify import normal_form
 
-from .clerk import Clerk, is_plainly, new_name
+from .clerk import Clerk
 from .ranges import by_induction, peeled, unrolled
 from .recall import about, clauses
 from .shapes import Monomial, key, like, monomial_of, order, put, tidy, variables_in
+from .steps import is_plainly, new_name
 
 Occurrence = tuple[Term, dict[str, Term]]  # a random variable, and the domains of the indices that are bound around it
 

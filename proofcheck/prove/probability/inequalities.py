@@ -28,11 +28,11 @@ from proofcheck.prove.sums.linear_algebra import FormalAlgebra
 from proofcheck.prove.sums.shapes import branches, isolated, linear, ordered
 from proofcheck.symbolic.simplify import build, collected, folded
 
-from .clerk import aside
 from .laws import mirrored
 from .moments import Moments
 from .shapes import combination, key, means_in, polynomial, put
 from .shapes import product as product_of
+from .steps import aside
 
 Facts = Iterator[list[Term]]  # each list is worth trying by itself
 MAX_EVENTS = 4
@@ -84,10 +84,13 @@ def _discriminant(moments: Moments, a: Term, b: Term, c: Term) -> list[Term]:
 
 def cauchy_schwarz(moments: Moments) -> Facts:
     """For covariances, and for any written monomial whose square is the product of two others."""
-    for u, v in combinations(_roots(moments), 2):
+    bounded = [unit for unit in moments.units if len(moments.ends(unit).known) == 2]
+    for u, v in combinations({key(root): root for root in (*_roots(moments), *bounded)}.values(), 2):
         if moments.is_written(u * v + u + v) and moments.is_integrable(u, v):
             x, y = _centred(moments, u), _centred(moments, v)
-            yield _discriminant(moments, x**2, x * y, y**2)
+            yield (found := _discriminant(moments, x**2, x * y, y**2))
+            spreads = [fact for own in (u, v) for fact in _popoviciu(moments, own)]
+            yield found + spreads + moments.expect(x**2) + moments.expect(y**2) if spreads else []
     units = [ONE, *moments.units]
     for middle in units:
         square = [key(monomial.term) for _, monomial in polynomial(middle**2, moments.outcome.name)]
@@ -158,7 +161,7 @@ def chords(moments: Moments) -> Facts:
         if low is None or high is None:
             continue
         if moments.is_written(part**2):
-            yield moments.expect((part - low) * (high - part)) + _popoviciu(moments, part, low, high)
+            yield moments.expect((part - low) * (high - part)) + _popoviciu(moments, part)
         for body in functions:
             if len(moments.monomials(body - part**2)) > 1 or body.op != "pow":
                 left, right = (folded(put(body, {part: end})) for end in (low, high))
@@ -166,16 +169,20 @@ def chords(moments: Moments) -> Facts:
                 yield moments.expect(gap) or moments.expect(-gap)
 
 
-def _popoviciu(moments: Moments, part: Term, low: Term, high: Term) -> list[Term]:
-    """The variance is at most the mean square distance from the midpoint."""
-    middle = (low + high) / 2
-    return moments.expect((high - low) ** 2 / 4 - (part - middle) ** 2 + (moments.mean(part) - middle) ** 2)
+def _popoviciu(moments: Moments, part: Term) -> list[Term]:
+    """The variance of a bounded term is at most its mean square distance from the midpoint."""
+    low, high = moments.ends(part)
+    if low is None or high is None:
+        return []
+    middle, mean = (low + high) / 2, moments.mean(part)
+    body = (high - part) * (part - low) + (mean - middle) ** 2
+    return moments.expect(body, moments.beside_ends(part))
 
 
 def parabolas(moments: Moments) -> Facts:
     """The usual bounds on exp(y) by 1 + y + c*y^2, for y <= 0 and for y <= 1."""
     for body in moments.everything:
-        if body.op == "exp" and moments.is_integrable(y := body.argument, y**2):
+        if body.op == "exp" and moments.ends(y := body.argument).high and moments.is_integrable(y, y**2):
             for c, end in ((ONE / 2, ZERO), (E - 2, ONE)):
                 yield moments.by_lemma(c * y**2 + y + 1 - body, relation(y, "<=", end), y)
 

@@ -25,14 +25,15 @@ from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import ordered
 from proofcheck.symbolic.simplify import build
 
-from .clerk import Clerk, aside, conditional, under
+from .clerk import Clerk
 from .conditioning import conditionally, finer_laws, frozen, given, parted, unconditioned
 from .enclosures import Encloser, Ends, enclose
 from .independence import factorised, multiplied
 from .laws import transferred
 from .linearity import exchanged
 from .recall import about
-from .shapes import Monomial, is_mean, key, like, means_in, monomial_of, polynomial, random_names, variables_in
+from .shapes import Monomial, is_mean, key, like, mean_of, means_in, monomial_of, polynomial, random_names, variables_in
+from .steps import aside, conditional, under
 
 MAX_KNOWN = 6  # written means that are tried as bounds
 Method = Callable[[Clerk, Draft, Term], object]
@@ -223,7 +224,7 @@ def _by_comparison(clerk: Clerk, draft: Draft, mean: Term) -> bool:
         other for other in _written(draft, mean) if other.body.op not in ("ind", "abs") or _is_alone(other, draft)
     ]
     covered = {key(each) for other in written for each in variables_in(other.body, variable(mean.index))}
-    stated = list(_stated_bounds(draft, mean))
+    stated = list(_stated_bounds(clerk, draft, mean))
     if not (own <= covered or stated) or not (one := clerk.mass(draft, mean.domain)):
         return False
     with clerk.nested("comparison") as depth:
@@ -243,7 +244,7 @@ def _between(
     ends, found = enclose(clerk, draft, mean), []
     for side, sign in enumerate((-ONE, ONE)):
         options: list[Combination] = [((end, one),) for end in ends[side : side + 1] if end]
-        options += [((ONE, like(mean, body)),) for own_side, body in stated if own_side == side]
+        options += [((ONE, other),) for own_side, other in stated if own_side == side]
         options += [((sign, one), (sign, size)) for _, size in sizes] + [
             ((sign, one), *((sign, size) for _, size in sizes))
         ]
@@ -255,16 +256,19 @@ def _between(
     return clerk.apply(draft, "dominated", mean, *found)
 
 
-def _stated_bounds(draft: Draft, mean: Term) -> Iterator[tuple[int, Term]]:
-    """Random terms that a hypothesis puts below the body (side 0) or above it."""
-    body = key(mean.body)
-    for fact in about(draft.goal.hypotheses, mean.body, "chain"):
-        low, sign, high = ordered(fact.term)
-        if low.op == "abs" and key(low.argument) is body:
-            yield from ((0, -high), (1, high))
-        for side, (own, other) in enumerate(((high, low), (low, high)) if low is not high else ()):
-            if key(own) is body and mean.index in other.free and sign != "!=":
-                yield from [(side, other)] if sign != "==" else [] if is_mean(other) else [(0, other), (1, other)]
+def _stated_bounds(clerk: Clerk, draft: Draft, mean: Term) -> Iterator[tuple[int, Term]]:
+    """Means whose bodies a hypothesis puts below this one's (side 0) or above it."""
+    outcome, inner = under(draft, mean)
+    body = body_at(mean, outcome)
+    for fact in about(draft.goal.hypotheses, body, "chain"):
+        (low, sign, high), found = ordered(fact.term), []
+        if low.op == "abs" and key(low.argument) is key(body):
+            found += [(0, -high), (1, high)]
+        for side, (own, other) in enumerate(((high, low), (low, high)) if low is not high and sign != "!=" else ()):
+            if key(own) is key(body) and outcome.name in other.free:
+                found += [(side, other)] if sign != "==" else [] if is_mean(other) else [(0, other), (1, other)]
+        if found and clerk.take(inner, fact):
+            yield from ((side, mean_of(other, outcome, mean.domain)) for side, other in found)
 
 
 def _lies(clerk: Clerk, draft: Draft, mean: Term, bound: Combination, side: int) -> bool:

@@ -27,9 +27,10 @@ from proofcheck.prove.sums.facts import Fact
 from proofcheck.prove.sums.scalars import already_known
 from proofcheck.symbolic.simplify import folded
 
-from .clerk import Clerk, under
+from .clerk import Clerk
 from .recall import about, clauses, matching
 from .shapes import Monomial, key, like, monomial_of, order, put, tidy, variables_in
+from .steps import under
 
 
 def _laws_of(draft: Draft, mean: Term) -> list[Fact]:

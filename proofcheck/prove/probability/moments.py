@@ -9,11 +9,12 @@ from proofcheck.kernel.language.terms import ONE, ZERO, Term, body_at, relation,
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.shapes import aggregates_in
 
-from .clerk import Clerk, aside, new_index, new_name
+from .clerk import Clerk
 from .conclusion import from_facts
 from .enclosures import Encloser, Ends, bound_mean, enclose
 from .expansion import Expander
 from .shapes import key, mean_of, polynomial, put, variables_in
+from .steps import aside, new_index, new_name
 
 MAX_BODIES = 12
 Parameter = tuple[Term, Term, Term]  # a variable, its domain, and the value that it is given in the end
@@ -140,11 +141,8 @@ class Moments:
 
     def _bound(self, body: Term, end: Term, side: int) -> list[Term]:
         draft, mean = self.beside_ends(body), self.mean(body)
-        positive = for_all(self.outcome.name, self.law, relation(ZERO, "<", body))
-        is_strict = (
-            end is ZERO and not side and draft.have(positive, lambda goal: self.clerk.opened(goal, self.clerk.quickly))
-        )
-        sign = "<" if is_strict else "<="
+        strict = for_all(self.outcome.name, self.law, relation(body, "<", end) if side else relation(end, "<", body))
+        sign = "<" if draft.have(strict, lambda goal: self.clerk.opened(goal, self.clerk.quickly)) else "<="
         fits = bound_mean(self.clerk, draft, mean, end, side, sign)
         return self.kept(draft, relation(mean, sign, end) if side else relation(end, sign, mean)) if fits else []
 

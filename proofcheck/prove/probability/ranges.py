@@ -12,8 +12,9 @@ from proofcheck.kernel.rules.aggregates import over
 from proofcheck.prove.plans import Draft, attempt
 from proofcheck.symbolic.simplify import normal_form
 
-from .clerk import Clerk, aside, new_name
+from .clerk import Clerk
 from .shapes import tidy
+from .steps import aside, new_name
 
 
 def shortened(aggregate: Term) -> Term:

@@ -10,7 +10,7 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.conditions import always_defined
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, body_at, relation, variable
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, body_at, is_scalar, relation, variable
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.prover import Limits
 from proofcheck.prove.sums.scalars import already_known
@@ -18,15 +18,17 @@ from proofcheck.prove.sums.shapes import aggregates_in, isolated, ordered, outer
 from proofcheck.symbolic.simplify import collected
 
 from . import inequalities, tails
-from .clerk import Clerk, aside, is_plainly, under
+from .clerk import Clerk
 from .comparison import by_tower
 from .conclusion import from_facts, linearly
+from .enclosures import bound_mean, enclose
 from .expansion import Expander
 from .inequalities import Facts
 from .martingales import averaged_hypotheses
 from .moments import Moments
-from .recall import about
+from .recall import Clause, about, clauses
 from .shapes import has_mean, is_mean, key, means_in, put
+from .steps import aside, is_plainly, under
 
 
 def by_normal_form(clerk: Clerk, draft: Draft, limits: Limits, searching: bool = True) -> Proof | None:
@@ -54,6 +56,11 @@ def _has_a_domain(term: Term) -> bool:
     return not always_defined(put(term, dict.fromkeys(aggregates_in(term), variable("x"))))
 
 
+def _is_about_constants(clause: Clause) -> bool:
+    """As 0 <= p is, when each member of a family has the law Bernoulli(p)."""
+    return bool(clause.bound) and is_scalar(clause.link) and clause.link.free.isdisjoint(dict(clause.bound))
+
+
 class _Search:
     """For the normal form of a link."""
 
@@ -71,6 +78,8 @@ class _Search:
             return proof
         is_new = key(goal.conclusion) is not key(self.link)
         if is_new and not clerk.depth("outcomes") and (proof := by_tower(clerk, clerk.prover.draft(goal), self.limits)):
+            return proof
+        if not means_in(goal.conclusion) and aggregates_in(goal.conclusion) and (proof := self._by_chernoff(draft)):
             return proof
         if not means_in(goal.conclusion) or not all(map(is_mean, aggregates_in(goal.conclusion))):
             sums = [term for term in aggregates_in(goal.conclusion) if term.op == "sum" and has_mean(term.body)]
@@ -90,7 +99,22 @@ class _Search:
         offered = about(self.expander.stated, self.link, "chain")
         offered = [fact for fact in offered if has_mean(fact.term) and not fact.only_defines]
         taken = [fact.term for fact in offered if self.clerk.take(draft, fact)]
+        constants = [clause.at({}) for clause in clauses(self.expander.stated, "chain") if _is_about_constants(clause)]
+        taken += [fact.term for fact in constants if self.clerk.take(draft, fact)]
         return taken + list(averaged_hypotheses(self.clerk, draft, self.expander.stated, self.link))
+
+    def _by_chernoff(self, draft: Draft) -> Proof | None:
+        """The tail of a named law has become an integral or a series, which may have no closed form."""
+        if len(means := means_in(self.link)) != 1 or "tails" in self.limits.spent:
+            return None
+        moments, by = (
+            Moments(self.clerk, draft.fork(), self.expander, means),
+            self.clerk.prover.within(self.limits.without("tails")),
+        )
+        attempts = (
+            self._conclude(moments.draft, [], facts) for facts in tails.chernoff(moments, self.link, by) if facts
+        )
+        return next(filter(None, attempts), None)
 
     def _handed_over(self, draft: Draft) -> Proof | None:
         """The general search goes into sums and products of means."""
@@ -100,7 +124,7 @@ class _Search:
 
     def _methods(self, moments: Moments) -> list[Callable[[Moments], Facts]]:
         if "deeper facts" in self.limits.spent:
-            return [inequalities.variances, inequalities.cauchy_schwarz]
+            return [inequalities.comparisons, inequalities.variances, inequalities.cauchy_schwarz]
         by = self.clerk.prover.within(self.limits.without("tails"))
         chernoff = [] if "tails" in self.limits.spent else [partial(tails.chernoff, link=self.link, by=by)]
         return [
@@ -135,7 +159,7 @@ class _Search:
                 for facts in method(moments) if not clerk.prover.exhausted else ():
                     new = [fact for fact in facts if key(fact) not in map(key, moments.base + found)]
                     found += new
-                    if new and (proof := self._conclude(draft.fork(), moments.base, new)):
+                    if new and (proof := self._conclude(draft.fork(), moments.base, facts)):
                         return proof
         if not found or "deeper facts" in self.limits.spent:
             return None
@@ -152,24 +176,26 @@ class _Search:
         return self._by_its_bound(draft, new[0], facts)
 
     def _summed(self, draft: Draft, term: Term) -> list[Term]:
-        """The hypotheses about each of the means in a sum, added up."""
-        index, inner = under(draft, term)
-        found = []
-        for fact in about(self.expander.stated, body_at(term, index), "chain"):
-            low, sign, high = ordered(fact.term)
-            if (
-                sign in ("<", "<=")
-                and index.name in fact.term.free
-                and has_mean(fact.term)
-                and self.clerk.take(inner, fact)
-            ):
-                whole, claim = bind("sum", index.name, term.domain, high - low), relation(ZERO, "<=", high - low)
-                if (
-                    self.clerk.linearly(inner, fact.term, claim)
-                    and self.clerk.keep_for_all(draft, index, term.domain, inner, claim)
-                    and self.clerk.apply(draft, "termwise", (), "<=", ((ONE, whole),))
-                ):
-                    found.append(self.expander.relation(draft, relation(ZERO, "<=", whole)))
+        """The hypotheses about each of the means in a sum, and the bounds on it, added up."""
+        clerk, (index, inner), found = self.clerk, under(draft, term), []
+        member = body_at(term, index)
+        offered = [fact for fact in about(self.expander.stated, member, "chain") if has_mean(fact.term)]
+        links = [
+            fact.term
+            for fact in offered
+            if fact.term.sign[0] in "<>" and index.name in fact.term.free and clerk.take(inner, fact)
+        ]
+        if not links and is_mean(member) and (end := enclose(clerk, inner, member).high):
+            links = [relation(member, "<=", end)] if bound_mean(clerk, inner, member, end, 1) else []
+        for link in links:
+            (low, _, high), side_work = ordered(link), aside(draft)
+            whole, claim = bind("sum", index.name, term.domain, high - low), relation(ZERO, "<=", high - low)
+            fits = clerk.linearly(inner, link, claim) and clerk.keep_for_all(
+                side_work, index, term.domain, inner, claim
+            )
+            if fits and clerk.apply(side_work, "termwise", (), "<=", ((ONE, whole),)):
+                fact = self.expander.relation(side_work, relation(ZERO, "<=", whole))
+                found += [fact] * clerk.keep(draft, side_work, fact)
         return found
 
     def _by_its_bound(self, draft: Draft, fact: Term, facts: list[Term]) -> Proof | None:

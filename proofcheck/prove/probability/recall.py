@@ -83,7 +83,8 @@ def clauses(hypotheses: Iterable[Term], *ops: str) -> list[Clause]:
 
 def matching(clause: Clause, pattern: Term, term: Term) -> Fact | None:
     """The clause, at the values that make the pattern, which is a part of it, into the term."""
-    values = matched(tidy(pattern), tidy(term), frozenset(dict(clause.bound)))
+    names = frozenset(dict(clause.bound))
+    values = matched(pattern, term, names) if term.op == "conditional" else matched(tidy(pattern), tidy(term), names)
     return None if values is None else clause.at(values)
 
 

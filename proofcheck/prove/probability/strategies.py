@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, defined, said_to_be_defined
-from proofcheck.kernel.language.terms import ONE, Term, bind, body_at, relation, variable
+from proofcheck.kernel.language.terms import ONE, Term, bind, body_at, relation, subterms, variable
 from proofcheck.kernel.translation.surroundings import OUTCOME
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
 from proofcheck.prove.sums.scalars import already_known
-from proofcheck.prove.sums.shapes import aggregates_in, atoms
+from proofcheck.prove.sums.shapes import aggregates_in, atoms, outer_parts
 
-from .clerk import Clerk, at_two_outcomes, new_name
+from .clerk import Clerk, at_two_outcomes
 from .comparison import by_freezing, by_outcomes, by_outcomes_deeply, by_stated_tower, by_tonelli, by_tower
 from .independence import prove_independence
 from .integrability import by_bounds, integrate
@@ -23,6 +23,9 @@ from .laws import prove_same_law
 from .martingales import by_rounds
 from .reasoning import by_normal_form
 from .shapes import has_mean, is_law, is_mean, is_outcome, is_random, like, means_in
+from .steps import new_name
+
+Method = Callable[[Clerk, Draft, Limits], Proof | None]
 
 
 @lru_cache(maxsize=2)
@@ -88,7 +91,7 @@ def by_shape(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
         if is_agreement or said_to_be_defined(link):
             return draft.close(clerk)
         if not clerk.define_parts(draft, link):
-            return by_tonelli(clerk, draft, limits) or by_rounds(clerk, draft.fork(), limits)
+            return by_rounds(clerk, draft.fork(), limits) or by_tonelli(clerk, draft, limits)
         if proof := draft.close(clerk.quickly):
             return proof
         if link.sign != "==":
@@ -101,23 +104,36 @@ def by_means(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     if not _is_about_means(draft, limits) or said_to_be_defined(link):
         return None
     with _at_work(prover) as clerk:
-        methods = [by_outcomes] * (link.sign != "==") + [
-            by_tower,
-            by_normal_form,
-            by_outcomes_deeply,
-            by_freezing,
-            by_rounds,
-        ]
-        if depth := clerk.depth("outcomes"):  # it is the gap at one outcome, which is far more often false than hard
-            has_values = any(atom.op == "entry" and limits.works_on(atom) and is_random(atom) for atom in atoms(link))
-            methods = [] if depth > 1 or has_values and len(means_in(link)) > 1 else [by_outcomes, by_normal_form]
+        methods: list[Method] = [] if link.sign == "==" else [by_outcomes]  # an equation has had that already
+        if not (depth := clerk.depth("outcomes")):
+            methods += [by_rounds, by_tower, by_normal_form, by_outcomes_deeply, by_freezing]
+        elif depth == 1 and (
+            len(means_in(link)) <= 1 or not any(is_random(atom) and atom.op == "entry" for atom in atoms(link))
+        ):
+            methods.append(by_normal_form)  # it is the gap at one outcome, which is far more often false than hard
+        else:
+            return None
         return next(filter(None, (method(clerk, draft.fork(), limits) for method in methods)), None)
+
+
+def by_moments_first(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """A rational bound on the tail of a sum comes from moments, so it does not wait for the library's theorems."""
+    link = draft.goal.conclusion
+    events = [mean.body for mean in means_in(link) if mean.body.op == "ind"] if link.op == "chain" else []
+    if not events or not any(part.op == "sum" for part in subterms(*events)):
+        return None
+    is_rational = all(part.op not in ("exp", "ln", "exists", "maximum") for part in subterms(link))
+    return (
+        by_means(prover, draft, limits)
+        if is_rational and any(part.op == "div" and part.right.free for part in outer_parts(link))
+        else None
+    )
 
 
 TACTICS = Tactics(
     define=[define],
     conditions=[condition],
     preparations=[identify],
-    openings=[Strategy("shapes of means", by_shape, finds_signs=True)],
+    openings=[Strategy("shapes of means", by_shape, finds_signs=True), Strategy("means", by_moments_first)],
     strategies=[Strategy("means", by_means)],
 )

@@ -12,11 +12,11 @@ from proofcheck.prove.plans import Solver
 from proofcheck.prove.sums.shapes import isolated, ordered
 from proofcheck.symbolic.simplify import build, collected, folded
 
-from .clerk import aside
 from .inequalities import Facts
 from .moments import Moments
 from .recall import clauses
 from .shapes import combination, means_in, polynomial
+from .steps import aside
 
 NOT_NEGATIVE = interval(ZERO, OO, ("<=", "<"))
 
