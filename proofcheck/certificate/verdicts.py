@@ -10,6 +10,7 @@ from msgspec import structs
 from proofcheck.kernel.assumptions import granting
 from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.operators import APPROACH, DOMAIN, KINDS
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.subscripts import check_subscripts
 from proofcheck.kernel.language.terms import OWN_LETTERS, ZERO, Statement, Term, relation, subterms
@@ -96,6 +97,8 @@ def _of_claim(certificate: Certificate, used: Lemmas) -> Conclusion:
             require(clauses.setdefault(assumption, its_clauses) == its_clauses, f"{assumption} names two assumptions")
     require(certificate.name not in clauses, "it has the name of one of its assumptions")
     finding = replay(granting(statement, clauses), evidence, usable_statements(used))
+    if finding.verdict in ("refuted", "undefined"):  # these rest on no assumption, so none may change a meaning
+        require(not _redeclared(statement, clauses), "an assumption declares a name that the statement does not")
     # Only a proof of the claim itself vouches for steps: any other starts from more than the claim's conditions.
     proved = explicit(statement, *finding.constants) if finding.constants else statement
     shown = Shown(proved, finding.replayed if finding.verdict == "proved" and certificate.steps else Replayed())
@@ -112,6 +115,12 @@ def _of_claim(certificate: Certificate, used: Lemmas) -> Conclusion:
     )
 
 
+def _redeclared(statement: Statement, clauses: Mapping[str, tuple[Term, ...]]) -> bool:
+    parts = set(subterms(statement.claim, *statement.conditions))
+    added = (part for some in clauses.values() for part in subterms(*some) if part.op in KINDS and part not in parts)
+    return not {part.name for part in added}.isdisjoint(part.label for part in parts if isinstance(part.label, str))
+
+
 def _constants(statement: Statement, certified: tuple[Term, ...]) -> dict[str, Any]:
     has_threshold = any(condition.op == "tends" for condition in statement.conditions)
     return dict(zip(("constant", "threshold") if has_threshold else ("constant",), map(show, certified)))
@@ -121,7 +130,8 @@ def is_plain(statement: Statement) -> bool:
     """Whether an author could have typed it. No point can show that a condition on all the reals is met."""
     parts = list(subterms(statement.claim, *statement.conditions))
     is_made_up = any(isinstance(part.label, str) and part.label[0] in OWN_LETTERS for part in parts)
-    return not is_made_up and all(part.operator.in_claims for part in parts)
+    seems_endless = any(part.sort in (DOMAIN, APPROACH) and "oo" in part.free for part in parts)  # a variable oo
+    return not is_made_up and not seems_endless and all(part.operator.in_claims for part in parts)
 
 
 def _of_assumption(certificate: Certificate) -> Conclusion:

@@ -10,7 +10,7 @@ from .goals import Goal, a_count, a_real, defined
 from .language.conditions import definedness, hypotheses_of, negation
 from .language.functions import literal
 from .language.subscripts import check_subscripts
-from .language.terms import EXTENDED, FALSE, Statement, Term, call, deep_recursion, links, relation
+from .language.terms import EXTENDED, FALSE, Statement, Term, call, deep_recursion, links, relation, subterms
 from .points import Judgement, draws, judge, left_to_prove
 from .rules import (
     aggregates,
@@ -210,6 +210,8 @@ def goals_at(statement: Statement, point: Point, outcome: str, place: int = 0) -
         return goals + start.instead(*(defined(side) for side in claim.sides if side not in link.sides), negation(link))
     # A formula may have a pole that the family has not, and a drawn variable may meet one with probability 0.
     is_plain = not draws(point) and not any(value.free for value in point.values())
+    # An implication is written out as an `or`, which lacks a value where its guard does.
+    is_plain &= all(part.op != "implies" for part in subterms(core_of(statement).written.claim))
     require(outcome == "undefined" and is_plain, "this point cannot show that")
     return [*goals, start.assuming(defined(claim.sides[a_count(place, len(claim.signs))]))]
 

@@ -33,6 +33,7 @@ from proofcheck.kernel.language.terms import (
     rebuilt,
     relation,
     total,
+    variable,
 )
 from proofcheck.kernel.translation.core import Core
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
@@ -57,7 +58,8 @@ class Table(Valuation):
         is_a_law = all(chance > 0 for chance in self.rows.values()) and sum(self.rows.values()) == 1
         require(is_a_law, "the probabilities of the outcomes are positive, and add up to 1")
         self.drawn = {key: law for key, law in sorted(point.items()) if law.sort == LAW}
-        for law in self.drawn.values():
+        for key, law in self.drawn.items():
+            require(key.partition("[")[0] not in core.discrete, "a discrete variable has finitely many values")
             is_infinite = law.op in ("Poisson", "Uniform", "Exponential", "Normal")
             require(OUTCOME.name not in core.written.claim.free, "a claim about one outcome needs a table alone")
             require(is_infinite and self.met(conjunction(law_of(law).conditions), {}) is TRUE, "not a law to draw from")
@@ -83,7 +85,8 @@ class Table(Valuation):
             return self.rows
         *indices, outcome = (self.term(index, scope) for index in measure.indices)
         revealed = self._revealed(measure.name, indices)
-        here = revealed[simplest(outcome.left if outcome.op == "list" else outcome)]
+        here = revealed.get(simplest(outcome.left if outcome.op == "list" else outcome))
+        require(here is not None, "there is no such outcome")
         rows = {row: chance for row, chance in self.rows.items() if revealed[row] == here}
         mass = sum(rows.values())
         return {row: chance / mass for row, chance in rows.items()}
@@ -228,7 +231,8 @@ class Table(Valuation):
                     facts.can_be(value),
                     relation(total(masses) if masses else facts.density(value), "==", rational(chance)),
                 ]
-            return self.truth(conjunction(found), {})
+            # The law is evaluated already, so a variable in it is an index that was left standing, and no key.
+            return self.truth(conjunction(found), {name: variable(name) for name in law.free})
 
 
 def _tally(weighted: Iterable[tuple[fmpq, object]]) -> dict[Any, fmpq]:

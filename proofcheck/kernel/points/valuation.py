@@ -44,7 +44,7 @@ from .constants import compares, rational_value, sign_of_constant
 MAX_SUMMANDS = 100_000
 MAX_DIMENSION = 64  # of the tuples that are listed, or whose entries are named one by one
 Scope = dict[str, Term]  # the values of the bound indices around a term
-_FORMULA = re.compile(r"([^\[]+)\[([A-Za-z]\w*(?:, [A-Za-z]\w*)*)\]")  # a key such as f[x], whose value is in x
+FORMULA_KEY = re.compile(r"([^\[]+)\[([A-Za-z]\w*(?:, [A-Za-z]\w*)*)\]")  # a key such as f[x], whose value is in x
 _EXTREMA = {"maximum": "max", "sup": "max", "minimum": "min", "inf": "min"}
 
 
@@ -87,7 +87,7 @@ class Valuation:
         self.formulas: dict[tuple[str, int], tuple[list[str], Term]] = {}
         self._binders: dict[tuple[Term, ...], Term] = {}
         for key, value in point.items():
-            if formula := _FORMULA.fullmatch(key):
+            if formula := FORMULA_KEY.fullmatch(key):
                 names = formula[2].split(", ")
                 self.formulas[formula[1], len(names)] = names, value
             self._check_value(value, {*self.parameters, *(names if formula else ())})

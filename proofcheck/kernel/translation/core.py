@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from proofcheck.kernel.language.conditions import inside
-from proofcheck.kernel.language.operators import KINDS, OPERATORS
+from proofcheck.kernel.language.operators import KINDS, OPERATORS, REAL
 from proofcheck.kernel.language.terms import (
     EXTENDED,
     OWN_LETTERS,
@@ -16,16 +16,21 @@ from proofcheck.kernel.language.terms import (
     call,
     deep_recursion,
     subterms,
+    variable,
 )
 
-from .names import RANDOM_KINDS, Definitions, Kinds, expect
+from .names import RANDOM_KINDS, Definitions, Kinds, expect, holds_tuples
 from .orders import GROWING
 from .probability import Generated, Outcomes
 from .surroundings import OUTCOME, OUTCOMES, Surroundings
 from .vectors import COORDINATE, COORDINATES, Vectors
 
 # These are no shorthands, but a statement may use them in a way that needs translating.
-_TRANSLATED = frozenset({"not", "member", "tuples", "independent", "independent_family", "distributed"})
+_BUILT_TUPLES = frozenset({"list", "tuple", "append", "prefix"})
+_READ_TUPLES = frozenset({"at", "length", "append", "prefix"})  # their first argument is a tuple
+_TRANSLATED = frozenset(
+    {"not", "member", "tuples", "independent", "independent_family", "distributed", *_BUILT_TUPLES, *_READ_TUPLES}
+)
 _UNDER_EXTENDED = frozenset({"entry", "sum", "prod", "integral", "range", "space", "reals", "all"})
 
 
@@ -38,6 +43,7 @@ class Core(NamedTuple):
     random: tuple[str, ...] = ()  # the names that take the outcome as their last index
     filtrations: tuple[str, ...] = ()
     generated: tuple[Generated, ...] = ()
+    discrete: tuple[str, ...] = ()  # the random names with finitely many values
 
 
 class Translation:
@@ -51,6 +57,7 @@ class Translation:
         self.definitions = Definitions(dict.fromkeys([*stated, *definitions]), self.kinds, statement.claim)
         others = [condition for condition in stated if condition.op not in (*KINDS, "definition")]
         claim, *conditions = map(self.definitions.expanded, (statement.claim, *others))
+        _check_tuples(claim, *conditions)
         self.vectors = Vectors(self.kinds, claim, *conditions)
         claim, conditions = self._open(claim), [*self.vectors.conditions, *map(self.vectors.plain, conditions)]
         self.outcomes = Outcomes(self.kinds, claim, *conditions)
@@ -77,7 +84,8 @@ class Translation:
         if OUTCOMES not in subterms(claim, *conditions) and not random and not filtrations:
             return Core(written, written)
         statement = Statement(claim, (*conditions, *self.outcomes.facts(conditions)))
-        return Core(statement, written, True, random, filtrations, tuple(self.outcomes.generated))
+        generated, discrete = tuple(self.outcomes.generated), tuple(self.kinds.named("discrete"))
+        return Core(statement, written, True, random, filtrations, generated, discrete)
 
     @deep_recursion()
     def term(self, term: Term, known: Iterable[Term] = ()) -> Term:
@@ -113,6 +121,22 @@ def _check_names(statement: Statement) -> None:
             expect(not is_built_in, f"{part.name} is used both as it is built in and as the author's own", part)
         if part.op == "at" and part.left.op == "variable":
             expect(part.left.name not in families, f"{part.left.name} is both a tuple and a family", part)
+        if part.op == "distributed":
+            expect(part.right is not variable("Rademacher"), "a variable has the name of a law", part)
+
+
+def _check_tuples(*terms: Term) -> None:
+    """With definitions written out: a tuple is no number, and l[1] is not read as unrelated to a tuple l."""
+    parts = list(subterms(*terms))
+    families = {part.name for part in parts if part.op == "entry"}
+    for part in parts:
+        has_a_tuple = any(arg.op in _BUILT_TUPLES for arg in part.args)
+        expect(not (has_a_tuple and part.operator.scalar and part.sort == REAL), "a tuple is not a number", part)
+        is_read = part.op in _READ_TUPLES or part.op == "member" and holds_tuples(part.right)
+        for whole in part.args[:1] if is_read else part.args if has_a_tuple and part.op == "chain" else ():
+            if whole.op == "variable" and whole.name in families:
+                advice = f"add the condition {whole.name} in tuples(...)"
+                expect(False, f"{whole.name} is both a tuple and a family; {advice}", part)
 
 
 @lru_cache(maxsize=256)

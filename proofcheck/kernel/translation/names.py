@@ -12,6 +12,8 @@ from proofcheck.kernel.language.terms import Term, bind, call, fresh, is_binder,
 
 _SYMBOLS = ("variable", "entry", "apply", "space")
 RANDOM_KINDS = ("random", "event", "discrete")
+_MOMENTS = ("E", "P", "Var", "Cov", "H", "I")
+_MARK = variable("Θ")  # stands for a random argument, to see where it lands
 _COMPATIBLE = ({"random", "event", "discrete"}, {"random", "discrete", "vector"}, {"random", "function"})
 
 
@@ -42,6 +44,13 @@ class Kinds:
         """Whether it mentions a random name at all, inside an expectation or not."""
         return any(self.has(part, *RANDOM_KINDS, "filtration") for part in subterms(term))
 
+    def varies(self, term: Term) -> bool:
+        """Whether it may depend on the outcome, as X and E(X | Y) do, and E(X) does not."""
+        if term.op in _MOMENTS:
+            given = term.args[-1]
+            return term.op not in ("H", "I") and given.op == "group" and given.left.sort != CONDITION
+        return self.has(term, *RANDOM_KINDS) or any(map(self.varies, term.args))
+
 
 class _Scope(NamedTuple):
     values: Mapping[str, Term]  # of a definition's parameters, and the new names of bound indices
@@ -68,7 +77,7 @@ class Definitions:
     def _tuples_in(self, conditions: Iterable[Term]) -> frozenset[Term]:
         """The variables that these conditions, or the statement's, say to be tuples."""
         members = [it for it in conditions if it.op == "member" and it.left.op == "variable"]
-        return self.tuples.union(it.left for it in members if _holds_tuples(self.expanded(it.right)))
+        return self.tuples.union(it.left for it in members if holds_tuples(self.expanded(it.right)))
 
     def _enter(self, definition: Term) -> None:
         pattern = definition.left
@@ -100,12 +109,18 @@ class Definitions:
         name, domain = binder.index, self._walk(binder.domain, scope)
         expect(not self.kinds.has(variable(name), *KINDS), f"the index {name} is also a declared name", binder)
         # Inside a definition, an index must not capture a variable of the arguments.
-        entering = {free for key, value in scope.values.items() if key != name for free in value.free}
+        entering = {free for key, value in scope.values.items() if key != name for free in self._brought_by(value)}
         index = variable(fresh(name, entering | self.taken) if name in entering else name)
-        tuples = scope.tuples | {index} if _holds_tuples(domain) else scope.tuples - {index}
+        tuples = scope.tuples | {index} if holds_tuples(domain) else scope.tuples - {index}
         inner = scope._replace(values={**scope.values, name: index}, tuples=tuples, bound=scope.bound | {index})
         inner = inner._replace(parameters=scope.parameters - {name}, indices=scope.indices | {name})
         return bind(binder.op, index.name, domain, self._walk(binder.body, inner))
+
+    def _brought_by(self, argument: Term) -> frozenset[str]:
+        """Its variables, and those of a defined family that still waits for its indices."""
+        definition = self.table.get(argument.name) if argument.op in ("variable", "entry") else None
+        is_waiting = definition and len(argument.args) < len(definition.left.args)
+        return argument.free | self._free_in(argument.name, ()) if is_waiting else argument.free
 
     def _unfolded(self, symbol: Term, scope: _Scope) -> Term:
         """A symbol's value. It is a condition if that is what the symbol is defined as."""
@@ -146,7 +161,24 @@ class Definitions:
         self._check_place(symbol, scope)
         values = {parameter.name: arg for parameter, arg in zip(pattern.args, symbol.args)}
         unfolding = (*scope.unfolding, symbol.name)
-        return self._walk(body, _Scope(values, frozenset(values), frozenset(), scope.tuples, unfolding, scope.bound))
+        inner = _Scope(values, frozenset(values), frozenset(), scope.tuples, unfolding, scope.bound)
+        self._check_random_arguments(symbol, body, inner)
+        return self._walk(body, inner)
+
+    def _check_random_arguments(self, symbol: Term, body: Term, scope: _Scope) -> None:
+        """For F(x) = P(X <= x), F(X) is not P(X <= X): the mean is taken first, with x held fixed.
+
+        Putting the argument in is the only reading if the mean has nothing else that is random, as in V(Z) = E(Z^2),
+        or if the parameter is itself declared to be random.
+        """
+        numbers = [name for name in scope.values if not self.kinds.has(variable(name), *RANDOM_KINDS)]
+        if not (marked := {name: _MARK for name in numbers if self.kinds.varies(scope.values[name])}):
+            return
+        for part in subterms(self._walk(body, scope._replace(values={**scope.values, **marked}))):
+            if part.op in _MOMENTS and any(inner.label == _MARK.name for inner in subterms(part)):
+                mixes = any(self.kinds.has(inner, *RANDOM_KINDS) for inner in subterms(part))
+                advice = f"declare {min(marked)} random if the mean in {symbol.name} is to be over its argument too"
+                expect(not mixes, f"a random argument cannot be held fixed under a mean; {advice}", symbol)
 
     def _check_place(self, symbol: Term, scope: _Scope) -> None:
         """A reader could take a definition's own variable for an index or a parameter of that name around its use."""
@@ -160,8 +192,9 @@ class Definitions:
         expect(name not in unfolding, f"{name} is defined by itself", pattern)
         own = {part.name for part in subterms(body) if part.op in _SYMBOLS[1:]} | body.free
         used = (own - pattern.free) & self.table.keys()
-        return (body.free - pattern.free).union(*(self._free_in(other, (*unfolding, name)) for other in sorted(used)))
+        free = (body.free | (own & {whole.name for whole in self.tuples})) - pattern.free  # l[1] depends on a tuple l
+        return free.union(*(self._free_in(other, (*unfolding, name)) for other in sorted(used)))
 
 
-def _holds_tuples(domain: Term) -> bool:
-    return _holds_tuples(domain.domain) if domain.op == "subset" else domain.op == "tuples"
+def holds_tuples(domain: Term) -> bool:
+    return holds_tuples(domain.domain) if domain.op == "subset" else domain.op == "tuples"

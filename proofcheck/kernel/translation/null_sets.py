@@ -4,9 +4,10 @@ Countably many null sets can be removed from the space at once. Uncountably many
 almost surely, and not from X. But a closed condition holds everywhere if it holds on a countable dense set.
 """
 
-from proofcheck.kernel.language.terms import Term, is_binder, links
+from proofcheck.kernel.language.terms import Term, is_binder, links, subterms
 
 from .names import Kinds
+from .surroundings import OUTCOME, restricting_parts
 
 _CONTINUOUS = frozenset({"variable", "add", "sub", "mul", "neg", "exp", "abs", "min", "max", "cosh", "sinh"})
 
@@ -26,6 +27,18 @@ def is_closed(condition: Term, index: str, kinds: Kinds) -> bool:
     if is_mean_of_exp and condition.sign != "==":
         low = low.left  # by Fatou's lemma, the mean of a positive function is lower semicontinuous
     return _is_continuous(low, index) and _is_continuous(high, index)
+
+
+def has_moving_poles(value: Term, indices: frozenset[str]) -> bool:
+    """Whether the outcomes at which it is undefined may move with the indices, as they do for ln(abs(X - a))."""
+    for part in subterms(value):
+        if OUTCOME.name in part.free:
+            parts = restricting_parts(part)
+            groups = [(arg,) for arg in parts] if part.op == "pow" else [parts]  # X^a has only a few sets of poles
+            for names in (frozenset[str]().union(*(arg.free for arg in group)) for group in groups):
+                if OUTCOME.name in names and not names.isdisjoint(indices):
+                    return True
+    return False
 
 
 def _is_continuous(term: Term, index: str) -> bool:

@@ -33,6 +33,7 @@ from proofcheck.kernel.language.terms import (
     entry,
     fresh_variable,
     interval,
+    is_aggregate,
     is_binder,
     links,
     rebuilt,
@@ -43,7 +44,7 @@ from proofcheck.kernel.language.terms import (
 )
 
 from .names import RANDOM_KINDS, Kinds, expect
-from .null_sets import is_closed
+from .null_sets import has_moving_poles, is_closed
 from .surroundings import OUTCOME, OUTCOMES, Surroundings, almost_surely, expectation
 
 OTHER = variable("ω1")  # a second outcome
@@ -140,7 +141,7 @@ class Outcomes:
     def _about_laws(self, condition: Term, place: Surroundings) -> Term:
         if condition.op == "independent_family":
             domain = self._constant(condition.domain, place)
-            value = self.term(condition.body, place.under(condition.index, domain))
+            value = self._variable(condition.body, place.under(condition.index, domain))
             return bind(condition.op, condition.index, domain, _mapping(value))
         first, others = condition.args[0], condition.args[1:]
         if condition.op == "measurable":
@@ -153,15 +154,21 @@ class Outcomes:
         elif others[0].sort == LAW:
             return self._named_law(condition, place)
         else:
-            return rebuilt(condition, (_mapping(self.term(arg, place)) for arg in condition.args))
+            return rebuilt(condition, (_mapping(self._variable(arg, place)) for arg in condition.args))
         expect(place.uncountable.isdisjoint(result.free), _TOO_MANY, condition)
         return for_all(OUTCOME.name, OUTCOMES, result)
 
     def _named_law(self, condition: Term, place: Surroundings) -> Term:
-        value, law = self.term(condition.left, place), self._constant(condition.right, place)
+        value, law = self._variable(condition.left, place), self._constant(condition.right, place)
         if place.uncountable.isdisjoint(value.free | law.free):
             self.grant(law_of(law).can_be(value), place)
         return conjunction([*law_of(law).conditions, call("distributed", _mapping(value), law)])
+
+    def _variable(self, term: Term, place: Surroundings) -> Term:
+        """Of a term whose law or mean is spoken of. A condition says that it is defined at every outcome."""
+        value = self.term(term, place)
+        expect(self.part != "conditions" or not has_moving_poles(value, place.uncountable), _TOO_MANY, term)
+        return value
 
     def _constant(self, term: Term, place: Surroundings) -> Term:
         result = self.term(term, place)
@@ -223,7 +230,7 @@ class Outcomes:
     def _moment(self, term: Term, place: Surroundings) -> Term:
         count = 2 if term.op == "Cov" else 1
         inner = place.under(OUTCOME.name, OUTCOMES)
-        values = [self.term(arg, inner) for arg in term.args[:count]]
+        values = [self._variable(arg, inner) for arg in term.args[:count]]
         given = term.args[count].args if term.args[count:] else ()
 
         def mean(value: Term) -> Term:
@@ -244,13 +251,13 @@ class Outcomes:
             return expectation(value)
         if given[0].sort == CONDITION:
             expect(_is_defined_at_all_outcomes_alike(value), "this might be undefined outside the event", written)
-            flag = call("ind", self.term(given[0], place.under(OUTCOME.name, OUTCOMES)))
+            flag = call("ind", self._variable(given[0], place.under(OUTCOME.name, OUTCOMES)))
             return self._mean(value * flag, (), place, written) / self._mean(flag, (), place, written)
         law = self._conditional_law(given, place)
         mean = _conditional_mean(value, law)
         expect(place.uncountable.isdisjoint(mean.free), _TOO_MANY, written)
         generators = [x for algebra in self.generated if algebra.name == law.name for x in algebra.variables]
-        guards = self._definedness([value, *generators], place)
+        guards = self._definedness([value, *generators, *law.indices], place)
         self.grant(provided(guards, defined(expectation(value))), place)  # in a condition too
         if self.part == "claim":
             self.grant(provided(guards, almost_surely(defined(mean))), place)
@@ -306,6 +313,9 @@ class Outcomes:
             names = [part for part in subterms(arg) if self.kinds.has(part, *RANDOM_KINDS, "filtration")]
             is_discrete = all(self.kinds.has(name, "discrete", "event") for name in names)
             expect(is_discrete and arg.sort != CONDITION, "an entropy is of variables that are declared discrete", arg)
+            joins = [part for part in subterms(arg) if is_aggregate(part) and self.kinds.varies(part)]
+            is_finite = all(part.operator.finite or part.op == "tuple" for part in joins)
+            expect(is_finite, "infinitely many discrete variables need not make a discrete one", arg)
         groups = [[self.term(arg, inner) for arg in group.args] for group in term.args]
 
         def entropy(*chosen: list[Term]) -> Term:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from proofcheck.kernel.language.conditions import for_all, provided, well_formed
 from proofcheck.kernel.language.operators import APPROACH
-from proofcheck.kernel.language.terms import Term, bind, call, is_binder, variable
+from proofcheck.kernel.language.terms import Term, bind, call, is_binder, subterms, variable
 
 OUTCOME, OUTCOMES = variable("ω"), Term("space", (), "Ω")
 
@@ -16,6 +16,15 @@ _TOTAL = frozenset(
     | {"exp", "abs", "min", "max", "floor", "ceil", "sin", "cos", "atan", "sinh", "cosh", "tanh", "erf", "erfc", "Phi"}
     | {"ind", "chain", "and", "or", "range", "all", "exists", "sum", "prod", "tuple"}
 )
+
+
+def restricting_parts(term: Term) -> tuple[Term, ...]:
+    """The arguments whose values decide whether the operation has one, given that they all do."""
+    if term.op == "pow" and term.exponent.op == "number" and term.exponent.value.q == 1:
+        return ()
+    if term.op == "div":
+        return (term.right,)
+    return () if term.op in _TOTAL and term.op != "range" else term.args
 
 
 def almost_surely(condition: Term) -> Term:
@@ -45,6 +54,8 @@ class Surroundings(NamedTuple):
     uncountable: frozenset[str] = frozenset()  # the indices with too many values for their null sets to be joined
 
     def under(self, index: str, domain: Term, countable: bool = True) -> Surroundings:
+        sets = (part for part in subterms(domain) if part.op == "space")
+        countable &= all(self.uncountable.isdisjoint(named.free) for named in sets)  # the finite S[t] may cover a line
         uncountable = self.uncountable - {index} if countable else self.uncountable | {index}
         return Surroundings((*self.frames, _Frame(index, domain)), uncountable)
 

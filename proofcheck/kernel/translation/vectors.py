@@ -57,9 +57,12 @@ class Vectors:
         self.kinds, self.on_vectors = kinds, set[str]()
         self.with_gradient = {term.name for whole in terms for term in links(whole) if term.op in _WITH_GRADIENT}
         self.described = {part.name for part in subterms(*terms) if part.op in PROPERTIES}
+        self.vector_places = set[tuple[str, int]]()  # a function's name, and the place of a later argument
         for part in subterms(*terms):  # inner applications come first
             if part.op in ("apply", "grad") and self.is_vector(part.args[0]):
                 self.on_vectors.add(part.name)
+            if part.op == "apply":
+                self.vector_places |= {(part.name, k) for k, arg in enumerate(part.args[1:]) if self.is_vector(arg)}
 
     @property
     def conditions(self) -> list[Term]:
@@ -152,7 +155,13 @@ class Vectors:
         same_kind = first is ZERO or self.is_vector(first) == takes_vectors
         expect(same_kind, f"{term.name} is applied both to vectors and to numbers", term)
         point = _over_coordinates("tuple", self.coordinate(first)) if takes_vectors else self.plain(first)
-        return [point, *map(self.value, others)]
+        later = [
+            _over_coordinates("tuple", self.coordinate(arg))
+            if (term.name, k) in self.vector_places
+            else self.value(arg)
+            for k, arg in enumerate(others)
+        ]
+        return [point, *later]
 
     def _check_function(self, term: Term) -> None:
         expect(self.kinds.has(variable(term.name), "function"), f"{term.name} is not declared as a function", term)
