@@ -19,7 +19,7 @@ from proofcheck.syntax.folding import Folding
 from proofcheck.syntax.witnesses import Witness, described, proved_at
 
 from .hints import hints
-from .narration.open_goals import what_is_missing, what_was_not_shown
+from .narration.open_goals import is_on_the_way, what_is_missing, what_was_not_shown
 from .narration.outline import is_definedness
 from .narration.proofs import narrate
 from .prose import Formula, Link, Paragraph, Sentence, counted, flowing, formula, in_a_row, line, listed, say
@@ -214,11 +214,16 @@ def advice(result: Result) -> list[Paragraph]:
         return [line("Give the claim a witness={} that meets its conditions.", "{...}")]
     statement = step.statement if step else result.statement
     whole = Goal(statement.conditions, statement.claim)
-    return [*_open_goal(result, result.stuck_at or whole), line("What may help:", children=hints(whole))]
+    goal, folding = result.stuck_at or whole, result.folding()
+    if is_on_the_way(result, goal, folding):
+        return [
+            *_open_goal(result, goal, folding),
+            line("Show that in a Have before the step, or make it a condition."),
+        ]
+    return [*_open_goal(result, goal, folding), line("What may help:", children=hints(whole))]
 
 
-def _open_goal(result: Result, goal: Goal) -> list[Paragraph]:
-    folding = result.folding()
+def _open_goal(result: Result, goal: Goal, folding: Folding) -> list[Paragraph]:
     lacks = [line("{}.", _capitalised(lack)) for lack in what_is_missing(result, goal, folding)]
     if what_was_not_shown(conclusion := folding.conclusion(goal)):
         return lacks

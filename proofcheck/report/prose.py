@@ -7,16 +7,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import ONE, Term, fold, is_aggregate, subterms, variable
+from proofcheck.kernel.language.terms import Term, variable
+from proofcheck.syntax.display import for_reading
 from proofcheck.syntax.folding.probability import holds_almost_surely
-from proofcheck.syntax.latex import to_latex
 from proofcheck.syntax.witnesses import Outcomes
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "inf": r"\infty", "*": r"\,"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
-_INDEX = re.compile(r"(?<=[A-Za-z])\\lbrack ((?:(?!\\lbrack).)*?)\\rbrack ")
-_BESIDE_A_WORD = re.compile(r"\\mathit\{[^{}]*\} (?=[A-Za-z])|(?<![\\A-Za-z])[A-Za-z] (?=\\mathit)")
-_STANDING_FOR_AN_ENTRY = re.compile(r"\\mathit\{([A-Za-z])\\_\}")  # the search calls p[i] by the name p_
 INLINE = 56  # a longer formula gets a line of its own
 
 
@@ -80,7 +77,7 @@ def _of_term(term: Term) -> Formula:
         else:
             guards.append(term.args[0])
         term = term.args[1]
-    text, latex = show(term).replace(" == ", " = "), _latex(term)
+    text, latex = show(term).replace(" == ", " = "), for_reading(term)
     if surely and term.op in ("all", "implies"):
         text, latex = f"({_of_term(term).text})", rf"\bigl({_of_term(term).latex}\bigr)"
     text, latex = text + surely, latex + rf" \;\allowbreak\text{{{surely}}}" * bool(surely)
@@ -91,22 +88,6 @@ def _of_term(term: Term) -> Formula:
                 part.latex for part in parts
             )
     return Formula(text, latex)
-
-
-def _latex(term: Term) -> str:
-    """For reading, not for reading back: every index is a subscript, and a name of several letters stands apart."""
-    latex = _INDEX.sub(r"_{\1}", to_latex(fold(term, _without_towers))).replace(r"\mathit{eps}", r"\varepsilon ")
-    latex = _STANDING_FOR_AN_ENTRY.sub(r"\\underline{\1}", latex)
-    return _BESIDE_A_WORD.sub(r"\g<0>\\, ", latex)
-
-
-def _without_towers(term: Term, args: list[Term]) -> Term:
-    """A sum over N, or the root of a fraction over 32, is set as 1/N times the sum."""
-    if term.op == "div" and args[1].size <= 3 and args[1].op != "div":
-        top = args[0]
-        if is_aggregate(top) or top.op == "sqrt" and any(part.op == "div" for part in subterms(top)):
-            return ONE / args[1] * top
-    return Term(term.op, tuple(args), term.label)
 
 
 def say(template: str, *fillers: Filler) -> Sentence:

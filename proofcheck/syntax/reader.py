@@ -88,6 +88,11 @@ def _either_way(read: Callable[[Scope], T], scope: Scope, guessing: bool = True)
     opaque, scope = replace(scope, keeps_opaque=True), replace(scope, places={})
     if any(name.partition("_")[0] in _EVALUABLE for name in scope.symbols.opaque([*scope.names, *scope.lets])):
         return read(opaque)
+    if known := [name for name in scope.names if "_" in name and name.partition("_")[0] in _EVALUABLE]:
+        with suppress(ReadError, Rejected):  # another text, such as an assumption's, may have made E[X] a variable
+            result = read(opaque)
+            if scope.symbols.opaque(known):
+                return result
     try:
         result = read(scope)
     except (ReadError, Rejected):

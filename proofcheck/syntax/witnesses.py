@@ -38,7 +38,7 @@ from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
 from proofcheck.kernel.translation.vectors import COORDINATE, DIMENSION, gradient_name
 
 from . import ReadError, read_term
-from .latex import to_latex
+from .display import for_reading
 
 MOST_ROWS, MOST_COLUMNS = 16, 6  # further rows are counted, and further columns make another table
 HERE = "fails here"
@@ -122,7 +122,7 @@ def with_constant(term: Term, statement: Statement) -> Term:
 
 
 def _term(term: Term) -> Spelled:
-    return Spelled(show(term), to_latex(term))
+    return Spelled(show(term), for_reading(term))
 
 
 def _words(words: str) -> Spelled:

@@ -17,6 +17,7 @@ LONGEST = 3000  # characters of a formula that is typeset; a longer one is shown
 _BREAKS = frozenset("=≤≥<>≠+−⟹→")
 _OPERATORS = frozenset("⟹≔:[]!")
 _FUNCTION = re.compile("[a-z]{2,}")
+_WITH_LIMITS = re.compile(r"\\(max|min|sup|inf|lim)(?=_)")
 _BREAK = "¶"
 _STAND_INS = {r"\allowbreak": f" {_BREAK} ", r"rel\_entr": "relentr", ":=": "≔"}  # for what the converter mistakes
 
@@ -33,6 +34,7 @@ def mathml(formula: Formula, punctuation: str = "") -> Markup:
     latex = breakable(formula)
     for unknown, known in _STAND_INS.items():
         latex = latex.replace(unknown, known)
+    latex = _WITH_LIMITS.sub(r"\g<0>\\limits", latex)
     row = list(convert_to_element(latex, display="block")[0])
     pieces: list[list[Element]] = [[]]
     for before, element in zip([None, *row], row):
@@ -68,6 +70,8 @@ def _row(elements: Sequence[Element]) -> Iterator[str]:
         if _symbol(element) == "−" and before is not None and not _ends_operand(before):
             element.set("form", "prefix")
         yield _element(element)
+        if element.tag == "munder" and _FUNCTION.fullmatch(_symbol(element[0])):
+            yield '<mspace width=".17em"/>'
 
 
 def _element(element: Element) -> str:

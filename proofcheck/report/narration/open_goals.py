@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from proofcheck.certificate.steps import as_relation
 from proofcheck.claims.result import Result
+from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.goals import Goal, evaluated_parts, said_to_be_defined
 from proofcheck.kernel.language.operators import LAW
 from proofcheck.kernel.language.terms import FALSE, ZERO, Term, links, subterms, variable
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
 from proofcheck.report.prose import Sentence, listed, say
-from proofcheck.syntax.folding import Folding, as_a_condition
+from proofcheck.syntax.folding import Folding, as_a_condition, is_bookkeeping
 
 _SIGNS = {">": "positive", ">=": "non-negative", "<": "negative", "<=": "non-positive", "!=": "non-zero"}
 
@@ -46,20 +48,20 @@ def what_is_missing(result: Result, goal: Goal, folding: Folding) -> list[Senten
     """Clauses with no full stop. The first is about the goal itself, if there is anything to say of it."""
     conclusion = folding.conclusion(goal)
     lack = what_was_not_shown(as_a_condition(conclusion))
-    if _is_on_the_way(result, goal, folding):
+    if is_on_the_way(result, goal, folding):
         lack = lack or _sign(conclusion) or say("{} was not shown", conclusion)
-        needer = "a lemma that it cites, or one of its terms," if result.uses else "one of its terms"
-        return [say("{}, and {} needs that", lack, needer)]
+        is_cited = result.uses and not is_bookkeeping(goal.conclusion)
+        return [say("{}, and {} needs that", lack, "a lemma that the step cites" if is_cited else "the step")]
     return [lack] if lack else list(_unknown(goal, folding))
 
 
-def _is_on_the_way(result: Result, goal: Goal, folding: Folding) -> bool:
+def is_on_the_way(result: Result, goal: Goal, folding: Folding) -> bool:
     """Whether the goal is not what the failed step says, but something that the step needs."""
     if (step := result.failed_step) is None or goal.conclusion.op == "extended_link":
         return False
     said = [core for core, written in folding.steps.items() if written is step.statement.claim]
-    own = {link for claim in said or [step.statement.claim] for link in links(claim)}
-    return _innermost(goal.conclusion) not in set(map(_innermost, own)) and goal.conclusion.op != "integer"
+    own = {opaque_form(_innermost(link)) for claim in said or [step.statement.claim] for link in links(claim)}
+    return opaque_form(as_relation(_innermost(goal.conclusion))) not in own
 
 
 def _innermost(condition: Term) -> Term:

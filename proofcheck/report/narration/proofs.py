@@ -51,10 +51,20 @@ def narrate(result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
         ]
     number_tags(told)
     told = rewritten(told, folding.term)
-    if not narrator.sketcher:  # a letter would hide that a term is random, or a vector
+    if not narrator.sketcher and not folding.translation:  # a letter might hide what a term depends on
         moving = {a.name for step in _steps(proof) if step.rule in _MOVING and isinstance(a := step.arguments[0], Term)}
-        told = abbreviated(told, statement.free.union(let.left.name for let in folding.lets), moving)
-    return flowing([line("Write {}.", listed(folding.lets))] * bool(folding.lets) + told)
+        told = abbreviated(told, statement.free, moving)
+    return flowing([line("Write {}.", listed(folding.lets))] * bool(folding.lets) + _with_connectives(told))
+
+
+def _with_connectives(told: list[Paragraph]) -> list[Paragraph]:
+    """A chain that follows an inner proof would seem to be a part of it."""
+    joined: list[Paragraph] = []
+    for before, paragraph in zip([None, *told], told):
+        if paragraph.kind == "link" and before and before.kind != "link" and before.children:
+            joined.append(line("Now"))
+        joined.append(replace(paragraph, children=_with_connectives(paragraph.children)))
+    return joined
 
 
 def _outlined(
@@ -74,7 +84,7 @@ def _outlined(
     for name, its in result.clauses.items():
         sources |= dict.fromkeys(its, say("{}", Link(name)))
     bounds = tuple(side for given in statement.conditions if given.op == "chain" for side in given.sides if side.free)
-    sketcher = Sketches(folding) if any(part.op in (*KINDS, "tuples", "E", "P") for part in parts) else None
+    sketcher = Sketches(folding) if any(part.op in (*KINDS, "tuples", "ind", "E", "P") for part in parts) else None
     narrator = Narrator(WORDINGS, written, bounds, symbols, sources, sketcher=sketcher)
     return list(map(outliner.node, goals, proof.children)), narrator
 

@@ -23,7 +23,7 @@ from .narrator import Narrator, conditions
 from .outline import SPLITS, Node, general_part
 from .phrases import PHRASES
 
-_MOST_FACTS, _MOST_TOOLS, _LONGEST = 6, 6, 70  # the last is in nodes of a folded fact
+_MOST_FACTS, _MOST_TOOLS, _LONGEST = 6, 6, 110  # the last is in nodes of a folded fact
 _TOOLS = {
     **dict.fromkeys([*SPLITS, "either", "decide"], "cases"),
     **dict.fromkeys(["monotone", "hill", "critical"], "calculus"),
@@ -61,7 +61,7 @@ def _tool(node: Node, folding: Folding) -> Sentence:
     if node.rule in LEMMA_RULES:
         return [Link(node.arguments[0])]
     if node.rule == "specialise" and is_property(node.arguments[0]) and (stated := folding.stated(node.arguments[0])):
-        return say("{}", stated)
+        return say("the condition that {}", stated)
     if node.rule == "termwise":
         left, sign, right = node.arguments
         domain = (left + right)[0][1].domain
@@ -122,7 +122,7 @@ class Sketches(NamedTuple):
 
     def sketch(self, node: Node, narrator: Narrator) -> list[Paragraph]:
         told: dict[Node, Paragraph] = {}
-        said: set[Term] = set()
+        said = {node.goal.conclusion}
         for step, supposed in _places(node, (), set()):
             facts = [fact for fact in _key_facts(step, self.folding) if fact not in said]
             if (

@@ -192,7 +192,8 @@ def have(node: Node, narrator: Narrator) -> list[Paragraph]:
     proofs = node.children[:-1]
     if fact is node.goal.conclusion and rest.routine:
         return narrator.tell(proofs[0])
-    if fact in narrator.written and (chain := _chain(node)):
+    chain = _chain(node) if fact in narrator.written else []
+    if len(chain) > 1 or chain and not narrator.sketcher:
         return _tell_chain(chain, narrator)
     if node.routine:
         return closing(node, narrator)
