@@ -126,6 +126,8 @@ class Encloser:
         low, sign, high = ordered(fact)
         if low is high or sign == "!=":
             return
+        if low.op == "sqrt" and key(low.argument) is key(term):  # as a bound on a norm is
+            yield 1, high**2
         gaps = (
             [high + 1 - low.base, high + 1 + low.base]
             if low.op == "pow" and low.exponent is TWO and self.outcome.name not in high.free

@@ -14,10 +14,12 @@ from proofcheck.kernel.language.terms import (
     body_at,
     call,
     fresh_variable,
+    rebuilt,
     relation,
     variable,
 )
 from proofcheck.kernel.rules.sums import Combination, weighted
+from proofcheck.kernel.translation.vectors import COORDINATES
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.facts import Fact
 from proofcheck.prove.sums.prover import Limits
@@ -31,9 +33,21 @@ from .enclosures import Encloser, Ends, enclose
 from .independence import factorised, multiplied
 from .laws import transferred
 from .linearity import exchanged
-from .recall import about
-from .shapes import Monomial, is_mean, key, like, mean_of, means_in, monomial_of, polynomial, random_names, variables_in
-from .steps import aside, conditional, under
+from .recall import about, clauses, matching
+from .shapes import (
+    Monomial,
+    is_mean,
+    key,
+    like,
+    mean_of,
+    means_in,
+    monomial_of,
+    polynomial,
+    random_names,
+    tidy,
+    variables_in,
+)
+from .steps import aside, conditional, new_index, under
 
 MAX_KNOWN = 6  # written means that are tried as bounds
 Method = Callable[[Clerk, Draft, Term], object]
@@ -88,6 +102,45 @@ def by_bounds(clerk: Clerk, draft: Draft, mean: Term) -> bool:
 
 def _by_stated_bounds(clerk: Clerk, draft: Draft, mean: Term) -> bool:
     return Encloser(clerk, draft, variable(mean.index)).is_stated(mean.body) and by_bounds(clerk, draft, mean)
+
+
+def _by_a_stated_formula(clerk: Clerk, draft: Draft, mean: Term) -> bool:
+    """A hypothesis expands a sum, as it may the squared norm of the next iterate."""
+    outcome, inner = under(draft, mean)
+    body = body_at(mean, outcome)
+    for clause in clauses(draft.goal.hypotheses, "chain") if body.op == "sum" else ():
+        left, right = clause.link.sides
+        is_fit = clause.link.sign == "==" and left.op == "sum" and left is not right
+        if is_fit and (fact := matching(clause, left, body)) and clerk.take(inner, fact):
+            value = tidy(fact.term.right)
+            other = mean_of(value, outcome, mean.domain)
+            return (
+                clerk.define(draft, other)
+                and clerk.chain(inner, value, fact.term.right, fact.term.left, body)
+                and clerk.keep_for_all(draft, outcome, mean.domain, inner, relation(value, "==", body))
+                and clerk.equate(draft, other, mean)
+            )
+    return False
+
+
+def _by_the_tower(clerk: Clerk, draft: Draft, mean: Term) -> bool:
+    """An inner product with E(g | F), under another name, is the conditional mean of the inner product with g."""
+    outcome = new_index(draft, mean)
+    body = body_at(mean, outcome)
+    if body.op != "sum" or body.body.op != "mul":
+        return False
+    for clause in clauses(draft.goal.hypotheses, "chain"):
+        left, right = clause.link.sides
+        for factor in body.body.args if clause.link.sign == "==" and is_mean(left) and left.domain.args else ():
+            if not is_mean(right) and (fact := matching(clause, right, factor)):
+                estimate, law = body_at(fact.term.left, outcome), tidy(fact.term.left.domain)
+                product = rebuilt(body.body, (estimate if arg is factor else arg for arg in body.body.args))
+                plain = mean_of(like(body, product), outcome, mean.domain)
+                by = partial(conditionally, clerk, Limits())
+                return clerk.define(draft, plain) and clerk.apply(
+                    draft, "tower", conditional(mean.domain, law), plain, "==", mean, by=by
+                )
+    return False
 
 
 def _by_parts(clerk: Clerk, draft: Draft, mean: Term) -> bool:
@@ -213,6 +266,25 @@ def _by_squares(clerk: Clerk, draft: Draft, mean: Term) -> bool:
     return False
 
 
+def _by_norms(clerk: Clerk, draft: Draft, mean: Term) -> bool:
+    """An inner product is at most the sum of the two squared norms in size."""
+    product = mean.body
+    if product.op != "sum" or product.domain is not COORDINATES or product.body.op != "mul":
+        return False
+    squares = [like(product, factor**2) for factor in product.body.args]
+    pairs = tuple((ONE, like(mean, square)) for square in squares)
+    if not clerk.define(draft, *(square for _, square in pairs)):
+        return False
+    outcome, inner = under(draft, mean)
+    whole, *sizes = (_at(mean, term, outcome) for term in (product, *squares))
+    for sign in (ONE, -ONE):
+        if not clerk.apply(inner, "termwise", ((sign, whole),), "<=", tuple((ONE, size) for size in sizes)):
+            return False
+    ends = Ends(weighted(_negated(pairs), outcome), weighted(pairs, outcome)).around(whole)
+    kept = all(clerk.keep_for_all(draft, outcome, mean.domain, inner, link) for link in ends)
+    return kept and clerk.apply(draft, "dominated", mean, _negated(pairs), pairs)
+
+
 def _dominated(clerk: Clerk, draft: Draft, mean: Term, pairs: Combination) -> bool:
     return clerk.apply(draft, "dominated", mean, _negated(pairs), pairs, by=clerk.deeply)
 
@@ -327,6 +399,9 @@ _METHODS: tuple[Method, ...] = (
     _by_what_is_known,
     _by_stated_bounds,
     _by_parts,
+    _by_a_stated_formula,
+    _by_the_tower,
+    _by_norms,
     _by_a_higher_power,
     _by_monomials,
     by_bounds,

@@ -39,6 +39,7 @@ class Clause(NamedTuple):
     bound: tuple[tuple[str, Term], ...]  # each index, under a name that nothing else has, with its domain
     link: Term
     place: int  # of the link
+    guard: Term | None = None  # the innermost one
 
     def at(self, values: Values) -> Fact:
         """An index that has no value yet takes the first of its range, or the last if it limits another."""
@@ -57,13 +58,14 @@ class Clause(NamedTuple):
 
 
 def _opened(source: Fact) -> Iterator[Clause]:
-    term, bound = source.term, list[tuple[str, Term]]()
+    term, bound, guard = source.term, list[tuple[str, Term]](), None
     while term.op in ("all", "implies"):
+        guard = term.guard if term.op == "implies" else guard
         if term.op == "all":
             bound.append((f"{OUTCOME.name if term.domain.op == 'space' else 'k'}0_bound_{len(bound)}", term.domain))
         term = term.consequence if term.op == "implies" else body_at(term, variable(bound[-1][0]))
     for place, link in enumerate(links(term)):
-        yield Clause(source, tuple(bound), link, place)
+        yield Clause(source, tuple(bound), link, place, guard)
 
 
 @lru_cache(maxsize=1 << 12)

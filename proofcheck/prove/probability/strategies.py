@@ -15,8 +15,10 @@ from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
 from proofcheck.prove.sums.scalars import already_known
 from proofcheck.prove.sums.shapes import aggregates_in, atoms, outer_parts
 
+from .carrying import by_carrying
 from .clerk import Clerk, at_two_outcomes
 from .comparison import by_freezing, by_outcomes, by_outcomes_deeply, by_stated_tower, by_tonelli, by_tower
+from .focus import by_focus
 from .independence import prove_independence
 from .integrability import by_bounds, integrate
 from .laws import prove_same_law
@@ -99,6 +101,17 @@ def by_shape(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
         return by_outcomes(clerk, draft.fork(), limits) or by_normal_form(clerk, draft.fork(), limits, searching=False)
 
 
+def by_stated_bounds(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    link = draft.goal.conclusion
+    if limits.under or link.op != "chain" or link.sign in ("==", "!="):
+        return None
+    if not any(has_mean(term) or is_random(term) for term in aggregates_in(link)):
+        return None
+    with _at_work(prover) as clerk:
+        trial = draft.fork()
+        return by_carrying(clerk, trial) if clerk.define_parts(trial, link) else None
+
+
 def by_means(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     link = draft.goal.conclusion
     if not _is_about_means(draft, limits) or said_to_be_defined(link):
@@ -134,6 +147,11 @@ TACTICS = Tactics(
     define=[define],
     conditions=[condition],
     preparations=[identify],
-    openings=[Strategy("shapes of means", by_shape, finds_signs=True), Strategy("means", by_moments_first)],
+    openings=[
+        Strategy("shapes of means", by_shape, finds_signs=True),
+        Strategy("carrying", by_stated_bounds),
+        Strategy("focus", by_focus),
+        Strategy("means", by_moments_first),
+    ],
     strategies=[Strategy("means", by_means)],
 )

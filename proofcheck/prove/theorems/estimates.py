@@ -25,6 +25,7 @@ from proofcheck.kernel.language.terms import (
     is_scalar,
     rebuilt,
     substitute,
+    subterms,
     variable,
 )
 from proofcheck.prove.sums.shapes import Linear, atoms, canonical, linear, ordered, replaced
@@ -127,7 +128,12 @@ class Estimates(NamedTuple):
 
     def bound(self, constant: Term, side: int) -> Term:
         """A plainer constant that lies on that side of this one, or else the constant itself."""
-        if constant.op not in ("number", "variable") and (found := next(self.stated(constant, side), None)):
+        is_named = constant.op == "entry" and constant in subterms(self.goal.conclusion)
+        if (
+            constant.op not in ("number", "variable")
+            and not is_named
+            and (found := next(self.stated(constant, side), None))
+        ):
             return found
         form = linear(self.simplified(constant), is_aggregate)
         total = form.rest

@@ -12,6 +12,8 @@ from proofcheck.syntax import names_in, read_conditions, read_statement
 
 FAMILY = "n integer, k integer, 1 <= k <= n - 1, X random, independent(i in 1..n, X[i])"
 PROCESS = "T integer, k integer, 1 <= k <= T, D random, F filtration, all(t in 1..T, measurable(D[t], F[t]))"
+VECTORS = "u vector, u random, v vector, v random, E(norm(u)^2) <= 1"
+UNBIASED = f"{VECTORS}, norm(v) <= c, w vector, w random, F filtration, E(u | F[1]) == w"
 PAIRWISE = "X random, Y random, Z random, independent(X, Y), independent(Y, Z), independent(X, Z)"
 
 
@@ -43,6 +45,9 @@ def follows(condition, conditions, seconds):
         ("E(X*Y) < oo", "X random, Y random, independent(X, Y), E(X) == 0, E(Y) == 0"),
         ("E(exp(sum(t in 1..k, D[t]))) < oo", f"{PROCESS}, all(t in 1..T, abs(D[t]) <= c[t])"),
         ("E(X - Y) < oo", "X random, Y random, abs(X - Y) <= c"),
+        ("E(dot(u, v)) < oo", f"{VECTORS}, norm(v) <= c"),
+        ("E(norm(v)^2) < oo", f"{VECTORS}, norm(v)^2 == 4*norm(u)^2 + 1"),
+        ("E(dot(w, v)) < oo", f"{UNBIASED}, measurable(v, F[1])"),
     ],
 )
 def test_it_is_shown(condition, conditions):
@@ -59,6 +64,7 @@ def test_it_is_shown(condition, conditions):
         ("measurable(sum(t in 1..k, D[t]), F[k - 1])", PROCESS),
         ("E(exp(l*X)) < oo", "X random, X <= b"),
         ("E(X*Y) < oo", "X random, Y random, E(X) == 0, E(Y) == 0"),
+        ("E(dot(u, v)) < oo", VECTORS),
     ],
 )
 def test_what_does_not_follow_is_not_shown(condition, conditions):
