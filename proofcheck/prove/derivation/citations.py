@@ -14,9 +14,9 @@ from proofcheck.kernel.translation.core import core_of
 from proofcheck.kernel.translation.names import RANDOM_KINDS, Kinds
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
 from proofcheck.kernel.translation.vectors import COORDINATE, gradient_name
+from proofcheck.prove.plans import Draft, Plan, Solver
 from proofcheck.syntax import ReadError, names_in, read_term
 
-from .plans import Draft, Plan, Solver
 from .wording import Reader
 
 Substitution = tuple[tuple[Term, Term], ...]

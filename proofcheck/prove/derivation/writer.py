@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
-from itertools import count
+from dataclasses import replace
 
-from proofcheck.certificate.steps import as_relation
-from proofcheck.claims.claim import Assumption, Cases, Citation, Claim, Have, Induction, Instance, Obtain, Part, Step
+from proofcheck.claims.claim import Cases, Citation, Claim, Have, Induction, Obtain, Part, Step
 from proofcheck.kernel.algebra.signs import ALLOWED, among
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.conditions import for_all, inside
+from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
     EXTENDED,
@@ -26,7 +22,6 @@ from proofcheck.kernel.language.terms import (
     deep_recursion,
     links,
     relation,
-    subterms,
     variable,
 )
 from proofcheck.kernel.replay import goals_of
@@ -34,179 +29,24 @@ from proofcheck.kernel.rules import binders, logic
 from proofcheck.kernel.rules.binders import composed
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
-from proofcheck.kernel.translation.vectors import COORDINATE, COORDINATES
+from proofcheck.kernel.translation.vectors import COORDINATE
+from proofcheck.prove.plans import EVIDENT, Draft, negated
+from proofcheck.prove.sums.prover import new_index
+from proofcheck.prove.sums.scalars import already_known
+from proofcheck.prove.sums.shapes import aggregates_in
 from proofcheck.syntax import ReadError
 
-from .citations import Substitution, cite_assumption, cite_lemma, consequence, substitution_for
-from .plans import EVIDENT, Draft, Plan, negated
-from .sums.prover import EFFORTS, Prover, new_index
-from .sums.scalars import already_known
-from .sums.shapes import aggregates_in
-from .tactics import general_prover
+from .citing import Citing
+from .demands import Derived
+from .places import Hypotheses, Place, add_fact, keeping, without
 from .wording import Reader
 
-Hypotheses = tuple[Term, ...]
 Branch = tuple[Hypotheses, Proof]  # a case's conditions, and the proof under them
 
-_GAP = Proof("gap in a derivation")  # holds a place after the first failure, in a proof that is thrown away
 
-
-@dataclass
-class Derived:
-    proof: Proof | None = None
-    steps: list[tuple[str, Statement]] = field(default_factory=list)  # each with its label
-    lines: dict[str, int] = field(default_factory=dict)  # where each label's part was written
-    failed_step: str | None = None  # the label of the first step that was not proved
-    open_goal: Goal | None = None
-
-
-@dataclass(frozen=True)
-class Place:
-    """Where in a derivation something stands."""
-
-    reader: Reader
-    conditions: tuple[Term, ...]  # as they are written: the claim's, and those of the cases and indices around here
-    label: str = ""
-    line: int = 0
-    listed: bool = False  # a step with this label is among the results already
-    cited: frozenset[Claim | Assumption] = frozenset()  # what the search may draw on by itself
-    chain: tuple[Term, ...] = ()  # the links so far
-    pointwise: bool = False  # something is supposed of the outcome in hand, so facts are about that one alone
-
-    def fact(self, written: Term) -> Term:
-        is_event = all(part.op not in ("measurable", "independent", "distributed") for part in subterms(written))
-        return self.reader.term(written) if self.pointwise and is_event else self.reader.fact(written)
-
-    def supposing(self, *facts: Term) -> Place:
-        return replace(self, pointwise=self.pointwise or any(OUTCOME.name in fact.free for fact in facts))
-
-    def under(self, label: str, *conditions: Term) -> Place:
-        place = replace(self, reader=self.reader.knowing(*conditions), conditions=self.conditions + conditions)
-        return replace(place, label=f"{self.label}, {label}" if self.label else label, listed=False) if label else place
-
-    def at(self, part: Part) -> Place:
-        return replace(self, line=part.origin.line)
-
-    def one_of(self, kind: str, number: int, total: int) -> Place:
-        """One of several things gets a number of its own."""
-        return self.under(f"{kind} {number}") if total > 1 else self
-
-    def citing(self, using: Sequence[Citation]) -> Place:
-        lemmas = {item.lemma if isinstance(item, Instance) else item for item in using}
-        return replace(self, cited=self.cited | {one for one in lemmas if isinstance(one, Assumption) or one in using})
-
-
-class _Writer:
-    """After the first failure nothing more is proved, but the remaining steps are still read and listed."""
-
-    def __init__(
-        self, claim: Claim, lemmas: Mapping[str, Statement], library: Mapping[str, Statement], seconds: float
-    ) -> None:
-        self.claim, self.lemmas, self.library, self.deadline = claim, lemmas, library, time.monotonic() + seconds
-        self.result = Derived()
-        self.provers: dict[tuple[frozenset[str], bool], Prover] = {}
-
-    def search(self, goal: Goal, place: Place, efforts: Sequence[float], widely: bool = False) -> Proof | None:
-        """With the lemmas that are cited, and with the library's theorems; `widely`, with its scalar lemmas too."""
-        names = frozenset(lemma.name for lemma in place.cited if isinstance(lemma, Claim))
-        if (names, widely) not in self.provers:
-            cited = {name: self.lemmas[name] for name in sorted(names)}
-            seconds = self.deadline - time.monotonic()
-            self.provers[names, widely] = general_prover(cited, seconds, library=self.library, widely=widely)
-        prover = self.provers[names, widely]
-        prover.ignored = {c for a in self.claim.assumptions if a not in place.cited for c in a.clauses if c.op == "all"}
-        return prover.solve(goal, efforts)
-
-    def settle(self, goal: Goal, place: Place) -> Proof | None:
-        if not self.library:
-            return self.search(goal, place, EFFORTS)
-        return self.search(goal, place, EFFORTS[:-1]) or self.search(goal, place, EFFORTS, widely=True)
-
-    def demand(self, goal: Goal, place: Place) -> Proof:
-        if self.result.open_goal is None:
-            if proof := self.settle(goal, place):
-                return proof
-            self.result.failed_step, self.result.open_goal = self.list_step(goal.conclusion, place).label or None, goal
-        return _GAP
-
-    def list_step(self, condition: Term, place: Place) -> Place:
-        """List a step as a statement of its own, which can be attacked. The place that comes back bears its label."""
-        if place.listed or not place.label:
-            return place
-        labels = (f"{place.label} ({k})" if k > 1 else place.label for k in count(1))
-        label = next(label for label in labels if label not in self.result.lines)
-        self.result.lines[label] = place.line
-        claim = place.reader.written(condition.argument if condition.op == "extended_link" else condition)
-        if claim and (claim := as_relation(claim)).op == "chain":
-            conditions = (*place.conditions, *[EXTENDED] * (condition.op == "extended_link"))
-            definitions = place.reader.definitions_for([claim, *conditions])
-            self.result.steps.append((label, Statement(claim, (*conditions, *definitions))))
-        return replace(place, label=label, listed=True)
-
-    def cite(self, draft: Draft, using: Sequence[Citation], place: Place) -> None:
-        demand = partial(self.demand, place=place)
-        for item in using:
-            if isinstance(item, Claim):  # at its own symbols, if it applies there
-                self.cite_as_it_stands(draft, item, place)
-            elif isinstance(item, Instance) and isinstance(item.lemma, Assumption):
-                cite_assumption(draft, item.lemma, item, place.reader, demand)
-            elif isinstance(item, Instance):
-                self.cite_instance(draft, item, place)
-
-    def cite_as_it_stands(self, draft: Draft, lemma: Claim, place: Place) -> None:
-        statement = self.lemmas[lemma.name]
-        if self.result.open_goal is None and EXTENDED not in statement.conditions:
-            substitution = substitution_for(lemma.at(), statement, place.reader)
-            free = {name for term in (*draft.goal.hypotheses, draft.goal.conclusion) for name in term.free}
-            if core_of(statement).statement.claim.free <= free | {pattern.name for pattern, _ in substitution}:
-                cite_lemma(draft, lemma.name, substitution, partial(self.search, place=place, efforts=EFFORTS[:2]))
-
-    def cite_instance(self, draft: Draft, item: Instance, place: Place) -> None:
-        name, reader, ranges = item.lemma.name, place.reader, []
-        if EXTENDED in (lemma := self.lemmas[name]).conditions:
-            raise ReadError(f"{name} is stated in the extended reals, so it cannot be used as a lemma")
-        for text in item.ranges:
-            binder = reader.binder(text)
-            ranges.append(reader.term(binder))
-            reader = reader.knowing(binder, call("member", variable(binder.index), binder.domain))
-        substitution = substitution_for(item, lemma, reader)
-        fact = consequence(name, lemma, substitution)
-        places = [(COORDINATE, COORDINATES), *[(OUTCOME, OUTCOMES)] * (not place.pointwise)]
-        ranges += [for_all(at.name, domain, fact) for at, domain in reversed(places) if at.name in fact.free]
-        if ranges:
-            self.cite_for_each(draft, ranges, name, substitution, fact, place)
-        else:
-            cite_lemma(draft, name, substitution, partial(self.demand, place=place))
-
-    def cite_for_each(
-        self, draft: Draft, ranges: list[Term], name: str, substitution: Substitution, fact: Term, place: Place
-    ) -> None:
-        """`ranges` are binders, whose indices the instance may hold."""
-
-        def proof_of(goal: Goal, remaining: list[Term]) -> Proof:
-            if not remaining:
-                inner = Draft(goal, lemmas=self.lemmas)
-                cite_lemma(inner, name, substitution, partial(self.demand, place=place))
-                return inner.finish(self.demand(inner.goal, place))
-            index = variable(remaining[0].index)
-            kept = _without(goal.hypotheses, index) if index in (OUTCOME, COORDINATE) else goal.hypotheses
-            if any(index.name in hypothesis.free for hypothesis in kept):
-                raise ReadError(
-                    f"{place.label}: the index {index.name} is also the name of a variable; rename one of them"
-                )
-            *ends, last = binders.fix(Goal(kept, goal.conclusion), index)
-            proofs = (*(self.demand(end, place) for end in ends), proof_of(last, remaining[1:]))
-            return _keeping(goal.hypotheses, kept, Proof("fix", (index,), proofs))
-
-        for binder in reversed(ranges):
-            fact = for_all(binder.index, binder.domain, fact)
-        _add_fact(draft, fact, [proof_of(goal, ranges) for goal in draft.goal.instead(fact)])
-        if len(ranges) == 1 and ranges[0].index == OUTCOME.name and OUTCOME.name in draft.goal.conclusion.free:
-            for link in links(fact):
-                draft.apply("specialise", link, (OUTCOME,), by=already_known)
-
+class _Writer(Citing):
     def have(self, draft: Draft, fact: Term, using: Sequence[Citation], parts: Sequence[Part], place: Place) -> None:
-        _add_fact(draft, fact, self.show(draft.goal.hypotheses, fact, using, parts, replace(place, chain=())))
+        add_fact(draft, fact, self.show(draft.goal.hypotheses, fact, using, parts, replace(place, chain=())))
 
     def show(
         self, hypotheses: Hypotheses, fact: Term, using: Sequence[Citation], parts: Sequence[Part], place: Place
@@ -227,7 +67,7 @@ class _Writer:
     def show_for_all(self, goal: Goal, using: Sequence[Citation], parts: Sequence[Part], place: Place) -> list[Proof]:
         fact, kept = goal.conclusion, goal.hypotheses
         if fact.index in (OUTCOME.name, COORDINATE.name):  # an arbitrary one, and so not the one in hand
-            kept = _without(kept, variable(fact.index))
+            kept = without(kept, variable(fact.index))
         index = new_index(Goal(kept, fact), fact.index)
         if index.name != fact.index and (using or parts):
             raise ReadError(f"{place.label}: the index {fact.index} is also the name of a variable; rename one of them")
@@ -238,7 +78,7 @@ class _Writer:
             place.under("", *_as_conditions(index, domain, place.reader)).supposing(fact.domain) if domain else place
         )
         proofs = self.show(left[-1].hypotheses, body, using, parts, inner)
-        return [_keeping(goal.hypotheses, kept, Proof("fix", (index,), (*ends, proof))) for proof in proofs]
+        return [keeping(goal.hypotheses, kept, Proof("fix", (index,), (*ends, proof))) for proof in proofs]
 
     def follow(self, hypotheses: Hypotheses, target: Term, parts: Sequence[Part], place: Place) -> list[Proof]:
         draft = Draft(Goal(hypotheses, _conclusions(target)[0]), lemmas=self.lemmas)
@@ -298,7 +138,7 @@ class _Writer:
             h for h in draft.goal.hypotheses if h not in needless or place.reader.written(h) in place.conditions
         )
         proofs = self.show(kept, fact, using, (), replace(place, chain=()))
-        _add_fact(draft, fact, [_keeping(draft.goal.hypotheses, kept, proof) for proof in proofs])
+        add_fact(draft, fact, [keeping(draft.goal.hypotheses, kept, proof) for proof in proofs])
 
     def conclude(self, goal: Goal, place: Place) -> Proof:
         """The chain gives the conclusion, with one more link if it stops short."""
@@ -393,19 +233,6 @@ class _Writer:
                 children += self.follow(goal.hypotheses, goal.conclusion, parts, there)
             proofs.append(Proof("induction", (n, start), tuple(children)))
         return proofs
-
-
-def _add_fact(draft: Draft, fact: Term, proofs: Sequence[Proof]) -> None:
-    """Even one that is a hypothesis already, since each written step is to be a goal of the proof."""
-    draft.follow(Plan("have", (fact,), (*proofs, None)), lambda _: None)
-
-
-def _without(hypotheses: Hypotheses, index: Term) -> Hypotheses:
-    return tuple(hypothesis for hypothesis in hypotheses if index.name not in hypothesis.free)
-
-
-def _keeping(hypotheses: Hypotheses, kept: Hypotheses, proof: Proof) -> Proof:
-    return proof if kept == hypotheses else Proof("weaken", (kept,), (proof,))
 
 
 def _label(parts: Sequence[Part]) -> str:
