@@ -333,7 +333,7 @@ class Claim(Lemma):
         if isinstance(self.text, Statement):
             return Reading(self.text, {})
         if isinstance(self.text, str):
-            return read_claim(self.text, (), self.lets)
+            return read_claim(self.text, [name for of in self.assumptions for name in of.opaque], self.lets)
         from proofcheck.syntax.symbolic import statement_from_sympy
 
         return Reading(statement_from_sympy(self.text), {})

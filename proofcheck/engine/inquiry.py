@@ -200,18 +200,17 @@ class Inquiry:
     def follow_derivation(self) -> None:
         from proofcheck.prove.derivation import derive
 
+        witness = None if self.given == self.points.get("outside") else self.given
+        examiner = StepExaminer(self.claim, self.settings, self.share, witness)
         with self.clocked(seconds := self.share(0.6)):
-            derived = derive(self.claim, usable_statements(self.lemmas), seconds, self.library)
+            derived = derive(self.claim, usable_statements(self.lemmas), seconds, self.library, examiner.is_wrong)
         self.open_goal = derived.open_goal
         if derived.proof is not None:
             self.proofs["statement"] = derived.proof
         if self.settings.thorough or not self.settled:
             self.attack(0.3)
-        examiner = StepExaminer(self.claim, self.settings, self.share, proved=derived.proof is not None)
-        witness = None if self.given == self.points.get("outside") else self.given
-        self.steps = [
-            examiner.examine(label, step, label == derived.failed_step, witness) for label, step in derived.steps
-        ]
+        examiner.proved = derived.proof is not None
+        self.steps = [examiner.examine(label, step, label == derived.failed_step) for label, step in derived.steps]
         if wrong := [step for step in self.steps if step.failed]:
             for step in wrong:
                 step.line = derived.lines.get(step.label)

@@ -17,6 +17,7 @@ from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.subscripts import check_subscripts
 from proofcheck.kernel.language.terms import Statement, rational
 from proofcheck.kernel.points import judge
+from proofcheck.kernel.translation.core import core_of
 
 from .declarations import AuthorError
 from .settings import Settings
@@ -30,22 +31,31 @@ class Fault(Exception):
 
 
 class StepExaminer:
-    def __init__(self, claim: Claim, settings: Settings, share: Callable[[float], float], proved: bool) -> None:
-        """`share` gives a fraction of the time that is left; `proved` says that the whole derivation went through."""
-        self.claim, self.settings, self.share, self.proved = claim, settings, share, proved
+    def __init__(
+        self, claim: Claim, settings: Settings, share: Callable[[float], float], witness: Point | None
+    ) -> None:
+        """`share` gives a fraction of the time that is left. `witness` is the author's, unless it is outside."""
+        self.claim, self.settings, self.share, self.witness = claim, settings, share, witness
+        self.proved = False  # whether the whole derivation went through
         self.clauses = {assumption.name: assumption.clauses for assumption in claim.assumptions}
         self.attackable = is_plain(claim.granted) and not claim.opaque
 
-    def examine(self, label: str, statement: Statement, failed: bool, witness: Point | None) -> WrittenStep:
-        """`witness` is the author's point, unless it is known not to meet the claim's conditions."""
+    def is_wrong(self, step: Statement) -> bool:
+        """Whether it fails at the author's point, or at a simple one."""
+        if not self.attackable:
+            return False
+        at_witness = self.witness and _failure_at(step, self.witness)
+        return bool(at_witness) or falsify.glance(step, self.settings.seed) is not None
+
+    def examine(self, label: str, statement: Statement, failed: bool) -> WrittenStep:
         try:
             check_subscripts(statement.claim, *statement.conditions)
         except Rejected as error:
             raise AuthorError(f"{label}: {error}") from None
         step = WrittenStep(label=label, statement="", tree=encode_statement(statement), failed=failed)
         granted, point = granting(statement, self.clauses), None
-        if witness is not None and not self.proved and not self.claim.opaque and (failed or self.attackable):
-            point = _failure_at(statement, witness)
+        if self.witness is not None and not self.proved and not self.claim.opaque and (failed or self.attackable):
+            point = _failure_at(statement, self.witness)
         if point is None and self.attackable and (failed or self.settings.thorough):
             found = falsify.attack(granted, self.settings.seed, self.share(0.5), self.settings.thorough)
             step.falsification, point = found.record, found.point
@@ -67,7 +77,10 @@ class StepExaminer:
 
 def _failure_at(step: Statement, witness: Point) -> Point | None:
     """The author's own point, with small values for the step's indices, if the step fails there."""
-    indices = sorted(step.free - witness.keys())
+    try:
+        indices = sorted(core_of(step).written.free - witness.keys())
+    except Rejected:
+        return None
     for values in islice(product(map(rational, _INDICES), repeat=len(indices)), _MOST_POINTS):
         point = {**witness, **dict(zip(indices, values))}
         if judge(step, point).outcome in ("violated", "undefined"):

@@ -204,9 +204,9 @@ def test_a_step_that_is_false_at_the_authors_witness_is_wrong(part):
 @pytest.mark.parametrize(
     "text",
     [
-        r"\mathbb{E}[X^2] \ge \mathbb{E}[X]^2 for \mathbb{E}[X^2] \ge 0, \mathbb{E}[X] \ge 0",
-        r"\sqrt{\mathbb{E}[X^2]} \ge 0 for \mathbb{E}[X^2] \le 1",
-        r"0 \le \mathbb{E}[X^2] \le 2 for \mathbb{E}[X^2] \le 1",
+        r"\mathbb{E}_Q[X^2] \ge \mathbb{E}_Q[X]^2 for \mathbb{E}_Q[X^2] \ge 0, \mathbb{E}_Q[X] \ge 0",
+        r"\sqrt{\mathbb{E}_Q[X^2]} \ge 0 for \mathbb{E}_Q[X^2] \le 1",
+        r"0 \le \mathbb{E}_Q[X^2] \le 2 for \mathbb{E}_Q[X^2] \le 1",
     ],
 )
 def test_nothing_fails_through_opaque_terms(text):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from itertools import count
 
 from proofcheck.certificate.steps import as_relation
@@ -37,8 +38,14 @@ class Demands:
     """After the first failure nothing more is proved, but the remaining steps are still read and listed."""
 
     def __init__(
-        self, claim: Claim, lemmas: Mapping[str, Statement], library: Mapping[str, Statement], seconds: float
+        self,
+        claim: Claim,
+        lemmas: Mapping[str, Statement],
+        library: Mapping[str, Statement],
+        seconds: float,
+        is_wrong: Callable[[Statement], bool],
     ) -> None:
+        self.is_wrong = cache(is_wrong)
         self.claim, self.lemmas, self.library, self.deadline = claim, lemmas, library, time.monotonic() + seconds
         self.result = Derived()
         self.provers: dict[tuple[frozenset[str], bool], Prover] = {}
@@ -55,9 +62,15 @@ class Demands:
         return prover.solve(goal, efforts)
 
     def settle(self, goal: Goal, place: Place) -> Proof | None:
+        """A step that a brief search does not prove may well be false, which is quicker to find out."""
+        if proof := self.search(goal, place, EFFORTS[:1]):
+            return proof
+        step = dict(self.result.steps).get(place.label) if place.listed else None
+        if step is not None and self.is_wrong(step):
+            return None
         if not self.library:
-            return self.search(goal, place, EFFORTS)
-        return self.search(goal, place, EFFORTS[:-1]) or self.search(goal, place, EFFORTS, widely=True)
+            return self.search(goal, place, EFFORTS[1:])
+        return self.search(goal, place, EFFORTS[1:-1]) or self.search(goal, place, EFFORTS, widely=True)
 
     def demand(self, goal: Goal, place: Place) -> Proof:
         if self.result.open_goal is None:

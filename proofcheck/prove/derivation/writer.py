@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from proofcheck.claims.claim import Cases, Citation, Claim, Have, Induction, Obtain, Part, Step
@@ -266,10 +266,14 @@ def _as_conditions(index: Term, domain: Term, reader: Reader) -> list[Term]:
 
 @deep_recursion()
 def derive(
-    claim: Claim, lemmas: Mapping[str, Statement], seconds: float, library: Mapping[str, Statement] = {}
+    claim: Claim,
+    lemmas: Mapping[str, Statement],
+    seconds: float,
+    library: Mapping[str, Statement] = {},
+    is_wrong: Callable[[Statement], bool] = lambda _: False,
 ) -> Derived:
     """`lemmas` holds the statement of each claim that this one cites. Steps may draw on the library unasked."""
-    writer, statement = _Writer(claim, lemmas, library, seconds), core_of(claim.granted).statement
+    writer, statement = _Writer(claim, lemmas, library, seconds, is_wrong), core_of(claim.granted).statement
     target = call("extended_link", statement.claim) if EXTENDED in statement.conditions else statement.claim
     conditions = tuple(condition for condition in claim.statement.conditions if condition is not EXTENDED)
     place = Place(Reader(claim), conditions, line=claim.origin.line)
