@@ -10,7 +10,7 @@ from .keywords import with_keywords
 from .nodes import NOTHING, SET_APART, SPACED, TOUCHING, Node, at, descend, error, levels, split
 from .opaque import ENDS_PRODUCT, after_scripts
 from .pieces import tidy
-from .scope import Scope
+from .scope import TUPLES, Scope
 from .subscripts import Subscripts
 from .sums import completed, limits, measure
 from .symbols import LAYOUT, key, label_parts, letters_in, suggest
@@ -179,13 +179,13 @@ class _Names:
         node, before, head = nodes[index], at(nodes, index - 1), at(nodes, index - 2)
         if node.text not in ("[]", "⁅⁆") or node.gap != TOUCHING or self.scope.in_paper:
             return False
+        if before.kind == "NAME" and not before.children:
+            return self.scope.names_a_tuple(before.text)
         if before.text == node.text:
             return (
                 head.kind == "NAME" and (head.note == "plain" or node.text == "⁅⁆") or self._is_index(nodes, index - 1)
             )
-        return before.text == "()" and (
-            head.text in ("list", "tuple", "append", "prefix") or head.text in self.scope.lets
-        )
+        return before.text == "()" and (head.text in TUPLES or head.text in self.scope.lets)
 
     def _bracket(self, nodes: Sequence[Node], index: int) -> tuple[list[Node], int]:
         node = nodes[index]
@@ -260,6 +260,13 @@ class _Names:
             if hidden := sorted(self.subscripts.bound & letters_in(node.children) - letters_in(after.children)):
                 raise error(f"write {hidden[0]} among the indices in the bracket, and not as a subscript", node, after)
             return [node.become("FAMILY", name)], index + 1
+        if let and not let.parameters and (square or after.text == "⁅⁆") and not self.scope.in_paper:
+            if self.scope.names_a_tuple(name):
+                return [node.become("NAME", name)], index + 1
+            if len(after.children) == 1:
+                raise error(
+                    f"{name} is not defined as a family or a tuple; for a product write {name}*...", node, after
+                )
         if let and let.is_family and after.kind in ("", "COMMA") and not node.children:  # given to a definition
             return [node.become("NAME", name)], index + 1
         if let and let.parameters or self.scope.has(name, "function") and bracket.kind:

@@ -17,6 +17,8 @@ SYMBOLS = ("variable", "entry", "apply", "space")
 # A paper declares nothing, so the kinds of its symbols would be guesses, and a guess must accuse no author.
 EVALUATES_PAPERS = False
 
+TUPLES = ("list", "tuple", "append", "prefix")  # the operators that build one
+
 
 class Symbol(NamedTuple):
     """A decorated symbol or opaque term, and the place where it was first seen."""
@@ -150,6 +152,11 @@ class Scope:
         marks = {f"{name}:{kind}" for name, kind in kinds}
         return replace(self, names=self.names | marks) if marks else self
 
+    def names_a_tuple(self, name: str) -> bool:
+        """Whether it is defined as one."""
+        let = self.lets.get(name)
+        return let is not None and not let.parameters and (let.body.op in TUPLES or self.has(name, "tuple"))
+
     def under(self, index: str) -> "Scope":
         """The scope under a binder, whose index hides a definition of the same name."""
         if index not in self.lets:
@@ -172,4 +179,5 @@ def names_in(*things: Term | Statement) -> frozenset[str]:
         for term in terms
         if term.op == "member" and term.left.op == "variable" and term.right.op in ("tuples", "subset", "space")
     ]
+    tuples += [f"{term.left.name}:tuple" for term in terms if term.op == "definition" and term.right.op in TUPLES]
     return frozenset([*(term.name for term in named), *families, *kinds, *tuples, *shapes])

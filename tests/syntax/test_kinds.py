@@ -80,3 +80,25 @@ def test_an_indicator_is_never_opaque():
     assert condition.right.op == "ind"
     with pytest.raises(ReadError):
         read_conditions("x <= ind(c + 1)")
+
+
+@pytest.mark.parametrize("definitions", ["w = tuple(1, 5)", "w = tuple(i in 1..2, i^2)", "v = tuple(1, 5), w = v"])
+def test_a_bracket_after_a_name_for_a_tuple_picks_an_entry(definitions):
+    statement = read_statement(f"w[2] == 2*w[1] where {definitions}")
+    assert statement.claim.left.op == "at" and read_statement(show(statement)) == statement
+
+
+def test_a_step_knows_which_names_are_tuples():
+    assert read_term("w[k]", names_in(read_statement("w[2] >= 0 where w = tuple(1, 5)"))).op == "at"
+
+
+def test_an_index_after_a_name_for_anything_else_is_not_taken_for_a_factor():
+    with pytest.raises(ReadError, match="not defined as a family or a tuple"):
+        read_statement("w[1] >= 0 for l in tuples(0..1, 3) where w = l")
+    assert show(read_statement("w[x + 1] >= 0 where w = x + 1").claim) == "w*(x + 1) >= 0"
+
+
+def test_a_mean_that_is_one_variable_in_an_assumption_is_that_variable_in_a_claim():
+    (clause,) = read_conditions(r"\mathbb{E}[X] \le 1")
+    assert read_statement(r"\mathbb{E}[X] \le 2", names_in(clause)).claim.left is clause.left
+    assert read_statement(r"\mathbb{E}[Y] \le 2", names_in(clause)).claim.left.op == "E"

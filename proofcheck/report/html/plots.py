@@ -14,7 +14,8 @@ from markupsafe import Markup
 from proofcheck.claims.result import Result
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
-from proofcheck.kernel.language.terms import deep_recursion, relation, variable
+from proofcheck.kernel.language.terms import Statement, deep_recursion, relation, variable
+from proofcheck.kernel.translation.core import core_of
 from proofcheck.report.prose import Sentence, listed, say
 
 from .plot_grid import PlotGrid, can_draw
@@ -34,13 +35,23 @@ class Plot(NamedTuple):
 @deep_recursion()
 def plots(result: Result) -> list[Plot]:
     """None for a claim with sums, with more than two free variables, or beyond the range of floats."""
-    statement, point = result.statement, result.evidence.point
+    statement, point = result.statement and _without_names(result.statement), result.evidence.point
     if statement is None or result.assumptions or not can_draw(statement):
         return []
     quiet = warnings.catch_warnings(action="ignore", category=RuntimeWarning)
     with np.errstate(all="ignore"), quiet, suppress(Rejected, OverflowError):
         return _plots(PlotGrid(statement), result.verdict, point if point and statement.free <= point.keys() else None)
     return []
+
+
+def _without_names(statement: Statement) -> Statement | None:
+    """With its definitions written out, which may leave a claim about reals alone."""
+    if not any(condition.op == "definition" for condition in statement.conditions):
+        return statement
+    try:
+        return None if (core := core_of(statement)).is_random else core.written
+    except Rejected:
+        return None
 
 
 def _plots(claim: PlotGrid, verdict: str, point: Point | None) -> list[Plot]:
