@@ -15,17 +15,21 @@ from proofcheck.certificate.schema import digest
 from proofcheck.claims.claim import Claim
 from proofcheck.claims.result import FAILED, FAULT, PASSED, UNDECIDED, InputError, Result
 from proofcheck.engine import runner
+from proofcheck.engine.checks import needs_checks
 from proofcheck.engine.runner import Options
 from proofcheck.engine.workers import Stopped, Workers
 from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import Statement, Term, deep_recursion
+from proofcheck.kernel.language.terms import Statement, Term, deep_recursion, subterms
 from proofcheck.kernel.points import judge
+from proofcheck.kernel.translation.orders import has_order
 from proofcheck.numeric.numbers import roundings
 from proofcheck.numeric.with_arb import constant
 
+from .bracketing import search_for
 from .candidates import on_grid
-from .threshold import Findings, Threshold, ThresholdSearch, at_value
+from .threshold import Findings, Threshold, at_value
 
 BEST_SECONDS = 20.0
 BRIEF_SECONDS = 1.0  # for a proof that is unlikely to exist
@@ -132,12 +136,14 @@ def best(
     """The least or greatest value of the constant `name` for which a statement holds, certified from both sides.
 
     `timeout` is in seconds, for the whole search. With `out`, the certificates are written into that folder.
-    Raises ValueError if the statement cannot be read, has opaque terms, or does not hold the constant.
+    Raises ValueError if the statement cannot be read, has opaque terms or O(.), or does not hold the constant.
     """
     options, folder = Options(timeout, seed), None if out is None else Folder(out)
     read = _read(statement if isinstance(statement, Claim) else Claim("statement", statement))
     if name not in read.free:
         raise InputError(f"{name} is not a variable of {show(read)}")
+    if kinds := [part.op for part in subterms(*read.conditions) if part.op in KINDS and part.name == name]:
+        raise InputError(f"{name} is declared `{kinds[0]}`, and a best constant is a real number")
     if not 1 <= digits <= MAX_DIGITS:
         raise InputError(f"the number of digits is between 1 and {MAX_DIGITS}, not {digits}")
     if folder:
@@ -157,6 +163,8 @@ def _read(claim: Claim) -> Statement:
             f"there is no best constant to find while the meaning of {', '.join(claim.opaque.values())} is unknown: "
             "write each in the language, or as a plain variable with the conditions that it meets"
         )
+    if has_order(claim.statement):
+        raise InputError("O(.) hides a constant of its own: write that constant out, and ask for its best value")
     return claim.statement
 
 
@@ -182,7 +190,7 @@ def _estimate(value: fmpq, digits: int) -> str:
 
 @deep_recursion()
 def _find_thresholds(statement: Statement, name: str, seed: int, seconds: float, digits: int) -> Findings:
-    return ThresholdSearch(statement, name, seed, seconds, digits).run()
+    return search_for(statement, name, seed, seconds, digits, rounds=6).run()
 
 
 def _interest(threshold: Threshold) -> tuple[bool, bool, fmpq]:
@@ -235,7 +243,7 @@ class _Certifier:
         results = self.results_around(threshold, form, fraction)
         # A longer search may refute a value that had seemed to hold, and then the threshold lies further on.
         failing = [value for value, result in results.items() if result.verdict in FAILING and value is not form]
-        settled = threshold.settled and set(failing) <= {threshold.fails_at}
+        settled = threshold.settled and set(failing) <= {*self.values_to_refute(threshold)}
         proved = next((value for value, result in results.items() if result.verdict == "proved"), None)
         sharp = [value for value in (form, threshold.holds_at) if value in results]
         near = [value for value in sharp if results[value].verdict not in FAILING]
@@ -260,8 +268,10 @@ class _Certifier:
     def results_around(self, threshold: Threshold, form: Term | None, fraction: float) -> dict[Term, Result]:
         """The refutation on one side, and on the other ever looser values until one is proved."""
         results: dict[Term, Result] = {}
-        if threshold.witness is not None:
-            results[threshold.fails_at] = self.at(threshold.fails_at, 0.5, threshold.witness)
+        for value in self.values_to_refute(threshold) if threshold.witness is not None else ():
+            results[value] = self.at(value, 0.3, threshold.witness)
+            if results[value].verdict != "unproved":
+                break
         for value, share in self.values_to_prove(threshold, form):
             # A counterexample that one check found by luck must not be lost on the next.
             known = [result.evidence.point for result in results.values() if result.verdict in FAILING]
@@ -271,6 +281,15 @@ class _Certifier:
             if results[value].verdict in ("proved", "vacuous", "fault"):
                 break
         return results
+
+    def values_to_refute(self, threshold: Threshold) -> list[Term]:
+        """The sharpest first. A refutation that needs a proof, as of a series, may not reach every digit."""
+        places = [
+            digits
+            for digits in ((6, 2) if threshold.settled else (2, 1))
+            if digits < self.digits and needs_checks(self.statement)
+        ]
+        return [*dict.fromkeys([threshold.fails_at, *(on_grid(threshold.value, n, -threshold.side) for n in places)])]
 
     def values_to_prove(self, threshold: Threshold, form: Term | None) -> Iterator[tuple[Term, float]]:
         """The sharpest first, each with its share of the time that is left."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from flint import arb, fmpq, fmpz
 
 from proofcheck.falsify.simple import find_example
@@ -41,9 +43,9 @@ class Candidates:
         whole = not self.integer or constant(value).is_integer()
         return whole and judge(self.conditions, {self.name: value}).outcome != "outside"
 
-    def spread(self, seed: int) -> list[Term]:
+    def spread(self, seed: int, across: Sequence[int | fmpq] = SPREAD) -> list[Term]:
         """Values across the line, with the first and last of each interval that is allowed."""
-        values = [value for value in map(rational, SPREAD) if value in self] + list(self.ends())
+        values = [value for value in map(rational, across) if value in self] + list(self.ends())
         return values if len(values) > 1 else values + list((find_example(self.conditions, seed) or {}).values())
 
     def ends(self) -> dict[Term, Term]:

@@ -21,7 +21,7 @@ from proofcheck.kernel.language.terms import (
     call,
     fresh,
     is_binder,
-    links,
+    is_scalar,
     rational,
     relation,
     subterms,
@@ -29,6 +29,7 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.numeric.with_arb import constant, fraction
 
+from .bracketing import search_for
 from .candidates import on_grid
 from .threshold import Estimate, ThresholdSearch
 
@@ -43,11 +44,11 @@ class Proposal(NamedTuple):
 
 
 class Neighbours:
-    """Each public method proposes one kind of change to a statement whose link `broken` fails at `point`."""
+    """Each public method proposes one kind of change to a statement whose link number `place` fails at `point`."""
 
-    def __init__(self, statement: Statement, point: Point, broken: Term, seed: int, left: Callable[[], float]) -> None:
+    def __init__(self, statement: Statement, point: Point, place: int, seed: int, left: Callable[[], float]) -> None:
         self.statement, self.point, self.seed, self.left = statement, point, seed, left  # the seconds that are left
-        self.place = links(statement.claim).index(broken)
+        self.place = place
         labels = (part.label for part in subterms(statement.claim, *statement.conditions))
         self.name = fresh("C", [label for label in labels if isinstance(label, str)])
 
@@ -68,7 +69,7 @@ class Neighbours:
         for depth, path, number in sorted(numbers, key=lambda found: found[0])[:MOST_CONSTANTS]:
             search = self._search(replace(self.statement, claim=_put(claim, path, variable(self.name))), number)
             for side in (1, -1):
-                if (change := _change(number, search.worst_case(number, side).value)) < 7:
+                if (change := _change(number, search.reach(number, side))) < 7:
                     options.append((depth, change, search, number, side))
         for _, _, search, number, side in sorted(options, key=lambda option: option[:2]):
             if (estimate := self._locate(search, number, side)) and 0 < _change(number, arb(estimate.value)) < 7:
@@ -90,7 +91,7 @@ class Neighbours:
     def ranges(self) -> Iterator[Proposal]:
         """Keep one variable above or below a threshold."""
         given = self.statement.conditions
-        names = [variable(name) for name in self.point if name in self.statement.free]
+        names = [variable(name) for name in self.point if name in self.statement.free and is_scalar(self.point[name])]
         names.sort(key=lambda x: call("integer", x) not in given)
         for x, side, sign in ((x, *way) for way in ((1, ">"), (-1, "<")) for x in names[:MOST_VARIABLES]):
             start, bound = self.point[x.name], variable(self.name)
@@ -114,7 +115,7 @@ class Neighbours:
         return search.locate(value, side)
 
     def _search(self, statement: Statement, value: Term) -> ThresholdSearch:
-        search = ThresholdSearch(statement, self.name, self.seed, math.inf, digits=6, rounds=3)
+        search = search_for(statement, self.name, self.seed, math.inf, digits=6, rounds=3)
         search.tried[value] = self.point
         return search
 

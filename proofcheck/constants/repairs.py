@@ -14,12 +14,14 @@ from proofcheck.engine.runner import Options
 from proofcheck.engine.settings import Settings
 from proofcheck.engine.workers import Stopped, Workers
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.evidence import Point, Proof
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import Statement, deep_recursion, relation
+from proofcheck.kernel.language.terms import Statement, deep_recursion, links, relation
 from proofcheck.kernel.points import judge
+from proofcheck.kernel.translation.orders import has_order
 from proofcheck.numeric.evaluator import OutOfTime
 
+from .bracketing import LIBRARY
 from .neighbours import Neighbours
 
 REPAIR_SECONDS = 4.0  # on the clock, as a backstop
@@ -41,14 +43,17 @@ def repairs(result: Result, *, timeout: float = REPAIR_SECONDS, seed: int = 0) -
 
 def each_repair(result: Result, seconds: float, seed: int) -> Iterator[Repair]:
     deadline, point = time.monotonic() + seconds, result.evidence.point
-    if result.verdict != "refuted" or result.statement is None or point is None:
+    if result.verdict != "refuted" or result.statement is None or point is None or has_order(result.statement):
         return
+    checks = result.evidence.checks
     with Workers() as workers:
         for kind in _ALLOWANCES:
             left, repair = deadline - time.monotonic(), None
             if left > 0.05 and (kind != "ends" or len(result.statement.claim.signs) > 1):
                 with suppress(Stopped):
-                    repair = workers.call(_repair, kind, result.statement, point, seed, 0.8 * left, seconds=left)
+                    repair = workers.call(
+                        _repair, kind, result.statement, point, checks, seed, 0.8 * left, seconds=left
+                    )
             if repair is not None:
                 yield repair
 
@@ -65,19 +70,31 @@ class _Allowance:
 
 
 @deep_recursion()
-def _repair(kind: str, statement: Statement, point: Point, seed: int, seconds: float) -> Repair | None:
-    allowance, broken = _Allowance(_ALLOWANCES[kind], seconds), judge(statement, point).link
+def _repair(
+    kind: str, statement: Statement, point: Point, checks: Proof | None, seed: int, seconds: float
+) -> Repair | None:
+    allowance, place = _Allowance(_ALLOWANCES[kind], seconds), _broken(statement, point, checks)
     if kind == "ends":
-        return _ends(statement, Settings(min(seconds / 3, 3 * _ALLOWANCES[kind]), seed))
+        return _ends(statement, Settings(min(seconds / 3, 3 * _ALLOWANCES[kind]), seed, library=LIBRARY))
     with suppress(OutOfTime, Rejected):
         for text, changed in (
-            getattr(Neighbours(statement, point, broken, seed, allowance.left), kind)() if broken else ()
+            getattr(Neighbours(statement, point, place, seed, allowance.left), kind)() if place is not None else ()
         ):
             if (left := allowance.left()) <= 0:
                 break
-            if (result := examine(Claim("repair", changed), {}, Settings(0.7 * left, seed))).verdict == "proved":
+            if (
+                result := examine(Claim("repair", changed), {}, Settings(0.7 * left, seed, library=LIBRARY))
+            ).verdict == "proved":
                 return Repair(kind, text, result)
     return None
+
+
+def _broken(statement: Statement, point: Point, checks: Proof | None) -> int | None:
+    """The place of the link that fails. A refutation that needed a proof names it."""
+    if checks is not None:
+        return int(str(checks.arguments[0]))
+    link, written = judge(statement, point).link, links(statement.claim)
+    return written.index(link) if link in written else None
 
 
 def _ends(chain: Statement, settings: Settings) -> Repair | None:

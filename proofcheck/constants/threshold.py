@@ -43,7 +43,7 @@ class Estimate(NamedTuple):
     value: fmpq
     forms: list[Term]  # guesses at a closed form
     settled: bool
-    worst: WorstCase
+    worst: WorstCase | None  # if there was a formula to maximise
 
 
 @dataclass(frozen=True)
@@ -133,6 +133,10 @@ class ThresholdSearch:
         problem = unroll(self.statement, _shape(self.sizes, point))
         return WorstCase(problem, self.name, side, {**point, self.name: value}, self.tally, limit)
 
+    def reach(self, value: Term, side: int) -> arb:
+        """How far the statement goes on failing at that point."""
+        return self.worst_case(value, side).value
+
     def locate(self, value: Term, side: int, limit: Term | None = None) -> Estimate | None:
         """Go from a failing value to the first that seems to hold; `limit` is one such. None if there is no end."""
         fine, found = self.digits + EXTRA_DIGITS, None
@@ -195,7 +199,7 @@ class ThresholdSearch:
         if holds in ends and fails in ends and (fails + holds) / 2 not in self.allowed:  # nothing lies between them
             return self._between(fails, side, holds, ends[holds])
         estimate = self.locate(fails, side, holds)
-        return None if estimate is None else self._described(*estimate)
+        return None if estimate is None else self._described(estimate, side)
 
     def _between(self, fails: Term, side: int, holds: Term, end: Term) -> Threshold:
         """The threshold between two neighbouring values."""
@@ -212,17 +216,19 @@ class ThresholdSearch:
     def _refutes(self, value: Term, point: Point) -> bool:
         return judge(self.at(value), point).outcome in ("violated", "undefined")
 
-    def _described(self, place: fmpq, forms: list[Term], settled: bool, worst: WorstCase) -> Threshold:
+    def _described(self, estimate: Estimate, side: int) -> Threshold:
+        place, forms, settled, worst = estimate
+        assert worst is not None
         tight = tightness(worst, self.digits + 6)
-        fails_at = on_grid(place, self.digits, -worst.side)
+        fails_at = on_grid(place, self.digits, -side)
         witnesses = [point for point in (worst.witness(fails_at), self.failure(fails_at)) if point is not None]
         witnesses = [point for point in witnesses if self._refutes(fails_at, point)]
         witness = min(witnesses, key=lambda point: sum(map(length, point.values())), default=None)
         forms = forms or [form for form in map(simplified, tight.solved[:1]) if settled and length(form) < 50]
         forms = [form for form in forms if form in self.allowed]
-        holds_at = on_grid(place, self.digits, worst.side)
+        holds_at = on_grid(place, self.digits, side)
         of_domain = witness is not None and judge(self.at(fails_at), witness).outcome == "undefined"
-        return Threshold(worst.side, place, settled, tuple(forms), holds_at, fails_at, witness, tight, of_domain)
+        return Threshold(side, place, settled, tuple(forms), holds_at, fails_at, witness, tight, of_domain)
 
     def _integer_threshold(self, fails: Term, side: int, holds: Term) -> Threshold:
         """By bisection among the integers that are allowed."""

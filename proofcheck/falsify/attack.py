@@ -9,6 +9,7 @@ from typing import Any
 
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import Statement, deep_recursion, subterms
+from proofcheck.numeric.problem import Problem
 
 from .simple import Shapes
 from .tables import TableAttack
@@ -32,6 +33,7 @@ class AttackResult:
     complete: bool  # the clock did not cut it short
     counts: dict[str, int]  # what was done; the last bits of a processor's floating point can change these
     smallest_slack: float | None  # the least gap seen between two sides, as a share of the size of their summands
+    origin: tuple[Problem, Point] | None = None  # the relations in which the point was found, and their unknowns
 
 
 @deep_recursion()
@@ -60,7 +62,7 @@ def attack(
         record["drawn"] = kinds if shapes is not None and any(shapes.known.values()) else []
     digits = int(tally.bits * math.log10(2))
     counts = {"screened": search.screened, "points": tally.points, "examples": tally.examples, "precision": digits}
-    return AttackResult(search.point, record, not search.stopped, counts, search.smallest_slack)
+    return AttackResult(search.point, record, not search.stopped, counts, search.smallest_slack, search.origin)
 
 
 def _kinds_in(statement: Statement) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial, reduce
 from itertools import accumulate, pairwise
 
-from flint import arb
+from flint import arb, fmpq
 
 from proofcheck.kernel.errors import TooLarge
 from proofcheck.kernel.language.operators import INFINITE
@@ -20,6 +20,7 @@ from proofcheck.numeric.with_arb import ARB, NAN
 BITS = 256  # the precision at which all of this is to be called
 STEPS, REACH = 12, 50  # quadrature takes the nodes t = j/STEPS for |j| <= REACH
 TERMS = 64  # of a series, that are added up
+DIFFERENCES = 20  # of the next terms, that correct the integral of the rest
 MOST_TERMS = 2100  # of a finite sum
 Function = Callable[[arb], arb]
 
@@ -64,9 +65,22 @@ def _series(f: Function, start: arb) -> arb:
         while len(sums) > 2:
             sums = [(a + b) / 2 for a, b in pairwise(sums)]
         return _within(sums[1], sums[1] - sums[0])
-    slope = f(start + TERMS) - terms[-1]  # the midpoint rule, and the first term of Euler and Maclaurin's
-    tail = _integral(f, start + TERMS - 0.5, None)
-    return _within(sums[-1] + tail + slope / 24, (slope - terms[-1] + terms[-2]) / 20)
+    return sums[-1] + _integral(f, start + TERMS, None) + _gregory([f(start + TERMS + k) for k in range(DIFFERENCES)])
+
+
+@cache
+def _gregory_coefficient(n: int) -> fmpq:
+    """Of x^n in x/ln(1 + x)."""
+    return sum((_gregory_coefficient(n - k) * (-1) ** (k + 1) / (k + 1) for k in range(1, n + 1)), fmpq(int(n == 0)))
+
+
+def _gregory(values: list[arb]) -> arb:
+    """By how much a tail exceeds its integral, from the differences of its first terms, for as long as they shrink."""
+    corrections: list[arb] = []
+    while values and (len(corrections) < 3 or abs(corrections[-1]) < abs(corrections[-2])):
+        corrections.append(values[0] * _gregory_coefficient(len(corrections) + 1))
+        values = [b - a for a, b in pairwise(values)]
+    return _within(sum(corrections[:-1]), 2 * corrections[-1])
 
 
 def _settled(values: list[arb]) -> arb:

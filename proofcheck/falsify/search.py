@@ -20,6 +20,7 @@ from proofcheck.numeric.descent import Descent, Objective
 from proofcheck.numeric.evaluator import Evaluation, Evaluator, OutOfTime, Tally
 from proofcheck.numeric.facts import Fact
 from proofcheck.numeric.numbers import TEN
+from proofcheck.numeric.problem import Problem
 from proofcheck.numeric.with_arb import constant
 
 from .shrinking import shrunk
@@ -44,6 +45,7 @@ class PointSearch:
         self.refusals: Counter[object] = Counter()
         self.smallest_slack: float | None = None
         self.stopped = False  # by the clock
+        self.origin: tuple[Problem, Point] | None = None  # of the last point offered: its problem, and its unknowns
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -86,8 +88,11 @@ class PointSearch:
             return  # so far out, that is more likely a lack of precision
         with suppress(Rejected):
             exact = simplest(evaluator, position, lambda moved: evaluator.evaluate(moved).status == status)
-            if exact is not None and self.confirm(evaluator.problem.point(evaluator.exact(exact))):
-                return
+            if exact is not None:
+                problem, values = evaluator.problem, evaluator.exact(exact)
+                self.origin = problem, {key: values[name] for name, key in problem.keys.items()}
+                if self.confirm(problem.point(values)):
+                    return
         self.refusals.update([status, (evaluator, status)])
         if self.refusals[status] >= PATIENCE * (1 if status in FAILURES else 4):
             self.wanted.discard(status)

@@ -26,6 +26,7 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
+from proofcheck.symbolic.simplify import folded
 
 from .facts import Fact, fact_of, facts_of
 from .unrolling import Choices, NotFinite, Unroller, formulas_in
@@ -140,7 +141,7 @@ def _assembled(tuples: Mapping[str, Term], keys: Mapping[str, str], values: dict
     """With the variables' values put into any formulas, and the entries into the tuples."""
     for (name, _), (indices, formula) in formulas_in(values).items():
         outside = {free: values[free] for free in formula.free - {*indices} if free in values}
-        values[f"{name}[{', '.join(indices)}]"] = substitute(formula, outside)
+        values[f"{name}[{', '.join(indices)}]"] = folded(substitute(formula, outside))
     entries = {name: values.pop(keys[name]) for whole in tuples.values() for name in whole.free}
     return values | {name: substitute(whole, entries) for name, whole in tuples.items()}
 

@@ -10,7 +10,7 @@ import time
 from importlib.metadata import version
 from pathlib import Path
 
-from . import interfaces, reach, speed
+from . import interfaces, reach, speed, subjects
 from .measure import CASES, Bench, Broken, duration
 
 USUAL = {
@@ -21,6 +21,7 @@ USUAL = {
     "claims": interfaces.claims,
     "paper": interfaces.paper,
     "best": interfaces.best,
+    **subjects.SECTIONS,
 }
 SECTIONS = USUAL | {"tenfold": interfaces.tenfold}
 
@@ -42,7 +43,7 @@ def read_options(words: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="python -m tests.benchmarks",
         description=__doc__,
-        epilog="sections:\n" + "\n".join(f"  {name:9} {section.__doc__}" for name, section in SECTIONS.items()),
+        epilog="sections:\n" + "\n".join(f"  {name:11} {section.__doc__}" for name, section in SECTIONS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add = parser.add_argument
@@ -51,7 +52,12 @@ def read_options(words: list[str]) -> argparse.Namespace:
     add("--timeout", type=float, default=5, help="seconds for each case and tool (default: 5)")
     add("--jobs", type=positive, default=2, help="cases at a time, and workers for `run` (default: 2)")
     add("--sample", type=int, default=60, help="cases of each file given to the peers; 0 for all (default: 60)")
-    add("--size", type=positive, default=20, help="claims or links in the small inputs (default: 20)")
+    add(
+        "--size",
+        type=positive,
+        default=20,
+        help="claims or links in the small inputs; a subject gets a tenth (default: 20)",
+    )
     add("--repeats", type=positive, default=7, help="runs behind each start-up time (default: 7)")
     add("--list-open", action="store_true", help="name the cases that proofcheck leaves open")
     options = parser.parse_args(words)

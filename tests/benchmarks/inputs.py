@@ -19,13 +19,13 @@ def statements(count: int) -> list[str]:
     return [f"{form} for x > 0" for form in _forms(count, 0)]
 
 
-def claims_file(count: int) -> str:
-    return "".join(f"claim-{i}: {statement}\n" for i, statement in enumerate(statements(count)))
+def claims_file(texts: list[str]) -> str:
+    return "".join(f"claim-{i}: {statement}\n" for i, statement in enumerate(texts))
 
 
-def claims_module(count: int) -> str:
+def claims_module(texts: list[str]) -> str:
     """A module that defines the claims, and lists them in CLAIMS."""
-    claims = "".join(f"    Claim('claim-{i}', {statement!r}),\n" for i, statement in enumerate(statements(count)))
+    claims = "".join(f"    Claim('claim-{i}', {statement!r}),\n" for i, statement in enumerate(texts))
     return f"from proofcheck import Claim\n\nCLAIMS = [\n{claims}]\n"
 
 

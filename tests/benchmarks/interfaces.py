@@ -97,14 +97,16 @@ def growth(bench: Bench, interfaces: dict[str, Interface], size: int, unit: str)
     return table([*header, "Largest process"], rows)
 
 
-def run_claims_file(bench: Bench, count: int) -> Run:
-    name = bench.write(f"claims-{count}.claims", inputs.claims_file(count))
+def run_claims_file(bench: Bench, texts: list[str]) -> Run:
+    count = len(texts)
+    name = bench.write(f"claims-{count}.claims", inputs.claims_file(texts))
     return passing(bench.proofcheck("run", "--json", "--jobs", bench.jobs, "--out", f"rows-{count}", name), count)
 
 
 def claims(bench: Bench) -> Iterator[str]:
     """The command, Python, pytest, `verify`, `explain` and both reports, on some claims and on ten times as many."""
-    interfaces = {"`run FILE.claims`": run_claims_file} | on_claims(inputs.claims_module)
+    interfaces = {"`run FILE.claims`": lambda bench, count: run_claims_file(bench, inputs.statements(count))}
+    interfaces |= on_claims(lambda count: inputs.claims_module(inputs.statements(count)))
     yield growth(bench, interfaces, bench.size, "claims")
 
 

@@ -20,3 +20,11 @@ def test_counts_right_and_wrong_answers(tmp_path, capsys, monkeypatch):
     for row in ("**All**", "proofcheck", "Plain"):
         assert f"| {row} | 0 of 1 (0.0%) | 1 of 1 (100.0%) | 1 |" in printed.out
     assert "mislabelled is labelled true: refuted" in printed.err
+
+
+def test_a_subject_goes_through_each_interface(capsys):
+    assert main(["analysis", "--size", "1", "--jobs", "1"]) == 0
+
+    printed = capsys.readouterr().out
+    for row in ("Interface | 1 claims | 10 claims", "`run FILE.claims`", "`check()` in Python", "pytest"):
+        assert f"| {row} |" in printed
