@@ -27,10 +27,8 @@ def test_the_frozen_certificates_replay_and_use_every_rule_and_verdict():
     results = verify(*FROZEN, timeout=600)
     assert [result.reason for result in results if result.verdict == "rejected"] == []
     assert {result.verdict for result in results} == set(VERDICTS[:7])
-    assert {rule for result in results for rule, _, _ in result.certificate.proof} >= {
-        *replay.RULES,
-        *replay.LEMMA_RULES,
-    }
+    inferences = [step for result in results for step in (*result.certificate.proof, *result.certificate.checks)]
+    assert {rule for rule, _, _ in inferences} >= {*replay.RULES, *replay.LEMMA_RULES}
 
 
 def test_those_whose_verdict_was_wrong_are_rejected_with_the_reason():

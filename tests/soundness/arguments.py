@@ -44,9 +44,9 @@ LEMMAS["product"] = Statement(relation(_SQUARES + X**2, ">=", 0))
 MAKERS = {}
 
 
-def makes(*rules):
+def makes(*rules, among=MAKERS):
     def register(maker):
-        MAKERS.update(dict.fromkeys(rules, maker))
+        among.update(dict.fromkeys(rules, maker))
 
     return register
 

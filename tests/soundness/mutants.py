@@ -16,6 +16,7 @@ GUARDS = {"require", "need", "ask", "insist", "_enough", "check_conditions", "ch
 NUMERICAL_RULES = {"boxes", "taylor"}
 # A module's own tests run first, which saves time. They are named after it, or after the module given here.
 TESTED_IN = dict.fromkeys(["aggregates", "binders", "sums", "families"], "obligations")
+TESTED_IN |= dict.fromkeys(["connectives", "extrema", "conditioning", "independence"], "side_conditions")
 TESTED_IN |= {"functions": "operators", "goals": "logic", "taylor": "boxes"}
 PATIENCE = 40  # CPU seconds for the tests of one mutant
 

@@ -3,7 +3,9 @@
 A value is an exact Fraction or a Rough number. Where rounding could change an answer, the answer is `Unsure`.
 """
 
+import itertools
 import math
+from collections import Counter
 from fractions import Fraction
 from functools import cmp_to_key, reduce
 from typing import NamedTuple
@@ -251,25 +253,65 @@ FUNCTIONS = {f.__name__: f for f in (add, sub, mul, div, neg, ln, log2, floor, g
 }
 
 
+class Entries(tuple):
+    """A tuple of the language. Nothing is known of the number that encodes it."""
+
+
+def number(x):
+    if isinstance(x, Entries):
+        raise Unsure
+    return x
+
+
+def equal(x, y):
+    if isinstance(x, Entries) and isinstance(y, Entries):
+        return len(x) == len(y) and all(map(equal, x, y))
+    return sign(sub(number(x), number(y))) == 0
+
+
+def exactly(x):
+    """As text, which is the same for equal values."""
+    if isinstance(x, Entries):
+        return f"tuple({', '.join(map(exactly, x))})"
+    if not is_exact(x):
+        raise Unsure
+    return str(x)
+
+
 def entry(point, name, indices):
     """A point maps `x`, `p[1, 2]`, a set's name and a measure's weights to values, as the kernel's points do."""
-    if not is_exact(*indices):
-        raise Unsure
     try:
-        return point[f"{name}[{', '.join(map(str, indices))}]" if indices else name]
+        return point[f"{name}[{', '.join(map(exactly, indices))}]" if indices else name]
     except KeyError:
         raise Unsure from None
 
 
 def members(domain, point, scope):
-    if domain.op == "reals":
+    """A named set is given by its size, or by a list of its members."""
+    if domain.op == "subset":
+        candidates = members(domain.domain, point, scope)
+        return [k for k in candidates if _holds(domain.body, point, scope | {domain.index: k})]
+    if domain.op == "tuples":
+        letters, length = members(domain.left, point, scope), number(value(domain.right, point, scope))
+        need(is_integer(length) and length >= 0)
+        if length > 8 or len(letters) ** length > 300:
+            raise Unsure
+        return list(map(Entries, itertools.product(letters, repeat=int(length))))
+    if domain.op not in ("range", "space"):
         raise Unsure
     ends = [value(arg, point, scope) for arg in domain.args]
     first, last = ends if domain.op == "range" else (ONE, entry(point, domain.label, ends))
-    need(is_integer(first) and is_integer(last))
+    if isinstance(last, list):
+        return last
+    need(is_integer(number(first)) and is_integer(number(last)))
     if last - first > 300:
         raise Unsure
     return [Fraction(k) for k in range(int(first), int(last) + 1)]
+
+
+def weights(measure, point, scope):
+    indices = [value(arg, point, scope) for arg in measure.args]
+    return {k: abs(entry(point, measure.label, [*indices, k])) for k in members(measure, point, scope)}
 
 
 def value(term, point, scope=None):
@@ -291,16 +333,36 @@ def _value(term, walk, point, scope):
         return scope[term.label]
     if term.op in ("variable", "entry"):
         return entry(point, term.label, [walk(arg) for arg in term.args])
+    if term.op == "ind":
+        return Fraction(_holds(term.argument, point, scope))
+    if term.operator.binds:
+        return _aggregate(term, point, scope)
+    args = list(map(walk, term.args))
+    return FUNCTIONS[term.op](*map(number, args)) if term.op in FUNCTIONS else _of_tuple(term.op, args)
+
+
+def _of_tuple(op, args):
+    if op == "list":
+        return Entries(args)
+    whole, last = args[0], args[-1]
+    if not isinstance(whole, Entries) or op == "at" and not (is_exact(last) and last in range(1, len(whole) + 1)):
+        raise Unsure
+    return whole[int(last) - 1] if op == "at" else Fraction(len(whole)) if op == "length" else Entries((*whole, last))
+
+
+def _aggregate(term, point, scope):
+    terms = [value(term.body, point, scope | {term.index: k}) for k in members(term.domain, point, scope)]
+    if term.op == "tuple":
+        return Entries(terms)
+    terms = list(map(number, terms))
     if term.op == "prod":
-        factors = [value(term.body, point, scope | {term.index: k}) for k in members(term.domain, point, scope)]
-        return reduce(mul, factors, ONE)
-    if term.op not in ("sum", "integral"):
-        return FUNCTIONS[term.op](*map(walk, term.args))
-    (domain, body), result = term.args, ZERO
-    for member in members(domain, point, scope):
-        weight = ONE if term.op == "sum" else abs(entry(point, domain.label, [*map(walk, domain.args), member]))
-        result = add(result, mul(weight, value(body, point, scope | {term.label: member})))
-    return result
+        return reduce(mul, terms, ONE)
+    if term.op == "integral":
+        terms = list(map(mul, weights(term.domain, point, scope).values(), terms))
+    if term.op in ("sum", "integral"):
+        return reduce(add, terms, ZERO)
+    need(terms)
+    return (max if term.op in ("maximum", "sup") else min)(terms, key=_ORDER)
 
 
 def holds(condition, point, scope=None):
@@ -312,22 +374,112 @@ def holds(condition, point, scope=None):
 
 
 def _holds(condition, point, scope):
+    """True or False; or `NoValue` if it is neither."""
     op, args = condition.op, condition.args
     if op == "chain":
         sides = [value(side, point, scope) for side in args]
-        gaps = [ZERO if a is b else sub(x, y) for a, b, x, y in zip(args, args[1:], sides, sides[1:])]
-        return all(sign(gap) in SIGNS[relation] for gap, relation in zip(gaps, condition.label))
+        each = zip(args, args[1:], sides, sides[1:], condition.label)
+        return all(0 in SIGNS[relation] if a is b else _compares(x, relation, y) for a, b, x, y, relation in each)
     if op == "integer":
-        return is_integer(value(args[0], point, scope))
+        return is_integer(number(value(args[0], point, scope)))
     if op == "member":
-        return not all(differ(value(args[0], point, scope), member) for member in members(args[1], point, scope))
-    if op == "all":
-        return all(_holds(args[1], point, scope | {condition.label: k}) for k in members(args[0], point, scope))
+        x = value(args[0], point, scope)
+        return any(equal(x, member) for member in members(args[1], point, scope))
+    if op in ("and", "or"):
+        return _joined(op == "or", [(part, scope) for part in args], point)
+    if op in ("all", "exists"):
+        each = [(args[1], scope | {condition.label: k}) for k in members(args[0], point, scope)]
+        return _joined(op == "exists", each, point)
+    if op == "not":
+        return not _holds(args[0], point, scope)
     if op == "implies":
         return not holds(args[0], point, scope) or _holds(args[1], point, scope)
     if op == "finite":
         return True
+    return _about_laws(condition, point, scope)
+
+
+def _compares(x, relation, y):
+    if relation in ("==", "!="):
+        return equal(x, y) == (relation == "==")
+    return sign(sub(number(x), number(y))) in SIGNS[relation]
+
+
+def _joined(settling, parts, point):
+    """One true part settles an `or`, and one false part an `and`, whatever the others are."""
+    all_defined = True
+    for part, scope in parts:
+        try:
+            if _holds(part, point, scope) == settling:
+                return settling
+        except NoValue:
+            all_defined = False
+    need(all_defined)
+    return not settling
+
+
+# Finite probability spaces, by the definitions. An outcome may have probability 0.
+
+
+def _about_laws(condition, point, scope):
+    op, args = condition.op, condition.args
+    if op == "independent":
+        return _independent([(mapping, scope) for mapping in args], point)
+    if op == "independent_family":
+        return _independent([(args[1], scope | {condition.label: k}) for k in members(args[0], point, scope)], point)
+    if op == "distributed":
+        return _law(args[0], point, scope) == _law(args[1], point, scope)
+    if op == "conditional":
+        return _is_conditional_law(condition, point, scope)
     raise Unsure  # the extended reals are not modelled
+
+
+def _masses(pairs):
+    found = Counter()
+    for outcome, mass in pairs:
+        found[outcome] += mass
+    return +found
+
+
+def _joint_law(mappings, point):
+    """Of mappings on one space, each with its scope."""
+    chances = weights(mappings[0][0].domain, point, mappings[0][1])
+    need(sum(chances.values()) == 1)
+    rows = [tuple(exactly(value(x.body, point, scope | {x.index: w})) for x, scope in mappings) for w in chances]
+    return _masses(zip(rows, chances.values()))
+
+
+def _law(term, point, scope):
+    if term.op == "mapping":
+        return _joint_law([(term, scope)], point)
+    if term.op == "Rademacher":
+        return _masses([(("1",), ONE / 2), (("-1",), ONE / 2)])
+    if term.op not in ("Bernoulli", "Binomial"):
+        return None  # no variable on a finite space has it
+    n, p = [ONE, *(value(arg, point, scope) for arg in term.args)][-2:]
+    if not is_exact(n, p) or n > 50:
+        raise Unsure
+    need(is_integer(n) and n >= 0 and 0 <= p <= 1)
+    return _masses(((str(k),), math.comb(int(n), k) * p**k * (1 - p) ** (int(n) - k)) for k in range(int(n) + 1))
+
+
+def _independent(mappings, point):
+    if not mappings:
+        return True
+    joint, marginals = _joint_law(mappings, point), [_joint_law([mapping], point) for mapping in mappings]
+    return all(
+        joint[sum(values, ())] == math.prod(law[x] for law, x in zip(marginals, values))
+        for values in itertools.product(*marginals)
+    )
+
+
+def _is_conditional_law(condition, point, scope):
+    """The laws K[w] have mass 1, live on the parts of a partition, are one on each part, and mix to the measure."""
+    whole = weights(condition.domain, point, scope)
+    laws = {w: weights(condition.body, point, scope | {condition.index: w}) for w in whole}
+    are_proper = all(w in law and all(laws.get(v) == law for v in law) for w, law in laws.items())
+    mixture = _masses((v, whole[w] * mass) for w, law in laws.items() for v, mass in law.items())
+    return are_proper and all(sum(law.values()) == 1 for law in (whole, *laws.values())) and mixture == +Counter(whole)
 
 
 def outcome(conditions, claim, point):

@@ -8,11 +8,13 @@ from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.replay import LEMMA_RULES, RULES, subgoals
 
-from . import drawing, oracle
-from .arguments import LEMMAS, MAKERS, junk
+from . import chance, drawing, oracle, structures
+from .arguments import LEMMAS, junk
+from .arguments import MAKERS as PLAIN_MAKERS
 from .drawing import Model, expect
 from .oracle import NoValue, Unsure
 
+MAKERS = PLAIN_MAKERS | structures.MAKERS | chance.MAKERS
 ALONG_A_LINE = ("monotone", "hill", "critical")
 
 
@@ -36,8 +38,9 @@ def places(step, at):
     arguments = step.arguments
     if step.rule in ALONG_A_LINE:
         return [at, *(at | {arguments[0].label: x} for x in _line(arguments[1], arguments[0].label, at))]
-    if step.rule in ("fix", "induction"):
-        return [at, *(at | {arguments[0].label: Fraction(k)} for k in range(-8, 14))]
+    if step.rule in ("fix", "induction", "obtain"):
+        name = arguments[step.rule == "obtain"].label
+        return [at, *(at | {name: Fraction(k)} for k in range(-8, 14))]
     if step.rule == "instance":
         with suppress(NoValue):
             return [at, at | {x.label: oracle.value(term, at) for x, term in arguments[2]}]

@@ -11,11 +11,18 @@ from proofcheck.kernel.rules import logic
 from proofcheck.prove.search import prove
 from proofcheck.syntax import read_statement
 from tests.soundness import mutants, statements
-from tests.soundness.arguments import MAKERS
 from tests.soundness.sections import SECTIONS
+from tests.soundness.steps import MAKERS
 from tests.soundness.trials import run
 
 WRONG = statements.labelled(statements.SCALAR_FILES + statements.SUM_FILES, "false", "undefined")
+# The oracle has no infinite values, intervals, series or limits.
+BEYOND_THE_ORACLE = {"extend"} | {
+    *("expansion", "continuous", "both_sides", "subsequence", "comparison", "difference_quotient", "differentiate"),
+    *("null_interval", "split_interval", "integrable", "antiderivative", "substitution", "quadrature"),
+    *("partial_sums", "series_tail", "series_shift", "series_telescope", "convergent", "terms_vanish"),
+    *("integral_test", "classical", "gamma_identity"),
+}
 SEARCHING = ("spoiled_statement", "spoiled_sum", "random_statement", "forgery")
 
 
@@ -36,7 +43,12 @@ def test_the_blind_search_proves_no_false_or_undefined_case(case):
 
 
 def test_every_rule_is_applied_at_random():
-    assert MAKERS.keys() == {*replay.RULES, *replay.LEMMA_RULES} - {"extend"}  # the oracle has no infinities
+    assert MAKERS.keys() == {*replay.RULES, *replay.LEMMA_RULES} - BEYOND_THE_ORACLE
+
+
+def test_the_page_names_the_rules_that_are_not():
+    page = (mutants.ROOT / "docs" / "soundness.md").read_text("utf-8")
+    assert not [rule for rule in BEYOND_THE_ORACLE if f"`{rule}`" not in page]
 
 
 def test_a_wrong_enclosure_is_found(monkeypatch):
