@@ -134,7 +134,7 @@ def test_each_kind_of_written_step_is_found_in_the_proof(claim):
 
 
 def test_a_step_whose_subscript_only_looks_like_an_index_is_not_passed():
-    with pytest.raises(ValueError, match="fact 1: x_i is only a name"):
+    with pytest.raises(ValueError, match="x_i is only a name"):
         check(Claim("one", "n >= 1 for n integer, n >= 1", Have("sum(i in 1..n, c^2) >= 0"), let="c = x_i"))
     honest = check(Claim("one", "1 < 2", Have("sum(i in 1..2, c) == c + c"))).certificate
     forged = conclude(loads(dumps(honest).replace(b'"c"', b'"x_i"')), {})

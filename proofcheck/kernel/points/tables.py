@@ -100,11 +100,14 @@ class Table(Valuation):
             values = [self.term(shown, scope | {OUTCOME.name: row}) for row in self.rows]
             require(not any(value.free for value in values), "it is not plain what the variables show")
             return dict(zip(self.rows, self._labels(values)))
-        time = rational_value(indices[0])
+        return self._labels_until(name, rational_value(indices[0]))
+
+    def _labels_until(self, filtration: str, time: fmpq) -> dict[Term, object]:
+        """For each row, the labels other than 0 that it has had so far, with their times."""
         require(time.q == 1 and time >= 0, "a filtration is known at the times 0, 1, 2, ...")
         labels: dict[Term, set[tuple[int, Term]]] = {row: set() for row in self.rows}
         for key, label in self.point.items():
-            found = re.fullmatch(rf"{name}\[([0-9]{{1,9}}), ([0-9]{{1,9}})\]", key)
+            found = re.fullmatch(rf"{filtration}\[([0-9]{{1,9}}), ([0-9]{{1,9}})\]", key)
             if found and int(found[1]) <= time and simplest(label) is not ZERO:
                 labels.get(rational(int(found[2])), set()).add((int(found[1]), simplest(label)))
         return dict(labels)
@@ -170,6 +173,7 @@ class Table(Valuation):
         return super().truth(condition, scope)
 
     def _surely(self, condition: Term, scope: Scope) -> Term:
+        """In every row, and for every value that a drawn variable can take."""
         outcomes, draws = self._outcomes(condition, scope)
         truth = self.joined("and", ((condition.body, inner) for _, inner in outcomes))
         for draw, law in draws.items():
@@ -193,7 +197,8 @@ class Table(Valuation):
         draws = [draw for _, used in columns for draw in used]
         require(len(draws) == len(set(draws)), "two variables share a draw")
         marginals = [_tally(column) for column, _ in columns]
-        joint = _tally((row[0][0], tuple(label for _, label in row)) for row in zip(*(column for column, _ in columns)))
+        rows_of_labels = zip(*([label for _, label in column] for column, _ in columns))
+        joint = _tally(zip(self.rows.values(), rows_of_labels))
         if all(chance == prod(law[label] for law, label in zip(marginals, labels)) for labels, chance in joint.items()):
             return TRUE
         require(not draws, "different formulas may have one law")
@@ -209,7 +214,7 @@ class Table(Valuation):
             require(len(their_draws) == 1 and {label for _, label in theirs} == {*their_draws}, "not a plain draw")
             return self._is_drawn_from(column, draws, *their_draws.values())
         labels = self._labels([label for _, label in column + theirs])
-        chances = [chance for chance, _ in column] + [-chance for chance, _ in theirs]
+        chances = [chance for chance, _ in column] + [-chance for chance, _ in theirs]  # equal laws cancel
         return FALSE if any(_tally(zip(chances, labels)).values()) else TRUE
 
     def _is_drawn_from(self, column: list[tuple[fmpq, Term]], draws: dict[Term, Term], law: Term) -> Term:

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from proofcheck.kernel.errors import IllTyped, Rejected
 from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.operators import KINDS, OPERATORS, REAL
+from proofcheck.kernel.language.subscripts import check_subscripts
 from proofcheck.kernel.language.terms import (
     EXTENDED,
     OWN_LETTERS,
@@ -21,7 +23,8 @@ from proofcheck.kernel.language.terms import (
 
 from .names import RANDOM_KINDS, Definitions, Kinds, expect, holds_tuples
 from .orders import GROWING
-from .probability import Generated, Outcomes
+from .outcomes import Outcomes
+from .probability import Generated
 from .surroundings import OUTCOME, OUTCOMES, Surroundings
 from .vectors import COORDINATE, COORDINATES, Vectors
 
@@ -57,7 +60,9 @@ class Translation:
         self.definitions = Definitions(dict.fromkeys([*stated, *definitions]), self.kinds, statement.claim)
         others = [condition for condition in stated if condition.op not in (*KINDS, "definition")]
         claim, *conditions = map(self.definitions.expanded, (statement.claim, *others))
+        self._conditions = conditions
         _check_tuples(claim, *conditions)
+        self._check_subscripts(claim)
         self.vectors = Vectors(self.kinds, claim, *conditions)
         claim, conditions = self._open(claim), [*self.vectors.conditions, *map(self.vectors.plain, conditions)]
         self.outcomes = Outcomes(self.kinds, claim, *conditions)
@@ -66,6 +71,18 @@ class Translation:
         claim = self.outcomes.term(claim, Surroundings())
         self.outcomes.part = "steps"
         self.core = self._joined(claim, [part for condition in conditions for part in _conjuncts(condition)])
+
+    def _check_subscripts(self, term: Term) -> None:
+        """A definition may have carried an x_i under a sum over i."""
+        if self.definitions.table:
+            try:
+                check_subscripts(term, *self._conditions)
+            except Rejected as error:
+                raise IllTyped(str(error), term) from None
+
+    def _expanded(self, term: Term, known: Iterable[Term]) -> Term:
+        self._check_subscripts(result := self.definitions.expanded(term, known))
+        return result
 
     def _open(self, term: Term) -> Term:
         """A vector, or an equation between vectors, is taken at the coordinate κ."""
@@ -93,12 +110,12 @@ class Translation:
 
         `known` are further conditions, which may say that a variable is a tuple.
         """
-        return self.outcomes.term(self._open(self.definitions.expanded(term, known)), Surroundings())
+        return self.outcomes.term(self._open(self._expanded(term, known)), Surroundings())
 
     @deep_recursion()
     def condition(self, condition: Term, known: Iterable[Term] = ()) -> Term:
         """As a condition of the statement would be: at every coordinate, and almost surely."""
-        return self.outcomes.hypothesis(self.vectors.plain(self.definitions.expanded(condition, known)))
+        return self.outcomes.hypothesis(self.vectors.plain(self._expanded(condition, known)))
 
 
 def _conjuncts(condition: Term) -> list[Term]:

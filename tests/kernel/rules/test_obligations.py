@@ -203,7 +203,6 @@ def test_what_an_instance_with_families_leaves(lemma, pairs, left):
         (ANY, "dominated", t("sum(x in mu, 1)"), (), ones("sum(x in mu, 1)")),
         (ANY, "dominated", t(MASS), (), ones("integral(x in nu, 1)")),
         (ANY, "dominated", t("integral(x in nu, 1)"), ones(MASS), ones(MASS)),
-        (ANY, "termwise", (), "<", ones(MASS)),
         (ANY, "termwise", (), "!=", ones(SUM)),
         (ANY, "termwise", ones("sum(x in mu, 1)"), "<=", ones(MASS)),
         (ANY, "termwise", ones("sum(i in 1..b, 1)"), "<=", ones(SUM)),

@@ -1,7 +1,7 @@
 """Each side condition of the rules for logic, extrema, sums, tuples and probability stops a false step.
 
-Each case is a goal that fails in a finite model, as the oracle finds. The step leaves exactly one goal that fails there,
-so the step would prove a falsehood if that goal were not asked for.
+Each case is a goal that fails in a finite model, as the oracle finds. The step leaves just one goal that fails there,
+so it would prove a falsehood if that goal were not asked for.
 """
 
 from fractions import Fraction
@@ -77,9 +77,9 @@ FIRST, SECOND = Fraction(1), Fraction(2)
 MODEL = two_coins() | {"x": Fraction(0), "y": Fraction(1), "i": FIRST, "k": FIRST}
 MODEL |= {f"L[{w}]": [FIRST, SECOND] if w < 4 else [FIRST] for w in range(1, 5)}
 MODEL |= {f"L[{w}, {v}]": Fraction(v, 3) for w in range(1, 5) for v in (1, 2)}
-# Under Q both coins show 0, though both might show 1. Its conditional law R knows the outcome.
+MODEL |= {"N": FIRST, "N[1]": Fraction(0)}
+# Under Q both coins show 0, though both might show 1.
 MODEL |= {"Q": [FIRST, Fraction(4)], "Q[1]": FIRST, "Q[4]": Fraction(0)}
-MODEL |= {"R[1]": [FIRST], "R[1, 1]": FIRST, "R[4]": [Fraction(4)], "R[4, 4]": FIRST}
 
 # The conclusion, the step, and how the one false goal that it leaves ends.
 ASKED = {
@@ -115,6 +115,7 @@ ASKED = {
     "a mean 0 with both signs": (FALSE, ("negligible", mean("A - B"), mean("C")), ">= 0)"),
     "a mean that is not 0": (FALSE, ("negligible", mean("A"), mean("A")), "V[1, w]) == 0"),
     "more than the null set": (FALSE, ("negligible", mean("0*A"), mean("A")), "if 0*V[1, w] == 0))"),
+    "a strict bound under the measure 0": (FALSE, ("termwise", (), "<", ((ONE, t("integral(j in N, 1)")),)), "1) > 0"),
     "a set that is not a tuple's": (FALSE, ("entries", t("tuple(0, 2)"), BITS), "in tuples(0..1, 2)"),
     "an entry outside the set": (FALSE, ("assemble", t("tuple(0, 2)"), BITS), "[i] <= 1)"),
     "an entry too many": (FALSE, ("assemble", t("tuple(0, 1, 1)"), BITS), "tuple(0, 1, 1)[i])"),

@@ -27,6 +27,7 @@ W = variable("w")
         ("g(Y) >= 0 for X random, Y random where g(y) = m(y, X), m(a, b) = E(a*b)", "held fixed"),
         ("g(E(X | Y)) >= 0 for X random, Y random where g(y) = E(X*y)", "held fixed"),
         ("sum(l in 1..3, g) >= 0 for l in tuples(0..1, 2) where g = l[1]", "of its own"),
+        ("sum(i in 1..n, c) == n*c where c := x_i", "only a name"),
         ("append(w, 2)[1] == w[1] for length(w) == 1", "tuple and a family"),
         ("2*tuple(1, 5) == tuple(1, 5)*2", "not a number"),
         ("H(sum(i in 1..oo, X[i]/2^i)) >= 0 for X discrete", "infinitely many"),
