@@ -5,7 +5,7 @@ from __future__ import annotations
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, said_to_be_defined
-from proofcheck.kernel.language.terms import Term, body_at, call, entry, relation, variable
+from proofcheck.kernel.language.terms import Term, bind, body_at, call, entry, relation, variable
 from proofcheck.kernel.translation.probability import LEAST_CHANCE
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
 from proofcheck.prove.plans import EVIDENT, Draft, attempt, is_evident
@@ -17,6 +17,10 @@ MU = Term("space", (), "mu")
 
 def is_least_chance(condition: Term) -> bool:
     return condition.op == "all" and condition.body.op == "chain" and condition.body.right is LEAST_CHANCE
+
+
+def _is_product_rule(link: Term) -> bool:
+    return link.op == "chain" and link.left.op == "integral" and link.left.body.op == link.right.op == "mul"
 
 
 def _substitution(values: dict[str, Term]) -> tuple[tuple[Term, Term], ...]:
@@ -56,6 +60,8 @@ class Citer:
         inner = goal.conclusion
         while inner.op == "all":
             inner = inner.body
+        if _is_product_rule(inner):
+            return self._factorised(goal)
         if inner.op != "implies":
             return self._routine(goal)
         plain = Goal((), goal.conclusion)
@@ -74,6 +80,15 @@ class Citer:
             return None
         facts = draft.goal.hypotheses[len(goal.hypotheses) :]
         return draft.close(lambda last: attempt(last, "weaken", facts, by=self.prover.scalar))
+
+    def _factorised(self, goal: Goal) -> Proof | None:
+        """Independent variables take two given values together with the product of the chances."""
+        draft = self.prover.draft(goal)
+        if not draft.apply("fix", new_index(goal, "x"), by=self._routine):
+            return None
+        both = body_at(draft.goal.conclusion.left, OUTCOME)
+        events = call("independent", *(bind("mapping", OUTCOME.name, OUTCOMES, event) for event in both.args))
+        return draft.close(self._plain) if draft.apply("factorise", events, by=self._routine) else None
 
     def _proved_here(self, goal: Goal) -> Proof | None:
         return already_known(goal) or self._proved(goal)

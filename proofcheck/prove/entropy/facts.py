@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.operators import LAW
 from proofcheck.kernel.language.terms import ZERO, Term, bind, body_at, call, relation, subterms, variable
 from proofcheck.kernel.translation.probability import OTHER, at_outcome
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES, expectation
-from proofcheck.prove.theorems.estimates import Estimates
+from proofcheck.prove.theorems.estimates import LOWER, UPPER, Estimates
 
 from .variables import Dependence, Variables, entries_of, entropy_of
 
@@ -57,6 +58,26 @@ def facts_of_independence(goal: Goal, dependence: Dependence) -> Iterator[Fact]:
             earlier |= own
 
 
+def entropy_formula(goal: Goal, x: Term) -> Fact | None:
+    at = Estimates(goal, OUTCOMES, OUTCOME)
+    m, n = at.span(x)
+    if m is None or n is None:
+        return None
+    k = variable("k")
+    mass = bind("integral", OTHER.name, OUTCOMES, call("ind", relation(at_outcome(x, OTHER), "==", k)))
+    mass = next((value for value in at.stated(mass, UPPER) if value in at.stated(mass, LOWER)), mass)
+    formula = -bind("sum", k.name, call("range", m, n), call("rel_entr", mass, 1))
+    return _fact(relation(entropy_of(x), "==", formula), "entropy-formula", 100, a=x, m=m, n=n, p=mass)
+
+
+def has_law(goal: Goal, x: Term) -> bool:
+    """Whether the hypotheses name its law, or give the chances of its values."""
+    named = [h.left for h in goal.hypotheses if h.op == "distributed" and h.right.sort == LAW]
+    return x in [body_at(mapping, OUTCOME) for mapping in named] or any(
+        x in part.body.argument.sides for part in subterms(*goal.hypotheses) if _is_chance_of_a_tie(part)
+    )
+
+
 def facts_of_alphabets(goal: Goal, dependence: Dependence) -> Iterator[Fact]:
     """About the variables that lie between two integers."""
     at = Estimates(goal, OUTCOMES, OUTCOME)
@@ -67,10 +88,7 @@ def facts_of_alphabets(goal: Goal, dependence: Dependence) -> Iterator[Fact]:
         if m is None or n is None:
             continue
         yield _fact(relation(entropy_of(x), "<=", call("ln", n - m + 1)), "alphabet-size", 10, a=x, m=m, n=n)
-        k = variable("k")
-        mass = bind("integral", OTHER.name, OUTCOMES, call("ind", relation(at_outcome(x, OTHER), "==", k)))
-        formula = -bind("sum", k.name, call("range", m, n), call("rel_entr", mass, 1))
-        yield _fact(relation(entropy_of(x), "==", formula), "entropy-formula", 100, a=x, m=m, n=n, p=mass)
+        yield from filter(None, [entropy_formula(goal, x)])
         for guess in {side: None for error in errors if x in error.sides for side in error.sides if side is not x}:
             error, both = expectation(call("ind", relation(x, "!=", guess))), call("list", x, guess)
             bound = call("h", error) + error * call("ln", n - m)

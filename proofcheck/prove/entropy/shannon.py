@@ -16,11 +16,21 @@ from proofcheck.kernel.language.terms import ONE, ZERO, Term, body_at, rational,
 from proofcheck.kernel.translation.surroundings import OUTCOME
 from proofcheck.prove.plans import EVIDENT, Draft, Solver, attempt, is_evident
 from proofcheck.prove.sums.prover import Limits, Prover
-from proofcheck.prove.sums.shapes import Linear, aggregates_in, linear, ordered
+from proofcheck.prove.sums.shapes import Linear, aggregates_in, linear, ordered, outer_parts, swapped
 from proofcheck.symbolic.simplify import collected, normal_form, without_sign
 
 from .conditions import Citer, is_least_chance
-from .facts import CONSTANT, Fact, coarser, facts_of_alphabets, facts_of_independence, guesses_in, shannon_facts
+from .facts import (
+    CONSTANT,
+    Fact,
+    coarser,
+    entropy_formula,
+    facts_of_alphabets,
+    facts_of_independence,
+    guesses_in,
+    has_law,
+    shannon_facts,
+)
 from .variables import Dependence, entries_of, value_in
 
 MAX_VARIABLES = 8
@@ -90,6 +100,15 @@ def _cancelling(target: dict[Hashable, fmpq], allowed: list[tuple[Fact, _Form]])
         yield [(weight, allowed[place][0]) for place, weight in weights.items()]
 
 
+def _branches(link: Term) -> list[Term]:
+    """The link with each value that a maximum, a minimum or an absolute value of entropies may take."""
+    for part in outer_parts(link):
+        if part.op in ("max", "min", "abs") and _values(part):
+            values = (part.argument, -part.argument) if part.op == "abs" else part.args
+            return [swapped(link, part, value) for value in values]
+    return []
+
+
 def by_shannon(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     goal = draft.goal
     if not _values(goal.conclusion) or "submodularity" not in prover.lemmas or goal.conclusion.sign == "!=":
@@ -98,11 +117,19 @@ def by_shannon(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     routine = prover.within(limits.without("entropies"))
     if finest is None:
         return None
+
+    def again(part: Goal) -> Proof | None:
+        return prover.scalar(part) if not _values(part.conclusion) else by_shannon(prover, prover.draft(part), limits)
+
+    if proof := _by_formula(prover, draft.fork(), routine):
+        return proof
     if goal.conclusion.sign == "==":
         halves = [relation(goal.conclusion.left, sign, goal.conclusion.right) for sign in ("<=", ">=")]
         trial = draft.fork()
-        both = all(trial.have(half, lambda part: by_shannon(prover, prover.draft(part), limits)) for half in halves)
-        return trial.close(prover.scalar) if both else None
+        return trial.close(prover.scalar) if all(trial.have(half, again) for half in halves) else None
+    if branches := _branches(goal.conclusion):
+        trial = draft.fork()
+        return trial.close(prover.scalar) if sum(trial.have(branch, again) for branch in branches) else None
     stated = [h for h in goal.hypotheses if h.op == "chain" and h.sign != "!=" and h.left is not h.right and _values(h)]
     independent = [body_at(it, OUTCOME) for h in goal.hypotheses if h.op == "independent" for it in h.args]
     discrete = set(entries_of(body_at(finest, OUTCOME).left.body.argument.right))
@@ -120,6 +147,17 @@ def by_shannon(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
         if proof := _combined(prover, draft.fork(), [*chosen, *_renamings(gap, chosen, dependence)], scale, routine):
             return proof
     return None
+
+
+def _by_formula(prover: Prover, draft: Draft, routine: Solver) -> Proof | None:
+    """The entropy of one variable whose law is given, as a sum over its alphabet."""
+    goal, values = draft.goal, _values(draft.goal.conclusion)
+    if len(values) != 1 or not (fact := entropy_formula(goal, values[0])) or not has_law(goal, values[0]):
+        return None
+    entropy = next(filter(value_in, aggregates_in(goal.conclusion)))
+    if not draft.have(swapped(goal.conclusion, entropy, fact.link.right), routine):
+        return None
+    return draft.close(prover.scalar) if Citer(prover, goal).cite(draft, fact.lemma, dict(fact.values)) else None
 
 
 def define(prover: Prover, draft: Draft, term: Term) -> bool:

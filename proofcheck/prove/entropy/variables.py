@@ -40,7 +40,8 @@ def entries_of(value: Term) -> Iterator[Term]:
 
 
 def _sources(value: Term) -> Variables:
-    return frozenset(part for part in subterms(value) if part.op == "entry" and OUTCOME.name in part.free)
+    """The declared variables in it. An entry such as f(X) is a formula."""
+    return frozenset(part for part in subterms(value) if part.op == "entry" and OUTCOME in part.indices)
 
 
 class Dependence:
@@ -52,7 +53,7 @@ class Dependence:
         equations = [body_at(it, OUTCOME) for it in goal.hypotheses if it.op == "all" and it.domain is OUTCOMES]
         sides = [it.sides for it in equations if it.op == "chain" and it.sign == "=="]
         for whole, formula in [
-            *((it, it) for it in self.order if it.op != "entry"),
+            *((it, it) for it in self.order if it not in _sources(it)),
             *sides,
             *(it[::-1] for it in sides),
         ]:
