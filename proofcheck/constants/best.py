@@ -245,6 +245,7 @@ class _Certifier:
         failing = [value for value, result in results.items() if result.verdict in FAILING and value is not form]
         settled = threshold.settled and set(failing) <= {*self.values_to_refute(threshold)}
         proved = next((value for value, result in results.items() if result.verdict == "proved"), None)
+        settled &= proved not in self.values_to_refute(threshold)  # or else an estimate has misplaced it
         sharp = [value for value in (form, threshold.holds_at) if value in results]
         near = [value for value in sharp if results[value].verdict not in FAILING]
         holds = near[0] if settled and near and proved not in near else proved
@@ -270,7 +271,7 @@ class _Certifier:
         results: dict[Term, Result] = {}
         for value in self.values_to_refute(threshold) if threshold.witness is not None else ():
             results[value] = self.at(value, 0.3, threshold.witness)
-            if results[value].verdict != "unproved":
+            if results[value].verdict not in ("unproved", "proved"):
                 break
         for value, share in self.values_to_prove(threshold, form):
             # A counterexample that one check found by luck must not be lost on the next.
@@ -298,5 +299,5 @@ class _Certifier:
         if threshold.settled and threshold.holds_at is not form:
             yield threshold.holds_at, 0.8
         places = [digits for digits in ((4, 2, 1, 0) if threshold.settled else (2, 1, 0)) if digits < self.digits]
-        looser = dict.fromkeys(on_grid(threshold.value, digits, threshold.side) for digits in places)
+        looser = dict.fromkeys(threshold.looser or (on_grid(threshold.value, n, threshold.side) for n in places))
         yield from ((value, 0.5) for value in looser if value not in (form, threshold.holds_at))

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import islice
+from itertools import islice, takewhile
 
 from flint import arb, ctx, fmpq
 
@@ -166,7 +166,7 @@ class Bracketing(ThresholdSearch):
                     self.tried[limit] = self.tried[value]  # it had only seemed to hold
                     value, limit = limit, self._next_survivor(limit, side)
                     continue
-                found = Estimate(place, self._nearest_proved(place, side), False, None)
+                found = Estimate(place, [], False, None)
                 if settled := self._settled(place, side, self.tried[value] or {}):
                     return settled
                 ascends = turn % 3 == 0 and not needs_checks(self.statement)
@@ -241,27 +241,32 @@ class Bracketing(ThresholdSearch):
         survivors = [other for other, point in self.tried.items() if point is None]
         return next(iter(self._beyond(_exact(value), side, survivors)), None)
 
-    def _nearest_proved(self, place: fmpq, side: int) -> list[Term]:
-        return self._beyond(place, side, [value for value in self.proved if length(value) < 9])[:1]
-
     def _furthest_failure(self, value: Term, side: int, limit: Term | None) -> Term:
         failing = self._beyond(_exact(value), side, [other for other, point in self.tried.items() if point is not None])
         return [value, *(other for other in failing if limit is None or side * _exact(limit - other) > 0)][-1]
 
     def _described(self, estimate: Estimate, side: int) -> Threshold:
         place, forms, settled, _ = estimate
-        fails_at, holds_at = (
-            on_grid(place, self.digits if settled else min(self.digits, 3), way) for way in (-side, side)
+        place = _exact(forms[0]) if forms else place  # an estimate may have put it slightly off
+        digits = self.digits if settled else min(self.digits, 3)
+        fails_at, holds_at = on_grid(place, digits, -side), on_grid(place, digits, side)
+        failing = [value for value, point in self.tried.items() if point is not None]
+        failing.sort(key=lambda value: abs(_exact(value) - place))
+        found = next((value for value in failing if _seems_to_fail(self.at(fails_at), self.tried[value] or {})), None)
+        if found is None and not settled:  # no estimate reaches that far
+            fails_at = failing[0]
+        witness, looser = (
+            self.tried[failing[0] if found is None else found],
+            () if settled else self._looser(place, side),
         )
-        points = [point for point in self.tried.values() if point is not None]
-        witness = next((point for point in points[::-1] if _seems_to_fail(self.at(fails_at), point)), None)
-        if witness is None and points:  # no estimate reaches it, so it stays at the value where it was found
-            failing = [value for value, point in self.tried.items() if point is not None]
-            fails_at = min(failing, key=lambda value: abs(_exact(value) - place))
-            witness = self.tried[fails_at]
-        place = _exact(forms[0]) if settled and forms else place
-        forms = forms if settled else self._nearest_proved(place, side)
-        return Threshold(side, place, settled, tuple(forms), holds_at, fails_at, witness, None)
+        return Threshold(side, place, settled, tuple(forms), holds_at, fails_at, witness, None, looser=looser)
+
+    def _looser(self, place: fmpq, side: int) -> tuple[Term, ...]:
+        """Plain values that survived: two that are worth a long search, and then one that has a quick proof."""
+        survivors = self._beyond(place, side, [value for value, point in self.tried.items() if point is None])
+        hopeful = [value for value in takewhile(lambda value: value not in self.proved, survivors) if length(value) < 4]
+        proved = [value for value in survivors if value in self.proved and length(value) < 9]
+        return (*hopeful[-2:], *proved[:1])
 
 
 def _boundary(fails: Callable[[fmpq], bool], bad: fmpq, good: fmpq, bits: int) -> fmpq:

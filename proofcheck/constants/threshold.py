@@ -57,6 +57,7 @@ class Threshold:
     witness: Point | None  # for `fails_at`
     tightness: Tightness | None
     of_domain: bool = False  # beyond it the statement is undefined, not false
+    looser: tuple[Term, ...] = ()  # values to prove in place of the nearby decimals, the sharpest first
 
 
 @dataclass(frozen=True)

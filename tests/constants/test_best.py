@@ -126,7 +126,7 @@ def test_a_slow_limit_is_not_taken_for_growth_without_bound(monkeypatch):
 
 def test_nothing_is_refuted_through_opaque_terms():
     with pytest.raises(ValueError, match=r"the meaning of .*E.*X.* is unknown"):
-        best(r"\mathbb{E}[X]^2 \le C \mathbb{E}[X^2] for \mathbb{E}[X] \ge 0, \mathbb{E}[X^2] \ge 0")
+        best(r"\mathbb{E}_Q[X]^2 \le C \mathbb{E}_Q[X^2] for \mathbb{E}_Q[X] \ge 0, \mathbb{E}_Q[X^2] \ge 0")
 
 
 def test_both_sides_are_certified(tmp_path):

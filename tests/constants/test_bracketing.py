@@ -26,6 +26,7 @@ STEP = (
         (STEP.format("C"), "min", "1/6", "0.166666666666"),
         ("sum(k in 1..oo, 1/k^2) <= C", "min", "pi^2/6", "1.644934066848"),
         ("integral(x in [0, 1], x^2) >= C", "max", "1/3", "0.333333333334"),
+        ("integral(x in [0, oo), exp(-a*x^2)) <= C/sqrt(a) for a > 0", "min", "sqrt(pi/4)", "0.886226925452"),
         ("sup(x in [0, 1], x*(1 - x)) <= C", "min", "1/4", "0.249999999999"),
         ("sum(h in tuples(0..1, n), 1) <= C^n for n integer, n >= 1, C > 0", "min", "2", "1.999999999999"),
     ],
