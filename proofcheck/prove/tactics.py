@@ -7,6 +7,7 @@ from proofcheck.kernel.language.terms import Statement
 from proofcheck.kernel.translation.core import core_of
 
 from .analysis import strategies as analysis
+from .binomials import strategies as binomials
 from .entropy import strategies as entropy
 from .library import scalar_lemmas
 from .probability import strategies as probability
@@ -18,6 +19,7 @@ from .vectors import strategies as vectors
 
 _SUBJECTS = (
     entropy.TACTICS,
+    binomials.TACTICS,
     theorems.TACTICS,
     vectors.TACTICS,
     probability.TACTICS,

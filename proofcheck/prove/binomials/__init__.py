@@ -1,0 +1,1 @@
+"""Sums of binomial coefficients, by the lemmas of `proofcheck.lemmas.binomials`."""
