@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -47,6 +48,7 @@ class SearchState(ABC):
         self.solving: set[tuple[Term, Poly]] = set()  # a hypothesis, and a solved form of it that is being proved
         self.facts: set[Term] = set()  # hypotheses that were proved for the kernel's sake, and cut nothing off
         self.abstracted: set[tuple[Term, ...]] = set()  # a conclusion, and the calls that lemmas were tried on
+        self.squared: Counter[Term] = Counter()  # for each original link, the goals tried as sums of squares
         self.suspects: list[Point] = []
         self._samples: dict[tuple[Term, ...], Samples] = {}
 

@@ -1,0 +1,1 @@
+"""Polynomial inequalities in several variables, by ordering the variables or as sums of squares."""
