@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 from proofcheck.kernel.algebra.normal import opaque_form
+from proofcheck.kernel.assumptions import granting
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.terms import EXTENDED, Statement, Term, call, links, relation
 from proofcheck.kernel.replay import LEMMA_RULES, Replayed
-from proofcheck.kernel.translation.core import Translation
+from proofcheck.kernel.translation.core import Translation, core_of
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
 from proofcheck.kernel.translation.vectors import COORDINATE, COORDINATES
 
@@ -32,8 +33,9 @@ class _Hypothesis:
 class Shown:
     """Each conclusion that a replayed proof reached, with the hypotheses under which it did."""
 
-    def __init__(self, statement: Statement, replayed: Replayed) -> None:
-        self.statement = statement
+    def __init__(self, statement: Statement, replayed: Replayed, clauses: Mapping[str, Iterable[Term]] = {}) -> None:
+        """`clauses` are those of the assumptions under which the statement was proved."""
+        self.statement, self.granted = statement, granting(statement, clauses)
         self.given = {hypothesis for goal, _ in replayed.roots for hypothesis in goal.hypotheses}
         self.under: dict[Term, list[tuple[_Hypothesis, ...]]] = defaultdict(list)
         self._translations: dict[frozenset[Term], Translation] = {}
@@ -63,8 +65,10 @@ class Shown:
         if declared != _naming(self.statement, *KINDS) or not defined >= _naming(self.statement, "definition"):
             raise Rejected("a step has names of its own")
         if defined not in self._translations:
-            self._translations[defined] = Translation(self.statement, defined)
+            self._translations[defined] = Translation(self.granted, defined)
         translation, conditions = self._translations[defined], []
+        if translation.core.generated != core_of(self.granted).generated:  # they are known by their numbers alone
+            raise Rejected("a step's definitions change what is conditioned on")
         for condition in set(step.conditions).difference(declared, defined, self.statement.conditions):
             conditions.append(translation.condition(condition, step.conditions))
             with suppress(Rejected):

@@ -101,7 +101,8 @@ def _of_claim(certificate: Certificate, used: Lemmas) -> Conclusion:
         require(not _redeclared(statement, clauses), "an assumption declares a name that the statement does not")
     # Only a proof of the claim itself vouches for steps: any other starts from more than the claim's conditions.
     proved = explicit(statement, *finding.constants) if finding.constants else statement
-    shown = Shown(proved, finding.replayed if finding.verdict == "proved" and certificate.steps else Replayed())
+    vouching = finding.replayed if finding.verdict == "proved" and certificate.steps else Replayed()
+    shown = Shown(proved, vouching, clauses)
     return Conclusion(
         name=certificate.name,
         verdict="conditional" if clauses and finding.verdict == "proved" else finding.verdict,

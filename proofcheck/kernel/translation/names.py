@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from proofcheck.kernel.errors import IllTyped
-from proofcheck.kernel.language.operators import CONDITION, KINDS
+from proofcheck.kernel.language.operators import CONDITION, KINDS, NAME
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Term, bind, call, fresh, is_binder, rebuilt, subterms, variable
 
@@ -103,7 +103,16 @@ class Definitions:
             expect(value.sort == term.sort, f"{term.name} is defined as something of another kind", term)
             return value
         expect(term.op not in (*KINDS, "definition"), "this must stand among the conditions, on its own", term)
-        return rebuilt(term, (self._walk(arg, scope) for arg in term.args))
+        args = tuple(self._walk(arg, scope) for arg in term.args)
+        if term.operator.label == NAME and term.name in scope.parameters:  # grad(f, x)
+            return Term(term.op, args, self._name_given_for(term, scope))
+        return rebuilt(term, args)
+
+    def _name_given_for(self, symbol: Term, scope: _Scope) -> str:
+        """Of a symbol that is named after a parameter."""
+        argument = scope.values[symbol.name]
+        expect(argument.op == "variable", f"{symbol.name} must be given as a name", symbol)
+        return argument.name
 
     def _binder(self, binder: Term, scope: _Scope) -> Term:
         name, domain = binder.index, self._walk(binder.domain, scope)
@@ -131,8 +140,7 @@ class Definitions:
         if symbol.op == "entry" and (holder in scope.tuples or symbol.name in scope.parameters):
             return self._indexed(holder, args, scope)
         if symbol.name in scope.parameters:
-            expect(holder.op == "variable", f"{symbol.name} must be given as a name", symbol)
-            return self._resolved(Term(symbol.op, tuple(args), holder.name), scope)
+            return self._resolved(Term(symbol.op, tuple(args), self._name_given_for(symbol, scope)), scope)
         return self._resolved(rebuilt(symbol, args), scope)
 
     def _argument(self, arg: Term, scope: _Scope) -> Term:

@@ -84,6 +84,9 @@ MODEL |= {"Q": [FIRST, Fraction(4)], "Q[1]": FIRST, "Q[4]": Fraction(0)}
 # The conclusion, the step, and how the one false goal that it leaves ends.
 ASKED = {
     "an alternative that is false": (FALSE, ("either", c("x > 0 or y < 0")), "x > 0 or y < 0"),
+    "the case that holds": (FALSE, ("either", c("x > 0 or y > 0")), "0 > 0"),
+    "the case where it is true": (FALSE, ("decide", c("y > 0")), "0 > 0"),
+    "the case where it is false": (FALSE, ("decide", c("x > 0")), "0 > 0"),
     "choosing a false part": (c("x > 0 or y < 0"), ("choose", 1), "y < 0"),
     "a case split on what is undefined": (FALSE, ("decide", c("1/x > 0")), "1/x == 1/x"),
     "a case split on a pole in the range": (FALSE, ("decide", c("all(j in 0..1, 1/j > 0)")), "1/j == 1/j)"),
@@ -152,6 +155,11 @@ ASKED = {
         independent("A", "A + B"),
         ("regroup", independent("A", "B"), ((0,), (1,))),
         "if V[2, w1] == V[2, w])))",
+    ),
+    "a function of more than its members": (
+        independent("A", "A"),
+        ("regroup", family(2), (span(1, 1), span(2, 2))),
+        "== V[i, w]))))",
     ),
     "groups that meet": (independent("A", "A + B"), ("regroup", family(2), (span(1, 1), span(1, 2))), "if i integer))"),
     "a group beyond the family": (independent("A + B", "C"), ("regroup", family(2), (span(1, 2), span(3, 3))), "<= 2)"),
@@ -239,6 +247,9 @@ def test_what_only_infinite_spaces_need_is_asked_for():
     assert "abs((-1)^x)" in show(asked_by("transfer", same_law("A", call("Poisson", 1)), X, (-ONE) ** X, 1)[2])
     assert Term("finite", (), "S") in asked_by("attained", t("sup(j in S, j)"), None)
     assert Term("finite", (), "S") in asked_by("tightest", t("max(j in S, j)"), X, Y)
+    over_a_set = Goal((), bind("independent_family", "i", Term("space", (), "S"), rv("A")))
+    left = subgoals(over_a_set, Proof("regroup_family", (family(2), K, span(K, K))), {})
+    assert Goal((), Term("finite", (), "S")) in left
 
 
 REFUSED = {
@@ -267,7 +278,7 @@ REFUSED = {
     "a group's index in use": (family(K + 2), "regroup_family", family(2), K, span(K, K)),
     "one name for both variables": (FALSE, "freeze", independent("A", "B"), X, X, X),
     "a measure for each member": (
-        independent("A", "A"),
+        under(Term("space", (variable("i"),), "K"), independent("B", "B")),
         "regroup",
         *(under(Term("space", (variable("i"),), "K"), family(2)), (span(1, 1), span(2, 2))),
     ),

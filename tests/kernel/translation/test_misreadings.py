@@ -1,15 +1,19 @@
 """Statements and points that could be judged as something other than what they say."""
 
+from collections import defaultdict
+
 import pytest
 from msgspec import structs
 
 from proofcheck import Assumption, check
 from proofcheck.certificate.encoding import encode_point
+from proofcheck.certificate.steps import Shown
 from proofcheck.certificate.verdicts import conclude, is_plain
 from proofcheck.kernel.errors import IllTyped, Rejected
-from proofcheck.kernel.language.terms import ONE, Statement, Term, bind, call, entry, relation, variable
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.language.terms import ONE, Statement, Term, bind, call, entry, links, relation, variable
 from proofcheck.kernel.points import judge
-from proofcheck.kernel.replay import goals_at
+from proofcheck.kernel.replay import Replayed, goals_at, goals_of
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.syntax import ReadError, read_statement
 from tests.kernel.test_tables import NORMAL, table, values
@@ -48,6 +52,7 @@ def test_it_is_refused(text, reason):
         ("C(Y) >= 0 for X random, Y random, Z random where C(Z) = E(X*Z)", f"{mean('X[ω]*Y[ω]')} >= 0"),
         ("g(E(X)) >= 0 for X random where g(y) = E(X*y)", f"{mean('X[ω]*' + mean('X[ω]'))} >= 0"),
         ("D(M) == 12 where D(b) = sum(x in 1..3, b[x]), M[y] = y + x", "sum(x1 in 1..3, x1 + x) == 12"),
+        ("D(g) > 0 for f function, g function, convex(f), convex(g) where D(f) = grad(f, 1)", "∇g[1] > 0"),
         ("f(t, x) == f(t, 0) for f function, x vector", "== f[t, tuple(κ in 1..δ, 0)]"),
         ("c > 0 for X random, all(p in [1, oo), E(abs(X)^p/p) <= p^p)", "abs(X[ω])^p/p"),
     ],
@@ -82,6 +87,17 @@ def test_an_index_in_a_law_is_not_looked_up_in_the_point():
 def test_an_undefined_guard_makes_nothing_undefined():
     with pytest.raises(Rejected):
         goals_at(read_statement("sum(k in 0..oo, ind((k > 9 if 1/k > 5))/2^k) > 0"), {}, "undefined")
+
+
+def test_a_steps_own_definition_cannot_renumber_what_is_conditioned_on():
+    statement = read_statement("E(X | Y[1]) <= E(X | Y[2]) for X random, Y random, E(X | Y[n]) == 0")
+    step = read_statement("E(X | Y[1]) == 0 for X random, Y random where n := 1")
+    shown = Shown(
+        statement, Replayed(tuple((goal, Proof("evident")) for goal in goals_of(statement)), defaultdict(list))
+    )
+    shown.given |= {link for goal in goals_of(statement) for link in links(goal.hypotheses[0].body)}
+    assert shown.suppositions(step) is None
+    assert shown.suppositions(read_statement("E(X | Y[n]) == 0 for X random, Y random")) == ()
 
 
 def test_an_assumption_cannot_make_a_constant_random_for_a_refutation():
