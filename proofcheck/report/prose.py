@@ -6,14 +6,17 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from proofcheck.kernel.goals import said_to_be_defined
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Term, variable
 from proofcheck.syntax.display import for_reading
+from proofcheck.syntax.folding import can_diverge
 from proofcheck.syntax.folding.probability import holds_almost_surely
 from proofcheck.syntax.witnesses import Outcomes
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "inf": r"\infty", "*": r"\,"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
+_NAMES = ("variable", "entry", "apply")  # which may be defined as something that diverges
 INLINE = 56  # a longer formula gets a line of its own
 
 
@@ -78,6 +81,8 @@ def _of_term(term: Term) -> Formula:
             guards.append(term.args[0])
         term = term.args[1]
     text, latex = show(term).replace(" == ", " = "), for_reading(term)
+    if (value := said_to_be_defined(term)) and (can_diverge(value) or value.op in _NAMES):
+        text, latex = f"{show(value)} is finite", rf"{for_reading(value)} \text{{ is finite}}"
     if surely and term.op in ("all", "implies"):
         text, latex = f"({_of_term(term).text})", rf"\bigl({_of_term(term).latex}\bigr)"
     text, latex = text + surely, latex + rf" \;\allowbreak\text{{{surely}}}" * bool(surely)

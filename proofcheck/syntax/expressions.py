@@ -177,6 +177,8 @@ def _factorial(node: Node, scope: Scope) -> Term:
 
 def _bound(word: str, index: Node, over: Term, body: Term) -> Term:
     """A sum or an integral. If its body lacks the index but has `xi`, pasting has flattened a subscript."""
+    if index.text in ("e", "pi"):
+        raise error(f"{index.text} is a constant; give the index another name", index)
     if index.text not in body.free:
         names = body.free | {part.op for part in subterms(body) if part is PI}
         if flat := sorted(name for name in names if len(name) == 2 and name[1] == index.text):

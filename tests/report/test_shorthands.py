@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from proofcheck import Claim, Have, Step
+from proofcheck import Assumption, Claim, Have, Step, verify
 from proofcheck.kernel.replay import RULES
 from proofcheck.report.appendix import appendix
 from proofcheck.report.collection import Collection
@@ -16,6 +16,7 @@ from proofcheck.report.narration.phrases import PHRASES
 from proofcheck.report.narration.proofs import WORDINGS
 from proofcheck.report.narration.words_logic import by_rule
 from proofcheck.report.terminal import Terminal, details
+from tests.command import ROOT
 from tests.report.proofs import checked, told
 
 
@@ -93,6 +94,16 @@ def test_steps_keep_the_names_of_their_definitions():
     assert "Write S = X + Y. We have S <= 2 almost surely" in words and "ω" not in words
 
 
+def test_a_written_step_about_finiteness_is_put_in_words():
+    result = result_of("E(X) <= 1 for X random, 0 <= X <= 1", Have("E(X^2) < oo"), Step("<= 1"))
+    assert "E(X^2) is finite, by a routine argument." in told(result)
+
+
+def test_a_step_names_the_property_of_a_function_that_it_uses():
+    text = "f(y) + 1 >= f(x) + dot(grad(f, x), y - x) for f function, convex(f), x vector, y vector"
+    assert "by the condition convex(f)" in told(result_of(text, Step(">= f(x) + dot(grad(f, x), y - x) + 1")))
+
+
 def test_definitions_have_lines_of_their_own():
     result = result_of("u*v >= 0 for x > 0 where u = x^2, v = x + 1")
     collection = Collection([result], "folder")
@@ -135,3 +146,13 @@ def test_a_failed_step_has_its_place_and_what_is_missing(text, part, missing):
 def test_a_claim_about_reals_is_plotted_with_its_definitions_and_one_about_means_is_not():
     assert plots(result_of("u >= 0 for -1 <= x <= 1 where u = x^2"))
     assert not plots(result_of("E(Y) <= a^2 + 1 for X random, X <= 1 where Y = X + a^2"))
+
+
+def test_a_mean_that_an_assumption_bounds_is_the_same_term_in_a_claim():
+    bounded = Assumption("bounded", r"\mathbb{E}[X] \le 1", fixed="E_of_X", reason="Cited.")
+    assert result_of(r"\mathbb{E}[X] \le 2 \text{ for } \mathbb{E}[X] \ge 0", using=bounded).verdict == "conditional"
+
+
+def test_the_search_is_sketched_even_where_it_meets_a_fact_that_the_author_wrote_elsewhere():
+    (result, *lemmas) = verify(ROOT / "certificates/cramer-chernoff.json", beneath=True)
+    assert told(result, {lemma.name: lemma for lemma in lemmas}).count("By induction") == 1

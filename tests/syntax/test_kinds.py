@@ -102,3 +102,13 @@ def test_a_mean_that_is_one_variable_in_an_assumption_is_that_variable_in_a_clai
     (clause,) = read_conditions(r"\mathbb{E}[X] \le 1")
     assert read_statement(r"\mathbb{E}[X] \le 2", names_in(clause)).claim.left is clause.left
     assert read_statement(r"\mathbb{E}[Y] \le 2", names_in(clause)).claim.left.op == "E"
+
+
+def test_what_equals_the_mean_of_each_member_of_a_family_is_a_constant():
+    text = "P(sum(i in 1..n, X[i] - mu) >= 0) <= 1 for all(i in 1..n, E(X[i]) == mu)"
+    assert [it.name for it in read_statement(text).conditions if it.op == "random"] == ["X"]
+
+
+def test_a_constant_is_no_index():
+    with pytest.raises(ReadError, match="e is a constant; give the index another name"):
+        read_statement("inf(e in (0, oo), a/e) <= 0")

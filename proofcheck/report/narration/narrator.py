@@ -60,6 +60,7 @@ class Narrator:
     case: tuple[Term, ...] = ()  # the conditions of the case just announced
     told: dict[Node, tuple[Term, ...]] = field(default_factory=dict)  # with its case; shared by the whole proof
     sketcher: Sketcher | None = None  # if there is one, it tells whatever the author did not write
+    searched: frozenset[Term] = frozenset()  # the author's steps that have no derivation of their own
 
     @property
     def function(self) -> Function:
@@ -72,9 +73,16 @@ class Narrator:
             where = say("in the case {}", conditions(self.told[node])) if self.told[node] else say("above")
             return [line("The argument is the same as {}.", where)]
         self.told[node] = self.case
-        if self.sketcher and not node.holds_written and not node.routine:
+        if self.sketcher and not self.finds_steps(node) and not node.routine:
             return self.sketcher.sketch(node, self)
         return self.wordings[node.rule](node, self)
+
+    def finds_steps(self, node: Node) -> bool:
+        return node.holds_written and bool(self.written)
+
+    def proving(self, fact: Term) -> Narrator:
+        """Beneath a step that the search proved, a fact is the search's, even if the author wrote it elsewhere."""
+        return replace(self, written=frozenset()) if self.sketcher and fact in self.searched else self
 
     def apart(self, node: Node) -> list[Paragraph]:
         """The proof of another goal."""

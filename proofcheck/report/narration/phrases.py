@@ -28,10 +28,6 @@ _SUMS = {
     "tightest": Phrase("A bound on all the terms bounds their extremum, so", "bounding each term of the extremum"),
     "attained": Phrase("A finite extremum is attained, so", "taking a term at which the extremum is attained"),
 }
-_LOGIC = {
-    "obtain": Phrase("Take such a member, for which", "taking such a member"),
-    "indicator": _by("the definition of an indicator"),
-}
 _TUPLES = {
     "entries": Phrase("Entry by entry,", "reading a tuple's entries"),
     "assemble": Phrase("Its entries are all in the set, so", "assembling a tuple"),
@@ -40,6 +36,7 @@ _TUPLES = {
     "last_entry": Phrase("Summing over the last entry first,", "summing over the last entry first"),
 }
 _MEANS = {
+    "indicator": _by("the definition of an indicator"),
     "dominated": Phrase("The integrand lies between two integrable functions, so", "domination"),
     "absolute": Phrase("The absolute value is integrable too:", "absolute integrability"),
     "negligible": Phrase("What is non-negative with mean 0 vanishes almost surely, so", "dropping a null set", True),
@@ -84,7 +81,7 @@ _SERIES = {
     "terms_vanish": Phrase("The terms of a convergent series tend to 0:", "the vanishing of the terms", True),
     "integral_test": _by("the integral test", True),
 }
-PHRASES = _SUMS | _LOGIC | _TUPLES | _MEANS | _LIMITS | _INTEGRALS | _SERIES
+PHRASES = _SUMS | _TUPLES | _MEANS | _LIMITS | _INTEGRALS | _SERIES
 
 
 def phrase_for(rule: str) -> Phrase:

@@ -75,7 +75,7 @@ def _outlined(
     lemmas: Mapping[str, Result],
     folding: Folding,
 ) -> tuple[list[Node], Narrator]:
-    written = _written(result, proof, folding)
+    written = _written({step.statement.claim for step in result.steps}, proof, folding)
     clauses = frozenset(clause for its in result.clauses.values() for clause in its)
     outliner = Outliner(usable_statements({name: lemmas[name] for name in result.uses}), written, clauses)
     parts = list(subterms(statement.claim, *statement.conditions))
@@ -85,7 +85,8 @@ def _outlined(
         sources |= dict.fromkeys(its, say("{}", Link(name)))
     bounds = tuple(side for given in statement.conditions if given.op == "chain" for side in given.sides if side.free)
     sketcher = Sketches(folding) if any(part.op in (*KINDS, "tuples", "ind", "E", "P") for part in parts) else None
-    narrator = Narrator(WORDINGS, written, bounds, symbols, sources, sketcher=sketcher)
+    searched = _written(_searched(result), proof, folding)
+    narrator = Narrator(WORDINGS, written, bounds, symbols, sources, sketcher=sketcher, searched=searched)
     return list(map(outliner.node, goals, proof.children)), narrator
 
 
@@ -107,9 +108,16 @@ def _at_the_point(result: Result, statement: Statement, lemmas: Mapping[str, Res
     return flowing(rewritten(told, lambda term: at_a_point(term, statement)))
 
 
-def _written(result: Result, proof: Proof, folding: Folding) -> frozenset[Term]:
-    """The facts in the proof that are steps of the author's. A step that the proof lacks is never shown as proved."""
-    claims = [*(step.statement.claim for step in result.steps), *folding.steps]
+def _searched(result: Result) -> set[Term]:
+    """The claims of the steps that have none beneath them. A label starts with those of the parts around it."""
+    labels = [step.label for step in result.steps]
+    derived = [step for step in result.steps if any(label.startswith(f"{step.label}, ") for label in labels)]
+    return {step.statement.claim for step in result.steps} - {step.statement.claim for step in derived}
+
+
+def _written(stated: set[Term], proof: Proof, folding: Folding) -> frozenset[Term]:
+    """The facts in the proof that are among these steps. A step that the proof lacks is never shown as proved."""
+    claims = stated.union(core for core, claim in folding.steps.items() if claim in stated)
     facts = (step.arguments[0] for step in _steps(proof) if step.rule == "have")
     found = frozenset(fact for fact in facts if isinstance(fact, Term) and _body(fact) in claims)
     return found.union(*map(links, found))

@@ -31,6 +31,7 @@ _TOOLS = {
     "bisect": "interval arithmetic",
     "induction": "induction",
 }
+_COMMON = ("linearity", "comparing term", "comparing outcome", "comparing coordinate")  # in nearly every proof
 _UNSAID = ("atoms", "absolute", "dominated", "indicator", "entries", "assemble", "spell_out")
 
 
@@ -61,7 +62,7 @@ def _tool(node: Node, folding: Folding) -> Sentence:
     if node.rule in LEMMA_RULES:
         return [Link(node.arguments[0])]
     if node.rule == "specialise" and is_property(node.arguments[0]) and (stated := folding.stated(node.arguments[0])):
-        return say("the condition that {}", stated)
+        return say("the condition {}", stated)
     if node.rule == "termwise":
         left, sign, right = node.arguments
         domain = (left + right)[0][1].domain
@@ -117,8 +118,11 @@ class Sketches(NamedTuple):
         for place in (place for node in nodes for place in _places(node, (), seen)):
             if (tool := _tool(place.node, self.folding)) and tool not in found:
                 found.append(tool)
-        named = [tool for tool in found if not isinstance(tool[0], str)]
-        return named + [tool for tool in found if isinstance(tool[0], str)][:_MOST_TOOLS]
+        words = [word for word, *rest in found if isinstance(word, str) and not rest]
+        named = [tool for tool in found if tool[0] not in words]
+        telling = [word for word in words if not word.startswith(_COMMON)]
+        common = [word for word in words if word not in telling][-1:]  # the last one used is the outermost
+        return [*named, *(say(word) for word in telling[:_MOST_TOOLS] + common)]
 
     def sketch(self, node: Node, narrator: Narrator) -> list[Paragraph]:
         told: dict[Node, Paragraph] = {}
@@ -136,7 +140,10 @@ class Sketches(NamedTuple):
         named = [_tool(step, self.folding) for step in told]
         others = [tool for tool in self.tools([node]) if tool not in named]
         reasons = listed([*others, *narrator.cited(node.needs)] or ["algebra"])
-        return [*told.values(), line("The claim follows by {}." if told else "This follows by {}.", reasons)]
+        return [
+            *told.values(),
+            line("The claim follows by {}." if told or narrator.recent else "This follows by {}.", reasons),
+        ]
 
     def _line(self, step: Node, facts: list[Term], supposed: Sequence[Term]) -> Paragraph | None:
         """A fact is stated with all that is supposed where it stands, or else not at all."""

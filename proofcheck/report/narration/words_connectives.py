@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from proofcheck.kernel.language.conditions import negation
-from proofcheck.kernel.language.terms import Term, relation, variable
-from proofcheck.report.prose import Paragraph, Sentence, line, say
+from proofcheck.kernel.language.terms import Term, body_at, relation, variable
+from proofcheck.report.prose import Paragraph, Sentence, Tag, line, say
 
 from .narrator import Narrator, Wording
 from .outline import Node
@@ -46,6 +46,13 @@ def exhibit(node: Node, narrator: Narrator) -> list[Paragraph]:
     return _reducing(node, narrator, say("Take {}.", taken))
 
 
+def obtain(node: Node, narrator: Narrator) -> list[Paragraph]:
+    (fact, member), tag = node.arguments, Tag()
+    told = line("Take {} with {}{}.", Term("member", (member, fact.domain)), body_at(fact, member), tag)
+    rest = narrator.knowing(node.facts, tag).tell(node.children[-1])
+    return [*narrator.sides(node.children[:-1], "First, {}:"), told, *rest]
+
+
 def congruent(node: Node, narrator: Narrator) -> list[Paragraph]:
     return closing(node, narrator) if node.routine else _reducing(node, narrator, say("The sides agree part by part."))
 
@@ -54,5 +61,5 @@ def regroup(node: Node, narrator: Narrator) -> list[Paragraph]:
     return _reducing(node, narrator, say("Functions of disjoint groups of independent variables are independent."))
 
 
-WORDINGS: dict[str, Wording] = {it.__name__: it for it in (either, decide, choose, exhibit, congruent, regroup)}
+WORDINGS: dict[str, Wording] = {it.__name__: it for it in (either, decide, choose, exhibit, obtain, congruent, regroup)}
 WORDINGS["regroup_family"] = regroup

@@ -191,7 +191,7 @@ def have(node: Node, narrator: Narrator) -> list[Paragraph]:
     fact, rest = node.arguments[0], node.children[-1]
     proofs = node.children[:-1]
     if fact is node.goal.conclusion and rest.routine:
-        return narrator.tell(proofs[0])
+        return narrator.proving(fact).tell(proofs[0])
     chain = _chain(node) if fact in narrator.written else []
     if len(chain) > 1 or chain and not narrator.sketcher:
         return _tell_chain(chain, narrator)
@@ -207,9 +207,11 @@ def have(node: Node, narrator: Narrator) -> list[Paragraph]:
     if fact not in narrator.written and all(proof.routine for proof in proofs):
         cited = narrator.citations(proofs[0])
         return (narrator.knowing(links(fact), cited) if cited else narrator).tell(rest)
-    if reason := _short_reason(proofs, narrator):
-        return [line("We have {}{}, {}.", shown, tag, reason), *after.tell(rest)]
-    return [line("We claim that {}{}.", shown, tag, children=_each(proofs, narrator)), *after.tell(rest)]
+    inner = narrator.proving(fact)
+    if reason := _short_reason(proofs, inner):
+        opening = "Note that" if is_definedness(fact) else "We have"
+        return [line("{} {}{}, {}.", opening, shown, tag, reason), *after.tell(rest)]
+    return [line("We claim that {}{}.", shown, tag, children=_each(proofs, inner)), *after.tell(rest)]
 
 
 def _each(proofs: Sequence[Node], narrator: Narrator) -> list[Paragraph]:
@@ -232,8 +234,8 @@ def _tell_chain(chain: list[Node], narrator: Narrator) -> list[Paragraph]:
     told = [Paragraph(say("{}", chain[0].arguments[0].left), kind="link")]
     tag, facts = Tag(), [link for node in chain for link in links(node.arguments[0])]
     for link, proof in zip(facts, (proof for node in chain for proof in node.children[:-1])):
-        short = _short_reason([proof], narrator)
-        reason = [Paragraph(short)] if short else narrator.apart(proof)
+        short = _short_reason([proof], inner := narrator.proving(link))
+        reason = [Paragraph(short)] if short else inner.apart(proof)
         told.append(Paragraph([formula(f"{link.sign} {{}}", link.right)], reason, "link"))
     if facts[0].left.size <= 9:  # a short start shares its line
         told[1].pieces, told = say("{}", facts[0]), told[1:]
@@ -266,7 +268,7 @@ def _tools(node: Node, narrator: Narrator) -> list[Sentence] | None:
 def _short_reason(proofs: Sequence[Node], narrator: Narrator) -> Sentence:
     """A few words, "by ln-upper with x := 1 - u", if the proofs only cite lemmas and earlier facts."""
     lemmas: list[Sentence] = []
-    if narrator.sketcher and not any(proof.holds_written for proof in proofs):
+    if narrator.sketcher and not any(map(narrator.finds_steps, proofs)):
         lemmas = narrator.sketcher.tools(proofs)
     else:
         for proof in proofs:
@@ -277,6 +279,8 @@ def _short_reason(proofs: Sequence[Node], narrator: Narrator) -> Sentence:
     if cited := [*lemmas, *narrator.cited(needs)]:
         valued = any(isinstance(piece, Formula) for tool in lemmas for piece in tool)
         return say("by {}", listed(cited, "; and ", "; ") if valued else listed(cited))
+    if all(is_definedness(proof.goal.conclusion) for proof in proofs):
+        return say("by a routine argument")
     identity = all(p.goal.conclusion.op == "chain" and p.goal.conclusion.signs == ("==",) for p in proofs)
     return say("by algebra" if identity and not any(map(has_opaque_part, needs)) else "directly")
 

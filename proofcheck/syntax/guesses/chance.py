@@ -23,6 +23,10 @@ _ABOUT_LAWS = ("independent", "independent_family", "distributed", "measurable")
 _RANDOM = ("random", "event", "discrete")
 
 
+def _beneath_all(condition: Term) -> Term:
+    return _beneath_all(condition.body) if condition.op == "all" else condition
+
+
 class Chance:
     """With nothing declared random, a symbol that the claim has only inside E, P or Var is."""
 
@@ -120,9 +124,8 @@ class Chance:
 
     def _equated_with_means(self) -> set[str]:
         """After `mu == E(X)`, mu is a constant whichever way it is read."""
-        equations = [
-            link for term in self.terms[1:] for link in links(term) if link.op == "chain" and link.sign == "=="
-        ]
+        stated = [_beneath_all(link) for term in self.terms[1:] for link in links(term)]
+        equations = [link for link in stated if link.op == "chain" and link.sign == "=="]
         pairs = [pair for link in equations for pair in (link.sides, link.sides[::-1])]
         return {
             x.name for x, mean in pairs if x.op == "variable" and mean.op in MOMENTS and mean.args[-1].op != "group"
