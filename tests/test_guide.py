@@ -79,7 +79,7 @@ def test_from_an_empty_folder_to_certificates_in_ci(how, tmp_path):
 def test_the_examples_on_the_page_about_reports(tmp_path):
     page = (ROOT / "docs/reports.md").read_text(encoding="utf-8")
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-    assert follow(page, tmp_path, {"PATH": path, "PYTHONPATH": str(ROOT)}) == 1
+    assert follow(page, tmp_path, {"PATH": path, "PYTHONPATH": str(ROOT)}) == 2
     (code,) = (block for language, block in BLOCK.findall(page) if language == "python")
     names = {}
     exec(code, names)
