@@ -69,7 +69,7 @@ def test_limits(f, towards, expected):
         ("asin(x)", "inf", 4),
         ("asin(x)", "1-", 4),
         ("lngamma[x]", "-inf", 4),
-        ("abs(a*x)", "inf", 4),
+        ("abs(a*x - 1) - a*x for a >= 0", "inf", 4),
         ("floor(x)", "1-", 4),
         ("(x - 1)^x", "0+", 4),
         ("exp(2*x*sin(x))/exp(x)", "inf", 4),

@@ -264,6 +264,7 @@ REFUSED = {
     "a witness with a name of the fact": (FALSE, "obtain", c("exists(j in 1..1, j > x)"), X),
     "a supremum that is not attained": (FALSE, "attained", bind("sup", "x", interval(ZERO, ONE), X), HALF),
     "an inner measure that moves": (FALSE, "fubini", bind("integral", "w", SPACE, under(GIVEN_A.body, mean("A")))),
+    "a null set of another measure": (FALSE, "negligible", under(Q, mean("A")), mean("A")),
     "a tower for !=": (FALSE, "tower", GIVEN_A, mean("A"), "!=", mean("1 - A")),
     "a tower over another measure": (FALSE, "tower", GIVEN_A, mean("A"), "==", under(Q, mean("A"))),
     "a shared variable": (independent("A", "A"), "regroup", independent("A", "B"), ((0,), (0,))),
