@@ -86,6 +86,20 @@ binomial_moments = Claim(
     note="If x + y is not 0, every polynomial weight has this form, with a polynomial for f.",
 )
 
+binomial_reciprocal = Claim(
+    "binomial-reciprocal",
+    "sum(k in 0..n, binomial(n, k)*x^k*y^(n - k)/(k + 1)) == ((x + y)^(n + 1) - y^(n + 1))/((n + 1)*x)"
+    f" for {ROW}, x != 0",
+    [
+        Have("sum(k in 0..n + 1, term(n + 1, k)) == (x + y)^(n + 1)", using=binomial_theorem.at(n="n + 1")),
+        Step("== sum(k in 0..n, term(n + 1, k + 1))/((n + 1)*x)"),
+        Step("== sum(k in 1..n + 1, term(n + 1, k))/((n + 1)*x)"),
+        Step("== (sum(k in 0..n + 1, term(n + 1, k)) - y^(n + 1))/((n + 1)*x)"),
+    ],
+    let=_TERM,
+    step=STEP,
+)
+
 hockey_stick = Claim(
     "hockey-stick",
     "sum(k in r..n, binomial(k, r)) == binomial(n + 1, r + 1) for r integer, n integer, 0 <= r <= n",

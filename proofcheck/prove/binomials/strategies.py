@@ -67,31 +67,28 @@ class _Work:
         return True
 
     def evaluate(self, draft: Draft, whole: Term, summand: Summand | None) -> bool:
-        """A known sum, or a row with a polynomial weight if the range is that row but for a few terms."""
+        """A known sum, or a row with a closed form if the range is that row but for a few terms."""
         for name in (name for name in _IDENTITIES if name in self.prover.lemmas):
             pattern = core_of(self.prover.lemmas[name]).statement.claim.left
             if any(self.cite(draft, Instance(name, values)) for values in Matcher()(pattern, whole, Values())):
                 return True
-        if summand is None or (form := stein_form(summand)) is None:
+        if summand is None or normal_form(whole.domain.upper - whole.domain.lower - summand.n).free:
             return False
-        k, n, x, y, scale, weight, *_ = summand
-        if normal_form(whole.domain.upper - whole.domain.lower - n).free:
-            return False
-        instance = _instance("binomial-theorem", n=n, x=x, y=y)
-        if weight is not ONE:
-            instance = _instance("binomial-moments", {entry("f", k): form[1]}, n=n, x=x, y=y, c=form[0])
-        if not self.cite(draft, instance, _row(summand), scale):
+        instance = _closed_form(summand)
+        if instance is None or not self.cite(draft, instance, _row(summand), summand.scale):
             return False
         if summand.shift:
-            moved(self.prover, draft, whole, call("range", ZERO, n), rational(-summand.shift))
+            moved(self.prover, draft, whole, call("range", ZERO, summand.n), rational(-summand.shift))
         return True
 
     def bounds(self, draft: Draft, whole: Term, summand: Summand) -> Iterator[Draft]:
         """Copies of the draft, each with one upper bound on the sum."""
         k, n, x, y, scale, weight, *_ = summand
-        if x is y is weight is ONE and whole.domain.lower is ZERO:
+        if x is y is weight is ONE and not whole.domain.lower.free:
+            start = bind("sum", whole.index, call("range", ZERO, whole.domain.upper), whole.body)
             for instance in _first_terms(n, whole.domain.upper, draft.goal.conclusion):
-                if self.cite(trial := draft.fork(), instance, whole, scale):
+                is_cited = self.cite(trial := draft.fork(), instance, start, scale)
+                if is_cited and (start is whole or trial.have(relation(whole, "<=", start), self.routine)):
                     yield trial
         p, scale = normal_form(x / (x + y)), scale if normal_form(x + y) is ONE else scale * (x + y) ** n
         row, draft, (first, last) = _row(summand), draft.fork(), whole.domain.args
@@ -106,6 +103,16 @@ class _Work:
             instance = _instance(name, {entry("w", k): weight}, n=n, p=p, t=threshold)
             if self.cite(trial := draft.fork(), instance, row, scale):
                 yield trial
+
+
+def _closed_form(summand: Summand) -> Instance | None:
+    k, n, x, y, _, weight, *_ = summand
+    if weight is ONE:
+        return _instance("binomial-theorem", n=n, x=x, y=y)
+    if form := stein_form(summand):
+        return _instance("binomial-moments", {entry("f", k): form[1]}, n=n, x=x, y=y, c=form[0])
+    is_reciprocal = weight.op == "div" and weight.left is ONE and normal_form(weight.right - k) is ONE
+    return _instance("binomial-reciprocal", n=n, x=x, y=y) if is_reciprocal else None
 
 
 def _first_terms(n: Term, d: Term, conclusion: Term) -> Iterator[Instance]:
