@@ -170,7 +170,7 @@ def _thresholds(sizes: Array) -> Iterator[tuple[float, float]]:
     gaps = [k for k in np.argsort(levels[:-1] / levels[1:], kind="stable") if levels[k] < 1e-3 * scale]
     for k in gaps[:2]:
         for error in (1e-4, 1e-6, 3e-3):
-            yield float(np.sqrt(levels[k] * levels[k + 1])), error
+            yield float(np.sqrt(levels[k]) * np.sqrt(levels[k + 1])), error
 
 
 def _rational_rows(rows: Array, error: float) -> Basis:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, combinations_with_replacement, islice, product
+from random import Random
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly
@@ -18,6 +19,7 @@ MAX_MONOMIALS = 500  # of the target's degree
 MAX_COLUMNS = 6000  # of a linear programme
 MAX_ENTRIES = 900  # in the matrices of a semidefinite one
 MAX_POINTS = 3000  # at which a zero is looked for
+MAX_ZEROS = 100
 
 Powers = tuple[int, ...]
 Point = tuple[int, ...]
@@ -55,7 +57,7 @@ def zeros_of(problem: Problem) -> list[Point]:
     size, signed = len(problem.coordinates), problem.signed
     reach = next(r for r in (6, 4, 3, 2, 1, 0) if (r + 1) ** signed * (2 * r + 1) ** (size - signed) <= MAX_POINTS)
     points = product(*(range(0 if k < signed else -reach, reach + 1) for k in range(size)))
-    return [
+    zeros = [
         point
         for point in points
         if any(point)
@@ -63,6 +65,7 @@ def zeros_of(problem: Problem) -> list[Point]:
         and all(side(*point) >= 0 for side in problem.sides)
         and all(equation(*point) == 0 for equation in problem.equations)
     ]
+    return zeros if len(zeros) <= MAX_ZEROS else Random(0).sample(zeros, MAX_ZEROS)
 
 
 def _possible(classes: dict[Powers, list[Powers]], support: set[Powers]) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import prod
 
 from proofcheck.kernel.algebra.signs import difference
 from proofcheck.kernel.goals import Goal
@@ -70,6 +71,9 @@ def _multiples(problem: Problem) -> Iterator[tuple[Term, Problem]]:
     yield ONE, problem
     for k in range(1, MAX_MULTIPLIER // power + 1):
         yield product([problem.term(norm)] * k), problem._replace(target=problem.target * norm**k)
+    if problem.sides and (signed := [y for y in unknowns[: problem.signed] if problem.term(y) is not ONE]):
+        monomial = prod(signed[1:], start=signed[0])
+        yield problem.term(monomial), problem._replace(target=problem.target * monomial)
 
 
 def _factors(problem: Problem, part: Part) -> list[Term]:
