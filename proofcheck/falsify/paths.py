@@ -1,19 +1,29 @@
 """Paths along which no constant serves for an O(.): points whose values depend on the constant Γ."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import combinations, islice, product
 
+from flint import arb, ctx
+
+from proofcheck.kernel.algebra.signs import difference
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
-from proofcheck.kernel.language.functions import exp, literal
+from proofcheck.kernel.language.functions import HALF, exp, literal
 from proofcheck.kernel.language.terms import (
     ONE,
     ZERO,
     Statement,
     Term,
+    bind,
+    body_at,
     call,
+    fresh_variable,
+    interval,
+    is_binder,
     links,
     rational,
+    rebuilt,
     substitute,
     subterms,
     variable,
@@ -22,25 +32,29 @@ from proofcheck.kernel.points import judge
 from proofcheck.kernel.points.constants import compares
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.kernel.translation.orders import GROWING, explicit
+from proofcheck.numeric.with_arb import NAN
 from proofcheck.symbolic.simplify import build
 
 from .candidates import Candidate
-from .simple import find_example
+from .estimates import BITS, Estimator
+from .simple import find_example, glance
 
 MAX_PATHS = 3000
 MAX_TERMS = 1000
+MAX_SAMPLES = 2000
+HEAD = 10  # terms of a long sum that an estimate adds up
 # Each is faster than the one before. A hidden logarithm needs an exponential, and the root of one needs more.
 _RATES = (
     rational(2) * GROWING,
     rational(10) * GROWING,
     (rational(10) * GROWING) ** 2,
-    exp(rational(2) * GROWING),
     (rational(10) * GROWING) ** 6,
+    exp(rational(2) * GROWING),
     exp(rational(10) * GROWING),
     exp((rational(3) * GROWING) ** 2),
     exp(exp(rational(2) * GROWING)),
 )
-_TRIED_AT = (1, 2, 3, 30, 1000)
+_TRIED_AT = (1, 2, 3, 30, 10**4)
 
 
 def paths(statement: Statement, seed: int) -> Iterator[Candidate]:
@@ -48,6 +62,9 @@ def paths(statement: Statement, seed: int) -> Iterator[Candidate]:
     plain = explicit(statement, ONE, ONE)
     if (start := find_example(explicit(statement, rational(10**6), ONE), seed)) is None:
         return
+    point = glance(explicit(statement, rational(10**30), ONE), seed)  # where the order is 0, nothing need move
+    if point and (place := _failing_link(statement, point)) is not None:
+        yield Candidate(point, "violated", place)
     conditions = [link for condition in core_of(plain).written.conditions for link in links(condition)]
     equations = _equations(conditions)
     names = sorted(core_of(plain).written.free - equations.keys())
@@ -95,7 +112,11 @@ def _failing_link(statement: Statement, path: Point) -> int | None:
         plain = explicit(statement, constant, constant)
         point = {key: substitute(value, {GROWING.name: constant}) for key, value in path.items()}
         if _is_slow_to_judge(plain, point):
-            break
+            gaps = [_estimated_gap(link, point) for link in links(plain.claim)]
+            if all(gap > 0 for gap in gaps):
+                return None
+            places += [place for place, gap in enumerate(gaps) if gap < 0][:1]
+            continue
         judgement = judge(plain, point)
         if judgement.outcome == "violated" and judgement.link:
             places.append(links(plain.claim).index(judgement.link))
@@ -112,3 +133,24 @@ def _is_slow_to_judge(statement: Statement, point: Point) -> bool:
         return any(compares(end, ">", rational(MAX_TERMS)) for end in ends)
     except Rejected:
         return True
+
+
+def _estimated_gap(link: Term, point: Point) -> arb:
+    """Negative if the link seems to fail. A path that is too slow does fail for the first few constants."""
+    gap = _with_integrals(substitute(difference(link)[0], point))
+    if not gap.free and all(part.op != "entry" for part in subterms(gap)):
+        with suppress(Rejected), ctx.workprec(BITS):
+            return Estimator(iter(range(MAX_SAMPLES)))(gap)
+    return NAN
+
+
+def _with_integrals(term: Term) -> Term:
+    """Each long sum as its first terms and the midpoint rule, on a logarithmic scale."""
+    if not is_binder(term):
+        return rebuilt(term, map(_with_integrals, term.args))
+    if term.op != "sum" or term.domain.op != "range" or term.free:
+        return term
+    (first, last), u = term.domain.args, fresh_variable("u", term)
+    scale = interval(call("ln", first + HEAD + HALF), call("ln", last + HALF))
+    head = bind("sum", term.index, call("range", first, first + HEAD), term.body)
+    return head + bind("integral", u.name, scale, body_at(term, exp(u)) * exp(u))

@@ -31,12 +31,18 @@ def test_a_threshold_is_named_too(tmp_path):
         ("sqrt(T*ln(T)) == O(sqrt(T)) as T -> oo", "T"),
         ("sin(x) == x + O(x^4) as x -> 0", "x"),
         ("sum(t in 1..T, 1/t) == O(1) for T integer, T >= 1", "T"),
+        ("sum(t in 1..T, 1/sqrt(t)) == O(ln(T)) for T integer, T >= 2", "T"),
         ("ln(N)/eta + eta*T/8 <= O(sqrt(T)) for N >= 2, T >= 1, eta == sqrt(ln(N)/T)", "N"),
     ],
 )
 def test_a_hidden_factor_is_refuted_along_a_path(text, moving, tmp_path):
     assert "Γ" in check(text, timeout=60, out=tmp_path).witness[moving]
     assert [result.verdict for result in verify(tmp_path)] == ["refuted"]
+
+
+def test_no_constant_serves_where_the_order_is_zero():
+    result = check("sum(t in 1..T, 1/t) == O(ln(T)) for T integer, T >= 1", timeout=60)
+    assert (result.verdict, result.witness) == ("refuted", {"T": "1"})
 
 
 def test_a_derivation_serves_an_order_of_growth():

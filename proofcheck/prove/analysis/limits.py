@@ -12,7 +12,7 @@ from proofcheck.kernel.errors import Rejected, require
 from proofcheck.kernel.language.operators import INFINITE
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, call, rational, relation, variable
 from proofcheck.kernel.rules.limits import ABOVE, BELOW, approach, end_and_side, near
-from proofcheck.prove.sums.shapes import aggregates_in
+from proofcheck.prove.sums.shapes import aggregates_in, ordered
 from proofcheck.symbolic.simplify import build
 
 from .bodies import explicit_body
@@ -64,9 +64,22 @@ def cuts_for(term: Term) -> list[Term]:
     return [end + call("abs", end) * side / 2, *cuts] if end.free else cuts
 
 
+def _cuts_within(hypotheses: tuple[Term, ...], term: Term) -> Iterator[Term]:
+    """Halfway to each bound that is stated for the point, since the body may diverge beyond it."""
+    end, side = end_and_side(term.domain)
+    for link in hypotheses if end.op == "variable" and term.domain.op != "onwards" else ():
+        if link.op == "chain" and link.sign in ("<", ">"):
+            small, _, large = ordered(link)
+            point, bound = (small, large) if side == ABOVE else (large, small)
+            if point is end:
+                yield (end + bound) / 2
+            elif small is call("abs", end):
+                yield (end + large * side) / 2
+
+
 def simpler_limit(work: Work, term: Term) -> Iterator[tuple[Term, Term]]:
     """Limits whose bodies agree with this one's beyond a cut, each with the cut."""
-    for cut in cuts_for(term):
+    for cut in [*_cuts_within(work.given, term), *cuts_for(term)]:
         domain, not_empty = near(term.domain, cut)
         region = Region(work, term, domain)
         body = region.body
