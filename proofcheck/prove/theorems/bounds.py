@@ -21,7 +21,7 @@ from proofcheck.symbolic.simplify import build
 
 from .estimates import UPPER, Estimates
 from .instances import Instance, instance_of
-from .tails import mean_bounds, tail_bounds
+from .tails import mean_bounds, power_bounds, tail_bounds
 
 MAX_COMBINATIONS = 12
 
@@ -73,7 +73,7 @@ class Bounder(NamedTuple):
         """Compare two tails. What must be large in the second is first shown to be a multiple of that in the first."""
         at = Estimates.under(draft.goal, chance)
         (small, _, large), (low, _, high) = (ordered(body_at(it, at.outcome).argument) for it in (chance, larger))
-        if {canonical(small), canonical(large)} != {canonical(low), canonical(high)}:
+        if {canonical(small), canonical(large)} != {canonical(low), canonical(high)} and high.op != "pow":
             weight = at.parts(large - small).pairs[0][0]
             scale = at.simplified(weight * (-1 if at.sign(weight) < 0 else 1)) if high.op == "sum" else ONE
             dominates = relation(large - small, "<=", build("mul", scale, high - low))
@@ -94,6 +94,8 @@ class Bounder(NamedTuple):
             yield from self._of_any(at, chance, event)
         elif event.op == "chain" and len(event.sides) == 2 and event.sign not in ("==", "!="):
             small, _, large = ordered(event)
+            for instance in power_bounds(at, large, small):
+                yield from self._by(instance, through=chance)
             if (alternatives := _alternatives(at, large - small)) is None:
                 for instance in tail_bounds(at, large - small):
                     yield from self._by(instance, through=chance)

@@ -178,7 +178,7 @@ class Estimates(NamedTuple):
             known = [self.bound(self.mean(x**2), side) - self.bound(self.mean(x), side) ** 2]
         return self.simplified(weight**2 * known[0] + self.bound(self.mean(value), side) ** 2) if known else None
 
-    def _laws(self, value: Term) -> Iterator[Term]:
+    def laws(self, value: Term) -> Iterator[Term]:
         subject = bind("mapping", self.outcome.name, self.measure, value)
         for fact, part in said_about(self.goal.hypotheses, subject):
             if fact.op == "distributed" and fact.left is part and fact.right.sort == LAW:
@@ -186,10 +186,12 @@ class Estimates(NamedTuple):
 
     def _moments_by_law(self, value: Term) -> Iterator[tuple[Term, Term]]:
         """The mean and the variance."""
-        for law in self._laws(value):
+        for law in self.laws(value):
             match law.op, law.args:
                 case "Bernoulli", (p,):
                     yield p, p * (ONE - p)
+                case "Poisson", (mean,):
+                    yield mean, mean
                 case "Rademacher", _:
                     yield ZERO, ONE
                 case "Uniform", (a, b):
@@ -258,7 +260,7 @@ class Estimates(NamedTuple):
         if len(form.pairs) == 1 and form.pairs[0][1] is not value:
             ((weight, x),) = form.pairs
             return (v_of_x := self.proxy(x, measure)) and self.simplified(weight**2 * v_of_x)
-        if variance := next((law.right for law in self._laws(value) if law.op == "Normal"), None):
+        if variance := next((law.right for law in self.laws(value) if law.op == "Normal"), None):
             return variance
         low, high = self.span(value)
         return low and high and self.simplified((high - low) ** 2 / 4)

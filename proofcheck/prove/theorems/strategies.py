@@ -8,12 +8,13 @@ from itertools import islice, product
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, said_to_be_defined
-from proofcheck.kernel.language.terms import Term, relation, subterms
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, call, relation, subterms
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.kernel.translation.surroundings import OUTCOMES
 from proofcheck.prove.plans import Draft, is_evident
 from proofcheck.prove.sums.prover import Limits, Prover, Strategy, Tactics
 from proofcheck.prove.sums.shapes import aggregates_in, canonical, in_atom, ordered, replaced
+from proofcheck.prove.sums.termwise import compare
 
 from .bounds import MAX_COMBINATIONS, Bounder
 from .estimates import LOWER, UPPER, Estimates
@@ -21,6 +22,7 @@ from .instances import Instance, written_with
 from .literal import matches, verbatim
 
 _ABOUT_CHANCES = re.compile(r"^P\(")
+_ABOUT_SOME_TIME = re.compile(r"^P\(exists\(")
 _ABOUT_MEANS = re.compile(r"\b(E|P|Var)\(")
 _ABOUT_DENSITIES = re.compile(r"\b(integral|KL|TV)\(")
 _ABOUT_SUMS = re.compile(r"^(?!.*\b(random|event)\b).*\b(integral|KL|TV|tuples|binomial)\(")
@@ -94,11 +96,37 @@ def as_it_stands(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
 
 def by_maximal_theorems(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     """Ville's and Freedman's inequalities and their like, whose events no other strategy can bound."""
-    events = [term.body.argument for term, _ in _wanted(draft.goal) if term.body.op == "ind"]
+    chances = [(term, side) for term, side in _wanted(draft.goal) if term.body.op == "ind"]
     has_structure = any(part.op in ("conditional", "independent_family") for part in subterms(*draft.goal.hypotheses))
-    if not events or not has_structure:
+    if not chances or not has_structure:
         return None
+
+    def by_theorem(goal: Goal) -> Proof | None:
+        names = written_with(prover.lemmas, _ABOUT_SOME_TIME)
+        return as_it_stands(prover, prover.draft(goal), limits) or _by_matches(
+            prover, prover.draft(goal), limits, names
+        )
+
+    for chance, other in ((term, it) for term, side in chances if side == UPPER for it in _at_some_time(term)):
+        trial, restated = draft.fork(), replaced(draft.goal.conclusion, {canonical(chance): other})
+        is_larger = prover.define(trial, other) and compare(prover, trial, ((-ONE, chance), (ONE, other)), "<=")
+        if is_larger and trial.have(restated, by_theorem) and (proof := trial.close(prover.scalar)):
+            return proof
     return _by_matches(prover, draft, limits, written_with(prover.lemmas, _ABOUT_CHANCES))
+
+
+def _at_some_time(chance: Term) -> Iterator[Term]:
+    """Of an event about a running maximum, or about some time from 1 on: larger ones, as the theorems write them."""
+    event = chance.body.argument
+    if event.op == "chain" and len(event.sides) == 2 and event.sign[0] in "<>":
+        level, _, top = ordered(event)
+        if top.op == "maximum" and top.index not in level.free:
+            event = bind("exists", top.index, top.domain, relation(top.body, ">=", level))
+    if event.op == "exists" and event.domain.op == "range" and event.domain.lower in (ZERO, ONE):
+        for first in dict.fromkeys([event.domain.lower, ZERO]):
+            wider = bind("exists", event.index, call("range", first, event.domain.upper), event.body)
+            if wider is not chance.body.argument:
+                yield bind("integral", chance.index, chance.domain, call("ind", wider))
 
 
 def by_any_theorem(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:

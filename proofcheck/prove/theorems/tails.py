@@ -18,7 +18,7 @@ from proofcheck.kernel.language.terms import (
     subterms,
     variable,
 )
-from proofcheck.prove.sums.shapes import Linear
+from proofcheck.prove.sums.shapes import Linear, aggregates_in
 from proofcheck.symbolic.simplify import build
 
 from .estimates import LOWER, UPPER, Estimates, is_zero
@@ -102,6 +102,20 @@ def _of_one_variable(at: Estimates, x: Term, level: Term) -> Iterator[Instance]:
         if proxy := at.proxy(centred := build("sub", x, mean)):
             values = {entry("X", at.outcome): centred, variable("v"): proxy, variable("t"): at.simplified(level - mean)}
             yield instance_of("subgaussian-tail", values, at.measure)
+    for sign in (ONE, -ONE):  # Chernoff's bound on either tail of Poisson's law, at its best exponent
+        for law in (law for law in at.laws(at.simplified(sign * x)) if law.op == "Poisson"):
+            rate = build("mul", sign, call("ln", at.simplified(sign * level) / law.argument))
+            values = {entry("X", at.outcome): x, variable("l"): rate, variable("t"): level}
+            yield instance_of("chernoff", values, at.measure)
+
+
+def power_bounds(at: Estimates, x: Term, level: Term) -> Iterator[Instance]:
+    """Markov's inequality for x >= level, with each moment of a symbolic order that the goal writes."""
+    for mean in aggregates_in(at.goal.conclusion):
+        power = body_at(mean, at.outcome) if mean.op == "integral" else mean
+        if power.op == "pow" and power.base is x and power.exponent.free:
+            values = {entry("X", at.outcome): power, variable("t"): level**power.exponent}
+            yield instance_of("markov", values, at.measure)
 
 
 def _of_independent_terms(event: _Sum) -> Iterator[Instance]:
