@@ -1,11 +1,10 @@
 """The built-in lemmas that a proof turns out to use. None is trusted: each is replayed, or else proved afresh."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
-from proofcheck.certificate.schema import Certificate, loads
+from proofcheck.certificate.schema import loads
 from proofcheck.claims.result import Result
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
@@ -29,10 +28,13 @@ def lemmas_in(*proofs: Proof | None) -> list[str]:
     return sorted({str(proof.arguments[0]) for proof in seen if proof.rule in LEMMA_RULES})
 
 
-def _shelved(name: str) -> Iterator[Certificate]:
+def shelved(lemma: Item) -> Earlier:
+    """The proof of a built-in lemma that comes with the package."""
+    found = []
     for shelf in _SHELVES:
         with suppress(OSError, Rejected):
-            yield loads((shelf / f"{name}.json").read_bytes())
+            found.append(loads((shelf / f"{lemma.name}.json").read_bytes()))
+    return Earlier([certificate for certificate in found if certificate.verdict == "proved"])
 
 
 class Borrower:
@@ -43,7 +45,6 @@ class Borrower:
     def borrow(self, lemma: Item) -> Result:
         if lemma.name not in self.results:
             beneath = {used.name: self.borrow(used) for used in lemmas_of(lemma)}
-            proved = [certificate for certificate in _shelved(lemma.name) if certificate.verdict == "proved"]
-            kept = renewed(lemma, beneath, Earlier(proved), 0)
-            self.results[lemma.name] = self.examine(lemma, beneath) if kept is None else replace(kept, kept=False)
+            kept = renewed(lemma, beneath, shelved(lemma), 0)
+            self.results[lemma.name] = self.examine(lemma, beneath) if kept is None else kept
         return self.results[lemma.name]

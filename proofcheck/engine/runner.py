@@ -13,6 +13,7 @@ from proofcheck.sources import Row
 
 from . import verification
 from .bookkeeping import Books, write_certificates
+from .borrowing import shelved
 from .declarations import Lemmas, failure, uncheckable
 from .examination import examine, unproved
 from .items import Item, RowClaim, is_built_in, lemmas_of, refuse_repeats, with_lemmas
@@ -46,6 +47,7 @@ def run(
     claims: Sequence[Item], options: Options, workers: Workers, known: dict[Item, Result], books: Books | None = None
 ) -> Iterator[Item]:
     """Check the claims, which come with all their lemmas, yielding each once its result is in `known` and on disk."""
+    has_authors_claims = not all(map(is_built_in, claims))  # then the built-in ones are only their lemmas
 
     def task(claim: Item, lemmas: list[Result]) -> Task:
         if (result := known[claim] if claim in known else uncheckable(claim)) is not None:
@@ -53,7 +55,9 @@ def run(
         if books and not options.fresh and (result := books.excused_before(claim, options.seed)) is not None:
             return result
         earlier = books.earlier(claim) if books else Earlier()
-        result = yield from _checked(claim, {lemma.name: lemma for lemma in lemmas}, earlier, options, workers)
+        is_lent = has_authors_claims and is_built_in(claim) and not earlier.certificates
+        used = {lemma.name: lemma for lemma in lemmas}
+        result = yield from _checked(claim, used, shelved(claim) if is_lent else earlier, options, workers)
         return (yield from _excused(claim.row, result, workers)) if isinstance(claim, RowClaim) else result
 
     try:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import count
+from math import inf
 
 from proofcheck.certificate.steps import as_relation
 from proofcheck.claims.claim import Claim
@@ -22,6 +23,7 @@ from proofcheck.prove.tactics import general_prover
 
 from .places import Place
 
+BRIEF_GOALS = 150  # scalar goals, after which a step is looked at for a counterexample
 _GAP = Proof("gap in a derivation")  # holds a place after the first failure, in a proof that is thrown away
 
 
@@ -50,7 +52,9 @@ class Demands:
         self.result = Derived()
         self.provers: dict[tuple[frozenset[str], bool], Prover] = {}
 
-    def search(self, goal: Goal, place: Place, efforts: Sequence[float], widely: bool = False) -> Proof | None:
+    def search(
+        self, goal: Goal, place: Place, efforts: Sequence[float], widely: bool = False, most_goals: float = inf
+    ) -> Proof | None:
         """With the lemmas that are cited, and with the library's theorems; `widely`, with its scalar lemmas too."""
         names = frozenset(lemma.name for lemma in place.cited if isinstance(lemma, Claim))
         if (names, widely) not in self.provers:
@@ -59,18 +63,19 @@ class Demands:
             self.provers[names, widely] = general_prover(cited, seconds, library=self.library, widely=widely)
         prover = self.provers[names, widely]
         prover.ignored = {c for a in self.claim.assumptions if a not in place.cited for c in a.clauses if c.op == "all"}
+        prover.most_goals = len(prover.scalars.screened) + most_goals
         return prover.solve(goal, efforts)
 
     def settle(self, goal: Goal, place: Place) -> Proof | None:
         """A step that a brief search does not prove may well be false, which is quicker to find out."""
-        if proof := self.search(goal, place, EFFORTS[:1]):
+        if proof := self.search(goal, place, EFFORTS[:1], most_goals=BRIEF_GOALS):
             return proof
         step = dict(self.result.steps).get(place.label) if place.listed else None
         if step is not None and self.is_wrong(step):
             return None
         if not self.library:
-            return self.search(goal, place, EFFORTS[1:])
-        return self.search(goal, place, EFFORTS[1:-1]) or self.search(goal, place, EFFORTS, widely=True)
+            return self.search(goal, place, EFFORTS)
+        return self.search(goal, place, EFFORTS[:-1]) or self.search(goal, place, EFFORTS, widely=True)
 
     def demand(self, goal: Goal, place: Place) -> Proof:
         if self.result.open_goal is None:
