@@ -1,4 +1,4 @@
-"""Paths along which no constant serves for an O(.): points whose values depend on the constant Γ."""
+"""Failures far out: paths along which no constant Γ serves for an O(.), and points at which a sum is very long."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -54,6 +54,8 @@ _RATES = (
     exp((rational(3) * GROWING) ** 2),
     exp(exp(rational(2) * GROWING)),
 )
+_FAR = (10**6, 10**12, 10**60)
+_SMOOTH = ("variable", "add", "sub", "neg", "mul", "div", "sqrt", "ln")
 _TRIED_AT = (1, 2, 3, 30, 10**4)
 
 
@@ -74,6 +76,33 @@ def paths(statement: Statement, seed: int) -> Iterator[Candidate]:
             path[name] = substitute(value, path)
         if (place := _failing_link(statement, path)) is not None:
             yield Candidate(path, "violated", place)
+
+
+def far_points(statement: Statement, seed: int) -> Iterator[Candidate]:
+    """The first at which a link seems to fail, with a sum that is too long to be written out."""
+    names = sorted(
+        {name for part in subterms(statement.claim) if _is_smooth_sum(part) for name in part.domain.upper.free}
+    )
+    sums = [part for part in subterms(statement.claim) if is_binder(part)]
+    if not names or not all(map(_is_smooth_sum, sums)) or (start := find_example(statement, seed)) is None:
+        return
+    for size, (place, link) in product(_FAR, enumerate(links(statement.claim))):
+        point = {**start, **dict.fromkeys(statement.free.intersection(names), rational(size))}
+        if link.sign in ("==", "!="):
+            continue
+        margin = (call("abs", link.left) + call("abs", link.right)) / 10**4  # more than the midpoint rule's error
+        is_clear = _estimated(difference(link)[0] + margin, point) < 0
+        if is_clear and judge(statement, point).outcome != "outside":
+            yield Candidate(point, "violated", place)
+            return
+
+
+def _is_smooth_sum(term: Term) -> bool:
+    """Whether its terms are made of powers and logarithms of the index, so that an integral estimates it well."""
+    if term.op != "sum" or term.domain.op != "range" or term.domain.upper.free & term.body.free:
+        return False
+    moving = [part for part in subterms(term.body) if term.index in part.free]
+    return all(part.op in _SMOOTH or part.op == "pow" and term.index not in part.exponent.free for part in moving)
 
 
 def _equations(conditions: list[Term]) -> dict[str, Term]:
@@ -111,8 +140,8 @@ def _failing_link(statement: Statement, path: Point) -> int | None:
     for constant in map(rational, _TRIED_AT):
         plain = explicit(statement, constant, constant)
         point = {key: substitute(value, {GROWING.name: constant}) for key, value in path.items()}
-        if _is_slow_to_judge(plain, point):
-            gaps = [_estimated_gap(link, point) for link in links(plain.claim)]
+        if _is_slow_to_judge(plain, point):  # a path that is too slow still fails for the first few constants
+            gaps = [_estimated(difference(link)[0], point) for link in links(plain.claim)]
             if all(gap > 0 for gap in gaps):
                 return None
             places += [place for place, gap in enumerate(gaps) if gap < 0][:1]
@@ -135,9 +164,8 @@ def _is_slow_to_judge(statement: Statement, point: Point) -> bool:
         return True
 
 
-def _estimated_gap(link: Term, point: Point) -> arb:
-    """Negative if the link seems to fail. A path that is too slow does fail for the first few constants."""
-    gap = _with_integrals(substitute(difference(link)[0], point))
+def _estimated(gap: Term, point: Point) -> arb:
+    gap = _with_integrals(substitute(gap, point))
     if not gap.free and all(part.op != "entry" for part in subterms(gap)):
         with suppress(Rejected), ctx.workprec(BITS):
             return Estimator(iter(range(MAX_SAMPLES)))(gap)

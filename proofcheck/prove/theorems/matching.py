@@ -88,6 +88,10 @@ class Matcher(NamedTuple):
         elif symbol.op == "space" == term.op and len(symbol.indices) == len(term.indices):  # F[t - 1, ω], by its name
             places = tuple(variable(f"place{k}") for k in range(len(term.indices)))
             yield values.put(Term("space", places, symbol.name), Term("space", places, term.name))
+        elif symbol.op == "entry" == term.op and len(symbol.indices) == len(term.indices):  # p[t, w[t]], likewise
+            places = tuple(variable(f"place{k}") for k in range(len(term.indices)))
+            renamed = values.put(entry(symbol.name, *places), entry(term.name, *places))
+            yield from self._each(symbol.indices, term.indices, renamed) if self.unknown is None else ()
 
     def _binder(self, pattern: Term, term: Term, values: Values) -> Iterator[Values]:
         if not is_binder(term):
