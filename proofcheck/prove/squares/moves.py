@@ -9,7 +9,8 @@ from proofcheck.kernel.algebra.signs import difference
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import ONE, TWO, ZERO, Term, rational, relation, subterms
 from proofcheck.prove.goal_state import GoalState
-from proofcheck.prove.plans import EVIDENT, Move, Plan, is_evident
+from proofcheck.prove.moves.inverting import inversions
+from proofcheck.prove.plans import EVIDENT, Draft, Move, Plan, is_evident
 
 from .decompositions import Part, Squares, blocks_of, by_any_squares, by_short_squares, zeros_of
 from .forms import Problem, problem_of, product
@@ -46,6 +47,16 @@ def is_algebraic(state: GoalState) -> bool:
 
 
 def square_moves(state: GoalState) -> Iterator[Move]:
+    """One radical is better raised away than kept as an unknown, though that leaves a goal which looks heavy."""
+    if sum(atom.radicand is not None and not atom.constant for atom, _ in state.poly.generators) == 1:
+        for plan, *_ in inversions(state):
+            if isinstance(plan, Plan) and plan.rule == "increasing":
+                raised = GoalState(Draft(state.goal, plan).goal, state.search)
+                yield from (move._replace(plan=plan._replace(then=(move.plan,))) for move in _as_it_stands(raised))
+    yield from _as_it_stands(state)
+
+
+def _as_it_stands(state: GoalState) -> Iterator[Move]:
     search = state.search
     if search.squared[search.originals[0]] >= MAX_GOALS or (problem := problem_of(state)) is None:
         return
