@@ -24,7 +24,7 @@ from .moves.slopes import Slope, plain_slopes, slope_moves
 from .moves.splitting import either_branch, factorise, guarded, settle
 from .moves.standard import envelopes, standard_bounds
 from .plans import EVIDENT, Move, Plan, have, keep
-from .squares.moves import PATIENCE, is_algebraic, square_moves
+from .squares.tier import PATIENCE, is_algebraic, late_moves
 
 Rounds = Iterator[Iterator[Move]]
 
@@ -48,7 +48,7 @@ def tiers(state: GoalState) -> Iterator[Tier]:
         yield _tier(0, _extended(state))
     elif op == "chain":
         if plan and plan.rule == "eliminate" and is_algebraic(state):  # eliminating may spoil a symmetry
-            yield _tier(PATIENCE, square_moves(state))
+            yield _tier(PATIENCE, late_moves(state))
         yield _tier(inf if plan else 0)  # the rest is for when that move leads nowhere
         yield from _reading(state)
 
@@ -172,7 +172,7 @@ def _in_several(state: GoalState, shapes: Iterable[Move], boxes: Rounds) -> Iter
     yield _tier(2, slope_moves(state, turning), bounding.termwise(state), _with_hypotheses(state))
     yield _tier(10, changed, _hills(state, turning), standard_bounds(state))
     if is_algebraic(state):
-        yield _tier(PATIENCE, square_moves(state))
+        yield _tier(PATIENCE, late_moves(state))
     critical = (move for slope in turning for move in guarded(state, slope.critical()))
     yield _tier(
         30, next(boxes, ()), hypotheses.contrapositions(state, False), split_points.coarse_splits(state), critical

@@ -1,4 +1,4 @@
-"""When a goal is tried as a sum of squares, and the proof that one gives."""
+"""The methods in their order, and the proof that a sum of squares gives."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from math import prod
 
 from proofcheck.kernel.algebra.signs import difference
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import ONE, TWO, ZERO, Term, rational, relation, subterms
+from proofcheck.kernel.language.terms import ONE, TWO, ZERO, Term, rational, relation
 from proofcheck.prove.goal_state import GoalState
 from proofcheck.prove.moves.inverting import inversions
 from proofcheck.prove.plans import EVIDENT, Draft, Move, Plan, is_evident
@@ -16,34 +16,8 @@ from .decompositions import Part, Squares, blocks_of, by_any_squares, by_short_s
 from .forms import Problem, problem_of, product
 from .orderings import by_ordering
 
-PATIENCE = 30  # steps; what is easy is proved before a solver is loaded
 MAX_GOALS = 4  # for each link that the search was given
 MAX_MULTIPLIER = 2  # the highest power of the coordinates' sum by which the target is multiplied
-_ALGEBRAIC = (
-    "variable",
-    "number",
-    "add",
-    "sub",
-    "neg",
-    "mul",
-    "div",
-    "pow",
-    "sqrt",
-    "cbrt",
-    "abs",
-    "min",
-    "max",
-    "chain",
-)
-
-
-def is_algebraic(state: GoalState) -> bool:
-    """Whether the search was given an inequality with nothing but arithmetic and roots."""
-    given = state.search.originals[:1]
-    parts = list(subterms(*given))
-    has_fixed_powers = not any(part.op == "pow" and part.exponent.free for part in parts)
-    is_inequality = state.goal.conclusion.sign not in ("==", "!=")
-    return bool(given) and is_inequality and has_fixed_powers and all(part.op in _ALGEBRAIC for part in parts)
 
 
 def square_moves(state: GoalState) -> Iterator[Move]:
