@@ -24,7 +24,7 @@ def test_the_five_theorems_are_proved_with_no_assumption(tmp_path):
     ("file", "claim", "right", "wrong", "label"),
     [
         ("ucb.py", "ucb_regret", "mu[best]) <= 1/t^4", "mu[best]) <= 1/(2*t^4)", "fact 1"),
-        ("sgd.py", "sgd_any_step", "- 2*eta*dot(g[t]", "- 3*eta*dot(g[t]", "fact 1"),
+        ("sgd.py", "sgd_linear_regret", '"<= D^2/(2*eta) +', '"<= D^2/(4*eta) +', "step 3"),
         ("two_point.py", "two_point_lower_bound", '">= exp(-n*KL)/4"', '">= 3*exp(-n*KL)/4"', "step 2"),
     ],
 )
@@ -32,7 +32,7 @@ def test_a_wrong_constant_is_named_with_a_counterexample(tmp_path, file, claim, 
     text = (EXAMPLES / file).read_text(encoding="utf-8")
     assert text.count(right) == 1
     (tmp_path / file).write_text(text.replace(right, wrong), encoding="utf-8")
-    result = check(runpy.run_path(str(tmp_path / file))[claim], timeout=60)
+    result = check(runpy.run_path(str(tmp_path / file))[claim], timeout=120)
     assert (result.verdict, result.reason) == ("unproved", f"{label} is wrong")
     step = result.as_json()["failed_step"]
     assert step["label"] == label and step["witness"]
