@@ -28,7 +28,7 @@ class OrderInquiry(Inquiry):
                 sought_path = True
             if self.settled or not self.share(1):
                 return
-            self.try_constants(rational(constant), rational(threshold), brief=not sought_path)
+            self.try_constants(rational(constant), rational(threshold), brief=not sought_path and threshold > 1)
 
     def try_constants(self, constant: Term, threshold: Term, brief: bool) -> None:
         claim = self.claim.restated(explicit(self.claim.statement, constant, threshold))
