@@ -15,6 +15,7 @@ from proofcheck.certificate.schema import WrittenStep
 from proofcheck.certificate.verdicts import is_plain, spelled, usable_statements
 from proofcheck.claims.claim import Assumption, Claim, exact_point
 from proofcheck.falsify.candidates import Candidate
+from proofcheck.falsify.paths import far_points
 from proofcheck.kernel.evidence import Evidence, Point, Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Statement, relation, variable
@@ -193,6 +194,8 @@ class Inquiry:
             self.record, self.smallest_slack = found.record, found.smallest_slack
         self.out_of_time |= not found.complete
         self.note(found.point)
+        if first and "violated" not in self.points and "statement" not in self.proofs:
+            self.consider(far_points(self.statement, seed), self.share(0.5))
         if first and "violated" not in self.points and "statement" not in self.proofs and needs_checks(self.statement):
             seconds = self.share(0.5)
             self.consider(proposed(self.statement, seed, seconds, examples=False), seconds)

@@ -36,7 +36,6 @@ from proofcheck.numeric.with_arb import NAN
 from proofcheck.symbolic.simplify import build
 
 from .candidates import Candidate
-from .estimates import BITS, Estimator
 from .simple import find_example, glance
 
 MAX_PATHS = 3000
@@ -165,6 +164,8 @@ def _is_slow_to_judge(statement: Statement, point: Point) -> bool:
 
 
 def _estimated(gap: Term, point: Point) -> arb:
+    from .estimates import BITS, Estimator
+
     gap = _with_integrals(substitute(gap, point))
     if not gap.free and all(part.op != "entry" for part in subterms(gap)):
         with suppress(Rejected), ctx.workprec(BITS):

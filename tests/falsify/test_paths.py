@@ -2,7 +2,7 @@
 
 import pytest
 
-from proofcheck.engine.checks import confirmed
+from proofcheck import check
 from proofcheck.falsify.paths import far_points
 from proofcheck.syntax import read_statement
 
@@ -13,8 +13,8 @@ def with_length(claim):
 
 @pytest.mark.parametrize("claim", ["sum(k in 1..n, 1/k) <= 20", "0 <= sum(k in 1..n, 1/sqrt(k)) <= 1.999*sqrt(n)"])
 def test_a_late_failure_is_found_and_proved(claim):
-    (candidate,) = far_points(with_length(claim), 0)
-    assert confirmed(with_length(claim), candidate, {}, 120)
+    result = check(f"{claim} for n integer, n >= 1", timeout=120)
+    assert result.verdict == "refuted"
 
 
 @pytest.mark.parametrize(
