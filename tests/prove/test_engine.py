@@ -25,9 +25,10 @@ def test_a_search_with_no_limit_on_time_or_steps_ends_and_keeps_few_contexts(mon
         monkeypatch.setattr(engine, "RELEASE_AFTER", interval)
         engine.context_of.cache_clear()
         search = engine.Search({}, seconds=float("inf"))
+        others = contexts()  # which earlier tests left in caches
         assert search.solve(OPEN) is None and search.open_goal is not None
         assert len(search.nodes) < search.load and 300 < search.load < 1000  # a tier of moves is finished first
-        held[interval] = contexts()
+        held[interval] = contexts() - others
     assert held[50] < held[10**6] / 2
 
 

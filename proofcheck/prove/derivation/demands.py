@@ -74,8 +74,8 @@ class Demands:
         if step is not None and self.is_wrong(step):
             return None
         if not self.library:
-            return self.search(goal, place, EFFORTS)
-        return self.search(goal, place, EFFORTS[:-1]) or self.search(goal, place, EFFORTS, widely=True)
+            return self.search(goal, place, EFFORTS[1:])
+        return self.search(goal, place, EFFORTS[1:-1]) or self.search(goal, place, EFFORTS, widely=True)
 
     def demand(self, goal: Goal, place: Place) -> Proof:
         if self.result.open_goal is None:
