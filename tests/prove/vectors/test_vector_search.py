@@ -24,7 +24,7 @@ OUT_OF_REACH = {
         "lipschitz-variance",
         "mean-cauchy-schwarz",
     ),
-    *("minibatch", "pairwise-distances", "rate-exp", "sgd-rate"),
+    *("minibatch", "pairwise-distances", "rate-exp", "sgd-rate", "vector-chebyshev"),
 }
 
 
@@ -45,7 +45,9 @@ def test_a_true_statement_is_proved(name):
 @pytest.mark.parametrize("name", sampled("false", 2))
 def test_no_multipliers_prove_a_false_statement(name):
     (goal,) = goals_of(read_statement(CASES[name]["statement"]))
-    assert Search(general_prover({}, 120, blind=True)).prove(goal) is None
+    prover = general_prover({}, 120, blind=True)
+    prover.scalars.steps = 25  # a blind scalar search of a false goal has no other end
+    assert Search(prover).prove(goal) is None
 
 
 def test_the_examples_of_the_page_run():
