@@ -20,6 +20,7 @@ from .moves.ends import dominant_term, flat_end
 from .moves.integers import integer_moves
 from .moves.inverting import inversions, invert_hypotheses
 from .moves.library import lemma_abstractions, lemma_moves
+from .moves.separation import separation
 from .moves.slopes import Slope, plain_slopes, slope_moves
 from .moves.splitting import either_branch, factorise, guarded, settle
 from .moves.standard import envelopes, standard_bounds
@@ -50,6 +51,9 @@ def tiers(state: GoalState) -> Iterator[Tier]:
         if plan and plan.rule == "eliminate" and is_algebraic(state):  # eliminating may spoil a symmetry
             yield _tier(PATIENCE, late_moves(state))
         yield _tier(inf if plan else 0)  # the rest is for when that move leads nowhere
+        if separated := separation(state):
+            yield _tier(0, [Move(separated, weight=0)])
+            yield _tier(300)
         yield from _reading(state)
 
 

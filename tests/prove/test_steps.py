@@ -32,6 +32,8 @@ FALSE = {
     "a peak outside": "sup(x in (0, oo), x*t - x^2/2) == t^2/2",
     "an empty set": "size(X) >= 1 for all(x in X, p[x] > 0)",
     "unequal arguments": "f[a] == f[b] for a <= b",
+    "a range that runs backwards": "sum(t in 1..3, sum(s in u..t, 1)) <= sum(t in 1..3, t - u + 1) for u integer",
+    "a part too low": "a^2 + b^2 + c^2 + d^2 + f^2 > 2*(a + b + c + d + f) - 5",
     "a weak chain": "a < d for a <= b, b <= c, c <= d",
 }
 

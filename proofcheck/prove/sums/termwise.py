@@ -11,6 +11,7 @@ from proofcheck.kernel.language.conditions import for_all
 from proofcheck.kernel.language.functions import HALF
 from proofcheck.kernel.language.terms import (
     ONE,
+    TWO,
     ZERO,
     Term,
     bind,
@@ -50,6 +51,8 @@ from .shapes import (
 )
 
 MAX_COMPARED = 5
+MAX_MULTIPLIED = 2  # facts
+MULTIPLES = (TWO, ONE, HALF)
 MAX_BOUNDED = 5  # the size of a body whose bound may serve inside another sum
 
 
@@ -163,6 +166,21 @@ def _constraints(relevant: RelevantSums, space: Space) -> list[Linear]:
         first, last = space[1].args
         found.append(Linear(((ONE, bind("sum", "i", space[1], ONE)),), normal_form(first - last - 1)))
     return found
+
+
+def by_multiples(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
+    """A fact that compares sums with 0 leaves no rest to show which multiple of it is needed, so a few are tried."""
+    relevant, sign = RelevantSums(prover, draft.goal, limits), ordered(draft.goal.conclusion)[1]
+    for space in dict.fromkeys(map(space_of, relevant.own)) if sign != "!=" else ():
+        gap, facts = _gap(draft.goal.conclusion, space), [(f.term, _gap(f.term, space)) for f in relevant.facts]
+        usable = [(link, known) for link, known in facts if known.pairs and normal_form(known.rest) is ZERO]
+        for link, known in usable[:MAX_MULTIPLIED] if gap.pairs else ():
+            for multiple in (*MULTIPLES, *(-each for each in MULTIPLES if link.sign == "==")):
+                trial, pairs = draft.fork(), next(_balanced(relevant, gap.added(known, -multiple), space))
+                added = compare(prover, trial, pairs, "==" if sign == "==" else "<=")
+                if added and (proof := trial.close(prover.scalar)):
+                    return proof
+    return None
 
 
 def by_linearity(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
