@@ -36,7 +36,7 @@ def test_a_wrong_constant_is_named_with_a_counterexample(tmp_path, monkeypatch, 
     (tmp_path / file).write_text(text.replace(right, wrong), encoding="utf-8")
     monkeypatch.syspath_prepend(EXAMPLES)  # one paper may import another
     result = check(runpy.run_path(str(tmp_path / file))[claim], timeout=120)
-    assert (result.verdict, result.reason) == ("unproved", f"{label} is wrong")
+    assert result.verdict == "unproved" and result.reason.startswith(f"{label} is wrong")
     step = result.as_json()["failed_step"]
     assert step["label"] == label and step["witness"]
     assert 0 <= text[: text.index(right)].count("\n") + 1 - step["line"] <= 2

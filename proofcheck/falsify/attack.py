@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from proofcheck.kernel.evidence import Point
@@ -33,7 +33,8 @@ class AttackResult:
     complete: bool  # the clock did not cut it short
     counts: dict[str, int]  # what was done; the last bits of a processor's floating point can change these
     smallest_slack: float | None  # the least gap seen between two sides, as a share of the size of their summands
-    origin: tuple[Problem, Point] | None = None  # the relations in which the point was found, and their unknowns
+    # The relations in which the point was found, and their unknowns.
+    origin: tuple[Problem, Point] | None = field(default=None, repr=False, compare=False)
 
 
 @deep_recursion()
