@@ -16,6 +16,7 @@ class ListedRow(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown
     file: str = ""
     line: int | None = None
     text: str = ""
+    main: int = 0  # so that a main result stays one when it has no certificate
     outcome: Literal["skipped", "error", "fault"] | None = None  # None if it should have a certificate
     reason: str = ""
     waived: bool = False  # a `skip` directive asked for it

@@ -59,6 +59,9 @@ class Certificate(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unkno
     source: str = ""
     note: str = ""
     correction: str = ""
+    main: int = 0
+    sharper: str = ""
+    probes: str = ""
     reason: str = ""
     cited: bool = False
     fixed: list[str] = []

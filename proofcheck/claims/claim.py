@@ -32,6 +32,7 @@ from proofcheck.syntax import (
 from .origin import Enrolled, Origin, caller, enrol
 
 EXPECTED = ("proved", "conditional", "refuted", "undefined", "vacuous")
+LAST_RANK = 1000
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.+-]{0,99}")
 _FIXED_MISSING = (
     'an Assumption must say which variables have one value throughout, as in fixed="N T". '
@@ -300,11 +301,21 @@ class Claim(Lemma):
     expect: str | None = None
     witness: Values | Callable[[], Values] | None = None  # where it fails; or else a point that meets its conditions
     corrected_by: Claim | Assumption | None = None  # an erratum's twin
+    main: int = 0  # True for a main result; or its rank among them, from 1
+    sharper: Claim | str | None = None  # the same with a better constant; its name, if it comes later
+    probes: Claim | None = None  # the claim of which this one, by failing, shows that it cannot be improved
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.expect is not None and self.expect not in EXPECTED:
             raise ValueError(f"{self.name}: expect is one of {', '.join(EXPECTED)}, not {self.expect!r}")
+        if not isinstance(self.main, int) or not 0 <= self.main <= LAST_RANK:
+            raise ValueError(f"{self.name}: main is True, or a rank from 1 to {LAST_RANK}, not {self.main!r}")
+        for word, kinds in (("corrected_by", Lemma), ("sharper", (Claim, str)), ("probes", Claim)):
+            if (other := getattr(self, word)) is not None and not isinstance(other, kinds):
+                raise TypeError(f"{self.name}: `{word}` takes a claim, not {other!r}")
+        if self.probes and (self.corrected_by or self.expect not in ("refuted", "undefined")):
+            raise ValueError(f'{self.name}: a probe has expect="refuted" or "undefined", and no corrected_by')
         if not isinstance(self.text, str | Statement | Reading) and not hasattr(self.text, "free_symbols"):
             raise TypeError(f"{self.name}: a statement is text or a SymPy relation, not {self.text!r}")
 
@@ -353,6 +364,11 @@ class Claim(Lemma):
         steps = (part for part in parts_in(self.derivation) if isinstance(part, Step | Have))
         cited = (*self.using, *(citation for step in steps for citation in step.using))
         return tuple(dict.fromkeys(item.lemma if isinstance(item, Instance) else item for item in cited))
+
+    @property
+    def twins(self) -> tuple[Claim | Assumption, ...]:
+        """The claims that a report shows beside it."""
+        return tuple(it for it in (self.corrected_by, self.sharper, self.probes) if isinstance(it, Claim | Assumption))
 
     @cached_property
     def assumptions(self) -> tuple[Assumption, ...]:

@@ -41,6 +41,9 @@ class Result(Conclusion):
     note: str = ""
     source: str = ""  # its place in the paper
     correction: str = ""  # the name of an erratum's twin
+    main: int = 0  # its rank among the main results, if its author marks it as one
+    sharper: str = ""  # the name of the same claim with a better constant
+    probes: str = ""  # the name of the claim of which this one, by failing, shows that it cannot be improved
     falsification: Mapping[str, Any] = field(default_factory=dict)
     waived: bool = False  # it is skipped because a directive says so
     kept: bool = False  # it comes from an earlier run's evidence, with no new search
@@ -56,7 +59,7 @@ class Result(Conclusion):
             remarks = {key: getattr(written, key) for key in ("file", "line", "note", "source", "falsification")}
             if conclusion.verdict == "unproved" or conclusion.expect == "assumed":
                 remarks["reason"] = written.reason
-            remarks["correction"] = written.correction
+            remarks |= {key: getattr(written, key) for key in ("correction", "main", "sharper", "probes")}
         return cls(**vars(conclusion), **remarks)._as_the_author_writes()
 
     def _as_the_author_writes(self) -> Result:
@@ -126,8 +129,10 @@ class Result(Conclusion):
         row = {"name": self.name, "statement": self.text}
         row |= {key: getattr(self, key) for key in ("verdict", "result", "expect", "witness", "assumptions")}
         details = ["file", "line", "link", "sides", "subterm", "open_goal", "smallest_slack", "reason", "correction"]
-        details += ["constant", "threshold"]
+        details += ["constant", "threshold", "sharper", "probes"]
         extra = {key: value for key in details if (value := getattr(self, key)) not in (None, "")}
+        if self.main:
+            extra["main"] = self.main
         if self.verdict == "undefined":
             extra["wherever_defined"] = self.wherever_defined
         if step := self.failed_step:

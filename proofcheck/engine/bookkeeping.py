@@ -194,6 +194,7 @@ def _entry(claim: Item, result: Result | None) -> ListedRow:
     if uncheckable(claim) is None:
         text = show(claim.statement) if isinstance(claim, Claim) else spelled_clauses(claim.clauses)
     entry = ListedRow(name=described.name, file=described.file, line=described.line, text=as_text(text))
+    entry = structs.replace(entry, main=described.main)
     if result is None or result.certificate is not None:
         return entry
     outcome: Any = result.verdict

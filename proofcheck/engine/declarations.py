@@ -7,7 +7,7 @@ from typing import Any
 
 from proofcheck.certificate.encoding import encode_statement, encode_term
 from proofcheck.certificate.schema import Certificate, digest
-from proofcheck.claims.claim import Assumption
+from proofcheck.claims.claim import Assumption, Claim
 from proofcheck.claims.result import Result
 from proofcheck.kernel.errors import Rejected, TooLarge
 from proofcheck.sources.rows import as_text
@@ -33,6 +33,8 @@ def declare(claim: Item, lemmas: Lemmas, **evidence: Any) -> Certificate:
         fields |= {
             "tree": encode_statement(claim.statement),
             "correction": claim.corrected_by.name if claim.corrected_by else "",
+            "sharper": claim.sharper.name if isinstance(claim.sharper, Claim) else as_text(claim.sharper or ""),
+            "probes": claim.probes.name if claim.probes else "",
             "derivation_digest": digest(repr(written))[:16] if any(written[1:]) else "",
         }
     uses = {name: lemma.digest for name, lemma in sorted(lemmas.items()) if lemma.digest}
@@ -50,7 +52,8 @@ def _described(claim: Item) -> dict[str, Any]:
     module, file, line = claim.origin
     if not is_built_in(claim):
         words["file"] = os.path.basename(file) if module else file  # a row's file is relative already
-    return {key: as_text(value) for key, value in words.items()} | {"line": None if is_built_in(claim) else line}
+    numbers = {"line": None if is_built_in(claim) else line, "main": int(getattr(claim, "main", 0))}
+    return {key: as_text(value) for key, value in words.items()} | numbers
 
 
 def failure(claim: Item, verdict: str, reason: str) -> Result:

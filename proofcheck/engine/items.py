@@ -18,7 +18,7 @@ class RowClaim(Claim):
     row: Row
 
     def __init__(self, row: Row, source: Path) -> None:
-        super().__init__("row", row.statement or row.text)
+        super().__init__("row", row.statement or row.text, main=row.main)
         vars(self).update(name=row.name, origin=Origin("", row.file, row.line), home=str(source), row=row)
 
 

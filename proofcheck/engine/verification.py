@@ -97,6 +97,7 @@ def _without_verdict(row: ListedRow) -> Result:
         text=row.text,
         file=row.file,
         line=row.line,
+        main=row.main,
         reason=reason,
         waived=row.waived and row.outcome == "skipped",
         quoted=row.outcome is not None,

@@ -56,6 +56,7 @@ kl_ge_quadratic = Claim(
     ),
     let=PHI,
     step=STEP,
+    sharper=refined_pinsker,
 )
 
 kl_ge_linear_extended = Claim(

@@ -41,6 +41,7 @@ birge_scalar = Claim(
     ),
     step=STEP,
     note="The extremal case: P_1 spreads what it does not give to A_1 evenly over the other events.",
+    sharper="birge-0743",
 )
 
 birge_0743 = Claim(
@@ -56,8 +57,9 @@ birge_0742 = Claim(
     f"a <= max(0.742, kl(a, (1 - a)/(N - 1))/ln(N)) for {RANGE}",
     expect="refuted",
     witness={"a": "297/400", "N": 2},
-    corrected_by=birge_0743,
     step="Beyond the notes",
+    probes=birge_0743,
+    note="The constant 0.743 cannot be lowered to 0.742.",
 )
 
 birge_071 = Claim(
@@ -65,8 +67,9 @@ birge_071 = Claim(
     f"a <= max(0.71, kl(a, (1 - a)/(N - 1))/ln(N)) for {RANGE}",
     expect="refuted",
     witness={"a": "18/25", "N": 2},
-    corrected_by=birge_0743,
     step="Beyond the notes",
+    probes=birge_0743,
+    note="The constant 0.71 fails already for N = 2.",
 )
 
 birge_rounding = Claim(

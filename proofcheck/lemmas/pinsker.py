@@ -7,7 +7,12 @@ from .logarithm import ln_sinh
 STEP = "Fano, step 2"
 PHI = "phi(q) = ln((1 - q)/q)/(1 - 2*q)"
 
-pinsker = Claim("pinsker", "kl(p, q) >= 2*(p - q)^2 for 0 <= p <= 1, 0 < q < 1", step=STEP)
+pinsker = Claim(
+    "pinsker",
+    "kl(p, q) >= 2*(p - q)^2 for 0 <= p <= 1, 0 < q < 1",
+    step=STEP,
+    sharper="refined-pinsker",
+)
 
 kl_nonneg = Claim(
     "kl-nonneg",
@@ -76,6 +81,7 @@ refined_pinsker = Claim(
     ),
     let=PHI,
     step=STEP,
+    note="The best constant for each q.",
 )
 
 refined_pinsker_equality = Claim(

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 
 from proofcheck.claims.result import InputError, Result
+from proofcheck.constants.repairs import Repair
 
+from .explanation import advice
 from .html.graph import depths, users_of
-from .prose import counted
+from .opening import foundations, hypotheses, sharpness
+from .prose import Paragraph, counted
+from .selection import LIBRARY, is_erratum, is_probe, main_results, with_library_apart
 
 SIGNATURE = "Written by proofcheck report."  # near the top of each file; no file without it is replaced
-LIBRARY = "Lemmas from proofcheck's library"
 
 # How far a claim is checked, from the best to the worst, and what a legend calls it.
 STANDINGS = {
@@ -38,7 +41,7 @@ class Collection:
         """`results` come from `verify`, lemmas included. `folder` is the name under which a reader will have them."""
         if twice := [name for name, count in Counter(result.name for result in results).items() if count > 1]:
             raise InputError(f"two certificates are named {twice[0]}: remove the one that is out of date")
-        results = _with_library_apart(results)
+        results = with_library_apart(results)
         self.by_name = {result.name: result for result in results}
         self.uses = {result.name: list(result.uses) for result in results}
         self.users = users_of(self.uses)
@@ -47,7 +50,11 @@ class Collection:
         self.failures = [result for result in self.results if result.result == "fail"]
         self.skipped = [result for result in self.results if result.verdict == "skipped"]
         self.assumptions = [result for result in self.results if standing(result) == "assumed"]
-        self.errata = [result for result in self.results if standing(result) == "erratum"]
+        self.errata = sorted(filter(is_erratum, self.results), key=_place_in_the_source)
+        self.probes = list(filter(is_probe, self.results))
+        self.main = main_results(self.results)
+        self.marked = any(result.main for result in results)  # else they are just the claims that nothing uses
+        self.repairs: Mapping[str, Sequence[Repair]] = {}  # of the refuted claims, once someone has looked for them
 
     def _in_order(self, results: Sequence[Result]) -> list[Result]:
         """As in their files. The built-in claims have none: the parts that others draw on most come first."""
@@ -67,9 +74,24 @@ class Collection:
     def lemmas(self, result: Result) -> dict[str, Result]:
         return {name: self.by_name[name] for name in result.uses}
 
+    def sharper(self, result: Result) -> Result | None:
+        """The proved claim that its author gives as the same with a better constant."""
+        twin = self.by_name.get(result.sharper)
+        return twin if twin is not None and standing(twin) in ("sound", "step") else None
+
+    def sharpness(self, result: Result) -> list[Paragraph]:
+        return sharpness(result, self.sharper(result), [it for it in self.probes if it.probes == result.name])
+
+    def about(self, result: Result) -> list[Paragraph]:
+        """What the opening says under a main result."""
+        return [*hypotheses(result), *foundations(result, self.by_name), *self.sharpness(result)]
+
+    def advice(self, result: Result) -> list[Paragraph]:
+        return advice(result, self.repairs.get(result.name, ()))
+
     def groups(self) -> list[tuple[str, list[Result]]]:
-        """The claims other than assumptions and errata, under their place in the paper or else their file."""
-        claims = [result for result in self.results if standing(result) not in ("assumed", "erratum")]
+        """The claims other than assumptions, errata and probes, under their place in the paper or else their file."""
+        claims = [r for r in self.results if standing(r) not in ("assumed", "erratum") and not is_erratum(r)]
         return [(title, list(group)) for title, group in groupby(claims, _title)]
 
     def resting_on(self, assumption: Result) -> list[Result]:
@@ -89,15 +111,9 @@ class Collection:
         return "Every claim has the verdict that its author declares, and nothing is assumed."
 
 
-def _with_library_apart(results: Sequence[Result]) -> list[Result]:
-    """The built-in lemmas beneath an author's claims get one heading, and none of the lecture notes' own."""
-    by_name = {result.name: result for result in results}
-    beneath = [name for result in results if result.file or not result.source for name in result.uses]
-    seen = set(beneath)
-    for name in beneath:
-        beneath += (deeper := by_name[name].uses.keys() - seen)
-        seen |= deeper
-    return [replace(r, source=LIBRARY, note="") if r.name in seen and r.source and not r.file else r for r in results]
+def _place_in_the_source(result: Result) -> tuple[object, ...]:
+    """The built-in errata have no file, and name their line first."""
+    return result.file, result.line or 0, [int(number) for number in re.findall(r"\d{1,9}", result.source)[:1]]
 
 
 def _title(result: Result) -> str:

@@ -11,6 +11,7 @@ from flint import arb, ctx, fmpq
 
 from proofcheck.certificate.conclusion import USABLE, StepResult
 from proofcheck.claims.result import Result, location
+from proofcheck.constants.repairs import Repair
 from proofcheck.kernel.evidence import Evidence
 from proofcheck.kernel.goals import Goal, a_count, a_real
 from proofcheck.kernel.language.terms import TRUE, Statement, Term, links, rational
@@ -23,6 +24,7 @@ from .narration.open_goals import is_on_the_way, what_is_missing, what_was_not_s
 from .narration.outline import is_definedness
 from .narration.proofs import narrate
 from .prose import Formula, Link, Paragraph, Sentence, counted, flowing, formula, in_a_row, line, listed, say
+from .selection import is_probe
 from .terminal import EVERYWHERE, FINITE, instances_tried, past_the_threshold, quoted, step_named, writes_expectations
 
 _MOST_VALUES = 24
@@ -83,6 +85,18 @@ def _provisos(result: Result) -> Sentence:
 
 
 def finding(result: Result) -> list[Paragraph]:
+    return flowing([*_verdict(result), *_twin(result)])
+
+
+def _twin(result: Result) -> list[Paragraph]:
+    if is_probe(result):
+        return [line("This is no slip: its author gives it to show a limit of {}.", Link(result.probes))]
+    if result.correction and result.verdict in USABLE:
+        return [line("It is true, but its author finds it too weak; the correction is {}.", Link(result.correction))]
+    return [line("Its author's correction is {}.", Link(result.correction))] * bool(result.correction)
+
+
+def _verdict(result: Result) -> list[Paragraph]:
     match result.verdict:
         case "proved":
             lemmas = say(", using {}", listed(map(Link, result.uses))) if result.uses else []
@@ -132,9 +146,7 @@ def _failure(result: Result) -> list[Paragraph]:
     if result.verdict == "undefined":
         proved = line("It is proved wherever it is defined{}.", _assuming(result))
         told.append(proved if result.wherever_defined else line("Elsewhere it is open."))
-    if result.correction:
-        told.append(line("Its author's correction is {}.", Link(result.correction)))
-    return flowing(told)
+    return told
 
 
 def _failing(statement: Statement, evidence: Evidence, failure: Result | StepResult) -> list[Paragraph]:
@@ -200,7 +212,7 @@ def _with_conditions(step: StepResult) -> Sentence:
     return say("{} for {}", step.statement.claim, given) if given else say("{}", step.statement.claim)
 
 
-def advice(result: Result) -> list[Paragraph]:
+def advice(result: Result, repairs: Sequence[Repair] = ()) -> list[Paragraph]:
     """The goal that stayed open, and what might close it."""
     if result.verdict != "unproved" or result.statement is None or result.certificate is None:
         return []

@@ -17,7 +17,8 @@ from proofcheck.syntax import ReadError, read_statement
 
 from .html.plots import Plot
 from .html.svg import Axis, Canvas, key
-from .prose import Sentence, formula, say
+from .prose import Link as Name
+from .prose import Paragraph, Sentence, formula, line, say
 
 EXPERTS = (2, 10, 100)
 SMALL_GAME, PLOTTED = Game(3, 2, 4), Game(3, 2, 12)
@@ -29,6 +30,7 @@ class Ledger:
     game: Game
     chain: list[Link]
     plots: list[Plot]
+    remarks: list[Paragraph]
 
 
 def ledger_for(results: Mapping[str, Result]) -> Ledger | None:
@@ -39,7 +41,25 @@ def ledger_for(results: Mapping[str, Result]) -> Ledger | None:
     built_in = {claim.name: claim.statement for claim in suite() if isinstance(claim, Claim) and claim.name in names}
     if any(results[name].statement != built_in.get(name) for name in names):
         return None
-    return Ledger({N: ledger(N) for N in EXPERTS}, SMALL_GAME, slack_chain(SMALL_GAME), _plots(PLOTTED))
+    tables = {N: ledger(N) for N in EXPERTS}
+    return Ledger(tables, SMALL_GAME, slack_chain(SMALL_GAME), _plots(PLOTTED), _remarks(tables[2][0]))
+
+
+def _remarks(first: Entry) -> list[Paragraph]:
+    """The table's best constant for two experts is worse than the one that is proved, which needs explaining."""
+    bound = read_statement("kl(1/2 - u, 1/2) <= 4*ln(2)*u^2").claim
+    return [
+        line(
+            "For two experts the table stops at {}, which is below the 1/14 that {} proves. The table keeps the"
+            " notes' quadratic bounds, each with the best constant for its whole range, and {} is tight only at {}."
+            " For two experts that proof needs only {}, or {} in the smallest game, where the divergence is well"
+            " below this bound; and it inverts the divergence exactly.",
+            reciprocal(first.constant * first.lost),
+            Name("lower-bound-sharp"),
+            bound,
+            *(read_statement(text).claim for text in ("u == 1/2", "u <= 1/4", "u == 7/20")),
+        )
+    ]
 
 
 def step(words: str) -> Sentence:

@@ -64,6 +64,8 @@ def details(result: Result) -> list[str]:
     lines = [*_reason(result), *_finding(result), *_steps(result), *_progress(result)]
     if result.correction:
         lines.append(f"its author's correction is {named(result.correction)}")
+    if result.probes and result.result == "pass":
+        lines.append(f"its author gives it to show a limit of {named(result.probes)}")
     if result.verdict == "fault":
         lines.append("THIS IS A BUG IN PROOFCHECK, and says nothing about the claim. Please report it.")
     return [one_line(line) for line in lines]

@@ -39,6 +39,7 @@ class Row:
     skipped: str = ""
     error: str = ""
     waived: bool = False  # skipped because a `skip` directive says so
+    main: int = 0  # its rank among the rows that a `main` line names
     unmentioned: tuple[str, ...] = ()  # a paper's symbols that no directive speaks of, opaque terms apart
     needs: tuple[str, ...] = ()  # those of them that do not cancel between the two sides
     legend: tuple[str, ...] = ()  # how the paper writes them

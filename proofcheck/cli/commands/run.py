@@ -13,7 +13,7 @@ from proofcheck.claims.claim import Claim
 from proofcheck.claims.result import BAD_INPUT, FAULT, InputError, Result
 from proofcheck.engine import runner
 from proofcheck.engine.bookkeeping import Books, note_unread
-from proofcheck.engine.items import Item, RowClaim, Source, refuse_repeats, sources_of, with_lemmas
+from proofcheck.engine.items import Item, RowClaim, Source, is_built_in, refuse_repeats, sources_of, with_lemmas
 from proofcheck.engine.ownership import is_listed
 from proofcheck.engine.runner import Options
 from proofcheck.engine.workers import Workers, available_cores
@@ -28,7 +28,7 @@ def main(arguments: Namespace) -> int:
     options, folder = Options(arguments.timeout, arguments.seed, fresh=arguments.fresh), Folder(arguments.out)
     paths = {Path(file).resolve(): Path(file) for file in arguments.files}.values()
     files = {path: _read(path, arguments, folder) for path in paths}
-    everything = _with_corrections([claim for claims in files.values() for claim in claims] if files else _suite())
+    everything = _with_twins([claim for claims in files.values() for claim in claims] if files else _suite())
     claims = with_lemmas(_chosen(everything, arguments.only))
     books = Books(folder, claims, sources_of(files, everything) if files else [Source(None, everything, whole=False)])
     known = _check(claims, options.among(everything, books), books, arguments)
@@ -88,9 +88,10 @@ def _read(path: Path, arguments: Namespace, folder: Folder) -> list[Item]:
         raise
 
 
-def _with_corrections(claims: list[Item]) -> list[Item]:
+def _with_twins(claims: list[Item]) -> list[Item]:
     claims = with_lemmas(claims)
-    return with_lemmas(claims + [c.corrected_by for c in claims if isinstance(c, Claim) and c.corrected_by])
+    own = [claim for claim in claims if isinstance(claim, Claim) and not is_built_in(claim)]
+    return with_lemmas(claims + [twin for claim in own for twin in claim.twins])
 
 
 def _offer_side_file(paper: Path, claims: list[Item], known: Mapping[Item, Result], arguments: Namespace) -> None:

@@ -202,5 +202,8 @@ upper_anytime = Claim(
         "learner = sum(t in 1..T, mean(t))",
     ],
     step=STEP,
-    note="The learner's loss is its mean over its own draw, given the past and the round's losses.",
+    note="The matching upper bound. Exponential weights, with the rate η(t) in round t, has at most this regret"
+    " against each expert k. The learner's loss is its mean over its own draw, given the past and the round's"
+    " losses.",
+    main=3,
 )

@@ -61,6 +61,7 @@ kl_half_4 = Claim(
         }
     ),
     step=ONE_ROUND,
+    sharper="kl-half-sharp",
 )
 
 kl_eps = Claim(
@@ -128,9 +129,9 @@ kl_half_277 = Claim(
     "kl(1/2 - u, 1/2) <= 2.77*u^2 for 0 <= u <= 1/2",
     expect="refuted",
     witness={"u": "1/2"},
-    corrected_by=kl_half_sharp,
     step="Beyond the notes",
-    note="4*ln(2) = 2.7725... cannot be lowered.",
+    note="The constant 4 ln 2 = 2.7725… cannot be lowered even to 2.77.",
+    probes=kl_half_sharp,
 )
 
 one_round_kl_2_1 = Claim(

@@ -1,4 +1,4 @@
-"""The slips of the transcribed notes, as printed. Each points to the claim that corrects it."""
+"""The slips of the transcribed notes, as printed, each with its line and its correction; and two probes."""
 
 from proofcheck.claims.claim import Claim
 from proofcheck.lemmas.bernoulli import kl_ge_linear_extended, kl_ge_quadratic, kl_ge_quadratic_extended
@@ -8,7 +8,7 @@ from proofcheck.lemmas.pinsker import kl_nonneg
 from proofcheck.lemmas.two_point import data_processing_two_point
 
 from .adaptive_rate import upper_anytime
-from .coins import EPS, GAME, ONE_ROUND, SIZES, kl_half_4, kl_total_scalar
+from .coins import EPS, GAME, SIZES, kl_half_4, kl_total_scalar
 from .lower_bound import kl_total, lower_bound
 from .lower_bound_regret import best_mean
 from .lower_bound_round import one_round_kl
@@ -24,7 +24,7 @@ range_ab_printed = Claim(
     expect="refuted",
     witness={"b": 2, "p": "1/2", "q": "1/4"},
     corrected_by=data_processing_two_point,
-    step="Fano, the framework",
+    step="Line 14 of the notes: Fano, the framework",
     note="The variables must take values in [0, 1], not in any [a, b]. Here Z is b times a coin.",
 )
 
@@ -34,7 +34,7 @@ fano_3_range_ab_printed = Claim(
     expect="refuted",
     witness={"b": 2, "p": "1/2", "q": "1/4"},
     corrected_by=fano_2_scalar,
-    step="Fano, conclusion (3)",
+    step="Line 59 of the notes: Fano, conclusion (3)",
     note="The range [a, b] breaks the conclusion too, not only its proof.",
 )
 
@@ -44,7 +44,7 @@ invert_linear_printed = Claim(
     expect="refuted",
     witness={"p": "1/2", "q": "1/2"},
     corrected_by=invert_linear,
-    step="Fano, step 2",
+    step="Line 48 of the notes: Fano, step 2",
     note="The denominator has one minus sign too many.",
 )
 
@@ -54,7 +54,7 @@ birge_printed = Claim(
     expect="refuted",
     witness={"a": "9/10", "N": 2},
     corrected_by=birge_scalar,
-    step="Fano, Birgé's version",
+    step="Line 71 of the notes: Birgé's version",
     note="KL(P_i, P_i), which is 0, stands for KL(P_i, P_1).",
 )
 
@@ -64,7 +64,7 @@ upper_random_environment_printed = Claim(
     expect="refuted",
     witness={"T": 7},
     corrected_by=upper_anytime,
-    step="Upper bound",
+    step="Line 128 of the notes: the upper bound",
     note="If the environment tosses a coin to pick which of two experts loses, the learner's mean loss given the past"
     " is T/2, though one expert may never lose. The mean must be taken given the round's losses too.",
 )
@@ -75,7 +75,7 @@ best_mean_printed = Claim(
     expect="refuted",
     witness={"N": 2, "s": 1, "T": 2, "eps": "1/8"},
     corrected_by=best_mean,
-    step="Lower bound, regret and visits",
+    step="Line 184 of the notes: the best expert's mean loss",
     note="The sum over the rounds is missing inside the expectation.",
 )
 
@@ -85,7 +85,7 @@ q_uniform_printed = Claim(
     expect="refuted",
     witness={"eps": "1/8"},
     corrected_by=kl_total,
-    step="Lower bound, the law Q",
+    step="Line 211 of the notes: the law Q",
     note="Q must give no loss outside the subset. With fair coins there too, the bound on the divergence fails"
     " already for N = 2 and s = T = 1.",
 )
@@ -96,7 +96,7 @@ null_average_printed = Claim(
     expect="refuted",
     witness={"N": 2},
     corrected_by=null_average,
-    step="Lower bound, Fano's lemma",
+    step="Line 218 of the notes: Fano's lemma",
     note="The shares of visits sum to 1; their average is 1/N.",
 )
 
@@ -106,7 +106,7 @@ kl_half_printed = Claim(
     expect="refuted",
     witness={"u": "1/4"},
     corrected_by=kl_half_4,
-    step=ONE_ROUND,
+    step="Line 251 of the notes: one round's divergence",
     note="This is Pinsker's inequality the wrong way round. The rest of the proof uses 4*u^2, which is right.",
 )
 
@@ -116,7 +116,7 @@ last_equality_printed = Claim(
     expect="refuted",
     witness={"N": 2, "s": 1, "eps": "1/8"},
     corrected_by=one_round_kl,
-    step=ONE_ROUND,
+    step="Line 271 of the notes: one round's divergence",
     note="The factor s/N is dropped in the last line.",
 )
 
@@ -127,7 +127,7 @@ fano_2_printed = Claim(
     "p <= q + sqrt(N*K/(-ln(q))) for N integer, N >= 1, 0 <= p <= 1, 0 < q < 1, K >= kl(p, q)",
     using=fano_2_scalar.at(K="N*K"),
     corrected_by=fano_2_scalar,
-    step="Fano, conclusion (2)",
+    step="Line 56 of the notes: Fano, conclusion (2)",
     note="A sum stands under the root in place of a mean, which would cost the theorem a factor sqrt(N).",
 )
 
@@ -136,7 +136,7 @@ one_round_weak_printed = Claim(
     f"s/N*kl(1/2 - eps*N/s, 1/2) <= kl(1/2 - eps*N/s, 1/2) for {SIZES}, {EPS}",
     using=kl_nonneg.at(p="1/2 - eps*N/s", q="1/2"),
     corrected_by=one_round_kl,
-    step=ONE_ROUND,
+    step="Line 249 of the notes: one round's divergence",
     note="The bound announced for one round lacks the factor s/N.",
 )
 
@@ -146,11 +146,11 @@ one_round_weak_next_step = Claim(
     expect="refuted",
     witness={"N": 2, "s": 1, "T": 1, "eps": "1/8"},
     corrected_by=kl_total_scalar,
-    step="Lower bound, the total divergence",
+    step="Line 249 of the notes: the step from there to the total divergence",
     note="Without the factor s/N, the bound on the total divergence does not follow.",
 )
 
-# Hypotheses that are missing, or that cannot be dropped.
+# Hypotheses that are missing.
 
 kl_ge_linear_printed = Claim(
     "kl-ge-linear-printed",
@@ -158,7 +158,7 @@ kl_ge_linear_printed = Claim(
     expect="undefined",
     witness={"p": 0, "q": 0},
     corrected_by=kl_ge_linear_extended,
-    step="Fano, step 2",
+    step="Line 43 of the notes: Fano, step 2",
     note="At q = 0 and q = 1 the line needs the conventions of measure theory.",
 )
 
@@ -168,7 +168,7 @@ kl_ge_quadratic_printed = Claim(
     expect="undefined",
     witness={"p": 0, "q": 0},
     corrected_by=kl_ge_quadratic_extended,
-    step="Fano, step 2",
+    step="Line 43 of the notes: Fano, step 2",
     note="At q = 0 and q = 1 the line needs the conventions of measure theory.",
 )
 
@@ -178,18 +178,20 @@ fano_2_at_q_one = Claim(
     expect="undefined",
     witness={"p": 1, "q": 1, "K": 0},
     corrected_by=fano_2_scalar,
-    step="Fano, conclusion (2)",
+    step="Line 56 of the notes: Fano, conclusion (2)",
     note="The three conclusions omit 0 < q < 1.",
 )
+
+# No slips: these show that a true claim cannot be improved.
 
 kl_ge_quadratic_inflated = Claim(
     "kl-ge-quadratic-inflated",
     "kl(p, q) >= 1.001*ln(1/q)*(p - q)^2 for 0 <= p <= 1, 0 < q < 1",
     expect="refuted",
     witness={"p": 1, "q": "1/10000"},
-    corrected_by=kl_ge_quadratic,
     step="Beyond the notes",
-    note="The factor 1 is the best there is.",
+    note="The factor 1 in front of ln(1/q) cannot be raised even to 1.001.",
+    probes=kl_ge_quadratic,
 )
 
 threshold_dropped = Claim(
@@ -197,7 +199,8 @@ threshold_dropped = Claim(
     f"s*T/N >= sqrt(s*T*ln(N)/N)/32 for {GAME}, s*T < N",
     expect="refuted",
     witness={"N": 195, "s": 1, "T": 1},
-    corrected_by=lower_bound,
-    step="Lower bound, the threshold",
-    note="For s*T < N the value of the game is s*T/N, so the theorem is false without its threshold on T.",
+    step="Beyond the notes",
+    note="The threshold on T cannot be dropped: for sT < N the value of the game is sT/N, which can be below the"
+    " bound.",
+    probes=lower_bound,
 )

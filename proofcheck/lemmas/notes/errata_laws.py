@@ -27,7 +27,7 @@ range_ab_laws_printed = Claim(
     expect="refuted",
     witness=DOUBLED_COIN,
     corrected_by=data_processing_variables,
-    step="Fano, the framework",
+    step="Line 14 of the notes: Fano, the framework",
     note="P = Ber(1/2), Q = Ber(1/4), and Z is twice the outcome.",
 )
 
@@ -37,7 +37,7 @@ fano_3_range_ab_laws_printed = Claim(
     expect="refuted",
     witness=DOUBLED_COIN,
     corrected_by=fano_3,
-    step="Fano, conclusion (3)",
+    step="Line 59 of the notes: Fano, conclusion (3)",
     note="With a single parameter: P = Ber(1/2), Q = Ber(1/4), and Z is twice the outcome.",
 )
 
@@ -54,7 +54,7 @@ birge_laws_printed = Claim(
         **{"N": 2, "b": "9/10", "K": 0},
     },
     corrected_by=birge,
-    step="Fano, Birgé's version",
+    step="Line 71 of the notes: Birgé's version",
     note="Two coins that are easy to tell apart, though each is at divergence 0 from itself.",
 )
 
@@ -65,7 +65,7 @@ q_uniform_laws_printed = Claim(
     expect="refuted",
     witness=A_ROUND,
     corrected_by=one_round_kl,
-    step="Lower bound, the law Q",
+    step="Line 211 of the notes: the law Q",
     note="As printed, Q tosses fair coins outside the subset too, and so is uniform on all 2^N vectors.",
 )
 
@@ -78,7 +78,7 @@ round_foreseen = Claim(
     expect="refuted",
     witness={"N": 2, "s": 1, "T": 1}
     | {f"a[tuple(tuple({x})), {j}]": int(j == spared) for x, spared in _SPARED.items() for j in (1, 2)},
-    corrected_by=lower_bound,
-    step="Lower bound, the theorem",
-    note="A learner who sees the round's losses before it picks can follow an expert that has none.",
+    step="Beyond the notes",
+    note="The learner must pick before it sees the round's losses: otherwise it can follow an expert that has none.",
+    probes=lower_bound,
 )

@@ -79,7 +79,9 @@ fano_3 = Claim(
     ],
     let=[LAW, KL, "mean(p, z) = integral(x in mu, z[x]*p[x])"],
     step="Fano, conclusion (3)",
-    note="nu is the prior on the parameter t.",
+    note="Fano's inequality for variables Z with values in [0, 1], which the lower bound uses in its finite form."
+    " The laws P and Q are densities under μ, and ν is the prior on the parameter t.",
+    main=4,
 )
 
 _LEAST = "min(i in 1..N, Pr(P[i], A[i]))"
@@ -97,6 +99,7 @@ birge = Claim(
     let=ON_EVENTS,
     step="Fano, Birgé's version",
     note="The events need only be disjoint.",
+    sharper="birge-0743",
 )
 
 _TO_Q, _TO_M = (f"sum(j in 1..N, KL(P[j], {law}))/N" for law in "QM")

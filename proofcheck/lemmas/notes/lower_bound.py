@@ -113,8 +113,11 @@ lower_bound = Claim(
     let=_LETS,
     witness=A_GAME,
     step="Lower bound, the theorem",
-    note="a[h, j] is the chance that the learner picks expert j after the losses h, so regret(l) is its expected"
-    " regret on the sequence l. Losses of 0 and 1 are enough.",
+    note="The notes' theorem. With N experts, T rounds and at most s losses in a round, every learner has at least"
+    " this expected regret on some sequence l of losses. The learner picks expert j with chance a(h, j) after"
+    " the past losses h. Losses of 0 and 1 are enough.",
+    main=1,
+    sharper="lower-bound-sharp",
 )
 
 lower_bound_sharp = Claim(
@@ -134,7 +137,9 @@ lower_bound_sharp = Claim(
     let=_LETS,
     witness=A_GAME,
     step="Beyond the notes",
-    note="The same proof and threshold, with sharper scalar lemmas.",
+    note="The theorem with 1/14 for 1/32, at the same threshold. The proof has the same laws, sharper scalar"
+    " lemmas, and four choices of the bias.",
+    main=2,
 )
 
 lower_bound_large = Claim(
