@@ -13,9 +13,10 @@ def renamed(lemma: Claim | Assumption, suffix: str, made: dict) -> Claim | Assum
     if id(lemma) not in made:
         changes = {}
         if isinstance(lemma, Claim):
-            for cited in filter(None, (*lemma.uses, lemma.corrected_by)):
+            for cited in (*lemma.uses, *lemma.twins):
                 renamed(cited, suffix, made)
-            changes = {key: deepcopy(getattr(lemma, key), made) for key in ("derivation", "using", "corrected_by")}
+            keys = ("derivation", "using", "corrected_by", "sharper", "probes")
+            changes = {key: deepcopy(getattr(lemma, key), made) for key in keys}
         made[id(lemma)] = replace(lemma, name=lemma.name + suffix, origin=Origin(__name__, __file__, 1), **changes)
     return made[id(lemma)]
 

@@ -29,7 +29,8 @@ OTHER_STEPS = """
 
 def declared(claim):
     """Its verdict, which the suite's own items confirm, and its correction."""
-    return [claim.expected] + ([f"`{claim.corrected_by.name}`"] if claim.corrected_by else [])
+    twin = claim.corrected_by or claim.probes
+    return [claim.expected] + ([f"`{twin.name}`"] if twin else [])
 
 
 def on_the_page():
@@ -48,7 +49,7 @@ def test_each_row_gives_its_claims_verdict_and_correction():
 
 
 def test_every_step_and_slip_has_a_row():
-    special = {name for name, claim in SUITE.items() if claim.corrected_by}
+    special = {name for name, claim in SUITE.items() if claim.corrected_by or claim.probes}
     wanted = {*OTHER_STEPS.split(), *(scalar_form(step).name for step in SCALAR_STEPS), *special}
     assert wanted - dict(on_the_page()).keys() == set()
 
@@ -67,7 +68,7 @@ def test_every_claim_has_its_place_and_every_erratum_a_witness_and_a_true_twin()
     for claim in SUITE.values():
         assert claim.step, claim.name
         if claim.expect:
-            assert claim.point and claim.corrected_by.expected == "proved", claim.name
+            assert claim.point and (claim.corrected_by or claim.probes).expected == "proved", claim.name
 
 
 def test_nothing_is_assumed():
