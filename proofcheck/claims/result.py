@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from proofcheck.certificate.conclusion import Conclusion, StepResult
 from proofcheck.certificate.encoding import decode_point, decode_term
@@ -13,20 +13,41 @@ from proofcheck.certificate.schema import WrittenStep
 from proofcheck.kernel.evidence import Evidence, Point
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import TRUE, Statement
+from proofcheck.kernel.language.terms import TRUE, Statement, Term
 from proofcheck.kernel.points import judge
 
 if TYPE_CHECKING:
     from proofcheck.syntax.folding import Folding
 
 VERDICTS: tuple[str, ...] = ("proved", "conditional", "assumed", "refuted", "undefined", "vacuous", "unproved")
-VERDICTS += ("skipped", "error", "rejected", "fault")  # two kinds of row in a file, a bad certificate, and a bug here
+VERDICTS += ("suspect", "skipped", "error")  # of a row in a file, which then has no certificate
+VERDICTS += ("rejected", "fault")  # a bad certificate, and a bug here
 
 PASSED, FAILED, BAD_INPUT, UNDECIDED, FAULT = range(5)
 
 
 class InputError(ValueError):
     """What was asked for cannot be run at all."""
+
+
+class Given(NamedTuple):
+    """A fact of the paper on which the proof of a link rests."""
+
+    condition: Term  # the instance of it that was used
+    file: str
+    line: int
+    text: str  # as typed
+    role: str
+
+
+class Written(NamedTuple):
+    """A link as the paper has it."""
+
+    text: str  # as typed
+    display: int  # counts the paper's displays, in order
+    sides: tuple[str, ...]  # the LaTeX of left, sign and right; empty if the display could not be taken apart
+    spelling: Mapping[str, str]  # the author's LaTeX for each name
+    stance: str
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -50,6 +71,12 @@ class Result(Conclusion):
     quoted: bool = False  # the remarks come from a file that anyone may have written
     borrowed: tuple[Result, ...] = ()  # the built-in lemmas that the search drew on, and theirs
     links: tuple[Result, ...] = ()  # from `check`, for a chain
+    written: Written | None = None  # this and the rest are for the links of a paper
+    given: tuple[Given, ...] = ()  # of a suspect or refuted link, the facts that rule it out
+    provided: tuple[Term, ...] = ()  # the side conditions that the paper does not state
+    comes_down_to: Term | None = None  # what would do for an unsettled link, once what its sides share is cancelled
+    needs: tuple[Term, ...] = ()  # the symbols or terms about which a hypothesis is missing
+    repairs: tuple[Term, ...] = ()  # links close to a failing one that are proved
 
     @classmethod
     def of(cls, conclusion: Conclusion) -> Result:
@@ -147,6 +174,11 @@ class Result(Conclusion):
             extra |= {"uses": sorted(self.uses), "digest": self.digest}
         if self.assumptions:
             extra["assumed"] = self.assumed
+        if self.written and self.statement:
+            extra["given"] = [{"statement": show(x.condition), "file": x.file, "line": x.line} for x in self.given]
+        extra |= {key: list(map(show, xs)) for key in ("provided", "needs", "repairs") if (xs := getattr(self, key))}
+        if self.comes_down_to:
+            extra["comes_down_to"] = show(self.comes_down_to)
         if self.links:
             extra["links"] = [{"statement": x.text, "verdict": x.verdict, "witness": x.witness} for x in self.links]
         return row | extra
@@ -169,7 +201,7 @@ def exit_status(results: Sequence[Result]) -> int:
         return FAULT
     if "error" in failing:
         return BAD_INPUT
-    if failing - {"unproved"}:
+    if failing - {"unproved", "suspect"}:
         return FAILED
     overlooked = any(result.verdict == "skipped" and not result.waived for result in results)
     return UNDECIDED if failing or overlooked or not checked else PASSED

@@ -1,13 +1,13 @@
 """What a file of formulas is read into."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from proofcheck.kernel.language.terms import Statement
+from proofcheck.kernel.language.terms import TRUE, Statement, Term
 from proofcheck.syntax.errors import ReadError, past_limit, printable
 
 MAX_FILE_SIZE = 20_000_000
@@ -25,6 +25,32 @@ class Alternative(NamedTuple):
         from proofcheck.falsify import attack  # few rows come to this, and the rest are read faster without it
 
         return attack(self.statement, seconds=_ALTERNATIVE_SECONDS).point is None
+
+
+Role = Literal["hypothesis", "definition", "link", "cited", "directive", "kind", "reason"]
+Stance = Literal["claim", "statement", "goal", "hypothesis", "definition"]
+
+
+@dataclass(frozen=True)
+class Fact:
+    """Something that a paper says, and that a later link may rest on.
+
+    The statement's conditions hold its declarations, and the range over which it is claimed. What is no relation,
+    such as `n integer` or `convex(f)`, is a condition of the claim `0 <= 0`: see `Fact.that`.
+    """
+
+    statement: Statement
+    file: str
+    line: int
+    text: str  # as typed
+    role: Role  # "link" is an earlier one; "reason" is the author's unchecked word, as in a margin
+    general: tuple[str, ...] = ()  # the symbols for all values of which it holds, so that it may be instantiated
+
+    @classmethod
+    def that(cls, condition: Term, file: str, line: int, text: str, role: Role) -> "Fact":
+        """From any one condition."""
+        statement = Statement(condition) if condition.op == "chain" else Statement(TRUE, (condition,))
+        return cls(statement, file, line, text, role)
 
 
 @dataclass(frozen=True)
@@ -47,6 +73,14 @@ class Row:
     decisive: tuple[str, ...] = ()  # those of them that do not cancel
     doubt: str = ""  # why the author may have claimed less than the statement does
     alternatives: tuple[Alternative, ...] = ()
+    stance: Stance = "claim"  # what the paper does with it; "statement" is that of a theorem
+    facts: tuple[Fact, ...] = ()  # those in scope that share symbols with it, if only through others; nearest first
+    goals: tuple[Statement, ...] = ()  # what is being proved here: never a premise, nor is anything equivalent
+    unread: tuple[str, ...] = ()  # hypotheses in scope, or words about its symbols, that were not understood
+    guessed: tuple[str, ...] = ()  # the names whose kind is a guess, and those of atoms for what the language lacks
+    spelling: Mapping[str, str] = field(default_factory=dict, hash=False)  # the author's LaTeX for each name
+    display: int | None = None  # counts the paper's displays, in order; None if the row is not from a paper
+    sides: tuple[str, str, str] | None = None  # the LaTeX of left, sign and right, with macros expanded
 
     def excuse(self, verdict: str) -> str:
         """Why this verdict is no fault of the author's, so that the row counts as skipped; empty if it stands."""
