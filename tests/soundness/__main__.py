@@ -5,7 +5,7 @@ import platform
 import resource
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 
 from . import mutants
 from .sections import SECTIONS
@@ -38,8 +38,15 @@ def run_mutants():
     return Tally(Counter(line.split()[0] for line in lines), faults, usage.ru_utime + usage.ru_stime)
 
 
+def print_rules(by_rule):
+    if by_rule:
+        print("\n| Rule | Accepted | Refused |\n|---|--:|--:|")
+    for rule, counts in sorted(by_rule.items()):
+        print(f"| `{rule}` | {counts.total() - counts['refused']:,} | {counts['refused']:,} |")
+
+
 def main():
-    options, failed = read_options(), False
+    options, failed, by_rule = read_options(), False, defaultdict(Counter)
     print(f"Seed {options.seed}, Python {platform.python_version()}, {platform.machine()}\n")
     print("| Section | Trials | Outcomes | Faults | CPU seconds |\n|---|--:|---|--:|--:|")
     for name in options.sections or [*SECTIONS, "mutants"]:
@@ -53,6 +60,9 @@ def main():
         print("|", " | ".join(map(str, cells)), "|", flush=True)
         sys.stderr.writelines(f"{name}, {fault}\n" for fault in tally.faults)
         failed |= bool(tally.faults)
+        for rule, counts in tally.by_rule.items():
+            by_rule[rule] += counts
+    print_rules(by_rule)
     return int(failed)
 
 

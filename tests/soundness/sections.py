@@ -1,6 +1,6 @@
 """The campaign's sections, by name: the trial, and how many of them a full run makes."""
 
-from . import forgeries, numerics, statements, steps
+from . import calculus, forgeries, models, numerics, statements, steps
 
 SECTIONS = {
     trial.__name__: (trial, size)
@@ -8,7 +8,12 @@ SECTIONS = {
         statements.spoiled_statement: 8_000,
         statements.spoiled_sum: 2_000,
         statements.random_statement: 10_000,
+        models.spoiled_model: 500,
+        models.random_model: 2_000,
+        models.shorthand: 30_000,
+        models.granted: 5_000,
         steps.rule_application: 10_000,
+        calculus.analysis_step: 10_000,
         steps.wild_arguments: 10_000,
         numerics.enclosure: 20_000,
         numerics.lower_bound: 5_000,

@@ -135,11 +135,11 @@ def neighbour(draw, statement):
     raise Unsure
 
 
-def must_not_prove(draw, statement, at):
+def must_not_prove(draw, statement, at, violated=False):
     if (text := show(statement)) in tried:
         raise Unsure
     tried.add(text)
-    violated = oracle.outcome(statement.conditions, statement.claim, at) == "violated"
+    violated = violated or oracle.outcome(statement.conditions, statement.claim, at) == "violated"
     aim = draw.choice(["statement"] * 18 + ["vacuous", "wherever-defined" if violated else "statement"])
     if proof := prove(statement, seconds=0.5, blind=True, aim=aim, steps=draw.choice(STEPS)).proof:
         verb = "is proved" if replays(statement, aim, proof) else "has a proof that does not replay"

@@ -89,9 +89,12 @@ def rule_application(draw, _):
     if not oracle.fails(*goal, at):
         raise Unsure
     step = Proof(rule, arguments)
-    left = subgoals(goal, step, LEMMAS)
+    try:
+        left = subgoals(goal, step, LEMMAS)
+    except Rejected:
+        return "refused", rule
     expect(leaves_a_false_goal(step, left, at), f"{rule} loses the counterexample", goal, arguments, at)
-    return "accepted, and left a false goal"
+    return "accepted, and left a false goal", rule
 
 
 def wild_arguments(draw, _):

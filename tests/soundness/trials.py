@@ -1,8 +1,8 @@
-"""Runs seeded trials. A trial returns a word for what happened, or raises `Fault`."""
+"""Runs seeded trials. A trial returns a word for what happened, perhaps with the rule that it tried, or raises `Fault`."""
 
 import signal
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from random import Random
@@ -26,6 +26,7 @@ class Tally:
     outcomes: Counter = field(default_factory=Counter)
     faults: list = field(default_factory=list)
     seconds: float = 0
+    by_rule: dict = field(default_factory=lambda: defaultdict(Counter))
 
 
 @contextmanager
@@ -60,11 +61,16 @@ def run(trial, count, seed=0, first=0):
     """Go on until `count` trials could be judged."""
     tally, start, number = Tally(), time.process_time(), first
     while tally.outcomes.total() < count:
+        if number - first > 200 * (tally.outcomes.total() + 1):
+            raise RuntimeError(f"the oracle can judge next to none of what {trial.__name__} draws")
         try:
             outcome = attempt(trial, seed, number)
         except Exception as error:
             outcome = "FAULT"
             tally.faults.append(f"trial {number}: {error if isinstance(error, Fault) else location(error)}")
+        if isinstance(outcome, tuple):
+            outcome, rule = outcome
+            tally.by_rule[rule][outcome] += 1
         tally.outcomes.update([outcome] if outcome else [])
         number += 1
     tally.seconds = time.process_time() - start
