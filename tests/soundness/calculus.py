@@ -8,7 +8,19 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.functions import derivative
-from proofcheck.kernel.language.terms import FALSE, MINUS_OO, ONE, OO, ZERO, bind, call, interval, relation, substitute, variable
+from proofcheck.kernel.language.terms import (
+    FALSE,
+    MINUS_OO,
+    ONE,
+    OO,
+    ZERO,
+    bind,
+    call,
+    interval,
+    relation,
+    substitute,
+    variable,
+)
 from proofcheck.kernel.replay import subgoals
 from proofcheck.kernel.rules.classical import formulas
 from proofcheck.syntax import read_term

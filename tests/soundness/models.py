@@ -26,7 +26,7 @@ from .oracle import ONE, NoValue, Unsure
 TESTS = Path(__file__).parents[1]
 DECLARED = """X random, Y random, R random, D discrete, K discrete, J discrete, A event, G event, F filtration, u vector,
     v vector, p vector, Z vector, Z random, Q vector, Q random, f function, q function, n integer""".replace("\n", "")
-DEFINED = "g(t) = t^2 - c, W[t] = sum(i in 1..t, R[i]), m = E(X), V(t) = E(t^2), r(t) = dot(t, u)"
+DEFINED = ["g(t) = t^2 - c", "W[t] = sum(i in 1..t, R[i])", "m = E(X)", "V(t) = E(t^2)", "r(t) = dot(t, u)"]
 # A grammar: each word in angle brackets is replaced by one of its forms. The first forms of each kind are its leaves.
 FORMS = {
     "constant": "c;c;n;2;1/2;0;-1;m|E(<term>);E(<term>);P(<event>);Var(<term>);Cov(<term>, <term>);V(<term>)"
@@ -88,7 +88,7 @@ class Coins(dict):
 def _read(claim, conditions):
     try:
         text = ", ".join([DECLARED, *conditions])
-        statement = read_statement(f"{claim} for {text} where {DEFINED}")
+        statement = read_statement(f"{claim} for {text}", lets=DEFINED)
         core_of(statement)
     except (ReadError, IllTyped):
         raise Unsure from None
@@ -173,7 +173,9 @@ def random_model(draw, _):
     true = [c for c in statement.conditions if c.op in (*KINDS, "definition") or _is_met(world, c, names)]
     value = _value(statement, at)
     bound, sign = (value, draw.choice("<>")) if oracle.is_exact(value) else (drawing.nearby(value, -1, 2), "<=")
-    statements.must_not_prove(draw, _with_claim(Statement(term, tuple(true)), term, sign, bound), at, violated=True)
+    statements.must_not_prove(
+        draw, _with_claim(Statement(statement.claim, tuple(true)), term, sign, bound), at, violated=True
+    )
     return "violated"
 
 
@@ -186,9 +188,15 @@ def _is_met(world, condition, names):
 @cache
 def _true_statements():
     files = ["prove/probability/true.txt", "prove/theorems.txt", "prove/entropies.txt"]
-    lines = [line for file in files for line in (TESTS / file).read_text("utf-8").splitlines()]
+    lines = [
+        line.split(": ", line[:1].islower() and "(" not in line.split(":")[0])[-1]
+        for file in files
+        for line in (TESTS / file).read_text("utf-8").splitlines()
+    ]
     rows = map(json.loads, (TESTS / "cases" / "vectors.jsonl").read_text("utf-8").splitlines())
-    return [line for line in lines if line[:1] not in ("", "#")] + [r["statement"] for r in rows if r["truth"] == "true"]
+    return [line for line in lines if line[:1] not in ("", "#")] + [
+        r["statement"] for r in rows if r["truth"] == "true"
+    ]
 
 
 def _spoiled(draw, statement):

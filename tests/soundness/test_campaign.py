@@ -7,23 +7,19 @@ import pytest
 
 from proofcheck.kernel import replay
 from proofcheck.kernel.algebra.intervals import _TOTAL, add
-from proofcheck.kernel.rules import logic
+from proofcheck.kernel.language.terms import relation, variable
+from proofcheck.kernel.rules import logic, series
+from proofcheck.kernel.translation import outcomes
+from proofcheck.kernel.translation.core import core_of
 from proofcheck.prove.search import prove
 from proofcheck.syntax import read_statement
-from tests.soundness import mutants, statements
+from tests.soundness import calculus, mutants, statements
 from tests.soundness.sections import SECTIONS
 from tests.soundness.steps import MAKERS
 from tests.soundness.trials import run
 
 WRONG = statements.labelled(statements.SCALAR_FILES + statements.SUM_FILES, "false", "undefined")
-# The oracle has no infinite values, intervals, series or limits.
-BEYOND_THE_ORACLE = {"extend"} | {
-    *("expansion", "continuous", "both_sides", "subsequence", "comparison", "difference_quotient", "differentiate"),
-    *("null_interval", "split_interval", "integrable", "antiderivative", "substitution", "quadrature"),
-    *("partial_sums", "series_tail", "series_shift", "series_telescope", "convergent", "terms_vanish"),
-    *("integral_test", "classical", "gamma_identity"),
-}
-SEARCHING = ("spoiled_statement", "spoiled_sum", "random_statement", "forgery")
+SEARCHING = ("spoiled_statement", "spoiled_sum", "random_statement", "forgery", "spoiled_model", "random_model")
 
 
 @pytest.mark.parametrize(
@@ -43,12 +39,21 @@ def test_the_blind_search_proves_no_false_or_undefined_case(case):
 
 
 def test_every_rule_is_applied_at_random():
-    assert MAKERS.keys() == {*replay.RULES, *replay.LEMMA_RULES} - BEYOND_THE_ORACLE
+    assert {*MAKERS, *calculus.MAKERS} == {*replay.RULES, *replay.LEMMA_RULES} - {"extend"}  # no oracle has infinities
 
 
-def test_the_page_names_the_rules_that_are_not():
-    page = (mutants.ROOT / "docs" / "soundness.md").read_text("utf-8")
-    assert not [rule for rule in BEYOND_THE_ORACLE if f"`{rule}`" not in page]
+def test_a_rule_of_analysis_that_asks_too_little_is_found(monkeypatch):
+    monkeypatch.setitem(replay.RULES, "terms_vanish", lambda goal, term: series.terms_vanish(goal, term)[1:])
+    monkeypatch.setattr(calculus, "MAKERS", {"terms_vanish": calculus.MAKERS["terms_vanish"]})
+    assert run(calculus.analysis_step, 30).faults
+
+
+def test_a_fact_that_is_wrongly_granted_is_found(monkeypatch):
+    monkeypatch.setattr(outcomes, "facts_of_filtration", lambda _: [relation(variable("c"), ">", 0)])
+    core_of.cache_clear()
+    faults = run(SECTIONS["granted"][0], 10).faults
+    core_of.cache_clear()
+    assert faults
 
 
 def test_a_wrong_enclosure_is_found(monkeypatch):

@@ -112,3 +112,32 @@ def test_what_equals_the_mean_of_each_member_of_a_family_is_a_constant():
 def test_a_constant_is_no_index():
     with pytest.raises(ReadError, match="e is a constant; give the index another name"):
         read_statement("inf(e in (0, oo), a/e) <= 0")
+
+
+@pytest.mark.parametrize(
+    "text, name",
+    [
+        ("Var(X) <= 0 for X random where m = X", "m"),
+        ("Var(X) <= 0 for Y = 2*X", "Y"),
+        ("E(X*Y) == E(X)*E(Y) for X random, Y = 2*X", "Y"),
+        ("Var(X) <= 0 for X random, Z = Y + 1, Y = E(X | X)", "Z"),
+        ("Var(X[1]) <= 0 for X random where S[t] = sum(i in 1..t, X[i])", "S"),
+    ],
+)
+def test_a_name_for_something_random_is_random(text, name):
+    """As a constant, it would say that the other side does not vary."""
+    assert f"{name} random" in show(read_statement(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "E(X) == m for X random, m = X",
+        "Var(X + Y) <= Var(X) for X random, independent(X, Y)",
+        "Var(X) <= 0 for X random, X ~ Y",
+        "Var(X) <= 0 for X random, measurable(X, Y)",
+    ],
+)
+def test_a_constant_where_a_random_variable_is_meant_is_refused(text):
+    with pytest.raises(ReadError, match="constant"):
+        read_statement(text)

@@ -14,6 +14,7 @@ from proofcheck.kernel.language.terms import (
     links,
     subterms,
 )
+from proofcheck.kernel.translation.names import Kinds
 from proofcheck.syntax.scope import Scope, Symbol
 from proofcheck.syntax.vocabulary import FILTRATIONS
 
@@ -50,6 +51,7 @@ class Chance:
             found += [(name, "discrete") for name in names_of(entropies)]
             taken |= set(names_of(entropies))
             found += [(name, "random") for name in self._variables({*taken, *reals})]
+        found += [(name, "random") for name in self._set_equal_to_random([*self.kinds, *found], reals)]
         self._refuse_constants({name for name, _ in found} | self.random, {name for name, _ in found})
         return found
 
@@ -122,11 +124,25 @@ class Chance:
             self._doubt(name, [*names, *taken], sure)
         return names
 
+    def _equations(self) -> list[Term]:
+        stated = [_beneath_all(link) for term in self.terms[1:] for link in links(term)]
+        return [link for link in stated if link.op == "chain" and link.signs == ("==",)]
+
+    def _set_equal_to_random(self, known: Collection[tuple[str, str]], reals: Collection[str]) -> list[str]:
+        """As a constant, the Y of `Y = 2*X` would make X a constant too."""
+        random = {name for name, kind in known if kind in _RANDOM}
+        kinds = Kinds(Term("random", (), name) for name in random)
+        for equation in self._equations():
+            x = equation.left
+            if x.op in ("variable", "entry") and x.name not in {*random, *reals} and kinds.varies(equation.right):
+                if x.name in names_of([self.claim], MOMENTS):
+                    raise IllTyped(f"{x.name} could be random or a constant; declare it random, or real", equation)
+                return [x.name, *self._set_equal_to_random([*known, (x.name, "random")], reals)]
+        return []
+
     def _equated_with_means(self) -> set[str]:
         """After `mu == E(X)`, mu is a constant whichever way it is read."""
-        stated = [_beneath_all(link) for term in self.terms[1:] for link in links(term)]
-        equations = [link for link in stated if link.op == "chain" and link.sign == "=="]
-        pairs = [pair for link in equations for pair in (link.sides, link.sides[::-1])]
+        pairs = [pair for link in self._equations() for pair in (link.sides, link.sides[::-1])]
         return {
             x.name for x, mean in pairs if x.op == "variable" and mean.op in MOMENTS and mean.args[-1].op != "group"
         }
@@ -149,5 +165,8 @@ class Chance:
             names = {x.label for x in subterms(part)}
             if random.isdisjoint(names) and (not self.random or part.op in _ABOUT_LAWS):
                 raise IllTyped("nothing here is known to be random; declare it, as in 'for X random'", part)
+            for x in part.args if part.op in ("independent", "distributed", "measurable") else ():
+                if (its := names_of([x])) and random.isdisjoint(its) and self.declared.isdisjoint(its):
+                    raise IllTyped(f"{its[0]} is not declared random, and so would be a constant", x)
             if part.op == "distributed" and part.right.sort != LAW and guessed & names and not self.moments:
                 raise IllTyped("'~' is read only between random variables; declare them so", part)
