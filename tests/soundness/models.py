@@ -24,8 +24,8 @@ from .model_oracle import HERE, KINDS, World
 from .oracle import ONE, NoValue, Unsure
 
 TESTS = Path(__file__).parents[1]
-DECLARED = """X random, Y random, R random, D discrete, K discrete, J discrete, A event, G event, F filtration, u vector,
-    v vector, p vector, Z vector, Z random, Q vector, Q random, f function, q function, n integer""".replace("\n", "")
+NAMES = {"random": "XYRZQ", "discrete": "DKJ", "event": "AG", "filtration": "F", "vector": "uvpZQ", "function": "fq"}
+DECLARED = [f"{name} {kind}" for kind, names in NAMES.items() for name in names]
 DEFINED = ["g(t) = t^2 - c", "W[t] = sum(i in 1..t, R[i])", "m = E(X)", "V(t) = E(t^2)", "r(t) = dot(t, u)"]
 # A grammar: each word in angle brackets is replaced by one of its forms. The first forms of each kind are its leaves.
 FORMS = {
@@ -87,7 +87,7 @@ class Coins(dict):
 
 def _read(claim, conditions):
     try:
-        text = ", ".join([DECLARED, *conditions])
+        text = ", ".join([*DECLARED, "n integer", *conditions])
         statement = read_statement(f"{claim} for {text}", lets=DEFINED)
         core_of(statement)
     except (ReadError, IllTyped):
@@ -110,7 +110,7 @@ def _value(statement, at):
 
 
 def shorthand(draw, _):
-    """The kernel, which writes shorthands out, gives a term the value and a condition the truth that a textbook does."""
+    """With its shorthands written out, a term has the value, and a condition the truth, that a textbook gives it."""
     statement, at = _drawn(draw, draw.randint(0, 1))
     with suppress(NoValue):
         value = _value(statement, at)
