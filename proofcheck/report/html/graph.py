@@ -1,42 +1,57 @@
-"""The dependency graph, in rows of limited width, with each claim above the lemmas that it uses."""
+"""What rests on what, drawn for one result at a time.
+
+Each claim has a row to itself, above the lemmas that it uses. Lines run down lanes in the margin, and a lane is held
+for as long as a line is in it, so no line can pass behind a claim. The drawing grows downwards, and fits any screen.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
-from statistics import fmean
+from itertools import count
+from typing import NamedTuple
 
 Uses = Mapping[str, Sequence[str]]
 
-WIDTH = 900
-NODE_HEIGHT, ROW_HEIGHT = 22, 52
-_FULL = 0.92  # of a row; the rest lets boxes move towards their neighbours
-_GAP, _LETTER, _LONGEST = 10, 6.7, 30
+CELL = 10  # the width of a lane and the height of a row, in the units of a path; the style sheet stretches both
+MOST_ROWS = 4000  # in all of a page's drawings
 
 
-@dataclass(eq=False)
-class Box:
+class Row(NamedTuple):
     name: str
-    label: str
-    width: float
-    x: float = 0  # of its centre
-    y: float = 0  # of its top
+    lane: int  # of its dot
+    clear: int  # the first lane to the right of all the lines in this row, where the name can start
+
+
+class Edge(NamedTuple):
+    claim: str
+    lemma: str
+    path: str
 
 
 @dataclass(frozen=True)
 class Drawing:
-    width: float
-    height: float
-    boxes: list[Box]
-    edges: list[tuple[str, str, str]]  # a claim, its lemma, and the path between them
+    rows: list[Row]  # the result first
+    edges: list[Edge]
+
+    @property
+    def lanes(self) -> int:
+        return max(row.clear for row in self.rows)
 
 
-def drawings(uses: Uses) -> list[Drawing]:
-    """One for each connected part that has an edge, the largest first."""
-    uses = _reduced(uses)
-    parts = sorted((part for part in _parts(uses) if len(part) > 1), key=len, reverse=True)
-    return [_draw({name: uses[name] for name in part}) for part in parts]
+def drawings(uses: Uses, first: Sequence[str] = ()) -> list[Drawing]:
+    """The ancestry of each of `first`, and then of each claim that nothing uses, the largest first."""
+    beneath, users = _beneath(uses), users_of(uses)
+    direct = {name: _direct(lemmas, beneath) for name, lemmas in uses.items()}
+    tops = sorted((name for name in uses if not users[name]), key=lambda name: -len(beneath[name]))
+    drawn, room = [], MOST_ROWS
+    for top in dict.fromkeys([*first, *tops]):
+        if 0 < len(beneath[top]) < room:
+            ancestry = {name: direct[name] for name in uses if name == top or name in beneath[top]}
+            drawn.append(_draw(ancestry, _in_order(top, ancestry, beneath)))
+            room -= len(ancestry)
+    return drawn
 
 
 def depths(uses: Uses) -> dict[str, int]:
@@ -55,91 +70,75 @@ def users_of(uses: Uses) -> dict[str, list[str]]:
     return users
 
 
-def _parts(uses: Uses) -> Iterator[list[str]]:
-    users, seen = users_of(uses), set()
-    for start in uses:
-        part = [start] if start not in seen else []
-        seen.add(start)
-        for name in part:
-            part += (new := [other for other in (*uses[name], *users[name]) if other not in seen])
-            seen.update(new)
-        yield part
-
-
-def _reduced(uses: Uses) -> dict[str, list[str]]:
-    """Without the edges that a longer path implies."""
-    beneath: dict[str, set[str]] = {}
-    direct = {}
+def _beneath(uses: Uses) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
     for name in TopologicalSorter(uses).static_order():
-        deeper = set[str]().union(*(beneath[lemma] for lemma in uses[name]))
-        beneath[name], direct[name] = deeper.union(uses[name]), [lemma for lemma in uses[name] if lemma not in deeper]
-    return {name: direct[name] for name in uses}
+        found[name] = set(uses[name]).union(*(found[lemma] for lemma in uses[name]))
+    return found
 
 
-def _rows(uses: Uses, boxes: Mapping[str, Box]) -> list[list[Box]]:
-    """From the top down. A lemma comes as soon after its last user as there is room, and a theorem comes late."""
-    users, depth = users_of(uses), depths(uses)
-    waiting = {name: len(users[name]) for name in uses}
-    tops = sorted((name for name in uses if not users[name]), key=lambda name: (-depth[name], name))
-    ready: list[str] = []
-    rows: list[list[Box]] = []
-    while ready or tops:
-        level = max(depth[name] for name in ready + tops[:1])
-        row: list[Box] = []
-        due = [name for name in tops if depth[name] >= level]
-        for name in [*(name for name in ready if depth[name] == level), *due, *ready]:
-            if boxes[name] not in row and (not row or _width([*row, boxes[name]]) <= _FULL * WIDTH):
-                row.append(boxes[name])
-        for box in row:
-            (ready if users[box.name] else tops).remove(box.name)
-            for lemma in uses[box.name]:
-                waiting[lemma] -= 1
-                ready += [lemma] * (not waiting[lemma])
-        rows.append(row)
-    return rows
+def _direct(lemmas: Sequence[str], beneath: Mapping[str, set[str]]) -> list[str]:
+    """Without those that lie beneath another of them."""
+    return [lemma for lemma in lemmas if not any(lemma in beneath[other] for other in lemmas)]
 
 
-def _width(row: Sequence[Box]) -> float:
-    return sum(box.width + _GAP for box in row)
+def _in_order(top: str, uses: Uses, beneath: Mapping[str, set[str]]) -> list[str]:
+    """Depth first, each lemma as soon as its last user is placed. Short branches go first, which frees their lanes."""
+    waiting = {name: len(users) for name, users in users_of(uses).items()}
+    order, ready = [], [top]
+    while ready:
+        order.append(name := ready.pop())
+        for lemma in sorted(uses[name], key=lambda lemma: (len(beneath[lemma]), lemma), reverse=True):
+            waiting[lemma] -= 1
+            if not waiting[lemma]:
+                ready.append(lemma)
+    return order
 
 
-def _draw(uses: Uses) -> Drawing:
-    labels = {name: name if len(name) <= _LONGEST else name[: _LONGEST - 1] + "…" for name in uses}
-    boxes = {name: Box(name, label, round(_LETTER * len(label)) + 14) for name, label in labels.items()}
-    rows, users = _rows(uses, boxes), users_of(uses)
-    width = max(map(_width, rows))
-    width = min(max(width, WIDTH), width * 1.3) if len(uses) > 12 else width
-    for place, row in enumerate(rows):
-        for box in row:
-            box.y = place * ROW_HEIGHT + 2
-        _spread(row, {box.name: width / 2 for box in row}, width)
-    for sweep in range(12):
-        for row in rows[:: 1 if sweep % 2 else -1]:
-            _spread(row, {b.name: fmean(boxes[n].x for n in (*uses[b.name], *users[b.name])) for b in row}, width)
-    edges = [(name, lemma, _edge(boxes[name], boxes[lemma])) for name in uses for lemma in uses[name]]
-    return Drawing(width, (len(rows) - 1) * ROW_HEIGHT + NODE_HEIGHT + 4, list(boxes.values()), edges)
+def _draw(uses: Uses, order: Sequence[str]) -> Drawing:
+    """A claim's own lemmas branch off the line beneath it. A shared lemma has a lane, which each of its users joins."""
+    place, users = {name: k for k, name in enumerate(order)}, users_of(uses)
+    lane: dict[str, int] = {}
+    held: dict[int, int] = {}  # the lanes in use, each with the last row that needs it
+    rows = []
+    for here, name in enumerate(order):
+        held = {taken: last for taken, last in held.items() if last >= here}
+        if name not in lane:
+            lane[name] = _free_lane(held, users[name], lane, here)
+        own = [place[lemma] for lemma in uses[name] if len(users[lemma]) == 1]
+        held[lane[name]] = max(own, default=here)
+        for lemma in uses[name]:
+            if len(users[lemma]) > 1 and lemma not in lane:
+                lane[lemma] = _first_free(held, count())
+                held[lane[lemma]] = place[lemma]
+        rows.append(Row(name, lane[name], max(held) + 1))
+    dots = {name: (CELL * lane[name] + CELL // 2, CELL * place[name] + CELL // 2) for name in order}
+    edges = [
+        Edge(name, lemma, _path(dots[name], dots[lemma], shared=len(users[lemma]) > 1))
+        for name in order
+        for lemma in uses[name]
+    ]
+    return Drawing(rows, edges)
 
 
-def _spread(row: list[Box], wanted: Mapping[str, float], width: float) -> None:
-    """Put each box near the place it wants. Those that would overlap move as one block."""
-    row.sort(key=lambda box: wanted[box.name])
-
-    def left(block: Sequence[Box]) -> float:
-        start = fmean(wanted[box.name] - _width(block[:k]) - (box.width + _GAP) / 2 for k, box in enumerate(block))
-        return min(max(start, 0), width - _width(block))
-
-    blocks: list[list[Box]] = []
-    for box in row:
-        blocks.append([box])
-        while len(blocks) > 1 and left(blocks[-2]) + _width(blocks[-2]) > left(blocks[-1]):
-            blocks[-2:] = [blocks[-2] + blocks[-1]]
-    for block in blocks:
-        start = left(block)
-        for k, box in enumerate(block):
-            box.x = round(start + _width(block[:k]) + (box.width + _GAP) / 2)
+def _first_free(held: Mapping[int, int], lanes: Iterable[int]) -> int:
+    return next(lane for lane in lanes if lane not in held)
 
 
-def _edge(claim: Box, lemma: Box) -> str:
-    top, bottom = claim.y + NODE_HEIGHT, lemma.y
-    bend = min((bottom - top) / 2, 50)
-    return f"M{claim.x} {top}C{claim.x} {top + bend:.0f} {lemma.x} {bottom - bend:.0f} {lemma.x} {bottom}"
+def _free_lane(held: Mapping[int, int], users: Sequence[str], lane: Mapping[str, int], here: int) -> int:
+    """For a claim with at most one user. The last of that user's lemmas goes on in the same lane."""
+    if not users:
+        return 0
+    trunk = lane[users[0]]
+    return trunk if held[trunk] == here else _first_free(held, count(trunk))
+
+
+def _path(claim: tuple[int, int], lemma: tuple[int, int], shared: bool) -> str:
+    """Across and then down into a shared lemma; down and then across into any other."""
+    (x, y), (to_x, to_y) = claim, lemma
+    if x == to_x:
+        return f"M{x} {y}V{to_y}"
+    turn, drop = (7 if to_x > x else -7), 4
+    if shared:
+        return f"M{x} {y}H{to_x - turn}Q{to_x} {y} {to_x} {y + drop}V{to_y}"
+    return f"M{x} {y}V{to_y - drop}Q{x} {to_y} {x + turn} {to_y}H{to_x}"

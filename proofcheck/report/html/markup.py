@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
+from proofcheck.certificate.folder import file_name
 from proofcheck.report.prose import Formula, Link, Paragraph, Piece, Sentence, Tag, breakable, runs
 from proofcheck.report.terminal import harmless, named
 from proofcheck.syntax.witnesses import HERE, Outcomes, Spelled
@@ -20,6 +21,10 @@ _FUNCTION = re.compile("[a-z]{2,}")
 _WITH_LIMITS = re.compile(r"\\(max|min|sup|inf|lim)(?=_)")
 _BREAK = "¶"
 _STAND_INS = {r"\allowbreak": f" {_BREAK} ", r"rel\_entr": "relentr", ":=": "≔"}  # for what the converter mistakes
+
+
+def anchor(name: str) -> str:
+    return "claim-" + file_name(name).removesuffix(".json").replace("%", "~")
 
 
 def text(words: str) -> Markup:

@@ -4,58 +4,70 @@ from __future__ import annotations
 
 from base64 import b64encode
 from collections import Counter
-from functools import cache
 from hashlib import sha256
-from importlib.resources import files
 
-from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
 from proofcheck import __version__
-from proofcheck.certificate.folder import file_name
 from proofcheck.claims.result import VERDICTS, Result, location
 from proofcheck.engine.workers import Stopped, Workers, outcome
 from proofcheck.report.collection import SIGNATURE, STANDINGS, Collection, standing
-from proofcheck.report.explanation import advice, attack, finding, proof, stated, untold
-from proofcheck.report.ledger import ledger_for, reciprocal, step
-from proofcheck.report.prose import Formula, Link, Paragraph, counted, formula, line, listed, separator
-from proofcheck.report.terminal import named
+from proofcheck.report.explanation import proof, untold
+from proofcheck.report.ledger import ledger_for
+from proofcheck.report.prose import Formula, Paragraph, line
 
 from . import graph
-from .markup import Writer, mathml, text
+from .contents import Contents, is_link
+from .markup import Writer, anchor
 from .plots import Plot, plots
+from .templates import resource, template
 
 MOST_TOLD = 12_000  # characters of a proof; the rest is left to `proofcheck explain`
 _FEW = 12  # on a page with no more claims than this, the proofs start unfolded
-
-
-def anchor(name: str) -> str:
-    return "claim-" + file_name(name).removesuffix(".json").replace("%", "~")
+_LEADING = 6  # drawings that are listed outside the fold
+_STYLES = ("page.css", "graph.css", "plots.css")
+_SCRIPTS = ("filter.js", "graph.js", "page.js")
 
 
 def page(collection: Collection, title: str, jobs: int = 1, seconds: float = 60) -> str:
-    results, writer = collection.results, Writer(lambda name: anchor(name) if name in collection.by_name else None)
+    results = collection.results
+    paper = Markup()
+    contents = Contents(collection, bool(paper))
     counts = Counter((result.verdict, standing(result)) for result in results)
-    script = _resource("page.js")
-    return _template().render(
+    script = "".join(map(resource, _SCRIPTS))
+    return template("page.jinja").render(
         signature=SIGNATURE,
         title=title,
         version=__version__,
-        style=Markup(_resource("page.css")),
+        style=Markup("".join(map(resource, _STYLES))),
         script=Markup(script),
         script_digest=b64encode(sha256(script.encode()).digest()).decode(),
         collection=collection,
+        contents=contents,
+        paper=paper,
         counts=sorted(counts.items(), key=lambda item: (VERDICTS.index(item[0][0]), item[0][1])),
-        legend={
-            name: words for name, words in STANDINGS.items() if name in {kind for _, kind in counts} | {"sound", "step"}
-        },
-        drawings=graph.drawings(collection.uses),
-        places={result.name: place for place, result in enumerate(results)},
         details=_all_details(collection, jobs, seconds),
         ledger=ledger_for(collection.by_name),
         unfolded=len(results) <= _FEW,
-        write=writer,
+        write=Writer(lambda name: anchor(name) if name in contents.shown else None),
+        **_graph(collection, contents, bool(paper)),
     )
+
+
+def _graph(collection: Collection, contents: Contents, paper: bool) -> dict[str, object]:
+    """A paper's links rest only on the library's lemmas, which is not worth a drawing."""
+    uses = {} if paper and all(is_link(r) for r in collection.results if r.file) else collection.uses
+    drawings = graph.drawings(uses, [result.name for result in contents.main])
+    first_drawn = {row.name: drawing for drawing in reversed(drawings) for row in drawing.rows}
+    kinds = {standing(collection.by_name[name]) for name in first_drawn}
+    return {
+        "drawings": drawings,
+        "first_drawn": first_drawn,
+        "undrawn": sum(bool(uses[name] or collection.users[name]) for name in uses if name not in first_drawn),
+        "legend": {kind: words for kind, words in STANDINGS.items() if kind in kinds},
+        "leading": _LEADING,
+        "cell": graph.CELL,
+    }
 
 
 def _all_details(collection: Collection, jobs: int, seconds: float) -> dict[str, tuple[Markup, list[Plot]]]:
@@ -100,23 +112,3 @@ def _abridged(paragraphs: list[Paragraph], room: int) -> tuple[list[Paragraph], 
         children, room = _abridged(paragraph.children, room)
         kept.append(Paragraph(paragraph.pieces, children, paragraph.kind))
     return kept, room
-
-
-def _resource(name: str) -> str:
-    return (files(__package__) / name).read_text(encoding="utf-8")
-
-
-def _shown(value: object) -> object:
-    """Whatever reaches the page and is not markup is someone's text."""
-    return text(value) if type(value) is str else value
-
-
-@cache
-def _template() -> Template:
-    environment = Environment(
-        autoescape=True, finalize=_shown, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters |= {"math": lambda term: mathml(formula("{}", term)), "links": lambda n: listed(map(Link, n))}
-    helpers = (anchor, standing, stated, finding, advice, attack, named, counted, separator, step, reciprocal)
-    environment.globals |= {helper.__name__: helper for helper in helpers} | {"graph": graph}
-    return environment.from_string(_resource("page.jinja"))

@@ -1,0 +1,55 @@
+"""The templates, and what each of them may call."""
+
+from functools import cache
+from importlib.resources import files
+
+from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+from proofcheck.kernel.language.terms import Term
+from proofcheck.report.collection import standing
+from proofcheck.report.explanation import attack, finding, glossary, stated
+from proofcheck.report.ledger import reciprocal, step
+from proofcheck.report.prose import Link, counted, formula, listed, separator
+from proofcheck.report.terminal import named
+
+from .contents import line_of, place
+from .markup import anchor, mathml, text
+
+_HELPERS = (
+    *(anchor, line_of, named, place, standing),
+    *(attack, finding, glossary, stated),
+    *(counted, reciprocal, separator, step),
+)
+
+
+def template(name: str) -> Template:
+    return _environment().get_template(name)
+
+
+def resource(name: str) -> str:
+    return (files(__package__) / name).read_text(encoding="utf-8")
+
+
+def _shown(value: object) -> object:
+    """Whatever reaches the page and is not markup is someone's text."""
+    return text(value) if type(value) is str else value
+
+
+def _math(term: Term, punctuation: str = "") -> Markup:
+    return mathml(formula("{}", term), punctuation)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FunctionLoader(resource),
+        autoescape=True,
+        finalize=_shown,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {"math": _math, "links": lambda n: listed(map(Link, n))}
+    environment.globals |= {helper.__name__: helper for helper in _HELPERS}
+    return environment
