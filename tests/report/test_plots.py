@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from proofcheck import Claim
-from proofcheck.report.html.graph import WIDTH, drawings
 from proofcheck.report.html.plot_grid import PlotGrid
 from proofcheck.report.html.plots import plots
 from proofcheck.report.html.svg import HEIGHT
@@ -80,19 +79,3 @@ def test_which_claims_are_plotted(text, count):
     found = drawn(text)
     assert len(found) == count
     assert not any(re.search(r"\bnan\b|\binf\b", plot.svg) for plot in found)
-
-
-def test_the_graph_has_each_claim_above_its_lemmas_and_no_overlap():
-    uses = {f"claim-{k}": [f"claim-{j}" for j in {k // 2, k // 7} if j < k] for k in range(80)} | {"alone": []}
-    (drawing,) = drawings(uses)
-    boxes = {box.name: box for box in drawing.boxes}
-    assert len(boxes) == 80 and drawing.width <= WIDTH
-    assert all(boxes[name].y < boxes[lemma].y for name in boxes for lemma in uses[name])
-    for a in drawing.boxes:
-        assert a.width / 2 <= a.x <= drawing.width - a.width / 2
-        assert all(a is b or a.y != b.y or abs(a.x - b.x) > (a.width + b.width) / 2 for b in drawing.boxes)
-
-
-def test_an_implied_edge_is_left_out():
-    (drawing,) = drawings({"a": ["b", "c"], "b": ["c"], "c": []})
-    assert [edge[:2] for edge in drawing.edges] == [("a", "b"), ("b", "c")]

@@ -4,8 +4,9 @@ const graph = (() => {
   const panel = byId("chosen");
   const rows = drawing => all("a", drawing);
   const claimOf = row => row.getAttribute("href").slice(1);
-  const rowOf = (drawing, claim) => rows(drawing).find(row => claimOf(row) === claim);
+  const rowOf = (drawing, claim) => rows(drawing).find(row => claimOf(row) === claim && !row.matches(".repeated"));
   const drawings = all(".graph");
+  const CURRENT = '.chosen[tabindex="0"]';
   let chosen = null;
 
   function element(tag, ...children) {
@@ -18,14 +19,21 @@ const graph = (() => {
     return Object.assign(element("button", words), { type: "button", onclick: action });
   }
 
+  // Each row but the first has a line, which joins it to its user.
+  function lines(drawing) {
+    return rows(drawing).slice(1).map((row, place) => {
+      const user = drawing.children[place + 1 - row.style.getPropertyValue("--rise")];
+      return { row, user: claimOf(user), lemma: claimOf(row) };
+    });
+  }
+
   // Follows the lines from one end to the other, marks what it meets, and counts the claims.
   function light(drawing, way, from, to) {
-    const met = new Set([chosen]), lines = all("path", drawing);
+    const met = new Set([chosen]), every = lines(drawing);
     for (const claim of met) {
-      for (const line of lines.filter(line => line.dataset[from] === claim)) {
-        line.classList.add(way);
-        line.parentNode.append(line); // on top of the unlit lines in its lane
-        met.add(line.dataset[to]);
+      for (const line of every.filter(line => line[from] === claim)) {
+        line.row.classList.add("joined");
+        met.add(line[to]);
       }
     }
     met.delete(chosen);
@@ -50,21 +58,20 @@ const graph = (() => {
   }
 
   // Only one row is a stop for the Tab key; the arrow keys reach the others.
-  function paint(drawing) {
-    const row = rowOf(drawing, chosen);
-    for (const part of all("a, path", drawing)) part.classList.remove("chosen", "beneath", "above");
-    for (const other of rows(drawing)) other.tabIndex = -1;
-    (row ?? rows(drawing)[0]).tabIndex = 0;
-    drawing.classList.toggle("narrowed", Boolean(row));
-    panel.hidden = !row;
-    if (!row) return;
-    row.classList.add("chosen");
-    describe(drawing, light(drawing, "beneath", "claim", "lemma"), light(drawing, "above", "lemma", "claim"));
+  function paint(drawing, stop = rowOf(drawing, chosen)) {
+    for (const row of rows(drawing)) {
+      row.classList.remove("beneath", "above", "joined");
+      row.classList.toggle("chosen", claimOf(row) === chosen);
+      row.tabIndex = row === (stop ?? drawing.firstElementChild) ? 0 : -1;
+    }
+    drawing.classList.toggle("narrowed", Boolean(stop));
+    panel.hidden = !stop;
+    if (stop) describe(drawing, light(drawing, "beneath", "user", "lemma"), light(drawing, "above", "lemma", "user"));
   }
 
   function choose(row) {
     chosen = claimOf(row);
-    paint(row.parentNode);
+    paint(row.parentNode, row);
   }
 
   function show(row) {
@@ -75,7 +82,7 @@ const graph = (() => {
   }
 
   function clear() {
-    const row = panel.parentNode.querySelector(".graph .chosen");
+    const row = panel.parentNode.querySelector(CURRENT);
     if (!row) return;
     chosen = null;
     paint(row.parentNode);
@@ -94,7 +101,7 @@ const graph = (() => {
   // The first click chooses a claim, and the second follows its link.
   function clicked(event) {
     const row = event.target.closest("a");
-    if (!row || claimOf(row) === chosen || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!row || row.matches(CURRENT) || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     choose(row);
   }

@@ -58,7 +58,7 @@ def _graph(collection: Collection, contents: Contents, paper: bool) -> dict[str,
     """A paper's links rest only on the library's lemmas, which is not worth a drawing."""
     uses = {} if paper and all(is_link(r) for r in collection.results if r.file) else collection.uses
     drawings = graph.drawings(uses, [result.name for result in contents.main])
-    first_drawn = {row.name: drawing for drawing in reversed(drawings) for row in drawing.rows}
+    first_drawn = {row.name: drawing for drawing in reversed(drawings) for row in drawing}
     kinds = {standing(collection.by_name[name]) for name in first_drawn}
     return {
         "drawings": drawings,
@@ -66,7 +66,6 @@ def _graph(collection: Collection, contents: Contents, paper: bool) -> dict[str,
         "undrawn": sum(bool(uses[name] or collection.users[name]) for name in uses if name not in first_drawn),
         "legend": {kind: words for kind, words in STANDINGS.items() if kind in kinds},
         "leading": _LEADING,
-        "cell": graph.CELL,
     }
 
 

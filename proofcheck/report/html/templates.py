@@ -8,7 +8,8 @@ from markupsafe import Markup
 
 from proofcheck.kernel.language.terms import Term
 from proofcheck.report.collection import standing
-from proofcheck.report.explanation import attack, finding, glossary, stated
+from proofcheck.report.explanation import attack, finding, stated
+from proofcheck.report.glossary import glossary
 from proofcheck.report.ledger import reciprocal, step
 from proofcheck.report.prose import Link, counted, formula, listed, separator
 from proofcheck.report.terminal import named
