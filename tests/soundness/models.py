@@ -1,7 +1,7 @@
 """Statements about random variables, vectors and functions, against finite models of them."""
 
-import json
 import math
+import re
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
@@ -101,10 +101,6 @@ def _drawn(draw, conditions):
     return _read(claim, [text_of(draw, "condition", draw.randint(0, 2)) for _ in range(conditions)]), Coins(draw)
 
 
-def _with_claim(statement, term, sign, bound):
-    return Statement(relation(term, sign, written(bound)), statement.conditions)
-
-
 def _value(statement, at):
     return World(statement, at).value(statement.claim.args[0], {HERE: at[HERE]})
 
@@ -116,7 +112,8 @@ def shorthand(draw, _):
         value = _value(statement, at)
         is_exact, side = oracle.is_exact(value), draw.choice([1, -1])
         bound = value if is_exact else drawing.nearby(value, side, 12)
-        statement = _with_claim(statement, statement.claim.args[0], "==" if is_exact else "<=", bound)
+        claim = relation(statement.claim.args[0], "==" if is_exact else "<=", written(bound))
+        statement = Statement(claim, statement.conditions)
     expected = World(statement, at).outcome()
     found = judge(statement, drawing.as_terms(at)).outcome
     expect(found in (expected, "unclear"), f"judged {found}, not {expected}", show(statement), at)
@@ -173,9 +170,7 @@ def random_model(draw, _):
     true = [c for c in statement.conditions if c.op in (*KINDS, "definition") or _is_met(world, c, names)]
     value = _value(statement, at)
     bound, sign = (value, draw.choice("<>")) if oracle.is_exact(value) else (drawing.nearby(value, -1, 2), "<=")
-    statements.must_not_prove(
-        draw, _with_claim(Statement(statement.claim, tuple(true)), term, sign, bound), at, violated=True
-    )
+    statements.must_not_prove(draw, Statement(relation(term, sign, written(bound)), tuple(true)), at, violated=True)
     return "violated"
 
 
@@ -188,15 +183,9 @@ def _is_met(world, condition, names):
 @cache
 def _true_statements():
     files = ["prove/probability/true.txt", "prove/theorems.txt", "prove/entropies.txt"]
-    lines = [
-        line.split(": ", line[:1].islower() and "(" not in line.split(":")[0])[-1]
-        for file in files
-        for line in (TESTS / file).read_text("utf-8").splitlines()
-    ]
-    rows = map(json.loads, (TESTS / "cases" / "vectors.jsonl").read_text("utf-8").splitlines())
-    return [line for line in lines if line[:1] not in ("", "#")] + [
-        r["statement"] for r in rows if r["truth"] == "true"
-    ]
+    lines = [line for file in files for line in (TESTS / file).read_text("utf-8").splitlines()]
+    unnamed = [re.sub(r"^[\w-]+: ", "", line) for line in lines if line[:1] not in ("", "#")]
+    return unnamed + [row["statement"] for row in statements.labelled(("vectors",), "true")]
 
 
 def _spoiled(draw, statement):
@@ -212,7 +201,7 @@ def _spoiled(draw, statement):
 
 
 def spoiled_model(draw, _):
-    """Independence, adaptedness, convexity or a bound is dropped. The oracle confirms a model, and nothing is proved."""
+    """Independence, adaptedness, convexity or a bound is dropped. What then fails in a model is not proved."""
     kind, statement = _spoiled(draw, read_statement(draw.choice(_true_statements())))
     try:
         point = attack(statement, seconds=0.5).point

@@ -1,4 +1,4 @@
-"""Runs seeded trials. A trial returns a word for what happened, perhaps with the rule that it tried, or raises `Fault`."""
+"""Runs seeded trials. A trial returns what happened, perhaps with the rule that it tried, or raises `Fault`."""
 
 import signal
 import time
