@@ -15,9 +15,9 @@ from proofcheck.kernel.errors import IllTyped, Rejected
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import FALSE, Statement, Term, links, subterms
 from proofcheck.kernel.points import left_to_prove
+from proofcheck.kernel.points.tables import DRAWN_LAWS
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.numeric.evaluator import Evaluator, Tally
-from proofcheck.numeric.outcomes import INFINITE_LAWS
 from proofcheck.numeric.regions import region_of
 
 from .candidates import Candidate
@@ -38,7 +38,7 @@ def candidates(statement: Statement, seed: int, seconds: float) -> Iterator[Cand
     claimed = {part.op for part in subterms(statement.claim)}
     with suppress(IllTyped):
         if core_of(statement).is_random and "function" not in operators:
-            is_finite = operators.isdisjoint(INFINITE_LAWS) and claimed.isdisjoint(("interval", "onwards", "oriented"))
+            is_finite = operators.isdisjoint(DRAWN_LAWS) and claimed.isdisjoint(("interval", "onwards", "oriented"))
             find = _on_tables if is_finite else _by_quadrature
             yield from find(statement, seed, time.monotonic() + seconds)
 

@@ -12,11 +12,12 @@ from flint import arb
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import ZERO, Statement, Term, deep_recursion, subterms
+from proofcheck.kernel.points.tables import DRAWN_LAWS
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.numeric.coordinates import HIGH, LOW, Coordinate, Interval, Position
 from proofcheck.numeric.evaluator import Evaluator, Tally
 from proofcheck.numeric.numbers import roundings
-from proofcheck.numeric.outcomes import INFINITE_LAWS, CoinUnroller, unroll_on_coins
+from proofcheck.numeric.outcomes import CoinUnroller, unroll_on_coins
 from proofcheck.numeric.problem import NOTHING, Problem, problem_of, shape_statement, unroll
 from proofcheck.numeric.regions import Region, region_of, regions_of
 from proofcheck.numeric.unrolling import Choices, RandomChoices, Unroller
@@ -203,7 +204,7 @@ def find_example(statement: Statement, seed: int = 0) -> Point | None:
     """A plain point that meets the conditions. If it can be, it is one at which the kernel decides the claim."""
     search = PointSearch(statement, seed, math.inf, example=True)
     with search.running():
-        if not any(part.op in INFINITE_LAWS for part in subterms(*statement.conditions)):  # those need a proof
+        if not any(part.op in DRAWN_LAWS for part in subterms(*statement.conditions)):  # those need a proof
             look_for_example(search)
     return search.point
 

@@ -133,8 +133,13 @@ class Finding:
 
 def goals_of(statement: Statement, aim: str = "statement") -> list[Goal]:
     """What a proof must show: each link; or that the conditions are "vacuous"; or each link "wherever-defined"."""
-    statement = core_of(statement).statement
-    start = Goal((), FALSE).assuming(*(given for given in hypotheses_of(statement) if given is not EXTENDED))
+    core = core_of(statement)
+    statement = core.statement
+    left_out = {
+        EXTENDED,
+        *(core.supposed if aim == "vacuous" else ()),
+    }  # an infinite mean is not their fault
+    start = Goal((), FALSE).assuming(*(given for given in hypotheses_of(statement) if given not in left_out))
     if EXTENDED in statement.conditions:
         extended.check_conditions(statement)
     if aim == "vacuous":

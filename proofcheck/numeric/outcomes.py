@@ -35,6 +35,7 @@ from proofcheck.kernel.language.terms import (
     variable,
     written_out,
 )
+from proofcheck.kernel.points.tables import DRAWN_LAWS
 from proofcheck.kernel.points.valuation import key_of, simplest
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
@@ -49,7 +50,6 @@ from .unrolling import PINS, Choices, NotFinite, Scope, Unroller, compared, deci
 T = TypeVar("T")
 Law = dict[Term, Term]  # the chance of each value
 Entry = tuple[str, tuple[Term, ...]]  # a random name, and its indices but for the outcome
-INFINITE_LAWS = ("Poisson", "Uniform", "Exponential", "Normal")
 MOST_ROWS = 1024
 FROM_ONE = [*map(rational, range(1, 17)), ZERO, -ONE]
 SIGNED = [*dict.fromkeys([ONE, -ONE, *PINS])]
@@ -327,7 +327,7 @@ class CoinUnroller(RandomUnroller):
     def _draw(self, condition: Term, scope: Scope) -> bool:
         """Note a variable that is said to have an infinite law, or the law of another such."""
         left, right = (self._plain_entry(side, scope) for side in condition.args)
-        if condition.right.op in INFINITE_LAWS and left:
+        if condition.right.op in DRAWN_LAWS and left:
             self.drawn[left] = rebuilt(condition.right, (self.term(arg, scope) for arg in condition.right.args))
         elif left and right and (law := self.drawn.get(left) or self.drawn.get(right)):
             self.drawn |= {left: law, right: law}

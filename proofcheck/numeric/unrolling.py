@@ -6,7 +6,6 @@ to a small number that the conditions so far allow.
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -39,6 +38,7 @@ from proofcheck.kernel.language.terms import (
     variable,
     written_out,
 )
+from proofcheck.kernel.points.valuation import FORMULA_KEY
 from proofcheck.symbolic.simplify import folded
 
 from .driver import EXTREMA
@@ -59,7 +59,6 @@ PINS = [
 ]
 # Into an interval that is only sampled.
 STEPS = [rational(fmpq(text)) for text in ("1", "1/2", "3", "1/10", "10", "1/100000", "40", "200")]
-_FORMULA = re.compile(r"([^\[]+)\[([A-Za-z]\w*(?:, [A-Za-z]\w*)*)\]")
 
 
 class NotFinite(Rejected):
@@ -83,7 +82,7 @@ class RandomChoices(Choices):
 
 def formulas_in(point: Point) -> dict[tuple[str, int], tuple[list[str], Term]]:
     """The families that a point gives by keys such as f[x]: by name and number of indices, those and the formula."""
-    found = [(match[1], match[2].split(", "), point[key]) for key in point if (match := _FORMULA.fullmatch(key))]
+    found = [(match[1], match[2].split(", "), point[key]) for key in point if (match := FORMULA_KEY.fullmatch(key))]
     return {(name, len(indices)): (indices, formula) for name, indices, formula in found}
 
 
@@ -127,7 +126,7 @@ class Unroller:
         self.sizes, self.limit, self.count, self.choices = shape, limit, 0, choices
         self.formulas = formulas_in(shape)
         self.fixed = {name: value for name, value in shape.items() if name in statement.free}
-        self.shape = self.fixed | {key: value for key, value in shape.items() if _FORMULA.fullmatch(key)}
+        self.shape = self.fixed | {key: value for key, value in shape.items() if FORMULA_KEY.fullmatch(key)}
         parts = subterms(*statement.conditions, statement.claim)
         names = [part.name for part in parts if part.op == "variable" and part.name in statement.free]
         self.keys = {name: name for name in names if name not in shape}  # for each unknown, its key in a point

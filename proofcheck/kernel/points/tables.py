@@ -42,6 +42,7 @@ from .constants import rational_value
 from .valuation import Scope, Valuation, is_constant, key_of, perhaps_not_reached, simplest
 
 MAX_OUTCOMES = 4096
+DRAWN_LAWS = ("Poisson", "Uniform", "Exponential", "Normal")  # no table holds one
 Weights = dict[Term, fmpq]  # the probability of each row, by its number
 
 
@@ -60,7 +61,7 @@ class Table(Valuation):
         self.drawn = {key: law for key, law in sorted(point.items()) if law.sort == LAW}
         for key, law in self.drawn.items():
             require(key.partition("[")[0] not in core.discrete, "a discrete variable has finitely many values")
-            is_infinite = law.op in ("Poisson", "Uniform", "Exponential", "Normal")
+            is_infinite = law.op in DRAWN_LAWS
             require(OUTCOME.name not in core.written.claim.free, "a claim about one outcome needs a table alone")
             require(is_infinite and self.met(conjunction(law_of(law).conditions), {}) is TRUE, "not a law to draw from")
 

@@ -47,6 +47,7 @@ class Core(NamedTuple):
     filtrations: tuple[str, ...] = ()
     generated: tuple[Generated, ...] = ()
     discrete: tuple[str, ...] = ()  # the random names with finitely many values
+    supposed: frozenset[Term] = frozenset()  # the conditions which say that the claim's own means are finite
 
 
 class Translation:
@@ -102,7 +103,8 @@ class Translation:
             return Core(written, written)
         statement = Statement(claim, (*conditions, *self.outcomes.facts(conditions)))
         generated, discrete = tuple(self.outcomes.generated), tuple(self.kinds.named("discrete"))
-        return Core(statement, written, True, random, filtrations, generated, discrete)
+        supposed = frozenset(self.outcomes.supposed).difference(conditions)
+        return Core(statement, written, True, random, filtrations, generated, discrete, supposed)
 
     @deep_recursion()
     def term(self, term: Term, known: Iterable[Term] = ()) -> Term:

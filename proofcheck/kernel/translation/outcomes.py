@@ -64,6 +64,7 @@ class Outcomes:
         self.integers = frozenset(term.name for term in stated if term.op == "variable")
         self.generated: list[Generated] = []
         self.granted: list[Term] = []
+        self.supposed: list[Term] = []  # those of them that only the claim brings, and that may fail in a model
         self.discrete: list[Term] = []  # the discrete variables that depend on no bound index
         self.has_entropies = False
         self.part = "conditions"  # what is being translated: then "claim", and then "steps", which grant nothing
@@ -71,6 +72,12 @@ class Outcomes:
     def grant(self, fact: Term, place: Surroundings) -> None:
         if self.part != "steps" and (closed := place.closed(fact, self.integers)):
             self.granted.append(closed)
+
+    def grant_finite(self, guards: Iterable[Term], fact: Term, place: Surroundings) -> None:
+        earlier = {*self.granted}
+        self.grant(provided(guards, fact), place)
+        if self.part == "claim":
+            self.supposed += {*self.granted} - earlier
 
     # Conditions that hold almost surely
 
@@ -212,7 +219,7 @@ class Outcomes:
         """An expectation that the claim writes is granted to be finite, if what it is taken of is defined."""
         if not given:
             if self.part == "claim":
-                self.grant(provided(self._definedness([value], place), defined(expectation(value))), place)
+                self.grant_finite(self._definedness([value], place), defined(expectation(value)), place)
             return expectation(value)
         if given[0].sort == CONDITION:
             expect(_is_defined_at_all_outcomes_alike(value), "this might be undefined outside the event", written)
@@ -223,9 +230,9 @@ class Outcomes:
         expect(place.uncountable.isdisjoint(mean.free), _TOO_MANY, written)
         generators = [x for algebra in self.generated if algebra.name == law.name for x in algebra.variables]
         guards = self._definedness([value, *generators, *law.indices], place)
-        self.grant(provided(guards, defined(expectation(value))), place)  # in a condition too
+        self.grant_finite(guards, defined(expectation(value)), place)  # in a condition too
         if self.part == "claim":
-            self.grant(provided(guards, almost_surely(defined(mean))), place)
+            self.grant_finite(guards, almost_surely(defined(mean)), place)
         return mean
 
     def _definedness(self, values: Iterable[Term], place: Surroundings) -> list[Term]:

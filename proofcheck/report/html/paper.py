@@ -16,8 +16,28 @@ from .templates import template
 
 _MOST_QUESTIONS = 8
 _SHOWN = frozenset(
-    "accent columnalign columnspacing depth displaystyle form height linethickness lspace mathsize mathvariant maxsize"
-    " minsize movablelimits rowspacing rspace scriptlevel stretchy symmetric width".split()
+    [
+        "accent",
+        "columnalign",
+        "columnspacing",
+        "depth",
+        "displaystyle",
+        "form",
+        "height",
+        "linethickness",
+        "lspace",
+        "mathsize",
+        "mathvariant",
+        "maxsize",
+        "minsize",
+        "movablelimits",
+        "rowspacing",
+        "rspace",
+        "scriptlevel",
+        "stretchy",
+        "symmetric",
+        "width",
+    ]
 )
 
 

@@ -166,7 +166,8 @@ class Chance:
             if random.isdisjoint(names) and (not self.random or part.op in _ABOUT_LAWS):
                 raise IllTyped("nothing here is known to be random; declare it, as in 'for X random'", part)
             for x in part.args if part.op in ("independent", "distributed", "measurable") else ():
-                if (its := names_of([x])) and random.isdisjoint(its) and self.declared.isdisjoint(its):
+                known = {*random, *self.declared}
+                if (its := names_of([x])) and known.isdisjoint(inner.label for inner in subterms(x)):
                     raise IllTyped(f"{its[0]} is not declared random, and so would be a constant", x)
             if part.op == "distributed" and part.right.sort != LAW and guessed & names and not self.moments:
                 raise IllTyped("'~' is read only between random variables; declare them so", part)
