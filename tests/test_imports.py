@@ -67,7 +67,7 @@ def test_the_top_level_has_only_folders_and_the_ways_in():
     assert {path.stem for path in ROOT.glob("proofcheck/*.py")} == {"__init__", "__main__", "api"}
 
 
-@pytest.mark.parametrize(("part", "libraries"), [("kernel", {"flint"}), ("certificate", {"flint", "msgspec"})])
+@pytest.mark.parametrize(("part", "libraries"), [("kernel", {"flint", "numpy"}), ("certificate", {"flint", "msgspec"})])
 def test_what_is_trusted_imports_few_libraries_and_no_clock_or_chance(part, libraries):
     names = {name.split(".")[0] for module in MODULES if part_of(module) == part for name in imports(module)}
     assert names - sys.stdlib_module_names - {"proofcheck"} == libraries

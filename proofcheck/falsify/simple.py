@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain, count, islice, takewhile
+from itertools import chain, count, islice, product, takewhile
 from random import Random
 
 from flint import arb
@@ -233,4 +233,9 @@ def _try_for_example(search: PointSearch, shapes: Shapes) -> bool:
             for start in starts:
                 search.evaluate(evaluator, start)
             search.enter(evaluator, [arb(0)] * len(starts[0]) if turn < len(evaluators) else starts[0], 15_000)
+    for evaluator in evaluators[:1]:  # side conditions may leave only a corner of a box
+        axes = evaluator.region.axes
+        if 3 <= len(axes) <= 8 and all(axis.closed(side) for axis in axes for side in (-1, 1)):
+            for corner in product((LOW, HIGH), repeat=len(axes)):
+                search.evaluate(evaluator, list(corner))
     return bool(evaluators)

@@ -17,6 +17,7 @@ from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Statement, Term, is_scalar
 
+from .boxes.tier import long_box_proof
 from .goal_state import GoalState, OutOfBudget, SearchState, SeemsFalse
 from .plans import EVIDENT, Draft, Move, is_evident
 from .samples import BITS
@@ -95,6 +96,13 @@ class Search(SearchState):
     def solve(self, goal: Goal, steps: float = inf) -> Proof | None:
         """A proof of the goal, if one is found within the budget and within about `steps` more steps."""
         self.originals = [goal.conclusion, *(h for h in goal.hypotheses if h.op == "chain")]
+        try:
+            with ctx.workprec(BITS):
+                if proof := long_box_proof(GoalState(goal, self)):
+                    return proof
+        except OutOfBudget:
+            self.open_goal = goal
+            return None
         node, stop = self._node(goal), self.spent + steps
         with ctx.workprec(BITS), _fewer_collections(), suppress(OutOfBudget):
             if not node.proof and self.seems_false(goal):

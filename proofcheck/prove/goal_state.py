@@ -49,6 +49,7 @@ class SearchState(ABC):
         self.facts: set[Term] = set()  # hypotheses that were proved for the kernel's sake, and cut nothing off
         self.abstracted: set[tuple[Term, ...]] = set()  # a conclusion, and the calls that lemmas were tried on
         self.squared: Counter[Term] = Counter()  # for each original link, the goals tried as sums of squares
+        self.modelled: set[Goal] = set()  # the goals tried by Taylor models
         self.suspects: list[Point] = []
         self._samples: dict[tuple[Term, ...], Samples] = {}
 

@@ -1,6 +1,7 @@
 """For each rule, a random goal that is likely to fail at a point, and arguments that the rule is likely to accept."""
 
 from contextlib import suppress
+from fractions import Fraction
 
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.goals import Goal, defined
@@ -190,6 +191,19 @@ def _(draw, at):
             which = draw.randint(0, 1)
             cuts, pending[-1:] = cuts + str(which), reversed(halves(box, (X, Y)[which]))
     return goal, ((X, Y), 53, cuts)
+
+
+@makes("bisect_models")
+def _(draw, at):
+    reaches = {x: draw.choice([Fraction(1, 1024), Fraction(1, 16), 1]) for x in (X, Y)}
+    bounds = [relation(x, ">=", written(at[x.label] - draw.choice([0, 1]) * reach)) for x, reach in reaches.items()]
+    bounds += [relation(x, "<=", written(at[x.label] + reach)) for x, reach in reaches.items()]
+    f = drawing.term(draw, 3, (X, X, Y), SMOOTH)
+    goal = goal_at(draw, at, only_just_false(draw, f, at), *bounds)
+    if draw.random() < 0.3:  # a true goal, so that the rule also accepts some
+        goal = goal._replace(conclusion=relation(f, ">", -1000))
+    words = [str(draw.randint(0, 1)) * 2**k for k in range(draw.randint(0, 5))]
+    return goal, ((X, Y), " ".join([*words, "." * 2 ** len(words)]))
 
 
 # Sums. Indices are often named like free variables, to provoke captures.

@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[2]
 KERNEL = Path("proofcheck/kernel")
 GUARDS = {"require", "need", "ask", "insist", "_enough", "check_conditions", "check_subscripts"}
 # In the other modules of rules/, lists and the arguments of `instead` hold the goals that a rule leaves.
-NUMERICAL_RULES = {"boxes", "taylor"}
+NUMERICAL_RULES = {"boxes", "taylor", "models", "modelling", "modelled_pieces"}
 # A module's own tests run first, which saves time. They are named after it, or after the module given here.
 TESTED_IN = dict.fromkeys(["aggregates", "binders", "sums", "families"], "obligations")
 TESTED_IN |= dict.fromkeys(["connectives", "extrema", "conditioning", "independence"], "side_conditions")

@@ -2,12 +2,15 @@
 
 from contextlib import suppress
 from fractions import Fraction
+from math import prod
 
+import numpy as np
 from flint import arb, ctx, fmpq
 
 from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.algebra.intervals import INF, Encloser, Unclear
 from proofcheck.kernel.algebra.limits import Expander, limit
+from proofcheck.kernel.algebra.models import Model
 from proofcheck.kernel.algebra.normal import SignNeeded, Undefined
 from proofcheck.kernel.algebra.signs import NEGATIVE, NULL, POSITIVE
 from proofcheck.kernel.errors import Rejected
@@ -16,6 +19,7 @@ from proofcheck.kernel.language.functions import derivative
 from proofcheck.kernel.language.terms import ONE, PI, RELATIONS, ZERO, Statement, call, relation, subterms, total
 from proofcheck.kernel.points import judge
 from proofcheck.kernel.rules.boxes import Pieces
+from proofcheck.kernel.rules.modelling import Modeller
 
 from . import drawing, oracle
 from .drawing import SMOOTH, Fault, N, X, Y, expect, written
@@ -86,6 +90,28 @@ def lower_bound(draw, _):
         value = value_or_none(pieces.f, inside)
         expect(value is not None and not beyond(value, least, -1), "not a lower bound", term, inside, radius)
     return "bounded"
+
+
+def taylor_model(draw, _):
+    """Where its error is finite, the term is defined, within that of the polynomial, and above the model's bound."""
+    at, term = drawing.point(draw, 0.03), drawing.term(draw, draw.randint(1, 4), (X, X, Y), [*SMOOTH, *drawing.EVERY])
+    radii = np.array([draw.choice([0, 2.0**-30, 2.0**-12]), 1 / 64, 1 / 4, draw.choice([1, 8])])
+    sides = {x: (float(at[x.label]) - radii, float(at[x.label]) + radii) for x in (X, Y)}
+    with np.errstate(all="ignore"):
+        model = Modeller({x: Model.between(k, *side) for k, (x, side) in enumerate(sides.items())})(term)
+        least = model.least()
+    for piece in (pieces := np.flatnonzero(np.isfinite(model.error)).tolist()) * 3:
+        place = [Fraction(draw.choice([-4, 4, draw.randint(-4, 4)]), 4) for _ in sides]
+        ends = [[Fraction(end[piece]) for end in side] for side in sides.values()]
+        inside = {x.label: (a + b + (b - a) * t) / 2 for x, (a, b), t in zip(sides, ends, place)}
+        rows = zip(model.monomials, model.coefficients[:, piece])
+        polynomial = sum(Fraction(c) * prod(place[k] for k in monomial) for monomial, c in rows)
+        value, error = value_or_none(term, inside), arb(model.error[piece])
+        expect(value is not None, "modelled where undefined", term, inside, radii[piece])
+        missed = oracle.sub(value, polynomial)
+        expect(encloses((arb(-model.error[piece]), error), missed), "outside the error", term, inside, radii[piece])
+        expect(not beyond(value, arb(least[piece]), -1), "not a lower bound", term, inside, radii[piece])
+    return "modelled" if pieces else "no model"
 
 
 def check_slope(term, slope, at):

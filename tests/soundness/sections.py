@@ -17,6 +17,7 @@ SECTIONS = {
         steps.wild_arguments: 10_000,
         numerics.enclosure: 20_000,
         numerics.lower_bound: 5_000,
+        numerics.taylor_model: 3_000,
         numerics.slope: 5_000,
         numerics.expansion: 3_000,
         numerics.normal_form: 6_000,

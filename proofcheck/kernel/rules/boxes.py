@@ -39,6 +39,12 @@ def _is_plain_bound(gap: Term) -> bool:
     return moving.count("variable") == 1 and len(moving) <= 4 and set(moving) <= {"variable", "add", "sub", "neg"}
 
 
+def side_conditions(goal: Goal) -> list[tuple[Term, int]]:
+    """Any of the hypotheses will do. Plain bounds have shaped the box already, and are not worth asking again."""
+    links = [difference(hypothesis) for hypothesis in goal.hypotheses if hypothesis.op == "chain"]
+    return [(gap, allowed) for gap, allowed in links if not _is_plain_bound(gap)]
+
+
 class Pieces:
     """Decides whether a goal, `f >= 0` or `f > 0`, plainly holds on a box."""
 
@@ -52,9 +58,7 @@ class Pieces:
         self.whole: Box = {x: goal.context.range(one_of(x, "variable")) for x in unknowns}
         self.moving = [x for x in self.whole if x.name in self.f.free]
         self.constants: Box = {}  # enclosures of f's constant parts, which are the same on every piece
-        # Any of the hypotheses will do. Plain bounds have shaped the box already, and are not worth asking again.
-        links = [difference(hypothesis) for hypothesis in goal.hypotheses if hypothesis.op == "chain"]
-        self.conditions = [(gap, allowed) for gap, allowed in links if not _is_plain_bound(gap)]
+        self.conditions = side_conditions(goal)
 
     def settled(self, box: Box) -> bool:
         return self.excluded(box) or self.enough(self.least(box))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import product
 
 from flint import arb, ctx
 
@@ -16,6 +15,8 @@ from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.language.functions import derivative
 from proofcheck.kernel.language.terms import Term, rational, subterms, variable
 from proofcheck.kernel.rules.boxes import Box, Pieces, halves
+from proofcheck.prove.boxes.margins import has_margin, width
+from proofcheck.prove.boxes.tier import MANY, model_moves
 from proofcheck.prove.goal_state import GoalState, SeemsFalse
 from proofcheck.prove.plans import Move, split
 from proofcheck.prove.samples import Table
@@ -24,10 +25,6 @@ from .split_points import cut, simple_between
 
 BITS = 128
 DEEPEST = 52  # halvings of one side
-
-
-def _width(side: tuple[arb, arb]) -> float:
-    return float(side[1] - side[0]) if side[0].is_finite() and side[1].is_finite() else float("inf")
 
 
 class _Watched(Pieces):
@@ -43,12 +40,12 @@ class _Watched(Pieces):
         bound = super().mean_value_bound(box, enclose)
         for x in self.moving:
             low, high = enclose(derivative(self.f, x.name))
-            self.effects[x] = _width(box[x]) * _width((low, high)) * (1 if low < 0 < high else 0.1)
+            self.effects[x] = width(box[x]) * width((low, high)) * (1 if low < 0 < high else 0.1)
         return bound
 
     def side_to_cut(self, box: Box, unknowns: tuple[Term, ...], counts: list[int]) -> int:
         """The side that matters most; but hypotheses are not weighed, so with them no side may fall far behind."""
-        open_sides = [k for k, x in enumerate(unknowns) if _width(box[x]) > 1e-17 * abs(float(box[x][0]))] or [0]
+        open_sides = [k for k, x in enumerate(unknowns) if width(box[x]) > 1e-17 * abs(float(box[x][0]))] or [0]
         oldest = min(open_sides, key=counts.__getitem__)
         if not self.effects or max(counts) - counts[oldest] >= (2 if self.conditions else 8):
             return oldest
@@ -98,36 +95,21 @@ class Bisection:
         return None
 
 
-def _has_margin(state: GoalState, term: Term, unknowns: tuple[Term, ...], rounds: int) -> bool:
-    """Whether the term stays clear of 0 at the samples, and on a descent from the lowest, as bisection needs."""
-    values = sorted((float(value), i) for i, value in enumerate(state.samples(term)) if value.is_finite())
-    if state.search.blind or not values:
-        return state.search.blind
-    (least, row), enough = values[0], 1e-6 * values[len(values) // 2][0]
-    point = {x: float(state.samples(x)[row]) for x in unknowns}
-    for reach, x in product([4.0**-k for k in range(rounds)], unknowns):
-        low, high = (min(max(float(end), -1e6), 1e6) for end in state.context.range(x))
-        trials = [min(max(point[x] + (high - low) * reach * k / 5, low), high) for k in range(-5, 6)]
-        table = Table({y: [arb(t if y is x else point[y]) for t in trials] for y in unknowns}, len(trials))
-        state.search.spend(0.1)
-        for trial, value, *met in zip(trials, table(term), *(table.meets(h, 1e-9) for h in state.samples.links)):
-            if all(met) and value.is_finite() and float(value) < least:
-                least, point[x] = float(value), trial
-    return least > enough
-
-
 def box_rounds(state: GoalState, term: Term) -> Iterator[Iterator[Move]]:
     """Rounds of one bisection, for as long as it may still succeed."""
     bisection = Bisection(state)
     if not term.free or bisection.hopeless:
         return
     if len(bisection.unknowns) > 1:
-        bounded = all(_width(bisection.pieces.whole[variable(name)]) < 1e6 for name in term.free)
-        if not bounded or not _has_margin(state, term, bisection.unknowns, 0):
+        bounded = all(width(bisection.pieces.whole[variable(name)]) < 1e6 for name in term.free)
+        if not bounded or not has_margin(state, term, bisection.unknowns, 0):
             return
         yield _round(state, term, bisection, 12)
-        if not _has_margin(state, term, bisection.unknowns, 6):
+        if not has_margin(state, term, bisection.unknowns, 6):
             return
+        if len(term.free) < MANY:  # a short bisection is over before NumPy has loaded
+            yield _round(state, term, bisection, 300)
+        yield model_moves(state)
     if len(bisection.unknowns) == 1 and (side := bisection.unsettled_end()):
         state.stuck_end = side
         return

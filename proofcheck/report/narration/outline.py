@@ -29,7 +29,8 @@ _QUIET = frozenset(
     + ["fix", "suppose", "specialise", "summable", "domains", "count"]
     + ["congruent", "indicator", "either", "decide", "entries", "assemble", "spell_out", "atoms"]
 )
-_READING_SIGNS = frozenset({"monotone", "hill", "critical", "bisect", "extend"})  # these may use any hypothesis
+# These may use any hypothesis.
+_READING_SIGNS = frozenset({"monotone", "hill", "critical", "bisect", "bisect_models", "extend"})
 
 
 @dataclass(frozen=True, eq=False)

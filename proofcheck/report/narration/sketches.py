@@ -28,7 +28,7 @@ _TOOLS = {
     **dict.fromkeys([*SPLITS, "either", "decide"], "cases"),
     **dict.fromkeys(["monotone", "hill", "critical"], "calculus"),
     **dict.fromkeys(["regroup", "regroup_family"], "independence"),
-    "bisect": "interval arithmetic",
+    **dict.fromkeys(["bisect", "bisect_models"], "interval arithmetic"),
     "induction": "induction",
 }
 _COMMON = ("linearity", "comparing term", "comparing outcome", "comparing coordinate")  # in nearly every proof

@@ -91,11 +91,12 @@ def increasing(node: Node, narrator: Narrator) -> list[Paragraph]:
 
 
 def bisect(node: Node, narrator: Narrator) -> list[Paragraph]:
-    unknowns, _, cuts = node.arguments
+    unknowns, *_, cuts = node.arguments
     pieces, cited = cuts.count("."), narrator.citations(node)
     where = say(" on each of {} that cover the range of {}", counted(pieces, "piece"), listed(unknowns))
     given = say(", given {}", cited) if cited else []
-    return [line("Interval arithmetic confirms this{}{}.", where if pieces > 1 else [], given)]
+    means = "Interval arithmetic" if node.rule == "bisect" else "A cubic Taylor polynomial with a bound on its error"
+    return [line("{} confirms this{}{}.", means, where if pieces > 1 else [], given)]
 
 
 class _Study:
@@ -320,3 +321,4 @@ def critical(node: Node, narrator: Narrator) -> list[Paragraph]:
 WORDINGS: dict[str, Wording] = {
     wording.__name__: wording for wording in (product, parts, increasing, bisect, monotone, hill, critical)
 } | dict.fromkeys(SPLITS, cases_with_one_function)
+WORDINGS["bisect_models"] = bisect

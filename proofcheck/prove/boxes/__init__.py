@@ -1,0 +1,1 @@
+"""Strict inequalities on boxes in several variables, by Taylor models."""

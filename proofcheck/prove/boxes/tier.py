@@ -1,0 +1,75 @@
+"""When a goal is tried by Taylor models, and the proof that they give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import count
+
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.terms import Term, subterms, variable
+from proofcheck.prove.goal_state import GoalState, names_of
+from proofcheck.prove.plans import EVIDENT, Draft, Move, is_evident
+
+from .margins import has_margin, width
+from .respelling import respelled, respellings, spelling_plan
+
+MANY = 4  # variables, from which on the mean-value form is too weak
+MOST = 8
+LONG = 40  # distinct parts of a term, from which on algebra costs more than the models
+TRUSTED_ROUNDS = 24  # before it is asked whether the goal is tight, which would make the rounds endless
+
+
+def long_box_proof(state: GoalState) -> Proof | None:
+    """For a long formula this comes before all else, since merely asking whether it is evident can take seconds."""
+    with suppress(Rejected):
+        for move in model_moves(state) if _is_long_on_a_box(state) else ():
+            return Draft(state.goal, move.plan).close(lambda hole: EVIDENT if is_evident(hole) else None)
+    return None
+
+
+def _is_long_on_a_box(state: GoalState) -> bool:
+    link = state.goal.conclusion
+    if link.op != "chain" or link.sign in ("==", "!=") or not 2 <= len(link.free) <= MOST:
+        return False
+    if sum(1 for _ in subterms(link)) < (LONG if len(link.free) >= MANY else 2 * LONG):
+        return False
+    unknowns = _bounded(state)
+    if not link.free <= {x.name for x in unknowns}:
+        return False
+    return not _seems_tight(state, unknowns, 0)
+
+
+def _seems_tight(state: GoalState, unknowns: tuple[Term, ...], rounds: int) -> bool:
+    """Side conditions may leave so little of the box that there are no samples."""
+    return bool(state.samples.size) and not has_margin(state, state.goal.inequality()[0], unknowns, rounds)
+
+
+def _bounded(state: GoalState) -> tuple[Term, ...]:
+    return tuple(x for x in map(variable, sorted(names_of(state.goal))) if width(state.context.range(x)) < 1e6)
+
+
+def model_moves(state: GoalState) -> Iterator[Move]:
+    if state.goal not in state.search.modelled:
+        state.search.modelled.add(state.goal)
+        spellings = respellings(state.goal)
+        with suppress(Rejected):
+            if proof := _bisection(state, respelled(state.goal, spellings)):
+                yield Move(spelling_plan(state.goal, spellings, proof), weight=-20)
+
+
+def _bisection(state: GoalState, goal: Goal) -> Proof | None:
+    from .rounds import Rounds  # an easy statement does not wait for NumPy
+
+    unknowns = _bounded(state)
+    if not 0 < len(unknowns) <= MOST:
+        return None
+    rounds = Rounds(goal, unknowns, state.search)
+    for done in count():
+        if (proof := rounds.advance()) or rounds.hopeless:
+            return proof
+        if done == TRUSTED_ROUNDS and _seems_tight(state, unknowns, 6):
+            break
+    return None
