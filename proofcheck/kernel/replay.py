@@ -137,10 +137,8 @@ def goals_of(statement: Statement, aim: str = "statement") -> list[Goal]:
     """What a proof must show: each link; or that the conditions are "vacuous"; or each link "wherever-defined"."""
     core = core_of(statement)
     statement = core.statement
-    left_out = {
-        EXTENDED,
-        *(core.supposed if aim == "vacuous" else ()),
-    }  # an infinite mean is not their fault
+    # A mean in the claim that is infinite does not make the conditions contradictory.
+    left_out = {EXTENDED, *(core.supposed if aim == "vacuous" else ())}
     start = Goal((), FALSE).assuming(*(given for given in hypotheses_of(statement) if given not in left_out))
     if EXTENDED in statement.conditions:
         extended.check_conditions(statement)

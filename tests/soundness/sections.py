@@ -1,6 +1,6 @@
 """The campaign's sections, by name: the trial, and how many of them a full run makes."""
 
-from . import calculus, forgeries, models, numerics, statements, steps
+from . import calculus, forgeries, models, numerics, statements, steps, texts
 
 SECTIONS = {
     trial.__name__: (trial, size)
@@ -23,6 +23,8 @@ SECTIONS = {
         numerics.normal_form: 6_000,
         numerics.sign: 3_000,
         numerics.judgement: 10_000,
+        texts.spelling: 30_000,
+        texts.echo: 20_000,
         forgeries.forgery: 10_000,
     }.items()
 }

@@ -50,7 +50,8 @@ def _by_integral_test(work: Work, term: Term) -> None:
     require(term.op == "series" and is_explicit(term), "not an explicit series")
     start = normal_form(term.domain.lower + 20)
     head, tail = work.gives("series_tail", term, start, 1).right.args
-    work.value(*filter(is_analytic, aggregates_in(work.gives("integral_test", tail, 0, 1).right)))
+    for area in filter(is_analytic, aggregates_in(work.gives("integral_test", tail, 0, 1).right)):
+        work.value(area)
     work.use("integral_test", tail, 0, 1)
     work.use("summable", head)
     work.use("series_tail", term, start, 1)

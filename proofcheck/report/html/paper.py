@@ -10,34 +10,15 @@ from proofcheck.report.collection import Collection
 from proofcheck.report.prose import Formula, Sentence
 from proofcheck.report.triage.remarks import asked, gain, remarks, typeset
 from proofcheck.report.triage.sorting import Triage
+from proofcheck.syntax.vocabulary import set_of
 
 from .markup import Writer, anchor, mathml, text
 from .templates import template
 
 _MOST_QUESTIONS = 8
-_SHOWN = frozenset(
-    [
-        "accent",
-        "columnalign",
-        "columnspacing",
-        "depth",
-        "displaystyle",
-        "form",
-        "height",
-        "linethickness",
-        "lspace",
-        "mathsize",
-        "mathvariant",
-        "maxsize",
-        "minsize",
-        "movablelimits",
-        "rowspacing",
-        "rspace",
-        "scriptlevel",
-        "stretchy",
-        "symmetric",
-        "width",
-    ]
+_SHOWN = set_of(
+    """accent columnalign columnspacing depth displaystyle form height linethickness lspace mathsize mathvariant maxsize
+    minsize movablelimits rowspacing rspace scriptlevel stretchy symmetric width"""
 )
 
 
