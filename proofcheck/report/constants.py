@@ -2,7 +2,7 @@
 
 from proofcheck.constants.best import FAILING, Best, Bracket
 from proofcheck.constants.candidates import own_conditions
-from proofcheck.kernel.language.printer import show
+from proofcheck.syntax.printed import echo
 
 from .terminal import Terminal, details
 
@@ -10,7 +10,7 @@ _WHERE = {"interior": "inside the region", "end": "at an end of the region", "li
 
 
 def describe(best: Best, terminal: Terminal) -> str:
-    rows = [("read as", [show(best.statement)]), *_overview(best)]
+    rows = [("read as", [echo(best.statement)]), *_overview(best)]
     for bracket in best.brackets:
         rows += _bracket(best.constant, bracket)
     return "\n".join(terminal.labelled(label, lines) for label, lines in rows)

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq
+from flint import fmpq
 
 from proofcheck.certificate.conclusion import USABLE, StepResult
 from proofcheck.claims.result import Result, location
 from proofcheck.constants.repairs import Repair
 from proofcheck.kernel.evidence import Evidence
 from proofcheck.kernel.goals import Goal, a_count, a_real
-from proofcheck.kernel.language.terms import TRUE, Statement, Term, links, rational
+from proofcheck.kernel.language.terms import TRUE, Statement, Term, call, links, rational
 from proofcheck.kernel.points import judge
 from proofcheck.syntax.folding import Folding
+from proofcheck.syntax.printed import as_printed
+from proofcheck.syntax.sides import Side, in_one_form
 from proofcheck.syntax.witnesses import Witness, described, proved_at
 
 from .hints import hints
@@ -28,7 +29,6 @@ from .selection import is_probe
 from .terminal import EVERYWHERE, FINITE, instances_tried, past_the_threshold, quoted, step_named, writes_expectations
 
 _MOST_VALUES = 24
-_RATIONAL = re.compile(r"-?\d+(/\d+)?")
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,18 @@ class Stated(NamedTuple):
 
 
 def stated(result: Result) -> Stated:
+    """As it is printed: no index is also free in another part, and the integers are declared together."""
     if result.statement is None:
-        return Stated(result.clauses.get(result.name, ()))
+        return Stated(as_printed(result.clauses.get(result.name, ())))
+    claim, *conditions = as_printed([result.statement.claim, *result.statement.conditions])
+    integers = [it for it in conditions if it.op == "integer"]
     parts: dict[str, list[Term]] = {"tends": [], "": [], "definition": []}
-    for condition in result.statement.conditions:
-        parts.get(condition.op, parts[""]).append(condition)
-    return Stated([result.statement.claim], *parts.values())
+    for condition in conditions:
+        if len(integers) < 2 or condition not in integers:
+            parts.get(condition.op, parts[""]).append(condition)
+        elif condition is integers[0]:
+            parts[""].append(call("and", *integers))
+    return Stated([claim], *parts.values())
 
 
 def _provisos(result: Result) -> Sentence:
@@ -163,7 +169,9 @@ def _failing(statement: Statement, evidence: Evidence, failure: Result | StepRes
     if undefined is not None:
         told = line("{} has no value{}.", Folding(statement).term(undefined), at)
     elif failure.sides:
-        told = line("{}{}: the left side is {} and the right side is {}.", what, at, *_sides(failure.sides))
+        told = line(
+            "{}{}: the left side is {} and the right side is {}.", what, at, *map(_side, in_one_form(failure.sides))
+        )
     elif denial := proved_at(statement, evidence):
         told = line("{}{}. It is proved there that {}.", what, at, denial)
     else:
@@ -175,18 +183,13 @@ def _failing(statement: Statement, evidence: Evidence, failure: Result | StepRes
     return [told, *(Paragraph([], kind="table", table=table) for table in point.tables), *remarks]
 
 
-def _sides(sides: Sequence[str]) -> list[Sentence]:
-    """Exact values as they are, and enclosures to a few more digits than it takes to tell them apart."""
-    with ctx.workprec(256):
-        values = [arb(fmpq(side)) if _RATIONAL.fullmatch(side) else arb(side) for side in sides]
-        spellings = ([value.str(digits, radius=False) for value in values] for digits in range(4, 24))
-        digits = next((k + 6 for k, (left, right) in enumerate(spellings) if left != right), None)
-        return [
-            say("{}", rational(fmpq(side)))
-            if _RATIONAL.fullmatch(side)
-            else [f"about {value.str(digits, radius=False)}" if digits and value.is_finite() else side]
-            for side, value in zip(sides, values)
-        ]
+def _side(side: Side) -> Sentence:
+    if "/" in side.shown and "+/-" not in side.shown:
+        return say("{}", rational(fmpq(side.shown)))
+    exact = (
+        say(" (exactly {})" if side.is_rounded else " (that is, {})", rational(fmpq(side.exact))) if side.exact else []
+    )
+    return say("{}{}{}", "about " * side.is_rounded, side.shown, exact)
 
 
 def _at(point: Witness) -> Sentence:

@@ -10,8 +10,8 @@ from proofcheck.kernel.goals import said_to_be_defined
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Term, variable
 from proofcheck.syntax.display import for_reading
-from proofcheck.syntax.folding import can_diverge
 from proofcheck.syntax.folding.probability import holds_almost_surely
+from proofcheck.syntax.printed import can_diverge, free_names, names_of, with_indices_apart, without_code_names
 from proofcheck.syntax.witnesses import Outcomes
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "inf": r"\infty", "*": r"\,"}
@@ -59,7 +59,9 @@ class Paragraph:
 
 def formula(template: str, *parts: Term | Formula) -> Formula:
     """`formula("{} -> inf", x)`."""
-    filled = [part if isinstance(part, Formula) else _of_term(part) for part in parts]
+    terms = [part for part in parts if isinstance(part, Term)]
+    around = (free_names(terms), names_of(terms)) if len(terms) > 1 else ()
+    filled = [part if isinstance(part, Formula) else _of_term(with_indices_apart(part, *around)) for part in parts]
     latex = _SIGN.sub(lambda found: _SIGNS[found[0]] + " ", template)
     text = template.replace("==", "=")
     texts, latexes = [part.text for part in filled], [part.latex for part in filled]
@@ -80,9 +82,9 @@ def _of_term(term: Term) -> Formula:
         else:
             guards.append(term.args[0])
         term = term.args[1]
-    text, latex = show(term).replace(" == ", " = "), for_reading(term)
+    text, latex = _spelled(term).replace(" == ", " = "), for_reading(term)
     if (value := said_to_be_defined(term)) and (can_diverge(value) or value.op in _NAMES):
-        text, latex = f"{show(value)} is finite", rf"{for_reading(value)} \text{{ is finite}}"
+        text, latex = f"{_spelled(value)} is finite", rf"{for_reading(value)} \text{{ is finite}}"
     if surely and term.op in ("all", "implies"):
         text, latex = f"({_of_term(term).text})", rf"\bigl({_of_term(term).latex}\bigr)"
     text, latex = text + surely, latex + rf" \;\allowbreak\text{{{surely}}}" * bool(surely)
@@ -93,6 +95,10 @@ def _of_term(term: Term) -> Formula:
                 part.latex for part in parts
             )
     return Formula(text, latex)
+
+
+def _spelled(term: Term) -> str:
+    return show(without_code_names(term))
 
 
 def say(template: str, *fillers: Filler) -> Sentence:
@@ -200,6 +206,15 @@ def rewritten(paragraphs: Sequence[Paragraph], change: Callable[[Term], Term]) -
         )
         for p in paragraphs
     ]
+
+
+def terms_in(paragraphs: Sequence[Paragraph]) -> list[Term]:
+    def terms(piece: Piece | Term) -> list[Term]:
+        if isinstance(piece, Formula):
+            return [term for part in piece.parts for term in terms(part)]
+        return [piece] if isinstance(piece, Term) else []
+
+    return [term for paragraph in walk(paragraphs) for piece in paragraph.pieces for term in terms(piece)]
 
 
 def number_tags(paragraphs: Sequence[Paragraph]) -> None:

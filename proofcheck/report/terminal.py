@@ -17,6 +17,7 @@ from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Statement, Term, subterms
 from proofcheck.kernel.translation.orders import explicit, has_order
+from proofcheck.syntax.printed import echo
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "32", "33"
 _COLUMNS = "{:6}  {:11}  {:11}  "
@@ -57,6 +58,13 @@ def step_named(result: Result, step: StepResult) -> str:
 
 def assuming(result: Result) -> str:
     return f"assuming {', '.join(map(named, result.rests_on))}" if result.rests_on else ""
+
+
+def spelling(result: Result) -> str:
+    """Its statement as it was read; or, if it could not be, as it was typed."""
+    if result.statement is not None and result.text == show(result.statement):
+        return echo(result.statement)
+    return result.text if result.statement or result.clauses else " ".join(result.text.split())
 
 
 def details(result: Result) -> list[str]:
@@ -140,7 +148,7 @@ def _steps(result: Result) -> list[str]:
         return [f"not checked, as they are no part of its proof: {loose} of its written steps"]
     if (step := result.failed_step) is None:
         return []
-    lines = [f"{step_named(result, step)} is {_step_verdict(step)}: {show(step.statement)}"]
+    lines = [f"{step_named(result, step)} is {_step_verdict(step)}: {echo(step.statement)}"]
     if step.witness is not None:
         lines += _indented(_at(step, step.witness, "", step.statement, result.against(step)))
     return lines
@@ -183,13 +191,22 @@ def _at(
     if failure.subterm:
         return [f"{failure.subterm} is undefined{where}", *_indented(more)]
     whole = not link or statement is not None and link == show(statement.claim)
-    sides = [f"left side:  {failure.sides[0]}", f"right side: {failure.sides[1]}"] if failure.sides else []
+    sides = _both(failure.sides) if failure.sides else []
     return [f"{'false' if whole else f'{link} is false'}{where}", *_indented(more + sides)]
+
+
+def _both(sides: Sequence[str]) -> list[str]:
+    from proofcheck.syntax.sides import in_one_form
+
+    return [
+        f"{label} {side.shown}" + (f"  (exactly {side.exact})" if side.exact else "  (rounded)" * side.is_rounded)
+        for label, side in zip(("left side: ", "right side:"), in_one_form(sides))
+    ]
 
 
 def _is_structured(statement: Statement) -> bool:
     return has_order(statement) or any(
-        part.op in (*KINDS, "E", "P") for part in subterms(statement.claim, *statement.conditions)
+        part.op in (*KINDS, "E", "P", "space") for part in subterms(statement.claim, *statement.conditions)
     )
 
 
@@ -263,7 +280,7 @@ class Terminal:
 
     def statement(self, result: Result) -> str:
         """The answer of `check`."""
-        blocks = [self.labelled("read as", [one_line(result.text)])]
+        blocks = [self.labelled("read as", [one_line(spelling(result))])]
         for place, link in enumerate(result.links, 1):
             blocks.append(self.labelled(f"link {place}", [f"{link.verdict}: {link.text.split(' for ')[0]}"]))
         lines = details(result) or [EVERYWHERE]
@@ -284,7 +301,7 @@ class Terminal:
         place = ":".join(str(part) for part in (result.file, result.line) if part)
         place = place if _PLAIN_NAME.fullmatch(place.replace(":", "")) else quoted(place)
         name = named(result.name) + (f" ({place})" if place and result.result == "fail" else "")
-        text = result.text if result.statement or result.clauses else " ".join(result.text.split())
+        text = spelling(result)
         return self.hang(head, _INDENT, [one_line(f"{name}: {text}" if text else name), *_indented(details(result))])
 
     def summary(self, results: Sequence[Result]) -> str:

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from proofcheck.certificate.conclusion import USABLE
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Term
+from proofcheck.syntax.printed import without_code_names
 
 from .explanation import Explanation, stated
+from .glossary import glossary
 from .prose import INLINE, Formula, Link, Paragraph, Piece, Tag, listed, runs, say
 from .terminal import harmless, named, quoted
 
@@ -24,7 +26,13 @@ def as_text(explanation: Explanation, width: int | None = None) -> str:
         spelled += [Paragraph(say("{} {}", word, listed(map(_strict, parts), ", ")), kind="link")] * bool(parts)
     title = named(result.name) + f", from {quoted(result.source)}" * bool(result.source)
     note = f"The author's note: {quoted(result.note)}" if result.note else ""
-    head = [Paragraph([title]), *spelled, *([] if claims else [Paragraph([result.text])]), Paragraph([note])]
+    head = [
+        Paragraph([title]),
+        *spelled,
+        *([] if claims else [Paragraph([result.text])]),
+        *glossary(result),
+        Paragraph([note]),
+    ]
     assumed = [
         Paragraph([f"{named(name)} says:"], [Paragraph([_strict(clause)]) for clause in result.clauses[name]])
         for name in result.rests_on
@@ -38,8 +46,11 @@ def as_text(explanation: Explanation, width: int | None = None) -> str:
 
 
 def _strict(term: Term) -> Formula:
-    """A statement is shown exactly as it was checked."""
-    return Formula(f"({show(term)})" if term.op in ("and", "or") else show(term), "")
+    """A statement is shown as it would be typed, with its quantifiers in front."""
+    if term.op == "and" and all(part.op == "integer" for part in term.args):
+        return Formula(", ".join(map(show, term.args)), "")
+    text = show(without_code_names(term))
+    return Formula(f"({text})" if term.op in ("and", "or") else text, "")
 
 
 def _lines(paragraphs: Sequence[Paragraph], indent: int, width: int) -> Iterator[str]:

@@ -56,7 +56,7 @@ _LETTERS = "|".join(sorted(GREEK_NAMES, key=len, reverse=True)) + "|[A-Za-z]"
 _SYMBOL = re.compile(rf"({_LETTERS})(?:_({'|'.join(_ACCENTS)}))?(?:_(star|prime))?((?:_(?:[1-9][0-9]*|0|{_LETTERS}))*)")
 
 
-class _Piece(NamedTuple):
+class Piece(NamedTuple):
     text: str
     strength: int = ATOM
     open_ended: bool = False  # it ends in a sum, which would swallow a factor written after it
@@ -64,11 +64,11 @@ class _Piece(NamedTuple):
 
 def to_latex(thing: Term | Statement) -> str:
     terms = [thing] if isinstance(thing, Term) else [thing.claim, *thing.conditions]
-    spell = _Typesetter(terms).spell
+    spell = Typesetter(terms).spell
     first, *conditions = [fold(term, spell) for term in terms]
     clauses: dict[str, list[str]] = {"as": [], "for": [], "where": []}
     for term, piece in zip(terms[1:], conditions):
-        clauses[{"tends": "as", "definition": "where"}.get(term.op, "for")].append(_bracket(piece, PRODUCT))
+        clauses[{"tends": "as", "definition": "where"}.get(term.op, "for")].append(bracketed(piece, PRODUCT))
     lists = (rf" \quad \text{{{word} }} " + r",\; ".join(parts) for word, parts in clauses.items() if parts)
     text = first.text + "".join(lists)
     if any(part.op == "Phi" for part in subterms(*terms[1:])):  # a \Phi(x) with a condition is read as the author's own
@@ -88,12 +88,12 @@ def _is_tall(text: str) -> bool:
     return any(command in text for command in (r"\frac", r"\sum", r"\prod", r"\int", r"\binom", r"\left"))
 
 
-def _enclosed(text: str, opening: str = "(", closing: str = ")") -> str:
+def enclosed(text: str, opening: str = "(", closing: str = ")") -> str:
     return rf"\left{opening}{text}\right{closing}" if _is_tall(text) else opening + text + closing
 
 
-def _bracket(piece: _Piece, least: int = ATOM + 1) -> str:
-    return piece.text if piece.strength >= least else _enclosed(piece.text)
+def bracketed(piece: Piece, least: int = ATOM + 1) -> str:
+    return piece.text if piece.strength >= least else enclosed(piece.text)
 
 
 def _own_name(name: str) -> str:
@@ -104,11 +104,11 @@ def _own_name(name: str) -> str:
     return rf"\boldsymbol{{\{GREEK[name[0]]}}}" + (rf"_{{\mathrm{{{below}}}}}" if below else "")
 
 
-def _closed(piece: _Piece, least: int) -> str:
-    return _bracket(piece) if piece.open_ended else _bracket(piece, least)
+def _closed(piece: Piece, least: int) -> str:
+    return bracketed(piece) if piece.open_ended else bracketed(piece, least)
 
 
-class _Typesetter:
+class Typesetter:
     def __init__(self, terms: list[Term]) -> None:
         parts = list(subterms(*terms))
         free = frozenset[str]().union(*(term.free for term in terms))
@@ -140,103 +140,103 @@ class _Typesetter:
         stem = f"{_ACCENTS[match[2]]}{{{_letter(match[1])}}}" if match[2] else _letter(match[1])
         return stem + _RAISED.get(match[3], "") + (f"_{{{','.join(map(_letter, below))}}}" if below else "")
 
-    def spell(self, term: Term, args: list[_Piece]) -> _Piece:
+    def spell(self, term: Term, args: list[Piece]) -> Piece:
         texts = [arg.text for arg in args]
         match term.op:
             case "number":
-                return _Piece(decimal(term.value))
+                return Piece(decimal(term.value))
             case "variable":
-                return _Piece(self.name(term.name), POWER if re.search("_(star|prime)", term.name) else ATOM)
+                return Piece(self.name(term.name), POWER if re.search("_(star|prime)", term.name) else ATOM)
             case "entry" if term.name in self.subscripted:
-                return _Piece(f"{self.name(term.name)}_{{{', '.join(texts)}}}")
+                return Piece(f"{self.name(term.name)}_{{{', '.join(texts)}}}")
             case "entry" | "space":
-                return _Piece(self.name(term.name) + (rf"\lbrack {', '.join(texts)}\rbrack " if args else ""))
+                return Piece(self.name(term.name) + (rf"\lbrack {', '.join(texts)}\rbrack " if args else ""))
             case "add" | "sub":
-                right = _bracket(args[1]) if texts[1].startswith("-") else _bracket(args[1], PRODUCT)
-                left = _bracket(args[0]) if _reaches(term.left, term.right) else texts[0]
-                return _Piece(f"{left} {'+' if term.op == 'add' else '-'} {right}", SUM)
+                right = bracketed(args[1]) if texts[1].startswith("-") else bracketed(args[1], PRODUCT)
+                left = bracketed(args[0]) if _reaches(term.left, term.right) else texts[0]
+                return Piece(f"{left} {'+' if term.op == 'add' else '-'} {right}", SUM)
             case "neg":
-                return _Piece("-" + _bracket(args[0], POWER), SIGNED, args[0].open_ended and args[0].strength >= POWER)
+                return Piece("-" + bracketed(args[0], POWER), SIGNED, args[0].open_ended and args[0].strength >= POWER)
             case "mul":
                 return self._product(args[0], args[1])
             case "div":
-                return _Piece(rf"\frac{{{texts[0]}}}{{{_guard(texts)}}}", POWER)
+                return Piece(rf"\frac{{{texts[0]}}}{{{_guard(texts)}}}", POWER)
             case "pow" | "exp":
                 return self._power(term, args)
             case "factorial":
                 simple = term.argument.op in ("number", "variable", "entry")
-                return _Piece((texts[0] if simple else _bracket(args[0])) + "!", POWER)
+                return Piece((texts[0] if simple else bracketed(args[0])) + "!", POWER)
             case _ if term.operator.binds:
                 return self._binder(term, args)
             case "chain":
                 links = (f" {_RELATIONS[sign]} {side}" for sign, side in zip(term.signs, texts[1:]))
-                return _Piece(texts[0] + "".join(links))
+                return Piece(texts[0] + "".join(links))
             case "abs" if term.argument.op == "abs":  # two bars on each side would be a norm
-                return _Piece(_operator_name("abs") + _bracket(args[0]), POWER)
+                return Piece(_operator_name("abs") + bracketed(args[0]), POWER)
         if piece := self._set(term, args) or self._condition(term, args) or self._value(term, args):
             return piece
         if term.op in _ENCLOSED:
-            return _Piece(_ENCLOSED[term.op] % tuple(texts))
+            return Piece(_ENCLOSED[term.op] % tuple(texts))
         command = _COMMANDS.get(term.op, "")
         if not command or command[1:] in (self.variables | self.functions) & GREEK_NAMES:
             command = _operator_name(term.operator.spelled or term.op)
         if term.sort == LAW and not args:
-            return _Piece(command)
+            return Piece(command)
         texts = [self.name(term.name), *texts] if term.label else texts
-        return _Piece(command + _enclosed(", ".join(texts)), POWER)
+        return Piece(command + enclosed(", ".join(texts)), POWER)
 
-    def _set(self, term: Term, args: list[_Piece]) -> _Piece | None:
+    def _set(self, term: Term, args: list[Piece]) -> Piece | None:
         match term.op, [arg.text for arg in args]:
             case "interval", [lower, upper]:
                 opening, closing = "[("[term.signs[0] == "<"], "])"[term.signs[1] == "<"]
-                return _Piece(_enclosed(f"{lower}, {upper}", opening, closing))
+                return Piece(enclosed(f"{lower}, {upper}", opening, closing))
             case "onwards", [lower]:
-                return _Piece(rf"\{{{lower}, {fold(_next(term.lower), self.spell).text}, \dots\}}")
+                return Piece(rf"\{{{lower}, {fold(_next(term.lower), self.spell).text}, \dots\}}")
             case "tuples", [_, length]:
-                return _Piece(f"{_bracket(args[0], ATOM)}^{{{length}}}", POWER)
+                return Piece(f"{bracketed(args[0], ATOM)}^{{{length}}}", POWER)
             case "from_above" | "from_below", _:
-                return _Piece(_bracket(args[0], ATOM) + ("^{+}" if term.op == "from_above" else "^{-}"))
+                return Piece(bracketed(args[0], ATOM) + ("^{+}" if term.op == "from_above" else "^{-}"))
         return None
 
-    def _condition(self, term: Term, args: list[_Piece]) -> _Piece | None:
+    def _condition(self, term: Term, args: list[Piece]) -> Piece | None:
         if term.op in ("and", "or"):
-            return _Piece(rf" \text{{ {term.op} }} ".join(_bracket(arg, PRODUCT) for arg in args), SUM)
+            return Piece(rf" \text{{ {term.op} }} ".join(bracketed(arg, PRODUCT) for arg in args), SUM)
         if term.op in (*KINDS, "finite", "convex", "increasing"):
-            return _Piece(rf"{self.name(term.name)} \text{{ {term.op}}}")
+            return Piece(rf"{self.name(term.name)} \text{{ {term.op}}}")
         if term.op in _PROPERTIES and term.argument.op in ("variable", "number"):
-            return _Piece(rf"{self.name(term.name)} \text{{ is }} {args[0].text}\text{{-{_PROPERTIES[term.op]}}}")
+            return Piece(rf"{self.name(term.name)} \text{{ is }} {args[0].text}\text{{-{_PROPERTIES[term.op]}}}")
         if term.op == "definition" and term.right.sort != term.left.sort:
-            return _Piece(f"{args[0].text} := {_bracket(args[1])}")
+            return Piece(f"{args[0].text} := {bracketed(args[1])}")
         return None
 
-    def _value(self, term: Term, args: list[_Piece]) -> _Piece | None:
+    def _value(self, term: Term, args: list[Piece]) -> Piece | None:
         inside = ", ".join(arg.text for arg in args)
         match term.op:
             case "apply":  # an author's Gamma is not the gamma function
                 is_taken = term.name in ("Gamma", "Phi", "Omega", "Theta", "O_cal", "N_cal")
                 name = r"\mathit{" + term.name.replace("_", r"\_") + "}" if is_taken else self.name(term.name)
-                return _Piece(name + _enclosed(inside), POWER)
+                return Piece(name + enclosed(inside), POWER)
             case "grad":
-                return _Piece(rf"\nabla {self.name(term.name)}{_enclosed(inside)}", POWER)
+                return Piece(rf"\nabla {self.name(term.name)}{enclosed(inside)}", POWER)
             case "ind":
-                return _Piece(r"\mathbf{1}" + _enclosed(inside, r"\{", r"\}"), POWER)
+                return Piece(r"\mathbf{1}" + enclosed(inside, r"\{", r"\}"), POWER)
             case "at":
-                return _Piece(rf"{_bracket(args[0], ATOM)}\lbrack {args[1].text}\rbrack ")
+                return Piece(rf"{bracketed(args[0], ATOM)}\lbrack {args[1].text}\rbrack ")
             case "size":
-                return _Piece(rf"\#{_bracket(args[0], ATOM)}", POWER)
+                return Piece(rf"\#{bracketed(args[0], ATOM)}", POWER)
             case "group":
-                return _Piece(inside)
+                return Piece(inside)
         return self._average(term, [arg.text for arg in args]) if term.op in _AVERAGES else None
 
-    def _average(self, term: Term, texts: list[str]) -> _Piece:
+    def _average(self, term: Term, texts: list[str]) -> Piece:
         count = 2 if term.op in ("Cov", "I") else 1
         main = ("; " if term.op == "I" else ", ").join(texts[:count])
         bar = r" \,\middle|\, " if any(map(_is_tall, texts)) else r" \mid "
         inside = bar.join([main, *texts[count:]])
-        return _Piece(_AVERAGES[term.op] + _enclosed(inside, *("[]" if term.op == "E" else "()")), POWER)
+        return Piece(_AVERAGES[term.op] + enclosed(inside, *("[]" if term.op == "E" else "()")), POWER)
 
-    def _product(self, left: _Piece, right: _Piece) -> _Piece:
-        first, second = _closed(left, PRODUCT), _bracket(right, POWER)
+    def _product(self, left: Piece, right: Piece) -> Piece:
+        first, second = _closed(left, PRODUCT), bracketed(right, POWER)
         bracket = second.startswith(("(", r"\left("))
         is_one_e = re.search(r"(?<![0-9.])1$", first) and second.startswith(r"\mathrm{e}")  # as in 1e-3
         if second[0].isdigit() or is_one_e or first[-1].isdigit() and second.startswith((r"\frac", "e")):
@@ -247,46 +247,46 @@ class _Typesetter:
             joint = r" \cdot "
         else:
             joint = "" if first[-1].isdigit() else " "
-        return _Piece(first + joint + second, PRODUCT, right.open_ended and right.strength >= POWER)
+        return Piece(first + joint + second, PRODUCT, right.open_ended and right.strength >= POWER)
 
-    def _power(self, term: Term, args: list[_Piece]) -> _Piece:
+    def _power(self, term: Term, args: list[Piece]) -> Piece:
         exponent = args[-1].text
         if term.op == "exp":
             small = term.size <= 8 and r"\frac" not in exponent
-            return _Piece(rf"\mathrm{{e}}^{{{exponent}}}" if small else r"\exp" + _bracket(args[0]), POWER)
-        base = _bracket(args[0]) if term.base.op in ("e", "sqrt", "cbrt") else _bracket(args[0], ATOM)
-        return _Piece(f"{base}^{{{exponent}}}", POWER)
+            return Piece(rf"\mathrm{{e}}^{{{exponent}}}" if small else r"\exp" + bracketed(args[0]), POWER)
+        base = bracketed(args[0]) if term.base.op in ("e", "sqrt", "cbrt") else bracketed(args[0], ATOM)
+        return Piece(f"{base}^{{{exponent}}}", POWER)
 
-    def _binder(self, term: Term, args: list[_Piece]) -> _Piece:
+    def _binder(self, term: Term, args: list[Piece]) -> Piece:
         index, (domain, body) = self.name(term.index), args
         member = rf"{index} \in {domain.text}"
         match term.op:
             case "all" | "exists":
-                return _Piece(rf"\left({_QUANTIFIERS[term.op]} {member} : {body.text}\right)")
+                return Piece(rf"\left({_QUANTIFIERS[term.op]} {member} : {body.text}\right)")
             case "subset":
-                return _Piece(_enclosed(f"{member} : {body.text}", r"\{", r"\}"))
+                return Piece(enclosed(f"{member} : {body.text}", r"\{", r"\}"))
             case "mapping":
-                return _Piece(rf"\left({member} \mapsto {body.text}\right)")
+                return Piece(rf"\left({member} \mapsto {body.text}\right)")
             case "tuple":
-                return _Piece(_bracket(body) + self._limits(term, member), POWER)
+                return Piece(bracketed(body) + self._limits(term, member), POWER)
             case "derivative":
-                slope = rf"\frac{{\mathrm{{d}}}}{{\mathrm{{d}}{index}}} {_bracket(body)}"
+                slope = rf"\frac{{\mathrm{{d}}}}{{\mathrm{{d}}{index}}} {bracketed(body)}"
                 at_a_point = rf"\left.{slope}\right|_{{{index} = {domain.text}}}"
-                return _Piece(slope, POWER, True) if domain.text == index else _Piece(at_a_point, POWER)
-        inside = _bracket(body, PRODUCT) if not body.text.startswith("-") else _bracket(body)
+                return Piece(slope, POWER, True) if domain.text == index else Piece(at_a_point, POWER)
+        inside = bracketed(body, PRODUCT) if not body.text.startswith("-") else bracketed(body)
         # Without brackets, the last factor of a product or a maximum might seem to stand outside it.
         if _BIG.get(term.op, "sum") != "sum" and (body.strength < POWER or body.open_ended):
-            inside = _bracket(body)
+            inside = bracketed(body)
         if term.op == "integral":
             return self._integral(term, domain.text, inside)
         if term.op == "limit":
             below = (
                 rf"{index} \to {domain.text}" if term.domain.sort == APPROACH else rf"{member},\, {index} \to \infty"
             )
-            return _Piece(rf"\lim_{{{below}}} {inside}", POWER, True)
+            return Piece(rf"\lim_{{{below}}} {inside}", POWER, True)
         if term.op not in _BIG:
-            return _Piece(_operator_name(term.operator.spelled or term.op) + _enclosed(f"{member}, {body.text}"))
-        return _Piece(rf"\{_BIG[term.op]}{self._limits(term, member)} {inside}", POWER, True)
+            return Piece(_operator_name(term.operator.spelled or term.op) + enclosed(f"{member}, {body.text}"))
+        return Piece(rf"\{_BIG[term.op]}{self._limits(term, member)} {inside}", POWER, True)
 
     def _ends(self, domain: Term) -> list[str]:
         return [fold(end, self.spell).text for end in domain.args]
@@ -300,14 +300,14 @@ class _Typesetter:
             return f"_{{{index} = {low}}}^{{{high}}}"
         return rf"_{{{low} \le {index} \le {high}}}" if term.domain.op == "range" else rf"_{{{index} \ge {low}}}"
 
-    def _integral(self, term: Term, domain: str, inside: str) -> _Piece:
+    def _integral(self, term: Term, domain: str, inside: str) -> Piece:
         """Limits above and below are those of an oriented integral, or of a plainly non-empty open interval."""
         index = self.name(term.index)
         if term.domain.op == "space":
-            return _Piece(rf"\int {inside} \,\mathrm{{d}}{domain}({index})", POWER)
+            return Piece(rf"\int {inside} \,\mathrm{{d}}{domain}({index})", POWER)
         has_limits = term.domain.op == "oriented" or between(term.domain.args) is term.domain
         limits = "_{{{}}}^{{{}}}".format(*self._ends(term.domain)) if has_limits else f"_{{{domain}}}"
-        return _Piece(rf"\int{limits} {inside} \,\mathrm{{d}}{index}", POWER, True)
+        return Piece(rf"\int{limits} {inside} \,\mathrm{{d}}{index}", POWER, True)
 
 
 def _next(term: Term) -> Term:

@@ -39,6 +39,7 @@ from proofcheck.kernel.translation.vectors import COORDINATE, DIMENSION, gradien
 
 from . import ReadError, read_term
 from .display import for_reading
+from .printed import tidied
 
 MOST_ROWS, MOST_COLUMNS = 16, 6  # further rows are counted, and further columns make another table
 HERE = "fails here"
@@ -98,18 +99,16 @@ def proved_at(statement: Statement, evidence: Evidence) -> Term | None:
 
 def at_a_point(term: Term, statement: Statement) -> Term:
     """A term with a point's values put in, tidied."""
-    return with_constant(fold(term, _without_units), statement)
+    return with_constant(tidied(fold(term, _without_empty_integrals)), statement)
 
 
-def _without_units(term: Term, args: list[Term]) -> Term:
-    """Putting values in leaves such things as 1*x, x^1 and an integral over (1, 0)."""
+def _without_empty_integrals(term: Term, args: list[Term]) -> Term:
+    """Putting values in may leave an integral over (1, 0)."""
     if term.op == "integral" and args[0].op == "interval":
         lower, upper = (literal(end) if end.sort == REAL else None for end in args[0].args)
         if lower is not None and upper is not None and lower > upper:
             return ZERO
-    if term.op in ("mul", "div", "pow") and args[1] is ONE or term.op in ("add", "sub") and args[1] is ZERO:
-        return args[0]
-    return args[1] if (term.op, *args[:1]) in (("mul", ONE), ("add", ZERO)) else rebuilt(term, args)
+    return rebuilt(term, args)
 
 
 def constant_of(statement: Statement) -> Term:
@@ -163,6 +162,9 @@ class _Description:
         self.names = {str(part.label) for part in subterms(statement.claim, *statement.conditions)}
         self.count = _number(point.get(OUTCOMES.name, ZERO)) if self.core.is_random else 0
         self.dimension = _number(point.get(DIMENSION.name, ZERO))
+        parts = list(subterms(statement.claim, *statement.conditions))
+        self.spaces = {part.name: len(part.args) for part in parts if part.op == "space"}  # with how many indices
+        self.measures = {part.domain.label for part in parts if part.op == "integral" and part.domain.op == "space"}
         self.remarks: list[str] = []
 
     def witness(self) -> Witness:
@@ -180,7 +182,8 @@ class _Description:
                 rows[self._row_of(symbol)][_symbol(symbol.name, symbol.args[:-1])] = value
             else:
                 fixed[symbol] = value
-        values = [*self._equations(fixed), *unread]
+        spaces = list(self._spaces(fixed))
+        values = [*spaces, *self._equations(fixed), *unread]
         if any(value.sort == LAW for value in fixed.values()) and (rows or len(fixed) > 1):
             self.remarks.append("a variable with a named law is drawn independently of all else")
         has_table = rows or self.count > 1
@@ -188,6 +191,22 @@ class _Description:
 
     def _row_of(self, symbol: Term) -> int:
         return row if symbol.args and (row := _number(symbol.args[-1])) <= self.count else 0
+
+    def _spaces(self, fixed: dict[Term, Term]) -> Iterator[Spelled]:
+        """A point gives a set or a measure by its size. Those that are shown here are taken out of `fixed`."""
+        for symbol in [it for it in fixed if self.spaces.get(it.name) == len(it.args) and _number(fixed[it])]:
+            size = _number(fixed.pop(symbol))
+            listed = [_term(rational(k)) for k in (range(1, size + 1) if size <= 4 else (1, size))]
+            members = _enclosed(listed if size <= 4 else [listed[0], Spelled("...", r"\dots"), listed[1]], "{}")
+            if symbol.name not in self.measures:
+                yield _joined([_term(symbol), members], " = ")
+                continue
+            words = [_term(symbol), _words(" on "), members]
+            atoms = [entry(symbol.name, *symbol.args, rational(k)) for k in range(1, min(size, MOST_ROWS) + 1)]
+            if size <= MOST_ROWS and all(atom in fixed for atom in atoms):
+                masses = [_term(fixed.pop(atom)) for atom in atoms]
+                words += [_words(" with masses "), _enclosed(masses, "()")]
+            yield _joined(words, "")
 
     def _equations(self, fixed: dict[Term, Term]) -> Iterator[Spelled]:
         vectors = self._gathered(fixed)

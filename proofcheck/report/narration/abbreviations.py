@@ -1,11 +1,14 @@
-"""Letters for the long expressions that a proof keeps repeating."""
+"""Letters for the long expressions that a proof keeps repeating, and for the names that the search made up."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
 from proofcheck.kernel.language.terms import Term, fold, relation, subterms, variable
-from proofcheck.report.prose import Formula, Paragraph, Piece, line, listed, rewritten, walk
+from proofcheck.report.prose import Paragraph, line, listed, rewritten, terms_in
+from proofcheck.syntax.printed import letter_like, names_of
 
+_MADE_UP = re.compile(r"[A-Za-z]\w*[_0-9]")
 _LETTERS = "ABEHJMRYZ"
 _MOST, _SHORTEST, _LEAST_SAVING = 4, 10, 32  # letters; and, in nodes, a term's size and what naming it must save
 
@@ -14,7 +17,7 @@ def abbreviated(proof: list[Paragraph], fixed: Collection[str], moving: Collecti
     """No letter hides a `moving` variable. A variable that is not `fixed` by the statement becomes an index."""
     definitions: list[Term] = []
     for _ in range(_MOST):
-        terms = [term for paragraph in walk(proof) for piece in paragraph.pieces for term in _terms(piece)]
+        terms = terms_in(proof)
         taken = {part.label for part in subterms(*terms, *definitions)}.union(fixed)
         letter = next((letter for letter in _LETTERS if letter not in taken), None)
         if letter is None or (term := _most_repeated(terms + definitions, fixed, moving)) is None:
@@ -28,10 +31,20 @@ def abbreviated(proof: list[Paragraph], fixed: Collection[str], moving: Collecti
     return [line("Write {}.", listed(definitions)), *proof] if definitions else proof
 
 
-def _terms(piece: Piece | Term) -> list[Term]:
-    if isinstance(piece, Formula):
-        return [term for part in piece.parts for term in _terms(part)]
-    return [piece] if isinstance(piece, Term) else []
+def with_plain_letters(proof: list[Paragraph], authors: Collection[str]) -> list[Paragraph]:
+    """A name that the search made up, such as y_ or S1, becomes a letter that the proof has no other use for."""
+    parts = list(subterms(*terms_in(proof)))
+    taken = names_of(parts).union(authors, "fgFG")  # those are for the functions that a proof studies
+    letters: dict[str, str] = {}
+    for name in dict.fromkeys(part.label for part in parts if part.op == "variable" or part.operator.binds):
+        if name not in authors and _MADE_UP.fullmatch(name):
+            taken.add(letters.setdefault(name, letter_like(name, taken)))
+
+    def renamed(term: Term, args: list[Term]) -> Term:
+        is_named = term.op == "variable" or term.operator.binds
+        return Term(term.op, tuple(args), letters.get(term.label, term.label) if is_named else term.label)
+
+    return rewritten(proof, lambda term: fold(term, renamed)) if letters else proof
 
 
 def _most_repeated(terms: Sequence[Term], fixed: Collection[str], moving: Collection[str]) -> Term | None:

@@ -1,6 +1,6 @@
 """A replayed proof, in words and formulas."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from proofcheck.certificate.verdicts import usable_statements
@@ -11,12 +11,24 @@ from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.terms import FALSE, TRUE, Statement, Term, deep_recursion, links, subterms
 from proofcheck.kernel.replay import RULES, goals_at, goals_of
 from proofcheck.kernel.translation.orders import explicit, has_order
-from proofcheck.report.prose import Link, Paragraph, Sentence, flowing, line, listed, number_tags, rewritten, say
+from proofcheck.report.prose import (
+    Link,
+    Paragraph,
+    Sentence,
+    flowing,
+    line,
+    listed,
+    number_tags,
+    rewritten,
+    say,
+    terms_in,
+)
 from proofcheck.syntax.folding import Folding
+from proofcheck.syntax.printed import free_names, names_of, tidied, with_indices_apart
 from proofcheck.syntax.witnesses import at_a_point
 
 from . import words_analysis, words_connectives, words_logic, words_sums
-from .abbreviations import abbreviated
+from .abbreviations import abbreviated, with_plain_letters
 from .narrator import Narrator, Wording
 from .outline import Node, Outliner, is_definedness
 from .sketches import Sketches
@@ -50,11 +62,23 @@ def narrate(result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
             for link, node in zip(links(statement.claim), nodes)
         ]
     number_tags(told)
-    told = rewritten(told, folding.term)
+    told = _as_printed(rewritten(told, folding.term), result, lemmas)
     if not narrator.sketcher and not folding.translation:  # a letter might hide what a term depends on
         moving = {a.name for step in _steps(proof) if step.rule in _MOVING and isinstance(a := step.arguments[0], Term)}
         told = abbreviated(told, statement.free, moving)
     return flowing([line("Write {}.", listed(folding.lets))] * bool(folding.lets) + _with_connectives(told))
+
+
+def _as_printed(told: list[Paragraph], result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
+    own = [statement for statement in (result.granted, *(step.statement for step in result.steps)) if statement]
+    cited = [statement for name in result.uses if (statement := lemmas[name].granted)]
+    told = with_plain_letters(told, names_of(_terms(own + cited)))
+    free, taken = free_names(_terms(own[:1])), names_of([*terms_in(told), *_terms(own)])
+    return rewritten(told, lambda term: with_indices_apart(tidied(term), free, taken))
+
+
+def _terms(statements: Iterable[Statement]) -> list[Term]:
+    return [term for statement in statements for term in (statement.claim, *statement.conditions)]
 
 
 def _with_connectives(told: list[Paragraph]) -> list[Paragraph]:
@@ -105,7 +129,8 @@ def _at_the_point(result: Result, statement: Statement, lemmas: Mapping[str, Res
         for node in nodes
         if not is_definedness(node.goal.conclusion)
     ]
-    return flowing(rewritten(told, lambda term: at_a_point(term, statement)))
+    told = rewritten(told, lambda term: at_a_point(term, statement))
+    return flowing(with_plain_letters(told, names_of(_terms([statement]))))
 
 
 def _searched(result: Result) -> set[Term]:

@@ -18,6 +18,7 @@ from proofcheck.kernel.translation.vectors import COORDINATES, is_property
 from proofcheck.report.prose import Link, Paragraph, Sentence, line, listed, say
 from proofcheck.symbolic.simplify import products_in, sum_of
 from proofcheck.syntax.folding import Folding, is_bookkeeping
+from proofcheck.syntax.printed import is_trivial
 
 from .narrator import Narrator, conditions
 from .outline import SPLITS, Node, general_part
@@ -87,7 +88,7 @@ def _key_facts(node: Node, folding: Folding) -> list[Term]:
     facts = [fact for fact in node.facts if is_key and not is_bookkeeping(fact)]
     if node.rule == "termwise":
         facts = [fact for fact in map(_with_positive_terms, facts) if ZERO not in fact.sides or _says_more(fact)]
-    return [fact for fact in facts if _is_readable(folding.term(fact))]
+    return [fact for fact in facts if _is_readable(folded := folding.term(fact)) and not is_trivial(folded)]
 
 
 def _with_positive_terms(link: Term) -> Term:

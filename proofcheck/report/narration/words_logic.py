@@ -14,6 +14,7 @@ from proofcheck.kernel.rules.logic import assignments
 from proofcheck.report.prose import Formula, Link, Paragraph, Sentence, Tag, formula, line, listed, say
 from proofcheck.symbolic.presentation import balanced, factored, shortest
 from proofcheck.symbolic.simplify import collected
+from proofcheck.syntax.printed import is_trivial
 
 from .narrator import Narrator, Wording, conditions, essential
 from .outline import SPLITS, Node, general_part, has_opaque_part, is_definedness, only_names
@@ -66,8 +67,9 @@ def onwards(node: Node, narrator: Narrator) -> list[Paragraph]:
 def stating(node: Node, narrator: Narrator, opening: Sentence, reasons: Sequence[Paragraph] = ()) -> list[Paragraph]:
     """A forward step: its opening words, the facts that it gives, and then the rest of the proof."""
     rest, tag = node.children[-1], Tag()
-    facts = listed(fact if node.rule in LEMMA_RULES else narrator.shown(fact, rest.goal.context) for fact in node.facts)
-    if all(map(is_definedness, node.facts)):
+    worth = [fact for fact in node.facts if not is_trivial(fact) or is_definedness(fact)]
+    facts = listed(fact if node.rule in LEMMA_RULES else narrator.shown(fact, rest.goal.context) for fact in worth)
+    if all(map(is_definedness, worth)):
         return narrator.tell(rest)
     if node.goal.conclusion in node.facts and rest.routine:
         return [line("{} we get the claim.", opening, children=reasons)]
@@ -234,6 +236,8 @@ def _tell_chain(chain: list[Node], narrator: Narrator) -> list[Paragraph]:
     told = [Paragraph(say("{}", chain[0].arguments[0].left), kind="link")]
     tag, facts = Tag(), [link for node in chain for link in links(node.arguments[0])]
     for link, proof in zip(facts, (proof for node in chain for proof in node.children[:-1])):
+        if is_trivial(link) and link is not facts[0]:
+            continue
         short = _short_reason([proof], inner := narrator.proving(link))
         reason = [Paragraph(short)] if short else inner.apart(proof)
         told.append(Paragraph([formula(f"{link.sign} {{}}", link.right)], reason, "link"))

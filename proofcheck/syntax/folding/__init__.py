@@ -17,6 +17,7 @@ from proofcheck.kernel.translation.core import Translation
 from proofcheck.kernel.translation.orders import explicit, has_order
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
 from proofcheck.kernel.translation.vectors import COORDINATE
+from proofcheck.syntax.printed import can_diverge
 
 from .definitions import Names
 from .probability import Means, holds_almost_surely
@@ -116,10 +117,6 @@ def _spelled(condition: Term) -> str:
     if (value := said_to_be_defined(condition)) is not None:
         return f"{show(value)} is {'finite' if can_diverge(value) else 'defined'}"
     return f"({show(condition)})" if condition.op in ("and", "or") else show(condition)
-
-
-def can_diverge(term: Term) -> bool:
-    return term.op in ("E", "Var", "Cov", "integral", "series", "sup", "inf")
 
 
 def is_bookkeeping(condition: Term) -> bool:
