@@ -58,6 +58,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--only", action="append", metavar="GLOB", help="only the claims with such a name, and their lemmas")
     add("--out", default="certificates", metavar="DIR", help="the folder for the certificates (%(default)s)")
     add("--fresh", action="store_true", help="search and attack anew, even where a certificate still replays")
+    add("--verbose", action="store_true", help="print every row, before the main results and the failures")
     add("--side", metavar="FILE", help="directives for a paper (PAPER.proofcheck, if it exists)")
     add("--root", metavar="DIR", help="let a paper read files anywhere under this folder (the paper's own)")
 

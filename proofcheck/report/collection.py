@@ -11,7 +11,7 @@ from itertools import groupby
 from proofcheck.claims.result import InputError, Result
 from proofcheck.constants.repairs import Repair
 
-from .explanation import advice
+from .advice import advice
 from .html.graph import depths, users_of
 from .opening import foundations, hypotheses, sharpness
 from .prose import Paragraph, counted

@@ -6,25 +6,35 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flint import fmpq
-
 from proofcheck.certificate.conclusion import USABLE, StepResult
 from proofcheck.claims.result import Result, location
 from proofcheck.constants.repairs import Repair
 from proofcheck.kernel.evidence import Evidence
-from proofcheck.kernel.goals import Goal, a_count, a_real
-from proofcheck.kernel.language.terms import TRUE, Statement, Term, call, links, rational
+from proofcheck.kernel.goals import a_count, a_real
+from proofcheck.kernel.language.terms import TRUE, Statement, Term, call, links
 from proofcheck.kernel.points import judge
 from proofcheck.syntax.folding import Folding
 from proofcheck.syntax.printed import as_printed
-from proofcheck.syntax.sides import Side, in_one_form
 from proofcheck.syntax.witnesses import Witness, described, proved_at
 
-from .hints import hints
-from .narration.open_goals import is_on_the_way, what_is_missing, what_was_not_shown
-from .narration.outline import is_definedness
+from .advice import advice
+from .definedness import elsewhere, is_defined_nowhere
 from .narration.proofs import narrate
-from .prose import Formula, Link, Paragraph, Sentence, counted, flowing, formula, in_a_row, line, listed, say
+from .premises import as_read, both_sides, premises
+from .prose import (
+    Formula,
+    Link,
+    Paragraph,
+    Sentence,
+    capitalised,
+    counted,
+    flowing,
+    formula,
+    in_a_row,
+    line,
+    listed,
+    say,
+)
 from .selection import is_probe
 from .terminal import EVERYWHERE, FINITE, instances_tried, past_the_threshold, quoted, step_named, writes_expectations
 
@@ -36,19 +46,19 @@ class Explanation:
     result: Result
     finding: list[Paragraph]  # the verdict, and what it means here
     proof: list[Paragraph]
-    advice: list[Paragraph]  # for an unproved claim
+    advice: list[Paragraph]  # for a claim that fails
     attack: list[Paragraph]  # the written steps, and the searches that the certificate reports
 
 
-def explain(result: Result, lemmas: Mapping[str, Result]) -> Explanation:
+def explain(result: Result, lemmas: Mapping[str, Result], repairs: Sequence[Repair] = ()) -> Explanation:
     """`result` has been replayed, and `lemmas` holds the results of those that it uses."""
-    return Explanation(result, finding(result), proof(result, lemmas), advice(result), attack(result))
+    return Explanation(result, finding(result), proof(result, lemmas), advice(result, repairs), attack(result))
 
 
 def proof(result: Result, lemmas: Mapping[str, Result]) -> list[Paragraph]:
     """One proof that cannot be put into words must not cost a reader the whole report."""
     try:
-        return narrate(result, lemmas)
+        return [] if is_defined_nowhere(result) else narrate(result, lemmas)
     except MemoryError:
         raise
     except Exception as error:
@@ -91,7 +101,8 @@ def _provisos(result: Result) -> Sentence:
 
 
 def finding(result: Result) -> list[Paragraph]:
-    return flowing([*_verdict(result), *_twin(result)])
+    said = [line("{}.", capitalised(clause)) for clause in premises(result)]
+    return flowing([*_verdict(result), *said, *_twin(result)])
 
 
 def _twin(result: Result) -> list[Paragraph]:
@@ -104,6 +115,13 @@ def _twin(result: Result) -> list[Paragraph]:
 
 def _verdict(result: Result) -> list[Paragraph]:
     match result.verdict:
+        case "proved" | "conditional" if result.given or result.provided:
+            return [line("Proved{}{}.", " on a condition" * bool(result.provided), _provisos(result))]
+        case "suspect":
+            return [
+                line("Suspect: {}.", as_read(result)),
+                *[line("{}.", capitalised([_reason(result)]))] * bool(result.reason),
+            ]
         case "proved":
             lemmas = say(", using {}", listed(map(Link, result.uses))) if result.uses else []
             return [line("Proved{}{}{}.", f" {EVERYWHERE}" * (not result.threshold), _provisos(result), lemmas)]
@@ -144,14 +162,13 @@ def _hold(result: Result) -> str:
 
 def _failure(result: Result) -> list[Paragraph]:
     point, statement = result.evidence.point, result.granted
-    if point is None:  # a link of a chain from `check`, which has no certificate of its own
-        return [line("{}.", result.verdict.capitalize())]
+    if point is None:  # a link of a chain or of a paper, which has no certificate of its own
+        return [line("{}{}.", result.verdict.capitalize(), say(": {}", as_read(result)) if result.witness else [])]
     if statement is None:
         return [line("An instance breaks the clause {}{}.", result.link, _at(described(Statement(TRUE), point)))]
     told = _failing(statement, result.evidence, result)
     if result.verdict == "undefined":
-        proved = line("It is proved wherever it is defined{}.", _assuming(result))
-        told.append(proved if result.wherever_defined else line("Elsewhere it is open."))
+        told.append(line("{}{}.", capitalised([elsewhere(result)]), _assuming(result)))
     return told
 
 
@@ -169,9 +186,7 @@ def _failing(statement: Statement, evidence: Evidence, failure: Result | StepRes
     if undefined is not None:
         told = line("{} has no value{}.", Folding(statement).term(undefined), at)
     elif failure.sides:
-        told = line(
-            "{}{}: the left side is {} and the right side is {}.", what, at, *map(_side, in_one_form(failure.sides))
-        )
+        told = line("{}{}: {}.", what, at, both_sides(failure.sides))
     elif denial := proved_at(statement, evidence):
         told = line("{}{}. It is proved there that {}.", what, at, denial)
     else:
@@ -181,15 +196,6 @@ def _failing(statement: Statement, evidence: Evidence, failure: Result | StepRes
         for remark in point.remarks
     ]
     return [told, *(Paragraph([], kind="table", table=table) for table in point.tables), *remarks]
-
-
-def _side(side: Side) -> Sentence:
-    if "/" in side.shown and "+/-" not in side.shown:
-        return say("{}", rational(fmpq(side.shown)))
-    exact = (
-        say(" (exactly {})" if side.is_rounded else " (that is, {})", rational(fmpq(side.exact))) if side.exact else []
-    )
-    return say("{}{}{}", "about " * side.is_rounded, side.shown, exact)
 
 
 def _at(point: Witness) -> Sentence:
@@ -213,51 +219,6 @@ def _unproved(result: Result) -> list[Paragraph]:
 def _with_conditions(step: StepResult) -> Sentence:
     given = in_a_row([condition for condition in step.statement.conditions if condition.op != "definition"])
     return say("{} for {}", step.statement.claim, given) if given else say("{}", step.statement.claim)
-
-
-def advice(result: Result, repairs: Sequence[Repair] = ()) -> list[Paragraph]:
-    """The goal that stayed open, and what might close it."""
-    if result.verdict != "unproved" or result.statement is None or result.certificate is None:
-        return []
-    if (step := result.failed_step) and step.witness is not None:
-        return [line("Correct that step. The claim itself may still be true.")]
-    if result.reason.startswith("its lemma"):
-        return [line("Prove that lemma first.")]
-    if result.reason.startswith("it does not follow from what is stated"):
-        return [line("Write those terms out as sums or integrals, or state more of what is known about them.")]
-    if result.reason.startswith(("it follows", "its witness")):
-        return [line("Give the claim a witness={} that meets its conditions.", "{...}")]
-    statement = step.statement if step else result.statement
-    whole = Goal(statement.conditions, statement.claim)
-    goal, folding = result.stuck_at or whole, result.folding()
-    if is_on_the_way(result, goal, folding):
-        return [
-            *_open_goal(result, goal, folding),
-            line("Show that in a Have before the step, or make it a condition."),
-        ]
-    return [*_open_goal(result, goal, folding), line("What may help:", children=hints(whole))]
-
-
-def _open_goal(result: Result, goal: Goal, folding: Folding) -> list[Paragraph]:
-    lacks = [line("{}.", _capitalised(lack)) for lack in what_is_missing(result, goal, folding)]
-    if what_was_not_shown(conclusion := folding.conclusion(goal)):
-        return lacks
-    always, here = folding.conditions(goal)
-    always = [h for h in always if not is_definedness(h) and h not in _clauses(result)]
-    given = (
-        say(words, in_a_row(its)) if its else []
-        for words, its in ((" for {}", always), (", at an outcome where {}", here))
-    )
-    return [line("The goal that stayed open is {}{}{}.", conclusion, *given), *lacks]
-
-
-def _capitalised(sentence: Sentence) -> Sentence:
-    first, *rest = sentence
-    return [first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest]
-
-
-def _clauses(result: Result) -> set[Term]:
-    return {clause for clauses in result.clauses.values() for clause in clauses}
 
 
 def attack(result: Result) -> list[Paragraph]:

@@ -1,7 +1,9 @@
-"""For a claim that stayed unproved: what kind of hint would help, judged by its shape."""
+"""For a claim that stayed unproved: what kind of hint would help, judged by its shape and by where it is written."""
 
 from collections.abc import Iterator
+from typing import Literal
 
+from proofcheck.claims.result import Result
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.operators import OPERATORS
 from proofcheck.kernel.language.terms import Term, is_aggregate, links, subterms
@@ -15,11 +17,40 @@ _TRANSCENDENTAL = tuple(_FUNCTIONS - {*_CASES, *_FACTORIALS, "sqrt", "cbrt"})
 _SHORT = 30  # nodes of a term that is quoted
 
 
-def hints(goal: Goal) -> list[Paragraph]:
+Home = Literal["python", "claims", "paper", "statement"]
+
+
+def home_of(result: Result) -> Home:
+    """Only a claim in Python can have steps, lemmas, cases or a witness."""
+    suffix = result.file.rpartition(".")[2].lower()
+    if result.written or suffix == "tex":
+        return "paper"
+    return "claims" if suffix == "claims" else "python" if result.file or result.source or result.steps else "statement"
+
+
+def hints(goal: Goal, home: Home) -> list[Paragraph]:
     """The three likeliest, and then the one that always applies."""
+    if home != "python":
+        return list(_without_python(goal, home))
     last = line("Or put a Step between the two sides, so that each part is easier; or raise --timeout.")
     found = list(_hints(goal))[:3]
     return found + [last] if found else [line("Put a Step between the two sides, or raise --timeout.")]
+
+
+def _without_python(goal: Goal, home: Home) -> Iterator[Paragraph]:
+    if home == "paper":
+        yield line(
+            'A hypothesis that was not read, as a "for" line in the side file; or a definition, as a "let" line.'
+        )
+        yield line('A longer --timeout; or a "skip" line there, if the step is cited or argued in words.')
+        return
+    yield line("A term between the two sides, as in A <= M <= B: each link of a chain is proved on its own.")
+    parts, each = list(subterms(goal.conclusion)), "row" if home == "claims" else "statement"
+    if piecewise := next((part for part in parts if part.op in _CASES and part.free), None):
+        yield line("One {} for each case that settles the value of {}.", each, _quoted(piecewise))
+    elif goal.conclusion.free and not any(part.operator.shorthand for part in parts):
+        yield line("One {} for each part of the range, to find the part that is hard.", each)
+    yield line("A longer --timeout; or a Claim in a .py file, which can have steps, lemmas and induction.")
 
 
 def _hints(goal: Goal) -> Iterator[Paragraph]:

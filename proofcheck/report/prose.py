@@ -134,6 +134,17 @@ def separator(conditions: Sequence[Term]) -> str:
     return ";" if any(condition.op == "all" for condition in conditions) else ","
 
 
+def capitalised(sentence: Sentence) -> Sentence:
+    first, *rest = sentence
+    return [first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest]
+
+
+def plain(sentence: Sentence) -> str:
+    """On one line. Whoever prints it must still make it harmless."""
+    words = (it.text if isinstance(it, Formula) else it.name if isinstance(it, Link) else it for it in sentence)
+    return "".join(word for word in words if isinstance(word, str))
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

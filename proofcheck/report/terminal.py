@@ -17,7 +17,7 @@ from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Statement, Term, subterms
 from proofcheck.kernel.translation.orders import explicit, has_order
-from proofcheck.syntax.printed import echo
+from proofcheck.syntax.printed import echo, printed
 
 _BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "32", "33"
 _COLUMNS = "{:6}  {:11}  {:11}  "
@@ -60,16 +60,24 @@ def assuming(result: Result) -> str:
     return f"assuming {', '.join(map(named, result.rests_on))}" if result.rests_on else ""
 
 
-def spelling(result: Result) -> str:
+def spelling(result: Result, as_read: bool = True) -> str:
     """Its statement as it was read; or, if it could not be, as it was typed."""
     if result.statement is not None and result.text == show(result.statement):
-        return echo(result.statement)
+        return echo(result.statement) if as_read else printed(result.statement)
     return result.text if result.statement or result.clauses else " ".join(result.text.split())
+
+
+def headline(result: Result) -> str:
+    """Its name, its place if it fails, and its statement."""
+    place = ":".join(str(part) for part in (result.file, result.line) if part)
+    place = place if _PLAIN_NAME.fullmatch(place.replace(":", "")) else quoted(place)
+    name = named(result.name) + (f" ({place})" if place and result.result == "fail" else "")
+    return one_line(f"{name}: {text}" if (text := spelling(result)) else name)
 
 
 def details(result: Result) -> list[str]:
     """Why the verdict is what it is: the point and both sides, the wrong step, or the goal that stayed open."""
-    lines = [*_reason(result), *_finding(result), *_steps(result), *_progress(result)]
+    lines = [*_reason(result), *_finding(result), *_premises(result), *_steps(result), *_progress(result)]
     if result.correction:
         lines.append(f"its author's correction is {named(result.correction)}")
     if result.probes and result.result == "pass":
@@ -93,21 +101,33 @@ def _finding(result: Result) -> list[str]:
     lines = []
     if result.witness is not None and result.verdict == "skipped":
         lines.append(f"as read, it would fail{_where(_flat(result.witness))}")
+    elif result.witness is not None and result.verdict == "suspect":
+        lines += [f"as read, it fails{_where(_flat(result.witness))}", *_indented(_both(result.sides or ()))]
     elif result.witness is not None:
         lines += _at(result, result.witness, result.link, result.granted, result.evidence)
     if result.constant:
         lines.append(constants(result))
     match result.verdict:
         case "undefined":
-            rest = f"it is {'proved' if result.wherever_defined else 'not proved'} wherever it is defined"
-            lines.append(", ".join(filter(None, (rest, assuming(result)))))
+            from .definedness import elsewhere
+
+            lines.append(", ".join(filter(None, (elsewhere(result), assuming(result)))))
         case "vacuous":
             lines.append(", ".join(filter(None, ("no point meets the conditions", assuming(result)))))
-        case "conditional":
+        case "conditional" if result.rests_on:
             lines.append(assuming(result))
         case "assumed":
             lines.append(instances_tried(result))
     return lines
+
+
+def _premises(result: Result) -> list[str]:
+    if not (result.given or result.provided or result.comes_down_to):
+        return []
+    from .premises import premises
+    from .prose import plain
+
+    return list(map(plain, premises(result)))
 
 
 def constants(result: Result) -> str:
@@ -171,14 +191,14 @@ def _progress(result: Result) -> list[str]:
 def _open_goal(result: Result) -> list[str]:
     """What is missing, in words, and the goal itself unless those say it all."""
     from .narration.open_goals import what_is_missing, what_was_not_shown
-    from .prose import Formula
+    from .prose import plain
 
     spelled = [("the author's run left open: " if result.quoted else "open goal: ") + result.open_goal]
     if (goal := result.stuck_at) is None:
         return spelled
     folding = result.folding()
     lacks = what_is_missing(result, goal, folding)
-    said = ["".join(piece.text if isinstance(piece, Formula) else str(piece) for piece in lack) for lack in lacks]
+    said = list(map(plain, lacks))
     return said if what_was_not_shown(folding.conclusion(goal)) else said + spelled
 
 
@@ -191,7 +211,7 @@ def _at(
     if failure.subterm:
         return [f"{failure.subterm} is undefined{where}", *_indented(more)]
     whole = not link or statement is not None and link == show(statement.claim)
-    sides = _both(failure.sides) if failure.sides else []
+    sides = _both(failure.sides or ())
     return [f"{'false' if whole else f'{link} is false'}{where}", *_indented(more + sides)]
 
 
@@ -200,7 +220,7 @@ def _both(sides: Sequence[str]) -> list[str]:
 
     return [
         f"{label} {side.shown}" + (f"  (exactly {side.exact})" if side.exact else "  (rounded)" * side.is_rounded)
-        for label, side in zip(("left side: ", "right side:"), in_one_form(sides))
+        for label, side in zip(("left side: ", "right side:"), in_one_form(sides) if sides else ())
     ]
 
 
@@ -288,7 +308,10 @@ class Terminal:
             lines.append(FINITE)
         if result.uses:
             lines.append(f"using {', '.join(result.uses)}")
-        return "\n".join([*blocks, self.labelled(result.verdict, lines, _style(result))])
+        return "\n".join([*blocks, self.labelled(result.verdict, lines, style_of(result))])
+
+    def title(self, words: str) -> str:
+        return self.paint(words, _BOLD)
 
     def heading(self) -> str:
         return self.paint(_COLUMNS.format("result", "expected", "verdict") + "claim", _DIM)
@@ -297,12 +320,8 @@ class Terminal:
         """A line of the table of `run` or `verify`, with its details beneath."""
         outcome = {"pass": "pass", "fail": "FAIL", None: "-"}[result.result]
         expect = "-" if result.verdict in ("skipped", "rejected") else result.expect
-        head = self.paint(_COLUMNS.format(outcome, expect, result.verdict), _style(result))
-        place = ":".join(str(part) for part in (result.file, result.line) if part)
-        place = place if _PLAIN_NAME.fullmatch(place.replace(":", "")) else quoted(place)
-        name = named(result.name) + (f" ({place})" if place and result.result == "fail" else "")
-        text = spelling(result)
-        return self.hang(head, _INDENT, [one_line(f"{name}: {text}" if text else name), *_indented(details(result))])
+        head = self.paint(_COLUMNS.format(outcome, expect, result.verdict), style_of(result))
+        return self.hang(head, _INDENT, [headline(result), *_indented(details(result))])
 
     def summary(self, results: Sequence[Result]) -> str:
         """The counts, the assumptions, and a last line that claims no more than was checked."""
@@ -333,10 +352,10 @@ def _indented(lines: Sequence[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
-def _style(result: Result) -> str:
+def style_of(result: Result) -> str:
     if result.verdict == "skipped":
         return _DIM
-    if result.verdict in ("unproved", "assumed", "conditional"):
+    if result.verdict in ("unproved", "suspect", "assumed", "conditional"):
         return _YELLOW if result.result == "pass" else f"{_BOLD};{_YELLOW}"
     return _GREEN if result.result == "pass" else _RED
 

@@ -27,6 +27,7 @@ from proofcheck.kernel.language.terms import (
 INFINITY = variable("oo")  # the language has no such number, but reads `t < oo` as "t has a value"
 _DIVERGING = ("E", "Var", "Cov", "integral", "series", "sup", "inf")
 _ALIKE = ("ijkmnrl", "tsrqu", "xyzwuv", "abcd", "pqr")  # letters that may stand in for one another
+_CAPITALS, _SMALL = "UVWRYZABJM", "uvwzabckmr"
 _REPEATED = 60  # nodes of a term that may be written twice
 
 
@@ -39,6 +40,12 @@ def echo(statement: Statement) -> str:
     if not any(said_to_be_defined(part) for part in subterms(statement.claim, *statement.conditions)):
         return show(statement)
     claim, *conditions = with_finiteness(statement.claim, *statement.conditions)
+    return show(Statement(claim, tuple(conditions)))
+
+
+def printed(statement: Statement) -> str:
+    """For the eye alone: unlike the echo, it need not read back the same."""
+    claim, *conditions = map(without_code_names, as_printed([statement.claim, *statement.conditions]))
     return show(Statement(claim, tuple(conditions)))
 
 
@@ -191,8 +198,5 @@ def letter_like(name: str, taken: Collection[str]) -> str:
     first = name[0]
     if not first.isascii():  # the kernel's own letters, such as that of an outcome, say what they range over
         return fresh(first, taken)
-    if first.isupper():
-        letters = "UVWRYZABJM"
-    else:
-        letters = "".join(its for its in _ALIKE if first in its) + "uvwzabckmr"
+    letters = _CAPITALS if first.isupper() else "".join(its for its in _ALIKE if first in its) + _SMALL
     return next((letter for letter in letters if letter not in taken), None) or fresh(first, [*taken, first])

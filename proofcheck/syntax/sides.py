@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
-_RATIONAL = re.compile(r"-?\d+(/\d+)?")
+RATIONAL = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 _SMALL = 12  # fractions with no larger a part compare at a glance
 _FEWEST_DIGITS, _MOST_DIGITS, _SPARE_DIGITS = 4, 24, 2
 
@@ -20,7 +21,13 @@ class Side(NamedTuple):
 
 def in_one_form(sides: Sequence[str]) -> list[Side]:
     """`sides` are exact values or enclosures. Decimals have a few more digits than it takes to tell them apart."""
-    exact = [fmpq(side) if _RATIONAL.fullmatch(side) else None for side in sides]
+    with suppress(ValueError):  # a row with no certificate may give any text for its sides
+        return _in_one_form(sides)
+    return list(map(Side, sides))
+
+
+def _in_one_form(sides: Sequence[str]) -> list[Side]:
+    exact = [fmpq(side) if RATIONAL.fullmatch(side) else None for side in sides]
     if _compare_at_a_glance(exact):
         return list(map(Side, sides))
     with ctx.workprec(256):

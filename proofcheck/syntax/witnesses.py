@@ -194,19 +194,20 @@ class _Description:
 
     def _spaces(self, fixed: dict[Term, Term]) -> Iterator[Spelled]:
         """A point gives a set or a measure by its size. Those that are shown here are taken out of `fixed`."""
-        for symbol in [it for it in fixed if self.spaces.get(it.name) == len(it.args) and _number(fixed[it])]:
+        for symbol in [it for it in fixed if self.spaces.get(it.name) == len(it.args) and fixed[it].op == "number"]:
             size = _number(fixed.pop(symbol))
             listed = [_term(rational(k)) for k in (range(1, size + 1) if size <= 4 else (1, size))]
             members = _enclosed(listed if size <= 4 else [listed[0], Spelled("...", r"\dots"), listed[1]], "{}")
             if symbol.name not in self.measures:
                 yield _joined([_term(symbol), members], " = ")
                 continue
-            words = [_term(symbol), _words(" on "), members]
             atoms = [entry(symbol.name, *symbol.args, rational(k)) for k in range(1, min(size, MOST_ROWS) + 1)]
-            if size <= MOST_ROWS and all(atom in fixed for atom in atoms):
+            if 0 < size <= MOST_ROWS and all(atom in fixed for atom in atoms):
                 masses = [_term(fixed.pop(atom)) for atom in atoms]
-                words += [_words(" with masses "), _enclosed(masses, "()")]
-            yield _joined(words, "")
+                what = [_words("mass "), *masses] if size == 1 else [_words("masses "), _enclosed(masses, "()")]
+            else:
+                what = [_words("a measure")]
+            yield _joined([_term(symbol), _joined([*what, _words(" on "), members], "")], " = ")
 
     def _equations(self, fixed: dict[Term, Term]) -> Iterator[Spelled]:
         vectors = self._gathered(fixed)

@@ -2,10 +2,12 @@
 
 import gc
 import json
+import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 
 from proofcheck.claims.result import BAD_INPUT, FAULT, InputError, Result, exit_status, location
 from proofcheck.kernel.errors import TooLarge
@@ -35,6 +37,13 @@ def perform(arguments: Namespace) -> int:
 
 def say(message: str) -> None:
     print(f"proofcheck: {harmless(message)}", file=sys.stderr)
+
+
+def refuse_a_source(path: Path, then: str) -> None:
+    """For the commands that read certificates. `then` is the one to give once there are some."""
+    if path.suffix.lower() in (".py", ".claims", ".tex") and len(path.name) < 256 and path.is_file():
+        first = f"proofcheck run {shlex.quote(str(path))}"
+        raise InputError(f"{path} is a source, not a certificate: run it first, with `{first}`, and then `{then}`")
 
 
 def as_json(result: Result) -> str:

@@ -7,7 +7,7 @@ from argparse import Namespace
 from proofcheck import api
 from proofcheck.claims.result import Result
 from proofcheck.engine.settings import STATEMENT_SECONDS
-from proofcheck.report.terminal import Terminal
+from proofcheck.report.terminal import Terminal, one_line
 
 from . import as_json, status
 
@@ -18,7 +18,17 @@ def main(arguments: Namespace) -> int:
     print(as_json(result) if arguments.json else Terminal.on(sys.stdout).statement(result), flush=True)
     if result.verdict == "refuted" and not arguments.json:
         _offer_repairs(result, deadline - time.monotonic(), arguments.seed)
+    if result.verdict in ("undefined", "vacuous") and not arguments.json:
+        _offer_remedies(result)
     return status([result], arguments)
+
+
+def _offer_remedies(result: Result) -> None:
+    from proofcheck.report.advice import remedies
+    from proofcheck.report.prose import plain
+
+    for remedy in remedies(result):
+        print(Terminal.on(sys.stdout).labelled("to do", [one_line(plain(remedy.pieces))]), flush=True)
 
 
 def _offer_repairs(result: Result, seconds: float, seed: int) -> None:

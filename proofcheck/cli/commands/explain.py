@@ -11,26 +11,29 @@ from tempfile import TemporaryDirectory
 
 from proofcheck.certificate.folder import Folder
 from proofcheck.claims.result import InputError, Result
+from proofcheck.constants.repairs import REPAIR_SECONDS
 from proofcheck.engine import verification
 from proofcheck.engine.workers import Stopped, Workers
+from proofcheck.report.advice import find_repairs
 from proofcheck.report.explanation import Explanation, explain, finding, untold
 from proofcheck.report.terminal import Terminal
 from proofcheck.report.text import as_text
 
-from . import status
+from . import refuse_a_source, status
 
 _RELATION = re.compile(r"[<>=≤≥≠]|\\[lg]e")
 
 
 def main(arguments: Namespace) -> int:
     result, *lemmas = _results(arguments)
+    repairs = find_repairs([result], arguments.timeout or REPAIR_SECONDS, arguments.seed).get(result.name, [])
     with Workers() as workers:  # a stranger's proof gets no more time to be told than to be replayed
         try:
             by_name, seconds = (
                 {lemma.name: lemma.as_lemma() for lemma in lemmas},
                 arguments.timeout or verification.SECONDS,
             )
-            explanation = workers.call(explain, result, by_name, seconds=seconds)
+            explanation = workers.call(explain, result, by_name, repairs, seconds=seconds)
         except Stopped as error:
             explanation = Explanation(result, finding(result), untold(str(error)), [], [])
     words = as_text(explanation, Terminal.on(sys.stdout).width)
@@ -45,6 +48,7 @@ def _results(arguments: Namespace) -> list[Result]:
         return verification.verify(path, timeout=arguments.timeout, jobs=arguments.jobs, beneath=True)
 
     wanted = arguments.claim
+    refuse_a_source(Path(wanted), "proofcheck explain NAME")
     for path in (Folder(arguments.folder).path_of(wanted), Path(wanted)):
         if len(path.name) < 256 and path.is_file():
             return replayed(path)

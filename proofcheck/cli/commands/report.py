@@ -1,5 +1,6 @@
 """proofcheck report"""
 
+import shlex
 from argparse import Namespace
 from pathlib import Path
 
@@ -7,14 +8,19 @@ from proofcheck.certificate.folder import write_whole
 from proofcheck.claims.result import UNDECIDED, InputError
 from proofcheck.engine import verification
 from proofcheck.engine.workers import available_cores
+from proofcheck.report.advice import find_repairs
 from proofcheck.report.collection import SIGNATURE, Collection
 from proofcheck.report.terminal import Terminal, harmless
 
-from . import as_json, say, status
+from . import as_json, refuse_a_source, say, status
+
+_REPAIRING = 20.0  # seconds, for all the refuted claims together
 
 
 def main(arguments: Namespace) -> int:
     targets = {kind: Path(file) for kind in ("html", "latex") if (file := getattr(arguments, kind)) is not None}
+    wanted = shlex.join(word for kind, path in targets.items() for word in (f"--{kind}", str(path)))
+    refuse_a_source(Path(arguments.folder), f"proofcheck report certificates {wanted or '--html FILE'}")
     if not targets:
         raise InputError("say what to write: --html FILE, --latex FILE, or both")
     if len({path.resolve() for path in targets.values()}) < len(targets):
@@ -27,6 +33,9 @@ def main(arguments: Namespace) -> int:
         say(f"{folder} holds no certificate, so nothing was written")
         return UNDECIDED
     collection = Collection(results, folder.resolve().name)
+    collection.repairs = find_repairs(
+        collection.failures, min(arguments.timeout or _REPAIRING, _REPAIRING), arguments.seed
+    )
     for kind, path in targets.items():
         write_whole(path, _written(kind, collection, arguments).encode())
     if arguments.json:

@@ -17,11 +17,14 @@ from proofcheck.engine.items import Item, RowClaim, Source, is_built_in, refuse_
 from proofcheck.engine.ownership import is_listed
 from proofcheck.engine.runner import Options
 from proofcheck.engine.workers import Workers, available_cores
+from proofcheck.report.overview import needing_attention, overview
 from proofcheck.report.terminal import Terminal, harmless, progress
 from proofcheck.sources.python import read_python
 from proofcheck.syntax import ReadError
 
 from . import as_json, say, status
+
+MOST_REPAIRED = 5  # no more failures than this fit on the screen
 
 
 def main(arguments: Namespace) -> int:
@@ -47,7 +50,8 @@ def _check(claims: list[Item], options: Options, books: Books, arguments: Namesp
     """Rows are printed in the claims' order, whatever the order in which they end."""
     terminal = Terminal.on(sys.stdout)
     row = as_json if arguments.json else terminal.row
-    if claims and not arguments.json:
+    every_row = arguments.json or arguments.verbose or _has_a_paper(arguments)
+    if claims and every_row and not arguments.json:
         print(terminal.heading(), flush=True)
     known: dict[Item, Result] = {}
     results: list[Result] = []
@@ -57,10 +61,26 @@ def _check(claims: list[Item], options: Options, books: Books, arguments: Namesp
             printed = len(results)
             while len(results) < len(claims) and claims[len(results)] in known:
                 results.append(known[claims[len(results)]])
-            advance([row(result) for result in results[printed:]])
+            advance([row(result) for result in results[printed:] if every_row])
     if not arguments.json:
-        print(f"\n{terminal.summary(results)}")
+        print("\n" * every_row + _ending(results, terminal, arguments))
     return known
+
+
+def _has_a_paper(arguments: Namespace) -> bool:
+    return any(Path(file).suffix.lower() == ".tex" for file in arguments.files)
+
+
+def _ending(results: Sequence[Result], terminal: Terminal, arguments: Namespace) -> str:
+    if _has_a_paper(arguments):
+        return terminal.summary(results)
+    repairs = {}
+    if troubled := needing_attention(results)[:MOST_REPAIRED]:
+        from proofcheck.constants.repairs import REPAIR_SECONDS
+        from proofcheck.report.advice import find_repairs
+
+        repairs = find_repairs(troubled, min(arguments.timeout or REPAIR_SECONDS, REPAIR_SECONDS), arguments.seed)
+    return overview(results, terminal, repairs, arguments.out)
 
 
 def _suite() -> list[Item]:

@@ -21,6 +21,7 @@ from .outline import SPLITS, Node, beneath_factoring
 from .words_logic import cases, closing, possible_cases
 
 _OPPOSITE = str.maketrans("<>", "><")
+_RISING = {"sqrt": "the square root", "cbrt": "the cube root"} | {it: it for it in ("log2", "sinh", "tanh", "erf")}
 _APPLYING = {"ln": "Taking logarithms", "exp": "Exponentiating"}
 
 
@@ -176,6 +177,23 @@ def _signed_term(name: Formula, term: Term, sign: str, node: Node, context: Cont
     return formula("{} = 0", name) if shown is ZERO else formula(f"{{}} = {{}} {sign} 0", name, shown)
 
 
+def _monotone_function(term: Term, x: Term, strictly: bool) -> Sentence:
+    """Such as "exp is increasing", if x occurs just once, and only under functions that everyone knows to be
+    monotone. No reader wants to see their derivatives.
+    """
+    courses: dict[str, None] = {}
+    while term is not x:
+        if len(inside := [arg for arg in term.args if x.name in arg.free]) != 1:
+            return []
+        if direction := 1 if term.op in _RISING else term.operator.direction:
+            course = "strictly " * strictly + ("increasing" if direction > 0 else "decreasing")
+            courses[f"{_RISING.get(term.op, term.op)} is {course}"] = None
+        elif term.op not in ("add", "sub", "neg", "mul", "div") or term.op == "div" and inside[0] is term.right:
+            return []
+        (term,) = inside
+    return listed(courses)
+
+
 def monotone(node: Node, narrator: Narrator) -> list[Paragraph]:
     study, (sign, length) = _Study(node, narrator), node.arguments[3:]
     slope, anchor = study.rest
@@ -187,10 +205,21 @@ def monotone(node: Node, narrator: Narrator) -> list[Paragraph]:
             line("This is linear in {}, and worst at {}, where it reads {}.", study.x, worst, narrator.stated(anchor))
         ]
         return told + replace(narrator, subject=None).apart(anchor)
+    inner = (
+        _monotone_function(study.function.term, study.x, "=" not in sign) if study.is_new and slope.routine else None
+    )
+    if inner and ends and not length and all(child.routine for child in node.children):
+        worst = relation(study.x, "==", narrator.familiar(ends[0][0], anchor.goal.context))
+        there = shortest(anchor.goal.conclusion.left, anchor.goal.context)
+        if there is ZERO:
+            return [line("This holds since {}, and the two sides are equal at {}.", inner, worst)]
+        return [line("Since {}, the worst case is {}, where it reads {}.", inner, worst, narrator.stated(anchor))]
     derivative, shown_sign = study.derivative(), study.signed(sign)
     end = study.end(-1 if "<" in sign else 1, length, anchor)
     course = f"{'strictly ' * ('=' not in sign)}{'decreasing' if '<' in shown_sign else 'increasing'}"
-    if slope.routine:
+    if inner:
+        told = [line("Recall that {}.", inner)]
+    elif slope.routine:
         told = [
             line(
                 "{} {}.",
@@ -201,8 +230,8 @@ def monotone(node: Node, narrator: Narrator) -> list[Paragraph]:
     else:
         value = formula("{} = {}", derivative.value, shortest(derivative.term, study.context))
         wanted = formula(f"{{}} {shown_sign} 0", derivative.name)
-        inner = replace(study.narrator, subject=derivative).apart(slope)
-        told = [line("{} {}, and we show that {}:", study.next_word, value, wanted, children=inner)]
+        why = replace(study.narrator, subject=derivative).apart(slope)
+        told = [line("{} {}, and we show that {}:", study.next_word, value, wanted, children=why)]
     name = study.function.name
     if end.children:
         last = line("So {} is {}, and it remains to see that {}.", name, course, end.pieces, children=end.children)
