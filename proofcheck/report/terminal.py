@@ -19,7 +19,7 @@ from proofcheck.kernel.language.terms import Statement, Term, subterms
 from proofcheck.kernel.translation.orders import explicit, has_order
 from proofcheck.syntax.printed import echo, printed
 
-_BOLD, _DIM, _RED, _GREEN, _YELLOW = "1", "2", "1;31", "32", "33"
+BOLD, DIM, RED, GREEN, YELLOW = "1", "2", "1;31", "32", "33"
 _COLUMNS = "{:6}  {:11}  {:11}  "
 _INDENT = len(_COLUMNS.format("", "", ""))
 _MOST_ENTRIES = 40
@@ -295,7 +295,7 @@ class Terminal:
             lines = [piece for line in lines for piece in wrap(line)]
         return head + ("\n" + " " * indent).join(lines)
 
-    def labelled(self, label: str, lines: Sequence[str], style: str = _DIM) -> str:
+    def labelled(self, label: str, lines: Sequence[str], style: str = DIM) -> str:
         return self.hang(self.paint(label.ljust(10), style) + " ", 11, lines).rstrip()
 
     def statement(self, result: Result) -> str:
@@ -311,10 +311,10 @@ class Terminal:
         return "\n".join([*blocks, self.labelled(result.verdict, lines, style_of(result))])
 
     def title(self, words: str) -> str:
-        return self.paint(words, _BOLD)
+        return self.paint(words, BOLD)
 
     def heading(self) -> str:
-        return self.paint(_COLUMNS.format("result", "expected", "verdict") + "claim", _DIM)
+        return self.paint(_COLUMNS.format("result", "expected", "verdict") + "claim", DIM)
 
     def row(self, result: Result) -> str:
         """A line of the table of `run` or `verify`, with its details beneath."""
@@ -332,19 +332,19 @@ class Terminal:
             shown = {result.name for result in results if result.verdict == "assumed"}
             names = ", ".join(map(named, sorted(assumed)))
             spelled = [f"{named(name)}: {assumed[name]}" for name in sorted(assumed.keys() - shown)]
-            lines.append(self.labelled("assumed:", [one_line(line) for line in (names, *spelled)], _YELLOW))
+            lines.append(self.labelled("assumed:", [one_line(line) for line in (names, *spelled)], YELLOW))
         failed = [named(result.name) for result in results if result.result == "fail"]
         skipped = sum(result.verdict == "skipped" for result in results)
         if failed:
             more = f" and {len(failed) - 10} more" if len(failed) > 10 else ""
-            lines.append(self.labelled("FAILED:", [one_line(", ".join(failed[:10])) + more], _RED))
+            lines.append(self.labelled("FAILED:", [one_line(", ".join(failed[:10])) + more], RED))
         elif skipped == len(results):
-            lines.append(self.paint("Nothing was checked.", _YELLOW))
+            lines.append(self.paint("Nothing was checked.", YELLOW))
         elif skipped or assumed:
             gaps = [f"{count} {what}" for count, what in ((skipped, "skipped"), (len(assumed), "assumed")) if count]
-            lines.append(self.paint(f"Nothing fails, but not everything was checked: {' and '.join(gaps)}.", _YELLOW))
+            lines.append(self.paint(f"Nothing fails, but not everything was checked: {' and '.join(gaps)}.", YELLOW))
         else:
-            lines.append(self.paint("All passed.", _GREEN))
+            lines.append(self.paint("All passed.", GREEN))
         return "\n".join(lines)
 
 
@@ -354,10 +354,10 @@ def _indented(lines: Sequence[str]) -> list[str]:
 
 def style_of(result: Result) -> str:
     if result.verdict == "skipped":
-        return _DIM
+        return DIM
     if result.verdict in ("unproved", "suspect", "assumed", "conditional"):
-        return _YELLOW if result.result == "pass" else f"{_BOLD};{_YELLOW}"
-    return _GREEN if result.result == "pass" else _RED
+        return YELLOW if result.result == "pass" else f"{BOLD};{YELLOW}"
+    return GREEN if result.result == "pass" else RED
 
 
 @contextmanager
