@@ -25,7 +25,7 @@ def test_a_failure_shows_its_point_and_both_sides():
     latex = shown(result_of("x^2 >= x for x == 1/2"))
     assert r"x = \frac{1}{2}\text{: the sides are }\frac{1}{4}\text{ and }\frac{1}{2}" in latex
     assert r"\frac{1}{x}\text{ has no value}\text{ at }x = 0" in shown(result_of("1/x > 0 for x >= 0"))
-    assert r"\pm" in shown(result_of("ln(2) > 1"))
+    assert "about 0.693147" in shown(result_of("ln(2) > 1"))
     assert r"step 1 is wrong} \\[0.5ex] \text{false}" in shown(result_of("x^2 + 1 > 0", Step(">= 2"), Step("> 0")))
 
 
