@@ -42,9 +42,11 @@ class Contents:
     def _index(self) -> list[tuple[str, list[Entry]]]:
         """Headings such as "Fano, step 1" and "Fano, step 2" share a line. So do those with no comma."""
         parts: dict[str, list[Entry]] = {}
+        divided = {heading.partition(", ")[0] for heading, _ in self.groups if ", " in heading}
         for number, (heading, results) in enumerate(self.groups, 1):
-            part, _, words = heading.partition(", ") if ", " in heading else ("", "", heading)
-            parts.setdefault(part, []).append(Entry(number, words or "Other claims", len(results)))
+            part, _, words = heading.partition(", ")
+            entry = Entry(number, words or heading or "Other claims", len(results))
+            parts.setdefault(part if part in divided else "", []).append(entry)
         return sorted(parts.items(), key=lambda item: not item[0])
 
 

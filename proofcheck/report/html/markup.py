@@ -15,7 +15,9 @@ from proofcheck.report.terminal import harmless, named
 from proofcheck.syntax.witnesses import HERE, Outcomes, Spelled
 
 LONGEST = 3000  # characters of a formula that is typeset; a longer one is shown in the strict spelling
-_BREAKS = frozenset("=≤≥<>≠+−⟹→")
+_UNBROKEN = 24  # characters of a formula that is never broken at a sign
+_BREAKS = frozenset("=≤≥<>≠+−⟹→≔")
+_SCRIPTED = {"msub": "munder", "msup": "mover", "msubsup": "munderover"}  # each with its form for the limits of a sum
 _OPERATORS = frozenset("⟹≔:[]!")
 _FUNCTION = re.compile("[a-z]{2,}")
 _WITH_LIMITS = re.compile(r"\\(max|min|sup|inf|lim)(?=_)")
@@ -40,20 +42,39 @@ def mathml(formula: Formula, punctuation: str = "") -> Markup:
     for unknown, known in _STAND_INS.items():
         latex = latex.replace(unknown, known)
     latex = _WITH_LIMITS.sub(r"\g<0>\\limits", latex)
-    row = list(convert_to_element(latex, display="block")[0])
-    pieces: list[list[Element]] = [[]]
+    parts = _cut(list(convert_to_element(latex, display="block")[0]), at_signs=len(formula.text) > _UNBROKEN)
+    rows = [["".join(_row(piece)) for piece in part] for part in parts]
+    rows[-1][-1] += f"<mtext>{escape(punctuation)}</mtext>" * bool(punctuation)
+    return Markup("<wbr>".join(map(_kept_together, rows)))
+
+
+def _cut(row: Sequence[Element], at_signs: bool) -> list[list[list[Element]]]:
+    """Into parts at the breaks outside all brackets, and each part into pieces at the breaks inside them."""
+    parts: list[list[list[Element]]] = [[[]]]
+    depth = 0
     for before, element in zip([None, *row], row):
-        worthwhile = len(formula.text) > 24 and sum(1 for part in pieces[-1] for _ in part.iter()) > 3
-        if _is_sign(element) and before is not None and _ends_operand(before) and worthwhile:
-            pieces.append([])
+        infix = _is_sign(element) and before is not None and _ends_operand(before)
+        worthwhile = at_signs and sum(1 for earlier in parts[-1][-1] for _ in earlier.iter()) > 3
+        if infix and worthwhile or _symbol(element) == _BREAK:
+            parts[-1].append([]) if depth > 0 else parts.append([[]])
+        if infix and not parts[-1][-1]:
             element.set("form", "infix")
-        if _symbol(element) == _BREAK:
-            pieces.append([])
-        else:
-            pieces[-1].append(element)
-    rows = ["".join(_row(piece)) for piece in pieces]
-    rows[-1] += f"<mtext>{escape(punctuation)}</mtext>" * bool(punctuation)
-    return Markup("<wbr>".join(f"<math>{inside}</math>" for inside in rows))
+        if _symbol(element) != _BREAK:
+            parts[-1][-1].append(element)
+        depth += _opens(element)
+    return parts
+
+
+def _opens(element: Element) -> int:
+    """1 for an opening bracket, and -1 for a closing one, which may carry a power."""
+    symbol = _symbol(element[0] if element.tag in _SCRIPTED else element)
+    return (symbol in ("(", "[", "{")) - (symbol in (")", "]", "}"))
+
+
+def _kept_together(pieces: Sequence[str]) -> str:
+    """The style sheet lets a part break only if it is wider than the whole line."""
+    joined = "<wbr>".join(f"<math>{piece}</math>" for piece in pieces)
+    return f"<math-part>{joined}</math-part>" if len(pieces) > 1 else joined
 
 
 def _symbol(element: Element) -> str:
@@ -65,7 +86,7 @@ def _is_sign(element: Element) -> bool:
 
 
 def _ends_operand(element: Element) -> bool:
-    return _symbol(element) not in _BREAKS | set("([{,;:≔") and element.tag != "mspace"
+    return _symbol(element) not in _BREAKS | set("([{,;:") and element.tag != "mspace"
 
 
 def _row(elements: Sequence[Element]) -> Iterator[str]:
@@ -84,10 +105,16 @@ def _element(element: Element) -> str:
     tag, symbol, attributes = element.tag, _symbol(element), dict(element.attrib)
     if tag == "mrow" and len(element) == 1:
         return _element(element[0])
+    if tag == "mrow" and len(element) and all(letter.get("mathvariant") == "italic" for letter in element):
+        return f"<mi>{escape(''.join(map(_symbol, element)))}</mi>"  # one name, and not a product of its letters
     if tag == "msup" and set(_symbol(element[1])) in ({"′"}, {"″"}, {"‴"}):  # a prime is raised already
         tag = "mrow"
     elif tag == "mo" and (_FUNCTION.fullmatch(symbol) or symbol == "…"):
         tag, symbol = "mi", symbol.replace("relentr", "rel_entr")
+    elif tag in _SCRIPTED and _symbol(element[0]) in ("∑", "∏"):  # it sets these as in running text within brackets
+        tag = _SCRIPTED[tag]
+    elif tag == "mn" and symbol == "1" and attributes.get("mathvariant") == "bold":  # an indicator, not a factor
+        symbol, attributes = "𝟏", {}
     elif tag == "mi" and symbol in _OPERATORS:
         tag, attributes = "mo", {"stretchy": "false"}
     if attributes.pop("fence", None) and "minsize" not in attributes:  # brackets stretch by themselves

@@ -6,12 +6,13 @@ from importlib.resources import files
 from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
 from markupsafe import Markup
 
+from proofcheck.claims.result import Result
 from proofcheck.kernel.language.terms import Term
 from proofcheck.report.collection import standing
 from proofcheck.report.explanation import attack, finding, stated
 from proofcheck.report.glossary import glossary
 from proofcheck.report.ledger import reciprocal, step
-from proofcheck.report.prose import Link, counted, formula, listed, separator
+from proofcheck.report.prose import INLINE, Link, counted, formula, listed, separator
 from proofcheck.report.terminal import named
 
 from .contents import line_of, place
@@ -37,6 +38,13 @@ def _shown(value: object) -> object:
     return text(value) if type(value) is str else value
 
 
+def is_brief(result: Result) -> bool:
+    """Its conditions can share a line with its claim."""
+    claims, limits, conditions, definitions = stated(result)
+    length = sum(len(formula("{}", condition).text) for condition in (*limits, *conditions))
+    return len(claims) == 1 and not definitions and length <= INLINE
+
+
 def _math(term: Term, punctuation: str = "") -> Markup:
     return mathml(formula("{}", term), punctuation)
 
@@ -52,5 +60,5 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {"math": _math, "links": lambda n: listed(map(Link, n))}
-    environment.globals |= {helper.__name__: helper for helper in _HELPERS}
+    environment.globals |= {helper.__name__: helper for helper in (*_HELPERS, is_brief)}
     return environment
