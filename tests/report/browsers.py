@@ -18,6 +18,12 @@ CUT_OFF = """[...document.querySelectorAll('math')].filter(formula => {
   }
   return right > document.documentElement.clientWidth;
 }).map(formula => formula.textContent)"""
+# Words within a formula that run on to a second line, which MathML does not show.
+BROKEN_WORDS = """[...document.querySelectorAll('mtext, mi, mn')].filter(word => {
+  const letters = document.createRange();
+  letters.selectNodeContents(word);
+  return new Set([...letters.getClientRects()].map(box => box.top)).size > 1;
+}).map(word => word.textContent)"""
 STICKS_OUT = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 UNFOLD = "document.querySelectorAll('.proof').forEach(proof => proof.open = true)"
 

@@ -5,7 +5,7 @@ import pytest
 from proofcheck import Assumption, Claim, Step
 from proofcheck.certificate.folder import Folder
 from tests.command import ROOT, proofcheck
-from tests.report.browsers import CUT_OFF, STICKS_OUT, UNFOLD, chromium, firefox
+from tests.report.browsers import BROKEN_WORDS, CUT_OFF, STICKS_OUT, UNFOLD, chromium, firefox
 from tests.report.proofs import checked
 
 ATTRIBUTES = "name => [...document.querySelectorAll(`body [${name}]`)].map(e => e.getAttribute(name))"
@@ -36,7 +36,7 @@ def page(tmp_path_factory):
         Claim("ln-strict", "ln(x) < x - 1 for x > 0", expect="refuted", probes=tangent),
         Claim("long", f"{TERMS} >= 0", step="Lemma 5", note="Birgé's sum."),
         Claim("wide", f"({TERMS})/(1 + x^2) >= 0", step="Lemma 5"),
-        Claim("shapes", "sum(i in 1..n, sqrt(1 + p[i]^2)/2) >= 0 for n integer", step="Lemma 5"),
+        Claim("shapes", "sum(i in 1..n, sqrt(1 + p[i]^2)/2) >= 0 for n integer, X random", step="Lemma 5"),
     ]
     folder = tmp_path_factory.mktemp("theorem") / "certificates"
     for result in checked(*claims).values():
@@ -80,7 +80,7 @@ def check_whole(tab):
     assert not [text for text in tab.locator("math").all_text_contents() if "\\" in text or "¶" in text]
     assert tab.locator("svg.plot:visible").first.bounding_box()["height"] > 100
     tab.evaluate(UNFOLD)
-    assert not tab.evaluate(STICKS_OUT) and not tab.evaluate(CUT_OFF)
+    assert not list(filter(None, map(tab.evaluate, (STICKS_OUT, CUT_OFF, BROKEN_WORDS))))
 
 
 def top(tab, selector):
@@ -278,7 +278,9 @@ def check_formulas(evaluate):
         return evaluate(f"(e => e.scrollWidth > e.clientWidth)(document.querySelector('#claim-{name} .statement'))")
 
     evaluate(UNFOLD)
-    assert evaluate("innerWidth") == PHONE and not evaluate(STICKS_OUT) and not evaluate(CUT_OFF)
+    assert evaluate("innerWidth") == PHONE and not list(
+        filter(None, map(evaluate, (STICKS_OUT, CUT_OFF, BROKEN_WORDS)))
+    )
     assert scrolls("wide") and not scrolls("long") and len({round(box["top"]) for box in boxes("long", "math")}) > 1
     over, under = boxes("wide", "mfrac > *")
     assert over["bottom"] <= under["top"]

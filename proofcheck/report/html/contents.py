@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from proofcheck.claims.result import Result
 from proofcheck.report.collection import Collection
+from proofcheck.report.triage.sorting import is_link
 
 _MOST_MARKED, _MOST_UNMARKED = 12, 6  # main results at the top; the others are listed, and stay in their groups
 
@@ -18,11 +19,11 @@ class Entry(NamedTuple):
 
 
 class Contents:
-    def __init__(self, collection: Collection, paper: bool) -> None:
-        """The view of a paper stands in for the main results, and shows the paper's skipped links itself."""
+    def __init__(self, collection: Collection) -> None:
+        """The view of a paper shows all its links, so none is a main result, and a skipped one needs nothing more."""
         self._placed: set[str] = set()
-        self.skipped = [result for result in self._take(collection.skipped) if not (paper and is_link(result))]
-        main = [] if paper else [result for result in collection.main if result.verdict != "skipped"]
+        self.skipped = [result for result in self._take(collection.skipped) if not is_link(result)]
+        main = [result for result in collection.main if result.verdict != "skipped" and not is_link(result)]
         most = _MOST_MARKED if collection.marked else _MOST_UNMARKED
         self.main, self.further = self._take(main[:most]), main[most:]
         self.failures = self._take(collection.failures)
@@ -48,10 +49,6 @@ class Contents:
             entry = Entry(number, words or heading or "Other claims", len(results))
             parts.setdefault(part if part in divided else "", []).append(entry)
         return sorted(parts.items(), key=lambda item: not item[0])
-
-
-def is_link(result: Result) -> bool:
-    return result.file.lower().endswith(".tex")
 
 
 def line_of(result: Result) -> str:

@@ -24,12 +24,15 @@ const filter = (() => {
   const hasVerdict = item =>
     !verdict.value || (verdict.value === FAILING ? "failing" in item.dataset : item.dataset.verdict === verdict.value);
 
+  // A paper's link is in its display, as link-NAME, and may have a card too, as claim-NAME.
+  const count = some => new Set(some.filter(item => item.id).map(item => item.id.replace(/^\w+-/, ""))).size;
+
   function apply() {
     const wanted = plain(words.value).split(" ").filter(Boolean);
     for (const item of items) item.hidden = !(hasVerdict(item) && wanted.every(word => spelling(item).includes(" " + word)));
-    const active = Boolean(wanted.length || verdict.value), found = items.filter(item => !item.hidden).length;
+    const active = Boolean(wanted.length || verdict.value), found = count(items.filter(item => !item.hidden));
     document.documentElement.classList.toggle("filtered", active);
-    byId("found").firstChild.textContent = found ? `Showing ${found} of ${items.length}.` : "Nothing matches.";
+    byId("found").firstChild.textContent = found ? `Showing ${found} of ${count(items)}.` : "Nothing matches.";
   }
 
   function set(state = ["", ""]) {

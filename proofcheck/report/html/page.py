@@ -15,10 +15,13 @@ from proofcheck.report.collection import SIGNATURE, STANDINGS, Collection, stand
 from proofcheck.report.explanation import proof, untold
 from proofcheck.report.ledger import ledger_for
 from proofcheck.report.prose import Formula, Paragraph, line
+from proofcheck.report.selection import LIBRARY
+from proofcheck.report.triage.sorting import is_link
 
 from . import graph
-from .contents import Contents, is_link
+from .contents import Contents
 from .markup import Writer, anchor
+from .paper import view
 from .plots import Plot, plots
 from .templates import resource, template
 
@@ -31,15 +34,16 @@ _SCRIPTS = ("filter.js", "graph.js", "page.js")
 
 def page(collection: Collection, title: str, jobs: int = 1, seconds: float = 60) -> str:
     results = collection.results
-    paper = Markup()
-    contents = Contents(collection, bool(paper))
+    contents = Contents(collection)
+    writer = Writer(lambda name: anchor(name) if name in contents.shown else None)
+    paper = view(collection, writer)
     counts = Counter((result.verdict, standing(result)) for result in results)
     script = "".join(map(resource, _SCRIPTS))
     return template("page.jinja").render(
         signature=SIGNATURE,
         title=title,
         version=__version__,
-        style=Markup("".join(map(resource, _STYLES))),
+        style=Markup("".join(map(resource, _STYLES + ("paper.css",) * bool(paper)))),
         script=Markup(script),
         script_digest=b64encode(sha256(script.encode()).digest()).decode(),
         collection=collection,
@@ -49,14 +53,15 @@ def page(collection: Collection, title: str, jobs: int = 1, seconds: float = 60)
         details=_all_details(collection, jobs, seconds),
         ledger=ledger_for(collection.by_name),
         unfolded=len(results) <= _FEW,
-        write=Writer(lambda name: anchor(name) if name in contents.shown else None),
-        **_graph(collection, contents, bool(paper)),
+        write=writer,
+        **_graph(collection, contents),
     )
 
 
-def _graph(collection: Collection, contents: Contents, paper: bool) -> dict[str, object]:
+def _graph(collection: Collection, contents: Contents) -> dict[str, object]:
     """A paper's links rest only on the library's lemmas, which is not worth a drawing."""
-    uses = {} if paper and all(is_link(r) for r in collection.results if r.file) else collection.uses
+    only_links = all(is_link(result) or result.source == LIBRARY for result in collection.results)
+    uses = {} if only_links else collection.uses
     drawings = graph.drawings(uses, [result.name for result in contents.main])
     first_drawn = {row.name: drawing for drawing in reversed(drawings) for row in drawing}
     kinds = {standing(collection.by_name[name]) for name in first_drawn}
@@ -93,7 +98,7 @@ def _details(result: Result, *lemmas: Result) -> tuple[Markup, list[Plot]]:
     if left < 0:
         shown.append(line("The proof goes on. All of it has replayed, and `proofcheck explain` prints it in full."))
     try:
-        drawn = plots(result)
+        drawn = plots(result) if result.witness is not None or not is_link(result) else []  # a paper has too many
     except Exception as error:  # one plot must not cost the whole report
         drawn = [
             Plot(Markup(), [f"The plot could not be written out: {location(error)}, a bug in proofcheck"], Markup())
