@@ -42,13 +42,21 @@ def check(
         from proofcheck.falsify import instances, screen  # noqa: F401  (once here, and not in each call's workers)
 
         claims = with_lemmas([claim])
-        with Workers(min(jobs or available_cores(), len(claims)), claims) as workers:
+        count = min(jobs or available_cores(), len(claims))
+        with Workers(lasting=True) if _is_only_text(claim) else Workers(count, claims) as workers:
             result = _checked(claims, options, workers, folder)
     else:
         result = _check_statement(claim, replace(options, timeout=timeout or STATEMENT_SECONDS, thorough=False), folder)
     if result.verdict == "error":
         raise InputError(f"{result.name}: {result.reason}")
     return result
+
+
+def _is_only_text(claim: Item) -> bool:
+    """Whether it can be sent to a worker that started before it was made."""
+    if type(claim) is not Claim or claim.uses or claim.twins:
+        return False
+    return isinstance(claim.text, str) and claim.witness is None
 
 
 def _checked(claims: list[Item], options: Options, workers: Workers, folder: Folder | None) -> Result:
@@ -64,7 +72,7 @@ def _check_statement(text: Any, options: Options, folder: Folder | None) -> Resu
     statement, seconds = reading.statement, options.timeout or 0
     claim, parts = Claim(digest(show(statement))[:16], reading), links(statement.claim)
     deadline = time.monotonic() + seconds
-    with Workers() as workers:
+    with Workers(lasting=True) as workers:
         if len(parts) == 1:
             return _checked([claim], options, workers, folder)
         whole = _checked([claim], replace(options, timeout=0.8 * seconds), workers, folder)

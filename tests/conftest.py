@@ -2,7 +2,14 @@
 
 import pytest
 
-from proofcheck.engine import inquiry
+from proofcheck.engine import inquiry, workers
+
+
+@pytest.fixture(autouse=True)
+def no_older_worker(request):
+    """A worker that was kept from an earlier call would not see what a test patches."""
+    if "monkeypatch" in request.fixturenames:
+        request.getfixturevalue("monkeypatch").setattr(workers, "MOST_KEPT", 0)
 
 
 @pytest.fixture

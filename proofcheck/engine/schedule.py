@@ -2,15 +2,16 @@
 
 import heapq
 from collections.abc import Callable, Generator, Hashable, Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from graphlib import TopologicalSorter
 from typing import Any, TypeVar
 
 from proofcheck.claims.result import Result
 
+from .workers import Job, first_done
+
 K = TypeVar("K", bound=Hashable)
 
-Task = Generator[Future[Any], None, Result]  # it yields each future that it must wait for
+Task = Generator[Job[Any], None, Result]  # it yields each job that it must wait for
 
 
 def in_order(
@@ -22,7 +23,7 @@ def in_order(
     graph.prepare()
     done: dict[K, Result] = {}
     ready: list[int] = []
-    waiting: dict[Future[Any], tuple[K, Task]] = {}
+    waiting: dict[Job[Any], tuple[K, Task]] = {}
     while graph.is_active():
         for key in graph.get_ready():
             heapq.heappush(ready, places[key])
@@ -30,7 +31,7 @@ def in_order(
             key = keys[heapq.heappop(ready)]
             running = task(key, [done[needed] for needed in needs[key]])
         else:
-            key, running = waiting.pop(wait(waiting, return_when=FIRST_COMPLETED).done.pop())
+            key, running = waiting.pop(first_done(waiting))
         try:
             waiting[next(running)] = key, running
         except StopIteration as end:

@@ -1,69 +1,65 @@
-"""Worker processes, which give any task a hard limit on time and memory."""
+"""Worker processes, which give any task a hard limit on time and memory. No thread attends them: whoever waits does."""
 
-import multiprocessing
+from __future__ import annotations
+
+import atexit
 import os
 import pickle
-import signal
 import sys
 import threading
-import warnings
-from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import BrokenExecutor, Future
-from multiprocessing.context import SpawnContext, SpawnProcess
-from types import ModuleType
-from typing import Any, Self, TypeVar
-
-import pebble
+import time
+from collections import deque
+from collections.abc import Callable, Collection, Generator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from typing import Any, Generic, Self, TypeVar
 
 from proofcheck.kernel.language.terms import deep_recursion
-from proofcheck.sources.python import prefer_standard_library
+
+from .processes import MEMORY_LIMIT, STARTED, Place, Reply, Worker
 
 T = TypeVar("T")
 
-MEMORY_LIMIT = 2 * 2**30  # bytes that a worker may add to those it starts with
-_TASKS_PER_WORKER = 60  # a fresh process now and then keeps the engines' caches small
+MOST_KEPT = 4  # idle workers that wait for the next call
+_START_SECONDS = 120.0  # for a worker to take up a task
 _start_method = "fork" if sys.platform == "linux" else "spawn"
+_kept: deque[Worker] = deque()  # each is taken by one thread, as `pop` is atomic
 
-pebble.CONSTS.sleep_unit = 0.01  # closing a pool waits this long, and the default would double the time of a check
-# pebble replaces a killed worker from one of its own threads, none of whose locks the new worker takes.
-warnings.filterwarnings("ignore", "This process .* is multi-threaded", DeprecationWarning, "multiprocessing")
+_TOO_LONG = "stopped at the time limit"
+_KILLED = "its worker was killed, or ran out of memory"
 
 
 class Stopped(Exception):
     """A task passed a limit, or its process died."""
 
 
-class _Place(int):
-    """Stands for a shared object in a task."""
+@dataclass(eq=False)
+class Job(Generic[T]):
+    """A task that has been submitted."""
 
-
-class _Shared(list[object]):
-    """A forked worker inherits these. For a spawned one, cloudpickle also carries an author's own functions."""
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        import cloudpickle
-
-        # Otherwise the worker would import the author's modules, and run whatever their top levels run.
-        for name in {thing.origin.module for thing in self if hasattr(thing, "origin")} & sys.modules.keys():
-            if not name.startswith("proofcheck."):
-                cloudpickle.register_pickle_by_value(sys.modules[name])
-        return pickle.loads, (cloudpickle.dumps(list(self)),)
-
-
-_shared: list[object] = []  # in a worker
+    workers: Workers
+    task: bytes
+    seconds: float
+    started: bool = False
+    deadline: float = 0
+    end: Reply | Stopped | None = None
 
 
 class Workers:
     """Processes that start with the first task, and are gone when the `with` block ends.
 
-    The `shared` objects reach each worker once, however many tasks have them among their arguments.
+    The `shared` objects reach each worker once, however many tasks have them among their arguments. A `lasting` worker
+    is kept for the next such block if it is idle by then. It sees nothing that has changed in this process since it
+    started, so its tasks must run none of the caller's code.
     """
 
-    def __init__(self, jobs: int = 1, shared: Sequence[object] = ()) -> None:
-        self.jobs = jobs
-        self._shared = _Shared(shared)
-        self._places = {id(thing): _Place(place) for place, thing in enumerate(shared)}
-        self._pool: pebble.ProcessPool | None = None
+    def __init__(self, jobs: int = 1, shared: Sequence[object] = (), *, lasting: bool = False) -> None:
+        self.jobs, self._shared, self._lasting = jobs, shared, lasting and not shared and MOST_KEPT > 0
+        self._places = {id(thing): Place(place) for place, thing in enumerate(shared)}
+        self._waiting: deque[Job[Any]] = deque()
+        self._busy: dict[Worker, Job[Any]] = {}
+        self._idle: list[Worker] = []
 
     def __enter__(self) -> Self:
         return self
@@ -72,102 +68,114 @@ class Workers:
         self.close()
 
     def close(self) -> None:
-        if pool := self._pool:
-            self._pool = None
-            pool.stop()  # type: ignore[no-untyped-call]
-            pool.join()
+        while self._waiting:
+            self._waiting.pop().end = Stopped(_KILLED)
+        for worker in list(self._busy):
+            self._drop(worker).end = Stopped(_KILLED)
+        while self._idle:
+            worker = self._idle.pop()
+            if self._lasting and len(_kept) < MOST_KEPT:
+                _kept.append(worker)
+            else:
+                worker.end()
 
-    def submit(self, function: Callable[..., T], *arguments: Any, seconds: float) -> Future[T]:
+    @deep_recursion()
+    def submit(self, function: Callable[..., T], *arguments: Any, seconds: float) -> Job[T]:
         """Start `function(*arguments)`; `outcome` collects it."""
-        if self._pool is None or not self._pool.active:  # a worker killed while idle takes the pool with it
-            self.close()
-            multiprocessing.current_process().daemon = (
-                False  # in a caller's own pool; ours end with their parent anyway
-            )
-            context: Any = _Spawn() if _start_method == "spawn" else multiprocessing.get_context("fork")
-            self._pool = pebble.ProcessPool(self.jobs, _TASKS_PER_WORKER, _prepare, [self._shared], context)
         task = pickle.dumps((function, [self._places.get(id(argument), argument) for argument in arguments]))
-        return self._pool.schedule(_perform, (task, seconds), timeout=seconds)
+        self._waiting.append(job := Job[T](self, task, max(seconds, 1e-6)))
+        self._hand_out()
+        return job
 
     def call(self, function: Callable[..., T], *arguments: Any, seconds: float) -> T:
         return outcome(self.submit(function, *arguments, seconds=seconds))
 
-    def awaited(self, function: Callable[..., T], *arguments: Any, seconds: float) -> Generator[Future[T], None, T]:
+    def awaited(self, function: Callable[..., T], *arguments: Any, seconds: float) -> Generator[Job[T], None, T]:
         """Like `call`, for a task of the schedule, which lets others go on meanwhile."""
-        yield (future := self.submit(function, *arguments, seconds=seconds))
-        return outcome(future)
+        yield (job := self.submit(function, *arguments, seconds=seconds))
+        return outcome(job)
+
+    def attend(self) -> None:
+        """Wait until a worker has news or is overdue, and act on that."""
+        soonest = min(job.deadline for job in self._busy.values())
+        ready = wait([worker.connection for worker in self._busy], max(0, soonest - time.monotonic()))
+        for worker, job in list(self._busy.items()):
+            if worker.connection in ready:
+                self._hear(worker, job)
+            elif time.monotonic() > job.deadline:
+                self._drop(worker).end = Stopped(_TOO_LONG)
+        self._hand_out()
+
+    def _hand_out(self) -> None:
+        while self._waiting and len(self._busy) < self.jobs:
+            worker = self._idle.pop() if self._idle else self._new_worker()
+            self._busy[worker] = job = self._waiting.popleft()
+            job.deadline = time.monotonic() + _START_SECONDS
+            with suppress(OSError):  # it has died, as `attend` will find
+                worker.connection.send((job.task, job.seconds))
+
+    def _new_worker(self) -> Worker:
+        if not self._lasting:
+            return Worker(_start_method, self._shared, lasting=False)
+        with suppress(IndexError):
+            return _kept.pop()
+        # A fork would inherit the locks that other threads hold, with no thread to release them.
+        return Worker(_start_method if threading.active_count() == 1 else "spawn", (), lasting=True)
+
+    def _hear(self, worker: Worker, job: Job[Any]) -> None:
+        try:
+            news = worker.connection.recv()
+        except (EOFError, OSError):
+            del self._busy[worker]
+            was_overdue = worker.end()
+            if worker.has_served and not job.started:  # it ended while it was idle
+                self._waiting.appendleft(job)
+            else:
+                job.end = Stopped(_TOO_LONG if was_overdue else _KILLED)
+            return
+        if news == STARTED:  # the worker keeps the time itself, and this is the backstop
+            job.started, job.deadline = True, time.monotonic() + job.seconds + 1
+        elif news.is_last:
+            self._drop(worker).end = news
+        else:
+            self._busy.pop(worker).end, worker.has_served = news, True
+            self._idle.append(worker)
+
+    def _drop(self, worker: Worker) -> Job[Any]:
+        worker.end()
+        return self._busy.pop(worker)
 
 
-def outcome(future: Future[T]) -> T:
-    try:
-        return future.result()
-    except TimeoutError:
-        raise Stopped("stopped at the time limit") from None
-    except MemoryError:
-        raise Stopped(f"stopped at the memory limit of {MEMORY_LIMIT >> 30} GB") from None
-    except (pebble.ProcessExpired, BrokenExecutor):
-        raise Stopped("its worker was killed, or ran out of memory") from None
+def first_done(jobs: Collection[Job[T]]) -> Job[T]:
+    """Of some jobs of one set of workers."""
+    while (done := next((job for job in jobs if job.end is not None), None)) is None:
+        next(iter(jobs)).workers.attend()
+    return done
+
+
+@deep_recursion()
+def outcome(job: Job[T]) -> T:
+    end = first_done([job]).end
+    if not isinstance(end, Reply):
+        raise Stopped(str(end))
+    value: Any = pickle.loads(end.pickled)
+    if end.failed:
+        raise (
+            Stopped(f"stopped at the memory limit of {MEMORY_LIMIT >> 30} GB") if type(value) is MemoryError else value
+        )
+    result: T = value
+    return result
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-class _SpawnWithoutMain(SpawnProcess):
-    """Python would run the caller's script again in a spawned worker, and with it any `check` at its top level."""
-
-    def start(self) -> None:
-        main = sys.modules["__main__"]
-        sys.modules["__main__"] = ModuleType("__main__")
-        try:
-            super().start()
-        finally:
-            sys.modules["__main__"] = main
+@atexit.register
+def _end_kept() -> None:
+    while _kept:
+        _kept.pop().end()
 
 
-class _Spawn(SpawnContext):
-    Process = _SpawnWithoutMain
-
-
-def _prepare(shared: list[object]) -> None:
-    _shared[:] = shared
-    prefer_standard_library()
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a handler written in Python would wait for FLINT to return
-    os.dup2(2, 1)  # standard output belongs to the results
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the cores are shared out among the workers already
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    if sys.platform == "linux":
-        _limit_memory()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _limit_memory() -> None:
-    import resource
-
-    with open("/proc/self/statm") as pages:
-        wanted = int(pages.read().split()[5]) * resource.getpagesize() + MEMORY_LIMIT
-    soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-    resource.setrlimit(resource.RLIMIT_DATA, (wanted if soft == resource.RLIM_INFINITY else min(wanted, soft), hard))
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # FLINT aborts when it is refused memory
-
-
-@deep_recursion()
-def _perform(task: bytes, seconds: float) -> Any:
-    _die_in(int(seconds) + 3)
-    try:
-        function, arguments = pickle.loads(task)
-        return function(*[_shared[given] if isinstance(given, _Place) else given for given in arguments])
-    finally:
-        _die_in(0)
-
-
-def _die_in(seconds: int) -> None:
-    """The backstop for a worker that is deep in FLINT when its parent is killed; 0 cancels it."""
-    if sys.platform != "win32":
-        signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.alarm(seconds)
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_kept.clear)  # they serve the parent, and two callers would mix their answers
