@@ -21,14 +21,8 @@ from .writers import MACROS, Writer
 A, B, C, N, U, V, X, Y = map(variable, "abcnuvXY")
 NUMBERS = list(map(rational, (1, 2, 2, 3, 10)))
 DECLARED = {"X": "random", "Y": "random", "R": "random", "u": "vector", "v": "vector"}
-OPERATIONS = ["add", "sub", "mul", "mul", "mul", "div", "div", "pow", "neg"] * 2 + [
-    "sqrt",
-    "abs",
-    "exp",
-    "ln",
-    "max",
-    "floor",
-]
+OPERATIONS = ["add", "sub", "mul", "mul", "mul", "div", "div", "pow", "neg"] * 2
+OPERATIONS += ["sqrt", "abs", "exp", "ln", "max", "floor"]
 OPERATIONS += ["sum", "sum", "prod", "maximum", "E", "E", "Var", "P", "ind", "norm", "dot"]
 
 
@@ -79,9 +73,8 @@ def _differ(x, y):
 
 def _declaring(term):
     names = {part.label for part in subterms(term)}
-    return Statement(
-        relation(term, "<=", A + B + C + N), tuple(Term(DECLARED[x], (), x) for x in DECLARED if x in names)
-    )
+    declarations = tuple(Term(kind, (), name) for name, kind in DECLARED.items() if name in names)
+    return Statement(relation(term, "<=", A + B + C + N), declarations)
 
 
 def _in_a_paper(text):
@@ -89,8 +82,8 @@ def _in_a_paper(text):
         path = Path(folder, "paper.tex")
         path.write_text(
             rf"\documentclass{{article}}\usepackage{{mathtools}}{MACROS}\begin{{document}}"
-            rf"Let $X$, $Y$ and $R_i$ be random variables, and $u, v \in \mathbb{{R}}^d$. Let $a$, $b$, $c$ and $p_i$ be"
-            rf" real constants. Then \[ {text} . \]\end{{document}}",
+            rf"Let $X$, $Y$ and $R_i$ be random variables, and $u, v \in \mathbb{{R}}^d$. Let $a$, $b$, $c$ and $p_i$"
+            rf" be real constants. Then \[ {text} . \]\end{{document}}",
             encoding="utf-8",
         )
         rows = read_file(path)
@@ -98,7 +91,7 @@ def _in_a_paper(text):
 
 
 def spelling(draw, _):
-    """A statement in the strict, loose, Unicode or LaTeX spelling, or in a paper, is read as it was meant, or refused."""
+    """In the strict, loose, Unicode or LaTeX spelling, or in a paper, a statement is read as meant, or refused."""
     name = draw.choice(["strict", "loose", "unicode", "latex", "paper"])
     meant = _declaring(tree(draw, draw.randint(1, 4)))
     text = show(meant) if name == "strict" else Writer(draw, name).text(meant.claim)

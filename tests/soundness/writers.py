@@ -110,9 +110,9 @@ class Writer:
         a, b = self.text(left, POWER if left.op == "div" else PRODUCT), self.text(right, POWER)
         times = self.pick(r" \cdot ; \times " if self.is_tex else "·;×" if self.spelling == "unicode" else "*; * ")
         may_touch = not b[0].isdigit() and not b.startswith((r"\frac", r"\tfrac", r"\half", "{"))
-        return a + (
-            self.pick(r" ;\, " if self.is_tex else " ") if may_touch and self.draw.random() < 0.6 else times
-        ) + b, PRODUCT
+        if may_touch and self.draw.random() < 0.6:
+            times = self.pick(r" ;\, " if self.is_tex else " ")
+        return a + times + b, PRODUCT
 
     def _div(self, left, right):
         if self.is_tex and self.draw.random() < 0.7:
