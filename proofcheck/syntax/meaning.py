@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from proofcheck.kernel.language.terms import ONE, Statement, subterms
+from proofcheck.kernel.errors import within
+from proofcheck.kernel.language.terms import ONE, Statement, Term, fold, subterms
 from proofcheck.kernel.translation import core, orders
 
 from .definitions import REDEFINED
@@ -11,15 +12,24 @@ from .lets import with_definitions, without
 from .scope import Let, Scope, names_in
 from .vocabulary import FUNCTION_NAMES
 
+MAX_NESTING = 16
+_NESTED = ("E", "P", "Var", "Cov", "series", "limit", "derivative", "sup", "inf")
+
 
 def completed(statement: Statement, scope: Scope, reals: Collection[str]) -> Statement:
     """In the printer's order. Raises `IllTyped` if it means nothing."""
+    nesting = max(fold(term, _nesting) for term in (statement.claim, *statement.conditions))
+    within(nesting, MAX_NESTING, "the nesting of means, series, limits, derivatives and suprema")
     statement = with_guesses(_without_unclear_names(with_definitions(statement, scope.lets)), scope, reals)
     order = {"tends": 0, "definition": 2}
     statement = Statement(statement.claim, tuple(sorted(statement.conditions, key=lambda it: order.get(it.op, 1))))
     if not any(let.is_elsewhere for let in scope.lets.values()):
         core.core_of(orders.explicit(statement, ONE, ONE) if orders.has_order(statement) else statement)
     return statement
+
+
+def _nesting(term: Term, inside: list[int]) -> int:
+    return (term.op in _NESTED) + max(inside, default=0)
 
 
 def _without_unclear_names(statement: Statement) -> Statement:

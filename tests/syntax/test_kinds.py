@@ -141,3 +141,14 @@ def test_a_name_for_something_random_is_random(text, name):
 def test_a_constant_where_a_random_variable_is_meant_is_refused(text):
     with pytest.raises(ReadError, match="constant"):
         read_statement(text)
+
+
+def test_definitions_that_double_at_each_step_are_read_as_equations_once_they_are_too_large():
+    doubling = ", ".join(f"a{k + 1} = a{k}*a{k} + a{k}" for k in range(60))
+    assert show(read_statement(f"a60 <= 1 where a0 = x + 1, {doubling}")).startswith("a60 <= 1 for a0 == x + 1, a1 ==")
+
+
+def test_means_nest_up_to_a_limit():
+    assert read_statement("E(" * 16 + "X" + ")" * 16 + " <= 1 for X random")
+    with pytest.raises(ReadError, match="nesting of means"):
+        read_statement("E(" * 17 + "X" + ")" * 17 + " <= 1 for X random")

@@ -71,8 +71,13 @@ class Definitions:
         for definition in (condition for condition in conditions if condition.op == "definition"):
             self._enter(definition)
         self.taken = {part.label for part in subterms(*conditions, *others) if isinstance(part.label, str)}
+        # A chain of definitions that each use the last one twice would otherwise take exponential time.
+        self._free: dict[str, frozenset[str]] = {}
+        self._written_out: dict[tuple[Term, frozenset[Term], frozenset[Term]], Term] = {}
         self.tuples: frozenset[Term] = frozenset()
         self.tuples = self._tuples_in(conditions)
+        self._free.clear()  # it depends on the tuples
+        self._written_out.clear()
 
     def _tuples_in(self, conditions: Iterable[Term]) -> frozenset[Term]:
         """The variables that these conditions, or the statement's, say to be tuples."""
@@ -170,8 +175,10 @@ class Definitions:
         values = {parameter.name: arg for parameter, arg in zip(pattern.args, symbol.args)}
         unfolding = (*scope.unfolding, symbol.name)
         inner = _Scope(values, frozenset(values), frozenset(), scope.tuples, unfolding, scope.bound)
-        self._check_random_arguments(symbol, body, inner)
-        return self._walk(body, inner)
+        if (key := (symbol, scope.tuples, scope.bound)) not in self._written_out:
+            self._check_random_arguments(symbol, body, inner)
+            self._written_out[key] = self._walk(body, inner)
+        return self._written_out[key]
 
     def _check_random_arguments(self, symbol: Term, body: Term, scope: _Scope) -> None:
         """For F(x) = P(X <= x), F(X) is not P(X <= X): the mean is taken first, with x held fixed.
@@ -198,10 +205,13 @@ class Definitions:
         """The variables on which a defined name depends, besides its parameters."""
         pattern, body = self.table[name].args
         expect(name not in unfolding, f"{name} is defined by itself", pattern)
+        if name in self._free:
+            return self._free[name]
         own = {part.name for part in subterms(body) if part.op in _SYMBOLS[1:]} | body.free
         used = (own - pattern.free) & self.table.keys()
         free = (body.free | (own & {whole.name for whole in self.tuples})) - pattern.free  # l[1] depends on a tuple l
-        return free.union(*(self._free_in(other, (*unfolding, name)) for other in sorted(used)))
+        self._free[name] = free.union(*(self._free_in(other, (*unfolding, name)) for other in sorted(used)))
+        return self._free[name]
 
 
 def holds_tuples(domain: Term) -> bool:
