@@ -18,11 +18,13 @@ CUT_OFF = """[...document.querySelectorAll('math')].filter(formula => {
   }
   return right > document.documentElement.clientWidth;
 }).map(formula => formula.textContent)"""
-# Words within a formula that run on to a second line, which MathML does not show.
+# Words within a formula whose end runs on to a second line, which MathML does not show.
 BROKEN_WORDS = """[...document.querySelectorAll('mtext, mi, mn')].filter(word => {
-  const letters = document.createRange();
-  letters.selectNodeContents(word);
-  return new Set([...letters.getClientRects()].map(box => box.top)).size > 1;
+  if (!/[a-z]{2}$/.test(word.textContent) || !word.getBoundingClientRect().width) return false;
+  const last = document.createRange();
+  last.selectNodeContents(word.firstChild);
+  last.setStart(word.firstChild, word.firstChild.length - 1);
+  return !last.getBoundingClientRect().width;
 }).map(word => word.textContent)"""
 STICKS_OUT = "document.documentElement.scrollWidth > document.documentElement.clientWidth"
 UNFOLD = "document.querySelectorAll('.proof').forEach(proof => proof.open = true)"

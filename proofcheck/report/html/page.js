@@ -57,7 +57,6 @@ function offerToUnfold(button, proofs) {
   label();
 }
 
-document.documentElement.classList.add("live");
 document.addEventListener("click", leave);
 addEventListener("popstate", arrive);
 if (byId("unfold")) offerToUnfold(byId("unfold"), all("details.proof"));

@@ -44,6 +44,7 @@ def page(collection: Collection, title: str, jobs: int = 1, seconds: float = 60)
         title=title,
         version=__version__,
         style=Markup("".join(map(resource, _STYLES + ("paper.css",) * bool(paper)))),
+        noscript_style=Markup(resource("noscript.css")),
         script=Markup(script),
         script_digest=b64encode(sha256(script.encode()).digest()).decode(),
         collection=collection,
