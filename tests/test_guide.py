@@ -1,5 +1,6 @@
-"""The guide for authors works as written, with proofcheck installed from a wheel and from a git URL."""
+"""The guides work as written, with proofcheck installed from a wheel and from a git URL. So do those of 0.1.0."""
 
+import doctest
 import os
 import re
 import shutil
@@ -44,7 +45,7 @@ def follow(guide, folder, variables):
     """Save each block that starts with a file's name, and run each command. `...` in its output stands for anything."""
     commands = 0
     for language, block in BLOCK.findall(guide):
-        if name := re.match(r"# (\S+)\n", block):
+        if name := re.match(r"[#%] (\S+)\n", block):
             (folder / name[1]).parent.mkdir(parents=True, exist_ok=True)
             (folder / name[1]).write_text(block, encoding="utf-8")
         for session in block.split("$ ")[1:] if language == "console" else ():
@@ -84,3 +85,21 @@ def test_the_examples_on_the_page_about_reports(tmp_path):
     names = {}
     exec(code, names)
     assert str(names["left"]) == "exp(x)"
+
+
+@pytest.mark.slow
+def test_the_programs_in_the_docs_of_the_first_release(tmp_path, monkeypatch):
+    """tests/release-0.1.0 has the code blocks of its pages. Of what a command prints, they keep the verdict."""
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    for page in sorted((ROOT / "tests" / "release-0.1.0").glob("*.md")):
+        (folder := tmp_path / page.stem).mkdir()
+        monkeypatch.chdir(folder)
+        assert shell("git init --quiet && echo __pycache__ > .gitignore", folder).returncode == 0
+        text, names = page.read_text(encoding="utf-8"), {}
+        assert follow(text, folder, {"PATH": path, "PYTHONPATH": str(ROOT)}) == text.count("\n$ ")
+        for code in (block for language, block in BLOCK.findall(text) if language == "python"):
+            if code.startswith(">>>"):
+                example = doctest.DocTestParser().get_doctest(code, names, page.name, None, 0)
+                assert not doctest.DocTestRunner().run(example).failed
+            else:
+                exec(code, names)
