@@ -139,11 +139,6 @@ def _(draw, _):
     return (_derivative(draw),)
 
 
-@makes("null_interval")
-def _(draw, _):
-    return (_integral(draw),)
-
-
 @makes("split_interval")
 def _(draw, _):
     return _integral(draw), draw.choice([*POINTS, None]), _given(draw)

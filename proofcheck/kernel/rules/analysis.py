@@ -14,7 +14,6 @@ RULES: tuple[Callable[..., list[Goal]], ...] = (
     limits.comparison,
     limits.difference_quotient,
     limits.differentiate,
-    integrals.null_interval,
     integrals.split_interval,
     integrals.integrable,
     integrals.antiderivative,

@@ -57,7 +57,6 @@ def formulas() -> Mapping[str, Formula]:
         "ln": power_series(1, x**k / k, -ln(ONE - x), relation(-1, "<=", x), relation(x, "<", 1)),
         "atanh": power_series(0, x**odd / odd, call("atanh", x), relation(-1, "<", x), relation(x, "<", 1)),
         "atan": power_series(0, alternating * x**odd / odd, call("atan", x), relation(x**2, "<=", 1)),
-        "angle": Formula("x", call("atan", call("tan", x)), x, (relation(call("abs", x), "<", PI / 2),)),
         "gamma": Formula(
             "srp",
             bind("integral", "x", interval(ZERO, OO), x ** (s - 1) * exp(-r * x**p)),

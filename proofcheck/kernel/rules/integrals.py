@@ -24,12 +24,6 @@ def _in_order(a: Term, sign: str, b: Term) -> list[Term]:
     return [] if INFINITE in (a.sort, b.sort) else [relation(a, sign, b)]
 
 
-def null_interval(goal: Goal, term: Term) -> list[Goal]:
-    """An integral over one point, or none, is 0."""
-    a, b = map(a_real, ends_of(term))
-    return goal.forward([relation(b, "<=", a), *everywhere_defined(term)], relation(term, "==", ZERO))
-
-
 def split_interval(goal: Goal, term: Term, cut: Term | None, given: int) -> list[Goal]:
     """An integral is the sum of those over the open intervals on each side of a cut; with no cut, over its interior."""
     a, b = ends_of(term)

@@ -11,10 +11,12 @@ from proofcheck.kernel.algebra.polynomials import Poly
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_POSITIVE, POSITIVE
 from proofcheck.kernel.errors import Rejected, require
-from proofcheck.kernel.goals import defined
+from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal, defined
 from proofcheck.kernel.language.functions import exp
 from proofcheck.kernel.language.operators import INFINITE
 from proofcheck.kernel.language.terms import (
+    FALSE,
     MINUS_OO,
     ONE,
     OO,
@@ -31,6 +33,8 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.kernel.rules.classical import formulas
 from proofcheck.kernel.rules.sums import weighted
+from proofcheck.prove.plans import EVIDENT, attempt
+from proofcheck.prove.sums.prover import new_index
 from proofcheck.symbolic.simplify import build
 from proofcheck.symbolic.solve import zeros
 
@@ -52,14 +56,22 @@ def before(work: Work, a: Term, b: Term) -> bool:
     return a is MINUS_OO or b is OO if INFINITE in (a.sort, b.sort) else work.order(a, b)
 
 
+def _of_no_member(work: Work, goal: Goal) -> Proof | None:
+    if goal.conclusion.op == "all":
+        return attempt(goal, "fix", new_index(goal, goal.conclusion.index), by=partial(_of_no_member, work))
+    draft = work.prover.draft(goal)
+    return draft.finish(EVIDENT) if draft.have(FALSE, work.solve) else work.solve(goal)
+
+
 def integral_value(work: Work, term: Term) -> Term:
-    if not before(work, *term.domain.args):
-        work.use("null_interval", term)
-        return ZERO
+    is_empty = not before(work, *term.domain.args)
     if (inner := interior(term)) is not term:
         work.value(inner)
         work.use("split_interval", term, None, 1)
         return inner
+    if is_empty:  # so its body is 0 at every member
+        require(work.draft.apply("comparison", term, (), (), None, by=partial(_of_no_member, work)), "it is not empty")
+        return ZERO
     region = Region(work, term, term.domain)
     try:
         if (body := explicit_body(region)) is not region.body:

@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from flint import fmpq
 
 from proofcheck.kernel.algebra.polynomials import Atom
 from proofcheck.kernel.algebra.ratios import Ratio
+from proofcheck.kernel.errors import require
 from proofcheck.kernel.evidence import Argument, Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import PI, Term, is_scalar, rational, relation
+from proofcheck.kernel.language.terms import ONE, PI, Term, call, is_scalar, rational, relation, variable
 from proofcheck.kernel.rules.classical import MAX_ORDER
-from proofcheck.prove.plans import attempt
+from proofcheck.prove.plans import attempt, pairs
 from proofcheck.prove.sums.shapes import canonical
 
 from .work import Known, Work, settle
 
 _POINTS = [fmpq(1, 2), fmpq(1, 4), fmpq(1, 3), fmpq(1, 6)]
+_X = variable("x")
+_BRANCH = (relation(0, "<=", _X), relation(_X, "<=", ONE * 3 / 2))
+_ANGLE = Goal(_BRANCH, relation(call("atan", call("tan", _X)), "==", _X))
 
 
 def _special_atoms(form: Ratio) -> list[Atom]:
@@ -58,7 +64,7 @@ def _eliminated(work: Work, value: Ratio) -> _Row:
         for name in ("reflection", "duplication")
     ]
     if any(atom.term.op == "atan" for atom in _special_atoms(value)):
-        identities += [("classical", ("angle", (PI / n,))) for n in (3, 6)]
+        identities += [("instance", (*_ANGLE, pairs({_X.name: PI / n}))) for n in (3, 6)]
     rows = []
     for rule, arguments in identities:
         left, right = work.gives(rule, *arguments).sides
@@ -69,6 +75,10 @@ def _eliminated(work: Work, value: Ratio) -> _Row:
             rows = [row.without(atom, pivot) for row in rows if row is not pivot]
             target = target.without(atom, pivot)
     return target
+
+
+def _owed(work: Work, goal: Goal) -> Proof | None:
+    return work.prover.scalars.solve(goal) if goal == _ANGLE else work.solve(goal)
 
 
 def with_special_values(work: Work, known: Known) -> Known:
@@ -84,7 +94,7 @@ def with_special_values(work: Work, known: Known) -> Known:
     for (rule, arguments), weight in row.weights.items():
         if not weight.is_zero:
             left, right = work.gives(rule, *arguments).sides
-            work.use(rule, *arguments)
+            require(work.draft.apply(rule, *arguments, by=partial(_owed, work)), "an identity does not apply")
             expression -= weight.term * (left - right)
             work.values[canonical(left)] = right
     chain = Term("chain", (term, value, expression, row.gap.term), ("==",) * 3)

@@ -63,7 +63,6 @@ _LIMITS = {
     "differentiate": Phrase("Differentiating,", "differentiating", True),
 }
 _INTEGRALS = {
-    "null_interval": Phrase("The interval has no length, so", "dropping an empty interval"),
     "split_interval": Phrase("Splitting the interval,", "splitting the interval"),
     "integrable": Phrase("The integrand is continuous, and small enough at the ends:", "continuity"),
     "antiderivative": _by("the fundamental theorem of calculus", True),

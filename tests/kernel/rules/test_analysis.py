@@ -60,8 +60,6 @@ ASKED = {
         ("antiderivative", t("integral(x in (1, oo), 1/x)"), t("ln(x)"), ">="),
         "limit(x -> oo, ln(x)) == limit(x -> oo, ln(x))",
     ),
-    "a long interval": (("null_interval", t("integral(x in [a, b], 1)")), "b <= a"),
-    "a pole at the one point": (("null_interval", t("integral(x in [0, 0], 1/x)")), "all(x in [0, 0], 1/x == 1/x)"),
     "a cut outside": (("split_interval", t("integral(x in [0, 1], x)"), t("2"), 0), "2 <= 1"),
     "a pole at the cut": (
         ("split_interval", t("integral(x in (-1, 1), x/x)"), ZERO, 1),
@@ -146,7 +144,6 @@ ASKED = {
     "quadrature backwards": (("quadrature", t("integral(x in [1, 0], 1)"), 64, ".", t("-2"), t("-1/2")), "1 < 0"),
     "past the radius": (("classical", "ln", (ONE,)), "1 < 1"),
     "the gamma integral at 0": (("classical", "gamma", (ZERO, ONE, ONE)), "0 > 0"),
-    "another branch": (("classical", "angle", (t("pi"),)), "abs(pi) < pi/2"),
     "reflection past 1": (("gamma_identity", "reflection", 0, t("5/2")), "5/2 < 1"),
 }
 
