@@ -17,7 +17,15 @@ NUMERICAL_RULES = {"boxes", "taylor", "models", "modelling", "modelled_pieces"}
 # A module's own tests run first, which saves time. They are named after it, or after the module given here.
 TESTED_IN = dict.fromkeys(["aggregates", "binders", "sums", "families"], "obligations")
 TESTED_IN |= dict.fromkeys(["connectives", "extrema", "conditioning", "independence"], "side_conditions")
-TESTED_IN |= {"functions": "operators", "goals": "logic", "taylor": "boxes"}
+TESTED_IN |= {
+    "functions": "operators",
+    "goals": "logic",
+    "taylor": "boxes",
+    "valuation": "points",
+    "judgement": "points",
+}
+TESTED_IN |= dict.fromkeys(["rules/limits", "integrals", "series", "classical", "quadrature"], "analysis")
+TESTED_IN |= dict.fromkeys(["modelling", "modelled_pieces"], "models")
 PATIENCE = 40  # CPU seconds for the tests of one mutant
 
 
@@ -135,7 +143,9 @@ def _survives(folder, files, mutant):
     path = folder / KERNEL / mutant.path
     source = path.read_text("utf-8")
     compile(text := mutated(source, mutant), path, "exec")
-    own = [file for file in files if file.stem == f"test_{TESTED_IN.get(path.stem, path.stem)}"]
+    tested = TESTED_IN.get(mutant.path.with_suffix("").as_posix(), TESTED_IN.get(path.stem, path.stem))
+    folder_of_tests = "translation" if path.parent.name == "translation" else None
+    own = [file for file in files if file.stem == f"test_{tested}" or file.parent.name == folder_of_tests]
     near = [file for file in files if file not in own and ("algebra" in file.parts) == ("algebra" in mutant.path.parts)]
     far = [file for file in files if file not in own + near]
     try:
@@ -152,7 +162,7 @@ def _rewrite(path, text):
 
 
 def main(wanted):
-    """Print a line for each mutant whose name holds one of the wanted texts: killed, harmless or SURVIVED.
+    """Print a line for each mutant whose name or file holds one of the wanted texts: killed, harmless or SURVIVED.
 
     An entry of harmless.txt that names no mutant is STALE.
     """
@@ -167,7 +177,8 @@ def main(wanted):
             raise SystemExit("the kernel's tests fail before any mutation")
         mutants = {mutant.name: mutant for mutant in mutants_in(folder / KERNEL)}
         for name in [*mutants, *sorted(excused - mutants.keys())]:
-            if wanted and not any(text in name for text in wanted):
+            place = mutants[name].path.as_posix() if name in mutants else ""
+            if wanted and not any(text in name or text in place for text in wanted):
                 continue
             if name in excused:
                 fate = "harmless" if name in mutants else "STALE"

@@ -1,5 +1,6 @@
 """Each side condition of the rules for limits, series and integrals stops a false step."""
 
+import re
 from random import Random
 
 import mpmath
@@ -152,6 +153,162 @@ ASKED = {
 def test_the_rule_asks_for_what_is_false(name):
     arguments, need = ASKED[name]
     assert need in step(*arguments)[0]
+
+
+# The hypotheses of each theorem, in full.
+OWED = [
+    (
+        ("continuous", t("limit(x -> a+, rel_entr(x, c) + b^x)"), t("d")),
+        [
+            "a < d",
+            "all(x in [a, d), rel_entr(x, c) + b^x is defined)",
+            "all(x in [a, d), c > 0)",
+            "all(x in [a, d), b > 0)",
+        ],
+    ),
+    (("both_sides", t("limit(x -> a, f[x])"), 0), ["limit(x -> a, f[x]) is defined"]),
+    (("both_sides", t("limit(x -> a, f[x])"), 1), ["limit(x -> a+, f[x]) == limit(x -> a-, f[x])"]),
+    (
+        ("subsequence", t("limit(x -> a+, ln(x))"), t("limit(n in m..oo, g[n])")),
+        [
+            "limit(x -> a+, ln(x)) is defined",
+            "all(n in m..oo, g[n] > a)",
+            "limit(n in m..oo, g[n]) == a",
+            "m integer",
+            "all(n in m..oo, ln(g[n]) is defined)",
+        ],
+    ),
+    (
+        ("subsequence", t("limit(k in m..oo, f[k])"), t("limit(n in 1..oo, g[n])")),
+        [
+            "limit(k in m..oo, f[k]) is defined",
+            "all(n in 1..oo, (g[n]) integer)",
+            "all(n in 1..oo, m <= g[n])",
+            "all(n in 1..oo, g[n] > 0)",
+            "limit(n in 1..oo, 1/g[n]) == 0",
+        ],
+    ),
+    (
+        ("comparison", t("limit(x -> a+, f[x])"), once("limit(x -> a+, g[x])"), once("limit(x -> a+, u[x])"), t("c")),
+        [
+            "limit(x -> a+, g[x]) is defined",
+            "limit(x -> a+, u[x]) is defined",
+            "limit(x -> a+, g[x]) == limit(x -> a+, u[x])",
+            "a < c",
+            "all(x in (a, c), g[x] <= f[x])",
+            "all(x in (a, c), f[x] <= u[x])",
+        ],
+    ),
+    (
+        ("comparison", t("limit(n in 1..oo, 1/n)"), (), (), t("c")),
+        ["all(n in 1..oo, 1/n is defined)", "all(n in c..oo, 1/n == 0)"],
+    ),
+    (
+        ("comparison", t("sum(k in 1..oo, f[k])"), (), ((t("1/c"), t("sum(k in 1..oo, g[k])")),), None),
+        [
+            "1/c is defined",
+            "sum(k in 1..oo, g[k]) is defined",
+            "all(k in 1..oo, 0 <= f[k])",
+            "all(k in 1..oo, f[k] <= 1/c*g[k])",
+        ],
+    ),
+    (("expansion", t("limit(n in m..oo, 1/n)"), 2), ["m integer", "all(n in m..oo, 1/n is defined)"]),
+    (("expansion", t("limit(x -> oo, 2*x)"), 2), ["limit(x -> oo, 2*x) is defined", "2 != 0"]),
+    (
+        ("differentiate", t("derivative(x -> 1/a, ln(x))")),
+        ["1/a is defined", "ln(1/a) is defined", "(1/a)^(-1) is defined"],
+    ),
+    (("difference_quotient", t("derivative(x -> a, f[x])"), 1), ["limit(x -> a, (f[x] - f[a])/(x - a)) is defined"]),
+    (
+        ("split_interval", t("integral(x in [a, b], 1/x)"), t("1/c"), 1),
+        [
+            "integral(x in (a, 1/c), 1/x) + integral(x in (1/c, b), 1/x) is defined",
+            "a <= 1/c",
+            "1/c <= b",
+            "1/c is defined",
+            "all(x in [a, b], 1/x is defined)",
+        ],
+    ),
+    (
+        ("integrable", t("integral(x in [a, oo), 1/x)"), t("p"), t("q")),
+        [
+            "all(x in [a, oo), 1/x is defined)",
+            "p < 1",
+            "limit(x -> a+, 1/x*abs(x - a)^p) is defined",
+            "q > 1",
+            "limit(x -> oo, 1/x*abs(x)^q) is defined",
+            "all(x in (a, oo), 1/x is defined)",
+        ],
+    ),
+    (
+        ("antiderivative", t("integral(x in [a, b], 1/x)"), t("ln(x)"), None),
+        [
+            "integral(x in [a, b], 1/x) is defined",
+            "a < b",
+            "all(x in (a, b), ln(x) is defined)",
+            "all(x in (a, b), x^(-1) == 1/x)",
+        ],
+    ),
+    (
+        ("antiderivative", t("integral(x in [a, b], 1/x)"), t("ln(x)"), ">="),
+        [
+            "limit(x -> a+, ln(x)) is defined",
+            "limit(x -> b-, ln(x)) is defined",
+            "all(x in [a, b], 1/x is defined)",
+            "a < b",
+            "all(x in (a, b), ln(x) is defined)",
+            "all(x in (a, b), x^(-1) == 1/x)",
+            "all(x in (a, b), 1/x >= 0)",
+        ],
+    ),
+    (
+        ("substitution", t("integral(x in [a, oo), 1/x)"), t("integral(u in (c, 1/d), ln(u))"), ">", 1),
+        [
+            "integral(u in (c, 1/d), 1/ln(u)*u^(-1)) is defined",
+            "1/d is defined",
+            "c < 1/d",
+            "all(x in [a, oo), 1/x is defined)",
+            "all(u in (c, 1/d), ln(u) is defined)",
+            "all(u in (c, 1/d), u^(-1) > 0)",
+            "limit(u -> c+, ln(u)) == a",
+            "limit(u -> (1/d)-, 1/ln(u)) == 0",
+        ],
+    ),
+    (("partial_sums", t("sum(k in a..oo, f[k])"), t("m"), 0), ["sum(k in a..oo, f[k]) is defined", "m integer"]),
+    (
+        ("series_tail", t("sum(k in a..oo, f[k])"), t("m"), 0),
+        ["sum(k in a..oo, f[k]) is defined", "m integer", "a <= m"],
+    ),
+    (
+        ("series_shift", t("sum(k in a..oo, f[k])"), t("m"), 0),
+        ["sum(k in a..oo, f[k]) is defined", "a integer", "m integer"],
+    ),
+    (("series_telescope", t("limit(k in a..oo, f[k])"), 1), ["f[a] - limit(k in a..oo, f[k]) is defined"]),
+    (("convergent", t("sum(k in 1..oo, f[k])"), t("p")), ["p > 1", "limit(k in 1..oo, f[k]*(k - 1 + 1)^p) is defined"]),
+    (("terms_vanish", t("sum(k in 1..oo, f[k])")), ["sum(k in 1..oo, f[k]) is defined"]),
+    (
+        ("integral_test", t("sum(k in a..oo, exp(-k))"), 1, 0),
+        [
+            "sum(k in a..oo, exp(-k)) is defined",
+            "a integer",
+            "all(k in [a, oo), exp(-k) >= 0)",
+            "all(k in [a, oo), exp(-k)*(-1) <= 0)",
+            "all(k in [a, oo), -1*(exp(-k)*(-1)) >= 0)",
+        ],
+    ),
+    (
+        ("quadrature", t("integral(x in [0, 1], ln(x + 1))"), 64, ".", ZERO, ONE),
+        ["0 < 1", "all(x in [0, 1], ln(x + 1) is defined)"],
+    ),
+    (("classical", "ln", (t("1/a"),)), ["1/a is defined", "-1 <= 1/a", "1/a < 1"]),
+    (("gamma_identity", "reflection", 0, t("a")), ["a > 0", "a < 1"]),
+]
+
+
+@pytest.mark.parametrize("arguments, owed", OWED, ids=[arguments[0] for arguments, _ in OWED])
+def test_all_that_a_rule_owes(arguments, owed):
+    in_words = [re.sub(r"(^|(?<=, ))(.+) == \2(?=\)?$)", r"\2 is defined", need) for need in step(*arguments)[0]]
+    assert in_words == owed
 
 
 REFUSED = {
