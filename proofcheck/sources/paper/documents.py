@@ -1,5 +1,6 @@
 """A LaTeX document as a stream of displays, directives and environments. It is only read: no TeX is run."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from proofcheck.syntax.macros.standard import WELL_KNOWN
 from proofcheck.syntax.macros.tokens import END, placed
 from proofcheck.syntax.vocabulary import set_of
 
+from .context.outline import HEADINGS, REFERENCES, Outline, names_in, title_of
 from .displays import LooseFormulas, is_display, read_display
 from .events import Event, is_proof
 from .files import Files, NotFound
@@ -26,6 +28,9 @@ _LOADERS = dict.fromkeys(set_of(r"\usepackage \RequirePackage \RequirePackageWit
 _LOADERS |= dict.fromkeys(set_of(r"\documentclass \LoadClass \LoadClassWithOptions"), ".cls")
 _PARTS_OF_TEX = set_of("glyphtounicode glyphtounicode.tex xy xypic epsf amssym amssym.def pdfcolor")
 _STATEMENTS = set_of("theorem lemma proposition corollary claim fact thm lem prop cor restatable")
+_BLUEPRINT = set_of(r"\uses \proves")
+_STRUCTURE = {*HEADINGS, *REFERENCES, *_BLUEPRINT, "\\item"}
+_RESTATABLE = re.compile(r"(?:\[[^]]*\])?\s*\{[^{}]*\}\s*\{(\w+)\}")
 _ASIDES = ("rem", "rmk", "example", "note", "def", "ass")  # theorem-like, but no proof is theirs
 
 
@@ -34,7 +39,10 @@ class Document:
         self.path, self.files, self.macros = path, Files(path, root), Macros()
         self.macros.has_file = self.files.has
         self.transcript, self.loose = Transcript(), LooseFormulas()
+        self.outline = Outline(self.macros)
         self.statements = set(_STATEMENTS)
+        self.titles: dict[str, str] = {}  # of the environments that \newtheorem makes
+        self.restatable: set[str] = set()  # the commands that state a theorem again
         self.class_options: list[str] = []
         self.only: list[str] | None = None  # the files of \includeonly
         self.in_preamble = False
@@ -88,22 +96,29 @@ class Document:
 
     def _note(self, token: Token) -> None:
         self.transcript.add(token.text, math := self.macros.math)
+        if not self.in_preamble:
+            self.outline.add(token, self.transcript.length)
         if not (math or self.in_preamble or token.text == " "):
             self.loose.add(token)
 
     def _command(self, token: Token, expansion: Expansion) -> Iterator[Event]:
         text, stream = token.text, expansion.stream
         if text == "\\label":
-            yield Event("label", token, spell(stream.argument()))
+            self.outline.note("label", label := spell(stream.argument()))
+            yield Event("label", token, label)
         elif text in ("\\section", "\\chapter", "\\appendix"):
+            self._structure(token, stream)
             self.transcript.begin_section(is_chapter=text == "\\chapter")
             yield Event("section", token)
+        elif (text in _STRUCTURE or text in self.restatable) and not self.macros.math:
+            self._structure(token, stream)
         elif text in ("\\newtheorem", "\\declaretheorem"):
             stream.accept("*"), stream.optional()
             if not (name := spell(stream.argument())).lower().startswith(_ASIDES):
                 self.statements.add(name)
             if shared := stream.optional():  # a counter that now changes unseen
                 self.macros.define(f"\\c@{spell(shared)}", f"\\c@{spell(shared)}", everywhere=True)
+            self.titles[name] = spell(stream.argument()) if stream.upcoming().text == "{" else name
         elif text in _INPUTS or text in _IMPORTS:
             yield from self._input(token, expansion)
         elif text in _LOADERS:
@@ -119,6 +134,23 @@ class Document:
         else:
             self._note(token)
             yield from self.loose.finish() if text == "\\par" else ()
+
+    def _structure(self, command: Token, stream: Stream) -> None:
+        """A heading, an item or a reference."""
+        text, outline = command.text, self.outline
+        self.transcript.add(" ", math=False)
+        if text in HEADINGS:
+            outline.begin_heading(text)
+        elif text == "\\item":
+            outline.mark("item")
+        elif text in self.restatable:
+            outline.mark("restate", text)
+        elif text in _BLUEPRINT:
+            for label in names_in(spell(stream.argument())):
+                outline.note(text[1:], label)
+        elif text in REFERENCES:
+            stream.accept("*")
+            outline.cite(names_in(spell(stream.argument())), command.start, self.transcript.length)
 
     def _boxed(self) -> str:
         """Some papers hide text by putting it in a box that they never print."""
@@ -152,26 +184,40 @@ class Document:
             doubt = self.macros.doubt or self.perhaps_ended or self._boxed()
             event = read_display(token, name, tokens, expansion, self._is_block, self.transcript.last_words(), doubt)
             self.transcript.begin_display()
+            if event.display:
+                self.outline.add_display(event.display, self.transcript.length)
             yield event
             self.transcript.add_display(event.display.tokens if event.display else [])
         elif name == "document":
             self._document(command, token, expansion)
         elif self.macros.math and not self._is_block(name):
             self.transcript.add(f"{command}{{{name}}}", math=True)
+            self.outline.add(token._replace(text="\\matrix"), self.transcript.length)
         elif command == "\\end":
+            self.outline.mark("end", stem)
             self.loose.leave(stem)
             yield Event("end", token, stem)
         else:
             if self.macros.math:  # an odd dollar does not spoil the rest of the paper
                 self.macros.leave("$")
             self.loose.enter(stem)
+            self._begin(stem, stream)
             yield Event("begin", token, stem, _title(stream) if is_proof(stem) else [])
+
+    def _begin(self, name: str, stream: Stream) -> None:
+        self.outline.mark("begin", name, title_of(_title(stream)))
+        if name == "restatable" and (found := _RESTATABLE.match(spell(stream.rest[:-200:-1]))):
+            self.restatable.add(f"\\{found[1]}")
+            self.outline.note("label", f"\\{found[1]}")
 
     def _document(self, command: str, place: Token, expansion: Expansion) -> None:
         if command == self.stop_at[-1]:
             expansion.stream.rest.clear()
         elif command == "\\begin":
             self.in_preamble = False
+            for name in _BLUEPRINT:  # they print nothing, and say what a proof rests on
+                if _takes_one_argument(self.macros.meaning(name)):
+                    self.macros.define(name, name, everywhere=True)
             expansion.push(placed(["\\@begindocumenthook", "\\gdef", "\\@begindocumenthook", "{", "}"], place))
         elif self.macros.doubt:
             self.perhaps_ended = self.macros.doubt
@@ -245,6 +291,10 @@ class Document:
                 macros.define(freed, freed)  # as is done so that the package can define it
             self._load(PACKAGES.get(name, ""))
         macros.define("\\@options", outer)
+
+
+def _takes_one_argument(meaning: object) -> bool:
+    return isinstance(meaning, Macro) and len(meaning.parameters) == 1
 
 
 def _title(stream: Stream) -> list[Token]:

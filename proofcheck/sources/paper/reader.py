@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from proofcheck.kernel.language.terms import TWO, E, rational
+from proofcheck.kernel.language.terms import TWO, E, Term, rational
 from proofcheck.sources.directives import Context
 from proofcheck.sources.rows import Row, named_apart, read_text
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.macros import Token, spell
 from proofcheck.syntax.nodes import Node
+from proofcheck.syntax.reader import conditions_of, term_of
 from proofcheck.syntax.scope import Scope
 
+from .context.facts import Facts
+from .context.outline import cited_in, labels_in
+from .context.scopes import Scopes
 from .documents import Document
 from .events import Display, Event, is_proof
 from .links import Link, links_of, unseen_relation
@@ -62,6 +67,8 @@ class _Paper:
         self.last_side: Sequence[Node] = ()
         self.rows: list[Row | _Pending] = []
         self.complaints: set[int] = set()
+        self.links: dict[int, list[Link]] = {}  # of each display, by its identity
+        self.displays: list[Display] = []
 
     def read(self) -> list[Row]:
         for event in self.document.events():
@@ -72,10 +79,23 @@ class _Paper:
             elif not section.used:
                 self._complain(section.directives[0], "the paper has no link for this to apply to")
         paper = Surroundings(self.sources, Prose(self.document.transcript))
-        return [
-            it if isinstance(it, Row) else row_of(it.link, it.row, dict(zip(_BASES, it.contexts)), paper, it.place)
-            for it in self.rows
-        ]
+        self.document.outline.finish()
+        scopes = Scopes(self.document.outline.items, self.links, self.document.titles)
+
+        @cache
+        def facts_under(context: Context) -> Facts:
+            return Facts(scopes, self.sources, lambda place: _Notation(context.scope))
+
+        def finished(pending: _Pending) -> Row:
+            link, row, contexts, place = pending
+            by_base = dict(zip(_BASES, contexts))
+            context = by_base.get(paper.bases.at(place).name, contexts[0])
+            row = row_of(link, row, by_base, paper, place)
+            if setting := scopes.settings.get(id(link)):
+                row = facts_under(context).added_to(row, setting, context.mentioned)
+            return row
+
+        return [it if isinstance(it, Row) else finished(it) for it in self.rows]
 
     def _meet(self, event: Event) -> None:
         inner = self.open[-1]
@@ -103,7 +123,7 @@ class _Paper:
     def _row(self, start: int, end: int, sign: int | None = None) -> Row:
         file, line = self.sources.locate(start if sign is None else sign)
         name = f"{file.removesuffix('.tex').replace('../', '').replace('/', '-')}-{line}"
-        return Row(name, file, line, self.sources.excerpt(start, end))
+        return Row(name, file, line, self.sources.excerpt(start, end), display=len(self.displays))
 
     def _skip(self, row: Row, reason: str, contexts: _Contexts, labels: frozenset[str]) -> None:
         waiver = self._with_side_file(row, contexts, labels)[0].skip
@@ -134,7 +154,7 @@ class _Paper:
     def _begin(self, event: Event) -> None:
         new = _Environment(event.text, self.open[-1].contexts, self.open[-1].labels)
         if is_proof(event.text):
-            cited = _arguments(event.title, ("\\ref", "\\cref", "\\Cref", "\\autoref"))
+            cited = cited_in(event.title)
             of_another = cited and spell(event.title).lower().startswith(("proof", "of"))
             if proved := self.labelled.get(cited[0]) if of_another else self.statement:
                 new.labels |= proved.labels
@@ -153,8 +173,9 @@ class _Paper:
                 return
 
     def _display(self, opener: Token, display: Display) -> None:
+        self.displays.append(display)
         contexts, tokens = self.open[-1].contexts, display.tokens
-        labels = self.open[-1].labels | set(_arguments(tokens, ("\\label",)))
+        labels = self.open[-1].labels | set(labels_in(tokens))
         waiting = [Token(token.text[1:], token.start + 1, token.end) for token in tokens if token.text[0] == "%"]
         whole = self._row(opener.start, tokens[-1].end if tokens else opener.end)
 
@@ -167,6 +188,7 @@ class _Paper:
             reason = "" if links else unseen_relation(display)
         except ReadError as error:
             links, reason = [], error.reason
+        self.links[id(display)] = links
         if reason:
             self._skip(whole, reason, contexts, labels)
         for link in links:
@@ -188,7 +210,11 @@ class _Paper:
             self.rows.append(_Pending(link, row, contexts, self.document.transcript.length))
 
 
-def _arguments(tokens: Sequence[Token], commands: Sequence[str]) -> list[str]:
-    """The argument of each use of these commands."""
-    uses = [index for index, token in enumerate(tokens) if token.text in commands]
-    return [spell(tokens[index + 1 : index + 80]).lstrip("{").partition("}")[0] for index in uses]
+class _Notation(NamedTuple):
+    scope: Scope
+
+    def conditions(self, nodes: Sequence[Node]) -> tuple[Term, ...]:
+        return conditions_of(nodes, self.scope)[0]
+
+    def term(self, nodes: Sequence[Node]) -> Term:
+        return term_of(nodes, self.scope)

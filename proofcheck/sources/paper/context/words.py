@@ -1,0 +1,104 @@
+"""Which words of a sentence describe which of its symbols."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from .atoms import UNREAD, Atom, Nodes, subjects
+from .descriptions import OF_FUNCTIONS, Description, described, described_before, said_of
+from .moods import HYPOTHETICAL, Mood, Role
+from .sentences import PLACEHOLDER, Sentence
+
+_COPULA = re.compile(r" ?(?:to |will |is also |are also )?(?:be|is|are|denotes?|ha(?:s|ve)(?= (?:an? )?\$))\b")
+_END_OF_WORDS = re.compile(
+    r"[.;:(#@]|---|,? ?\b(?:then|such that|st|so that|where|let|we|it|if|for|satisf\w+|suppose|assume|which|that"
+    r"|whose)\b"
+    r"|(?:,|,? and|,? with) (?=\$(?! ?-| ?strongly| ?smooth| ?lipschitz))|,(?: and)? (?=the|has|there)| and (?=has|the)"
+    r"| with (?=an? (?:global |unique )*minim)"
+)
+_OBJECT = re.compile(r"\b(?:of|on|in|to|at|by|over|than|from|under|between|into|about|as|wrt|around|control) $")
+_LIST = re.compile(r" ?(?:,|,? and) ?")
+_RESTRICTS = re.compile(
+    r"\b(?:prime|even|odd|small\w*|large\w*|optimal|suitabl\w+|appropriate\w*|sufficiently|enough)\b"
+)
+
+
+class Words:
+    def __init__(
+        self, sentence: Sentence, roles: Sequence[Role], nodes: Sequence[Nodes], atoms: Sequence[Sequence[Atom]]
+    ) -> None:
+        self.text, self.gaps, self.roles, self.nodes, self.atoms = sentence.text, sentence.gaps, roles, nodes, atoms
+        self.places = [match.start() for match in PLACEHOLDER.finditer(self.text)]
+        self.taken = 0  # the words before this place describe an earlier symbol, and its formulas are parameters
+        self.function: Nodes = ()  # the last that was named, whose minimiser "a minimiser" is
+
+    def said(self) -> Iterator[tuple[int, Atom, Mood]]:
+        """Each with the number of the formula that it is said of."""
+        first = 0
+        while first < len(self.roles):
+            last, listed = self._list_at(first)
+            is_free = self.places[first] >= self.taken and not self.gaps[last + 1].startswith("-")
+            if listed and is_free and self.roles[first].mood not in (Mood.VOID, Mood.GOAL):
+                for atom, mood in self._of(listed, first, last):
+                    is_function = atom.sign in OF_FUNCTIONS or any(node.kind == "COLON" for node in self.nodes[first])
+                    self.function = atom.left if is_function else self.function
+                    yield first, atom, mood
+            first = last + 1
+
+    def _list_at(self, first: int) -> tuple[int, list[Atom]]:
+        """The symbols of "$x$, $y$ and $z$", and where that ends."""
+        last, listed = first, _subjects(self.nodes[first], self.atoms[first])
+        while listed and last + 1 < len(self.roles) and _LIST.fullmatch(self.gaps[last + 1]) and not self.atoms[last]:
+            if (
+                self.atoms[last + 1]
+                or self.gaps[last + 2].startswith("-")
+                or not (more := subjects(self.nodes[last + 1]))
+            ):
+                break
+            last, listed = last + 1, [*listed, *more]
+        return last, listed
+
+    def _of(self, listed: Sequence[Atom], first: int, last: int) -> Iterator[tuple[Atom, Mood]]:
+        role, place = self.roles[first], self.places[first]
+        is_supposed, is_bare = role.mood in HYPOTHETICAL, not self.atoms[first]
+        start = self.places[first - 1] if first and self.gaps[first].startswith("-") else place - len(self.gaps[first])
+        before = self.text[max(start, self.taken) : place]
+        if _OBJECT.search(before):
+            return
+        leading = described_before(before)
+        is_whole = not is_supposed or not _RESTRICTS.search(role.lead)
+        parameters = self.nodes[first - before.count("$") : first]
+        for atom in said_of(listed, Description(leading.qualities, is_whole), parameters, self.function):
+            yield atom, role.mood if is_supposed else Mood.MENTION
+        if is_supposed or role.is_cued:
+            for atom in said_of(
+                listed, self._following(last, is_supposed, is_bare), self.nodes[last + 1 :], self.function
+            ):
+                yield atom, role.mood
+        is_subject = role.is_cued or leading.is_whole or re.search(r"(?:\band|,) $", before)
+        if role.mood in (Mood.LET, Mood.FOR) and is_bare and is_subject:
+            yield from ((subject, role.mood) for subject in listed)
+
+    def _following(self, last: int, is_supposed: bool, is_bare: bool) -> Description:
+        start = self.places[last] + 1
+        copula = _COPULA.match(self.text, start)
+        start = copula.end() if copula else start
+        end = stop.start() if (stop := _END_OF_WORDS.search(self.text, start)) else len(self.text)
+        words = self.text[start:end]
+        if not copula and (not is_supposed or words.lstrip().startswith((",", "and "))):
+            return Description([], True)
+        found = described(words)
+        if found.qualities or copula:
+            self.taken = end
+        if not (copula or is_bare):  # "$K \\ge 2$ arms"
+            return Description(found.qualities if found.is_whole else [], not _RESTRICTS.search(words))
+        return found._replace(is_whole=found.is_whole or not is_supposed)
+
+
+def _subjects(nodes: Nodes, atoms: Sequence[Atom]) -> list[Atom]:
+    """Of "$a, b > 0$ are integers", a and b."""
+    if not atoms:
+        return subjects(nodes)
+    ranges = [atom for atom in atoms if atom.subject and (atom.is_numeric or not atom.right) and atom.sign != UNREAD]
+    about = {atom.subject: atom for atom in reversed(ranges or atoms[:1])}
+    sides = [(atom, subjects(atom.left) or subjects(atom.right) * atom.is_numeric) for atom in about.values()]
+    return [subject.under(atom.every, atom.ranges) for atom, side in sides for subject in side][::-1]
