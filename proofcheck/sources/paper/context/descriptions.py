@@ -31,7 +31,8 @@ _PHRASES = {
     r"(?:probability )?distributions?(?! function)|probability (?:vectors?|mass functions?)": "distribution",
     r"(?:global |unique )*minimi[sz]er(?: of \$)?|(?:global |unique )+minimum(?: of \$)?": "minimiser",
     r"functions?|mappings?|maps?": "function",
-    r"(?:real|reals|real-valued|numbers?|scalars?|constants?|parameters?|arbitrary|fixed|given)": "real",
+    r"reals?(?!-)": "real",
+    r"real-valued|numbers?|scalars?|constants?|parameters?|arbitrary|fixed|given": SORT,
     r"step[- ]?sizes?|learning rates?|(?:time )?horizon|threshold|tolerance|accuracy|confidence(?: level)?": SORT,
     r"random|variables?|rvs?|vectors?|points?|matri(?:x|ces)|sequences?|events?|sets?|measures?|kernels?|spaces?"
     r"|(?:continuously |twice )*differentiable|continuous|measurable|integrable|finite|discrete|probability"

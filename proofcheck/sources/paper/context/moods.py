@@ -26,7 +26,7 @@ HYPOTHETICAL = frozenset({Mood.LET, Mood.SUPPOSE, Mood.WHERE, Mood.IF, Mood.FOR}
 _CUES = {
     "chance": r"with (?:high |overwhelming )?probability|whp|wp",
     "not": r"not(?! only| depend| hard| difficult)|never|cannot|can't|no longer|solv(?:e|ing)|instead of|rather than"
-    r"|even (?:if|when)|although|unless|until|there (?:is|are|exists?) no",
+    r"|even (?:if|when)|(?:al)?though|unless|until|there (?:is|are|exists?) no",
     "void": r"if and only if|iff|only (?:if|when)|whether|either|neither|nor|would|ideally|tempting|conjectur\w+"
     r"|(?:might|may|could) (?:hope|think|guess|expect)|guess\w*|contradict(?:s|ing)|violat\w+"
     r"|(?:wrong|incorrect|erroneous)ly(?! is| are)|is false|by convention|convention that|equality (?:holds )?(?:if"
@@ -113,9 +113,12 @@ class _Reader:
         """Of the insert at `end`, whose gap begins at `start`."""
         self.read(start, end)
         lead = self.text[max(self.lead, start) : end]
-        if is_display and self.is_dependent and not lead.strip() and start > self.lead and self.mood != Mood.WHERE:
+        goes_on = re.search(r"\b(?:and|or) $", lead) or self.mood == Mood.IF and re.search(r"\bthen\b", self.text[end:])
+        if is_display and self.is_dependent and start > self.lead and not goes_on:
             self._enter(self.base, end)  # the comma was left out
-        self.is_cued &= bool(_FILLER.fullmatch(lead))
+        self.is_cued &= bool(
+            _FILLER.fullmatch(lead) or start > self.lead and re.fullmatch(r" (?:is|are) [^,]* and ", lead)
+        )
         mood, follows = Mood.VOID if self.is_denied else self.mood, self.has_main
         if self.text[end] == "@":
             return Role(mood, lead, follows, self.is_cued)
@@ -163,7 +166,8 @@ class _Reader:
                 self._enter(Mood.VOID, place, is_dependent=True)
             case "suppose" | "let" if is_open or after_comma:
                 self._begin(Mood.SUPPOSE if name == "suppose" else Mood.LET, place)
-                self.unmet += [place] * (name == "suppose")
+                is_aside = re.search(r"\bif (?:we|one) (?:\w+ )?$", self.text[: cue.start()])  # "if we set"
+                self.unmet = self.unmet[: -1 if is_aside else None] + [place] * (name == "suppose")
             case "exists" if is_open:
                 self._enter(self.mood if self.mood == Mood.IF else Mood.LET, place, is_dependent=cue[0] == "for some")
                 self.is_witness = self.base == Mood.CLAIM
@@ -180,7 +184,9 @@ class _Reader:
             case "with" if self.mood in (Mood.IF, Mood.FOR, Mood.SUPPOSE):
                 self._enter(self.mood, place, self.is_dependent)
             case "letting" | "with" if is_open:
-                self._enter(Mood.WHERE if self.has_main and name == "with" else Mood.LET, place, is_dependent=True)
+                self._enter(Mood.WHERE if cue.start() and name == "with" else Mood.LET, place, is_dependent=True)
+            case "where" if re.search(r"\b(?:points?|case|values?|times?|region|regime) $", self.text[: cue.start()]):
+                self._enter(Mood.IF, place, is_dependent=True)
             case "where" if self.base != Mood.VOID:
                 self._enter(self.mood if self.mood == Mood.IF and not after_comma else Mood.WHERE, place)
             case "reason" if self.mood not in (Mood.LET, Mood.SUPPOSE, Mood.IF) or cue[0] in (
