@@ -40,7 +40,7 @@ birge_scalar = Claim(
         }
     ),
     step=STEP,
-    note="The extremal case: P_1 spreads what it does not give to A_1 evenly over the other events.",
+    note="The extremal case: P₁ spreads what it does not give to A₁ evenly over the other events.",
     sharper="birge-0743",
 )
 
@@ -76,5 +76,5 @@ birge_rounding = Claim(
     "birge-rounding",
     "0.84 < 2*e/(2*e + 1) < 0.845",
     step=STEP,
-    note="So 0.84 does not follow from the version whose constant is 2*e/(2*e + 1).",
+    note="So 0.84 does not follow from the version whose constant is 2e/(2e + 1).",
 )

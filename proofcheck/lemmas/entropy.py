@@ -94,7 +94,7 @@ gibbs_conditional = Claim(
     ],
     let=[*LETS, "g[x, y] = ind(c[y] == c[x])*q[x]/chance(d, x)"],
     step=STEP,
-    note="q[x] is the chance that some model gives to the value of d, once c is known.",
+    note="q is the chance that some model gives to the value of d, once c is known.",
 )
 
 _DIAMOND = ", ".join(determines(*pair) for pair in (("d", "a"), ("d", "b"), ("a", "c"), ("b", "c"), ("ab", "d")))
@@ -217,7 +217,7 @@ submodularity = Claim(
     ],
     let=[*LETS, "q[x] = chance(a, x)/chance(c, x)"],
     step=STEP,
-    note="H(X, Y, Z) + H(Z) <= H(X, Z) + H(Y, Z), with a = (X, Z), b = (Y, Z), c = Z and d = (X, Y, Z).",
+    note="H(X, Y, Z) + H(Z) ≤ H(X, Z) + H(Y, Z), with a = (X, Z), b = (Y, Z), c = Z and d = (X, Y, Z).",
 )
 
 cross_entropy = Claim(
@@ -252,7 +252,7 @@ cross_entropy = Claim(
     ],
     let=[*LETS, "S[w, k, x] = ind(c[w] == c[x])*ind(k == a[x])"],
     step=STEP,
-    note="H(X | Y) is at most the mean of -ln r[Y, X], for any laws r[y, .] on the alphabet of X.",
+    note="H(X | Y) is at most the mean of -ln r(Y, X), for any laws r(y, ·) on the alphabet of X.",
 )
 
 constant_entropy = Claim(
@@ -358,7 +358,7 @@ fano_classical = Claim(
         "if_right = ln(1 - error + ind(error == 1))",
     ],
     step=STEP,
-    note="H(X | Y) <= h(P(X != Y)) + P(X != Y) ln(M - 1), if X and Y take M values.",
+    note="H(X | Y) ≤ h(P(X ≠ Y)) + P(X ≠ Y) ln(M - 1), if X and Y take M values.",
 )
 
 fano_weakened = Claim(
@@ -378,7 +378,7 @@ fano_classical_weak = Claim(
     ],
     let=[*LETS, ERROR],
     step=STEP,
-    note="H(X | Y) <= ln 2 + P(X != Y) ln M.",
+    note="H(X | Y) ≤ ln 2 + P(X ≠ Y) ln M.",
 )
 
 independent_entropies = Claim(

@@ -77,7 +77,7 @@ bernoulli_reduction_events = Claim(
     using=bernoulli_reduction.at({"nu[i]": "1/N", "mu[i]": "mu", "Z[i, x]": "A[i, x]"}, nu="1..N"),
     let=BERNOULLI,
     step=STEP,
-    note="The first framework is the second, with a uniform prior on 1..N.",
+    note="The first framework is the second, with a uniform prior on {1, …, N}.",
 )
 
 fano_1 = Claim(
@@ -179,5 +179,5 @@ birge = Claim(
         "q = sum(i in 2..N, integral(x in mu, A[i, x]*f[1, x]))/(N - 1)",
     ],
     step="Fano, Birgé's version",
-    note="b is any lower bound on the P_i(A_i), such as their minimum. The events need only be disjoint.",
+    note="b is any lower bound on the Pᵢ(Aᵢ), such as their minimum. The events need only be disjoint.",
 )

@@ -12,7 +12,7 @@ invert_linear = Claim(
     step=STEP,
 )
 
-root_bound = Claim("root-bound", "p <= q + sqrt(y) for (p - q)^2 <= y", step="background")
+root_bound = Claim("root-bound", "p <= q + sqrt(y) for (p - q)^2 <= y", step="Background")
 
 invert_quadratic = Claim(
     "invert-quadratic",
@@ -56,7 +56,7 @@ fano_1_trivial_at_two = Claim(
     "fano-1-trivial-at-two",
     "(ln(2) + K)/ln(N) >= 1 for N == 2, K >= 0",
     step="Fano, partitions",
-    note="Bound (1) is non-trivial only if N >= 3.",
+    note="Bound (1) is non-trivial only if N ≥ 3.",
 )
 
 fano_1_nontrivial = Claim(
@@ -69,7 +69,7 @@ fano_1_trivial_large_k = Claim(
     "fano-1-trivial-large-k",
     "(ln(2) + K)/ln(N) >= 1 for N integer, N >= 2, K >= ln(N/2)",
     step="Fano, partitions",
-    note="So N >= 3 is necessary, but not sufficient.",
+    note="So N ≥ 3 is necessary, but not sufficient.",
 )
 
 fano_2_nontrivial = Claim(

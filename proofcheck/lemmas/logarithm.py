@@ -2,11 +2,11 @@
 
 from proofcheck.claims.claim import Claim, Step
 
-ln_upper = Claim("ln-upper", "ln(x) <= x - 1 for x > 0", step="background")
+ln_upper = Claim("ln-upper", "ln(x) <= x - 1 for x > 0", step="Background")
 
-exp_lower = Claim("exp-lower", "1 + x <= exp(x)", step="background")
+exp_lower = Claim("exp-lower", "1 + x <= exp(x)", step="Background")
 
-ln_sinh = Claim("ln-sinh", "ln(x) <= (x - 1/x)/2 for x >= 1", step="background")
+ln_sinh = Claim("ln-sinh", "ln(x) <= (x - 1/x)/2 for x >= 1", step="Background")
 
 tangent = Claim(
     "tangent",
@@ -17,7 +17,7 @@ tangent = Claim(
         Step("== a*ln(r) + a - r*b"),
     ],
     step="Fano, step 1",
-    note="a*ln(a/b) lies above its tangent plane along a = r*b.",
+    note="a ln(a/b) lies above its tangent plane along a = rb.",
 )
 
 log_sum_two = Claim(
@@ -34,7 +34,7 @@ log_sum_two = Claim(
     step="Fano, step 1",
 )
 
-exp_convex = Claim("exp-convex", "exp(w*z) <= 1 - w + w*exp(z) for 0 <= w <= 1", step="background")
+exp_convex = Claim("exp-convex", "exp(w*z) <= 1 - w + w*exp(z) for 0 <= w <= 1", step="Background")
 
 exp_chord = Claim(
     "exp-chord",

@@ -60,7 +60,7 @@ compensation_point = Claim(
         ),
     ],
     step=BEST_Q,
-    note="The chain rule at one point. Averaging before integrating avoids inf - inf.",
+    note="The chain rule at one point. Averaging before integrating avoids ∞ - ∞.",
 )
 
 MIXED = (

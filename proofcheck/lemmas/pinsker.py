@@ -28,7 +28,7 @@ phi_key = Claim(
     "2*ln((1 - q)/q) <= (1 - 2*q)/(q*(1 - q)) for 0 < q <= 1/2",
     [Step("<= (1 - q)/q - q/(1 - q)", using=ln_sinh.at(x="(1 - q)/q")), Step("== (1 - 2*q)/(q*(1 - q))")],
     step=STEP,
-    note="This is the sign of the derivative of phi.",
+    note="This is the sign of the derivative of φ.",
 )
 
 phi_decreasing = Claim("phi-decreasing", "phi(p) >= phi(q) for 0 < p <= q < 1/2", using=phi_key, let=PHI, step=STEP)
@@ -47,7 +47,7 @@ refined_pinsker_quarter = Claim(
     using=phi_decreasing,
     let=PHI,
     step=STEP,
-    note="The slack is 0 at p = q, and its derivative in p is (1 - 2*p)*(phi(q) - phi(p)).",
+    note="The slack is 0 at p = q, and its derivative in p is (1 - 2p)(φ(q) - φ(p)).",
 )
 
 refined_pinsker_half = Claim(
@@ -89,7 +89,7 @@ refined_pinsker_equality = Claim(
     "kl(1 - q, q) == phi(q)*(1 - 2*q)^2 for 0 < q < 1, q != 1/2",
     let=PHI,
     step=STEP,
-    note="So phi(q) cannot be raised.",
+    note="So φ(q) cannot be raised.",
 )
 
 phi_gap = Claim("phi-gap", "ln(1 - q) >= 2*q*ln(q) for 0 < q <= 1/2", step=STEP)

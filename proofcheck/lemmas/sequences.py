@@ -94,7 +94,7 @@ entry_mean = Claim(
     let=PRODUCT,
     witness=_two_coins(**{"y[x]": "x"}),
     step=STEP,
-    note="Entry k has the law p[k, .].",
+    note="Entry k has the law pₖ.",
 )
 
 total_mean = Claim(
@@ -131,7 +131,7 @@ rel_entr_factors = Claim(
     let=["A(m) = prod(t in 1..m, a[t])", "B(m) = prod(t in 1..m, b[t])"],
     witness={"n": 2, "a[t]": 1, "b[t]": "1/2", "r[t]": "ln(2)"},
     step=STEP,
-    note="Log-likelihood ratios add up. Where a[t] is 0, r[t] may be anything.",
+    note="Log-likelihood ratios add up. Where aₜ is 0, rₜ may be anything.",
 )
 
 log_ratio = Claim(

@@ -5,11 +5,11 @@ from proofcheck.claims.claim import Claim
 term_le_sum = Claim(
     "term-le-sum",
     "w[k] <= sum(j in 1..N, w[j]) for N integer, k integer, 1 <= k <= N, all(j in 1..N, w[j] >= 0)",
-    step="background",
+    step="Background",
 )
 
 total_drop = Claim(
     "total-drop",
     "F[T] <= F[0] - c*sum(t in 1..T, d[t]) for T integer, T >= 0, all(t in 1..T, F[t] <= F[t - 1] - c*d[t])",
-    step="background",
+    step="Background",
 )

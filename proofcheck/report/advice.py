@@ -13,6 +13,7 @@ from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import FALSE, Statement, Term, is_scalar, links, variable
 from proofcheck.kernel.points import judge
 from proofcheck.syntax.folding import Folding
+from proofcheck.syntax.printed import tidied
 
 from .definedness import is_defined_nowhere, missing_conditions
 from .hints import Home, hints, home_of
@@ -100,7 +101,7 @@ def _repaired(old: Statement | None, repair: Repair) -> list[Paragraph]:
     dropped = [it for it in old.conditions if it not in new.conditions]
     given = say(" for {}", in_a_row(added)) if added else []
     given += say(" in place of {}", in_a_row(dropped)) if added and dropped else []
-    return [line("Repair: {} is proved{}.", "it" if new.claim is old.claim else new.claim, given)]
+    return [line("Repair: {} is proved{}.", "it" if new.claim is old.claim else tidied(new.claim), given)]
 
 
 def _for_undefined(result: Result, home: Home) -> list[Paragraph]:

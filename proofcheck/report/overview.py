@@ -1,5 +1,6 @@
 """The one screen on which a run ends: the main results, what fails, and the counts."""
 
+import re
 import shlex
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from proofcheck.claims.result import Result
 from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import TRUE, Statement, Term
 from proofcheck.syntax.printed import as_printed, without_code_names
 
 from .selection import beneath, is_erratum, is_probe, main_results, with_library_apart
-from .terminal import Terminal, details, headline, named, one_line, spelling, style_of
+from .terminal import Terminal, counted, details, headline, named, one_line, quoted, spelling, style_of
 
 if TYPE_CHECKING:
     from proofcheck.constants.repairs import Repair
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 HEIGHT, WIDTH = 40, 100  # of a screen; the width is taken for granted only when a program is reading
 MOST_MAIN = 5
 _INDENT = 15
-_MOST_HINTS, _MOST_DETAILS = 2, 24
+_MOST_HINTS, _MOST_DETAILS, _MOST_CONDITIONS = 2, 24, 12
 
 
 def needing_attention(results: Sequence[Result]) -> list[Result]:
@@ -76,18 +78,33 @@ class _Screen:
     def _main(self, result: Result, brief: bool) -> list[str]:
         if (statement := result.statement) is None:
             return [self.clipped(f"{named(result.name)}: {spelling(result)}")]
-        whole = f"{named(result.name)}: {spelling(result, as_read=False)}"
-        claim, *_ = as_printed([statement.claim, *statement.conditions])
-        start = f"{named(result.name)}: {show(without_code_names(claim))}"
+        claim, *conditions = map(without_code_names, as_printed([statement.claim, *statement.conditions]))
+        whole = f"{named(result.name)}: {show(Statement(claim, tuple(conditions)))}"
         if brief or self.clipped(whole) == whole:
             lines = [self.clipped(whole)]
         else:
-            lines = [self.clipped(start, 3), *filter(None, [self.clipped(whole.removeprefix(start).strip())])]
+            lines = [self.clipped(f"{named(result.name)}: {show(claim)}", 3), *self._conditions(conditions)]
         if result.result == "fail":
             return lines
-        lemmas = len(beneath([result], self.by_name).difference(result.assumptions))
-        rests = [f"from {lemmas} lemma{'s' * (lemmas > 1)}"] * bool(lemmas and not brief) + details(result)
-        return [*lines, self.clipped(", ".join(rests), 2)] if rests else lines
+        said = details(result)
+        if not brief:
+            lemmas = len(beneath([result], self.by_name).difference(result.assumptions))
+            first_sentence = re.split(r"(?<=\.) (?=[A-Z])", result.note)[0]
+            said += [f"from {counted(lemmas, 'lemma')}"] * bool(lemmas) + [quoted(first_sentence)] * bool(result.note)
+        return [*lines, self.clipped("; ".join(said), 2)] if said else lines
+
+    def _conditions(self, conditions: Sequence[Term]) -> list[str]:
+        """Those that one line holds, each of them whole, and a count of the rest."""
+        stated = [it for it in conditions if it.op != "definition"]
+        defined = len(conditions) - len(stated)
+        for count in reversed(range(min(len(stated), _MOST_CONDITIONS) + 1)):
+            left = len(stated) - count
+            parts = [show(Statement(TRUE, tuple(stated[:count]))).removeprefix(show(TRUE)).strip()] * bool(count)
+            parts += [f"and {left} more" if count else f"under {counted(left, 'condition')}"] * bool(left)
+            text = ", ".join(parts) + f"; with {counted(defined, 'definition')}" * bool(defined)
+            if self.clipped(text) == text:
+                break
+        return [text.removeprefix("; ")] * bool(text)
 
     def failures(self, results: Sequence[Result], repairs: Mapping[str, Sequence["Repair"]], room: int) -> list[str]:
         entries: list[str] = []

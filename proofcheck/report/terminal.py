@@ -17,7 +17,7 @@ from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Statement, Term, subterms
 from proofcheck.kernel.translation.orders import explicit, has_order
-from proofcheck.syntax.printed import echo, printed
+from proofcheck.syntax.printed import echo, without_code_names
 
 BOLD, DIM, RED, GREEN, YELLOW = "1", "2", "1;31", "32", "33"
 _COLUMNS = "{:6}  {:11}  {:11}  "
@@ -60,10 +60,10 @@ def assuming(result: Result) -> str:
     return f"assuming {', '.join(map(named, result.rests_on))}" if result.rests_on else ""
 
 
-def spelling(result: Result, as_read: bool = True) -> str:
+def spelling(result: Result) -> str:
     """Its statement as it was read; or, if it could not be, as it was typed."""
     if result.statement is not None and result.text == show(result.statement):
-        return echo(result.statement) if as_read else printed(result.statement)
+        return echo(result.statement)
     return result.text if result.statement or result.clauses else " ".join(result.text.split())
 
 
@@ -155,7 +155,7 @@ def writes_expectations(result: Result) -> bool:
 def instances_tried(result: Result) -> str:
     """Instances come from the author's code, so a replay can only report them."""
     instances = result.falsification.get("instances")
-    count = _counted(len(instances), "instance") if isinstance(instances, list) and instances else "no instance"
+    count = counted(len(instances), "instance") if isinstance(instances, list) and instances else "no instance"
     return f"the author's run reports {count}; none was replayed" if result.quoted else f"it was checked on {count}"
 
 
@@ -193,10 +193,11 @@ def _open_goal(result: Result) -> list[str]:
     from .narration.open_goals import what_is_missing, what_was_not_shown
     from .prose import plain
 
-    spelled = [("the author's run left open: " if result.quoted else "open goal: ") + result.open_goal]
+    opening = "the author's run left open: " if result.quoted else "open goal: "
     if (goal := result.stuck_at) is None:
-        return spelled
+        return [opening + result.open_goal]
     folding = result.folding()
+    spelled = [opening + folding.spelled(goal, without_code_names)]
     lacks = what_is_missing(result, goal, folding)
     said = list(map(plain, lacks))
     return said if what_was_not_shown(folding.conclusion(goal)) else said + spelled
@@ -257,7 +258,7 @@ def _where(values: list[str]) -> str:
     return f" at {', '.join(values)}" if values else ""
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
@@ -325,7 +326,7 @@ class Terminal:
 
     def summary(self, results: Sequence[Result]) -> str:
         """The counts, the assumptions, and a last line that claims no more than was checked."""
-        lines = [f"{_counted(len(results), 'claim')}: {tally(results)}"] if results else []
+        lines = [f"{counted(len(results), 'claim')}: {tally(results)}"] if results else []
         assumed = {result.name: result.text for result in results if result.verdict == "assumed"}
         assumed |= {name: text for result in results if result.rests_on for name, text in result.assumed.items()}
         if assumed:

@@ -119,8 +119,6 @@ class _ForReading(Typesetter):
                 return Piece(rf"\{{{texts[0]}, {texts[1]}\}}")
             case "size":
                 return Piece(rf"\left|{texts[0]}\right|")
-            case "lngamma":
-                return Piece(r"\ln\Gamma" + bracketed(args[0]), POWER)
             case "polygamma":
                 return Piece(rf"\psi^{{({texts[0]})}}" + bracketed(args[1]), POWER)
             case "member" | "all" | "exists" if is_measure(term.args[term.op == "member"]):

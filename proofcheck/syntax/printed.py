@@ -43,12 +43,6 @@ def echo(statement: Statement) -> str:
     return show(Statement(claim, tuple(conditions)))
 
 
-def printed(statement: Statement) -> str:
-    """For the eye alone: unlike the echo, it need not read back the same."""
-    claim, *conditions = map(without_code_names, as_printed([statement.claim, *statement.conditions]))
-    return show(Statement(claim, tuple(conditions)))
-
-
 def as_printed(terms: Sequence[Term]) -> list[Term]:
     """The parts of a statement. No index of one is free in another."""
     free, taken = free_names(terms), names_of(terms)
@@ -73,12 +67,14 @@ def with_finiteness(*terms: Term) -> list[Term]:
 
 
 def without_code_names(term: Term) -> Term:
-    """rel_entr(a, b) as a*ln(a/b), unless that would make the two sides of a relation look the same."""
+    """rel_entr and lngamma written out, unless that would make the two sides of a relation look the same."""
 
     def spelled(part: Term, args: list[Term]) -> Term:
         if part.op == "rel_entr" and args[0].size <= _REPEATED:
             return args[0] * call("ln", args[0] if args[1] is ONE else args[0] / args[1])
-        return _unless_collapsed(part, args)
+        if part.op == "lngamma":
+            return call("ln", call("gamma", *args))
+        return args[0].argument if part.op == "exp" and part.argument.op == "lngamma" else _unless_collapsed(part, args)
 
     return fold(term, spelled)
 

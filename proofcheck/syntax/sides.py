@@ -51,7 +51,11 @@ def _compare_at_a_glance(exact: Sequence[fmpq | None]) -> bool:
 def _decimal(side: str, value: arb, exact: fmpq | None, digits: int) -> Side:
     if not value.is_finite() or exact is not None and exact.q == 1 and len(side) <= digits + 1:
         return Side(side)
+    if value.contains(0):
+        return Side("0", True)
     shown = value.str(digits, radius=False)
+    if large := re.fullmatch(r".*e\+([0-9]|1[0-4])", shown):  # all of a moderate whole part is written out
+        return _decimal(side, value, exact, int(large[1]) + 2)
     if exact is not None and "e" not in shown and Fraction(shown) == Fraction(side):
         return Side(shown.rstrip("0"), False, side)
     return Side(shown, True, side * (exact is not None and len(side) <= _MOST_DIGITS))

@@ -25,7 +25,7 @@ soft_minimum_best = Claim(
     step=STEP,
 )
 
-exp_tangent = Claim("exp-tangent", "exp(-eta*y) >= exp(-eta*m)*(1 + eta*(m - y))", step="background")
+exp_tangent = Claim("exp-tangent", "exp(-eta*y) >= exp(-eta*m)*(1 + eta*(m - y))", step="Background")
 
 soft_minimum_mean = Claim(
     "soft-minimum-mean",
@@ -51,7 +51,7 @@ exp_slower = Claim(
         Step("== exp(-mu*m)*exp(mu/eta*(eta*(m - y)))"),
         Step("<= exp(-mu*m)*(1 - mu/eta + mu/eta*exp(eta*(m - y)))", using=exp_convex.at(w="mu/eta", z="eta*(m - y)")),
     ],
-    step="background",
+    step="Background",
 )
 
 soft_minimum_monotone = Claim(
@@ -135,7 +135,7 @@ adaptive_total = Claim(
     ),
     let="factor(t) = 1 + c/sqrt(t)/2",
     step=STEP,
-    note="Summation by parts. Round t takes the soft minimum from E[t] to F[t], and costs the learner m[t].",
+    note="Summation by parts. Round t takes the soft minimum from Eₜ to Fₜ, and costs the learner mₜ.",
 )
 
 adaptive_tuning = Claim(

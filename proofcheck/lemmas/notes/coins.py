@@ -9,7 +9,7 @@ SIZES = "N integer, s integer, N >= 2, 1 <= s <= N"
 GAME = f"{SIZES}, T integer, T >= 1"
 EPS = "0 < eps < s/(2*N)"
 
-LAWS, ONE_ROUND = "Lower bound, the laws P_i", "Lower bound, one round's divergence"
+LAWS, ONE_ROUND = "Lower bound, the laws Pᵢ", "Lower bound, one round's divergence"
 
 favoured_parameter = Claim("favoured-parameter", f"0 < 1/2 - eps*N/s < 1/2 for {SIZES}, {EPS}", step=LAWS)
 
@@ -82,7 +82,7 @@ kl_half_reverse = Claim(
     "kl-half-reverse",
     "kl(1/2 - u, 1/2) > 2*u^2 for 0 < u <= 1/2",
     step=ONE_ROUND,
-    note="The printed bound 2*u^2 fails at every u.",
+    note="The printed bound 2u² fails at every u.",
 )
 
 kl_half_slope = Claim(
@@ -99,7 +99,7 @@ kl_half_slope = Claim(
     ),
     let=PHI,
     step="Beyond the notes",
-    note="This is the sign of the derivative of kl(1/2 - u, 1/2)/u^2.",
+    note="This is the sign of the derivative of kl(1/2 - u, 1/2)/u².",
 )
 
 kl_half_ratio_increasing = Claim(

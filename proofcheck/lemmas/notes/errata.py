@@ -55,7 +55,7 @@ birge_printed = Claim(
     witness={"a": "9/10", "N": 2},
     corrected_by=birge_scalar,
     step="Line 71 of the notes: Birgé's version",
-    note="KL(P_i, P_i), which is 0, stands for KL(P_i, P_1).",
+    note="KL(Pᵢ, Pᵢ), which is 0, stands for KL(Pᵢ, P₁).",
 )
 
 upper_random_environment_printed = Claim(
@@ -107,7 +107,7 @@ kl_half_printed = Claim(
     witness={"u": "1/4"},
     corrected_by=kl_half_4,
     step="Line 251 of the notes: one round's divergence",
-    note="This is Pinsker's inequality the wrong way round. The rest of the proof uses 4*u^2, which is right.",
+    note="This is Pinsker's inequality the wrong way round. The rest of the proof uses 4u², which is right.",
 )
 
 last_equality_printed = Claim(
@@ -128,7 +128,7 @@ fano_2_printed = Claim(
     using=fano_2_scalar.at(K="N*K"),
     corrected_by=fano_2_scalar,
     step="Line 56 of the notes: Fano, conclusion (2)",
-    note="A sum stands under the root in place of a mean, which would cost the theorem a factor sqrt(N).",
+    note="A sum stands under the root in place of a mean, which would cost the theorem a factor √N.",
 )
 
 one_round_weak_printed = Claim(

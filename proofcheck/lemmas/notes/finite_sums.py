@@ -3,7 +3,7 @@
 from proofcheck.claims.claim import Cases, Claim, Have, Step
 from proofcheck.lemmas.mixtures import joint_convexity
 
-STEP = "background"
+STEP = "Background"
 PLACE = "N integer, k integer, 1 <= k <= N"
 
 single_term = Claim("single-term", f"sum(j in 1..N, ind(j == k)*y[j]) == y[k] for {PLACE}", step=STEP)

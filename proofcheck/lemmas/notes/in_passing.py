@@ -92,7 +92,7 @@ density_chain_rule = Claim(
     [Have("all(x in mu, 0 <= A[x] <= 1)"), Have("all(x in mu, A[x]*u[x]*w[x]*Q[x] == A[x]*P[x])")],
     let=ON_EVENTS,
     step=BEST_Q,
-    note="If u is dP/dM and w is dM/dQ, then u*w is dP/dQ.",
+    note="If u is dP/dM and w is dM/dQ, then uw is dP/dQ.",
 )
 
 jensen_min = Claim(
@@ -113,7 +113,7 @@ tower_first = Claim(
         Step("== sum(j in 1..N, E(ind(I == j)*L[j] | F[t]))"),
     ],
     step="Lower bound, regret and visits",
-    note="F[t] holds the past and the round's losses L. Given those, the learner's draw I has the law p.",
+    note="Fₜ holds the past and the round's losses L. Given those, the learner's draw I has the law p.",
 )
 
 kl_permutation = Claim(

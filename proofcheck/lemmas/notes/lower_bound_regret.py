@@ -167,7 +167,7 @@ max_ge_average = Claim(
     let=ALL_LAWS,
     witness={**UNDER_ALL_LAWS, "R[w]": 1, "V": 1},
     step=STEP,
-    note="The maximum is over the sequences that the laws P_i can draw, and so over sparse ones.",
+    note="The maximum is over the sequences that the laws Pᵢ can draw, and so over sparse ones.",
 )
 
 mean_regret = Claim(

@@ -44,7 +44,7 @@ coins_sparse = Claim(
     let=_LETS,
     witness={**_POINT, "x": "tuple(1, 1)"},
     step=LAWS,
-    note="Only the members of the subset have losses, so the laws P_i respect the sparsity constraint.",
+    note="Only the members of the subset have losses, so the laws Pᵢ respect the sparsity constraint.",
 )
 
 sparse_sum = Claim(

@@ -37,5 +37,5 @@ mixture_decomposition = Claim(
     let=ONE_ROUND_LAWS,
     witness=_POINT,
     step=ONE_ROUND,
-    note="P_i and Q are mixtures over the same subsets c, and differ only through those that hold i.",
+    note="Pᵢ and Q are mixtures over the same subsets c, and differ only through those that hold i.",
 )

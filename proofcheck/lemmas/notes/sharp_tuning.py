@@ -14,7 +14,7 @@ sharp_constant_value = Claim(
     "sharp-constant-value",
     "1/14 < 1/(16*sqrt(ln(2))) < 1/13",
     step=STEP,
-    note="1/(16*sqrt(ln(2))) is all that this proof can give; 1/14 is its clean form.",
+    note="1/(16 √(ln 2)) is all that this proof can give; 1/14 is its clean form.",
 )
 
 kl_increasing = Claim(
@@ -40,7 +40,7 @@ sharp_constant_2_1_1 = Claim(
     "sharp-constant-2-1-1",
     "(1/4 - 1/6)*ln(1/3) + (1/2 + 1/6)*ln(4/3) < kl(0.73, 1/2)",
     step=STEP,
-    note="The exact divergence for N = 2, s = T = 1 and eps = 1/6 keeps the share of visits below 0.73.",
+    note="The exact divergence for N = 2, s = T = 1 and ε = 1/6 keeps the share of visits below 0.73.",
 )
 
 sharp_constant_2_1_1_value = Claim("sharp-constant-2-1-1-value", "(1 - 0.73)/6 > sqrt(1/2)/16", step=STEP)

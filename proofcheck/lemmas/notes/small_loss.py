@@ -24,7 +24,7 @@ small_loss_factor = Claim(
     "1 <= ln(1 + x)*(1 + x)/x <= 1 + x/2 for x > 0",
     using=[ln_upper.at(x="1/(1 + x)"), ln_sinh.at(x="1 + x")],
     step=STEP,
-    note="This is eta/(1 - exp(-eta)) at eta = ln(1 + x).",
+    note="This is η/(1 - exp(-η)) at η = ln(1 + x).",
 )
 
 small_loss_regret = Claim(
@@ -136,7 +136,7 @@ small_loss_sparse = Claim(
     ],
     let="bound(y) = (ln(1 + x)*y + ln(N))*(1 + x)/x",
     step=STEP,
-    note="Sparsity enters only here: the experts' losses L[j] average at most B = s*T/N.",
+    note="Sparsity enters only here: the experts' losses Lⱼ average at most B = sT/N.",
 )
 
 upper_fixed_horizon = Claim(

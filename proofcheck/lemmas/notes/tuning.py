@@ -5,7 +5,7 @@ from proofcheck.lemmas.inversion import fano_2_partition_scalar
 
 from .coins import EPS, GAME, kl_total_scalar
 
-TOGETHER, CHOICE, CHECK = "Lower bound, putting together", "Lower bound, choosing eps", "Lower bound, the threshold"
+TOGETHER, CHOICE, CHECK = "Lower bound, putting together", "Lower bound, choosing ε", "Lower bound, the threshold"
 THRESHOLD = "T > N*ln(N)/(16*s)"
 SLOPE = "sqrt(4*N*T/(s*ln(N)))"  # the notes' c
 
@@ -47,7 +47,7 @@ parabola_max = Claim(
     "eps*(1/2 - c*eps) <= 1/(16*c) for c > 0",
     using=general_parabola.at(w="eps", a="1/2", b="c"),
     step=CHOICE,
-    note="No eps does better than 1/(4*c).",
+    note="No ε does better than 1/(4c).",
 )
 
 parabola_value = Claim("parabola-value", "T/(4*c)*(1/2 - c/(4*c)) == T/(4*c)/4 for c > 0, T >= 1", step=CHOICE)
@@ -82,7 +82,7 @@ uniform_play_beats_bound = Claim(
     "uniform-play-beats-bound",
     f"s*T/N < sqrt(s*T*ln(N)/N)/32 for {GAME}, T < N*ln(N)/(1024*s)",
     step="Beyond the notes",
-    note="Uniform play has regret at most s*T/N, so the theorem is false for these T.",
+    note="Uniform play has regret at most sT/N, so the theorem is false for these T.",
 )
 
 uniform_play_meets_bound = Claim(

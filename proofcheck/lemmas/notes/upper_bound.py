@@ -76,7 +76,7 @@ regret_high_probability = Claim(
     ],
     let=[MEAN, _LUCK, "x = sqrt(T/2*ln(1/d))"],
     step=STEP,
-    note="With probability 1 - d, the draws of any strategy cost at most sqrt(T/2*ln(1/d)) more.",
+    note="With probability 1 - d, the draws of any strategy cost at most √((T/2) ln(1/d)) more.",
 )
 
 # The strategy of `upper-anytime`: exponential weights, at the rate eta[t] in round t.

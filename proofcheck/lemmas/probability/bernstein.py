@@ -19,7 +19,7 @@ exp_parabola = Claim(
     "exp-parabola",
     "exp(x) <= 1 + x + x^2*(exp(b) - 1 - b)/b^2 for x <= b, b > 0",
     step=STEP,
-    note="(exp(x) - 1 - x)/x^2 is increasing.",
+    note="(exp(x) - 1 - x)/x² is increasing.",
 )
 
 bennett_scalar = Claim(

@@ -113,7 +113,7 @@ kl_conjugate = Claim(
     ),
     let=["best = ln(q*(1 - p)/(p*(1 - q)))", "large = ln(1 + (1 - p)/(exp(y) - p))"],
     step=STEP,
-    note="kl(., p) is the convex conjugate of a coin's cumulant generating function. At q = 1 no l attains it.",
+    note="kl(·, p) is the convex conjugate of a coin's cumulant generating function. At q = 1 no l attains it.",
 )
 
 chernoff_kl_exponent = Claim(

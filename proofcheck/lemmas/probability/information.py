@@ -195,6 +195,6 @@ kl_independent = Claim(
         "J(i) = rel_entr(u(i), w(i))",
     ],
     step=STEP,
-    note="The divergence of two products is the sum of the factors' divergences. f[i, .] and g[i, .] are densities"
-    " under the law of U[i], which may be any.",
+    note="The divergence of two products is the sum of the factors' divergences. fᵢ and gᵢ are densities under the"
+    " law of Uᵢ, which may be any.",
 )

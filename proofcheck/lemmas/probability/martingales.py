@@ -103,7 +103,7 @@ hoeffding_azuma = Claim(
     f"P({SUM} >= x) <= exp(-2*x^2/v) for {DIFFERENCES}, {INTERVALS}, {WIDTHS}",
     [Step(f"<= P({EVER})"), Step("<= exp(-2*x^2/v)", using=hoeffding_azuma_maximal.at())],
     step=STEP,
-    note="The Hoeffding-Azuma inequality: each D[t] lies in an interval of length c[t] that is known at time t - 1.",
+    note="The Hoeffding-Azuma inequality: each Dₜ lies in an interval of length cₜ that is known at time t - 1.",
 )
 
 azuma = Claim(

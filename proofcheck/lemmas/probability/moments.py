@@ -90,5 +90,5 @@ chernoff = Claim(
     "P(X >= t) <= exp(-l*t)*E(exp(l*X)) for X random, l >= 0",
     Have("ind(X >= t) <= exp(-l*t)*exp(l*X)"),
     step=STEP,
-    note="Markov's inequality for exp(l*X).",
+    note="Markov's inequality for exp(lX).",
 )

@@ -5,7 +5,7 @@ What has no exact spelling stays as it is, so a folded term always means what th
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 from proofcheck.kernel.errors import Rejected
@@ -101,12 +101,12 @@ class Folding:
         folded = self.term(goal.conclusion)
         return folded if self.conditions(goal)[1] else as_a_condition(folded)
 
-    def spelled(self, goal: Goal) -> str:
+    def spelled(self, goal: Goal, change: Callable[[Term], Term] = lambda term: term) -> str:
         """A goal as a statement, whose declarations and definitions are those of the claim."""
         always, here = self.conditions(goal)
         clauses = ((" for ", always), (" at an outcome where ", here))
-        given = (words + ", ".join(map(_spelled, parts)) for words, parts in clauses if parts)
-        return _spelled(self.conclusion(goal)) + "".join(given)
+        given = (words + ", ".join(_spelled(change(it)) for it in parts) for words, parts in clauses if parts)
+        return _spelled(change(self.conclusion(goal))) + "".join(given)
 
 
 def _is_whole(condition: Term, stated: dict[Term, Term], goal: Goal) -> bool:
