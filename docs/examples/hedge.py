@@ -51,4 +51,5 @@ regret = Claim(
         "loss[t] = sum(i in 1..N, p[t, i]*l[t, i])",
         MIXED,
     ],
+    main=True,
 )

@@ -61,4 +61,5 @@ sgd_rate = Claim(
     Step("<= D^2/(2*eta*T) + eta*G^2/2", using=sgd_any_step.at(eta="eta")),
     let=[*DEFINITIONS, "eta = D/(G*sqrt(T))"],
     note="This step size makes the two terms equal.",
+    main=True,
 )

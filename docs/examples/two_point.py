@@ -43,6 +43,7 @@ two_point_lower_bound = Claim(
         ),
     ],
     let=DEFINITIONS,
+    main=True,
 )
 
 two_point_samples = Claim(

@@ -106,6 +106,7 @@ ucb_regret = Claim(
         "lower(t, s) = mean(i, s) - c(t, s)",
     ],
     witness=TWO_ARMS,
+    main=True,
 )
 
 ucb_total_regret = Claim(

@@ -1,16 +1,19 @@
 """The appendix for a paper: one LaTeX file that compiles on its own, and that a paper can also \\input."""
 
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 from proofcheck import __version__
 from proofcheck.claims.result import Result
-from proofcheck.syntax.vocabulary import GREEK
+from proofcheck.kernel.language.terms import Term
 
-from .collection import SIGNATURE, Collection
-from .explanation import finding, stated
-from .prose import Formula, Link, Paragraph, Piece, Tag, breakable, counted, formula, separator
-from .terminal import harmless, named, quoted, tally
+from .collection import SIGNATURE, Collection, standing
+from .explanation import Stated, finding, stated
+from .glossary import in_a_sentence, meanings
+from .opening import foundations, hypotheses
+from .prose import Paragraph, Sentence, counted, formula, line, separator
+from .selection import FAILING, is_erratum
+from .terminal import named, quoted, tally
+from .tex import LONGEST, escaped, math, words
 
 _OPENING = r"""
 % Compile it alone with pdflatex, or \input it in a paper that loads amsmath and amssymb.
@@ -24,56 +27,17 @@ _OPENING = r"""
 \fi
 \proofcheckbegin
 \begingroup
-\setlength\parindent{0pt}
-\def\proofcheckhead#1#2{\par\addvspace{\bigskipamount}%
-  {\rightskip=0pt plus 1fil\textbf{#1}\quad\hspace*{\fill}\mbox{\textsc{#2}}\par}\nobreak}
-\def\proofcheckmath#1{{\leftskip=2em\rightskip=0pt plus 1fil\hangindent=1.5em\lineskip=3pt\lineskiplimit=3pt
-  \binoppenalty=300\relpenalty=100\smallskip\nobreak#1\par}\nobreak}
-\def\proofcheckwords#1{{\smallskip\nobreak\small\raggedright#1\par}\nobreak}
+\setlength\parindent{0pt}\setlength\parskip{0pt}\raggedbottom
+\def\proofcheckhead#1#2{\par\ifdim\lastskip=0pt\vskip0pt plus.4\textheight\penalty-200\vskip0pt plus-.4\textheight\fi
+  \addvspace{\bigskipamount}%
+  {\rightskip=0pt plus 1fil\relax#1\quad\hspace*{\fill}\mbox{\textsc{#2}}\par}\nobreak}
+\def\proofcheckmath#1#2{{\leftskip=4em\rightskip=0pt plus 1fil\lineskip=3pt\lineskiplimit=3pt
+  \binoppenalty=300\relpenalty=100\smallskip\nobreak\leavevmode\llap{\makebox[3.5em][l]{#1}}#2\par}\nobreak}
+\def\proofcheckwords#1{{\smallskip\nobreak\small\raggedright\interlinepenalty=9000 #1\par}\nobreak}
+\def\proofcheckitem#1#2{\par\nobreak{\advance\leftskip2em\lineskip=3pt\lineskiplimit=3pt
+  \leavevmode\llap{#1\enskip}#2\par}\nobreak}
 \def\proofcheckdigest#1{{\vskip1pt\scriptsize\texttt{#1}\par}}"""
-_LONGEST = 4000  # characters of a statement; TeX's line buffer and pages have limits
-
-_ESCAPES = {char: "\\" + char for char in "#%&"} | {char: rf"\texttt{{\char{ord(char)}}}" for char in '\\{}$_^~"`'}
-_ESCAPES |= {
-    "<": "$<$",
-    ">": "$>$",
-    "|": "$|$",
-    "-": "-{}",
-    "'": "'{}",
-    "\n": " ",
-    "\xa0": "~",
-    "–": "--{}",
-    "—": "---{}",
-}
-_ESCAPES |= {
-    "‘": "`{}",
-    "’": "'{}",
-    "“": "``{}",
-    "”": "''{}",
-    "…": r"\dots{}",
-    "ß": r"\ss{}",
-    "ø": r"\o{}",
-    "ł": r"\l{}",
-}
-_ESCAPES |= {letter: f"$\\{name}$" for letter, name in GREEK.items()}
-_ESCAPES |= {
-    sign: f"$\\{name}$" for sign, name in zip("≤≥≠±∞∈×→", ["le", "ge", "ne", "pm", "infty", "in", "times", "to"])
-}
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc"))
-
-
-def escaped(words: str) -> str:
-    """Text that TeX prints and does not obey. A character that its fonts lack appears as its code."""
-    return "".join(map(_character, unicodedata.normalize("NFC", harmless(words))))
-
-
-def _character(char: str) -> str:
-    if char in _ESCAPES or char.isascii():
-        return _ESCAPES.get(char, char)
-    base, *marks = list(unicodedata.normalize("NFD", char))
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
-    return f"{{[}}U+{ord(char):04X}]"
+_MOST_UNMARKED = 5  # of the claims that nothing uses, so many open the appendix; the others are in their groups
 
 
 def appendix(collection: Collection, title: str) -> str:
@@ -84,63 +48,114 @@ def appendix(collection: Collection, title: str) -> str:
         f"This section lists {counted(len(results), 'claim')}: {tally(results)}. {collection.verdict()}",
         f"Each certificate was replayed by proofcheck {__version__}, in exact and interval arithmetic.",
         "To replay them all, with no search and none of the author's code, run",
-        rf"\begin{{quote}}\texttt{{{escaped(collection.command)}}}\end{{quote}}",
+        rf"\texttt{{{escaped(collection.command)}}}.",
         "Beneath each claim is the SHA-256 digest of its statement, its verdict and all that it rests on.",
     ]
-    groups = [("Assumptions", collection.assumptions), ("Errata", collection.errata), *collection.groups()]
-    for heading, members in (group for group in groups if group[1]):
-        lines += ["", rf"\subsection*{{{escaped(heading or 'Claims')}}}"]
-        lines += [line for result in members for line in _claim(result)]
+    writer = _Writer(collection)
+    for heading, members in _sections(collection):
+        lines += ["", rf"\subsection*{{{escaped(heading)}}}"]
+        lines += [line for result in members for line in writer.claim(result)]
     return "\n".join([*lines, r"\par\endgroup", r"\proofcheckend", ""])
 
 
-def _claim(result: Result) -> Iterator[str]:
-    surprise = f", expected {result.expect}" if result.result == "fail" and result.verdict != "rejected" else ""
-    declared = (
-        ", as expected" if result.result == "pass" and result.verdict in ("refuted", "undefined", "vacuous") else ""
+def _main(collection: Collection) -> list[Result]:
+    return collection.main if collection.marked else collection.main[:_MOST_UNMARKED]
+
+
+def _sections(collection: Collection) -> Iterator[tuple[str, list[Result]]]:
+    """Each claim is in the first that suits it."""
+    sections = [
+        ("Main results", _main(collection)),
+        ("What fails", collection.failures),
+        ("Assumptions", collection.assumptions),
+        ("Errata", collection.errata),
+        ("What cannot be improved", collection.probes),
+        *collection.groups(),
+    ]
+    shown: set[str] = set()
+    for heading, members in sections:
+        if new := [result for result in members if result.name not in shown]:
+            shown.update(result.name for result in new)
+            yield heading or "Other claims", new
+
+
+class _Writer:
+    def __init__(self, collection: Collection) -> None:
+        self.collection, self.main = collection, {result.name for result in _main(collection)}
+        self.placed = {result.name for result in (*collection.failures, *collection.errata)}
+        self.explained: list[Sentence] = []  # on paper, a sign is explained once
+
+    def claim(self, result: Result) -> Iterator[str]:
+        collection, is_main = self.collection, result.name in self.main
+        yield rf"\proofcheckhead{{{self._name(result)}}}{{{_verdict(result)}}}"
+        if is_main and result.note:
+            yield rf"\proofcheckwords{{\normalsize {escaped(quoted(result.note))}}}"
+        yield from _statement(stated(result), result.text)
+        if is_main:
+            blocks = [
+                [*self._signs(result), *hypotheses(result)],
+                finding(result) + foundations(result, collection.by_name),
+            ]
+        else:
+            note = [line("The author's note: {}", quoted(result.note))] * bool(result.note)
+            blocks = [[*self._signs(result), *note, *finding(result)]]
+        yield from (
+            rf"\proofcheckwords{{{words(block)}}}" for block in (*blocks, collection.sharpness(result)) if block
+        )
+        if advice := collection.advice(result):
+            yield rf"\proofcheckwords{{\textbf{{What to do.}} {words(advice)}}}"
+        yield rf"\proofcheckdigest{{{result.digest}}}" if result.certificate else r"\penalty0"
+        yield from self._correction(result)
+
+    def _name(self, result: Result) -> str:
+        """With its place, if no heading above it gives that."""
+        line_of = f"{result.file}, line {result.line}" if result.file and result.line else result.file
+        place = "; ".join(filter(None, (result.source, line_of))) if result.name in self.placed else ""
+        return rf"\textbf{{{escaped(named(result.name))}}}" + rf"\quad{{\small {escaped(place)}}}" * bool(place)
+
+    def _signs(self, result: Result) -> list[Paragraph]:
+        new = [it for it in meanings(result) if it not in self.explained]
+        self.explained += new
+        return in_a_sentence(new)
+
+    def _correction(self, result: Result) -> Iterator[str]:
+        """Without the definitions that the two share."""
+        twin = self.collection.by_name.get(result.correction)
+        if twin is not None and twin.statement is not None:
+            its, shared = stated(twin), stated(result).definitions
+            yield rf"\proofcheckwords{{The correction is {twin.verdict}, and reads:}}"
+            yield from _statement(its._replace(definitions=[it for it in its.definitions if it not in shared]), "")
+            yield r"\penalty0"
+
+
+def _verdict(result: Result) -> str:
+    if result.result == "fail" and result.verdict in ("proved", "conditional", *FAILING, "unproved"):
+        return f"{result.verdict}, expected {result.expect}"
+    return result.verdict + (
+        ", as expected" if standing(result) == "erratum" else ", but too weak" * is_erratum(result)
     )
-    yield rf"\proofcheckhead{{{escaped(named(result.name))}}}{{{result.verdict}{surprise}{declared}}}"
-    claims, limits, conditions, definitions = stated(result)
-    for claim in claims:
-        yield rf"\proofcheckmath{{{_math(formula('{}', claim), display=True)}}}"
-    for word, parts in (("as", limits), ("for", conditions)):
-        if listed := f"{separator(parts)}\\enskip\n".join(_math(formula("{}", part)) for part in parts):
-            yield rf"\proofcheckmath{{{word} {listed}}}"
-    for place, definition in enumerate(definitions):
-        word = r"\phantom{where}" if place else "where"
-        yield rf"\proofcheckmath{{\leavevmode {word} {_math(formula('{}', definition), display=True)}}}"
-    typed = [] if claims else [Paragraph([result.text[:_LONGEST]])]
-    note = [Paragraph([f"The author's note: {quoted(result.note)}"])] if result.note else []
-    yield rf"\proofcheckwords{{{_words([*typed, *note, *finding(result)])}}}"
-    if result.certificate:
-        yield rf"\proofcheckdigest{{{result.digest}}}"
-    else:
-        yield r"\penalty0"
 
 
-def _words(paragraphs: Sequence[Paragraph]) -> str:
-    return "\n".join(filter(None, map(_paragraph, paragraphs)))
+def _statement(parts: Stated, typed: str) -> Iterator[str]:
+    """A page may end among the definitions, but not before them."""
+    if not parts.claims and typed:
+        yield rf"\proofcheckmath{{}}{{\texttt{{{escaped(typed[:LONGEST])}}}}}"
+    for claim in parts.claims:
+        yield rf"\proofcheckmath{{}}{{{math(formula('{}', claim), display=True)}}}"
+    for word, conditions in (("as", parts.limits), ("for", parts.conditions)):
+        for place, row in enumerate(_rows(conditions)):
+            yield rf"\proofcheckmath{{{word * (not place)}}}{{{row}}}"
+    for place, definition in enumerate(parts.definitions):
+        start = r"\penalty0\proofcheckmath{}" if place else r"\proofcheckmath{where}"
+        yield f"{start}{{{math(formula('{}', definition), display=True)}}}"
 
 
-def _paragraph(paragraph: Paragraph) -> str:
-    if paragraph.table and len(latex := paragraph.table.latex()) <= 4 * _LONGEST:
-        return rf"\[\def\arraystretch{{1.3}}{latex}\]"
-    return "(see the certificate for the table)" if paragraph.table else "".join(map(_piece, paragraph.pieces)).strip()
-
-
-def _piece(piece: Piece) -> str:
-    if isinstance(piece, Formula):
-        return _math(piece)
-    return (
-        rf"\textsf{{{escaped(named(piece.name))}}}"
-        if isinstance(piece, Link)
-        else ""
-        if isinstance(piece, Tag)
-        else escaped(piece)
-    )
-
-
-def _math(formula: Formula, display: bool = False) -> str:
-    if len(formula.text) > _LONGEST:
-        return f"(a formula of {len(formula.text):,} characters; see the certificate)"
-    return "$" + r"\displaystyle " * display + breakable(formula) + "$"
+def _rows(conditions: Sequence[Term]) -> list[str]:
+    """The short conditions share a row, and one with a quantifier has its own."""
+    rows: list[list[Term]] = []
+    for condition in conditions:
+        if not rows or "all" in (condition.op, rows[-1][-1].op):
+            rows.append([])
+        rows[-1].append(condition)
+    spelled = [",\\enskip\n".join(math(formula("{}", it)) for it in row) for row in rows]
+    return [row + separator(conditions) for row in spelled[:-1]] + spelled[-1:]

@@ -14,7 +14,7 @@ from proofcheck.kernel.replay import goals_of
 def elsewhere(result: Result) -> str:
     """A clause on the other points. A proof for wherever the claim is defined says nothing if that is nowhere."""
     if not result.wherever_defined or (statement := result.granted) is None:
-        return "it is not proved at the points where it has a value"
+        return "whether it holds at the other points is open"
     if is_defined_nowhere(result):
         return "it has a value at no point that meets the conditions"
     if _is_defined_somewhere(statement):

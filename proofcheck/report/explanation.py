@@ -11,7 +11,7 @@ from proofcheck.claims.result import Result, location
 from proofcheck.constants.repairs import Repair
 from proofcheck.kernel.evidence import Evidence
 from proofcheck.kernel.goals import a_count, a_real
-from proofcheck.kernel.language.terms import TRUE, Statement, Term, call, links
+from proofcheck.kernel.language.terms import TRUE, Statement, Term, bind, call, links
 from proofcheck.kernel.points import judge
 from proofcheck.syntax.folding import Folding
 from proofcheck.syntax.printed import as_printed
@@ -39,6 +39,7 @@ from .selection import is_probe
 from .terminal import EVERYWHERE, FINITE, instances_tried, past_the_threshold, quoted, step_named, writes_expectations
 
 _MOST_VALUES = 24
+_SHORT = 20  # nodes of conditions that fit on a line together
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def stated(result: Result) -> Stated:
     """As it is printed: no index is also free in another part, and the integers are declared together."""
     if result.statement is None:
         return Stated(as_printed(result.clauses.get(result.name, ())))
-    claim, *conditions = as_printed([result.statement.claim, *result.statement.conditions])
+    claim, *conditions = as_printed([result.statement.claim, *_merged(result.statement.conditions)])
     integers = [it for it in conditions if it.op == "integer"]
     parts: dict[str, list[Term]] = {"tends": [], "": [], "definition": []}
     for condition in conditions:
@@ -89,6 +90,25 @@ def stated(result: Result) -> Stated:
         elif condition is integers[0]:
             parts[""].append(call("and", *integers))
     return Stated([claim], *parts.values())
+
+
+def _merged(conditions: Sequence[Term]) -> list[Term]:
+    """Short conditions in a row under the same quantifiers share them."""
+    merged: list[Term] = []
+    for condition in conditions:
+        both = _together(merged[-1], condition) if merged and condition.op == "all" else None
+        merged[len(merged) - bool(both) :] = [both or condition]
+    return merged
+
+
+def _together(first: Term, second: Term, inside: bool = False) -> Term | None:
+    if first.op == second.op == "all" and (first.index, first.domain) == (second.index, second.domain):
+        body = _together(first.body, second.body, inside=True)
+        return body and bind("all", first.index, first.domain, body)
+    plain = all(it.op not in ("all", "implies", "or") for it in (first, second))
+    if inside and plain and first.size + second.size <= _SHORT:
+        return call("and", *(first.args if first.op == "and" else [first]), second)
+    return None
 
 
 def _provisos(result: Result) -> Sentence:

@@ -30,7 +30,7 @@ def as_text(explanation: Explanation, width: int | None = None) -> str:
         Paragraph([title]),
         *spelled,
         *([] if claims else [Paragraph([result.text])]),
-        *glossary(result),
+        *glossary(result, typeset=False),
         Paragraph([note]),
     ]
     assumed = [

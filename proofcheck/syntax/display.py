@@ -2,7 +2,7 @@
 
 import re
 
-from proofcheck.kernel.language.operators import KINDS
+from proofcheck.kernel.language.operators import CONDITION, KINDS
 from proofcheck.kernel.language.printer import ATOM, POWER, PRODUCT, SUM
 from proofcheck.kernel.language.terms import ONE, OWN_LETTERS, Term, fold, is_aggregate, subterms
 
@@ -62,7 +62,9 @@ class _ForReading(Typesetter):
 
     def _may_be_lowered(self, stem: str, below: str) -> bool:
         """K1 is set as K with a subscript, unless it could then be taken for K_1 or K[1]."""
-        return not below.isdigit() or f"{stem}_{below}" not in self.names and stem not in self.families
+        if below.isdigit():
+            return f"{stem}_{below}" not in self.names and stem not in self.families
+        return len(stem) == 1 or stem in GREEK_NAMES or stem in _SHORT_FORMS
 
     def spell(self, term: Term, args: list[Piece]) -> Piece:
         return (
@@ -99,6 +101,8 @@ class _ForReading(Typesetter):
                 return Piece(rf"{self.name(term.name)} \text{{ is }} {size}\text{{-{_PROPERTIES[kind]}}}")
             case "and" if all(part.op == "integer" for part in term.args):
                 return Piece(", ".join(fold(it.argument, self.spell).text for it in term.args) + r" \in \mathbb{Z}")
+            case "definition" if term.right.sort == CONDITION:
+                return Piece(rf"{texts[0]} \text{{ means }} {texts[1]}")
             case "independent":
                 return Piece(rf"{', '.join(texts)} \text{{ independent}}")
             case "independent_family":
@@ -117,6 +121,8 @@ class _ForReading(Typesetter):
                 return Piece(r"\mathrm{e}")
             case "range" if term.lower.op == term.upper.op == "number" and term.upper.value == term.lower.value + 1:
                 return Piece(rf"\{{{texts[0]}, {texts[1]}\}}")
+            case "maximum" | "minimum" | "sup" | "inf" if is_aggregate(term.body):  # both reach equally far
+                return super().spell(term, [args[0], args[1]._replace(open_ended=False)])
             case "size":
                 return Piece(rf"\left|{texts[0]}\right|")
             case "polygamma":
@@ -138,4 +144,4 @@ class _ForReading(Typesetter):
 
 
 def _upright(word: str) -> str:
-    return r"\mathrm{" + word.replace("_", r"\_") + "}"
+    return r"\text{-}".join(rf"\mathrm{{{part}}}" if part else "" for part in word.split("_"))

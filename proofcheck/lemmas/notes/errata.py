@@ -146,7 +146,7 @@ one_round_weak_next_step = Claim(
     expect="refuted",
     witness={"N": 2, "s": 1, "T": 1, "eps": "1/8"},
     corrected_by=kl_total_scalar,
-    step="Line 249 of the notes: the step from there to the total divergence",
+    step="Line 249 of the notes: the next step",
     note="Without the factor s/N, the bound on the total divergence does not follow.",
 )
 

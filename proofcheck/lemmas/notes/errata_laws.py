@@ -66,7 +66,7 @@ q_uniform_laws_printed = Claim(
     witness=A_ROUND,
     corrected_by=one_round_kl,
     step="Line 211 of the notes: the law Q",
-    note="As printed, Q tosses fair coins outside the subset too, and so is uniform on all 2^N vectors.",
+    note="As printed, Q tosses fair coins outside the subset too, and so is uniform on all 2ᴺ vectors.",
 )
 
 _SPARED = {"0, 0": 1, "0, 1": 1, "1, 0": 2}  # an expert that has no loss in each vector

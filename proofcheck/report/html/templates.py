@@ -13,13 +13,13 @@ from proofcheck.report.explanation import attack, finding, stated
 from proofcheck.report.glossary import glossary
 from proofcheck.report.ledger import reciprocal, step
 from proofcheck.report.prose import INLINE, Link, counted, formula, listed, separator
-from proofcheck.report.terminal import named
+from proofcheck.report.terminal import named, spelling
 
 from .contents import line_of, place
 from .markup import anchor, mathml, text
 
 _HELPERS = (
-    *(anchor, line_of, named, place, standing),
+    *(anchor, line_of, named, place, spelling, standing),
     *(attack, finding, glossary, stated),
     *(counted, reciprocal, separator, step),
 )

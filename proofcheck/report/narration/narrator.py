@@ -61,6 +61,7 @@ class Narrator:
     told: dict[Node, tuple[Term, ...]] = field(default_factory=dict)  # with its case; shared by the whole proof
     sketcher: Sketcher | None = None  # if there is one, it tells whatever the author did not write
     searched: frozenset[Term] = frozenset()  # the author's steps that have no derivation of their own
+    folded: Callable[[Term], Term] = field(kw_only=True)  # a term as the reader will see it
 
     @property
     def function(self) -> Function:

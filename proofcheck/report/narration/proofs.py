@@ -110,7 +110,9 @@ def _outlined(
     bounds = tuple(side for given in statement.conditions if given.op == "chain" for side in given.sides if side.free)
     sketcher = Sketches(folding) if any(part.op in (*KINDS, "tuples", "ind", "E", "P") for part in parts) else None
     searched = _written(_searched(result), proof, folding)
-    narrator = Narrator(WORDINGS, written, bounds, symbols, sources, sketcher=sketcher, searched=searched)
+    narrator = Narrator(
+        WORDINGS, written, bounds, symbols, sources, sketcher=sketcher, searched=searched, folded=folding.term
+    )
     return list(map(outliner.node, goals, proof.children)), narrator
 
 

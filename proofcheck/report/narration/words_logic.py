@@ -294,7 +294,10 @@ def _values(pairs: Sequence[tuple[Term, Term]]) -> Sentence:
 
 
 def _citation(node: Node, narrator: Narrator) -> Sentence:
-    name, values = Link(node.arguments[0]), [] if narrator.sketcher else _values(node.arguments[1])
+    changed = (
+        [] if narrator.sketcher else [pair for pair in node.arguments[1] if narrator.folded(pair[1]) is not pair[0]]
+    )
+    name, values = Link(node.arguments[0]), _values(changed)
     return say("{} with {}", name, values) if values else [name]
 
 
