@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.printer import show
@@ -34,10 +35,11 @@ class Context:
     conditions: tuple[Term, ...] = ()
     about: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # each name's conditions, by their places
     mentioned: frozenset[str] = frozenset()  # the names in `for` directives
+    kinds: Mapping[str, str] = field(default_factory=dict)  # beside a paper: what each of these symbols is said to be
     skip: str = ""
     doubt: str = ""  # set once a directive could not be read, since a hypothesis may be missing
 
-    def obey(self, text: str, macros: Macros | None = None, offset: int = 0) -> Context:
+    def obey(self, text: str, macros: Macros | None = None, offset: int = 0) -> Self:
         """The context after one more directive."""
         text = with_plain_spaces(text)
         with located(text, offset):
@@ -60,7 +62,7 @@ class Context:
                 raise ReadError("the base of log is e or a number above 1", offset, offset + len(rest))
             return replace(self, scope=replace(self.scope, log_base=base))
 
-    def _assume(self, conditions: tuple[Term, ...], named: frozenset[str]) -> Context:
+    def _assume(self, conditions: tuple[Term, ...], named: frozenset[str]) -> Self:
         if closed := [term for term in conditions if not self._symbols(term) and {E, PI} & set(term.args)]:
             raise ReadError(f"e and pi are constants, so '{show(closed[0])}' is no hypothesis")
         written = names_in(*conditions)
@@ -70,14 +72,14 @@ class Context:
         scope = replace(self.scope, names=self.scope.names.union(written, unbounded)).declaring(functions)
         return replace(self, scope=scope, mentioned=mentioned)._extended(conditions)
 
-    def _extended(self, conditions: Sequence[Term]) -> Context:
+    def _extended(self, conditions: Sequence[Term]) -> Self:
         about = dict(self.about)
         for place, condition in enumerate(conditions, len(self.conditions)):
             for name in self._symbols(condition) or [""]:
                 about[name] = (*about.get(name, ()), place)
         return replace(self, conditions=(*self.conditions, *conditions), about=about)
 
-    def _define(self, let: Let) -> Context:
+    def _define(self, let: Let) -> Self:
         """What was said of a variable before it was defined is said of its definition."""
         old, lets = self.scope.lets.get(let.name), defining(self.scope.lets, let)
         conditions = [without(condition, old) for condition in self.conditions] if old else list(self.conditions)
@@ -107,7 +109,7 @@ class Context:
         """Whether a hypothesis speaks of the name as one number."""
         return name in self.about and name not in self.scope.kinds
 
-    def without(self, place: str) -> Context:
+    def without(self, place: str) -> Self:
         return replace(self, doubt=f"the directive at {place} could not be read, so a hypothesis may be missing")
 
     def applied_to(self, statement: Statement) -> Statement:
