@@ -10,7 +10,7 @@ from operator import index
 from typing import Any, ClassVar, NamedTuple
 from weakref import WeakValueDictionary
 
-from flint import fmpq
+from flint import fmpq, fmpz
 from flint.utils.flint_exceptions import DomainError
 
 from proofcheck.kernel.errors import require, within
@@ -149,9 +149,7 @@ class Poly:
 
     def coefficients(self, atom: Atom) -> list[Poly]:
         """By rising degree in the atom's generator."""
-        if atom not in dict(self._generators):
-            return [self]
-        return [_tidy(self._generators, raw) for raw in coefficients_in(self._raw, self._place(atom))]
+        return list(_coefficients(self, atom))
 
     def partial(self, atom: Atom) -> Poly:
         """The formal derivative in the atom's generator."""
@@ -178,11 +176,16 @@ class Poly:
     # Comparing
 
     def __eq__(self, other: object) -> bool:
+        if self is other:
+            return True
         return isinstance(other, Poly) and self._generators == other._generators and bool(self._raw == other._raw)
 
     def __hash__(self) -> int:
         if self._hash is None:
-            self._hash = hash((self._generators, self._raw_text()))
+            # A few coefficients will do. Printing them all is slow, and python-flint 0.9 leaks the text.
+            numbers = self._raw.coeffs()
+            some = [(number.p, number.q) for number in numbers[:2] + numbers[2:][-2:]]
+            self._hash = hash((self._generators, len(numbers), self._raw.degrees(), *some))
         return self._hash
 
     @property
@@ -198,12 +201,10 @@ class Poly:
     # Arithmetic
 
     def __add__(self, other: Poly) -> Poly:
-        generators, a, b = _in_one_ring(self, other)
-        return _tidy(generators, a + b)
+        return _sum(self, other)
 
     def __sub__(self, other: Poly) -> Poly:
-        generators, a, b = _in_one_ring(self, other)
-        return _tidy(generators, a - b)
+        return _difference(self, other)
 
     def __neg__(self) -> Poly:
         return _poly(self._generators, -self._raw)
@@ -213,9 +214,7 @@ class Poly:
             return self.times(other._number)
         if self._number is not None:
             return other.times(self._number)
-        within(len(self._raw) * len(other._raw), 100 * MAX_TERMS, "the work in a product of polynomials")
-        generators, a, b = _in_one_ring(self, other)
-        return _tidy(generators, a * b)
+        return _product(self, other)
 
     def times(self, number: fmpq | int) -> Poly:
         if number == 1:
@@ -229,8 +228,7 @@ class Poly:
     def __pow__(self, n: int) -> Poly:
         if n == 1:
             return self
-        self._check_size_of_power(n)
-        return _tidy(self._generators, self._raw**n) if n else Poly.ONE
+        return _power(self, n)
 
     def _check_size_of_power(self, n: int) -> None:
         """Refuse beforehand, since FLINT cannot be interrupted."""
@@ -251,13 +249,55 @@ class Poly:
 
     def over(self, other: Poly) -> Poly | None:
         """The exact quotient, if there is one."""
-        if not dict(other._generators).keys() <= dict(self._generators).keys():
-            return None
-        generators, a, b = _in_one_ring(self, other)
-        try:
-            return _tidy(generators, a / b)
-        except DomainError:
-            return None
+        return _quotient(self, other)
+
+
+# Arithmetic. The same sums and products come up under many sets of hypotheses, so the latest are remembered.
+
+_remembered = lru_cache(maxsize=1 << 12)
+
+
+@_remembered
+def _sum(left: Poly, right: Poly) -> Poly:
+    generators, a, b = _in_one_ring(left, right)
+    return _tidy(generators, a + b)
+
+
+@_remembered
+def _difference(left: Poly, right: Poly) -> Poly:
+    generators, a, b = _in_one_ring(left, right)
+    return _tidy(generators, a - b)
+
+
+@_remembered
+def _product(left: Poly, right: Poly) -> Poly:
+    within(len(left) * len(right), 100 * MAX_TERMS, "the work in a product of polynomials")
+    generators, a, b = _in_one_ring(left, right)
+    return _tidy(generators, a * b)
+
+
+@_remembered
+def _power(base: Poly, n: int) -> Poly:
+    base._check_size_of_power(n)
+    return _tidy(base._generators, base._raw**n) if n else Poly.ONE
+
+
+@_remembered
+def _quotient(top: Poly, bottom: Poly) -> Poly | None:
+    if not dict(bottom._generators).keys() <= dict(top._generators).keys():
+        return None
+    generators, a, b = _in_one_ring(top, bottom)
+    try:
+        return _tidy(generators, a / b)
+    except DomainError:
+        return None
+
+
+@_remembered
+def _coefficients(poly: Poly, atom: Atom) -> tuple[Poly, ...]:
+    if atom not in dict(poly._generators):
+        return (poly,)
+    return tuple([_tidy(poly._generators, raw) for raw in coefficients_in(poly._raw, poly._place(atom))])
 
 
 # Building tidy polynomials
@@ -276,7 +316,12 @@ def _poly(generators: Generators, raw: Raw) -> Poly:
 
 
 def _constant(number: fmpq) -> Poly:
-    return _poly((), _NUMBERS.constant(number))
+    return _fraction(number.p, number.q)  # an fmpq is slow to hash
+
+
+@_remembered
+def _fraction(top: fmpz, bottom: fmpz) -> Poly:
+    return _poly((), _NUMBERS.constant(fmpq(top, bottom)))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -381,10 +426,15 @@ def between(coefficients: list[Poly], low: tuple[Poly, Poly], high: tuple[Poly, 
     """For p of degree n and the ends a/b and c/d: the coefficients in t of p((a + c t)/(b + d t)) (b + d t)^n."""
     if low == (Poly.ZERO, Poly.ONE) and high == (Poly.ONE, Poly.ZERO):  # from 0 to infinity, the fraction is just t
         return coefficients
+    return list(_between(tuple(coefficients), low, high))
+
+
+@_remembered
+def _between(coefficients: tuple[Poly, ...], low: tuple[Poly, Poly], high: tuple[Poly, Poly]) -> tuple[Poly, ...]:
     generators, (t, a, b, c, d, *raws) = _all_in_one_ring([Poly.of(_PARAMETER), *low, *high, *coefficients])
     substituted = at_fraction(raws, a + c * t, b + d * t)
     found = [_tidy(generators, raw) for raw in coefficients_in(substituted, generators.index((_PARAMETER, 1)))]
-    return found + [Poly.ZERO] * (len(coefficients) - len(found))
+    return (*found, *[Poly.ZERO] * (len(coefficients) - len(found)))
 
 
 # Products of powers

@@ -32,6 +32,8 @@ def show(thing: Term | Statement) -> str:
 
 def decimal(value: fmpq) -> str:
     """All the digits of a non-negative finite decimal."""
+    if value.q == 1:
+        return str(value.p)
     places = value.q.bit_length()
     digits = str(value.p * fmpz(10) ** places // value.q).rjust(places + 1, "0")
     return f"{digits[:-places]}.{digits[-places:]}".rstrip("0").rstrip(".")

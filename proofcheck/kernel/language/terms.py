@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from threading import RLock
 from typing import TYPE_CHECKING, Any, NoReturn, TypeVar
 from weakref import WeakValueDictionary
@@ -280,16 +281,19 @@ def bind(op: str, index: str, domain: Term, body: Term) -> Term:
     return Term(op, (domain, body), index)
 
 
-@lru_cache(maxsize=1 << 12)
-def _whole(value: fmpz) -> Term:
-    return Term("number", (), fmpq(value))
-
-
 def rational(value: fmpq | int) -> Term:
     """The term that one would type for a rational: 3, -3, 1/2 or -1/2."""
+    if type(value) is int:
+        return _fraction(value, 1)
     value = fmpq(value)
-    top = _whole(value.p) if value >= 0 else -_whole(-value.p)
-    return top if value.q == 1 else top / _whole(value.q)
+    return _fraction(int(value.p), int(value.q))  # an fmpq is slow to hash
+
+
+@lru_cache(maxsize=1 << 12)
+def _fraction(top: int, bottom: int) -> Term:
+    size = Term("number", (), fmpq(abs(top)))
+    signed = size if top >= 0 else -size
+    return signed if bottom == 1 else signed / Term("number", (), fmpq(bottom))
 
 
 def relation(left: Term | int, sign: str, right: Term | int) -> Term:
@@ -405,16 +409,23 @@ def links(condition: Term) -> list[Term]:
 
 def subterms(*terms: Term) -> Iterator[Term]:
     """Each distinct subterm once, left to right, children before their parent."""
-    seen: set[Term] = set()
-    stack = [(term, False) for term in reversed(terms)]
+    if len(terms) == 1:
+        return iter(_parts(terms[0]))
+    return iter(dict.fromkeys(chain.from_iterable(map(_parts, terms))))
+
+
+@lru_cache(maxsize=1 << 12)
+def _parts(whole: Term) -> tuple[Term, ...]:
+    finished: dict[Term, None] = {}
+    stack = [(whole, iter(whole.args))]
     while stack:
-        term, finished = stack.pop()
-        if finished:
-            yield term
-        elif term not in seen:
-            seen.add(term)
-            stack.append((term, True))
-            stack.extend([(arg, False) for arg in reversed(term.args)])
+        for arg in stack[-1][1]:
+            if arg not in finished:
+                stack.append((arg, iter(arg.args)))
+                break
+        else:
+            finished[stack.pop()[0]] = None
+    return tuple(finished)
 
 
 def fold(term: Term, visit: Callable[[Term, list[T]], T], memo: dict[Term, T] | None = None) -> T:
