@@ -57,7 +57,8 @@ class StepExaminer:
         if self.witness is not None and not self.proved and not self.claim.opaque and (failed or self.attackable):
             point = _failure_at(statement, self.witness)
         if point is None and self.attackable and (failed or self.settings.thorough):
-            found = falsify.attack(granted, self.settings.seed, self.share(0.5), self.settings.thorough)
+            effort = 0 if self.proved else 1  # the claim itself has had a whole attack
+            found = falsify.attack(granted, self.settings.seed, self.share(0.5), self.settings.thorough, effort=effort)
             step.falsification, point = found.record, found.point
         step.point, step.failed = encode_point(point), failed or point is not None
         if self.settings.thorough and not step.failed and set(statement.claim.label) == {"=="}:

@@ -46,17 +46,20 @@ def attack(
     suspects: Sequence[Point] = (),
     effort: int = 1,
 ) -> AttackResult:
-    """Look for a point where a statement fails. `thorough` adds mpmath and Hypothesis; `effort` scales the rest."""
+    """Look for a point where a statement fails. `thorough` adds mpmath and Hypothesis; `effort` scales the rest.
+
+    Effort 0 is a brief cross-check of something that the kernel has proved.
+    """
     search = TableAttack(statement, seed, seconds)
     shapes = None
     with search.running():
         shapes = Shapes(statement, search.tally)
         for suspect in suspects[:20]:
             search.follow(shapes, suspect)
-        for level in sorted({1, effort}):
+        for level in sorted({min(1, effort), effort}):
             search.round(shapes, level)
         if thorough:
-            search.second_opinion(shapes, seed)
+            search.second_opinion(shapes, seed, effort)
     tally = search.tally
     record: dict[str, Any] = {"seed": seed, "effort": effort, "thorough": thorough}
     if kinds := _kinds_in(statement):  # none, if the statement was too large or not finite

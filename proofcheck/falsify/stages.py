@@ -161,7 +161,7 @@ class Attack(PointSearch):
                     self.descend(evaluator, start, link, True, WORK // 20)
         self.confirm(suspect)
 
-    def second_opinion(self, shapes: Shapes, seed: int) -> None:
+    def second_opinion(self, shapes: Shapes, seed: int, effort: int) -> None:
         """Descend once more in mpmath, and let Hypothesis choose instances for it."""
         from proofcheck.numeric.mpmath_evaluator import MpmathEvaluator
 
@@ -179,8 +179,9 @@ class Attack(PointSearch):
                 )
                 return HIGH if value is None else value
 
-            self.evaluate(evaluator, Descent(evaluator, slack, start, self.floor(evaluator)).run(WORK // 8).position)
-        Instances(self, shapes).run(EXAMPLES, seed)
+            descent = Descent(evaluator, slack, start, self.floor(evaluator))
+            self.evaluate(evaluator, descent.run(WORK // (8 if effort else 32)).position)
+        Instances(self, shapes).run(EXAMPLES if effort else EXAMPLES // 5, seed)
 
 
 def _scan_integers(screen: Screen, evaluator: Evaluator, work: int) -> list[Position]:

@@ -27,6 +27,9 @@ class TableAttack(Attack):
     """An attack that also makes the choices which the sizes leave open: the space, and the values of indices."""
 
     def round(self, shapes: Shapes, effort: int) -> None:
+        if effort == 0:
+            self.brief_round(shapes)
+            return
         if not shapes.core.is_random:
             super().round(shapes, effort)
             self.try_drawn(shapes, WORK * effort // 4)
@@ -43,6 +46,13 @@ class TableAttack(Attack):
             longer = (problem for problem in _longer(shapes, plan) if problem not in seen)
             for problem in self.within(WORK * effort // (1 if plan is COPIES else 4), longer):
                 self.try_in_depth(problem, WORK // 10, 0)
+
+    def brief_round(self, shapes: Shapes) -> None:
+        """For what is proved already: a few of the smallest problems, and one descent in the first that has room."""
+        small = [self.try_plain(problem) for problem in self.within(WORK // 4, shapes.small(3))]
+        self.try_drawn(shapes, WORK // 10)
+        for problem in [problem for problem in small if problem.keys][:1]:
+            self.screen(Evaluator(region_of(problem), self.tally), WORK // 10)
 
     def within(self, work: int, items: Iterable[T]) -> Iterator[T]:
         """Until that much more work is done. The next item is not even made then."""
