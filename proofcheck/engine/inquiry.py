@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -18,10 +19,10 @@ from proofcheck.falsify.candidates import Candidate
 from proofcheck.falsify.paths import far_points
 from proofcheck.kernel.evidence import Evidence, Point, Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import Statement, relation, variable
+from proofcheck.kernel.language.terms import relation, variable
 from proofcheck.kernel.points import judge
 from proofcheck.prove.library import Library
-from proofcheck.prove.search import prove
+from proofcheck.prove.search import LongSearch, prove
 
 from .checks import confirmed, needs_checks, proposed, readings_of
 from .declarations import Lemmas, authors_code
@@ -173,12 +174,18 @@ class Inquiry:
         if not self.settled and "statement" not in self.proofs:
             self.attack(0.9, LAST_EFFORT)
 
+    @cached_property
+    def main_search(self) -> LongSearch:
+        return LongSearch(self.statement, self.library)
+
     def prove(self, aim: str, seconds: float, steps: int | None = None) -> None:
         if self.settled or aim in self.proofs:
             return
-        library: Mapping[str, Statement] = self.library if aim == "statement" else {}
         with self.clocked(seconds):
-            attempt = prove(self.statement, seconds=seconds, aim=aim, steps=steps, library=library)
+            if aim == "statement":
+                attempt = self.main_search.turn(seconds, steps)
+            else:
+                attempt = prove(self.statement, seconds=seconds, aim=aim, steps=steps)
         if attempt.proof is not None:
             self.proofs[aim] = attempt.proof
         elif aim != "vacuous":

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from math import inf, log2
+from operator import attrgetter
 
 from flint import ctx
 
@@ -41,10 +42,7 @@ class Option:
     weight: float
     decisive: list[Goal]  # if one of these is false, so is the goal
     effort: float = 0
-
-    @property
-    def holes(self) -> list[Goal]:
-        return self.draft.holes
+    nodes: list[Node] = field(default_factory=list)  # of the goals that it leaves
 
 
 @dataclass(eq=False)
@@ -56,6 +54,9 @@ class Node:
     proof: Proof | None = None
     dead: bool = False  # no move is left
     false: bool = False  # by the samples, here or further down
+
+
+_PROOF = attrgetter("proof")
 
 
 def fits_scalar_search(*conditions: Term) -> bool:
@@ -93,6 +94,16 @@ class Search(SearchState):
         if self.spent > self.limit or time.monotonic() > self.deadline:
             raise OutOfBudget
 
+    def admit(self, lemmas: Mapping[str, Statement]) -> None:
+        """Go on with lemmas. The goals that were given up may now have a move, so then the graph starts anew."""
+        self.lemmas = lemmas
+        if lemmas and any(node.dead and not node.false and node.state.postponed for node in self.nodes.values()):
+            self._keep_only_proofs()
+
+    def _keep_only_proofs(self) -> None:
+        self.nodes = {goal: node for goal, node in self.nodes.items() if node.proof}
+        self.reduced = set()
+
     def solve(self, goal: Goal, steps: float = inf) -> Proof | None:
         """A proof of the goal, if one is found within the budget and within about `steps` more steps."""
         self.originals = [goal.conclusion, *(h for h in goal.hypotheses if h.op == "chain")]
@@ -108,8 +119,8 @@ class Search(SearchState):
             if not node.proof and self.seems_false(goal):
                 self.suspect_samples(goal)
             elif not self._work(goal, stop) and node.false:  # the samples further down may be wrong
-                self.nodes = {known: other for known, other in self.nodes.items() if other.proof}
-                self.reduced, self.trusting, node = set(), False, self._node(goal)
+                self._keep_only_proofs()
+                self.trusting, node = False, self._node(goal)
                 self._work(goal, min(stop, self.spent + 100))
                 self.trusting = True
         self.open_goal = None if node.proof else self._most_tried(goal)
@@ -117,7 +128,7 @@ class Search(SearchState):
 
     def _work(self, goal: Goal, stop: float) -> bool:
         node = self.nodes[goal]
-        while not node.proof and not node.dead and self.spent <= stop and self._advance(goal, set()):
+        while not node.proof and not node.dead and self.spent <= stop and self._advance(node, set()):
             self.spend(0.002)
         return node.proof is not None
 
@@ -129,36 +140,42 @@ class Search(SearchState):
             node.coming, node.proof = Tier(0, ()), EVIDENT if is_evident(goal) else None
         return self.nodes[goal]
 
-    def _advance(self, goal: Goal, path: set[Goal]) -> bool:
+    def _advance(self, node: Node, path: set[Node]) -> bool:
         """Do one piece of work beneath the goal. False if there is none, short of going round in a circle."""
-        node, blocked = self.nodes[goal], set[Option]()
-        path = path | {goal}
+        blocked, path = set[Option](), path | {node}
         while not self._settle(node):
+            if self.lemmas and node.state.postponed:
+                self._take(node, node.state.postponed.pop(0)(node.state))
+                continue
             option = self._choose(node, blocked)
             if option is None:
                 if node.coming is None:
                     return False
-                self._grow(goal, node)
+                self._grow(node)
                 self._settle(node)
                 break
-            hole, before = next(hole for hole in option.holes if not self._node(hole).proof), self.spent
-            if hole in path or len(path) > MAX_DEPTH or not self._advance(hole, path):
+            below, before = next(below for below in option.nodes if not below.proof), self.spent
+            if below in path or len(path) > MAX_DEPTH or not self._advance(below, path):
                 blocked.add(option)
                 continue
-            option.effort = (option.effort + self.spent - before) * (0.5 if self.nodes[hole].proof else 1)
+            option.effort = (option.effort + self.spent - before) * (0.5 if below.proof else 1)
             self._settle(node)
             break
         return True
 
     def _settle(self, node: Node) -> bool:
         """Bring a node up to date with the goals beneath it. True if it is now proved or hopeless."""
-        node.false |= self.trusting and any(
-            self.nodes[h].false for o in node.options for h in o.decisive if h in self.nodes
-        )
-        node.options = [o for o in node.options if not any(self.nodes[h].dead for h in o.holes if h in self.nodes)]
-        for option in node.options:
-            if not node.proof and all(self._node(hole).proof for hole in option.holes):
-                node.proof = option.draft.close(lambda hole: self.nodes[hole].proof)
+        for option in list(node.options):
+            for below in option.nodes:
+                if below.dead:
+                    node.false |= self.trusting and any(
+                        n.false and n.state.goal in option.decisive for n in option.nodes
+                    )
+                    node.options.remove(option)
+                    break
+            else:
+                if not node.proof and all(map(_PROOF, option.nodes)):
+                    node.proof = option.draft.finish(*[below.proof for below in option.nodes if below.proof])
         node.dead = not node.proof and (node.false or not node.options and node.coming is None)
         return node.dead or node.proof is not None
 
@@ -174,21 +191,31 @@ class Search(SearchState):
         ]
         return options[claims.index(min(claims))]
 
-    def _grow(self, goal: Goal, node: Node) -> None:
-        """Add the moves of the coming tier."""
+    def _grow(self, node: Node) -> None:
+        """Add the moves of the coming tier. If the budget ends on the way, a later turn starts the tiers again."""
         self.spend(0.05)
         self._bound_memory()
-        tier, node.coming = node.coming, None
+        goal, tier, node.coming = node.state.goal, node.coming, None
         try:
-            if not node.options and self.is_sampled(goal) and self.seems_false(goal):
-                raise SeemsFalse
-            with suppress(Rejected, ArithmeticError):  # a limit of the kernel, or of floats; keep what there is
-                self._add(goal, node, tier.moves if tier else ())
+            node.false |= not node.options and self.is_sampled(goal) and self.seems_false(goal)
+            if tier and not node.false:
+                self._take(node, tier.moves)
             with suppress(Rejected, ArithmeticError):
-                node.coming = next(node.tiers, None)
+                node.coming = None if node.false else next(node.tiers, None)
         except SeemsFalse:
             node.false = True
-        node.options.sort(key=lambda option: option.weight)
+        except OutOfBudget:
+            node.tiers, node.coming = tiers(node.state), Tier(0, ())
+            raise
+
+    def _take(self, node: Node, moves: Iterable[Move]) -> None:
+        try:
+            with suppress(Rejected, ArithmeticError):  # a limit of the kernel, or of floats; keep what there is
+                self._add(node, moves)
+        except SeemsFalse:
+            node.false = True
+        finally:
+            node.options.sort(key=lambda option: option.weight)
 
     def _bound_memory(self) -> None:
         """A context remembers every answer that it gave, so from time to time all of them are dropped."""
@@ -203,13 +230,14 @@ class Search(SearchState):
             context_of.cache_clear()
             gc.collect()
 
-    def _add(self, goal: Goal, node: Node, moves: Iterable[Move]) -> None:
-        known = {tuple(option.holes) for option in node.options}
+    def _add(self, node: Node, moves: Iterable[Move]) -> None:
+        known = {tuple(option.draft.holes) for option in node.options}
         for move in moves:
-            if (option := self._weigh(goal, move)) and tuple(option.holes) not in known:
-                known.add(tuple(option.holes))
+            if (option := self._weigh(node.state.goal, move)) and tuple(option.draft.holes) not in known:
+                known.add(tuple(option.draft.holes))
+                option.nodes = [self._node(hole) for hole in option.draft.holes]
                 node.options.append(option)
-                if all(self._node(hole).proof for hole in option.holes):
+                if all(map(_PROOF, option.nodes)):
                     return
 
     def _weigh(self, goal: Goal, move: Move) -> Option | None:
@@ -248,5 +276,5 @@ class Search(SearchState):
             total, most = sum(o.effort for o in options), max(options, key=lambda o: o.effort, default=None)
             if most is None or most.effort <= 0.8 * total:
                 break
-            goal = next((hole for hole in most.holes if hole in self.nodes and not self.nodes[hole].proof), goal)
+            goal = next((below.state.goal for below in most.nodes if not below.proof), goal)
         return goal

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -20,6 +20,7 @@ from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Statement, Term, rational, relation, subterms, variable
 from proofcheck.symbolic.polynomials import linear_parts, variables_in
 
+from .plans import Move
 from .samples import Samples
 
 MAX_COLUMNS = 12_000  # about 70 MB
@@ -139,6 +140,14 @@ class GoalState:
     def __init__(self, goal: Goal, search: SearchState) -> None:
         self.goal, self.search, self.hypotheses = goal, search, goal.hypotheses
         self.stuck_end = 0  # in one variable: 1 or -1 if bisection got stuck at the lower or the upper end
+        self.postponed: list[Callable[[GoalState], Iterator[Move]]] = []
+
+    def with_lemmas(self, moves: Callable[[GoalState], Iterator[Move]]) -> Iterator[Move]:
+        """Moves that use lemmas. If the search has none yet, they wait."""
+        if self.search.lemmas:
+            yield from moves(self)
+        else:
+            self.postponed.append(moves)
 
     def release(self) -> None:
         """Let go of the two large things that it holds. Both come back when they are next asked for."""

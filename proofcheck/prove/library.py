@@ -5,9 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from proofcheck.claims.claim import Claim
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.language.operators import OPERATORS
+from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import EXTENDED, Statement, is_scalar
 from proofcheck.kernel.translation.core import core_of
 
+SPECIAL = ("kl", "h", "rel_entr", "binomial", "factorial", "gamma", "erf", "erfc", "Phi")
+_WORD = re.compile(r"\w+(?=\()|\d[\d.]*")
 _NOT_SCALAR = re.compile(r"\[|\bin\b|\b(random|event|discrete|vector|function)\b")
 
 
@@ -39,10 +44,29 @@ class Library(Mapping[str, Statement]):
         return [name for name, claim in self.claims.items() if pattern.search(str(claim.text))]
 
 
-def scalar_lemmas(library: Mapping[str, Statement]) -> dict[str, Statement]:
-    """With their definitions written out."""
-    others = set(library.written_with(_NOT_SCALAR)) if isinstance(library, Library) else set()
-    found = {name: core_of(library[name]).statement for name in library if name not in others}
+def scalar_lemmas(library: Mapping[str, Statement], about: Sequence[Goal] | None = None) -> dict[str, Statement]:
+    """With their definitions written out. With `about`, those that cannot bear on these goals are not even read."""
+    names = list(library)
+    if isinstance(library, Library):
+        terms = [term for goal in about or () for term in (goal.conclusion, *goal.hypotheses)]
+        words = _words(" ".join(map(show, terms)))
+        texts = {name: claim for name, claim in library.claims.items() if not _NOT_SCALAR.search(str(claim.text))}
+        names = [name for name, claim in texts.items() if about is None or _may_bear(claim, words)]
+    found = {name: core_of(library[name]).statement for name in names}
     return {
         name: it for name, it in found.items() if is_scalar(it.claim, *it.conditions) and EXTENDED not in it.conditions
     }
+
+
+def _words(text: str) -> set[str]:
+    """The functions and the numerals in a text."""
+    return {word for word in _WORD.findall(text) if word in OPERATORS or word[0].isdigit()}
+
+
+def _may_bear(lemma: Claim, words: set[str]) -> bool:
+    """The goal must have the lemma's functions; and its numbers too, if the lemma is a step of one proof."""
+    own = _words(" ".join([str(lemma.text).partition(" for ")[0], *lemma.let]))
+    functions = own & OPERATORS.keys()
+    if ".notes." in lemma.origin.module:
+        return own <= words
+    return bool(functions) and (functions.intersection(SPECIAL) or functions - {"sqrt"}) <= words

@@ -13,7 +13,7 @@ from flint import arb
 from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.algebra.polynomials import Atom, Poly, power_term
 from proofcheck.kernel.algebra.ratios import Ratio
-from proofcheck.kernel.algebra.signs import NEGATIVE, NULL, POSITIVE, difference
+from proofcheck.kernel.algebra.signs import NEGATIVE, NON_NEGATIVE, NULL, POSITIVE, difference
 from proofcheck.kernel.language.terms import Term, variable
 from proofcheck.numeric.coordinates import HIGH
 from proofcheck.numeric.driver import Driver
@@ -36,6 +36,7 @@ class Table(Driver[Column]):
         super().__init__(ARB, columns)
         self.size = size
         self._seen: dict[Term | Poly, int | None] = {}
+        self._failures: dict[Term, list[int]] = {}
 
     def apply(self, term: Term, function: Callable[..., arb], *args: Column) -> Column:
         if term.free and args:
@@ -60,7 +61,7 @@ class Table(Driver[Column]):
         if value not in self._seen:
             found: int | None = 0
             for number in self.values(value):
-                if (side := 1 if number > 0 else -1 if number < 0 else 0) and side != found:
+                if (side := 1 if number > ZERO_BALL else -1 if number < ZERO_BALL else 0) and side != found:
                     found = None if found else side
                     if first or found is None:
                         break
@@ -77,13 +78,23 @@ class Table(Driver[Column]):
         """Where the link is true, or is an equality to within the slack."""
         gap, allowed = difference(link)
         if allowed == POSITIVE:
-            return [value > 0 for value in self(gap)]
-        return [_allows(value, allowed) and (not value.contains(0) or value.rad() < slack) for value in self(gap)]
+            return [value > ZERO_BALL for value in self(gap)]
+        return [
+            bool(allowed & POSITIVE) if value > ZERO_BALL
+            else _allows(value, allowed) and (not value.contains(0) or value.rad() < slack)
+            for value in self(gap)
+        ]  # fmt: skip
 
     def failures(self, link: Term) -> list[int]:
         """The points at which the link is certainly false."""
-        gap, allowed = difference(link)
-        return [i for i, value in enumerate(self(gap)) if not _allows(value, allowed)]
+        if link not in self._failures:
+            gap, allowed = difference(link)
+            if allowed in (POSITIVE, NON_NEGATIVE):
+                fails = arb.__le__ if allowed == POSITIVE else arb.__lt__
+                self._failures[link] = [i for i, value in enumerate(self(gap)) if fails(value, ZERO_BALL)]
+            else:
+                self._failures[link] = [i for i, value in enumerate(self(gap)) if not _allows(value, allowed)]
+        return self._failures[link]
 
 
 @lru_cache(maxsize=256)

@@ -71,7 +71,7 @@ def _reading(state: GoalState) -> Iterator[Tier]:
     boxes = box_rounds(state, f) if allowed not in (NULL, NON_ZERO) else iter(())
     if (is_original := state.goal.conclusion in state.search.originals) or state.context.unread:
         repetitions = abstraction.repetitions(state) if is_original else ()
-        yield _tier(0, repetitions, abstraction.abstractions(state), lemma_abstractions(state))
+        yield _tier(0, repetitions, abstraction.abstractions(state), state.with_lemmas(lemma_abstractions))
         yield _tier(15)
     if state.context.unread:
         readable = state.without(*state.context.unread)
@@ -140,7 +140,7 @@ def _attack(state: GoalState) -> Iterator[Tier]:
     boxes = box_rounds(state, state.poly.term)
     yield _tier(0, abstraction.floors(state), hypotheses.drop_hypotheses(state), changes.one_period(state))
     yield _tier(0, hypotheses.box_an_ellipsoid(state))
-    yield _tier(12, plain_slopes(state), next(boxes, ()), hypotheses.straighten(state), lemma_moves(state))
+    yield _tier(12, plain_slopes(state), next(boxes, ()), hypotheses.straighten(state), state.with_lemmas(lemma_moves))
     shapes = (
         split_points.tight_splits(state),
         inversions(state),

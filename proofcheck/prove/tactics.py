@@ -1,8 +1,9 @@
 """One prover for every goal that is not scalar, from the tactics of each subject."""
 
 from collections import ChainMap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Statement
 from proofcheck.kernel.translation.core import core_of
 
@@ -36,9 +37,10 @@ def general_prover(
     blind: bool = False,
     library: Mapping[str, Statement] = {},
     widely: bool = False,
+    about: Sequence[Goal] | None = None,
 ) -> Prover:
     """The tactics may cite anything in the library. The scalar search tries its lemmas only if it looks `widely`."""
     cited = {name: core_of(lemma).statement for name, lemma in lemmas.items()}
-    prover = Prover(TACTICS, scalar_lemmas(library) | cited if widely else cited, seconds, blind)
+    prover = Prover(TACTICS, scalar_lemmas(library, about) | cited if widely else cited, seconds, blind)
     prover.lemmas = ChainMap(lemmas, library)  # type: ignore[arg-type]  # it is only read
     return prover

@@ -13,7 +13,7 @@ from proofcheck.engine.runner import built_in_lemmas, record
 from proofcheck.engine.settings import Settings
 from proofcheck.kernel.evidence import Proof
 from proofcheck.prove.derivation import derive
-from proofcheck.prove.search import prove
+from proofcheck.prove.search import LongSearch, prove
 from proofcheck.symbolic import identities
 from proofcheck.syntax import read_statement, read_term
 
@@ -121,13 +121,13 @@ def prover_that_returns(proof):
 
 
 def test_a_proof_that_the_kernel_refuses_is_a_fault(monkeypatch):
-    monkeypatch.setattr(inquiry, "prove", prover_that_returns(Proof("trust me")))
+    monkeypatch.setattr(LongSearch, "turn", prover_that_returns(Proof("trust me")))
     result = result_of(Claim("claim", "x^2 >= 0"))
     assert (result.verdict, result.certificate) == ("fault", None)
 
 
 def test_a_counterexample_to_a_proved_claim_is_a_fault(monkeypatch):
-    monkeypatch.setattr(inquiry, "prove", prover_that_returns(Proof("links")))
+    monkeypatch.setattr(LongSearch, "turn", prover_that_returns(Proof("links")))
     monkeypatch.setattr(inquiry.falsify, "glance", lambda *_: None)
     result = result_of(Claim("claim", "x < 1000 for x > 0"), thorough=True)
     assert result.verdict == "fault" and "the statement is false" in result.reason
@@ -165,12 +165,13 @@ def test_sympys_opinion(text, opinion):
 
 
 def test_a_lemma_from_the_library_is_proved_before_it_is_used(monkeypatch, tmp_path):
-    def only_with_lemmas(statement, library, **options):
-        if statement.claim.free != {"y"}:
-            return prove(statement, **options)
-        return derive(Claim("claim", statement, using=[lemma.at(x="y")]), library, 60)
+    def only_with_lemmas(self, aim, *_):
+        if self.statement.claim.free != {"y"}:
+            self.proofs[aim] = prove(self.statement).proof
+        else:
+            self.proofs[aim] = derive(Claim("claim", self.statement, using=[lemma.at(x="y")]), self.library, 60).proof
 
-    monkeypatch.setattr(inquiry, "prove", only_with_lemmas)
+    monkeypatch.setattr(inquiry.Inquiry, "prove", only_with_lemmas)
     claim, lemma = Claim("claim", "ln(y) <= y for y > 0"), Claim("above", "ln(x) < x for x > 0", using=[ln_upper])
     record(result_of(claim, library=lambda: [lemma, Claim("unused", "x^2 >= 0")]), Folder(tmp_path))
     assert {r.name: (r.verdict, list(r.uses)) for r in verify(tmp_path)} == {

@@ -18,12 +18,11 @@ from proofcheck.kernel.language.terms import (
     subterms,
 )
 from proofcheck.prove.goal_state import GoalState
+from proofcheck.prove.library import SPECIAL
 from proofcheck.prove.plans import Move, Plan, pairs
 
 from .abstraction import forget, is_call
 from .bounding import use_fact
-
-_SPECIAL = ("kl", "h", "rel_entr", "binomial", "factorial", "gamma", "erf", "erfc", "Phi")
 
 
 def _match(pattern: Term, term: Term, values: dict[str, Term]) -> bool:
@@ -66,14 +65,14 @@ def _applicable(state: GoalState, terms: list[Term]) -> Iterator[tuple[tuple[Arg
 
 def lemma_abstractions(state: GoalState) -> Iterator[Move]:
     """Know nothing of a special function's value but what one lemma says of it. The plainer the bound, the better."""
-    calls = [part for part in subterms(state.goal.conclusion, *state.hypotheses) if part.op in _SPECIAL and part.free]
+    calls = [part for part in subterms(state.goal.conclusion, *state.hypotheses) if part.op in SPECIAL and part.free]
     if (key := (state.goal.conclusion, *calls)) in state.search.abstracted:
         return  # a case of a goal to which this was offered
     state.search.abstracted.add(key)
     for arguments, facts in _applicable(state, calls):
         named = [part for part in subterms(*facts) if part in calls]
         others = [part for part in subterms(*facts) if is_call(part) and part not in named]
-        if all(part.op not in _SPECIAL for part in others):
+        if all(part.op not in SPECIAL for part in others):
             state.search.spend(0.2)
             with suppress(Rejected):
                 if plan := forget(state, state.goal.assuming(*facts), named):
