@@ -77,6 +77,12 @@ def test_from_an_empty_folder_to_certificates_in_ci(how, tmp_path):
         assert stale.returncode == 1 and "out of date" in stale.stderr
 
 
+def test_the_examples_on_the_page_about_commands(tmp_path):
+    page = (ROOT / "docs/commands.md").read_text(encoding="utf-8").partition("## Verdicts")[0]
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    assert follow(page, tmp_path, {"PATH": path, "PYTHONPATH": str(ROOT)}) == 1
+
+
 def test_the_examples_on_the_page_about_reports(tmp_path):
     page = (ROOT / "docs/reports.md").read_text(encoding="utf-8")
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])

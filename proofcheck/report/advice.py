@@ -19,7 +19,7 @@ from .definedness import is_defined_nowhere, missing_conditions
 from .hints import Home, hints, home_of
 from .narration.open_goals import is_on_the_way, what_is_missing, what_was_not_shown
 from .narration.outline import is_definedness
-from .prose import Paragraph, Sentence, capitalised, in_a_row, line, listed, say
+from .prose import Paragraph, Sentence, capitalised, in_a_row, line, listed, rewritten, say
 
 _HOW_TO_ADD: dict[Home, str] = {
     "python": 'after "for"',
@@ -187,4 +187,4 @@ def _open_goal(result: Result) -> list[Paragraph]:
         say(words, in_a_row(its)) if its else []
         for words, its in ((" for {}", always), (", at an outcome where {}", here))
     )
-    return [line("The goal that stayed open is {}{}{}.", conclusion, *given), *lacks]
+    return [*rewritten([line("The goal that stayed open is {}{}{}.", conclusion, *given)], tidied), *lacks]

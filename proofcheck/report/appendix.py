@@ -28,7 +28,7 @@ _OPENING = r"""
 \proofcheckbegin
 \begingroup
 \setlength\parindent{0pt}\setlength\parskip{0pt}\raggedbottom
-\def\proofcheckhead#1#2{\par\ifdim\lastskip=0pt\vskip0pt plus.4\textheight\penalty-200\vskip0pt plus-.4\textheight\fi
+\def\proofcheckhead#1#2{\par\ifdim\lastskip=0pt\vskip0pt plus.25\textheight\penalty-200\vskip0pt plus-.25\textheight\fi
   \addvspace{\bigskipamount}%
   {\rightskip=0pt plus 1fil\relax#1\quad\hspace*{\fill}\mbox{\textsc{#2}}\par}\nobreak}
 \def\proofcheckmath#1#2{{\leftskip=4em\rightskip=0pt plus 1fil\lineskip=3pt\lineskiplimit=3pt
@@ -45,11 +45,12 @@ def appendix(collection: Collection, title: str) -> str:
     lines = [
         f"% {SIGNATURE}{_OPENING}",
         rf"\section{{{escaped(title)}}}",
-        f"This section lists {counted(len(results), 'claim')}: {tally(results)}. {collection.verdict()}",
+        f"This section lists {counted(len(results), 'claim')}: {tally(results)}.",
         f"Each certificate was replayed by proofcheck {__version__}, in exact and interval arithmetic.",
         "To replay them all, with no search and none of the author's code, run",
         rf"\texttt{{{escaped(collection.command)}}}.",
         "Beneath each claim is the SHA-256 digest of its statement, its verdict and all that it rests on.",
+        rf"\par\smallskip\emph{{{collection.verdict()}}}",
     ]
     writer = _Writer(collection)
     for heading, members in _sections(collection):

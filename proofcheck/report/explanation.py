@@ -80,8 +80,9 @@ class Stated(NamedTuple):
 def stated(result: Result) -> Stated:
     """As it is printed: no index is also free in another part, and the integers are declared together."""
     if result.statement is None:
-        return Stated(as_printed(result.clauses.get(result.name, ())))
-    claim, *conditions = as_printed([result.statement.claim, *_merged(result.statement.conditions)])
+        return Stated(as_printed(Statement(TRUE, result.clauses.get(result.name, ()))).conditions)
+    printed = as_printed(result.statement)
+    claim, conditions = printed.claim, _merged(printed.conditions)
     integers = [it for it in conditions if it.op == "integer"]
     parts: dict[str, list[Term]] = {"tends": [], "": [], "definition": []}
     for condition in conditions:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 HEIGHT, WIDTH = 40, 100  # of a screen; the width is taken for granted only when a program is reading
 MOST_MAIN = 5
 _INDENT = 15
-_MOST_HINTS, _MOST_DETAILS, _MOST_CONDITIONS = 2, 24, 12
+_MOST_HINTS, _MOST_DETAILS, _MOST_CONDITIONS, _MOST_REASONS = 2, 24, 12, 2
 
 
 def needing_attention(results: Sequence[Result]) -> list[Result]:
@@ -36,7 +36,10 @@ def overview(
     """`folder` is where the certificates are. What fails gets the room that the rest leaves, and at least one place."""
     screen = _Screen(terminal, results)
     troubled = needing_attention(results)
-    opening = screen.main(main_results(with_library_apart(results)), brief=len(troubled) > 2)
+    main = main_results(with_library_apart(results))
+    opening = screen.main(main, brief=False)
+    if screen.height(opening) > (HEIGHT // 3 if troubled else 2 * HEIGHT // 3):
+        opening = screen.main(main, brief=True)
     closing = [*screen.declared(), *screen.pointer(folder), terminal.summary(results)]
     room = HEIGHT - screen.height([*opening, *closing]) - 4
     blocks = [opening, screen.failures(troubled, repairs, room), closing]
@@ -46,7 +49,7 @@ def overview(
 class _Screen:
     def __init__(self, terminal: Terminal, results: Sequence[Result]) -> None:
         self.terminal, self.results, self.width = terminal, results, terminal.width or WIDTH
-        self.by_name = {result.name: result for result in results}
+        self.by_name = {it.name: it for result in results for it in (*result.borrowed, result)}
 
     def height(self, blocks: Sequence[str]) -> int:
         return sum(1 + max(len(line) - 1, 0) // self.width for block in blocks for line in block.split("\n"))
@@ -78,7 +81,8 @@ class _Screen:
     def _main(self, result: Result, brief: bool) -> list[str]:
         if (statement := result.statement) is None:
             return [self.clipped(f"{named(result.name)}: {spelling(result)}")]
-        claim, *conditions = map(without_code_names, as_printed([statement.claim, *statement.conditions]))
+        statement = as_printed(statement)
+        claim, *conditions = map(without_code_names, (statement.claim, *statement.conditions))
         whole = f"{named(result.name)}: {show(Statement(claim, tuple(conditions)))}"
         if brief or self.clipped(whole) == whole:
             lines = [self.clipped(whole)]
@@ -91,7 +95,9 @@ class _Screen:
             lemmas = len(beneath([result], self.by_name).difference(result.assumptions))
             first_sentence = re.split(r"(?<=\.) (?=[A-Z])", result.note)[0]
             said += [f"from {counted(lemmas, 'lemma')}"] * bool(lemmas) + [quoted(first_sentence)] * bool(result.note)
-        return [*lines, self.clipped("; ".join(said), 2)] if said else lines
+        reasons = [(name, self.by_name[name].reason) for name in result.rests_on if name in self.by_name and not brief]
+        in_words = [self.clipped(f"  {named(name)}: {quoted(reason)}") for name, reason in reasons[:_MOST_REASONS]]
+        return [*lines, self.clipped("; ".join(said), 2), *in_words] if said else lines
 
     def _conditions(self, conditions: Sequence[Term]) -> list[str]:
         """Those that one line holds, each of them whole, and a count of the rest."""
@@ -129,7 +135,8 @@ class _Screen:
         yield from (line if len(line) < 4 * self.width else self.clipped(line, 4) for line in told[:_MOST_DETAILS])
         yield from ["..."] * (len(told) > _MOST_DETAILS)
         for remedy in remedies(result, repairs):
-            yield from (self.clipped(f"-> {plain(it.pieces)}", 3) for it in remedy.children[:_MOST_HINTS] or [remedy])
+            hints = [f"May help: {plain(it.pieces)}" for it in remedy.children[:_MOST_HINTS]]
+            yield from (self.clipped(f"-> {words}", 3) for words in hints or [plain(remedy.pieces)])
 
     def declared(self) -> list[str]:
         """What its author declares to be wrong is no failure, but a reader should hear of it."""

@@ -17,7 +17,7 @@ from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Statement, Term, subterms
 from proofcheck.kernel.translation.orders import explicit, has_order
-from proofcheck.syntax.printed import echo, without_code_names
+from proofcheck.syntax.printed import echo, echo_clauses, tidied, without_code_names
 
 BOLD, DIM, RED, GREEN, YELLOW = "1", "2", "1;31", "32", "33"
 _COLUMNS = "{:6}  {:11}  {:11}  "
@@ -64,6 +64,8 @@ def spelling(result: Result) -> str:
     """Its statement as it was read; or, if it could not be, as it was typed."""
     if result.statement is not None and result.text == show(result.statement):
         return echo(result.statement)
+    if result.statement is None and result.name in result.clauses:
+        return echo_clauses(result.clauses[result.name])
     return result.text if result.statement or result.clauses else " ".join(result.text.split())
 
 
@@ -197,7 +199,7 @@ def _open_goal(result: Result) -> list[str]:
     if (goal := result.stuck_at) is None:
         return [opening + result.open_goal]
     folding = result.folding()
-    spelled = [opening + folding.spelled(goal, without_code_names)]
+    spelled = [opening + folding.spelled(goal, lambda term: without_code_names(tidied(term)))]
     lacks = what_is_missing(result, goal, folding)
     said = list(map(plain, lacks))
     return said if what_was_not_shown(folding.conclusion(goal)) else said + spelled
@@ -328,7 +330,7 @@ class Terminal:
         """The counts, the assumptions, and a last line that claims no more than was checked."""
         lines = [f"{counted(len(results), 'claim')}: {tally(results)}"] if results else []
         assumed = {result.name: result.text for result in results if result.verdict == "assumed"}
-        assumed |= {name: text for result in results if result.rests_on for name, text in result.assumed.items()}
+        assumed |= {name: echo_clauses(it.clauses[name]) for it in results for name in it.rests_on}
         if assumed:
             shown = {result.name for result in results if result.verdict == "assumed"}
             names = ", ".join(map(named, sorted(assumed)))

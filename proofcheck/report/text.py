@@ -5,13 +5,14 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from proofcheck.certificate.conclusion import USABLE
+from proofcheck.claims.result import Result
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import Term
-from proofcheck.syntax.printed import without_code_names
+from proofcheck.kernel.language.terms import TRUE, Statement, Term
+from proofcheck.syntax.printed import as_printed, without_code_names
 
 from .explanation import Explanation, stated
 from .glossary import glossary
-from .prose import INLINE, Formula, Link, Paragraph, Piece, Tag, listed, runs, say
+from .prose import INLINE, Formula, Link, Paragraph, Piece, Tag, line, listed, runs, say
 from .terminal import harmless, named, quoted
 
 WIDTH = 100
@@ -34,15 +35,20 @@ def as_text(explanation: Explanation, width: int | None = None) -> str:
         Paragraph([note]),
     ]
     assumed = [
-        Paragraph([f"{named(name)} says:"], [Paragraph([_strict(clause)]) for clause in result.clauses[name]])
+        Paragraph([f"{named(name)} says:"], [Paragraph([_strict(clause)]) for clause in _clauses(result, name)])
         for name in result.rests_on
     ]
     expected = [Paragraph([f"The author expects {result.expect}, so the result is: {result.result}."])]
-    blocks = [head, explanation.finding + expected * (result.expect not in USABLE), assumed]
+    sharper = [line("Its author names a sharper form, {}.", Link(result.sharper))] * bool(result.sharper)
+    blocks = [head, explanation.finding + sharper + expected * (result.expect not in USABLE), assumed]
     if explanation.proof:
         blocks.append([Paragraph(["Proof."], explanation.proof)])
     blocks += [explanation.advice, explanation.attack]
     return "\n\n".join("\n".join(_lines(block, 0, width)) for block in blocks if block)
+
+
+def _clauses(result: Result, assumption: str) -> Sequence[Term]:
+    return as_printed(Statement(TRUE, result.clauses[assumption])).conditions
 
 
 def _strict(term: Term) -> Formula:

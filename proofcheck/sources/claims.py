@@ -26,7 +26,7 @@ def read_claims(path: Path) -> list[Row]:
     for number, line in enumerate(read_text(path).split("\n"), 1):
         if not (text := _COMMENT.sub("", with_plain_spaces(line)).strip()):
             continue
-        if marked := _MAIN.fullmatch(text):
+        if not context.skip and (marked := _MAIN.fullmatch(text)):
             marks += [(name.strip(), number) for name in marked[1].split(",") if name.strip()]
             continue
         name = f"{path.stem}-{number}"

@@ -56,15 +56,15 @@ class _ForReading(Typesetter):
         stem, _, below = name.partition("_")
         if numbered := _NUMBERED.fullmatch(name):
             stem, below = numbered.groups()
-        if below and self._may_be_lowered(stem, below):
-            return _below(self.name(stem), below if below.isdigit() else _upright(below)).text
+        if below[:1].isalnum() and self._may_be_lowered(stem, below):
+            return _below(self.name(stem), below if below.isdigit() else self.name(below)).text
         return _upright(name)
 
     def _may_be_lowered(self, stem: str, below: str) -> bool:
         """K1 is set as K with a subscript, unless it could then be taken for K_1 or K[1]."""
         if below.isdigit():
             return f"{stem}_{below}" not in self.names and stem not in self.families
-        return len(stem) == 1 or stem in GREEK_NAMES or stem in _SHORT_FORMS
+        return any(len(part) == 1 or part in GREEK_NAMES or part in _SHORT_FORMS for part in (stem, below))
 
     def spell(self, term: Term, args: list[Piece]) -> Piece:
         return (

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from proofcheck.kernel.evidence import Evidence
-from proofcheck.kernel.language.terms import Statement, Term
+from proofcheck.kernel.language.terms import TRUE, Statement, Term
 
 from . import ReadError, read_term
 from .display import for_reading
@@ -18,19 +18,21 @@ _NEW_ROW = r" \\[0.5ex] "
 
 def typeset(heading: str, stated: Statement | Sequence[Term], *remarks: str) -> str:
     """A heading, a statement or an assumption's clauses, and remarks that are LaTeX already."""
-    formulas = [_statement(stated)] if isinstance(stated, Statement) else list(map(for_reading, as_printed(stated)))
+    if isinstance(stated, Statement):
+        formulas = [_statement(as_printed(stated))]
+    else:
+        formulas = list(map(for_reading, as_printed(Statement(TRUE, tuple(stated))).conditions))
     rows = [words(heading, "textbf"), *(rf"\displaystyle {formula}" for formula in formulas), *filter(None, remarks)]
     return r"$\begin{array}{l}" + _NEW_ROW.join(rows) + r"\end{array}$"
 
 
 def _statement(statement: Statement) -> str:
-    claim, *conditions = as_printed([statement.claim, *statement.conditions])
     clauses: dict[str, list[str]] = {"as": [], "for": [], "where": []}
-    for term in conditions:
+    for term in statement.conditions:
         latex = f"({for_reading(term)})" if term.op in ("and", "or") else for_reading(term)
         clauses[{"tends": "as", "definition": "where"}.get(term.op, "for")].append(latex)
     lists = (rf" \quad \text{{{word} }} " + r",\; ".join(parts) for word, parts in clauses.items() if parts)
-    return for_reading(claim) + "".join(lists)
+    return for_reading(statement.claim) + "".join(lists)
 
 
 def words(text: str, font: str = "text") -> str:

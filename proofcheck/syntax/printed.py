@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.goals import said_to_be_defined
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
     ONE,
+    TRUE,
     ZERO,
     Statement,
     Term,
@@ -26,6 +28,7 @@ from proofcheck.kernel.language.terms import (
 
 INFINITY = variable("oo")  # the language has no such number, but reads `t < oo` as "t has a value"
 _DIVERGING = ("E", "Var", "Cov", "integral", "series", "sup", "inf")
+_DIVERGENCES = ("kl", "rel_entr")
 _ALIKE = ("ijkmnrl", "tsrqu", "xyzwuv", "abcd", "pqr")  # letters that may stand in for one another
 _CAPITALS, _SMALL = "UVWRYZABJM", "uvwzabckmr"
 _REPEATED = 60  # nodes of a term that may be written twice
@@ -36,34 +39,37 @@ def can_diverge(term: Term) -> bool:
 
 
 def echo(statement: Statement) -> str:
-    """The strict spelling, but that a mean or an integral is finite is said as it is typed. It reads back the same."""
-    if not any(said_to_be_defined(part) for part in subterms(statement.claim, *statement.conditions)):
-        return show(statement)
-    claim, *conditions = with_finiteness(statement.claim, *statement.conditions)
-    return show(Statement(claim, tuple(conditions)))
+    """The strict spelling, but that something is finite is said as it is typed. It reads back the same."""
+    return show(_with_finiteness(statement))
 
 
-def as_printed(terms: Sequence[Term]) -> list[Term]:
-    """The parts of a statement. No index of one is free in another."""
+def echo_clauses(clauses: Sequence[Term]) -> str:
+    return ", ".join(map(show, _with_finiteness(Statement(TRUE, tuple(clauses))).conditions))
+
+
+def as_printed(statement: Statement) -> Statement:
+    """No index of one of its parts is free in another."""
+    terms = [statement.claim, *statement.conditions]
     free, taken = free_names(terms), names_of(terms)
-    return [with_indices_apart(term, free, taken) for term in with_finiteness(*terms)]
+    statement = _with_finiteness(statement)
+    claim, *conditions = (with_indices_apart(it, free, taken) for it in (statement.claim, *statement.conditions))
+    return Statement(claim, tuple(conditions))
 
 
-def with_finiteness(*terms: Term) -> list[Term]:
-    """`t == t` as `t < oo`, where t may diverge, itself or through one of the definitions among the terms."""
-    diverging: set[str] = set()
+def _with_finiteness(statement: Statement) -> Statement:
+    """The language reads `t < oo` as `t == t`. That ln(x) has a value, or a claim that x == x, is left as it is."""
+    if not any(said_to_be_defined(part) for part in subterms(statement.claim, *statement.conditions)):
+        return statement
+    defined = {it.left.label for it in statement.conditions if it.op == "definition"}
 
-    def diverges(value: Term) -> bool:
-        return any(can_diverge(part) or part.label in diverging for part in subterms(value))
+    def spelled(term: Term, args: list[Term], is_given: bool) -> Term:
+        if (value := said_to_be_defined(term)) is None:
+            return rebuilt(term, args)
+        diverges = any(can_diverge(it) or it.op in _DIVERGENCES or it.label in defined for it in subterms(value))
+        return relation(args[0], "<", INFINITY) if diverges or is_given and not value.operator.is_function else term
 
-    def spelled(term: Term, args: list[Term]) -> Term:
-        is_finiteness = (value := said_to_be_defined(term)) is not None and diverges(value)
-        return relation(args[0], "<", INFINITY) if is_finiteness else rebuilt(term, args)
-
-    for definition in (term for term in terms if term.op == "definition"):
-        if diverges(definition.right):
-            diverging.add(definition.left.label)
-    return [fold(term, spelled) for term in terms]
+    conditions = (fold(it, partial(spelled, is_given=True)) for it in statement.conditions)
+    return Statement(fold(statement.claim, partial(spelled, is_given=False)), tuple(conditions))
 
 
 def without_code_names(term: Term) -> Term:
@@ -98,6 +104,8 @@ def is_trivial(condition: Term) -> bool:
 
 
 def _tidied(term: Term, args: list[Term]) -> Term:
+    if said_to_be_defined(term):  # 0*ln(x) has a value only where ln(x) has
+        return term
     if term.op in ("add", "sub"):
         return _sum(term.op, *args)
     if term.op in ("mul", "div"):

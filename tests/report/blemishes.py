@@ -9,7 +9,7 @@ from proofcheck.report.prose import Formula, formula, terms_in, walk
 IN_TEXT = {
     "a code name": r"rel_entr|lngamma",
     "a made-up name": r"\b[A-Za-z]+_\b|\bindex\d|\b[St]\d\b",
-    "a finite value as an equation": r"(?<![\w)\]] [-+] )(?<![*/^])\b((?:KL|E|integral)\([^=]*\)) ==? \1(?! [-+]|[*/])",
+    "finite, as t = t": r"(?<![\w)\]] [-+] )(?<![*/^])\b(KL|(?:KL|E|integral)\([^=]*\)) ==? \1(?! [-+]|[*/])",
     "a measure as a number": r"\b(mu|nu) = \d",
 }
 IN_PROOFS = {

@@ -117,6 +117,8 @@ def test_an_index_is_kept_apart_from_the_rest_of_its_statement():
         "E(X) <= E(X^2) + 1 for X random, E(X^4) < oo",
         "KL >= 0 for KL < oo where KL = integral(x in mu, rel_entr(p[x], q[x]))",
         "a >= 0 for all(i in 1..n, sum(k in 1..oo, b[i, k]) < oo)",
+        "KL >= 0 for KL < oo where KL = sum(x in X, rel_entr(p[x], q[x]))",
+        "K >= 0 for 1/K < oo, kl(p, q) < oo",
         "x == x for ln(x) == ln(x)",
     ],
 )

@@ -62,6 +62,7 @@ kl_half_4 = Claim(
     ),
     step=ONE_ROUND,
     sharper="kl-half-sharp",
+    note="The best constant is 4 ln 2, which is about 2.77.",
 )
 
 kl_eps = Claim(

@@ -26,7 +26,12 @@ visits_bound_scalar = Claim(
     step=TOGETHER,
 )
 
-half_bound = Claim("half-bound", "1 - 1/N >= 1/2 for N integer, N >= 2", step=TOGETHER)
+half_bound = Claim(
+    "half-bound",
+    "1 - 1/N >= 1/2 for N integer, N >= 2",
+    step=TOGETHER,
+    note="This is tight only for N = 2. Keeping 1 - 1/N would gain a factor of up to 4 in the theorem.",
+)
 
 parabola_form = Claim(
     "parabola-form",
