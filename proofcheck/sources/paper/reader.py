@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from proofcheck.kernel.language.terms import TWO, E, Term, rational
-from proofcheck.sources.directives import Context
 from proofcheck.sources.rows import Row, named_apart, read_text
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.macros import Token, spell
@@ -17,7 +15,9 @@ from proofcheck.syntax.scope import Scope
 
 from .context.facts import Facts
 from .context.outline import cited_in, labels_in
+from .context.quotes import span_of
 from .context.scopes import Scopes
+from .directives import PaperContext
 from .documents import Document
 from .events import Display, Event, is_proof
 from .links import Link, links_of, unseen_relation
@@ -27,7 +27,7 @@ from .statements import Surroundings, row_of
 
 # The text may state the base of log anywhere, or nowhere. So directives are read in each, and the choice comes last.
 _BASES = {"e": E, "2": TWO, "10": rational(10)}
-_Contexts = tuple[Context, ...]
+_Contexts = tuple[PaperContext, ...]
 
 
 class _Pending(NamedTuple):
@@ -60,7 +60,7 @@ class _Paper:
         text = read_text(side_file) if side_file else ""
         self.side = SideFile(text, self.sources.add(side_file.name if side_file else "", text), path.name)
         scope = Scope(in_paper=True)
-        self.open = [_Environment("", tuple(Context(replace(scope, log_base=base)) for base in _BASES.values()))]
+        self.open = [_Environment("", tuple(PaperContext(replace(scope, log_base=base)) for base in _BASES.values()))]
         self.statement: _Environment | None = None  # the last one stated and not yet proved
         self.labelled: dict[str, _Environment] = {}
         self.with_side: dict[tuple[_Contexts, tuple[Section, ...]], _Contexts] = {}
@@ -82,9 +82,16 @@ class _Paper:
         self.document.outline.finish()
         scopes = Scopes(self.document.outline.items, self.links, self.document.titles)
 
-        @cache
-        def facts_under(context: Context) -> Facts:
-            return Facts(scopes, self.sources, lambda place: _Notation(context.scope))
+        known: dict[PaperContext, Facts] = {}
+
+        def facts_under(context: PaperContext, place: int) -> Facts:
+            if context not in known:
+                known[context] = Facts(
+                    scopes, self.sources, lambda place: _Notation(context.scope), context.directed(place)
+                )
+                for saying, reason in known[context].unreadable():
+                    self._complain(saying.clause.insert.tokens[0], reason)
+            return known[context]
 
         def finished(pending: _Pending) -> Row:
             link, row, contexts, place = pending
@@ -92,9 +99,10 @@ class _Paper:
             context = by_base.get(paper.bases.at(place).name, contexts[0])
             row = row_of(link, row, by_base, paper, place)
             if setting := scopes.settings.get(id(link)):
-                row = facts_under(context).added_to(row, setting, context.mentioned)
+                row = facts_under(context, place).added_to(row, setting)
             return row
 
+        # An error in a directive that is found meanwhile joins the end of the rows.
         return [it if isinstance(it, Row) else finished(it) for it in self.rows]
 
     def _meet(self, event: Event) -> None:
@@ -201,8 +209,7 @@ class _Paper:
         self.last_side = next((link.right for link in reversed(links) if is_sure and not link.is_reason), ())
 
     def _link(self, link: Link, contexts: _Contexts, labels: frozenset[str]) -> None:
-        ends = [link.sign, *link.right[-1:], *(node for node in link.left[:1] if node.start <= link.sign.start)]
-        row = self._row(min(node.start for node in ends), max(node.end for node in ends), link.sign.start)
+        row = self._row(*span_of(link), link.sign.start)
         contexts = self._with_side_file(row, contexts, labels)
         if waiver := contexts[0].skip:
             self.rows.append(replace(row, skipped=waiver, waived=True))

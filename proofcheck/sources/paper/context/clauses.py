@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from proofcheck.sources.paper.links import Link
 from proofcheck.syntax.macros import Token, spell
 from proofcheck.syntax.nodes import descend
+from proofcheck.syntax.symbols import key
 
 from .atoms import NAMED, UNREAD, Atom, atoms_of, bound_by, nodes_of, quantifier, related, trimmed
 from .moods import HYPOTHETICAL, Mood, Role, roles_in
@@ -16,6 +18,7 @@ from .sentences import Sentence
 from .words import Words
 
 MAX_INSERTS = 60  # in one sentence; more are the cells of a table
+_WAYS = ({"<", "<="}, {">", ">="}, {"=="})
 _BECAUSE = re.compile(r"(?i)\b(?:since|because|as|using|by|from|use)\b[^$]*$")
 
 Links = Mapping[int, Sequence[Link]]  # those of each display, by the display's identity
@@ -30,6 +33,11 @@ class Clause:
     role: Role
     link: Link | None = None
     in_words: bool = False
+    ends: tuple[Link, Link] | None = None  # the first and last links of a chain, if it is what the whole chain shows
+
+    @property
+    def is_first(self) -> bool:
+        return self.link is not None and self.link.is_first
 
 
 class Reading(NamedTuple):
@@ -78,14 +86,29 @@ def _displayed(links: Sequence[Link], blank: Clause) -> Iterator[Clause]:
     first = {id(link.chain): _atom_of(link) for link in reversed(links)}
     if blank.mood == Mood.GOAL and len(links) > len(first) + 1:  # so long a chain is the proof of the goal
         blank = replace(blank, role=blank.role._replace(mood=Mood.CLAIM))
+    chains: dict[int, list[Clause]] = {}
     for link in links:
         atom = _atom_of(link)
         mood = Mood.REASON if link.is_reason else _link_mood(link, atom, first[id(link.chain)], blank.role)
-        yield replace(blank, atom=atom, mood=mood, link=link)
+        chains.setdefault(id(link.chain), []).append(clause := replace(blank, atom=atom, mood=mood, link=link))
+        yield clause
+    for chain in chains.values():
+        yield from _end_to_end(chain)
     for tokens in _reasons_in_words(blank.insert.tokens):
         if not any(tokens[0].start <= link.sign.start <= tokens[-1].end for link in links):
             for atom in atoms_of(nodes_of(tokens)):
                 yield replace(blank, atom=atom, mood=Mood.REASON, insert=Insert(tokens, blank.insert.place))
+
+
+def _end_to_end(chain: Sequence[Clause]) -> Iterator[Clause]:
+    """What a chain shows of its first and last sides, whatever is between them."""
+    first, last = chain[0], chain[-1]
+    signs = {clause.atom.sign for clause in chain} - {"=="} or {"=="}
+    is_joined = all(key(one.atom.right) == key(other.atom.left) for one, other in pairwise(chain))
+    is_claimed = all(clause.mood == Mood.CLAIM or clause is first and first.atom.head for clause in chain)
+    if chain[1:] and is_joined and is_claimed and any(signs <= way for way in _WAYS) and first.link and last.link:
+        atom = replace(last.atom, sign=min(signs), left=first.atom.left)
+        yield replace(last, atom=atom, link=None, ends=(first.link, last.link))
 
 
 def _atom_of(link: Link) -> Atom:

@@ -21,6 +21,8 @@ from proofcheck.syntax.nodes import Node, descend, split
 from .atoms import COMPARISONS, NAMED, SORT, Atom
 
 _OF_FUNCTIONS = {"convex": 0, "increasing": 0, "strongly_convex": 1, "smooth": 1, "lipschitz": 1}  # their parameters
+TOGETHER = ("independent", "iid")  # what is said of a whole family, and not of each of its members
+ANYWHERE = "any_point"  # the variable for all of whose values a minimiser is least
 
 
 class Notation(Protocol):
@@ -39,7 +41,7 @@ def conditions_of(atom: Atom, read: Notation) -> tuple[Term, ...]:
         return _exact(read.conditions([*atom.left, middle, *atom.right]), atom)
     if sign in ("\\sim", "\\perp"):
         return read.conditions([*atom.left, *atom.right])
-    if sign in ("independent", "iid"):
+    if sign in TOGETHER:
         return _independent(atom, read)
     if sign not in (*_OF_FUNCTIONS, "integer", "mean", "variance", "independent_of", "minimiser"):
         raise ReadError("it is not understood")
@@ -58,9 +60,6 @@ def conditions_of(atom: Atom, read: Notation) -> tuple[Term, ...]:
         raise ReadError("it is not understood")
     is_convex = sign == "strongly_convex" and not parameters
     return (Term("convex" if is_convex else sign, tuple(parameters)[: _OF_FUNCTIONS[sign]], subject.name),)
-
-
-ANYWHERE = "any_point"  # the variable for all of whose values a minimiser is least
 
 
 def _exact(conditions: tuple[Term, ...], atom: Atom) -> tuple[Term, ...]:

@@ -11,12 +11,14 @@ from proofcheck.syntax.nodes import Node, at, descend
 from .atoms import NAMED, SORT, UNREAD, Atom
 from .environments import Part
 from .moods import Mood
-from .sayings import INDICES, Saying, bound_in
-from .scopes import Frame, Scopes, Setting, is_by_chance
+from .sayings import INDICES, Directed, Reach, Saying, bound_in
+from .scopes import Scopes, Setting
+from .structure import Frame
 
 MAX_CLAIMS = 12  # earlier links and cited results, for one link
 MAX_ASSUMED = 40
 EMPTY = frozenset({NAMED, SORT, "real"})  # the signs of atoms that ask nothing of a number
+_BY_CHANCE = re.compile(r"\bwith (?:high |overwhelming )?probability\b(?! (?:one|1))|\bwh?p\b")
 _TUNED = frozenset({"eta", "gamma", "alpha"})  # an algorithm's other symbols depend on these without showing it
 
 
@@ -37,23 +39,25 @@ class Premise:
 class Premises:
     """Those of one link."""
 
-    def __init__(self, scopes: Scopes, setting: Setting) -> None:
-        self.scopes, self.setting = scopes, setting
-        self.atom = setting.clause.atom
+    def __init__(self, scopes: Scopes, setting: Setting, directed: Directed) -> None:
+        self.structure, self.titled, self.setting, self.directed = scopes.structure, scopes.titled, setting, directed
+        self.atom = setting.saying.atom
         self.unread: list[Saying] = []
         self.proved = {frame.statement for frame in setting.frames} | {*setting.frames}
         banned = {saying for frame in self.proved if frame for saying in frame.conclusions}
         self.cited = [it for it in dict.fromkeys(self._cited()) if it not in banned]
         recalled = {it.atom.head for it in self.cited if it.role == "definition"}
-        self.in_force = [
-            saying
-            for saying in (*setting.in_force, *setting.later)
-            if saying not in banned and not (saying.atom.head in recalled and self._is_outranked(saying))
-        ]
-        self.present = set(self.in_force)
+        dictated = directed.defined | {it.atom.head for it in directed.sayings if it.role == "definition"}
+        self.cited = [it for it in self.cited if it.role != "definition" or it.atom.head not in dictated]
 
-    def _is_outranked(self, saying: Saying) -> bool:
-        return saying.role == "definition" and not saying.is_local and saying not in self.cited
+        def is_outranked(it: Saying) -> bool:
+            """A definition is, by that of a directive or by one that is cited."""
+            return it.atom.head in dictated or it.atom.head in recalled and not it.is_local and it not in self.cited
+
+        said = (*setting.in_force, *setting.later)
+        self.in_force = [it for it in said if it not in banned and not (it.role == "definition" and is_outranked(it))]
+        self.in_force += directed.sayings
+        self.present = set(self.in_force)
 
     @cached_property
     def spellings(self) -> set[str]:
@@ -67,16 +71,16 @@ class Premises:
 
     def _cited(self) -> Iterator[Saying]:
         setting, frame = self.setting, self.setting.frames[-1]
-        labels = [*setting.cites, *setting.earlier_cites, *(frame.statement.cites if frame.statement else ())]
+        labels = list(setting.cites)
         if frame.part == Part.STATEMENT:
             labels += [label for proof in frame.proofs for label in proof.cites]
         for label in dict.fromkeys(labels):
-            found = self.scopes.labelled.get(label, [])
+            found = self.structure.labelled.get(label, [])
             if isinstance(found, Frame):
                 yield from self._results_of(found)
             else:
                 yield from (saying for saying in found if self._may_cite(saying))
-        for statement in self.scopes.titled:
+        for statement in self.titled:
             if any(statement.title in words for words in setting.words):
                 yield from self._results_of(statement)
 
@@ -90,19 +94,21 @@ class Premises:
     def _may_cite(self, saying: Saying) -> bool:
         """An equation further on is no premise, unless it is a result or a definition in its own right."""
         if saying.role == "cited":
-            owner = next((frame for frame in self.scopes.statements if saying in frame.conclusions), None)
+            owner = next((frame for frame in self.structure.statements if saying in frame.conclusions), None)
             return owner is not None and not self._rests_on_this(owner)
         if saying.role == "definition":
             return not (saying.is_local and saying.atom.is_numeric)
         if saying.role == "hypothesis":
             return saying.is_standing or not saying.is_local
-        return saying.order < self.setting.order and saying.clause.insert is not self.setting.clause.insert
+        return (
+            saying.order < self.setting.saying.order and saying.clause.insert is not self.setting.saying.clause.insert
+        )
 
     def _rests_on_this(self, statement: Frame) -> bool:
         """Whether it is the statement under proof, or is proved from that."""
         pending = [statement]
         for frame in pending:
-            cited = (self.scopes.statement_at(label) for proof in frame.proofs for label in proof.cites)
+            cited = (self.structure.statement_at(label) for proof in frame.proofs for label in proof.cites)
             pending += [other for other in dict.fromkeys(cited) if other and other not in pending]
         return not self.proved.isdisjoint(pending)
 
@@ -117,11 +123,25 @@ class Premises:
         wider = self.atom.letters.union(*(premise.letters for premise in claims))
         wider |= {name for premise in claims for guard in premise.guards for name in guard.letters - premise.general}
         bearing = self._bearing(assumed, _reached(wider, assumed, near, rounds=3), near)
+        self.unread += [it for it in self._perhaps_in_force() if it.atom.sign not in EMPTY and _bears(it, near)]
         return sorted([*claims, *bearing], key=self._distance)
 
+    def _perhaps_in_force(self) -> Iterator[Saying]:
+        """The hypotheses of some parts of the statement, and standing ones that a later "let" may not have replaced."""
+        yield from (saying for saying in self.setting.perhaps if saying not in self.present)
+        for saying in self.in_force:
+            if saying.hides and saying.role != "definition" and saying.clause.mood in (Mood.LET, Mood.FOR):
+                hidden = (old for old in saying.hides if old.is_assumed and old.reach > Reach.SECTION)
+                yield from sorted(
+                    (old for old in hidden if old.atom.spelling not in self.spellings), key=lambda old: old.order
+                )
+
     def _distance(self, premise: Premise) -> int:
-        is_named = premise.saying in self.cited and premise.role == "cited"
-        return 0 if is_named else abs(self.setting.order - premise.saying.order)
+        return (
+            0
+            if premise.role == "directive" or premise.saying in self.cited
+            else abs(self.setting.saying.order - premise.saying.order)
+        )
 
     def _bearing(self, assumed: Sequence[Saying], letters: frozenset[str], near: frozenset[str]) -> list[Premise]:
         found = []
@@ -140,7 +160,8 @@ class Premises:
         atom = saying.atom
         cases = tuple(it.atom for it in saying.under if it.is_case and it not in self.present)
         cases = () if saying.is_case or saying.is_premise and saying.role != "definition" else cases
-        plain = Premise(saying, saying.role, atom.every, (*atom.ranges, *cases))
+        role = "directive" if saying in self.directed.sayings else saying.role
+        plain = Premise(saying, role, atom.every, (*atom.ranges, *cases))
         if saying.role == "definition" and not saying.is_local or saying.is_standing:
             return replace(plain, general=plain.general | saying.indices)
         return self._for_every_index(plain)
@@ -163,7 +184,8 @@ class Premises:
             letters = saying.atom.letters - INDICES - saying.atom.every or saying.atom.letters
             if letters & wanted or self._is_rule(saying):
                 share = (len(letters & own) + len(letters & wanted)) / (len(letters | own) + len(letters) or 1)
-                ranked.append((share + 2 * self._is_beside(saying) + 1 / (2 + age), saying))
+                is_whole = saying.clause.ends is not None or saying.role == "cited"
+                ranked.append((share + 2 * self._is_beside(saying) + is_whole / 8 + 1 / (2 + age), saying))
         ranked += [(2 + 1 / (2 + rank), it) for rank, it in enumerate(self.cited) if _is_claim(it)]
         found: list[Premise] = []
         companions: list[Saying] = []
@@ -180,7 +202,7 @@ class Premises:
 
     def _is_beside(self, saying: Saying) -> bool:
         return saying.clause.mood == Mood.REASON and (
-            saying.clause.sentence is self.setting.clause.sentence or saying in self.setting.later
+            saying.clause.sentence is self.setting.saying.clause.sentence or saying in self.setting.later
         )
 
     def _is_rule(self, saying: Saying) -> bool:
@@ -191,7 +213,7 @@ class Premises:
 
     def _claim(self, saying: Saying, companions: list[Saying]) -> Premise | None:
         atom, is_cited = saying.atom, saying in self.cited
-        if atom.sign == UNREAD or is_by_chance(saying.clause) and _has_chance(self.atom):
+        if atom.sign == UNREAD or _BY_CHANCE.search(saying.clause.sentence.text) and _has_chance(self.atom):
             return None
         lapsed = [it for it in _relied_on(saying) if it not in self.present]
         general = atom.every | (atom.letters if self._is_rule(saying) else frozenset())

@@ -4,14 +4,19 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from proofcheck.sources.rows import Role
+from proofcheck.syntax.macros import Token
 from proofcheck.syntax.nodes import descend
 from proofcheck.syntax.symbols import key
 
+from . import moods
 from .atoms import NAMED, SORT, UNREAD, Atom
 from .clauses import Clause
 from .moods import Mood
+from .outline import Insert
+from .sentences import Sentence
 
 INDICES = frozenset({"i", "j", "k", "t", "s", "l", "ell", "tau"})
 _TURN = re.compile(r"\b(?:now|next|instead|finally|otherwise|conversely|other hand)\b(?!.*\b(?:also|further|addition))")
@@ -52,6 +57,24 @@ class Saying:
     @property
     def is_case(self) -> bool:
         return self.clause.mood == Mood.IF
+
+
+class Directed(NamedTuple):
+    """What the directives in force have said."""
+
+    mentioned: frozenset[str] = frozenset()  # the symbols to which they give ranges
+    defined: frozenset[str] = frozenset()
+    sayings: Sequence[Saying] = ()  # whatever they say in the paper's own notation
+
+
+def directed_saying(atom: Atom, directive: Token, defines: bool, place: int) -> Saying:
+    mood = Mood.LET if defines else Mood.SUPPOSE
+    role = moods.Role(mood, "", follows=False, is_cued=True)
+    clause = Clause(atom, mood, Insert([directive], place), Sentence("", []), role)
+    indices = parameters_of(atom) if defines else indices_of(atom)
+    return Saying(
+        clause, "definition" if defines else "hypothesis", Reach.PAPER, (), 0, indices=indices, is_standing=True
+    )
 
 
 def indices_of(atom: Atom) -> frozenset[str]:
