@@ -58,7 +58,7 @@ def _at(atom: Atom, index: str, value: Nodes) -> Atom:
 def _put(nodes: Nodes, index: str, value: Nodes) -> list[Node]:
     if len(nodes) == 1 and nodes[0].text == index and not nodes[0].children:
         return list(value)
-    result = []
+    result: list[Node] = []
     for node in nodes:
         if node.kind == "NAME" and node.text == index and not node.children:
             if value[1:] and result and result[-1].kind == "NAME":  # or else k n would become the call k(n - 1)

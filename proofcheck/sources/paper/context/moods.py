@@ -52,7 +52,8 @@ _CUES = {
     r"|denoted",
     "if": r"if|when|whenever|provided|assuming|supposing|as (?:long|soon) as|in case|case(?= \$| \w{1,3}[:.)] | where)"
     r"|substituting|plugging|under the (?:condition|assumption)|on the event",
-    "for": r"for(?= (?:all|any|each|every|almost)\b| (?:[\w-]+ ){0,3}\$)(?! (?:the|this|that|example|instance)\b)",
+    "for": r"for(?= (?:all|any|each|every|almost)\b| (?:(?!that )[\w-]+ ){0,3}\$)(?! (?:the|this|that|example"
+    r"|instance)\b)",
     "where": r"where|here",
     "with": r"with(?! respect| equality)",
     "reason": r"since|because|as(?= \$)|using|use[sd]?|by|from|due to|thanks to|the fact|recall(?:ing)?|noting"
@@ -127,7 +128,7 @@ class _Reader:
         if _DENIED.match(after) or is_alternative or not is_display and _OF_AN_EVENT.search(self.text, start, end):
             mood = Mood.IF if mood == Mood.IF and not (is_alternative or _DENIED.match(after)) else Mood.VOID
         elif mood == Mood.CLAIM and not is_display and re.match(r" ?(?:implies|means|gives|yields)\b", after):
-            mood = Mood.REASON if self.is_cued and self.lead else Mood.IF
+            mood = Mood.IF
         if mood in (Mood.IF, Mood.SUPPOSE):
             self.unmet = [place for place in self.unmet if place < self.clause_start]
         return Role(mood, lead, follows, self.is_cued, self.is_witness)

@@ -43,8 +43,8 @@ class Premises:
         self.structure, self.titled, self.setting, self.directed = scopes.structure, scopes.titled, setting, directed
         self.atom = setting.saying.atom
         self.unread: list[Saying] = []
-        self.proved = {frame.statement for frame in setting.frames} | {*setting.frames}
-        banned = {saying for frame in self.proved if frame for saying in frame.conclusions}
+        stated = [frame.statement or frame for frame in setting.frames]
+        banned = {it for frame in stated for other in scopes.resting_on(frame) for it in other.conclusions}
         self.cited = [it for it in dict.fromkeys(self._cited()) if it not in banned]
         recalled = {it.atom.head for it in self.cited if it.role == "definition"}
         dictated = directed.defined | {it.atom.head for it in directed.sayings if it.role == "definition"}
@@ -86,7 +86,7 @@ class Premises:
 
     def _results_of(self, frame: Frame) -> Sequence[Saying]:
         if frame.part == Part.STATEMENT:
-            return () if self._rests_on_this(frame) else frame.conclusions
+            return frame.conclusions
         if frame.part in (Part.DEFINITION, Part.ASSUMPTION, Part.ALGORITHM):
             return frame.lasting
         return ()
@@ -94,8 +94,7 @@ class Premises:
     def _may_cite(self, saying: Saying) -> bool:
         """An equation further on is no premise, unless it is a result or a definition in its own right."""
         if saying.role == "cited":
-            owner = next((frame for frame in self.structure.statements if saying in frame.conclusions), None)
-            return owner is not None and not self._rests_on_this(owner)
+            return not saying.clause.role.is_witness
         if saying.role == "definition":
             return not (saying.is_local and saying.atom.is_numeric)
         if saying.role == "hypothesis":
@@ -103,14 +102,6 @@ class Premises:
         return (
             saying.order < self.setting.saying.order and saying.clause.insert is not self.setting.saying.clause.insert
         )
-
-    def _rests_on_this(self, statement: Frame) -> bool:
-        """Whether it is the statement under proof, or is proved from that."""
-        pending = [statement]
-        for frame in pending:
-            cited = (self.structure.statement_at(label) for proof in frame.proofs for label in proof.cites)
-            pending += [other for other in dict.fromkeys(cited) if other and other not in pending]
-        return not self.proved.isdisjoint(pending)
 
     # What bears on the link
 
@@ -268,11 +259,13 @@ def _relied_on(claim: Saying) -> list[Saying]:
     letters = claim.atom.letters
     for _ in range(3):
         letters = letters.union(*(it.atom.letters - INDICES for it in claim.under if _is_about(it, letters)))
-    return [
-        it
-        for it in claim.under
-        if _is_about(it, letters) or it.is_local and it.clause.mood in (Mood.IF, Mood.SUPPOSE) and not it.is_standing
-    ]
+    return [it for it in claim.under if _is_about(it, letters) or _restricts_all(it)]
+
+
+def _restricts_all(saying: Saying) -> bool:
+    """A case or a hypothesis of a lemma may bear on symbols that it does not name."""
+    is_supposed = saying.clause.mood in (Mood.IF, Mood.SUPPOSE) or saying.is_premise and saying.role == "hypothesis"
+    return is_supposed and saying.is_local and not saying.is_standing
 
 
 def _is_about(saying: Saying, letters: frozenset[str]) -> bool:

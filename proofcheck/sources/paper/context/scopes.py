@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import count
 
 from proofcheck.sources.rows import Stance
@@ -64,6 +65,23 @@ class Scopes:
                 for sentence in sentences_of(item):
                     self._sentence(sentence)
         self.titled = [it for it in self.structure.statements if re.fullmatch(r"[a-z' -]{8,}", it.title)]
+
+    @cached_property
+    def _users(self) -> dict[Frame, list[Frame]]:
+        users: dict[Frame, list[Frame]] = {}
+        for statement in self.structure.statements:
+            for label in (label for proof in statement.proofs for label in proof.cites):
+                if cited := self.structure.statement_at(label):
+                    users.setdefault(cited, []).append(statement)
+        return users
+
+    def resting_on(self, statement: Frame) -> list[Frame]:
+        """It, and the statements whose proofs cite it, if only through others. None of them may serve its proof."""
+        found, seen = [statement], {statement}
+        for frame in found:
+            found += (new := [user for user in dict.fromkeys(self._users.get(frame, ())) if user not in seen])
+            seen.update(new)
+        return found
 
     def _sentence(self, sentence: Sentence) -> None:
         structure, text = self.structure, sentence.text

@@ -14,6 +14,7 @@ _ABBREVIATION = re.compile(
 # A blank line before a display, or before the rest of its sentence, parts nothing.
 _FALSE_BREAK = re.compile(r"(?<=[^.\s])\s*\n\s*(?=#)|(?<=#)\s*\n\s*(?=[a-z])|(?<=:)\s*\n")
 _END = re.compile(r"\s*\n\s*|(?<=[.?!])[)'\"]*\s+|(?<=#)\s*(?=[A-Z][a-z ])|(?<=\.)(?=[A-Z][a-z])")
+_TITLE = re.compile(r"\s*\[[^]#]*\]")  # of an environment or an item
 _AFTER_THE_STOP = frozenset(
     [
         r"\\",
@@ -51,10 +52,12 @@ class Sentence(NamedTuple):
 
 
 def sentences_of(passage: Passage) -> Iterator[Sentence]:
-    inserts = iter(passage.inserts)
-    text = PLACEHOLDER.sub(lambda sign: sign[0] + _punctuation(next(inserts)), passage.text)
+    title = found[0] if (found := _TITLE.match(passage.text)) else ""
+    own = passage.inserts[len(PLACEHOLDER.findall(title)) :]
+    inserts = iter(own)
+    text = PLACEHOLDER.sub(lambda sign: sign[0] + _punctuation(next(inserts)), passage.text[len(title) :])
     text = _FALSE_BREAK.sub(" ", _ABBREVIATION.sub(lambda match: re.sub("[. ]", "", match[0]), text))
-    inserts, start, opens = iter(passage.inserts), 0, False
+    inserts, start, opens = iter(own), 0, False
     for end in (*_END.finditer(text), None):
         if words := " ".join(text[start : end.start() if end else None].split()):
             yield Sentence(words, [next(inserts) for _ in PLACEHOLDER.findall(words)], opens)
