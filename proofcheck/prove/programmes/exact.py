@@ -1,11 +1,13 @@
 """Linear algebra over the rationals, on vectors that are stored by their non-zero entries."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from math import gcd
 from typing import Any
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
 
 Vector = Mapping[Any, fmpq | int]  # the keys name its coordinates, such as monomials
+Line = list[int]  # a combination of some things to be squared
 Square = tuple[fmpq, list[fmpq]]  # d and v stand for d*(v . z)^2, with d > 0
 
 
@@ -46,6 +48,18 @@ class Solutions:
         for row, place in enumerate(self.pivots):
             weights[place] = solved[row, 0]
         return weights
+
+
+def null_space(matrix: fmpz_mat) -> list[Line]:
+    """A basis of whole vectors. Each has one of the later columns, and as few of the earliest as will do."""
+    reduced, denominator, rank = matrix.rref()
+    rows, found = [list(map(int, row)) for row in reduced.tolist()[:rank]], []
+    pivots = {next(j for j, x in enumerate(row) if x): row for row in rows}
+    for j in (j for j in range(matrix.ncols()) if j not in pivots):
+        line = [-pivots[k][j] if k in pivots else int(denominator) * (k == j) for k in range(matrix.ncols())]
+        common = gcd(*line)
+        found.append([x // common for x in line])
+    return found
 
 
 def squares(matrix: Sequence[Sequence[fmpq]]) -> list[Square] | None:

@@ -1,170 +1,197 @@
-"""A polynomial goal as a form: a homogeneous polynomial in coordinates, most of which are not negative.
-
-The coordinates are the gaps of the linear hypotheses, so that a simplex or an ordered cone becomes an orthant.
-"""
+"""A polynomial inequality as a problem about forms: homogeneous polynomials, most of whose coordinates have a sign."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import reduce
-from itertools import combinations, islice
-from math import lcm
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, reduce
+from itertools import combinations_with_replacement, permutations, product
+from math import factorial, gcd, prod
+from random import Random
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from proofcheck.kernel.algebra.polynomials import Atom, Poly
-from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_POSITIVE, NULL, among
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, rational
-from proofcheck.prove.goal_state import GoalState
-from proofcheck.symbolic.simplify import build
+from proofcheck.kernel.algebra.signs import ANY, POSITIVE
 
-MAX_UNKNOWNS = 8
-MAX_DEGREE = 40
-MAX_BASES = 200
+MAX_SYMMETRIES = 720
+MAX_POINTS = 400  # of the grid on which zeros are looked for; six times as many if an equation rules most of them out
 
-
-class Problem(NamedTuple):
-    """To show that `target >= 0`, where the `sides` are not negative and the `equations` are 0. All are forms."""
-
-    coordinates: list[Term]
-    signed: int  # so many of the coordinates, which come first, are not negative
-    target: fmpq_mpoly
-    sides: list[fmpq_mpoly]
-    equations: list[fmpq_mpoly]
-
-    def factors(self, exponents: Sequence[int]) -> list[Term]:
-        pairs = zip(self.coordinates, exponents)
-        return [build("pow", y, rational(int(power))) for y, power in pairs if power and y is not ONE]
-
-    def term(self, form: fmpq_mpoly) -> Term:
-        result = ZERO
-        for exponents, number in sorted(form.terms(), key=lambda pair: pair[1] < 0):
-            piece = product([rational(abs(number)), *self.factors(exponents)])
-            result = build("add" if number > 0 else "sub", result, piece)
-        return result
+Form = fmpq_mpoly
+Powers = tuple[int, ...]
+Point = tuple[int, ...]
+Permutation = tuple[int, ...]
 
 
-def product(factors: Sequence[Term]) -> Term:
-    return reduce(lambda a, b: build("mul", a, b), factors, ONE)
-
-
-def degree(form: fmpq_mpoly) -> int:
-    return int(form.total_degree())
-
-
-def _ring(size: int) -> fmpq_mpoly_ctx:
+def ring_of(size: int) -> fmpq_mpoly_ctx:
     return fmpq_mpoly_ctx.get(("y", size), "lex")
 
 
-def _roots(polys: Sequence[Poly]) -> dict[Atom, int]:
-    """Each atom, also under a radical, with the root of it of which all that occur are powers."""
-    roots: dict[Atom, int] = {}
-    pending = list(polys)
-    while pending:
-        for atom, root in pending.pop().generators:
-            pending += [atom.law.value] if atom.law and atom not in roots else []
-            roots[atom] = lcm(roots.get(atom, 1), root)
-    return roots
+def degree(form: Form) -> int:
+    return int(form.total_degree())
 
 
-def _plain(poly: Poly, roots: dict[Atom, int]) -> fmpq_mpoly:
-    """With an unknown for each root, and a last one that is not yet used."""
-    ring = _ring(len(roots) + 1)
-    unknowns = dict(zip(roots, ring.gens()))
-    values = [unknowns[atom] ** (roots[atom] // root) for atom, root in poly.generators]
-    return poly.raw.compose(*values, ctx=ring) if values else ring.constant(poly.number or 0)
+def terms_of(form: Form) -> dict[Powers, fmpq]:
+    return {tuple(map(int, powers)): number for powers, number in form.terms()}
 
 
-def _homogeneous(poly: fmpq_mpoly) -> fmpq_mpoly:
-    """The last unknown stands for 1."""
-    top = degree(poly)
-    return poly.context().from_dict({(*powers[:-1], top - sum(powers)): number for powers, number in poly.terms()})
+@cache
+def monomials(size: int, total: int) -> list[Powers]:
+    choices = combinations_with_replacement(range(size), total) if total >= 0 else ()
+    return [tuple(map(choice.count, range(size))) for choice in choices]
 
 
-def _row(linear: fmpq_mpoly) -> list[fmpq]:
-    return [linear.derivative(k).leading_coefficient() for k in range(linear.context().nvars())]
+def content(form: Form) -> fmpq:
+    """The positive number that leaves coprime whole coefficients. It is 1 for the form 0."""
+    return abs(reduce(fmpq.gcd, form.coeffs(), fmpq(0))) or fmpq(1)
 
 
-def _independent(forms: Sequence[fmpq_mpoly]) -> list[fmpq_mpoly]:
-    kept: list[fmpq_mpoly] = []
-    for form in forms:
-        if fmpq_mat([_row(each) for each in (*kept, form)]).rank() > len(kept):
-            kept.append(form)
-    return kept
+def permuted(form: Form, permutation: Permutation) -> Form:
+    """With coordinate permutation[k] in place of coordinate k."""
+    return form.project_to_context(form.context(), dict(enumerate(permutation)))
 
 
-def _without_one(form: fmpq_mpoly, equation: fmpq_mpoly) -> fmpq_mpoly | None:
-    """If the equation gives a power of the last unknown, and the form has only powers of that: with it put in."""
-    ring, power = form.context(), degree(equation)
-    one = ring.gens()[-1] ** power
-    value = one - equation / (equation[one.monoms()[0]] or 1)
-    if value.degrees()[-1] > 0 or any(powers[-1] % power for powers in form.monoms()):
-        return None
-    pieces = (ring.term(number, (*powers[:-1], 0)) * value ** (powers[-1] // power) for powers, number in form.terms())
-    return sum(pieces, ring.constant(0))
+def moved(powers: Powers, permutation: Permutation) -> Powers:
+    """The same for a monomial."""
+    return tuple([power for _, power in sorted(zip(permutation, powers))])
 
 
-def problem_of(state: GoalState) -> Problem | None:
-    """None if it is too large, or has atoms other than variables and roots."""
-    hypotheses = [c for c in state.constraints if all(_is_plain(atom) for atom in _roots([c.poly]))]
-    roots = _roots([state.poly, *(c.poly for c in hypotheses)])
-    if not 2 <= len(roots) <= MAX_UNKNOWNS or not all(map(_is_plain, roots)):
-        return None
-    *unknowns, one = _ring(len(roots) + 1).gens()
-    values = [Poly.of(atom, root) for atom, root in roots.items()]
-    sides, equations = [], []
-    for poly, allowed in [*((c.poly, c.allowed) for c in hypotheses), *((v, state.context.sign(v)) for v in values)]:
-        form = _homogeneous(_plain(poly, roots))
-        if allowed == NULL:
-            equations.append(form)
-        elif among(allowed, NON_NEGATIVE) or among(allowed, NON_POSITIVE):
-            sides.append(form if among(allowed, NON_NEGATIVE) else -form)
-    for (atom, root), unknown in zip(roots.items(), unknowns):
-        if atom.law:
-            equations.append(_homogeneous(unknown ** (root * atom.law.power) - _plain(atom.law.value, roots)))
-    target = _homogeneous(_plain(state.poly, roots))
-    for equation in equations:
-        forms = [_without_one(form, equation) for form in (target, *sides, *equations) if form is not equation]
-        if (kept := [form for form in forms if form is not None]) and len(kept) == len(forms):
-            target, sides, equations = kept[0], kept[1 : len(sides) + 1], kept[len(sides) + 1 :]
-            break
-    if not 2 <= degree(target) <= MAX_DEGREE:
-        return None
-    given = Problem([*(value.term for value in values), ONE], 0, target, [*sides, one], equations)
-    return _in_gaps(given)
+def is_multiple(form: Form, other: Form) -> bool:
+    return bool(form * other.leading_coefficient() == other * form.leading_coefficient())
 
 
-def _is_plain(atom: Atom) -> bool:
-    return atom.term.op == "variable" or atom.radicand is not None
+class Side(NamedTuple):
+    """A form that is not negative."""
+
+    form: Form
+    strict: bool
 
 
-def _in_gaps(given: Problem) -> Problem:
-    """With linear sides as coordinates, and without the coordinates that are not used."""
-    ring, forms = given.target.context(), [given.target, *given.sides[:-1], *given.equations]
-    used = [y for k, y in enumerate(ring.gens()) if any(form.degrees()[k] > 0 for form in forms)]
-    linear = [side for side in given.sides if degree(side) == 1 and (len(side) > 1 or side in used or -side in used)]
-    linear = [side for k, side in enumerate(linear) if side not in linear[:k]]
-    choices = islice(combinations(linear, len(_independent(linear))), MAX_BASES)
-    basis = max((_independent(choice) for choice in choices), key=lambda it: (len(it), _implied(it, linear)))
-    signed, basis = len(basis), _independent([*basis, *used])
-    inverse = fmpq_mat([_row(form) for form in _independent([*basis, *ring.gens()])]).inv()
-    new = _ring(len(basis))
-    old = [sum((y * inverse[i, j] for j, y in enumerate(new.gens())), new.constant(0)) for i in range(ring.nvars())]
-    target, *others = (form.compose(*old, ctx=new) for form in forms)
-    sides, equations = others[: len(given.sides) - 1], others[len(given.sides) - 1 :]
-    sides = [side for side in sides if not is_plainly_positive(side, signed) and not side.is_zero()]
-    return Problem([given.term(form) for form in basis], signed, target, sides, equations)
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """To show that the target is not negative, or if `strict` positive, where the sides and equations hold."""
+
+    target: Form
+    strict: bool
+    signs: tuple[int, ...]  # of the coordinates: ANY, NON_NEGATIVE or POSITIVE
+    sides: tuple[Side, ...] = ()
+    equations: tuple[Form, ...] = ()
+
+    @property
+    def ring(self) -> fmpq_mpoly_ctx:
+        return self.target.context()
+
+    @property
+    def size(self) -> int:
+        return len(self.signs)
+
+    @cached_property
+    def key(self) -> str:
+        return repr((self.target, self.strict, self.signs, self.sides, self.equations))
+
+    def is_plain(self, form: Form) -> bool:
+        """Whether no term of the form can be negative."""
+        free = [k for k, sign in enumerate(self.signs) if sign == ANY]
+        has_odd_power = bool(free) and any(powers[k] % 2 for powers in form.monoms() for k in free)
+        return all(number > 0 for number in form.coeffs()) and not has_odd_power
+
+    def is_plainly_positive(self, form: Form) -> bool:
+        """Whether, besides, one term is never 0."""
+        weak = [k for k, sign in enumerate(self.signs) if sign != POSITIVE]
+        return self.is_plain(form) and any(not any(powers[k] for k in weak) for powers in form.monoms())
+
+    @cached_property
+    def cutting(self) -> list[Form]:
+        """The sides that cut something off. The others only say that they are not 0."""
+        return [side.form for side in self.sides if not self.is_plain(side.form)]
+
+    @cached_property
+    def norm(self) -> Form:
+        """It is positive except at the origin."""
+        power = 2 if ANY in self.signs else 1
+        return sum((y**power for y in self.ring.gens()), self.ring.constant(0))
+
+    def loosened(self) -> Problem:
+        """Without its equations, and the sides that cut something off."""
+        return replace(self, sides=tuple(side for side in self.sides if self.is_plain(side.form)), equations=())
+
+    def substituted(self, images: Sequence[Form], signs: Sequence[int]) -> Problem:
+        """In new coordinates, of which the old ones are these forms. The old signs are kept only if they are news."""
+        ring = images[0].context()
+        new = Problem(self.target.compose(*images, ctx=ring), self.strict, tuple(signs))
+        sides = [Side(image, sign == POSITIVE) for image, sign in zip(images, self.signs) if sign != ANY]
+        sides += [Side(side.form.compose(*images, ctx=ring), side.strict) for side in self.sides]
+        equations = tuple(equation.compose(*images, ctx=ring) for equation in self.equations)
+        return replace(new, sides=new.informative(sides), equations=equations)
+
+    def informative(self, sides: Iterable[Side]) -> tuple[Side, ...]:
+        kept: list[Side] = []
+        for form, strict in sorted(sides, key=lambda side: not side.strict):
+            is_idle = self.is_plainly_positive(form) if strict and self.strict else self.is_plain(form)
+            if not is_idle and all(side.form != form / content(form) for side in kept):
+                kept.append(Side(form / content(form), strict))
+        return tuple(kept)
+
+    # Symmetry
+
+    @cached_property
+    def symmetries(self) -> list[Permutation]:
+        """A group of permutations of the coordinates that keep the problem, with the identity first."""
+        point = [3 + 7 * k * k + k for k in range(self.size)]
+        value = self.target(*point)
+        likely = (p for p in self._permutations() if self.target(*(point[k] for k in p)) == value)
+        return [p for p in likely if self._is_kept_by(p)]
+
+    def _permutations(self) -> list[Permutation]:
+        """All that keep each coordinate's sign and degree. If those are too many, only the cyclic shifts."""
+        kinds = list(zip(self.signs, self.target.degrees()))
+        classes = [[k for k in range(self.size) if kinds[k] == kind] for kind in dict.fromkeys(kinds)]
+        is_small = prod(factorial(len(same)) for same in classes) <= MAX_SYMMETRIES
+        ways = [list(permutations(c)) if is_small else [(*c[k:], *c[:k]) for k in range(len(c))] for c in classes]
+        order = tuple(k for same in classes for k in same)
+        return [moved(sum(choice, ()), order) for choice in product(*ways)]
+
+    def _is_kept_by(self, p: Permutation) -> bool:
+        return (
+            permuted(self.target, p) == self.target
+            and all(Side(permuted(form, p), strict) in self.sides for form, strict in self.sides)
+            and all(any(is_multiple(permuted(e, p), other) for other in self.equations) for e in self.equations)
+        )
+
+    # Points
+
+    @cached_property
+    def _low_points(self) -> list[tuple[Point, fmpq]]:
+        """The points of a grid in the closed region at which the target is not positive, with its values there."""
+        points = _grid(tuple(sign == ANY for sign in self.signs), MAX_POINTS * (6 if self.equations else 1))
+        for equation in self.equations:
+            points = [point for point in points if not equation(*point)]
+        for side in self.cutting:
+            points = [point for point in points if side(*point) >= 0]
+        return [(point, value) for point in points if (value := self.target(*point)) <= 0]
+
+    @cached_property
+    def zeros(self) -> list[Point]:
+        """Each square must vanish at these, unless what multiplies it does. Those furthest inside come first."""
+        return sorted((point for point, value in self._low_points if not value), key=lambda p: (p.count(0), max(p)))
+
+    @cached_property
+    def fails(self) -> bool:
+        """Whether it is false at a point of the grid, or next to one."""
+        is_orthant = not self.equations and not self.cutting
+        return any(
+            value < 0 and is_orthant or (value < 0 or self.strict) and self._is_strictly_inside(point)
+            for point, value in self._low_points
+        )
+
+    def _is_strictly_inside(self, point: Point) -> bool:
+        has_signs = all(x > 0 for x, sign in zip(point, self.signs) if sign == POSITIVE)
+        return has_signs and all(side.form(*point) > 0 for side in self.sides if side.strict)
 
 
-def _implied(basis: list[fmpq_mpoly], linear: list[fmpq_mpoly]) -> int:
-    """How many of the linear forms are non-negative combinations of the basis."""
-    if not basis:
-        return 0
-    reduced, _ = fmpq_mat([_row(form) for form in (*basis, *linear)]).transpose().rref()
-    return sum(all(reduced[i, len(basis) + j] >= 0 for i in range(len(basis))) for j in range(len(linear)))
-
-
-def is_plainly_positive(form: fmpq_mpoly, signed: int) -> bool:
-    """Whether no term of it can be negative."""
-    return all(number > 0 and not any(power % 2 for power in powers[signed:]) for powers, number in form.terms())
+@cache
+def _grid(are_free: tuple[bool, ...], most: int) -> list[Point]:
+    """Points with small coprime coordinates."""
+    reach = next((r for r in (6, 4, 3, 2) if prod((1 + free) * r + 1 for free in are_free) <= most), 1)
+    points = [p for p in product(*(range(-reach * free, reach + 1) for free in are_free)) if gcd(*p) == 1]
+    return points if len(points) <= most else [(1,) * len(are_free), *Random(0).sample(points, most)]

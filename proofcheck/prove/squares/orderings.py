@@ -1,65 +1,78 @@
-"""Difference substitution: in each order of its coordinates, write a form in their differences.
+"""Difference substitution: in each order of some coordinates, a form is written in their differences.
 
-If no coefficient is then negative, that case is done. Otherwise the differences are ordered in their turn.
+That moves the points at which coordinates are equal to the corners of a new orthant, where a zero is plain to see.
+Orders that a symmetry exchanges give the same problem.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise, permutations
+from math import factorial
 
-from flint import fmpq_mpoly
+from proofcheck.kernel.algebra.signs import ANY, NON_NEGATIVE
 
-from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import ZERO, Term, relation, variable
-from proofcheck.prove.goal_state import SearchState
-from proofcheck.prove.plans import EVIDENT, Plan, instance
+from .forms import Form, Problem
+from .solutions import Cases, Cone, Fork, Solution
 
-from .forms import Problem, is_plainly_positive
+MAX_ORDERS = 120
+MAX_TERMS = 12_000  # that the kernel must read, in all orders together
 
-MAX_COORDINATES = 5
-MAX_DEPTH = 4
-MAX_CASES = 150
-MAX_TERMS = 30_000  # in all cases together
+Order = tuple[int, ...]  # of coordinates, least first
+Solver = Callable[[Problem], Solution | None]
 
 
-class _Orderings:
-    def __init__(self, problem: Problem, search: SearchState) -> None:
-        self.search, self.cases, self.terms = search, 0, 0
-        self.names = [variable(f"u{k}") for k in range(1, len(problem.coordinates) + 1)]
-        self.general = problem._replace(coordinates=self.names)
+def choices(problem: Problem) -> Iterator[dict[int, int]]:
+    """Coordinates that are worth ordering, each with the unit in which it is measured."""
+    orbits = [sorted({p[k] for p in problem.symmetries}) for k in range(problem.size)]
+    signed = [k for k, sign in enumerate(problem.signs) if sign != ANY]
+    inner = next((point for point in problem.zeros if all(point[k] for k in signed)), (1,) * problem.size)
+    for some in dict.fromkeys(map(tuple, [max(orbits, key=len), *([] if problem.equations else [signed])])):
+        if len(some) > 1 and factorial(len(some)) <= MAX_ORDERS:
+            is_symmetric = list(some) in orbits
+            yield {k: 1 if is_symmetric else inner[k] for k in some}
 
-    def cite(self, form: fmpq_mpoly, values: Sequence[Term], depth: int) -> Plan | None:
-        """Show that the form is non-negative on the orthant, and so at these values."""
-        self.cases, self.terms = self.cases + 1, self.terms + len(form)
-        self.search.spend(len(form) / 400)
-        if self.cases > MAX_CASES or self.terms > MAX_TERMS:
+
+def by_ordering(problem: Problem, units: dict[int, int], solve: Solver) -> Cases | None:
+    gens, cones = problem.ring.gens(), dict[Order, Cone]()
+    scaled = {k: gens[k] / unit for k, unit in units.items()}
+    group = [p for p in problem.symmetries if all(units.get(p[k]) == unit for k, unit in units.items())]
+    for order in permutations(units):
+        if order in cones:
+            continue
+        smaller = _in_differences(problem, order, units)
+        if len(smaller.target) * factorial(len(units)) > MAX_TERMS or (solution := solve(smaller)) is None:
             return None
-        proof = EVIDENT if is_plainly_positive(form, len(values)) else self._ordered(form, [0], depth)
-        if proof is None:
-            return None
-        goal = Goal(tuple(relation(u, ">=", ZERO) for u in self.names), relation(self.general.term(form), ">=", ZERO))
-        plan = instance(goal, {u.name: value for u, value in zip(self.names, values)})
-        return plan._replace(then=(proof, *[None] * (2 * len(values) + 1)))
-
-    def _ordered(self, form: fmpq_mpoly, order: list[int], depth: int, place: int = 0) -> Plan | None:
-        """`order` lists the first coordinates, least first. The next one is known to lie above `place` of them."""
-        if depth == 0 or form(*[1] * len(self.names)) < 0:
-            return None
-        if (new := len(order)) == len(self.names):
-            sums = dict(zip(order, accumulate(form.context().gens())))
-            rising = [self.names[k] for k in order]
-            gaps = [rising[0], *(high - low for low, high in zip(rising, rising[1:]))]
-            return self.cite(form.compose(*(sums[k] for k in range(new))), gaps, depth - 1)
-        below = self._ordered(form, [*order[:place], new, *order[place:]], depth)
-        if below is None or place == new:
-            return below
-        above = self._ordered(form, order, depth, place + 1)
-        return above and Plan("split", (self.names[new] - self.names[order[place]], ("<=", ">=")), (below, above))
+        for p in group:
+            values = [gens[p[k]] for k in range(problem.size)]
+            for place, gap in zip(units, _gaps([scaled[p[k]] for k in order])):
+                values[place] = gap
+            cones.setdefault(tuple(p[k] for k in order), Cone(values, solution))
+    first, *others = units
+    return Cases(problem, _sorting([first], others, 0, scaled, cones))
 
 
-def by_ordering(problem: Problem, search: SearchState) -> Plan | None:
-    """A plan that leaves the goal with the fact that the target is not negative. It uses no sides and no equations."""
-    if problem.signed < len(problem.coordinates) or problem.signed > MAX_COORDINATES:
-        return None
-    return _Orderings(problem, search).cite(problem.target, problem.coordinates, MAX_DEPTH)
+def _gaps(rising: Sequence[Form]) -> list[Form]:
+    return [rising[0], *(high - low for low, high in pairwise(rising))]
+
+
+def _in_differences(problem: Problem, order: Order, units: dict[int, int]) -> Problem:
+    """The least coordinate and the gaps take the places of those that were ordered."""
+    gens = problem.ring.gens()
+    images, signs, total = list(gens), list(problem.signs), 0 * gens[0]
+    for k, place in zip(order, units):
+        total += gens[place]
+        images[k], signs[place] = total * units[k], problem.signs[k] if k == order[0] else NON_NEGATIVE
+    return problem.substituted(images, signs)
+
+
+def _sorting(
+    order: list[int], rest: list[int], place: int, scaled: dict[int, Form], cones: dict[Order, Cone]
+) -> Fork | Cone:
+    """Insertion sort, as a tree of comparisons. The next coordinate is known to lie above `place` of the sorted."""
+    if not rest:
+        return cones[tuple(order)]
+    below = _sorting([*order[:place], rest[0], *order[place:]], rest[1:], 0, scaled, cones)
+    if place == len(order):
+        return below
+    return Fork(scaled[rest[0]] - scaled[order[place]], below, _sorting(order, rest, place + 1, scaled, cones))

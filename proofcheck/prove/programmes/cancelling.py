@@ -1,0 +1,82 @@
+"""Squares that add up to 0, exactly. A target is one more block, whose only product is minus the target.
+
+A sharp inequality leaves only singular solutions, which no rounding hits. So the programme is solved on smaller and
+smaller faces of the cone, until it has a definite solution.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+from flint import fmpq
+
+from .exact import Vector
+from .faces import Block, Face
+from .interior import Array
+from .linear import combination
+from .rounding import Square, plain_lines, rounded
+
+MAX_FACES = 4
+MAX_PLAIN_ENTRIES = 260  # up to here it is worth looking for few squares with small numbers
+_UNIT = "unit"  # a coordinate of its own, which keeps the wanted squares from all being 0
+
+
+class Balance(NamedTuple):
+    squares: list[Square]
+    weights: dict[int, fmpq]  # of the free columns
+
+
+def cancelling(
+    blocks: Sequence[Block],
+    free: Sequence[Vector],
+    wanted: Collection[int],
+    size: Callable[[Hashable], float] = lambda _: 1.0,
+    spend: Callable[[float], None] = lambda _: None,
+) -> Balance | None:
+    """Squares and multiples of the free columns whose sum is 0, with at least one square from a `wanted` block.
+
+    Each wanted block has order 1. `spend` is told of the work, in steps, and may raise to stop it.
+    """
+    current = dict(enumerate(blocks))
+    with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
+        for _ in range(MAX_FACES):
+            if not any(current[place].basis for place in wanted if place in current):
+                break
+            face = Face(current, free, size)
+            if (point := face.centre(_charge(face, spend))) is None:
+                break
+            if point.is_definite:
+                found = _plain(face, point.blocks, wanted) or rounded(face, point.blocks)
+                return found and Balance(*found)
+            current = face.smaller(point)
+            if sum(len(block.basis) for block in current.values()) == sum(face.orders):
+                break
+    return None
+
+
+def _charge(face: Face, spend: Callable[[float], None]) -> Callable[[], None]:
+    return lambda: spend(0.03 * len(set(face.orders)) + face.work / 2e8)
+
+
+def _plain(face: Face, matrices: list[Array], wanted: Collection[int]) -> Balance | None:
+    """A linear programme over short squares near the solution, which picks no more of them than it needs."""
+    for error in (0.3, 0.05, 0.004) if face.rows.shape[1] <= MAX_PLAIN_ENTRIES else ():
+        candidates = {
+            (place, tuple(line if next(filter(None, line)) > 0 else [-x for x in line])): None
+            for (place, block), matrix, scale in zip(face.blocks.items(), matrices, face.scales)
+            for line in plain_lines(block, matrix * np.outer(scale, scale), error)
+            if any(line)
+        }
+        squares = [Square(place, fmpq(1), list(line)) for place, line in candidates]
+        columns = [dict(face.blocks[place].product(line, line)) for place, _, line in squares]
+        for column, square in zip(columns, squares):
+            column |= {_UNIT: 1} if square.place in wanted else {}
+        costs = [float(sum(map(abs, square.line))) ** 2 for square in squares]
+        free = range(len(columns), len(columns) + len(face.free))
+        if weights := combination({_UNIT: 1}, [*columns, *face.free], free, costs + [0.01] * len(free)):
+            used = [squares[k]._replace(weight=weight) for k, weight in weights.items() if k not in free]
+            return Balance(used, {k - len(columns): weight for k, weight in weights.items() if k in free})
+    return None

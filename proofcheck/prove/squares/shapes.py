@@ -1,0 +1,218 @@
+"""The shape of a sum of squares: which monomials may be squared, times what, up to the problem's symmetries.
+
+The identity sought is multiplier*target = parts + multiples of the equations. It need only hold once each side is added
+up over the symmetries, so there is one equation for each orbit of monomials, and one family of parts for each orbit.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import combinations, combinations_with_replacement, islice
+from math import prod
+from operator import add, ge
+from typing import NamedTuple
+
+from flint import fmpq
+
+from proofcheck.kernel.algebra.signs import ANY, POSITIVE
+from proofcheck.prove.programmes.exact import Vector
+
+from .forms import Form, Permutation, Point, Powers, Problem, content, degree, monomials, moved, permuted, terms_of
+from .solutions import Part, Squares
+
+MAX_PRODUCTS = 60  # of sides
+MAX_POSITIVES = 300
+
+
+class Family(NamedTuple):
+    """The parts with these factors, whose base is a combination of these monomials."""
+
+    factors: tuple[Form, ...]
+    product: Form  # of the factors, and of minus the target for a part of the multiplier
+    halves: list[Powers]
+    multiplies: bool  # it belongs to the multiplier
+    is_positive: bool  # its only base is 1, and no factor is ever 0
+
+
+class Shape:
+    """For a multiplier of the given degree."""
+
+    def __init__(self, problem: Problem, extra: int) -> None:
+        self.problem, self.extra, self.one = problem, extra, problem.ring.constant(1)
+        self.degree = max(degree(problem.target), 0) + extra
+        self._orbits: dict[Powers, Powers] = {}
+
+    # Equations
+
+    def orbit(self, powers: Powers) -> Powers:
+        """One monomial that stands for all its images."""
+        if powers not in self._orbits:
+            self._orbits |= {moved(powers, p): powers for p in self.problem.symmetries}
+        return self._orbits[powers]
+
+    def vector(self, terms: Iterable[tuple[Powers, fmpq]]) -> dict[Powers, fmpq]:
+        total: dict[Powers, fmpq] = {}
+        for powers, number in terms:
+            key = self.orbit(powers)
+            total[key] = total[key] + number if key in total else number
+        return {key: number for key, number in total.items() if number}
+
+    @cached_property
+    def free(self) -> list[tuple[Form, Form, Vector]]:
+        """Each equation with a monomial that multiplies it, and the product."""
+        found = {}
+        for equation in self.problem.equations:
+            for powers in monomials(self.problem.size, self.degree - degree(equation)):
+                monomial = self.problem.ring.term(1, powers)
+                if vector := self.vector(terms_of(equation * monomial).items()):
+                    found[str(sorted(vector.items()))] = equation, monomial, vector
+        return list(found.values())
+
+    # Families
+
+    @cached_property
+    def families(self) -> list[Family]:
+        problem = self.problem
+        parts = list(self._families(self.degree, False))
+        if not problem.cutting and not problem.equations:
+            parts = _within_reach(parts, problem.target * problem.ring.from_dict(self._any_multiplier))
+        multipliers = list(self._families(self.extra, True)) if problem.target else []
+        positives = self._positives(self.degree, False) if problem.strict else self._positives(self.extra, True)
+        return self._one_of_each_orbit([*positives, *multipliers, *parts])
+
+    @property
+    def _any_multiplier(self) -> dict[Powers, int]:
+        return {powers: 3**k for k, powers in enumerate(monomials(self.problem.size, self.extra))}
+
+    def _family(self, factors: Sequence[Form], halves: list[Powers], multiplies: bool, is_positive: bool) -> Family:
+        whole = prod(factors, start=-self.problem.target if multiplies else self.one)
+        return Family(tuple(factors), whole, halves, multiplies, is_positive)
+
+    def _families(self, total: int, multiplies: bool) -> Iterator[Family]:
+        """One for each product of distinct sides and signed coordinates."""
+        problem, leading = self.problem, [next(iter(terms_of(equation))) for equation in self.problem.equations]
+        for sides in self._products(total):
+            classes: dict[Powers, list[Powers]] = defaultdict(list)
+            for powers in monomials(problem.size, total - sum(map(degree, sides))):
+                odd, half = tuple([k % 2 for k in powers]), tuple([k // 2 for k in powers])
+                has_sign = not any(k and sign == ANY for k, sign in zip(odd, problem.signs))
+                # An equation rewrites every multiple of its leading monomial.
+                if has_sign and not any(all(map(ge, half, lead)) for lead in leading):
+                    classes[odd].append(half)
+            for odd, halves in classes.items():
+                coordinates = [y for y, k in zip(problem.ring.gens(), odd) if k]
+                yield self._family([*coordinates, *sides], halves, multiplies, False)
+
+    def _products(self, total: int) -> list[tuple[Form, ...]]:
+        """Of one side, of two, and so on, for as long as they are few."""
+        found: list[tuple[Form, ...]] = [()]
+        for count in range(1, len(self.problem.cutting) + 1):
+            more = [sides for sides in combinations(self.problem.cutting, count) if sum(map(degree, sides)) <= total]
+            if not more or count > 1 and len(found) + len(more) > MAX_PRODUCTS:
+                break
+            found += more
+        return found
+
+    def _positives(self, total: int, multiplies: bool) -> Iterator[Family]:
+        """Products that are never 0. A strict goal needs one among the parts, and any other in the multiplier."""
+        problem, constant = self.problem, [(0,) * self.problem.size]
+        coordinates = [y for y, sign in zip(problem.ring.gens(), problem.signs) if sign == POSITIVE]
+        others = [side.form for side in problem.sides if side.strict]
+        if len(coordinates) < problem.size and (coordinates or multiplies):  # the origin is then a case of its own
+            others.insert(0, problem.norm)
+        powers = ((form,) * (total // degree(form)) for form in others)
+        starts = [(), *powers, *((form,) for form in others), *combinations_with_replacement(others, 2)]
+        products = (
+            (*rest, *start)
+            for start in starts
+            if (left := total - sum(map(degree, start))) >= 0
+            for rest in islice(combinations_with_replacement(coordinates, left), MAX_POSITIVES // 3)
+        )
+        return (self._family(factors, constant, multiplies, True) for factors in islice(products, MAX_POSITIVES))
+
+    def _one_of_each_orbit(self, families: list[Family]) -> list[Family]:
+        kept, seen = [], set[tuple[str, bool, bool]]()
+        for family in families:
+            own, kind = prod(family.factors, start=self.one), (family.multiplies, len(family.halves) == 1)
+            own *= self.problem.ring.term(1, family.halves[0]) ** 2 if len(family.halves) == 1 else 1
+            if family.halves and (str(own), *kind) not in seen:
+                seen.update((str(permuted(own, p)), *kind) for p in self.problem.symmetries)
+                kept.append(family)
+        return kept
+
+    def binding(self, family: Family) -> list[Point]:
+        """The zeros at which each base of the family must vanish."""
+        return [point for point in self.problem.zeros if family.product(*point)]
+
+    def stabiliser(self, family: Family) -> list[Permutation]:
+        return [p for p in self.problem.symmetries if permuted(family.product, p) == family.product]
+
+    # Solutions
+
+    def solution(self, squares: Iterable[tuple[Family, fmpq, Form]], weights: Mapping[int, fmpq]) -> Squares:
+        """From squares and multiples of the equations whose vectors add up to 0."""
+        merged: dict[tuple[bool, str], Part] = {}
+        for family, weight, base in sorted(squares, key=lambda square: not square[0].is_positive):
+            part, name = self._part(family, weight, base)
+            earlier = merged.get((family.multiplies, name))
+            merged[family.multiplies, name] = earlier._replace(weight=earlier.weight + part.weight) if earlier else part
+        multiplier = [part for (multiplies, _), part in merged.items() if multiplies]
+        parts = [part for (multiplies, _), part in merged.items() if not multiplies]
+        if self.problem.target and not multiplier:  # the region is empty
+            multiplier = [Part(fmpq(0), (), self.one, (self.problem.symmetries[0],), False)]
+        scale = 1 / ((multiplier or parts)[0].weight or fmpq(1))
+        multiplier, parts = ([it._replace(weight=it.weight * scale) for it in some] for some in (multiplier, parts))
+        is_one = self.extra == 0 and all(part.weight for part in multiplier)
+        return Squares(self.problem, [] if is_one else multiplier, parts, self._cofactors(weights, scale))
+
+    def _part(self, family: Family, weight: fmpq, base: Form) -> tuple[Part, str]:
+        """With one permutation for each distinct image, and a name that all its images share."""
+        weight, base = weight * content(base) ** 2, base / content(base)
+        whole, images = prod(family.factors, start=base**2), dict[str, Permutation]()
+        for p in sorted(self.problem.symmetries, key=_is_odd):  # a cyclic sum is the more familiar
+            images.setdefault(str(permuted(whole, p)), p)
+        weight *= len(self.problem.symmetries) // len(images)
+        return Part(weight, family.factors, base, tuple(images.values()), family.is_positive), min(images)
+
+    def _cofactors(self, weights: Mapping[int, fmpq], scale: fmpq) -> list[Form]:
+        equations = self.problem.equations
+        own = [self.one * 0 for _ in equations]
+        for place, weight in weights.items():
+            equation, monomial, _ = self.free[place]
+            own[equations.index(equation)] += monomial * weight * scale
+        found = [self.one * 0 for _ in equations]
+        for equation, cofactor in zip(equations, own):
+            for p in self.problem.symmetries:
+                quotients = (divmod(permuted(equation, p), other) for other in equations)
+                place, ratio = next((k, q) for k, (q, rest) in enumerate(quotients) if not rest and q.is_constant())
+                found[place] += permuted(cofactor, p) * ratio
+        return found
+
+
+def _is_odd(permutation: Permutation) -> bool:
+    return sum(a > b for a, b in combinations(permutation, 2)) % 2 == 1
+
+
+def _within_reach(families: list[Family], whole: Form) -> list[Family]:
+    """Without each monomial whose square the whole lacks, and no product of two others could cancel."""
+    radix = degree(whole) + 1
+
+    def code(powers: Powers) -> int:
+        return sum(power * radix**k for k, power in enumerate(powers))
+
+    support = set(map(code, terms_of(whole)))
+    offsets = [code(next(iter(terms_of(family.product)))) for family in families]
+    kept = [{code(half): half for half in family.halves} for family in families]
+    while True:
+        reach = support.union(*({odd + a + b for a, b in combinations(own, 2)} for odd, own in zip(offsets, kept)))
+        fewer = [{a: half for a, half in own.items() if odd + 2 * a in reach} for odd, own in zip(offsets, kept)]
+        if fewer == kept:
+            return [family._replace(halves=list(own.values())) for family, own in zip(families, kept)]
+        kept = fewer
+
+
+def shifted(terms: Mapping[Powers, fmpq], powers: Powers) -> Iterator[tuple[Powers, fmpq]]:
+    """Times a monomial."""
+    return ((tuple(map(add, own, powers)), number) for own, number in terms.items())

@@ -1,0 +1,70 @@
+"""Why a problem's target is not negative. These are plain data, which `writing.py` turns into the kernel's rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from flint import fmpq
+
+from .forms import Form, Permutation, Problem
+
+
+class Part(NamedTuple):
+    """weight*factors*base^2, added up over some permutations of the coordinates."""
+
+    weight: fmpq
+    factors: tuple[Form, ...]  # each is a coordinate with a sign, a side or the norm
+    base: Form
+    images: tuple[Permutation, ...]
+    is_positive: bool  # and not merely non-negative
+
+
+@dataclass(frozen=True, eq=False)
+class Plain:
+    """No term of the target is negative."""
+
+    problem: Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Squares:
+    """multiplier*target is the sum of the parts, and of a multiple of each equation."""
+
+    problem: Problem
+    multiplier: list[Part]  # none for 1
+    parts: list[Part]
+    cofactors: list[Form]
+
+
+@dataclass(frozen=True, eq=False)
+class Factored:
+    """The target is the product of these powers, each plainly of the right sign, and of a smaller target."""
+
+    problem: Problem
+    factors: list[tuple[Form, int]]
+    rest: Solution
+
+
+class Cone(NamedTuple):
+    """The target is that of another problem, at these values."""
+
+    values: list[Form]
+    solution: Solution
+
+
+class Fork(NamedTuple):
+    """The two cases in which a linear form is at most 0 and at least 0."""
+
+    form: Form
+    below: Fork | Cone
+    above: Fork | Cone
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    problem: Problem
+    tree: Fork | Cone
+
+
+Solution = Plain | Squares | Factored | Cases
