@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from heapq import merge
 from itertools import chain
 from math import inf
 from typing import NamedTuple
@@ -25,7 +26,7 @@ from .moves.slopes import Slope, plain_slopes, slope_moves
 from .moves.splitting import either_branch, factorise, guarded, settle
 from .moves.standard import envelopes, standard_bounds
 from .plans import EVIDENT, Move, Plan, have, keep
-from .squares.tier import PATIENCE, is_algebraic, late_moves
+from .squares.tier import square_tiers
 
 Rounds = Iterator[Iterator[Move]]
 
@@ -40,6 +41,11 @@ def _tier(patience: float, *sources: Iterable[Move]) -> Tier:
 
 
 def tiers(state: GoalState) -> Iterator[Tier]:
+    """Sums of squares take the goal as it stands, since the other moves may spoil a symmetry."""
+    return merge(map(Tier._make, square_tiers(state)), _general(state), key=lambda tier: tier.patience)
+
+
+def _general(state: GoalState) -> Iterator[Tier]:
     op = state.goal.conclusion.op
     if plan := (abstraction.name_opaque_terms(state) if op == "chain" else None):
         yield _tier(0, [Move(plan, weight=0)])
@@ -48,8 +54,6 @@ def tiers(state: GoalState) -> Iterator[Tier]:
     if op == "extended_link" and not plan:
         yield _tier(0, _extended(state))
     elif op == "chain":
-        if plan and plan.rule == "eliminate" and is_algebraic(state):  # eliminating may spoil a symmetry
-            yield _tier(PATIENCE, late_moves(state))
         yield _tier(inf if plan else 0)  # the rest is for when that move leads nowhere
         if separated := separation(state):
             yield _tier(0, [Move(separated, weight=0)])
@@ -175,8 +179,6 @@ def _in_several(state: GoalState, shapes: Iterable[Move], boxes: Rounds) -> Iter
     yield _tier(4, shapes, invert_hypotheses(state), _if_symmetric(state, changed))
     yield _tier(2, slope_moves(state, turning), bounding.termwise(state), _with_hypotheses(state))
     yield _tier(10, changed, _hills(state, turning), standard_bounds(state))
-    if is_algebraic(state):
-        yield _tier(PATIENCE, late_moves(state))
     critical = (move for slope in turning for move in guarded(state, slope.critical()))
     yield _tier(
         30, next(boxes, ()), hypotheses.contrapositions(state, False), split_points.coarse_splits(state), critical

@@ -48,7 +48,7 @@ def content(form: Form) -> fmpq:
 
 def permuted(form: Form, permutation: Permutation) -> Form:
     """With coordinate permutation[k] in place of coordinate k."""
-    return form.project_to_context(form.context(), dict(enumerate(permutation)))
+    return form.compose(*map(form.context().gen, permutation))
 
 
 def moved(powers: Powers, permutation: Permutation) -> Powers:
