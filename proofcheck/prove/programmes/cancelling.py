@@ -20,7 +20,8 @@ from .linear import combination
 from .rounding import Square, plain_lines, rounded
 
 MAX_FACES = 4
-MAX_PLAIN_ENTRIES = 260  # up to here it is worth looking for few squares with small numbers
+MAX_PLAIN_ENTRIES = 600  # up to here it is worth looking for squares with small numbers
+MAX_THINNED_ROWS = 50  # and up to here for few squares, though their weights grow longer
 _UNIT = "unit"  # a coordinate of its own, which keeps the wanted squares from all being 0
 
 
@@ -49,8 +50,7 @@ def cancelling(
             if (point := face.centre(_charge(face, spend))) is None:
                 break
             if point.is_definite:
-                found = _plain(face, point.blocks, wanted) or rounded(face, point.blocks)
-                return found and Balance(*found)
+                return _exact(face, point.blocks, wanted)
             current = face.smaller(point)
             if sum(len(block.basis) for block in current.values()) == sum(face.orders):
                 break
@@ -61,22 +61,34 @@ def _charge(face: Face, spend: Callable[[float], None]) -> Callable[[], None]:
     return lambda: spend(0.03 * len(set(face.orders)) + face.work / 2e8)
 
 
-def _plain(face: Face, matrices: list[Array], wanted: Collection[int]) -> Balance | None:
-    """A linear programme over short squares near the solution, which picks no more of them than it needs."""
-    for error in (0.3, 0.05, 0.004) if face.rows.shape[1] <= MAX_PLAIN_ENTRIES else ():
-        candidates = {
+def _exact(face: Face, matrices: list[Array], wanted: Collection[int]) -> Balance | None:
+    """Short squares near the solution are tried first, since they make a proof that can be read."""
+    height, width = face.rows.shape
+    for error in (0.3, 0.02) if width <= MAX_PLAIN_ENTRIES else ():
+        lines = {
             (place, tuple(line if next(filter(None, line)) > 0 else [-x for x in line])): None
             for (place, block), matrix, scale in zip(face.blocks.items(), matrices, face.scales)
             for line in plain_lines(block, matrix * np.outer(scale, scale), error)
             if any(line)
         }
-        squares = [Square(place, fmpq(1), list(line)) for place, line in candidates]
-        columns = [dict(face.blocks[place].product(line, line)) for place, _, line in squares]
-        for column, square in zip(columns, squares):
-            column |= {_UNIT: 1} if square.place in wanted else {}
-        costs = [float(sum(map(abs, square.line))) ** 2 for square in squares]
-        free = range(len(columns), len(columns) + len(face.free))
-        if weights := combination({_UNIT: 1}, [*columns, *face.free], free, costs + [0.01] * len(free)):
-            used = [squares[k]._replace(weight=weight) for k, weight in weights.items() if k not in free]
-            return Balance(used, {k - len(columns): weight for k, weight in weights.items() if k in free})
-    return None
+        if few := _fewest(face, [Square(place, fmpq(1), list(line)) for place, line in lines], wanted):
+            return few
+    if (found := rounded(face, matrices)) is None:
+        return None
+    return height <= MAX_THINNED_ROWS and _fewest(face, found[0], wanted) or Balance(*found)
+
+
+def _fewest(face: Face, squares: list[Square], wanted: Collection[int]) -> Balance | None:
+    """A linear programme picks no more of the squares than there are equations."""
+    sizes = [fmpq(sum(map(abs, square.line))) ** 2 for square in squares]
+    columns = [
+        {key: value / size for key, value in face.blocks[place].product(line, line).items()}
+        | ({_UNIT: 1} if place in wanted else {})
+        for (place, _, line), size in zip(squares, sizes)
+    ]
+    free = range(len(columns), len(columns) + len(face.free))
+    costs = [float(size.height_bits()) for size in sizes] + [0.01] * len(free)
+    if not (weights := combination({_UNIT: 1}, [*columns, *face.free], free, costs)):
+        return None
+    used = [squares[k]._replace(weight=weight / sizes[k]) for k, weight in weights.items() if k not in free]
+    return Balance(used, {k - len(columns): weight for k, weight in weights.items() if k in free})

@@ -29,7 +29,7 @@ def plain_lines(block: Block, matrix: Array, error: float) -> Iterator[Line]:
     yield from block.basis
     for (i, a), (j, b) in combinations(enumerate(block.basis), 2):
         yield [x + (y if matrix[i, j] > 0 else -y) for x, y in zip(a, b)]
-    for first in range(len(matrix)):
+    for first in range(len(matrix) if len(matrix) <= 5 else 1):
         rest = matrix
         for k in np.roll(np.arange(len(matrix)), -first)[:-1]:
             if rest[k, k] > 0:

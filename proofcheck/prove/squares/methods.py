@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from math import comb
+from math import comb, factorial
 
 from proofcheck.kernel.algebra.rings import factors_of
 from proofcheck.kernel.algebra.signs import ANY
 from proofcheck.prove.goal_state import SearchState
 
 from .forms import Form, Problem
-from .orderings import by_ordering, choices
+from .orderings import MAX_ORDERS, by_ordering, choices
+from .ratios import by_ratios
 from .shapes import Shape
 from .short import by_completing_squares, by_means, by_short_squares
 from .solutions import Factored, Plain, Solution
@@ -21,6 +22,7 @@ MAX_MONOMIALS = 6000  # of the degree of an identity
 MAX_NUMBERS = (0, 150_000, 1_200_000, 7_000_000)  # in the equations of a semidefinite programme, for each effort
 MAX_EXTRA = (0, 1, 2, 4)  # the degree of the multiplier
 MAX_CONES = (12, 40, 100, 200)
+FEW_ORDERS = 6  # with more that differ, squares make a shorter proof
 MAX_REMEMBERED = 300
 
 Method = Callable[[Problem], Solution | None]
@@ -50,9 +52,11 @@ class Methods:
         if effort == 0:
             yield self._once("short", problem, lambda it: by_short_squares(it, self.search))
             yield by_completing_squares(problem)
-            yield self._once("orders", problem, lambda it: self._ordered(it, self._plain))
+            yield self._once("orders", problem, lambda it: self._ordered(it, self._plain, FEW_ORDERS))
+            yield by_ratios(problem, Methods(self.search, 0).solve)
             return
         yield self._squares(problem, 0, min(effort, 1))
+        yield by_ratios(problem, Methods(self.search, effort).solve)
         yield self._ordered(problem, partial(self._cone, extra=0, effort=effort))
         yield self._means(problem)
         yield self._squares(problem, 0, effort)
@@ -110,8 +114,13 @@ class Methods:
 
         return self._once(f"squares {extra}", problem, lambda _: by_any_squares(shape, self.search))
 
-    def _ordered(self, problem: Problem, method: Method) -> Solution | None:
-        return next(filter(None, (by_ordering(problem, units, method) for units in choices(problem))), None)
+    def _ordered(self, problem: Problem, method: Method, most: int = MAX_ORDERS) -> Solution | None:
+        few = (
+            units
+            for units in choices(problem)
+            if factorial(len(units)) <= min(most * len(problem.symmetries), MAX_ORDERS)
+        )
+        return next(filter(None, (by_ordering(problem, units, method) for units in few)), None)
 
     def _cone(self, problem: Problem, extra: int, effort: int) -> Solution | None:
         return self._factored(problem, lambda it: self._means(it) or self._squares(it, extra, effort))

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import permutations
+from math import gcd, lcm
 
+from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.algebra.normal import SignNeeded
-from proofcheck.kernel.algebra.polynomials import Poly, expand, factor
+from proofcheck.kernel.algebra.polynomials import Poly, factor
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import ANY, NON_NEGATIVE, NON_ZERO, NULL, STRICT, difference
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import FALSE, TWO, ZERO, Term, relation, subterms, variable
+from proofcheck.kernel.language.terms import FALSE, ZERO, Term, rational, relation, substitute, subterms, variable
 from proofcheck.prove.goal_state import SearchState, constraints_of, names_of
-from proofcheck.prove.plans import EVIDENT, Draft, Plan, is_evident, negated
+from proofcheck.prove.plans import EVIDENT, Draft, Plan, is_evident, keep, negated
 
 MAX_GOALS = 150  # that one inequality may be brought down to
 MAX_SIZE = 5000
@@ -35,6 +38,37 @@ def is_polynomial(goal: Goal) -> bool:
 def prove_polynomial(goal: Goal, search: SearchState, effort: int = 1) -> Proof | None:
     """Effort 0 loads no solver. Efforts 1, 2 and 3 allow ever larger programmes."""
     return _Prover(search, effort, names_of(goal)).prove(goal) if is_polynomial(goal) else None
+
+
+def _has_normal_form(goal: Goal) -> bool:
+    try:
+        goal.context.normal(difference(goal.conclusion)[0])
+    except Rejected:
+        return False
+    return True
+
+
+def _weak_variables(goal: Goal) -> list[Term]:
+    """Those that are known not to be negative, but may be 0."""
+    unknowns = map(variable, sorted(goal.conclusion.free))
+    return [x for x in unknowns if goal.context.sign(goal.context.normal(x).top) == NON_NEGATIVE]
+
+
+def _by_roots(poly: Poly) -> tuple[dict[Poly, Poly], int]:
+    """The coefficient of each product of roots, and a power that rids all of those. Constant roots go last, singly."""
+    roots = [(atom, root) for atom, root in poly.generators if root > 1]
+    parts, power = {Poly.ONE: poly}, 1
+    for atom, _ in [it for it in roots if not it[0].constant] or roots[:1]:
+        finer: dict[Poly, Poly] = {}
+        for key, part in parts.items():
+            own = dict(part.generators).get(atom, 1)
+            for k, coefficient in enumerate(part.coefficients(atom)):
+                if len(coefficient):
+                    whole, rest = divmod(k, own)
+                    place, power = key * Poly.of(atom, own) ** rest, lcm(power, own // gcd(own, rest))
+                    finer[place] = finer.get(place, Poly.ZERO) + coefficient * Poly.of(atom) ** whole
+        parts = finer
+    return parts, power
 
 
 class _Prover:
@@ -70,7 +104,10 @@ class _Prover:
         if ratio.bottom:
             yield Plan("product", ((Ratio(Poly.ONE, ratio.bottom).term, ratio.top.term),))
             return
-        yield from self._squaring(goal, ratio.top)
+        if plan := self._tidying(goal):
+            yield plan
+            return
+        yield from self._raising(goal, ratio.top)
         yield from self._solving(goal, ratio.top)
         yield from self._faces(goal, ratio.top)
         yield from self._refuting(goal, ratio.top)
@@ -96,22 +133,33 @@ class _Prover:
             if not side or base.raw.total_degree() == 1:
                 yield Plan("split", (base.term, ("<=", ">=") if need.wanted == known == ANY else ("<", "==", ">")))
 
-    def _squaring(self, goal: Goal, poly: Poly) -> Iterator[Plan]:
-        """a + b*sqrt(c) is compared through its two squares, if one of its terms keeps its sign."""
-        roots = [(atom, root) for atom, root in poly.generators if root > 1]
-        roots.sort(key=lambda generator: generator[0].constant)
-        if not roots or roots[0][1] != 2 or len(roots) > 1 and not roots[1][0].constant:
-            return
-        root = Poly.of(*roots[0])
-        parts = [part * root**k for k, part in enumerate(poly.coefficients(roots[0][0]))]
-        even, odd = sum(parts[::2], Poly.ZERO), sum(parts[1::2], Poly.ZERO)
-        for large, small in ((even, odd), (odd, even)):
-            if len(large) and self._sampled_sign(goal, large) == 1 and self._sampled_sign(goal, large * large - small * small) == 1:
-                if large is odd:  # its sign is that of the root's coefficient
-                    reason = Plan("product", ((root.term, (odd.over(root) or expand(()) ).term),)) if odd.over(root) else None
-                else:
-                    reason = None
-                yield Plan("increasing", (TWO, large.term, (-small).term), (reason, None))
+    def _tidying(self, goal: Goal) -> Plan | None:
+        """Drop the facts that only served the denominators, and learn which variables an equation keeps from 0."""
+        kept = tuple(h for h in goal.hypotheses if h not in self.facts)
+        if kept != goal.hypotheses and not context_of(kept).unread and _has_normal_form(Goal(kept, goal.conclusion)):
+            return keep(kept)
+        equations = [h for h in goal.hypotheses if h.label == ("==",)]
+        for x in _weak_variables(goal):
+            if any(is_evident(Goal((substitute(h, {x.name: ZERO}),), FALSE)) for h in equations):
+                at_zero = Plan("eliminate", (x, ZERO), (EVIDENT,))
+                return Plan("have", (relation(x, ">", 0),), (Plan("split", (x, ("<=", ">")), (at_zero, EVIDENT)), None))
+        return None
+
+    def _raising(self, goal: Goal, poly: Poly) -> Iterator[Plan]:
+        """a + b*root is compared through the powers of its two terms, if one of them is never negative."""
+        parts, power = _by_roots(poly)
+        if len(parts) == 1 and power > 1:
+            ((root, coefficient),) = parts.items()
+            yield Plan("product", ((root.term, coefficient.term),))
+        for (root, large), (other, small) in permutations(parts.items(), 2) if len(parts) == 2 else ():
+            a, b = root * large, -other * small
+            if self._sampled_sign(goal, a) == 1:
+                plan = Plan("increasing", (rational(power), a.term, b.term))
+                if self._sampled_sign(goal, a**power - b**power) == 1:
+                    yield plan
+                elif self._sampled_sign(goal, small) is None:
+                    plain = Plan("parts", (a.term,))
+                    yield Plan("split", (small.term, ("<=", ">=")), (plan, plain))
 
     def _solving(self, goal: Goal, poly: Poly) -> Iterator[Plan | Proof]:
         from .methods import Methods  # an easy statement does not wait for these to load
@@ -125,8 +173,7 @@ class _Prover:
 
     def _faces(self, goal: Goal, poly: Poly) -> Iterator[Plan]:
         """A strict goal may hold on a face for another reason than inside."""
-        names = [variable(name) for name in sorted(poly.term.free)]
-        weak = [x for x in names if goal.context.sign(goal.context.normal(x).top) == NON_NEGATIVE]
+        weak = _weak_variables(goal)
         if weak and goal.inequality()[1] == ">":
             yield Plan("split", (weak[0], ("<=", ">")), (Plan("eliminate", (weak[0], ZERO)), None))
 

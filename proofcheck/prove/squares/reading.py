@@ -71,9 +71,9 @@ def read(goal: Goal, poly: Poly, idle: Collection[Term]) -> Reading | None:
             conditions.append((_homogeneous(y**root - _plain(atom.radicand, roots)), NULL))
     equations = [form for form, signs in conditions if signs == NULL]
     zero = tuple(0 * one for _ in equations)
-    facts = [
-        Derived(e, NULL, 0 * one, one**0, tuple(one**0 * (e is it) for it in equations)) for e in equations
-    ] + [Derived(form, signs, form, one**0, zero) for form, signs in _sides(conditions, strict)]
+    facts = [Derived(e, NULL, 0 * one, one**0, tuple(one**0 * (e is it) for it in equations)) for e in equations] + [
+        Derived(form, signs, form, one**0, zero) for form, signs in _sides(conditions, strict)
+    ]
     whole = _homogeneous(_plain(poly, roots))
     target, facts = _eliminated(Derived(whole, POSITIVE if strict else NON_NEGATIVE, whole, one**0, zero), facts)
     if degree(target.form) > MAX_DEGREE or len(target.form) > MAX_TERMS:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations, combinations_with_replacement
-from math import comb, sqrt
+from math import comb, prod, sqrt
 from operator import add, sub
 
 from flint import fmpq
@@ -73,17 +73,13 @@ def _short_bases(shape: Shape, family: Family) -> Iterator[Form]:
         yield a * b(*inner) - b * a(*inner)
         if ANY in problem.signs:
             yield a * b(*inner) + b * a(*inner)
-    if problem.size <= 4 and len(singles) > 2:
+    if problem.size <= 4 and len(singles) > 2 and shape.degree <= 8:
         gens, total = ring.gens(), sum(family.halves[0])
         pairs = list(combinations(range(problem.size), 2))
         differences = [gens[i] * inner[j] - gens[j] * inner[i] for i, j in pairs]
-        for count in (2, 3):
-            for factors in combinations_with_replacement(differences, count) if count == 2 or len(pairs) == 3 else ():
-                for powers in monomials(problem.size, total - count):
-                    base = ring.term(1, powers)
-                    for factor in factors:
-                        base *= factor
-                    yield base
+        products = [(a * b, 2) for a, b in combinations_with_replacement(differences, 2)]
+        for whole, count in [*products, (prod(differences), len(differences))]:
+            yield from (whole * ring.term(1, powers) for powers in monomials(problem.size, total - count))
 
 
 def by_means(problem: Problem, search: SearchState) -> Squares | None:

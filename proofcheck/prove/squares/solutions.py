@@ -67,4 +67,15 @@ class Cases:
     tree: Fork | Cone
 
 
-Solution = Plain | Squares | Factored | Cases
+@dataclass(frozen=True, eq=False)
+class Rewritten:
+    """scale*target is lift times another problem's target, plus a multiple of the one equation. Both are monomials."""
+
+    problem: Problem
+    scale: Form
+    lift: Form
+    cone: Cone
+    cofactor: Form
+
+
+Solution = Plain | Squares | Factored | Cases | Rewritten

@@ -19,7 +19,7 @@ from proofcheck.prove.plans import EVIDENT, Draft, Plan, is_evident, pairs
 
 from .forms import Form, Powers, Problem, degree, moved, terms_of
 from .reading import Derived, Reading
-from .solutions import Cases, Cone, Factored, Fork, Part, Plain, Solution, Squares
+from .solutions import Cases, Cone, Factored, Fork, Part, Plain, Rewritten, Solution, Squares
 
 MAX_DIRECT_PARTS = 12  # with more, the coordinates are given letters of their own
 MAX_CHAIN = 30  # a longer sum is taken in halves, to keep the proof shallow
@@ -76,8 +76,10 @@ def _monomial(coordinates: tuple[Term, ...], powers: Powers) -> Term:
 
 
 def written(form: Form, coordinates: Sequence[Term]) -> Term:
-    """With its positive terms first."""
-    own, terms = tuple(coordinates), sorted(terms_of(form).items(), key=lambda term: (term[1] < 0, ONE in coordinates and term[0][coordinates.index(ONE)]))
+    """With its positive terms first, and of those the highest."""
+    own, terms = tuple(coordinates), list(terms_of(form).items())
+    ones = [k for k, y in enumerate(own) if y is ONE]
+    terms.sort(key=lambda term: (term[1] < 0, [term[0][k] for k in ones]))
     return written_sum([(number, _monomial(own, powers)) for powers, number in terms])
 
 
@@ -97,43 +99,41 @@ class Writer:
 
     def step(self, solution: Solution) -> Step:
         if not self.is_atomic and not _is_short(solution):
-            return self._cone(Cone(list(solution.problem.ring.gens()), solution), {}, self._new_letters(solution))
+            return self._in_cases(Cone(list(solution.problem.ring.gens()), solution))
         match solution:
             case Plain(problem):
-                return added(self._plain(problem.target, problem))
+                return added([self._plain(problem)])
             case Factored(_, factors, rest):
-                known = [self._known(base, power, solution.problem) for base, power in factors]
+                known = [it for base, power in factors for it in self._known(base, power, solution.problem)]
                 terms, reasons = zip(*known, (self.term(rest.problem.target), self.step(rest)))
                 return Plan("product", (terms,), (EVIDENT, *reasons))
             case Squares():
                 return self._squares(solution)
+            case Rewritten():
+                return self._rewritten(solution)
             case Cases(_, tree):
-                return self._cases(tree, {}, self._new_letters(solution))
+                return self._in_cases(tree)
 
     # Plain signs
 
-    def _plain(self, form: Form, problem: Problem) -> list[Summand]:
-        """In pieces whose signs the kernel sees. One that is never 0 comes first."""
-        terms = list(terms_of(form).items())
-        if problem.strict:
-            terms.sort(key=lambda term: not problem.is_plainly_positive(problem.ring.term(1, term[0])))
-        has_free = any(sign == ANY and power > 0 for sign, power in zip(problem.signs, form.degrees()))
-        length = MAX_BOUNDED_TERMS if self.is_atomic and not has_free else 1
-        pieces = [dict(terms[start : start + length]) for start in range(0, len(terms), length)]
-        return [self._piece(problem.ring.from_dict(piece)) for piece in pieces]
+    def _plain(self, problem: Problem) -> Summand:
+        """Shown from the coordinates' signs alone, since more hypotheses can hide what fewer make evident."""
+        form, problem = problem.target, Problem(problem.target, problem.strict, problem.signs)
+        letters = (variable(f"u_{k}") for k in range(problem.size))
+        names = self.coordinates if self.is_atomic else [ONE if y is ONE else next(letters) for y in self.coordinates]
+        general = _statement(problem, names)
+        step = _evidently(problem, names, general.hypotheses)
+        if general.hypotheses == self.hypotheses and self.is_atomic:
+            return self.term(form), Plan("weaken", (self.hypotheses,), (step,))
+        values = {name.name: y for name, y in zip(names, self.coordinates) if name is not ONE}
+        return self.term(form), cited(general, values, step)
 
-    def _piece(self, form: Form) -> Summand:
-        if len(form) > 1:
-            return self.term(form), EVIDENT
-        ((powers, number),) = terms_of(form).items()
-        factors = [rational(number), *(_power(y, power) for y, power in zip(self.coordinates, powers) if power)]
-        return _multiplied([(factor, EVIDENT) for factor in factors])
-
-    def _known(self, base: Form, power: int, problem: Problem) -> Summand:
+    def _known(self, base: Form, power: int, problem: Problem) -> list[Summand]:
         if power % 2 == 0 and not problem.strict:
-            return _square(_power(self.term(base), power // 2))
-        reason = added(self._plain(base, problem)) if len(base) > 1 and not self.is_atomic else EVIDENT
-        return _multiplied([(self.term(base), reason)] * power) if reason is not EVIDENT else (_power(self.term(base), power), reason)
+            return [_square(self.term(base), power // 2)]
+        if len(base) == 1:
+            return [(_power(self.term(base), power), EVIDENT)]
+        return [self._plain(Problem(base, problem.strict, problem.signs))] * power
 
     # Squares
 
@@ -166,24 +166,34 @@ class Writer:
                 continue
             images = [_part(part, [self.coordinates[k] for k in p]) for p in part.images]
             found.append(images[0] if len(images) == 1 else (total([term for term, _ in images]), added(images)))
-        return found + self._plain(monomials, Problem(monomials, False, problem.signs))
+        return [*found, self._plain(Problem(monomials, False, problem.signs))] if monomials else found
+
+    def _rewritten(self, solution: Rewritten) -> Step:
+        problem, inner = solution.problem, solution.cone.solution
+        whole = written(inner.problem.target, [self.term(value) for value in solution.cone.values])
+        step = self._cone(solution.cone, {}, [next(self.letters) for _ in solution.cone.values])
+        known = [(self.term(solution.lift), EVIDENT), (whole, step)]
+        identity = added([_multiplied(known), _null(self.term(problem.equations[0]), self.term(solution.cofactor))])
+        values = {"u": self.term(solution.scale), "v": (target := self.term(problem.target))}
+        return added([(target, cited(CANCELLING[">" if problem.strict else ">="], values, reasons=[identity]))])
 
     # Cases
 
-    def _new_letters(self, solution: Solution) -> list[Term]:
-        return [next(self.letters) for _ in range(solution.problem.size)]
+    def _in_cases(self, tree: Fork | Cone) -> Step:
+        """Each new coordinate gets a letter, unless it is the same variable, or 1, in every case."""
+        columns = [{self.term(value) for value in column} for column in zip(*(it.values for it in _cones(tree)))]
+        kept = [column.pop() if len(column) == 1 else ZERO for column in columns]
+        return self._cases(tree, {}, [y if y is ONE or y.op == "variable" else next(self.letters) for y in kept])
 
-    def _cases(self, tree: Fork | Cone, proved: dict[Solution, tuple[Goal, Proof]], letters: list[Term]) -> Step:
+    def _cases(self, tree: Fork | Cone, proved: dict[Solution, tuple[Goal, Proof]], names: list[Term]) -> Step:
         if isinstance(tree, Cone):
-            return self._cone(tree, proved, letters)
-        below, above = (self._cases(branch, proved, letters) for branch in (tree.below, tree.above))
+            return self._cone(tree, proved, names)
+        below, above = (self._cases(branch, proved, names) for branch in (tree.below, tree.above))
         return Plan("split", (self.term(tree.form), ("<=", ">=")), (EVIDENT, below, above))
 
-    def _cone(self, cone: Cone, proved: dict[Solution, tuple[Goal, Proof]], letters: list[Term]) -> Step:
+    def _cone(self, cone: Cone, proved: dict[Solution, tuple[Goal, Proof]], names: list[Term]) -> Step:
         """The smaller problem is proved once, in letters of its own."""
         values, problem = [self.term(value) for value in cone.values], cone.solution.problem
-        fresh = iter(letters)
-        names = [ONE if value is ONE else next(fresh) for value in values]
         if cone.solution not in proved:
             general = _statement(problem, names)
             step = Writer(names, general.hypotheses, self.letters).step(cone.solution)
@@ -193,6 +203,10 @@ class Writer:
         # All cases check their identities under the same hypotheses, so that they share the gap's normal form.
         same = Plan("weaken", (self.hypotheses,), (EVIDENT,))
         return Plan("parts", (written(problem.target, values),), (instance, same))
+
+
+def _cones(tree: Fork | Cone) -> list[Cone]:
+    return [tree] if isinstance(tree, Cone) else _cones(tree.below) + _cones(tree.above)
 
 
 def _is_short(solution: Solution) -> bool:
@@ -214,25 +228,37 @@ def _statement(problem: Problem, names: list[Term]) -> Goal:
     return Goal(tuple(dict.fromkeys([*signed, *sides, *equations])), claim)
 
 
-def _square(base: Term) -> Summand:
+def _evidently(problem: Problem, names: list[Term], hypotheses: tuple[Term, ...]) -> Step:
+    """The kernel factors what it is asked about, and a^3 + b^3 has a factor that is not plain. Then it gets halves."""
+    form, sign = problem.target, ">" if problem.strict else ">="
+    is_short = len(form) <= MAX_BOUNDED_TERMS
+    if len(form) <= 1 or is_short and is_evident(Goal(hypotheses, relation(written(form, names), sign, 0))):
+        return EVIDENT
+    terms = list(terms_of(form).items())
+    if problem.strict:
+        terms.sort(key=lambda term: not problem.is_plainly_positive(problem.ring.term(1, term[0])))
+    first = problem.ring.from_dict(dict(terms[: len(terms) // 2]))
+    halves = Problem(first, problem.strict, problem.signs), Problem(form - first, False, problem.signs)
+    return added([(written(half.target, names), _evidently(half, names, hypotheses)) for half in halves])
+
+
+def _square(base: Term, power: int = 1) -> Summand:
     """The kernel would factor a long square to find its sign."""
+    if power > 1 or base.size < 8:
+        return _power(base, 2 * power), EVIDENT
     return base**TWO, cited(SQUARE, {"u": base})
 
 
 def _part(part: Part, coordinates: list[Term]) -> Summand:
     number, bases = factors_of(part.base) if 1 < len(part.base) <= MAX_FACTORED else (fmpq(1), [(part.base, 1)])
-    factors: list[Summand] = [(rational(part.weight * number**2), EVIDENT)]
     alone = reduce(Form.__mul__, (it for it in part.factors if len(it) == 1), part.base**0)
     alone = reduce(Form.__mul__, (base ** (2 * power) for base, power in bases if len(base) == 1), alone)
     ((powers, scale),) = terms_of(alone).items()
-    factors[0] = rational(part.weight * number**2 * scale), EVIDENT
+    factors: list[Summand] = [(rational(part.weight * number**2 * scale), EVIDENT)]
     factors += [(_power(y, power), EVIDENT) for y, power in zip(coordinates, powers) if power]
     for side, same in groupby(it for it in part.factors if len(it) > 1):
         factors.append((_power(written(side, coordinates), len(list(same))), EVIDENT))
-    for base, power in bases:
-        if len(base) > 1:
-            term = written(base, coordinates)
-            factors.append(_square(term) if power == 1 else (_power(term, 2 * power), EVIDENT))
+    factors += [_square(written(base, coordinates), power) for base, power in bases if len(base) > 1]
     return _multiplied(factors)
 
 
@@ -243,9 +269,9 @@ def proof_of(goal: Goal, reading: Reading, solution: Solution, taken: frozenset[
     """For a goal whose gap is the polynomial that was read. The `taken` names are not used for new letters."""
     unknowns, problem = reading.unknowns, solution.problem
     coordinates = [written(form, unknowns) for form in reading.coordinates]
-    missing = [(link, fact) for fact in reading.facts if not is_evident(Goal(goal.hypotheses, link := _link(fact, unknowns)))]
     is_idle = not problem.sides and not problem.equations
-    missing = [(link, fact) for link, fact in missing if not is_idle or _is_coordinate(fact, reading)]
+    needed = [(_link(it, unknowns), it) for it in reading.facts if not is_idle or _is_coordinate(it, reading)]
+    missing = [(link, fact) for link, fact in needed if not is_evident(Goal(goal.hypotheses, link))]
     writer = Writer(coordinates, goal.hypotheses, _letters(taken))
     step = _lifted(reading, writer.step(solution), writer.term(problem.target))
     for link, fact in reversed(missing):
