@@ -8,7 +8,7 @@ from functools import cache, cached_property, reduce
 from itertools import combinations_with_replacement, permutations, product
 from math import factorial, gcd, prod
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -17,7 +17,7 @@ from proofcheck.kernel.algebra.signs import ANY, POSITIVE
 MAX_SYMMETRIES = 720
 MAX_POINTS = 400  # of the grid on which zeros are looked for; six times as many if an equation rules most of them out
 
-Form = fmpq_mpoly
+Form: TypeAlias = fmpq_mpoly
 Powers = tuple[int, ...]
 Point = tuple[int, ...]
 Permutation = tuple[int, ...]

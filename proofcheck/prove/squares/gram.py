@@ -62,7 +62,7 @@ def _bases(shape: Shape, family: Family) -> list[list[Line]]:
 
 def _commuting_swaps(group: list[Permutation]) -> list[Permutation]:
     """Permutations of order 2 that commute, none of which is a product of the others."""
-    chosen, spanned = [], [group[0]]
+    chosen, spanned = list[Permutation](), [group[0]]
     for p in group:
         if p not in spanned and moved(p, p) == group[0] and all(moved(p, q) == moved(q, p) for q in chosen):
             chosen.append(p)
@@ -72,7 +72,7 @@ def _commuting_swaps(group: list[Permutation]) -> list[Permutation]:
 
 def _signed(space: list[Line], images: list[int], sign: int) -> list[Line]:
     """The part of a space that a swap multiplies by the sign. Its lines have disjoint supports, and so will these."""
-    found = {}
+    found: dict[tuple[bool, ...], Line] = {}
     for line in space:
         new = [x + sign * line[image] for x, image in zip(line, images)]
         if any(new):

@@ -243,7 +243,8 @@ def _best_gaps(given: Problem, linear: list[Form]) -> list[Form]:
     greedy = tuple(linear.index(form) for form in _independent(linear))
     backwards = combinations(range(len(linear) - 1, -1, -1), rank)
     choices = [greedy, *islice(combinations(range(len(linear)), rank), MAX_BASES), *islice(backwards, MAX_BASES)]
-    return [linear[k] for k in sorted(max(dict.fromkeys(tuple(sorted(it)) for it in choices), key=merit))]
+    best = max(dict.fromkeys(tuple(sorted(it)) for it in choices), key=merit)
+    return [linear[k] for k in best]
 
 
 def _row(linear: Form) -> list[fmpq]:
@@ -252,5 +253,7 @@ def _row(linear: Form) -> list[fmpq]:
 
 def _independent(forms: Sequence[Form]) -> list[Form]:
     """The first that span them all."""
-    reduced, rank = fmpq_mat([_row(form) for form in forms]).transpose().rref() if forms else (None, 0)
+    if not forms:
+        return []
+    reduced, rank = fmpq_mat([_row(form) for form in forms]).transpose().rref()
     return [forms[next(j for j in range(len(forms)) if reduced[i, j])] for i in range(rank)]

@@ -43,7 +43,7 @@ def by_short_squares(problem: Problem, search: SearchState) -> Squares | None:
         return None
     if sum(len(family.halves) ** 2 for family in shape.families) > 4 * MAX_SMALL_COLUMNS:
         return None
-    candidates = {}
+    candidates: dict[str, tuple[Family, Form, dict[Powers, fmpq]]] = {}
     for family in shape.families:
         zeros = shape.binding(family)[:12]
         for base in _short_bases(shape, family):

@@ -149,7 +149,8 @@ class Writer:
         if problem.strict or POSITIVE in problem.signs or problem.norm not in solution.multiplier[0].factors:
             return added([(target, cited(general, values, reasons=[added(summands), identity]))])
         # The multiplier is 0 at the origin, and only there.
-        away, step = cited(general, values, reasons=[added(summands), EVIDENT]), EVIDENT
+        away = cited(general, values, reasons=[added(summands), EVIDENT])
+        step: Step = EVIDENT
         for y, sign in zip(self.coordinates, problem.signs):
             relations, cases = (("<", ">", "=="), (away, away)) if sign == ANY else ((">", "<="), (away,))
             step = Plan("split", (y, relations), (EVIDENT, *cases, step))
@@ -302,7 +303,8 @@ def _derivation(fact: Derived, reading: Reading) -> Step:
     if fact.signs != NULL:
         own = _multiplied([(written(form, unknowns), EVIDENT) for form in (fact.scale, fact.origin)])
         return added([own, *_nulls(fact, reading, 1)])
-    term, step = written(fact.form, unknowns), EVIDENT
+    term = written(fact.form, unknowns)
+    step: Step = EVIDENT
     for sign, symbol in ((1, ">="), (-1, "<=")):
         step = Plan("have", (relation(term, symbol, ZERO),), (added(_nulls(fact, reading, sign)), step))
     return step
