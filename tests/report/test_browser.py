@@ -1,6 +1,7 @@
 """The page in headless Chromium, and its formulas in Firefox too."""
 
 import pytest
+from msgspec import structs
 
 from proofcheck import Assumption, Claim, Step
 from proofcheck.certificate.folder import Folder
@@ -39,9 +40,11 @@ def page(tmp_path_factory):
         Claim("shapes", "sum(i in 1..n, sqrt(1 + p[i]^2)/2) >= 0 for n integer, X random", step="Lemma 5"),
     ]
     folder = tmp_path_factory.mktemp("theorem") / "certificates"
-    for result in checked(*claims).values():
+    for result in (results := checked(*claims)).values():
         assert (result.result == "pass") == (result.name != "wrong"), (result.name, result.reason)
         Folder(folder).write(result.certificate)
+    # The links of a paper are named after its files, in any alphabet.
+    Folder(folder).write(structs.replace(results["long"].certificate, name="théorie-7", note=""))
     return written(folder, tmp_path_factory, status=1)
 
 
@@ -121,9 +124,18 @@ def test_the_page_is_whole(visit, page, width):
     assert (top(tab, "#errata .pair > article") == top(tab, "#errata .pair > aside")) == (width == DESK)
 
 
+def test_a_failing_claim_says_where_it_is_false_and_what_to_do(visit, page):
+    card = visit(page).locator("#claim-wrong")
+    assert "False at" in card.locator(".finding").inner_text()
+    assert card.locator(".advice h5").inner_text() == "What to do" and card.locator(".advice math").count()
+
+
 def test_an_erratum_has_its_place_and_a_probe_is_no_erratum(visit, page):
     tab = visit(page)
-    assert tab.locator("#errata article h4, #errata header .place").all_inner_texts() == ["ln-printed", "Line 12"]
+    assert tab.locator("#errata article h4, #errata article header .place").all_inner_texts() == [
+        "ln-printed",
+        "Line 12",
+    ]
     assert tab.locator("#probes article h4").all_inner_texts() == ["ln-strict"]
     assert "orrection" not in tab.inner_text("#probes")
 
@@ -190,6 +202,13 @@ def test_a_link_leads_out_of_the_filter_and_back_into_it(visit, page):
     assert on_screen(tab, "#claim-ln-upper h4") and not tab.input_value("#words")
     tab.go_back()
     assert eventually(lambda: cards(tab) == ["data-processing"], tab) and on_screen(tab, "#claim-data-processing h4")
+
+
+def test_an_address_with_accents_reaches_a_hidden_claim(visit, page):
+    tab = visit(page)
+    tab.fill("#words", "tools")
+    tab.evaluate("location.hash = 'claim-théorie-7'")
+    assert eventually(lambda: tab.is_visible("#claim-théorie-7"), tab) and on_screen(tab, "#claim-théorie-7 h4")
 
 
 def test_the_index_leads_to_each_group(visit, page):

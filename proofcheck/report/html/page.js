@@ -5,6 +5,9 @@ function unfoldAround(part) {
   for (let fold = part.closest("details"); fold; fold = fold.parentNode.closest("details")) fold.open = true;
 }
 
+// The address spells a name such as Hölder in %XX.
+const addressed = () => all("[id]").find(part => "#" + encodeURI(part.id) === location.hash);
+
 function reveal(target) {
   unfoldAround(target);
   if (!target.getClientRects().length) filter.set();
@@ -31,7 +34,7 @@ function leave(event) {
 }
 
 function arrive() {
-  const target = byId(location.hash.slice(1)), state = history.state;
+  const target = addressed(), state = history.state;
   if (state) filter.set(state.filter);
   if (!target) return;
   reveal(target);
@@ -60,4 +63,4 @@ function offerToUnfold(button, proofs) {
 document.addEventListener("click", leave);
 addEventListener("popstate", arrive);
 if (byId("unfold")) offerToUnfold(byId("unfold"), all("details.proof"));
-if (byId(location.hash.slice(1))) reveal(byId(location.hash.slice(1)));
+if (addressed()) reveal(addressed());
