@@ -9,6 +9,7 @@ from proofcheck.kernel.language.operators import OPERATORS
 from proofcheck.kernel.language.terms import Term, is_aggregate, links, subterms
 
 from .prose import Paragraph, line, listed
+from .selection import is_from_a_paper
 
 _CASES = ("abs", "min", "max", "floor", "ceil")
 _FACTORIALS = ("gamma", "factorial", "binomial", "lngamma")
@@ -22,10 +23,11 @@ Home = Literal["python", "claims", "paper", "statement"]
 
 def home_of(result: Result) -> Home:
     """Only a claim in Python can have steps, lemmas, cases or a witness."""
-    suffix = result.file.rpartition(".")[2].lower()
-    if result.written or suffix == "tex":
+    if is_from_a_paper(result):
         return "paper"
-    return "claims" if suffix == "claims" else "python" if result.file or result.source or result.steps else "statement"
+    if result.file.lower().endswith(".claims"):
+        return "claims"
+    return "python" if result.file or result.source or result.steps else "statement"
 
 
 def hints(goal: Goal, home: Home) -> list[Paragraph]:

@@ -32,6 +32,10 @@ def beneath(results: Sequence[Result], by_name: Mapping[str, Result]) -> set[str
     return seen
 
 
+def is_from_a_paper(result: Result) -> bool:
+    return result.written is not None or result.file.lower().endswith(".tex")
+
+
 def is_probe(result: Result) -> bool:
     """It fails, as declared, to show that another claim cannot be improved."""
     return result.result == "pass" and result.verdict in FAILING and bool(result.probes)
@@ -47,10 +51,11 @@ def main_results(results: Sequence[Result]) -> list[Result]:
     if marked := [result for result in results if result.main]:
         return sorted(marked, key=lambda result: result.main)
     by_name, used = {result.name: result for result in results}, {name for it in results for name in it.uses}
-    tops = [result for result in results if result.name not in used and _claims_to_be_true(result)]
+    tops = [result for result in results if result.name not in used and _may_be_main(result)]
     return sorted(tops, key=lambda result: -len(beneath([result], by_name)))
 
 
-def _claims_to_be_true(result: Result) -> bool:
-    is_a_claim = result.expect in ("proved", "conditional") and not result.correction
+def _may_be_main(result: Result) -> bool:
+    """A link of a paper is only a step, though nothing cites it."""
+    is_a_claim = result.expect in ("proved", "conditional") and not result.correction and not is_from_a_paper(result)
     return is_a_claim and result.verdict not in ("skipped", "error", "rejected") and result.source != LIBRARY

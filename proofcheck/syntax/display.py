@@ -37,7 +37,8 @@ def _without_towers(term: Term, args: list[Term]) -> Term:
 
 
 def _below(base: str, indices: str) -> Piece:
-    return Piece(f"{{{base}}}_{{{indices}}}" if "_" in base else f"{base}_{{{indices}}}")
+    """TeX allows one subscript and one superscript, so a base that has either is braced."""
+    return Piece(f"{{{base}}}_{{{indices}}}" if re.search("[_^']", base) else f"{base}_{{{indices}}}")
 
 
 class _ForReading(Typesetter):
@@ -45,7 +46,6 @@ class _ForReading(Typesetter):
         super().__init__([term])
         self.names = names_of([term])
         self.families = {part.name for part in subterms(term) if part.op == "entry"}
-        self.indices = set()  # no name need be kept from looking like an entry
 
     def name(self, name: str) -> str:
         if name in _SHORT_FORMS and not (name == "lam" and "lambda" in self.names):
@@ -54,6 +54,8 @@ class _ForReading(Typesetter):
         if name[0] in OWN_LETTERS or not spelled.startswith(r"\mathit"):
             return spelled
         stem, _, below = name.partition("_")
+        if stem in ("eps", "lam") and below in ("hat", "bar", "tilde", "star", "prime"):
+            return super().name(f"alpha_{below}").replace(r"\alpha", _SHORT_FORMS[stem])
         if numbered := _NUMBERED.fullmatch(name):
             stem, below = numbered.groups()
         if below[:1].isalnum() and self._may_be_lowered(stem, below):
@@ -64,6 +66,8 @@ class _ForReading(Typesetter):
         """K1 is set as K with a subscript, unless it could then be taken for K_1 or K[1]."""
         if below.isdigit():
             return f"{stem}_{below}" not in self.names and stem not in self.families
+        if not self.indices.isdisjoint(below.split("_")):  # it does not depend on that index
+            return False
         return any(len(part) == 1 or part in GREEK_NAMES or part in _SHORT_FORMS for part in (stem, below))
 
     def spell(self, term: Term, args: list[Piece]) -> Piece:
@@ -144,4 +148,7 @@ class _ForReading(Typesetter):
 
 
 def _upright(word: str) -> str:
-    return r"\text{-}".join(rf"\mathrm{{{part}}}" if part else "" for part in word.split("_"))
+    """Words are joined by hyphens. Between letters that would look like a minus."""
+    parts = word.split("_")
+    joint = r"\text{-}" if all(len(part) > 1 for part in parts) else r"\_"
+    return joint.join(rf"\mathrm{{{part}}}" if part else "" for part in parts)

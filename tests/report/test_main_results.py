@@ -58,6 +58,7 @@ def test_marked_results_come_in_the_order_of_their_ranks(paper):
 def test_with_no_mark_they_are_the_claims_that_nothing_uses():
     results = [made_up("lemma"), made_up("aside"), made_up("theorem", uses=["lemma"]), made_up("later", "skipped")]
     results += [made_up("slip", "refuted", expect="refuted"), made_up("weak", correction="theorem")]
+    results += [made_up("link", file="paper.tex")]
     assert names(main_results(results)) == ["theorem", "aside"]
 
 

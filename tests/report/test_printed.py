@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from proofcheck import Claim, verify
 from proofcheck.claims.result import Result
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import Statement, call, rational, relation, variable
+from proofcheck.kernel.language.terms import Statement, bind, call, rational, relation, variable
 from proofcheck.kernel.points import judge
 from proofcheck.lemmas import suite
 from proofcheck.report.explanation import finding, proof, stated
@@ -36,6 +36,8 @@ def result_of(text):
         ("rel_entr(p, q)", r"p \ln\left(\frac{p}{q}\right)"),
         ("rel_entr(p, 1)", r"p \ln(p)"),
         ("e^x", r"\mathrm{e}^{x}"),
+        ("x_star[t]^2", "{x^{*}}_{t}^{2}"),
+        ("L_max", r"L_{\mathrm{max}}"),
         ("exp(1)", r"\mathrm{e}"),
         ("prefix(l, t - 1)", "l_{1:t - 1}"),
         ("l[t][j]", "l_{t, j}"),
@@ -50,6 +52,7 @@ def test_different_names_are_never_typeset_alike():
     assert formula("{}", variable("K1")).latex == "K_{1}"
     assert formula("{}", variable("K1") + variable("K_1")).latex == r"\mathrm{K1} + K_{1}"
     assert formula("{}", variable("K1") + term("K[1]")).latex == r"\mathrm{K1} + K_{1}"
+    assert "x_{t}" not in formula("{}", bind("sum", "t", call("range", 1, 9), variable("x_t"))).latex
 
 
 def test_writing_out_a_code_name_never_makes_a_tautology():
