@@ -19,6 +19,9 @@ from proofcheck.engine.runner import Options
 from proofcheck.engine.workers import Workers, available_cores
 from proofcheck.report.overview import needing_attention, overview
 from proofcheck.report.terminal import Terminal, harmless, progress
+from proofcheck.report.triage.form import form
+from proofcheck.report.triage.screen import alert, screen
+from proofcheck.report.triage.sorting import Triage, is_flagged, is_link
 from proofcheck.sources.python import read_python
 from proofcheck.syntax import ReadError
 
@@ -50,7 +53,7 @@ def _check(claims: list[Item], options: Options, books: Books, arguments: Namesp
     """Rows are printed in the claims' order, whatever the order in which they end."""
     terminal = Terminal.on(sys.stdout)
     row = as_json if arguments.json else terminal.row
-    every_row = arguments.json or arguments.verbose or _has_a_paper(arguments)
+    every_row = arguments.json or arguments.verbose
     if claims and every_row and not arguments.json:
         print(terminal.heading(), flush=True)
     known: dict[Item, Result] = {}
@@ -61,19 +64,21 @@ def _check(claims: list[Item], options: Options, books: Books, arguments: Namesp
             printed = len(results)
             while len(results) < len(claims) and claims[len(results)] in known:
                 results.append(known[claims[len(results)]])
-            advance([row(result) for result in results[printed:] if every_row])
+            new = results[printed:]
+            advance(list(map(row, new)) if every_row else [alert(it, terminal) for it in new if is_flagged(it)])
     if not arguments.json:
-        print("\n" * every_row + _ending(results, terminal, arguments))
+        print("\n" * (every_row or any(map(is_flagged, results))) + _ending(results, terminal, arguments))
     return known
 
 
-def _has_a_paper(arguments: Namespace) -> bool:
-    return any(Path(file).suffix.lower() == ".tex" for file in arguments.files)
-
-
 def _ending(results: Sequence[Result], terminal: Terminal, arguments: Namespace) -> str:
-    if _has_a_paper(arguments):
-        return terminal.summary(results)
+    """A paper's links get the triage, and all other claims the overview."""
+    triage, others = Triage(results), [result for result in results if not is_link(result)]
+    screens = [_overview(others, terminal, arguments)] if others or not triage.links else []
+    return "\n\n".join(screens + [screen(triage, terminal, arguments.out)] if triage.links else screens)
+
+
+def _overview(results: Sequence[Result], terminal: Terminal, arguments: Namespace) -> str:
     repairs = {}
     if troubled := needing_attention(results)[:MOST_REPAIRED]:
         from proofcheck.constants.repairs import REPAIR_SECONDS
@@ -116,15 +121,14 @@ def _with_twins(claims: list[Item]) -> list[Item]:
 
 def _offer_side_file(paper: Path, claims: list[Item], known: Mapping[Item, Result], arguments: Namespace) -> None:
     """Write a form for the hypotheses that a paper's links lack. An earlier form may have been filled in, and stays."""
-    skipped = [claim for claim in claims if claim in known and known[claim].verdict == "skipped"]
-    if not (form := sources.offer_side_file(claim.row for claim in skipped if isinstance(claim, RowClaim))):
+    if not (text := form(Triage(known[claim] for claim in claims if claim in known))):
         return
     path = Path(arguments.out, f"{paper.stem}.proofcheck")
-    if path.exists() and path.read_bytes() != form.encode():
-        path = path.with_name(f"{paper.stem}-{digest(form)[:8]}.proofcheck")
+    if path.exists() and path.read_bytes() != text.encode():
+        path = path.with_name(f"{paper.stem}-{digest(text)[:8]}.proofcheck")
     if not path.exists():
-        write_whole(path, form.encode())
-    message = f"Some links need hypotheses: fill in {path}, and run again with --side {path}"
+        write_whole(path, text.encode())
+    message = f"To answer the questions, fill in {path}, and run again with --side {path}"
     print(harmless(message), file=sys.stderr if arguments.json else sys.stdout)
 
 

@@ -1,5 +1,6 @@
 """The triage as one page of the terminal."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 
 from proofcheck.claims.result import Result
@@ -13,12 +14,19 @@ _MOST_ERRORS, _MOST_SUSPECTS = 10, 5
 _LONGEST = 300  # characters of one line
 
 
-def screen(triage: Triage, terminal: Terminal) -> str:
+def alert(link: Result, terminal: Terminal) -> str:
+    """Printed as soon as it is known."""
+    verdict = terminal.paint(link.verdict, YELLOW if link.verdict == "suspect" else RED)
+    return f"{one_line(link.file)}:{link.line}: {verdict}"
+
+
+def screen(triage: Triage, terminal: Terminal, folder: str) -> str:
+    """`folder` is where the certificates are."""
     blocks = [
         _flagged(counted(len(triage.errors), "error"), triage.errors, _MOST_ERRORS, RED, terminal),
         _flagged(counted(len(triage.suspects), "suspect link"), triage.suspects, _MOST_SUSPECTS, YELLOW, terminal),
         _questions(triage, terminal),
-        _share(triage, terminal),
+        _share(triage, terminal, folder),
     ]
     return "\n\n".join(filter(None, map("\n".join, blocks)))
 
@@ -51,9 +59,10 @@ def _questions(triage: Triage, terminal: Terminal) -> Iterator[str]:
         yield terminal.hang(f"  {number}. ", 5, [_short(f"{in_words(asked(question))} {gain(question)}")])
 
 
-def _share(triage: Triage, terminal: Terminal) -> Iterator[str]:
+def _share(triage: Triage, terminal: Terminal, folder: str) -> Iterator[str]:
     found = "" if triage.errors or triage.suspects else "No error was found. "
     yield terminal.hang("", 0, [found + triage.share()])
     if gaps := triage.gaps():
         reasons = "; ".join(f"{count:,} {gap}" for gap, count in gaps)
         yield terminal.paint(terminal.hang("", 0, [f"Not checked: {len(triage.unchecked):,} ({reasons})."]), DIM)
+    yield one_line(f"For each link: --verbose, or proofcheck report {shlex.quote(folder)} --html paper.html")

@@ -14,6 +14,7 @@ from proofcheck.report.prose import counted
 from .notation import as_typed, in_latex, spelling_of
 
 MOST_QUESTIONS = 5
+_UNCHECKED = ("skipped", "unproved")
 _LONGEST_QUESTION = 160  # characters; a longer relation is no quicker to check than its link
 
 
@@ -34,14 +35,17 @@ def is_link(result: Result) -> bool:
     return result.written is not None
 
 
+def is_flagged(result: Result) -> bool:
+    return is_link(result) and result.verdict not in (*USABLE, *_UNCHECKED)
+
+
 class Triage:
     def __init__(self, results: Iterable[Result]) -> None:
         self.links = sorted(filter(is_link, results), key=_in_the_paper)
         self.settled = [link for link in self.links if link.verdict in USABLE]
         self.suspects = [link for link in self.links if link.verdict == "suspect"]
-        self.unchecked = [link for link in self.links if link.verdict in ("skipped", "unproved")]
-        undisputed = {*USABLE, "suspect", "skipped", "unproved"}
-        self.errors = [link for link in self.links if link.verdict not in undisputed]
+        self.unchecked = [link for link in self.links if link.verdict in _UNCHECKED]
+        self.errors = [link for link in self.links if is_flagged(link) and link.verdict != "suspect"]
 
     def questions(self, most: int = MOST_QUESTIONS) -> list[Question]:
         """Each in turn bears on the most links that no earlier one does."""
