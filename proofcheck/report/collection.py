@@ -63,10 +63,11 @@ class Collection:
         drawn_on = Counter(part[lemma] for name in part for lemma in self.uses[name] if part[lemma] != part[name])
         height: dict[str, int] = {}
         for result in results:
-            height[result.source] = max(height.get(result.source, 0), depth[result.name])
+            kind = _unnumbered(result.source)  # step 1 stays before step 2, whatever rests on what
+            height[kind] = max(height.get(kind, 0), depth[result.name])
 
         def place(r: Result) -> tuple[object, ...]:
-            topic = (not r.source, -drawn_on[part[r.name]], part[r.name], height[r.source], r.source)
+            topic = (not r.source, -drawn_on[part[r.name]], part[r.name], height[_unnumbered(r.source)], r.source)
             return r.source == LIBRARY, r.file, r.line or 0, topic, depth[r.name], r.name
 
         return sorted(results, key=place)
@@ -109,6 +110,10 @@ class Collection:
         if told := [f"the {counted(count, what)}" for count, what in gaps if count]:
             return f"Nothing fails, but not everything is proved: see {' and '.join(told)}."
         return "Every claim has the verdict that its author declares, and nothing is assumed."
+
+
+def _unnumbered(place: str) -> str:
+    return re.sub(r"\d+", "", place)
 
 
 def _place_in_the_source(result: Result) -> tuple[object, ...]:

@@ -50,7 +50,5 @@ def both_sides(sides: Sequence[str]) -> Sentence:
 def _side(side: Side) -> Sentence:
     if RATIONAL.fullmatch(side.shown):
         return say("{}", rational(fmpq(side.shown)))
-    exact = (
-        say(" (exactly {})" if side.is_rounded else " (that is, {})", rational(fmpq(side.exact))) if side.exact else []
-    )
+    exact = say(" (exactly {})", rational(fmpq(side.exact))) if side.exact else []
     return say("{}{}{}", "about " * side.is_rounded, side.shown, exact)

@@ -37,8 +37,10 @@ def _without_towers(term: Term, args: list[Term]) -> Term:
 
 
 def _below(base: str, indices: str) -> Piece:
-    """TeX allows one subscript and one superscript, so a base that has either is braced."""
-    return Piece(f"{{{base}}}_{{{indices}}}" if re.search("[_^']", base) else f"{base}_{{{indices}}}")
+    """TeX allows one subscript and one superscript."""
+    if "_" in base:
+        return Piece(f"{{{base}}}_{{{indices}}}")
+    return Piece(f"{base}_{{{indices}}}", POWER if re.search("['^]", base) else ATOM)
 
 
 class _ForReading(Typesetter):
@@ -58,14 +60,14 @@ class _ForReading(Typesetter):
             return super().name(f"alpha_{below}").replace(r"\alpha", _SHORT_FORMS[stem])
         if numbered := _NUMBERED.fullmatch(name):
             stem, below = numbered.groups()
-        if below[:1].isalnum() and self._may_be_lowered(stem, below):
+        if below[:1].isalnum() and self._may_be_lowered(name, stem, below):
             return _below(self.name(stem), below if below.isdigit() else self.name(below)).text
         return _upright(name)
 
-    def _may_be_lowered(self, stem: str, below: str) -> bool:
+    def _may_be_lowered(self, name: str, stem: str, below: str) -> bool:
         """K1 is set as K with a subscript, unless it could then be taken for K_1 or K[1]."""
         if below.isdigit():
-            return f"{stem}_{below}" not in self.names and stem not in self.families
+            return f"{stem}_{below}" not in self.names - {name} and stem not in self.families
         if not self.indices.isdisjoint(below.split("_")):  # it does not depend on that index
             return False
         return any(len(part) == 1 or part in GREEK_NAMES or part in _SHORT_FORMS for part in (stem, below))
@@ -86,7 +88,7 @@ class _ForReading(Typesetter):
             case "space" if args:
                 return _below(self.name(term.name), inside)
             case "at" if term.left.op in ("at", "entry") and args[0].text.endswith("}"):  # l[t][j] is one entry
-                return Piece(f"{args[0].text[:-1]}, {args[1].text}}}")
+                return args[0]._replace(text=f"{args[0].text[:-1]}, {args[1].text}}}")
             case "at":
                 return _below(bracketed(args[0], ATOM), args[1].text)
             case "prefix":

@@ -147,6 +147,8 @@ def _product(op: str, left: Term, right: Term) -> Term:
         return left
     if left is ZERO and right is not ZERO or op == "mul" and right is ZERO:
         return ZERO
+    if op == "div" and right.op == "div" and right.left is ONE:
+        return _product("mul", right.right, left)
     if op == "mul" and left in (ONE, -ONE):
         return right if left is ONE else _tidied(-right, [right])
     return call(op, left, right)

@@ -16,7 +16,7 @@ _FEWEST_DIGITS, _MOST_DIGITS, _SPARE_DIGITS = 4, 24, 2
 class Side(NamedTuple):
     shown: str  # a whole number, a fraction or a decimal
     is_rounded: bool = False
-    exact: str = ""  # the fraction, if a decimal is shown for one
+    exact: str = ""  # the fraction, if it is shown rounded
 
 
 def in_one_form(sides: Sequence[str]) -> list[Side]:
@@ -57,5 +57,5 @@ def _decimal(side: str, value: arb, exact: fmpq | None, digits: int) -> Side:
     if large := re.fullmatch(r".*e\+([0-9]|1[0-4])", shown):  # all of a moderate whole part is written out
         return _decimal(side, value, exact, int(large[1]) + 2)
     if exact is not None and "e" not in shown and Fraction(shown) == Fraction(side):
-        return Side(shown.rstrip("0"), False, side)
+        return Side(shown.rstrip("0").rstrip("."))
     return Side(shown, True, side * (exact is not None and len(side) <= _MOST_DIGITS))

@@ -36,7 +36,7 @@ def result_of(text):
         ("rel_entr(p, q)", r"p \ln\left(\frac{p}{q}\right)"),
         ("rel_entr(p, 1)", r"p \ln(p)"),
         ("e^x", r"\mathrm{e}^{x}"),
-        ("x_star[t]^2", "{x^{*}}_{t}^{2}"),
+        ("x_star[t]^2", "(x^{*}_{t})^{2}"),
         ("L_max", r"L_{\mathrm{max}}"),
         ("exp(1)", r"\mathrm{e}"),
         ("prefix(l, t - 1)", "l_{1:t - 1}"),
@@ -50,6 +50,7 @@ def test_a_term_is_typeset_as_a_paper_has_it(text, latex):
 
 def test_different_names_are_never_typeset_alike():
     assert formula("{}", variable("K1")).latex == "K_{1}"
+    assert formula("{}", variable("eps_1")).latex == r"\varepsilon _{1}"
     assert formula("{}", variable("K1") + variable("K_1")).latex == r"\mathrm{K1} + K_{1}"
     assert formula("{}", variable("K1") + term("K[1]")).latex == r"\mathrm{K1} + K_{1}"
     assert "x_{t}" not in formula("{}", bind("sum", "t", call("range", 1, 9), variable("x_t"))).latex
@@ -67,6 +68,7 @@ def test_writing_out_a_code_name_never_makes_a_tautology():
         ("n - 1 + 3", "n + 2"),
         ("x^k*1^(n - k) - ln(1)", "x^k"),
         ("0 - (-x)", "x"),
+        ("x^2/(1/(e - 2))", "(e - 2)*x^2"),
         ("1 - 3", "-2"),
         ("0^x + 0/0", "0^x + 0/0"),
     ],
@@ -145,8 +147,8 @@ def test_a_measure_and_a_set_are_not_shown_as_their_sizes():
         (["1/4", "1/2"], [Side("1/4"), Side("1/2")]),
         (["-3/1000", "7/19"], [Side("-3/1000"), Side("7/19")]),
         (["22/7", "355/113"], [Side("3.14286", True, "22/7"), Side("3.14159", True, "355/113")]),
-        (["[0.1308120359 +/- 1e-11]", "1/8"], [Side("0.130812", True), Side("0.125", False, "1/8")]),
-        (["123456789", "123456789/2"], [Side("123456789"), Side("61728394.5", False, "123456789/2")]),
+        (["[0.1308120359 +/- 1e-11]", "1/8"], [Side("0.130812", True), Side("0.125")]),
+        (["123456789", "123456789/2"], [Side("123456789"), Side("61728394.5")]),
         (["inf", "2"], [Side("inf"), Side("2")]),
         (["anything", "1/0"], [Side("anything"), Side("1/0")]),
     ],
