@@ -11,6 +11,7 @@ from proofcheck.kernel.errors import Rejected, within
 from .encoding import Inference, Node
 
 MAX_BYTES = 32 * 2**20
+OWN, PROVIDED = "own", "provided"  # a condition of the display itself, and one that the paper does not state
 
 S = TypeVar("S", bound=msgspec.Struct)
 
@@ -32,6 +33,15 @@ class WrittenStep(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unkno
     point: dict[str, Node] | None = None
     sympy: Literal["confirmed", "undecided"] | None = None
     falsification: dict[str, Any] | None = None
+
+
+class Ground(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unknown_fields=True, frozen=True):
+    """Where one condition of a paper's link comes from. The replay does not check that the paper says it."""
+
+    role: str  # OWN, PROVIDED, or what the fact is in the paper, such as "hypothesis"
+    file: str = ""
+    line: int = 0
+    text: str = ""
 
 
 class Attempt(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
@@ -67,6 +77,8 @@ class Certificate(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unkno
     fixed: list[str] = []
     uses: dict[str, str]
     derivation_digest: str = ""
+    context_digest: str = ""  # of a paper's link, with all that was read around it
+    grounds: list[Ground] = []  # of a paper's link: one for each condition
     attempt: Attempt | None = None
     falsification: dict[str, Any]
     tree: list[Node]
@@ -84,7 +96,7 @@ def digest(text: str) -> str:
 
 
 def dumps(certificate: Certificate) -> bytes:
-    return laid_out(certificate, tables=("steps", "terms", "proof", "check_terms", "checks"))
+    return laid_out(certificate, tables=("grounds", "steps", "terms", "proof", "check_terms", "checks"))
 
 
 def loads(data: bytes) -> Certificate:

@@ -20,7 +20,7 @@ from proofcheck.kernel.translation.orders import explicit
 
 from .conclusion import USABLE, Conclusion, StepResult, evidence_in, spelled_clauses
 from .encoding import decode_point, decode_statement, decode_term
-from .schema import Certificate, WrittenStep, digest
+from .schema import PROVIDED, Certificate, WrittenStep, digest
 from .steps import Shown
 
 Lemmas = Mapping[str, Conclusion]
@@ -88,6 +88,9 @@ def _completed(certificate: Certificate, found: Conclusion) -> Certificate:
 def _of_claim(certificate: Certificate, used: Lemmas) -> Conclusion:
     statement, evidence = decode_statement(certificate.tree), evidence_in(certificate)
     require(is_plain(statement), "its statement is not in the language of claims")
+    has_grounds = bool(certificate.grounds or certificate.context_digest)
+    require(not has_grounds or len(certificate.grounds) == len(statement.conditions), "a condition has no ground")
+    is_provided = any(ground.role == PROVIDED for ground in certificate.grounds)
     clauses: dict[str, tuple[Term, ...]] = {}
     for name, lemma in used.items():
         require(
@@ -105,7 +108,7 @@ def _of_claim(certificate: Certificate, used: Lemmas) -> Conclusion:
     shown = Shown(proved, vouching, clauses)
     return Conclusion(
         name=certificate.name,
-        verdict="conditional" if clauses and finding.verdict == "proved" else finding.verdict,
+        verdict="conditional" if (clauses or is_provided) and finding.verdict == "proved" else finding.verdict,
         text=show(statement),
         statement=statement,
         clauses=clauses,

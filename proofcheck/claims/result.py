@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from proofcheck.certificate.conclusion import Conclusion, StepResult
 from proofcheck.certificate.encoding import decode_point, decode_term
-from proofcheck.certificate.schema import WrittenStep
+from proofcheck.certificate.schema import OWN, PROVIDED, Ground, WrittenStep
 from proofcheck.kernel.evidence import Evidence, Point
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.printer import show
@@ -38,6 +38,14 @@ class Given(NamedTuple):
     line: int
     text: str  # as typed
     role: str
+
+    @classmethod
+    def of(cls, condition: Term, ground: Ground) -> Given:
+        return cls(condition, ground.file, ground.line, ground.text, ground.role)
+
+    @property
+    def ground(self) -> Ground:
+        return Ground(role=self.role, file=self.file, line=self.line, text=self.text)
 
 
 class Written(NamedTuple):
@@ -87,6 +95,9 @@ class Result(Conclusion):
             if conclusion.verdict == "unproved" or conclusion.expect == "assumed":
                 remarks["reason"] = written.reason
             remarks |= {key: getattr(written, key) for key in ("correction", "main", "sharper", "probes")}
+            grounded = list(zip(conclusion.statement.conditions, written.grounds)) if conclusion.statement else []
+            remarks["given"] = tuple(Given.of(*pair) for pair in grounded if pair[1].role not in (OWN, PROVIDED))
+            remarks["provided"] = tuple(condition for condition, ground in grounded if ground.role == PROVIDED)
         return cls(**vars(conclusion), **remarks)._as_the_author_writes()
 
     def _as_the_author_writes(self) -> Result:
@@ -174,7 +185,7 @@ class Result(Conclusion):
             extra |= {"uses": sorted(self.uses), "digest": self.digest}
         if self.assumptions:
             extra["assumed"] = self.assumed
-        if self.written and self.statement:
+        if self.given or self.written and self.statement:
             extra["given"] = [{"statement": show(x.condition), "file": x.file, "line": x.line} for x in self.given]
         extra |= {key: list(map(show, xs)) for key in ("provided", "needs", "repairs") if (xs := getattr(self, key))}
         if self.comes_down_to:

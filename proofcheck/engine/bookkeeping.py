@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,16 +16,19 @@ from proofcheck.certificate.listing import ListedRow, Listing
 from proofcheck.certificate.schema import Certificate, digest
 from proofcheck.claims.claim import Claim
 from proofcheck.claims.result import Result
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.printer import show
 from proofcheck.sources import Row
 from proofcheck.sources.rows import as_text
 
 from .declarations import declare, failure, fingerprint, uncheckable
 from .items import Item, RowClaim, Source, lemmas_of, refuse_repeats, with_lemmas
+from .links.records import as_it_stands, listed, recalled
 from .ownership import Owners, is_gone, source_name
 from .renewal import Earlier
 
 _ON_ITS_OWN = ""  # stands for the source of a claim that is checked without its file
+_NO_VERDICT = ("skipped", "suspect")
 
 
 class Books:
@@ -44,15 +48,18 @@ class Books:
         self.evidence = self._earlier_evidence()
         self.outcomes: dict[str, ListedRow] = {}  # of the rows that have been checked, until they are written
         self.listed = dict(self.owners.rows)
-        self.excused = {row.tried: row for row in self.listed.values() if row.tried and row.outcome == "skipped"}
+        self.excused = {row.tried: row for row in self.listed.values() if row.tried and row.outcome in _NO_VERDICT}
+        self.remarks = {
+            row.link.context_digest: row.link for row in self.listed.values() if row.link and row.link.repairs
+        }
         self.settled: set[str] = set()
         folder.path.mkdir(parents=True, exist_ok=True)
         self._withdraw_stale()
         self._write_listings(checked)
 
     def _rows_of(self, source: Source, checked: Collection[Item]) -> list[Item]:
-        listed = set(self.owners.names_of(source_name(self.folder, source.path)))
-        return [claim for claim in source.claims if source.whole or claim in checked or claim.name in listed]
+        known = set(self.owners.names_of(source_name(self.folder, source.path)))
+        return [claim for claim in source.claims if source.whole or claim in checked or claim.name in known]
 
     def _settle_ownership(self, sources: Sequence[Source]) -> None:
         for source, (name, rows) in zip(sources, self.rows.items()):
@@ -110,13 +117,13 @@ class Books:
         """A row that this run leaves out keeps the outcome that it had."""
         entry = _entry(claim, uncheckable(claim))
         old = None if checked or entry.outcome else self.owners.rows.get(claim.name)
-        return old if old and structs.replace(old, outcome=None, reason="", tried="", witness=None) == entry else entry
+        return old if old and _without_outcome(old) == _without_outcome(entry) else entry
 
     @property
     def taken(self) -> frozenset[str]:
         """The names under which no built-in lemma may be written here."""
-        listed = [name for name, source in self.owners.of.items() if source != BUILT_IN]
-        return frozenset(listed).union(name for name, old in self.owners.certificates.items() if old.file)
+        owned = [name for name, source in self.owners.of.items() if source != BUILT_IN]
+        return frozenset(owned).union(name for name, old in self.owners.certificates.items() if old.file)
 
     def earlier(self, claim: Item) -> Earlier:
         declared, entry = self.declared.get(claim), self.owners.rows.get(claim.name)
@@ -132,10 +139,20 @@ class Books:
         """A row that failed through no fault of its author's has no certificate, but would only do so again."""
         if not (self.excused and isinstance(claim, RowClaim)):
             return None
-        if (old := self.excused.get(_all_that_counts(claim.row, seed))) is None:
+        if (old := self.excused.get(_all_that_counts(claim, seed))) is None:
             return None
-        skipped = failure(claim, "skipped", old.reason)
-        return replace(skipped, text=old.text, statement=claim.statement, witness=old.witness, kept=True)
+        result = failure(claim, old.outcome or "skipped", old.reason)
+        result = replace(result, text=old.text, statement=claim.statement, witness=old.witness, kept=True)
+        try:
+            return as_it_stands(recalled(result, old.link), claim.row) if claim.is_link else result
+        except Rejected:  # the listing has been tampered with
+            return None
+
+    def remarks_before(self, claim: RowClaim, result: Result) -> Result:
+        """What was said beside the certificate that a link has kept, such as how to repair it."""
+        with suppress(Rejected):
+            return as_it_stands(recalled(result, self.remarks.get(claim.context_digest)), claim.row)
+        return result
 
     def _library(self) -> dict[str, Certificate]:
         """The earlier certificates of built-in lemmas, but for those whose names now mean something else."""
@@ -147,7 +164,8 @@ class Books:
             if not old.file and (old.name not in named or (new := named[old.name]) and fingerprint(new) == key)
         }
 
-    def record(self, claim: Item, result: Result, seed: int) -> None:
+    def record(self, claim: Item, result: Result, seed: int, is_final: bool = True) -> None:
+        """Unless it `is_final`, another search might end otherwise, as one does that the clock has stopped."""
         owner = self.owners.of.get(claim.name)
         if claim not in self.source_of and owner not in (None, *self.rows, self.owners.home_of(claim)):
             return  # another source has this very claim, and the certificate stays its own
@@ -158,8 +176,8 @@ class Books:
             self.folder.withdraw(claim.name, source)
         write_certificates(result, self.folder)
         entry = _entry(claim, result)
-        if isinstance(claim, RowClaim) and result.verdict == "skipped" and result.witness is not None:
-            entry = structs.replace(entry, tried=_all_that_counts(claim.row, seed), witness=result.witness)
+        if isinstance(claim, RowClaim) and result.verdict in _NO_VERDICT and (result.witness or claim.context_digest):
+            entry = structs.replace(entry, tried=_all_that_counts(claim, seed) * is_final, witness=result.witness)
         self.outcomes[claim.name] = entry
         if result.verdict not in ("unproved", "error", "fault"):
             self.settled.add(claim.name)
@@ -195,14 +213,20 @@ def _entry(claim: Item, result: Result | None) -> ListedRow:
         text = show(claim.statement) if isinstance(claim, Claim) else spelled_clauses(claim.clauses)
     entry = ListedRow(name=described.name, file=described.file, line=described.line, text=as_text(text))
     entry = structs.replace(entry, main=described.main)
+    if isinstance(claim, RowClaim) and claim.is_link:
+        entry = structs.replace(entry, link=listed(described if result is None else result, claim.context_digest))
     if result is None or result.certificate is not None:
         return entry
     outcome: Any = result.verdict
     return structs.replace(entry, outcome=outcome, reason=as_text(result.reason), waived=result.waived)
 
 
-def _all_that_counts(row: Row, seed: int) -> str:
-    return digest(repr((replace(row, name="", file="", line=0), seed, __version__)))[:16]
+def _without_outcome(row: ListedRow) -> tuple[object, ...]:
+    return row.name, row.file, row.line, row.text, row.waived, row.main, row.link and row.link.context_digest
+
+
+def _all_that_counts(claim: RowClaim, seed: int) -> str:
+    return digest(repr((claim.context_digest or replace(claim.row, name="", file="", line=0), seed, __version__)))[:16]
 
 
 def write_certificates(result: Result, folder: Folder) -> None:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from proofcheck.certificate.encoding import encode_statement, encode_term
@@ -10,9 +11,11 @@ from proofcheck.certificate.schema import Certificate, digest
 from proofcheck.claims.claim import Assumption, Claim
 from proofcheck.claims.result import Result
 from proofcheck.kernel.errors import Rejected, TooLarge
+from proofcheck.kernel.language.printer import show
 from proofcheck.sources.rows import as_text
 
 from .items import Item, RowClaim, is_built_in
+from .links.records import written_of
 
 Lemmas = Mapping[str, Result]
 
@@ -37,12 +40,16 @@ def declare(claim: Item, lemmas: Lemmas, **evidence: Any) -> Certificate:
             "probes": claim.probes.name if claim.probes else "",
             "derivation_digest": digest(repr(written))[:16] if any(written[1:]) else "",
         }
+    if isinstance(claim, RowClaim):
+        fields["context_digest"] = claim.context_digest
     uses = {name: lemma.digest for name, lemma in sorted(lemmas.items()) if lemma.digest}
     return Certificate(format=2, uses=uses, **fields | evidence)
 
 
 def fingerprint(certificate: Certificate) -> tuple[str, ...]:
     """Equal for two certificates of the same claim, wherever it stands and whatever it is called."""
+    if certificate.context_digest:  # a link's conditions are part of what the search finds
+        return (certificate.context_digest,)
     return repr(certificate.tree), certificate.expect, certificate.derivation_digest
 
 
@@ -60,13 +67,20 @@ def failure(claim: Item, verdict: str, reason: str) -> Result:
     """A result with no certificate."""
     typed = claim.text if isinstance(claim.text, str) else ""
     waived = isinstance(claim, RowClaim) and claim.row.waived
-    return Result(verdict=verdict, reason=as_text(reason), text=as_text(typed), waived=waived, **_described(claim))
+    result = Result(verdict=verdict, reason=as_text(reason), text=as_text(typed), waived=waived, **_described(claim))
+    if not (isinstance(claim, RowClaim) and claim.is_link):
+        return result
+    statement = claim.row.statement
+    text = show(statement) if statement else result.text
+    return replace(result, written=written_of(claim.row), statement=statement, text=text)
 
 
 def uncheckable(claim: Item) -> Result | None:
     """The result of a claim that gives the search nothing to work on."""
     if isinstance(claim, RowClaim) and claim.row.statement is None:
         return failure(claim, "error" if claim.row.error else "skipped", claim.row.error or claim.row.skipped)
+    if isinstance(claim, RowClaim) and claim.is_link:
+        return None  # a link that has no meaning as it was read is skipped, and no error of its author's
     try:
         _ = claim.clauses if isinstance(claim, Assumption) else claim.granted
     except (ValueError, TypeError, Rejected) as error:

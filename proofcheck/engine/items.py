@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from proofcheck.claims.claim import Assumption, Claim
 from proofcheck.claims.origin import Origin, made_in
 from proofcheck.claims.result import InputError
 from proofcheck.sources import Row
+
+from .links.records import context_digest
 
 Item = Claim | Assumption
 
@@ -16,10 +19,16 @@ class RowClaim(Claim):
     """A row of a .claims or .tex file, which may have any name and may hold no statement."""
 
     row: Row
+    is_link: bool  # it is from a paper
 
     def __init__(self, row: Row, source: Path) -> None:
         super().__init__("row", row.statement or row.text, main=row.main)
         vars(self).update(name=row.name, origin=Origin("", row.file, row.line), home=str(source), row=row)
+        vars(self).update(is_link=source.suffix.lower() == ".tex")
+
+    @cached_property
+    def context_digest(self) -> str:
+        return context_digest(self.row) if self.is_link and self.row.statement else ""
 
 
 @dataclass(frozen=True)

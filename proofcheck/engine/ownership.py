@@ -78,7 +78,10 @@ class Owners:
                     self.of[name] = source
         # Format 1 knows only the names of files. One unchanged claim shows that this is the file that was meant.
         unlisted = {name: old for name, old in self.certificates.items() if name not in self.of and old.file in files}
-        recognised = any(fingerprint(old) in unchanged for old in unlisted.values())
+        links = {repr(new.tree[0]) for new in declared.values() if new and new.context_digest}
+        recognised = any(
+            fingerprint(old) in unchanged or repr(old.tree[:1])[1:-1] in links for old in unlisted.values()
+        )
         for name, old in unlisted.items():
             if recognised if old.format == 1 else name in declared:
                 self.of[name] = source

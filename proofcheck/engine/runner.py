@@ -23,6 +23,7 @@ from .settings import CLAIM_SECONDS, STATEMENT_SECONDS, Settings
 from .workers import Stopped, Workers
 
 MAX_SECONDS = 10**6
+_LINK_SECONDS = 10.0  # for the attempts that count steps, beside the time of a full search
 _SEARCH_SHARE = 0.9  # of the time limit; the rest is for the replay
 
 
@@ -48,13 +49,19 @@ def run(
 ) -> Iterator[Item]:
     """Check the claims, which come with all their lemmas, yielding each once its result is in `known` and on disk."""
     has_authors_claims = not all(map(is_built_in, claims))  # then the built-in ones are only their lemmas
+    stopped: set[Item] = set()
 
     def task(claim: Item, lemmas: list[Result]) -> Task:
         if (result := known[claim] if claim in known else uncheckable(claim)) is not None:
             return result
-        if books and not options.fresh and (result := books.excused_before(claim, options.seed)) is not None:
+        is_link = isinstance(claim, RowClaim) and claim.is_link
+        is_anew = options.fresh or is_link and options.timeout is not None
+        if books and not is_anew and (result := books.excused_before(claim, options.seed)) is not None:
             return result
         earlier = books.earlier(claim) if books else Earlier()
+        if isinstance(claim, RowClaim) and is_link:
+            result = yield from _link_checked(claim, earlier, options, workers, stopped)
+            return books.remarks_before(claim, result) if books and result.kept else result
         is_lent = has_authors_claims and is_built_in(claim) and not earlier.certificates
         used = {lemma.name: lemma for lemma in lemmas}
         result = yield from _checked(claim, used, shelved(claim) if is_lent else earlier, options, workers)
@@ -65,7 +72,7 @@ def run(
             if claim not in known:
                 known[claim] = result
                 if books:
-                    books.record(claim, result, options.seed)
+                    books.record(claim, result, options.seed, is_final=claim not in stopped)
             yield claim
     finally:
         if books:
@@ -104,6 +111,20 @@ def _checked(claim: Item, lemmas: Lemmas, earlier: Earlier, options: Options, wo
     except Stopped as error:
         found = unproved(claim, lemmas, str(error))
     return found if kept is None or _runs_authors_code(claim) else _better(claim, kept, found)
+
+
+def _link_checked(claim: RowClaim, earlier: Earlier, options: Options, workers: Workers, stopped: set[Item]) -> Task:
+    """A link that passes a limit is added to those that were `stopped`."""
+    from .links.examination import examine_link  # before any worker starts, so that each has it
+
+    seconds = options.timeout or STATEMENT_SECONDS
+    certificates = [] if options.fresh else list(earlier.certificates)
+    arguments = (claim, certificates, _settings(claim, options, seconds), options.timeout is not None)
+    try:
+        return (yield from workers.awaited(examine_link, *arguments, seconds=seconds + _LINK_SECONDS))
+    except Stopped as error:
+        stopped.add(claim)
+        return failure(claim, "skipped", str(error))
 
 
 def _settings(claim: Item, options: Options, seconds: float) -> Settings:

@@ -14,8 +14,10 @@ from proofcheck.certificate.schema import lemmas_named, loads
 from proofcheck.certificate.verdicts import confirm
 from proofcheck.claims.result import Result, location
 from proofcheck.kernel.errors import Rejected, require
+from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import deep_recursion
 
+from .links.records import recalled
 from .schedule import Task, in_order
 from .workers import Stopped, Workers, available_cores
 
@@ -78,8 +80,15 @@ def _listed(folder: Folder, refusals: dict[Path, str]) -> dict[Path, ListedRow]:
 
 
 def _as_listed(result: Result, row: ListedRow, file: Path) -> Result:
-    if result.verdict == "rejected" or (result.name, result.text) == (row.name, row.text):
+    if result.verdict == "rejected":
         return result
+    if row.link and result.certificate and result.statement:  # the listing has the link, and not its premises
+        is_its_own = result.certificate.context_digest == row.link.context_digest
+        is_its_own &= row.text.partition(" for ")[0] == show(result.statement.claim).partition(" for ")[0]
+    else:
+        is_its_own = result.text == row.text
+    if result.name == row.name and is_its_own:
+        return _with_remarks(result, row)
     return _rejected(file, f"it is not the certificate of the row that its source lists: {row.text}")
 
 
@@ -91,7 +100,7 @@ def listed_row(folder: Folder, name: str) -> Result | None:
 
 def _without_verdict(row: ListedRow) -> Result:
     reason = row.reason if row.outcome else "it has no certificate: no run has reached it, or the file was removed"
-    return Result(
+    result = Result(
         name=row.name,
         verdict=row.outcome or "skipped",
         text=row.text,
@@ -101,7 +110,16 @@ def _without_verdict(row: ListedRow) -> Result:
         reason=reason,
         waived=row.waived and row.outcome == "skipped",
         quoted=row.outcome is not None,
+        witness=row.witness if row.outcome == "suspect" else None,
     )
+    return _with_remarks(result, row)
+
+
+def _with_remarks(result: Result, row: ListedRow) -> Result:
+    try:
+        return recalled(result, row.link)
+    except Rejected as error:
+        return Result(name=row.name, verdict="rejected", file=row.file, reason=f"its listing is damaged: {error}")
 
 
 def _gather(asked: Iterable[Path]) -> tuple[dict[Path, bytes], Needs, dict[Path, str]]:

@@ -148,16 +148,16 @@ def test_instances_that_run_out_of_time_do_not_pass_on_the_strength_of_earlier_o
     assert late.verdict == "unproved" and "time" in late.reason
 
 
-def test_a_link_that_wants_a_hypothesis_is_tried_again_only_when_it_gets_one(tmp_path, monkeypatch, stop_searching):
+def test_a_link_that_wants_a_hypothesis_is_tried_again_only_when_it_gets_one(tmp_path, monkeypatch):
     def run(*words):
         (row,) = rows(proofcheck("run", "--json", "a.tex", *words, cwd=tmp_path)).values()
         return row["verdict"], row["witness"]
 
     (tmp_path / "a.tex").write_text(r"\begin{document}\[ x^2 \le x \]\end{document}")
     first, before = run(), files(tmp_path / "certificates")
-    stop_searching()
+    monkeypatch.setattr("proofcheck.engine.links.examination.decide", None)
     assert first[0] == "skipped" and run() == first and files(tmp_path / "certificates") == before
-    assert run("--fresh") == ("unproved", None)
+    assert run("--fresh") == ("fault", None)
     monkeypatch.undo()
     (tmp_path / "a.proofcheck").write_text("for x >= 0")
     assert run()[0] == "refuted"

@@ -34,8 +34,7 @@ def test_a_whole_paper(tmp_path):
         (24, "proved"),
         (24, "skipped"),
     ]
-    assert "needs a hypothesis on x" in rows(done)["notation-21"]["reason"]
-    assert rows(done)["notation-21"]["witness"]
+    assert rows(done)["notation-21"]["reason"].startswith("repeats")
 
 
 def test_saved_on_windows(tmp_path):

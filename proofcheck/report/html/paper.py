@@ -48,7 +48,9 @@ def _displays(links: list[Result]) -> list[list[tuple[Result, bool]]]:
 
 
 def _continues(before: Result | None, link: Result) -> bool:
-    earlier, later = (result.written.sides if result and result.written else () for result in (before, link))
+    earlier, later = (
+        result.written.sides if result is not None and result.written else () for result in (before, link)
+    )
     return bool(earlier and later) and earlier[-1] == later[0]
 
 

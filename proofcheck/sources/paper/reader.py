@@ -98,6 +98,7 @@ class _Paper:
             by_base = dict(zip(_BASES, contexts))
             context = by_base.get(paper.bases.at(place).name, contexts[0])
             row = row_of(link, row, by_base, paper, place)
+            row = replace(row, declared=tuple(sorted(name.rstrip("[]()") for name in context.mentioned)))
             if setting := scopes.settings.get(id(link)):
                 row = facts_under(context, place).added_to(row, setting)
             return row

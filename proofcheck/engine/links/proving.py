@@ -1,0 +1,72 @@
+"""Evidence for a link from some premises. Budgets count steps, so that a verdict does not depend on the machine."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import islice
+
+from proofcheck import falsify
+from proofcheck.engine.checks import confirmed, proposed
+from proofcheck.engine.orders import ladder
+from proofcheck.kernel.errors import Rejected
+from proofcheck.kernel.evidence import Evidence, Proof
+from proofcheck.kernel.language.terms import Statement, Term, links, rational
+from proofcheck.kernel.points import judge
+from proofcheck.kernel.translation.core import core_of
+from proofcheck.kernel.translation.orders import explicit, has_order
+from proofcheck.prove.search import prove
+
+from .premises import Premise
+from .shapes import names
+
+QUICK, PATIENT = 40, 120  # steps
+_BACKSTOP = 4.0  # seconds for one search; the steps run out long before
+_MOST_CONSTANTS = 9
+
+
+def spelled_out(premises: list[Premise]) -> list[Premise]:
+    """One for each relation, and none twice. The kernel bounds later unknowns by earlier ones, so ranges come first."""
+    ordered = sorted(premises, key=lambda it: (it.condition.op != "integer", not it.bound))
+    parts = {link: premise for premise in reversed(ordered) for link in reversed(links(premise.condition))}
+    return [premise._replace(condition=link) for link, premise in reversed(parts.items())]
+
+
+def statement_of(claim: Term, declarations: list[Term], premises: list[Premise]) -> Statement:
+    """The declarations of the names in use, and then the premises."""
+    conditions = [premise.condition for premise in spelled_out(premises)]
+    used = names(claim).union(*map(names, conditions))
+    return Statement(claim, (*(it for it in declarations if it.name in used), *conditions))
+
+
+def is_meaningful(statement: Statement) -> bool:
+    try:
+        core_of(explicit(statement, rational(1), rational(1)) if has_order(statement) else statement)
+    except Rejected:
+        return False
+    return True
+
+
+def proof_of(statement: Statement, steps: int, library: Mapping[str, Statement] = {}) -> Proof | None:
+    if not has_order(statement):
+        return prove(statement, seconds=_BACKSTOP, steps=steps, library=library).proof
+    has_threshold = any(condition.op == "tends" for condition in statement.conditions)
+    for constant, threshold in islice((it for it in ladder(has_threshold) if it[0] in (1, 10, 1000)), _MOST_CONSTANTS):
+        numbers = rational(constant), rational(threshold)
+        plain = explicit(statement, *numbers)
+        if falsify.glance(plain) is None and (proof := proof_of(plain, steps, library)):
+            return Proof("links", numbers, proof.children)
+    return None
+
+
+def with_example(statement: Statement, proof: Proof, seed: int) -> Evidence | None:
+    """A proof counts only beside a point that meets the conditions: they might contradict each other."""
+    if proof.arguments:
+        statement = explicit(statement, *proof.arguments)  # type: ignore[arg-type]
+    if (point := falsify.find_example(statement, seed)) is not None:
+        judgement = judge(statement, point)
+        if judgement.outcome == "holds" or judgement.admissible:
+            return Evidence(proof, point)
+    for candidate in islice(proposed(statement, seed, _BACKSTOP / 4, examples=True), 3):
+        if checks := confirmed(statement, candidate, {}, _BACKSTOP / 4):
+            return Evidence(proof, candidate.point, checks)
+    return None

@@ -1,0 +1,112 @@
+"""From all the premises that bear on a link to the few that it needs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from proofcheck.kernel.language.terms import Statement, Term
+
+from .evaluation import is_close
+from .models import Stray
+from .premises import OWN, PROVIDED, Premise, ranges_of
+from .ranges import Range
+from .screen import Sample, Screen, holds, is_modelled
+from .shapes import innermost, names
+from .side_conditions import weakened
+
+_MOST_DROPPED = 4
+
+
+def consistent(screen: Screen, premises: list[Premise]) -> tuple[list[Premise], Sample]:
+    """Without those that no model could be made to meet beside the others, since they might prove anything."""
+    premises = _with_room(premises)
+    for _ in range(_MOST_DROPPED):
+        sample = screen.sample(premises)
+        if sample.first is not None:
+            break
+        culprit = Counter(sample.culprits).most_common(1)[0][0]
+        if not (doubtful := [it for it in premises if it.condition is culprit and it.role != OWN]):
+            break
+        premises = [it for it in premises if it not in doubtful]
+    return premises, sample
+
+
+def _with_room(premises: list[Premise]) -> list[Premise]:
+    """Where the bounds on a name leave it no value, those that were supplied go, and if need be the paper's too."""
+    for is_last in (False, True):
+        empty = {name for name, allowed in ranges_of(premises).items() if allowed.is_empty}
+        clashing = [it for it in premises if it.bound and it.bound[0] in empty and it.role != OWN]
+        premises = [it for it in premises if it not in clashing or it.role != PROVIDED and not is_last]
+    return premises
+
+
+def without_goals(screen: Screen, premises: list[Premise], goals: Sequence[Statement]) -> list[Premise]:
+    """What is still to be proved is no premise, however it is rearranged."""
+    anywhere = screen.sample([premise for premise in premises if premise.bound])
+    return [
+        premise
+        for premise in premises
+        if premise.role in (OWN, PROVIDED)
+        or not any(_is_equivalent(innermost(premise.condition), goal.claim, anywhere) for goal in goals)
+    ]
+
+
+def _is_equivalent(condition: Term, goal: Term, sample: Sample) -> bool:
+    if condition.op != "chain" or len(goal.sides) > 2 or names(condition) != names(goal):
+        return False
+    if (condition.sign == "==") != (goal.sign == "=="):
+        return False
+    ours, theirs = sample.gaps(condition, 3), sample.gaps(goal, 3)
+    if not ours or len(ours) != len(theirs) or not all(ours) or not all(theirs):
+        return condition is goal
+    ratios = [a / b for a, b in zip(ours, theirs)]
+    same_way = goal.sign == "==" or (ratios[0].real > 0) == (("<" in condition.sign) == ("<" in goal.sign))
+    return same_way and all(is_close(ratio, ratios[0]) for ratio in ratios)
+
+
+def needed_facts(screen: Screen, claim: Term, premises: list[Premise]) -> list[Premise]:
+    """The premises are ranked, and support the claim. Every bound and side condition is kept, for now."""
+    fixed = [it for it in premises if it.bound or it.role in (OWN, PROVIDED)]
+    waiting, chosen = [it for it in premises if it not in fixed], list[Premise]()
+    while waiting and not (sample := screen.sample(fixed + chosen)).supports(claim):
+        # A fact that the counterexample meets would not rule it out.
+        model = sample.counterexample
+        broken = [it for it in waiting if not (model and is_modelled(it.condition) and holds(it.condition, model))]
+        chosen.append(best := (broken or waiting)[0])
+        waiting.remove(best)
+    for premise in reversed(chosen[:-1]):
+        rest = [it for it in chosen if it is not premise]
+        if screen.sample(fixed + rest).supports(claim):
+            chosen = rest
+    used = names(claim).union(*(names(it.condition) for it in premises if it in chosen or it.role == OWN))
+    return [it for it in premises if it in chosen or it in fixed and names(it.condition) & used]
+
+
+def needed_bounds(screen: Screen, claim: Term, premises: list[Premise], necessary: set[str]) -> list[Premise]:
+    """Each bound is broken in turn. A side condition that is needed is made as weak as it can be."""
+    for premise in reversed([it for it in premises if it.role != OWN and it.bound]):
+        if premise.bound in [(name, Range(0, open_low=True)) for name in necessary]:
+            continue
+        place = premises.index(premise)
+        rest = premises[:place] + premises[place + 1 :]
+        if _does_without(screen, claim, rest, premise):
+            premises = rest
+            continue
+        while premise.role == PROVIDED and (weaker := weakened(premise)):
+            trial = [*rest[:place], weaker, *rest[place:]]
+            if not _does_without(screen, claim, trial, premise) or _is_same_range(trial, premises):
+                break
+            premises, premise = trial, weaker
+    return premises
+
+
+def _is_same_range(premises: list[Premise], others: list[Premise]) -> bool:
+    return ranges_of(premises) == ranges_of(others)
+
+
+def _does_without(screen: Screen, claim: Term, rest: list[Premise], dropped: Premise) -> bool:
+    assert dropped.bound
+    name, allowed = dropped.bound
+    beyond = ranges_of(rest).get(name, Range()) & allowed.outside()
+    return beyond.is_empty or screen.sample(rest, Stray(name, beyond)).supports(claim, effort=0.7)
