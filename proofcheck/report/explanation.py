@@ -166,7 +166,8 @@ def _verdict(result: Result) -> list[Paragraph]:
             return [line("No point meets the conditions{}.", _assuming(result))]
         case "unproved":
             return _unproved(result)
-    return [line("{}: {}", result.verdict.capitalize(), _reason(result))]
+    stop = "." * ("\n" not in result.reason and not result.reason.endswith("."))
+    return [line("{}: {}{}", result.verdict.capitalize(), _reason(result), stop)]
 
 
 def _assuming(result: Result) -> Sentence:

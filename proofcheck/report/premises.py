@@ -21,8 +21,10 @@ def premises(result: Result) -> Iterator[Sentence]:
         facts = listed(
             (say("{} ({}, line {})", it.condition, it.file, str(it.line)) for it in result.given), "; and ", "; "
         )
-        follows = result.verdict in ("proved", "conditional")
-        yield say("it follows from {}" if follows else "the facts that bear on it are {}", facts)
+        if result.verdict in ("proved", "conditional"):
+            yield say("it follows from {}", facts)
+        else:
+            yield say("the paper gives {}" if result.witness is None else "the point meets {}", facts)
     if result.provided:
         yield say("it needs {}, which was not found in the paper", listed(result.provided))
     if result.comes_down_to:
