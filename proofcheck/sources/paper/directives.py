@@ -14,8 +14,9 @@ from proofcheck.syntax.reader import located
 from proofcheck.syntax.tokens import is_latex, tokenize
 from proofcheck.syntax.vocabulary import GREEK_NAMES
 
-from .context.atoms import UNREAD, Atom, atoms_of, subjects, trimmed
+from .context.atoms import UNREAD, Atom
 from .context.descriptions import described, said_of
+from .context.formulas import atoms_of, subjects, trimmed
 from .context.sayings import Directed, directed_saying
 from .side_file import untied
 

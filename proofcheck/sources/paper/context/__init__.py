@@ -1,5 +1,6 @@
 """What the text of a paper makes known at each of its links.
 
 Data goes one way: `outline` records the text, `sentences` cuts it, `moods` tells what each formula is doing there,
-`atoms` and `descriptions` take formulas and words apart, `scopes` follows what is in force, and `facts` gives terms.
+`formulas` and `descriptions` take formulas and words apart into `atoms`, `scopes` follows what is in force,
+`premises` chooses from that for one link, and `facts` gives them to its row as terms.
 """

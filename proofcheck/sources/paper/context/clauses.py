@@ -11,7 +11,8 @@ from proofcheck.syntax.macros import Token, spell
 from proofcheck.syntax.nodes import descend
 from proofcheck.syntax.symbols import key
 
-from .atoms import NAMED, UNREAD, Atom, atoms_of, bound_by, nodes_of, quantifier, related, trimmed
+from .atoms import NAMED, UNREAD, Atom
+from .formulas import atoms_of, bound_by, nodes_of, optimal, quantifier, related, trimmed
 from .moods import HYPOTHETICAL, Mood, Role, roles_in
 from .outline import Insert
 from .sentences import Sentence
@@ -92,6 +93,8 @@ def _displayed(links: Sequence[Link], blank: Clause) -> Iterator[Clause]:
         mood = Mood.REASON if link.is_reason else _link_mood(link, atom, first[id(link.chain)], blank.role)
         chains.setdefault(id(link.chain), []).append(clause := replace(blank, atom=atom, mood=mood, link=link))
         yield clause
+        if clause.mood not in (Mood.GOAL, Mood.VOID) and atom.sign == "==" and (best := optimal(atom.left, atom.right)):
+            yield from (replace(blank, atom=it.under(atom.every, atom.ranges), mood=Mood.LET) for it in best[1:])
     for chain in chains.values():
         yield from _end_to_end(chain)
     for tokens in _reasons_in_words(blank.insert.tokens):

@@ -1,10 +1,13 @@
 """What words say of a symbol: "a positive integer $n$", "$f$ is convex and $L$-smooth"."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
-from .atoms import SORT, UNREAD, Atom, Nodes, atoms_of, number
+from proofcheck.syntax.nodes import descend
+
+from .atoms import COMPARISONS, SORT, UNREAD, Atom, Nodes, number, put
+from .formulas import atoms_of, values_in
 
 _PARAMETER = r"with (?:a |the )?(?:parameter|constant|modulus) \$"
 # Each phrase, and what it says. A dollar is a formula that the property takes as its parameter.
@@ -20,7 +23,18 @@ _PHRASES = {
     r"\$ ?-? ?smooth|smooth(?: function)? " + _PARAMETER + r"|\$ ?-? ?lipschitz(?: continuous)? gradients?": "smooth",
     r"\$ ?-? ?lipschitz(?:[- ]continuous)?|lipschitz(?: continuous)? " + _PARAMETER: "lipschitz",
     r"(?:strictly |strongly )?convex(?! (?:\w+ )?(?:sub)?set| hull| comb| body| cone| domain| conj)": "convex",
-    r"(?:strictly |monotonically |weakly )?(?:increasing|non-? ?decreasing)(?! sequence)": "increasing",
+    r"(?:strictly |monotonically |weakly )?(?:increasing|non-? ?decreasing)": "increasing",
+    r"(?:strictly |monotonically |weakly )?(?:decreasing|non-? ?increasing)": "decreasing",
+    r"(?:at least|no (?:less|smaller) than|(?:lower[- ]bounded|bounded (?:from )?below) by) \$": ">=",
+    r"(?:at most|no (?:more|greater|larger) than|(?:upper[- ]bounded|bounded (?:from )?above) by) \$": "<=",
+    r"(?:strictly )?(?:greater|larger|bigger) than \$": ">",
+    r"(?:strictly )?(?:less|smaller) than \$": "<",
+    r"\$ ?-? ?sub-?gaussian": "subgaussian",
+    r"\$ ?-? ?measurable": "measurable",
+    r"rademacher(?! complex| average)": "Rademacher",
+    r"standard (?:normal|gaussian)(?! vector| random vector| matri| random matri)": "Normal",
+    r"indicator(?: random)? variables?|bernoulli(?: random)? variables?": "indicator",
+    r"unit(?:[- ]norm| length)? vectors?": "unit",
     r"iid|independent,? (?:and )?identically distributed": "iid",
     r"(?:mutually |jointly )?independent(?! of| from| set| cop)": "independent",
     r"independent (?:of|from) \$": "independent_of",
@@ -31,10 +45,11 @@ _PHRASES = {
     r"(?:probability )?distributions?(?! function)|probability (?:vectors?|mass functions?)": "distribution",
     r"(?:global |unique )*minimi[sz]er(?: of \$)?|(?:global |unique )+minimum(?: of \$)?": "minimiser",
     r"functions?|mappings?|maps?": "function",
+    r"vectors?|matri(?:x|ces)": "vector",
     r"reals?(?!-)": "real",
     r"real-valued|numbers?|scalars?|constants?|parameters?|arbitrary|fixed|given": SORT,
     r"step[- ]?sizes?|learning rates?|(?:time )?horizon|threshold|tolerance|accuracy|confidence(?: level)?": SORT,
-    r"random|variables?|rvs?|vectors?|points?|matri(?:x|ces)|sequences?|events?|sets?|measures?|kernels?|spaces?"
+    r"random|variables?|rvs?|points?|sequences?|events?|sets?|measures?|kernels?|spaces?"
     r"|(?:continuously |twice )*differentiable|continuous|measurable|integrable|finite|discrete|probability"
     r"|(?:on|over|defined on) \$|\$ ?-finite|non-?empty": SORT,
     r"an?|the|any|some|all|every|each|two|three|four|both|also|and|,": "",
@@ -85,17 +100,28 @@ def said_of(
     subjects: Sequence[Atom], description: Description, formulas: Sequence[Nodes], function: Nodes
 ) -> Iterator[Atom]:
     names = {name for name, _ in description.qualities}
-    is_function = "function" in names or not names.isdisjoint(OF_FUNCTIONS)
     for name, at in description.qualities:
         parameter = formulas[at] if 0 <= at < len(formulas) else function if name == "minimiser" else ()
         if name in ("independent", "iid"):
             yield _together(name, subjects)
             continue
+        if name == "indicator":  # which one it is remains unknown
+            yield from (Atom(UNREAD, subject.left) for subject in subjects)
         for subject in subjects:
-            for atom in _quality(name, subject.left, parameter, is_function):
+            for atom in _quality(name, subject.left, parameter, names):
                 yield atom.under(subject.every, subject.ranges)
     if not description.is_whole:
         yield from (Atom(UNREAD, subject.left) for subject in subjects)
+
+
+def _monotone(term: Nodes, sign: str) -> list[Atom]:
+    """Of a sequence, from its general term."""
+    indices = [node for node in descend(term[0].children) if node.kind == "NAME"]
+    if len(indices) != 1:
+        return [Atom(UNREAD, term)]
+    (index,) = indices
+    following = put(term, index.text, [index, index.become("PLUS", "+"), *number(1, index)])
+    return [Atom(sign, following, term, every=frozenset({index.text}))]
 
 
 def _together(name: str, subjects: Sequence[Atom]) -> Atom:
@@ -105,17 +131,27 @@ def _together(name: str, subjects: Sequence[Atom]) -> Atom:
     return Atom(name, listed, every=subjects[0].every, ranges=subjects[0].ranges)
 
 
-def _quality(name: str, subject: Nodes, parameter: Nodes, is_function: bool) -> list[Atom]:
+def _quality(name: str, subject: Nodes, parameter: Nodes, names: Set[str]) -> list[Atom]:
+    """`names` are all the qualities that are said with it."""
+    is_function = "function" in names or not names.isdisjoint(OF_FUNCTIONS - {"increasing"})
+    is_function |= name == "increasing" and not subject[0].children
+    is_vector = "vector" in names
     zero = number(0, subject[0])
-    if name.endswith(" 0"):
-        return [Atom(UNREAD, subject) if is_function and not subject[1:] else Atom(name.split()[0], subject, zero)]
+    if name in COMPARISONS or name.endswith(" 0"):
+        is_pointwise = is_function and not subject[1:] or is_vector
+        return [Atom("values " * is_pointwise + name.split()[0], subject, parameter or zero)]
+    if name == "indicator":
+        return [Atom("integer", subject), Atom(">=", subject, zero), Atom("<=", subject, number(1, subject[0]))]
+    if name in ("increasing", "decreasing") and not is_function:
+        return _monotone(subject, ">=" if name == "increasing" else "<=")
     if name == "natural":
         return [Atom("integer", subject), Atom(">=", subject, zero)]
     if name == "values":
-        is_interval = [node.kind for node in parameter] == ["BRACKET"] and not is_function
-        return atoms_of([*subject, subject[0].become("IN", "in"), *parameter]) if is_interval else [Atom(SORT, subject)]
+        if is_function and parameter:
+            return values_in(subject, parameter)
+        return atoms_of([*subject, subject[0].become("IN", "in"), *parameter]) if parameter else []
     if name in ("mean", "centred", "variance"):
         return [Atom("mean" if name == "centred" else name, subject, parameter or zero)]
     if name in OF_FUNCTIONS and len(parameter) > 2 and parameter[1].kind == "RELATION":  # with parameter L > 0
         return [Atom(name, subject, parameter[:1]), *atoms_of(parameter)]
-    return [Atom(SORT if name == "function" else name, subject, parameter)]
+    return [Atom(SORT if name in ("function", "vector") else name, subject, parameter)]

@@ -18,7 +18,7 @@ from proofcheck.syntax.scope import SYMBOLS
 
 from .atoms import Atom
 from .environments import Part
-from .meanings import ANYWHERE, TOGETHER, Notation, conditions_of, of_distribution
+from .meanings import ANYWHERE, TOGETHER, Notation, conditions_of, is_pointwise, pointwise
 from .premises import Premise, Premises
 from .quotes import quote
 from .restatements import restates
@@ -96,9 +96,13 @@ class Facts:
                 if fact.role != "reason" or not restates(fact.statement.claim, claim):
                     facts.append(fact)
         terms = [claim, *(fact.statement.claim for fact in facts if fact.role == "definition")]
-        for premise in (premise for premise in chosen if premise.saying.atom.sign == "distribution"):
-            for condition in of_distribution(premise.saying.atom.left[0].text, terms):
-                facts.append(Fact.that(condition, *self._quote(premise.saying), premise.role))
+        for premise in (premise for premise in chosen if is_pointwise(premise.saying.atom)):
+            saying = premise.saying
+            try:
+                for condition in pointwise(saying.atom, self.notation(saying.clause.insert.place), terms):
+                    facts.append(Fact(Statement(condition), *self._quote(saying), premise.role, _general([condition])))
+            except (ReadError, Rejected):
+                premises.unread.append(saying)
         return facts, goals
 
     def _conditions(self, atom: Atom, saying: Saying) -> tuple[Term, ...] | None:
@@ -130,11 +134,15 @@ class Facts:
                 fact = Fact(Statement(condition, guards), *self._quote(saying), premise.role)
             else:
                 fact = Fact.that(provided(guards, condition), *self._quote(saying), premise.role)
-            yield replace(fact, general=_general([condition, *guards], premise.general | {ANYWHERE}))
+            yield replace(fact, general=_general([condition, *guards], premise.general))
 
     def _guard(self, guard: Atom, saying: Saying) -> Sequence[Term]:
         """A hypothesis of a lemma that is itself about every t must be shown for every t."""
-        if (conditions := self._conditions(guard, saying)) is None or guard.sign in ("distribution", "minimiser"):
+        if (
+            (conditions := self._conditions(guard, saying)) is None
+            or is_pointwise(guard)
+            or guard.sign in ("minimiser", "subgaussian")
+        ):
             raise ReadError("a condition is not understood")
         if guard.sign in TOGETHER:
             return conditions
@@ -145,9 +153,9 @@ class Facts:
         return found
 
 
-def _general(terms: Sequence[Term], letters: frozenset[str]) -> tuple[str, ...]:
+def _general(terms: Sequence[Term], letters: frozenset[str] = frozenset()) -> tuple[str, ...]:
     """Those of the letters that these terms have. A name such as x_t hides its t, which then cannot be varied."""
     free = frozenset().union(*(term.free for term in terms))
     named = free | {part.name for part in subterms(*terms) if part.op in SYMBOLS[1:]}
     hidden = {label[:1] for name in free for label in name.split("_")[1:] if label[1:2] in ("", "p", "m")}
-    return tuple(sorted(named & letters - hidden))
+    return tuple(sorted(named & letters.union(ANYWHERE) - hidden))

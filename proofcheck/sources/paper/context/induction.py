@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from proofcheck.syntax.nodes import Node, descend, split
 
-from .atoms import COMPARISONS, Atom, Nodes, nodes_of
+from .atoms import COMPARISONS, Atom, Nodes, put
 from .clauses import Clause
+from .formulas import nodes_of
 from .moods import Mood, Role
 from .sayings import Saying
 from .sentences import PLACEHOLDER, Sentence
@@ -51,19 +52,5 @@ def hypotheses_in(sentence: Sentence, index: str, goals: Sequence[Saying]) -> It
 def _at(atom: Atom, index: str, value: Nodes) -> Atom:
     """Its ranges on the index are supposed with it."""
     ranges = tuple(_at(bound, index, value) for bound in atom.ranges if bound.subject != index)
-    left, right = (_put(side, index, value) for side in (atom.left, atom.right))
+    left, right = (put(side, index, value) for side in (atom.left, atom.right))
     return replace(atom, left=left, right=right, every=atom.every - {index}, ranges=ranges)
-
-
-def _put(nodes: Nodes, index: str, value: Nodes) -> list[Node]:
-    if len(nodes) == 1 and nodes[0].text == index and not nodes[0].children:
-        return list(value)
-    result: list[Node] = []
-    for node in nodes:
-        if node.kind == "NAME" and node.text == index and not node.children:
-            if value[1:] and result and result[-1].kind == "NAME":  # or else k n would become the call k(n - 1)
-                result.append(node.become("TIMES", "*"))
-            result.append(node.become("BRACKET", "()", value) if value[1:] else value[0]._replace(gap=node.gap))
-        else:
-            result.append(node._replace(children=_put(node.children, index, value)))
-    return result

@@ -1,10 +1,12 @@
 """Atoms as conditions of the language."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 from proofcheck.kernel.language.terms import (
     ONE,
+    TWO,
     ZERO,
     Term,
     bind,
@@ -18,11 +20,10 @@ from proofcheck.kernel.language.terms import (
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.nodes import Node, descend, split
 
-from .atoms import COMPARISONS, NAMED, SORT, Atom
+from .atoms import COMPARISONS, NAMED, SORT, UNREAD, Atom
 
-_OF_FUNCTIONS = {"convex": 0, "increasing": 0, "strongly_convex": 1, "smooth": 1, "lipschitz": 1}  # their parameters
 TOGETHER = ("independent", "iid")  # what is said of a whole family, and not of each of its members
-ANYWHERE = "any_point"  # the variable for all of whose values a minimiser is least
+ANYWHERE = tuple(f"any_{name}" for name in "xyzuvwabcdfg")  # variables that stand for every value
 
 
 class Notation(Protocol):
@@ -34,7 +35,7 @@ class Notation(Protocol):
 def conditions_of(atom: Atom, read: Notation) -> tuple[Term, ...]:
     """Raises ReadError if it is not understood."""
     sign = atom.sign
-    if sign in (NAMED, SORT, "real", "distribution"):
+    if sign in (NAMED, SORT, "real") or is_pointwise(atom):
         return ()
     if sign in COMPARISONS or sign == "in":
         middle = atom.left[0].become("IN" if sign == "in" else "RELATION", sign)
@@ -43,23 +44,39 @@ def conditions_of(atom: Atom, read: Notation) -> tuple[Term, ...]:
         return read.conditions([*atom.left, *atom.right])
     if sign in TOGETHER:
         return _independent(atom, read)
-    if sign not in (*_OF_FUNCTIONS, "integer", "mean", "variance", "independent_of", "minimiser"):
+    if sign == UNREAD:
         raise ReadError("it is not understood")
-    subject = read.term(atom.left)
-    parameters = [read.term(atom.right)] if atom.right else []
-    if sign == "integer":
-        return (Term("integer", (subject,)),)
-    if sign in ("mean", "variance"):
-        return (relation(call("E" if sign == "mean" else "Var", subject), "==", parameters[0]),)
-    if sign == "independent_of":
-        return (Term("independent", (subject, *parameters)),)
-    if sign == "minimiser" and parameters and parameters[0].op == "variable":
-        least, other = (Term("apply", (point,), parameters[0].name) for point in (subject, variable(ANYWHERE)))
-        return (relation(least, "<=", other),)
-    if sign == "minimiser" or subject.op != "variable":
-        raise ReadError("it is not understood")
-    is_convex = sign == "strongly_convex" and not parameters
-    return (Term("convex" if is_convex else sign, tuple(parameters)[: _OF_FUNCTIONS[sign]], subject.name),)
+    return (_property(sign, read.term(atom.left), read.term(atom.right) if atom.right else None),)
+
+
+def _property(name: str, subject: Term, parameter: Term | None) -> Term:
+    anywhere = variable(ANYWHERE[0])
+    match name, parameter:
+        case "integer", _:
+            return call("integer", subject)
+        case "unit", _:
+            return relation(call("norm", subject), "==", ONE)
+        case "Rademacher" | "Normal", _:
+            return call("distributed", subject, call(name, *(ZERO, ONE) * (name == "Normal")))
+        case "mean" | "variance", Term() as value:
+            return relation(call("E" if name == "mean" else "Var", subject), "==", value)
+        case "independent_of", Term() as other:
+            return call("independent", subject, other)
+        case "measurable", Term(op="entry") as past:
+            return call("measurable", subject, past)
+        case "subgaussian", Term() as scale:
+            # Authors differ on whether it is centred, and on which of sigma and its square they name.
+            variance = scale if scale.op == "pow" and scale.exponent is TWO else scale**2
+            if variance is scale or scale is ONE or scale.op == "variable" and scale.name in ("sigma", "R"):
+                mean = call("E", call("exp", anywhere * (subject - call("E", subject))))
+                return relation(mean, "<=", call("exp", anywhere**2 * variance / 2))
+        case "minimiser", Term(op="variable") as function:
+            return relation(Term("apply", (subject,), function.name), "<=", Term("apply", (anywhere,), function.name))
+        case "convex" | "increasing", _ if subject.op == "variable":
+            return Term(name, (), subject.name)
+        case "strongly_convex" | "smooth" | "lipschitz", Term() as constant if subject.op == "variable":
+            return Term(name, (constant,), subject.name)
+    raise ReadError("it is not understood")
 
 
 def _exact(conditions: tuple[Term, ...], atom: Atom) -> tuple[Term, ...]:
@@ -85,17 +102,43 @@ def _independent(atom: Atom, read: Notation) -> tuple[Term, ...]:
     return (bind("independent_family", index, domain, members[0]), *alike * (atom.sign == "iid"))
 
 
-def of_distribution(name: str, terms: Sequence[Term]) -> Iterator[Term]:
-    """What it means that p is a probability distribution. That depends on what these terms sum p over."""
-    sums = [term for term in subterms(*terms) if term.op == "sum"]
-    for total in sums:
-        index = variable(total.index)
-        for mass in subterms(total.body):
-            if mass.op in ("entry", "apply") and mass.name == name and mass.args[-1:] == (index,):
-                domains = {other.domain for other in sums if mass in subterms(other.body)}
-                is_whole = len(domains) == 1 and _may_be_everything(total.domain)
-                yield bind("all", total.index, total.domain, relation(mass, ">=", ZERO))
-                yield relation(rebuilt(total, (total.domain, mass)), "==" if is_whole else "<=", ONE)
+def is_pointwise(atom: Atom) -> bool:
+    """Whether it speaks of all the values of a symbol, so that its meaning depends on how a link writes those."""
+    return atom.sign == "distribution" or atom.sign.startswith("values ")
+
+
+def pointwise(atom: Atom, read: Notation, terms: Sequence[Term]) -> Iterator[Term]:
+    """What it says of the values that these terms have."""
+    name = atom.left[0]
+    own = read.term(atom.left[:1])
+    is_indexed = "." in atom.subject
+    values = [
+        term
+        for term in subterms(*terms)
+        if term.op in ("entry", "apply") and _is_spelled(term.name, own.name if own.op != "pi" else name.text)
+        if len(term.args) > len(own.args) and (is_indexed or term.args[: len(own.args)] == own.args)
+    ]
+    for value in dict.fromkeys(values):
+        fixed = () if is_indexed else own.args
+        each = rebuilt(value, [*fixed, *map(variable, ANYWHERE[: len(value.args) - len(fixed)])])
+        if atom.sign != "distribution":
+            yield relation(each, atom.sign.removeprefix("values "), read.term(atom.right))
+        elif len(value.args) == len(own.args) + 1:
+            yield from (relation(each, ">=", ZERO), relation(each, "<=", ONE))
+            yield from _masses(value, terms)
+
+
+def _is_spelled(name: str, stem: str) -> bool:
+    """Two symbols that are written with one letter are told apart by digits."""
+    return name.startswith(stem) and bool(re.fullmatch("(?:_[0-9]{5})?", name.removeprefix(stem)))
+
+
+def _masses(value: Term, terms: Sequence[Term]) -> Iterator[Term]:
+    sums = [term for term in subterms(*terms) if term.op == "sum" and variable(term.index) is value.args[-1]]
+    domains = {total.domain: total for total in sums if value in subterms(total.body)}
+    for domain, total in domains.items():
+        is_whole = len(domains) == 1 and _may_be_everything(domain)
+        yield relation(rebuilt(total, (domain, value)), "==" if is_whole else "<=", ONE)
 
 
 def _may_be_everything(domain: Term) -> bool:

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from .atoms import UNREAD, Atom, Nodes, subjects
+from .atoms import UNREAD, Atom, Nodes
 from .descriptions import OF_FUNCTIONS, Description, described, described_before, said_of
+from .formulas import subjects
 from .moods import HYPOTHETICAL, Mood, Role
 from .sentences import PLACEHOLDER, Sentence
 
@@ -12,7 +13,8 @@ _COPULA = re.compile(r" ?(?:to |will |is also |are also )?(?:be|is|are|denotes?|
 _END_OF_WORDS = re.compile(
     r"[.;:(#@]|---|,? ?\b(?:then|such that|st|so that|where|let|we|it|if|for|satisf\w+|suppose|assume|which|that"
     r"|whose)\b"
-    r"|(?:,|,? and|,? with) (?=\$(?! ?-| ?strongly| ?smooth| ?lipschitz))|,(?: and)? (?=the|has|there)| and (?=has|the)"
+    r"|(?:,|,? and|,? with) (?=\$(?! ?-| ?strongly| ?smooth| ?lipschitz| ?sub-?gauss))|,(?: and)? (?=the|has|there)"
+    r"| and (?=has|the)"
     r"| with (?=an? (?:global |unique )*minim)"
 )
 _OBJECT = re.compile(r"\b(?:of|on|in|to|at|by|over|than|from|under|between|into|about|as|wrt|around|control) $")
