@@ -157,6 +157,7 @@ def test_the_rule_asks_for_what_is_false(name):
 
 # The hypotheses of each theorem, in full.
 OWED = [
+    (("split_interval", t("integral(x in [a, b], 1)"), None, 1), ["integral(x in (a, b), 1) is defined"]),
     (
         ("continuous", t("limit(x -> a+, rel_entr(x, c) + b^x)"), t("d")),
         [
@@ -336,6 +337,18 @@ REFUSED = {
     "a parameter": ("quadrature", t("integral(x in [0, x], 1)"), 64, ".", ZERO, ONE),
     "an undefined term": ("quadrature", t("sum(k in 0..5, 0/k)"), 64, "", t("-1"), ONE),
     "a sum that is larger": ("quadrature", t("sum(k in 1..100, 1/k)"), 64, "", ZERO, t("5.18")),
+    "an expansion with no term": ("expansion", t("limit(x -> oo, 1/x)"), 0),
+    "a body that only avoids 0": ("antiderivative", t("integral(x in (0, 1), 1)"), t("x"), "!="),
+    "a change that may stand still": (
+        "substitution",
+        t("integral(x in (0, 1), 1)"),
+        t("integral(u in (0, 1), u)"),
+        "!=",
+        0,
+    ),
+    "a ceiling": ("continuous", t("limit(x -> 0+, ceil(x))"), ONE),
+    "too few parameters": ("classical", "beta", (ONE,)),
+    "an unknown identity": ("gamma_identity", "triplication", 0, ONE),
     "an unknown formula": ("classical", "zeta", (ONE,)),
 }
 
