@@ -1,11 +1,15 @@
 """What is said about one link, in sentences that the terminal and the page share."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from proofcheck.certificate.conclusion import USABLE
 from proofcheck.claims.result import Given, Result
+from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import Term
-from proofcheck.report.prose import Formula, Sentence, counted, listed, say
+from proofcheck.report.premises import both_sides
+from proofcheck.report.prose import Formula, Sentence, counted, listed, plain, say
+from proofcheck.syntax import ReadError, read_term
 
 from .notation import as_typed, entry_in_latex, in_latex, spelling_of
 from .sorting import Question
@@ -60,17 +64,22 @@ def _from_the_paper(link: Result, opening: str) -> Sentence:
     return say("{} {}.", opening, listed(map(with_place, link.given))) if link.given else []
 
 
+def _equation(key: str, value: str, link: Result) -> Formula:
+    """The value is in the strict spelling."""
+    with suppress(ReadError, Rejected):
+        value = in_latex(read_term(value), {})
+    return typeset(f"{entry_in_latex(key, spelling_of(link))} = {value}")
+
+
 def _failure(link: Result) -> Sentence:
     if link.witness is None:
         return []
-    values = [
-        say("{} = {}", typeset(entry_in_latex(key, spelling_of(link))), value) for key, value in link.witness.items()
-    ]
+    values: list[Sentence] = [[_equation(key, value, link)] for key, value in link.witness.items()]
     values[_MOST_VALUES:] = [[f"{len(values) - _MOST_VALUES} more values"]] * bool(values[_MOST_VALUES:])
     where = say(" at {}", listed(values)) if values else []
     if link.subterm:
         return say("{} is undefined{}.", link.subterm, where)
-    sides = ": the left side is {}, and the right {}".format(*link.sides) if link.sides else ""
+    sides = f": {plain(both_sides(link.sides))}" if link.sides else ""
     return say("It is false{}{}.", where, sides)
 
 
