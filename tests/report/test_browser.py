@@ -104,7 +104,7 @@ def lit(tab, way):
 
 
 def row(tab, name):
-    return tab.locator(f"#node-claim-{name}")
+    return tab.locator(f"#node-{name}")
 
 
 @pytest.mark.parametrize("width", [DESK, PHONE])
@@ -221,7 +221,7 @@ def test_the_index_leads_to_each_group(visit, page):
 @pytest.mark.parametrize("width", [DESK, PHONE])
 def test_a_choice_in_the_graph_lights_both_ways_and_stays(visit, page, width):
     tab = visit(page, width, at="#graph")
-    assert on_screen(tab, "#node-claim-theorem span")
+    assert on_screen(tab, "#node-theorem span")
     row(tab, "small").click()
     assert (lit(tab, "above"), lit(tab, "beneath")) == (["above", "theorem"], [])
     row(tab, "above").click()
@@ -232,7 +232,7 @@ def test_a_choice_in_the_graph_lights_both_ways_and_stays(visit, page, width):
     tab.click("#chosen a:text('Go to the claim')")
     assert tab.inner_text(":target h4") == "above"
     tab.go_back()
-    assert eventually(lambda: on_screen(tab, "#node-claim-above"), tab) and lit(tab, "chosen") == ["above"]
+    assert eventually(lambda: on_screen(tab, "#node-above"), tab) and lit(tab, "chosen") == ["above"]
     tab.click("#chosen button:text('Clear')")
     assert not lit(tab, "chosen") + lit(tab, "above") and not tab.is_visible("#chosen")
 

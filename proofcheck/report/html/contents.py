@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from proofcheck.claims.result import Result
 from proofcheck.report.collection import Collection
+from proofcheck.report.selection import LIBRARY
 from proofcheck.report.triage.sorting import is_link
 
 _MOST_MARKED, _MOST_UNMARKED = 12, 6  # main results at the top; the others are listed, and stay in their groups
@@ -32,7 +33,8 @@ class Contents:
         self.probes = self._take(collection.probes)
         groups = ((heading, self._take(results)) for heading, results in collection.groups())
         self.groups = [(heading, results) for heading, results in groups if results]
-        self.index = self._index() if len(self.groups) > 1 else []
+        self.only_links = all(is_link(result) or result.source == LIBRARY for result in collection.results)
+        self.index = self._index() if len(self.groups) > 1 and not self.only_links else []
         self.shown = self._placed - {r.name for r in collection.skipped} | {r.name for r in self.skipped}
 
     def _take(self, results: Iterable[Result]) -> list[Result]:

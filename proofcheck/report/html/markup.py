@@ -1,7 +1,7 @@
 """Sentences as HTML, with formulas in MathML, which browsers typeset without any script."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from html import unescape
 from xml.etree.ElementTree import Element
@@ -10,8 +10,12 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
 from proofcheck.certificate.folder import file_name
-from proofcheck.report.prose import Formula, Link, Paragraph, Piece, Sentence, Tag, breakable, runs
+from proofcheck.claims.result import Result
+from proofcheck.kernel.language.terms import Term
+from proofcheck.report.prose import Formula, Link, Paragraph, Piece, Sentence, Tag, breakable, formula, runs
 from proofcheck.report.terminal import harmless, named
+from proofcheck.report.triage.notation import as_typed, in_latex
+from proofcheck.syntax.vocabulary import set_of
 from proofcheck.syntax.witnesses import HERE, Outcomes, Spelled
 
 LONGEST = 3000  # characters of a formula that is typeset; a longer one is shown in the strict spelling
@@ -22,22 +26,31 @@ _OPERATORS = frozenset("⟹≔:[]!")
 _FUNCTION = re.compile("[a-z]{2,}")
 _WITH_LIMITS = re.compile(r"\\(max|min|sup|inf|lim)(?=_)")
 _BREAK = "¶"
+_SHOWN = set_of(
+    """accent columnalign columnspacing depth displaystyle form height linethickness lspace mathsize mathvariant maxsize
+    minsize movablelimits rowspacing rspace scriptlevel stretchy symmetric width"""
+)
 _STAND_INS = {r"\allowbreak": f" {_BREAK} ", r"rel\_entr": "relentr", ":=": "≔"}  # for what the converter mistakes
 
 
-def anchor(name: str) -> str:
-    return "claim-" + file_name(name).removesuffix(".json").replace("%", "~")
+def anchor(name: str, kind: str = "claim") -> str:
+    """Of a claim's card; or of its "node" in the graph, or its "link" in a paper's display."""
+    return f"{kind}-" + file_name(name).removesuffix(".json").replace("%", "~")
 
 
 def text(words: str) -> Markup:
     return escape(harmless(words))
 
 
+def verbatim(source: str) -> Markup:
+    return Markup("<code>{}</code>").format(text(source))
+
+
 @lru_cache(maxsize=1 << 12)
 def mathml(formula: Formula, punctuation: str = "") -> Markup:
     """MathML does not break lines, so a formula is cut into pieces at its signs. Punctuation stays with the last."""
     if len(formula.text) > LONGEST:
-        return Markup("<code>{}</code>{}").format(text(formula.text), punctuation)
+        return verbatim(formula.text) + punctuation
     latex = breakable(formula)
     for unknown, known in _STAND_INS.items():
         latex = latex.replace(unknown, known)
@@ -46,6 +59,22 @@ def mathml(formula: Formula, punctuation: str = "") -> Markup:
     rows = [["".join(_row(piece)) for piece in part] for part in parts]
     rows[-1][-1] += f"<mtext>{escape(punctuation)}</mtext>" * bool(punctuation)
     return Markup("<wbr>".join(map(_kept_together, rows)))
+
+
+def authors(formula: Formula, punctuation: str = "") -> Markup:
+    """The author's LaTeX is typeset only if all of it is understood, and none of it links, colours or styles."""
+    try:
+        markup = mathml(formula, punctuation)
+    except Exception:  # the converter has no one class of errors
+        return verbatim(formula.text) + punctuation
+    is_plain = "\\" not in markup and _SHOWN.issuperset(re.findall(r' ([\w:-]+)="', markup))
+    return markup if is_plain else verbatim(formula.text) + punctuation
+
+
+def _respelled(part: Term | Formula, spelling: Mapping[str, str]) -> Formula:
+    if isinstance(part, Term):
+        return Formula(as_typed(latex := in_latex(part, spelling)), latex)
+    return formula(part.template, *(_respelled(inner, spelling) for inner in part.parts)) if part.parts else part
 
 
 def _cut(row: Sequence[Element], at_signs: bool) -> list[list[list[Element]]]:
@@ -137,13 +166,22 @@ def _table(table: Outcomes) -> Markup:
 
 
 class Writer:
-    def __init__(self, anchor: Callable[[str], str | None]) -> None:
-        """`anchor` gives a claim's place on the page, if it has one."""
-        self.anchor = anchor
+    def __init__(self, anchor: Callable[[str], str | None], spelling: Mapping[str, str] | None = None) -> None:
+        """`anchor` gives a claim's place on the page, if it has one. `spelling` is a paper's LaTeX for each name."""
+        self.anchor, self.spelling = anchor, spelling
+
+    def of(self, result: Result) -> "Writer":
+        """A paper's link is written with its author's symbols."""
+        return Writer(self.anchor, result.written.spelling if result.written else None)
+
+    def math(self, part: Term | Formula, punctuation: str = "") -> Markup:
+        if self.spelling is not None:
+            return authors(_respelled(part, self.spelling), punctuation)
+        return mathml(part if isinstance(part, Formula) else formula("{}", part), punctuation)
 
     def piece(self, piece: Piece) -> Markup:
         if isinstance(piece, Formula):
-            return mathml(piece)
+            return self.math(piece)
         if isinstance(piece, Tag):
             return Markup(f' <span class="tag">({piece.number})</span>' if piece.number else "")
         if isinstance(piece, Link):
@@ -156,7 +194,7 @@ class Writer:
         while rest:
             piece, following = rest.pop(0), rest[0] if rest else ""
             if isinstance(piece, Formula) and isinstance(following, str) and following.startswith(tuple(".,;:")):
-                parts.append(mathml(piece, following[0]))
+                parts.append(self.math(piece, following[0]))
                 rest[0] = following[1:]
             else:
                 parts.append(self.piece(piece))

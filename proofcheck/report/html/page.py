@@ -15,7 +15,6 @@ from proofcheck.report.collection import SIGNATURE, STANDINGS, Collection, stand
 from proofcheck.report.explanation import proof, untold
 from proofcheck.report.ledger import ledger_for
 from proofcheck.report.prose import Formula, Paragraph, line
-from proofcheck.report.selection import LIBRARY
 from proofcheck.report.triage.sorting import is_link
 
 from . import graph
@@ -61,8 +60,7 @@ def page(collection: Collection, title: str, jobs: int = 1, seconds: float = 60)
 
 def _graph(collection: Collection, contents: Contents) -> dict[str, object]:
     """A paper's links rest only on the library's lemmas, which is not worth a drawing."""
-    only_links = all(is_link(result) or result.source == LIBRARY for result in collection.results)
-    uses = {} if only_links else collection.uses
+    uses = {} if contents.only_links else collection.uses
     drawings = graph.drawings(uses, [result.name for result in contents.main])
     first_drawn = {row.name: drawing for drawing in reversed(drawings) for row in drawing}
     kinds = {standing(collection.by_name[name]) for name in first_drawn}
@@ -104,7 +102,7 @@ def _details(result: Result, *lemmas: Result) -> tuple[Markup, list[Plot]]:
         drawn = [
             Plot(Markup(), [f"The plot could not be written out: {location(error)}, a bug in proofcheck"], Markup())
         ]
-    return Writer(anchor).paragraphs(shown), drawn
+    return Writer(anchor).of(result).paragraphs(shown), drawn
 
 
 def _abridged(paragraphs: list[Paragraph], room: int) -> tuple[list[Paragraph], int]:

@@ -1,6 +1,5 @@
 """The view of a paper: its triage, and then its displays in order, with each link marked."""
 
-import re
 from itertools import groupby
 
 from markupsafe import Markup
@@ -10,16 +9,11 @@ from proofcheck.report.collection import Collection
 from proofcheck.report.prose import Formula, Sentence
 from proofcheck.report.triage.remarks import asked, gain, remarks, typeset
 from proofcheck.report.triage.sorting import Triage
-from proofcheck.syntax.vocabulary import set_of
 
-from .markup import Writer, anchor, mathml, text
+from .markup import Writer, anchor, authors, text, verbatim
 from .templates import template
 
 _MOST_QUESTIONS = 8
-_SHOWN = set_of(
-    """accent columnalign columnspacing depth displaystyle form height linethickness lspace mathsize mathvariant maxsize
-    minsize movablelimits rowspacing rspace scriptlevel stretchy symmetric width"""
-)
 
 
 def view(collection: Collection, writer: Writer) -> Markup:
@@ -36,7 +30,7 @@ def view(collection: Collection, writer: Writer) -> Markup:
             remarks=remarks,
             sentence=_sentence,
             sides=_sides,
-            mark=lambda link: anchor(link.name).replace("claim", "link", 1),
+            mark=lambda link: anchor(link.name, "link"),
         )
     )
 
@@ -56,24 +50,10 @@ def _continues(before: Result | None, link: Result) -> bool:
 
 def _sides(link: Result, continues: bool = False) -> Markup:
     if link.written is None or not link.written.sides:
-        return _as_typed(link.written.text if link.written else link.text)
+        return verbatim(link.written.text if link.written else link.text)
     left, sign, right = link.written.sides
-    return _authors(typeset(f"{'' if continues else left} {sign} {right}"))
+    return authors(typeset(f"{'' if continues else left} {sign} {right}"))
 
 
 def _sentence(pieces: Sentence) -> Markup:
-    return Markup().join(_authors(piece) if isinstance(piece, Formula) else text(str(piece)) for piece in pieces)
-
-
-def _authors(formula: Formula) -> Markup:
-    """The author's LaTeX is typeset only if all of it is understood, and none of it links, colours or styles."""
-    try:
-        markup = mathml(formula)
-    except Exception:  # the converter has no one class of errors
-        return _as_typed(formula.text)
-    is_plain = "\\" not in markup and _SHOWN.issuperset(re.findall(r' ([\w:-]+)="', markup))
-    return markup if is_plain else _as_typed(formula.text)
-
-
-def _as_typed(latex: str) -> Markup:
-    return Markup("<code>{}</code>").format(text(latex))
+    return Markup().join(authors(piece) if isinstance(piece, Formula) else text(str(piece)) for piece in pieces)

@@ -4,19 +4,19 @@ from functools import cache
 from importlib.resources import files
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined, Template
-from markupsafe import Markup
 
 from proofcheck.claims.result import Result
-from proofcheck.kernel.language.terms import Term
 from proofcheck.report.collection import standing
 from proofcheck.report.explanation import attack, finding, stated
 from proofcheck.report.glossary import glossary
 from proofcheck.report.ledger import reciprocal, step
-from proofcheck.report.prose import INLINE, Link, counted, formula, listed, separator
+from proofcheck.report.prose import INLINE, Link, Paragraph, counted, formula, listed, separator
 from proofcheck.report.terminal import named, spelling
+from proofcheck.report.triage.remarks import remarks
+from proofcheck.report.triage.sorting import is_link
 
 from .contents import line_of, place
-from .markup import anchor, mathml, text
+from .markup import anchor, text
 
 _HELPERS = (
     *(anchor, line_of, named, place, spelling, standing),
@@ -45,8 +45,9 @@ def is_brief(result: Result) -> bool:
     return len(claims) == 1 and not definitions and length <= INLINE
 
 
-def _math(term: Term, punctuation: str = "") -> Markup:
-    return mathml(formula("{}", term), punctuation)
+def found(result: Result) -> list[Paragraph]:
+    """The point at which a paper's link fails is given in the paper's symbols, as in its display."""
+    return list(map(Paragraph, remarks(result))) if is_link(result) and result.witness is not None else finding(result)
 
 
 @cache
@@ -59,6 +60,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"math": _math, "links": lambda n: listed(map(Link, n))}
-    environment.globals |= {helper.__name__: helper for helper in (*_HELPERS, is_brief)}
+    environment.filters |= {"links": lambda n: listed(map(Link, n))}
+    environment.globals |= {helper.__name__: helper for helper in (*_HELPERS, found, is_brief)}
     return environment
