@@ -286,6 +286,34 @@ def test_proofs_fold_and_print_and_nothing_needs_a_script(visit, page):
     assert plain.inner_text(":target h4") == "above"
 
 
+PAPER = r"""\documentclass{article}\begin{document}
+Let $\hat\mu > 0$. Then
+\begin{align}
+(\hat\mu + 1)^2 &= \hat\mu^2 + 2\hat\mu + 1 \\
+  &\ge 4\hat\mu
+\end{align}
+and
+\[ 2 + 2 = 5. \]
+Roughly,
+\[ \hat\mu \approx \href{https://example.invalid}{1}. \]
+\end{document}"""
+
+
+def test_a_paper_opens_on_its_triage_and_keeps_its_own_symbols(visit, tmp_path, tmp_path_factory):
+    (tmp_path / "main.tex").write_text(PAPER)
+    assert proofcheck("run", "main.tex", "--jobs", 1, cwd=tmp_path).returncode == 1
+    tab = visit(written(tmp_path / "certificates", tmp_path_factory, status=1), PHONE)
+    assert on_screen(tab, "#triage .flagged") and not tab.locator("#main, #graph, #skipped, a[href^=http]").count()
+    assert cards(tab) == ["main-8", "main-4", "main-5"] and tab.locator("#link-main-10").count()
+    assert tab.locator("#claim-main-5 .statement mover").count()
+    tab.click("#link-main-5 a:text('Proof')")
+    tab.go_back()
+    assert tab.url.endswith("#link-main-5") and eventually(lambda: on_screen(tab, "#link-main-5"), tab)
+    tab.select_option("#verdict", "proved")
+    assert tab.locator(".marked-link:visible").count() == 2 and "Showing 2 of 4" in tab.inner_text("#found")
+    assert not tab.evaluate(STICKS_OUT) and not tab.evaluate(CUT_OFF)
+
+
 def check_formulas(evaluate):
     """At the width of a phone."""
 
