@@ -10,7 +10,7 @@ from .goals import Goal, a_count, a_real, defined
 from .language.conditions import definedness, hypotheses_of, negation
 from .language.functions import literal
 from .language.subscripts import check_subscripts
-from .language.terms import EXTENDED, FALSE, Statement, Term, call, deep_recursion, links, relation, subterms
+from .language.terms import EXTENDED, FALSE, ONE, Statement, Term, call, deep_recursion, links, relation, subterms
 from .points import Judgement, draws, judge, left_to_prove
 from .rules import (
     aggregates,
@@ -252,7 +252,11 @@ def replay(statement: Statement, evidence: Evidence, lemmas: Mapping[str, Statem
         return Finding("unproved")
     check_subscripts(statement.claim, *statement.conditions)
     if evidence.proof is None or not has_order(statement):
-        return _finding(statement, evidence, lemmas)
+        finding = _finding(statement, evidence, lemmas)
+        if finding.verdict in ("refuted", "undefined"):
+            plain = explicit(statement, ONE, ONE) if has_order(statement) else statement
+            require(not core_of(plain).loose_gradients, "nothing ties this gradient to its function")
+        return finding
     constants, proof = _constants_in(evidence.proof), Proof("links", (), evidence.proof.children)
     finding = _finding(explicit(statement, *constants), replace(evidence, proof=proof), lemmas)
     require(finding.verdict == "proved", "one constant can only prove")

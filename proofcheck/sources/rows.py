@@ -101,7 +101,7 @@ def needing(symbols: Iterable[str]) -> str:
 
 def depending_on(opaque: Sequence[str]) -> str:
     """Such terms are tied to each other, and to the variables, by more than any conditions say."""
-    names = ", ".join(name.removesuffix("[]") for name in opaque)
+    names = ", ".join(name.rstrip("[]()") for name in opaque)
     return f"depends on what {names} stand{'s' * (len(opaque) == 1)} for, which is not looked into"
 
 

@@ -1,33 +1,44 @@
 """Which symbols a claim depends on, so that nobody is accused for want of a hypothesis or through an opaque term."""
 
 import zlib
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
-from proofcheck.kernel.language.terms import Statement, Term, fold, links, subterms
+from proofcheck.kernel.language.terms import Statement, Term, fold, links, rebuilt, subterms
 from proofcheck.syntax.scope import Scope
 
 PRIME = 2**61 - 1
 
 
 def symbols_in(term: Term) -> list[str]:
-    """The free variables, families and sets, in reading order."""
+    """The free variables, families, functions and sets, in reading order."""
     named = (part for part in subterms(term) if part.op != "variable" or part.label in term.free)
     return list(dict.fromkeys(filter(None, map(symbol_of, named))))
 
 
 def symbol_of(term: Term) -> str:
-    """A hypothesis on a variable p says nothing of a family p, so that one is p[]."""
+    """A hypothesis on a variable p says nothing of a family p, so that one is p[], and a function is p()."""
+    if term.op in ("apply", "grad"):
+        return f"{term.label}()"
     return f"{term.label}[]" if term.op == "entry" else term.label if term.op in ("variable", "space") else ""
+
+
+def replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
+    """With each of these parts put in the place of the other, wherever it stands."""
+    return fold(term, rebuilt, dict(changes)) if changes else term
 
 
 def is_opaque(symbol: str, scope: Scope) -> bool:
     return bool(scope.symbols.opaque([symbol.removesuffix("[]")]))
 
 
-def opaque_terms(statement: Statement, scope: Scope) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """All those of a statement, and those on whose values its truth may depend."""
+def opaque_terms(
+    statement: Statement, scope: Scope, guessed: Collection[str] = ()
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """All those of a statement, `guessed` names among them; and those on whose values its truth may depend."""
     parts = [symbols_in(term) for term in (statement.claim, *statement.conditions)]
-    opaque = [name for name in dict.fromkeys(name for part in parts for name in part) if is_opaque(name, scope)]
+    names = dict.fromkeys(name for part in parts for name in part)
+    opaque = [name for name in names if is_opaque(name, scope) or name.rstrip("[]()") in guessed]
     tied = {name for part in parts[1:] if not set(part) <= set(opaque) for name in part}
     return tuple(opaque), tuple(name for name in opaque if name in tied or not cancels(name, statement.claim))
 

@@ -13,6 +13,8 @@ WITH_COLUMNS = set_of("alignat alignedat xalignat IEEEeqnarray array")
 UNITS = ("pt", "em", "ex", "mm", "cm", "in", "\\jot", "\\baselineskip")
 
 SPACES = frozenset({"~", "\\ ", "\\\n", *set_of(r"\, \; \: \> \thinspace \medspace \thickspace \enspace \space")})
+SPACES |= {"\\enskip"}
+KERNS = set_of(r"\mkern \mskip \kern \hskip")  # each is followed by a length
 SIZES = {"\\left": "OPEN", "\\mleft": "OPEN", "\\right": "CLOSE", "\\mright": "CLOSE", "\\middle": ""} | {
     f"\\{size}{side}": kind
     for size in ("big", "Big", "bigg", "Bigg")
@@ -32,6 +34,7 @@ DROPPED |= _each(
     r"\ref \eqref \cref \Cref \autoref \cite \citep \citet",
     1,
 )
+DROPPED |= {"\\rule": 2}
 LEAVES = dict.fromkeys(set_of(r"\quad \qquad \hfill \hspace"), "QUAD")
 LEAVES |= dict.fromkeys([r"\intertext", r"\shortintertext"], "ROW")
 LEAVES |= dict.fromkeys(set_of(r"\ref \eqref \cref \Cref \autoref \cite \citep \citet"), "REMARK")

@@ -54,7 +54,7 @@ def _build(node: Node, scope: Scope) -> Term:
     parts = node.children
     match node.kind:
         case "NUMBER":
-            return _number(node)
+            return number(node)
         case "NAME":
             return _name(node, scope)
         case "expression":
@@ -121,7 +121,7 @@ def _arguments(head: Node, bracket: Node, scope: Scope) -> list[Term]:
     return arguments
 
 
-def _number(node: Node) -> Term:
+def number(node: Node) -> Term:
     if len(node.text) < 3 and node.text.isdigit():
         return rational(int(node.text))
     digits, _, exponent = node.text.lower().partition("e")

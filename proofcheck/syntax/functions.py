@@ -32,6 +32,22 @@ def _logarithm(argument: Term, base: Term) -> Term:
     return call("ln", argument) / call("ln", base)
 
 
+def _value(name: str, arguments: Sequence[Term], base: Term) -> Term:
+    if name == "log":
+        return _logarithm(arguments[0], base)
+    return _DERIVED[name](*arguments) if name in _DERIVED else call(name, *arguments)
+
+
+def _arity(name: str) -> int:
+    return len(OPERATORS[name].takes.rstrip("+")) if name in OPERATORS else 1
+
+
+def standard(name: str, arguments: Sequence[Term], base: Term) -> Term | None:
+    """A built-in function, if it takes these arguments. `base` is that of `log`."""
+    fits = len(arguments) == _arity(name) or name in ("min", "max") and len(arguments) > 1
+    return _value(name, arguments, base) if fits else None
+
+
 def applied(head: Sequence[Node], arguments: Sequence[Term], scope: Scope, build: Build) -> Term:
     """A function, with its base and power if it has them, applied."""
     name = head[0].text
@@ -44,7 +60,7 @@ def applied(head: Sequence[Node], arguments: Sequence[Term], scope: Scope, build
     if not let and name in INVERSES and scripts.get("exponent") is -ONE:  # as every textbook has it
         inverse = [head[0]._replace(text=INVERSES[name]), *(script for script in head[1:] if script.kind == "base")]
         return applied(inverse, arguments, scope, build)
-    count = len(let.parameters) if let else len(OPERATORS[name].takes.rstrip("+")) if name in OPERATORS else 1
+    count = len(let.parameters) if let else _arity(name)
     if len(arguments) != count and (let or name not in ("min", "max") or len(arguments) < 2):
         raise error(f"{name} takes {count} argument{'s' * (count != 1)}, not {len(arguments)}", head[0])
     if "base" in scripts and name != "log":
@@ -52,10 +68,8 @@ def applied(head: Sequence[Node], arguments: Sequence[Term], scope: Scope, build
     if let:
         result = let.at(*arguments)
         result = call("occurs", result) if let.body.sort == CONDITION else result
-    elif name == "log":
-        result = _logarithm(arguments[0], scripts.get("base", scope.log_base))
     else:
-        result = _DERIVED[name](*arguments) if name in _DERIVED else call(name, *arguments)
+        result = _value(name, arguments, scripts.get("base", scope.log_base))
     for script in head[1:]:
         if script.kind == "exponent" and (scripts["exponent"] is -ONE or script.children[2].kind == "bracket"):
             raise ambiguous(result ** scripts["exponent"], f"an inverse or iterate of {name}", head[0], script)

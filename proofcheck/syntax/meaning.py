@@ -5,6 +5,7 @@ from collections.abc import Collection
 from proofcheck.kernel.errors import within
 from proofcheck.kernel.language.terms import ONE, Statement, Term, fold, subterms
 from proofcheck.kernel.translation import core, orders
+from proofcheck.kernel.translation.names import expect
 
 from .definitions import REDEFINED
 from .guesses import with_guesses
@@ -24,7 +25,9 @@ def completed(statement: Statement, scope: Scope, reals: Collection[str]) -> Sta
     order = {"tends": 0, "definition": 2}
     statement = Statement(statement.claim, tuple(sorted(statement.conditions, key=lambda it: order.get(it.op, 1))))
     if not any(let.is_elsewhere for let in scope.lets.values()):
-        core.core_of(orders.explicit(statement, ONE, ONE) if orders.has_order(statement) else statement)
+        plain = orders.explicit(statement, ONE, ONE) if orders.has_order(statement) else statement
+        for gradient in core.core_of(plain).loose_gradients:
+            expect(False, f"say that {gradient.name} is convex or smooth, to have a gradient", gradient)
     return statement
 
 

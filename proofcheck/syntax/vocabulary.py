@@ -141,9 +141,11 @@ _UNCHECKABLE = {
 SIGNS = {sign: (kind, text, "") for (kind, text), signs in _SPELLINGS.items() for sign in signs.split()}
 # These mean what their standard text does, except inside an opaque term: I(X; Y, Z) is not I(X, Y; Z).
 SIGNS |= {sign: (*SIGNS[sign][:2], "var") for sign in (";", "×", "\\times")}
+SIGNS["\\mid"] = ("BAR", "|", "mid")  # more likely "given" than an absolute value
 SIGNS |= {
     sign: (kind, sign, f"'{sign}' {why}") for (kind, why), signs in _UNCHECKABLE.items() for sign in signs.split()
 }
+SIGNS |= {"\\colonequals": SIGNS[":="], "\\Coloneqq": SIGNS[":="], "\\equalscolon": SIGNS["=:"]}
 
 _WORDS = {
     "FOR": "for forall where when whenever if with given assuming provided such",

@@ -31,14 +31,14 @@ def check_subscripts(claim: Term, *conditions: Term) -> None:
     free |= {part.index for part in parts if is_binder(part) and part.domain.op == "reals"}
     indices = {*_USUAL_INDICES, *(binder.index for binder in binders)}
     for binder in binders:
-        suspects = {symbol for symbol in symbols if _has_subscript(symbol.name, binder.index, indices, free)}
+        suspects = {symbol for symbol in symbols if has_subscript(symbol.name, binder.index, indices, free)}
         if binder.index not in free:  # otherwise an equation might speak of one value of the index only
             suspects = _without_constants(suspects, conditions)
         if suspects and (symbol := _unvarying(binder, suspects, free)):
             raise Rejected(_reason(symbol, binder))
 
 
-def _has_subscript(name: str, index: str, indices: Collection[str], free: Collection[str]) -> bool:
+def has_subscript(name: str, index: str, indices: Collection[str], free: Collection[str]) -> bool:
     """Whether the index stands in a subscript: x_i, mu_hat_i, x_i_j; or beside others, in x_ij, x_2i, x_ip1, x_ni."""
     if f"_{index}_" in f"{name}_":
         return True

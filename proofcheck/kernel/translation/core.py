@@ -47,6 +47,7 @@ class Core(NamedTuple):
     filtrations: tuple[str, ...] = ()
     generated: tuple[Generated, ...] = ()
     discrete: tuple[str, ...] = ()  # the random names with finitely many values
+    loose_gradients: tuple[Term, ...] = ()  # of a function that is neither convex nor smooth: any family at all
     supposed: frozenset[Term] = frozenset()  # the conditions which say that the claim's own means are finite
 
 
@@ -71,7 +72,8 @@ class Translation:
         self.outcomes.part = "claim"
         claim = self.outcomes.term(claim, Surroundings())
         self.outcomes.part = "steps"
-        self.core = self._joined(claim, [part for condition in conditions for part in _conjuncts(condition)])
+        core = self._joined(claim, [part for condition in conditions for part in _conjuncts(condition)])
+        self.core = core._replace(loose_gradients=tuple(self.vectors.loose_gradients))
 
     def _check_subscripts(self, term: Term) -> None:
         """A definition may have carried an x_i under a sum over i."""

@@ -56,6 +56,7 @@ class Vectors:
         """`terms` are those of the statement, with definitions written out."""
         self.kinds, self.on_vectors = kinds, set[str]()
         self.with_gradient = {term.name for whole in terms for term in links(whole) if term.op in _WITH_GRADIENT}
+        self.loose_gradients: list[Term] = []
         self.described = {part.name for part in subterms(*terms) if part.op in PROPERTIES}
         self.vector_places = set[tuple[str, int]]()  # a function's name, and the place of a later argument
         for part in subterms(*terms):  # inner applications come first
@@ -170,7 +171,8 @@ class Vectors:
 
     def _gradient(self, term: Term, *coordinate: Term) -> Term:
         arguments = self._arguments(term)
-        expect(term.name in self.with_gradient, f"say that {term.name} is convex or smooth, to have a gradient", term)
+        if term.name not in self.with_gradient:
+            self.loose_gradients.append(term)
         return entry(gradient_name(term.name), *arguments, *coordinate)
 
     def _property(self, term: Term) -> Term:

@@ -72,11 +72,11 @@ def is_approximation(link: Link) -> bool:
     return link.sign.text in _ABOUT and link.skipped == link.sign.note and any(numeral.size for numeral in numerals)
 
 
-def as_equation(link: Link) -> list[Node]:
+def as_equation(link: Link) -> tuple[Sequence[Node], Node, Sequence[Node]]:
     """The link with = for \\approx, and with each numeral as a plain number."""
     if link.sign.text not in ("==", *_ABOUT):
-        return [*link.left, link.sign, *link.right]
-    return [*_plain(link.left), link.sign.become("RELATION", "=="), *_plain(link.right)]
+        return link.left, link.sign, link.right
+    return _plain(link.left), link.sign.become("RELATION", "=="), _plain(link.right)
 
 
 def _plain(side: Sequence[Node]) -> Sequence[Node]:

@@ -1,17 +1,12 @@
-"""Symbols that are no real numbers: matrices, vectors, sets. The kernel knows only reals, which commute."""
+"""What the text says, or its formulas show, that a letter is: a number, a vector, a matrix, a set, ..."""
 
 import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
-from random import Random
 from typing import NamedTuple
 
-from flint import nmod_mat
-
-from proofcheck.kernel.language.terms import Statement, Term, fold, subterms
-from proofcheck.sources.symbols import PRIME, fingerprints, symbol_of, symbols_in
 from proofcheck.syntax.commands import DECORATIONS
 from proofcheck.syntax.vocabulary import FONTS, GREEK_NAMES
 
@@ -31,20 +26,21 @@ _NOUNS = {
     NUMBER: r"numbers?|integers?|reals?(?! (?:[\w$\\-]+ ){0,3}(?:matri|vector))|scalars?|constants?(?! matri| vector)",
 }
 _NOUN = "|".join(f"(?P<kind{index}>{nouns})" for index, nouns in enumerate(_NOUNS.values()))
-_LIST = r"\$[^$]{1,80}\$(?:(?:,? and|,? or|,) +\$[^$]{1,80}\$){0,9}"
-_NOUN_FIRST = re.compile(rf"\b(?=[A-Za-z][^$]{{2,60}}+\$)(?:{_NOUN}),? +(?P<list>{_LIST})")
+LIST = r"\$[^$]{1,80}\$(?:(?:,? and|,? or|,) +\$[^$]{1,80}\$){0,9}"
+_NOUN_FIRST = re.compile(rf"\b(?=[A-Za-z][^$]{{2,60}}+\$)(?:{_NOUN}),? +(?P<list>{LIST})")
 _NO_ADJECTIVE = "of|in|for|with|that|to|on|by|as|than|from|at|if|when|and"
 _ADJECTIVE = rf"(?!(?:{_NO_ADJECTIVE})\b)(?:[\w-]+|\$[^$]{{1,30}}\$[\w-]*),? +"
-_SUBJECT = rf"(?=\$)(?<!\bof )(?<!\bto )(?<!\bon )(?<!\bin )(?P<list>{_LIST})"
+_SUBJECT = rf"(?=\$)(?<!\bof )(?<!\bto )(?<!\bon )(?<!\bin )(?P<list>{LIST})"
 _NOUN_LAST = re.compile(rf"{_SUBJECT} +(?:is|are|be|denotes?|will be) +(?:{_ADJECTIVE}){{0,7}}?(?:{_NOUN})\b")
 _QUALITIES = r"(?:symmetric|Hermitian|self-adjoint|unitary|orthogonal|invertible|positive[- ](?:semi-?)?definite|PSD)"
-_QUALIFIED = re.compile(rf"(?P<list>{_LIST}) +(?:is|are|be) +(?:\w+ )?{_QUALITIES}|{_QUALITIES} +(?P<after>{_LIST})")
+_QUALIFIED = re.compile(rf"(?P<list>{LIST}) +(?:is|are|be) +(?:\w+ )?{_QUALITIES}|{_QUALITIES} +(?P<after>{LIST})")
 
 _FONT = "|".join(command[1:] for command in DECORATIONS)
-_LETTER = rf"(?:\{{*\\(?:{_FONT}) ){{0,3}}\{{*(?:\\(?:var)?(?:{'|'.join(sorted(GREEK_NAMES))}) |[A-Za-z])\}}*"
-_SYMBOL = rf"{_LETTER}(?:'|_(?:\{{[^{{}}]*\}}|\\\w+ |\w)|\^\{{?(?:\*|\\star |\([a-z0-9]\))\}}?){{0,3}}"
+LETTER = rf"(?:\{{*\\(?:{_FONT}) ){{0,3}}\{{*(?:\\(?:var)?(?:{'|'.join(sorted(GREEK_NAMES))}) |[A-Za-z])\}}*"
+SCRIPTS = r"(?:'|_(?:\{[^{}]*\}|\\\w+ |\w)|\^\{?(?:\*|\\star |\([a-z0-9]\))\}?){0,3}"
+SYMBOL = LETTER + SCRIPTS
 _ALONE = r"(?:(?<=[$,(=+&:-])|(?<=quad )|(?<=forall )|(?<=all\})|(?<=for\})|(?<=ere\}))"
-_SYMBOLS = rf"{_ALONE}({_SYMBOL}(?:,(?:\\[lc]?dots ,|{_SYMBOL})){{0,9}}(?:{_SYMBOL})?)"
+_SYMBOLS = rf"{_ALONE}({SYMBOL}(?:,(?:\\[lc]?dots ,|{SYMBOL})){{0,9}}(?:{SYMBOL})?)"
 _FIELD = r"\{*\\math(?:bb|bf|ds) \{?[A-Z]\}*"
 # What may follow a list of symbols, by the kind that it shows them to be.
 _FOLLOWERS = {
@@ -62,11 +58,11 @@ _FOLLOWED = re.compile(
 )
 _TRANSPOSE = r"\^\{*(?:\\top |\\intercal |\\dagger |\\math(?:sf|rm) \{?T)"
 _USES = {
-    "a matrix": rf"(?<![A-Za-z\\_])({_SYMBOL}){_TRANSPOSE}|([A-Z])\^\{{?T\b"
-    rf"|(?:\\det |\{{(?:[Tt]r|trace|rank)\}}+)(?:\\left )?[(\[]?((?:{_SYMBOL}){{1,3}})",
-    "a vector": rf"\\(?:\||lVert) ({_SYMBOL})(?:\\right )?\\(?:\||rVert) "
-    rf"|\\langle ({_SYMBOL},{_SYMBOL})(?:\\right )?\\rangle",
-    "a set": rf"\\(?:c[au]p|setminus|subseteq|subset) ({_SYMBOL})(?![(^])",
+    "a matrix": rf"(?<![A-Za-z\\_])({SYMBOL}){_TRANSPOSE}|([A-Z])\^\{{?T\b"
+    rf"|(?:\\det |\{{(?:[Tt]r|trace|rank)\}}+)(?:\\left )?[(\[]?((?:{SYMBOL}){{1,3}})",
+    "a vector": rf"\\(?:\||lVert) ({SYMBOL})(?:\\right )?\\(?:\||rVert) "
+    rf"|\\langle ({SYMBOL},{SYMBOL})(?:\\right )?\\rangle",
+    "a set": rf"\\(?:c[au]p|setminus|subseteq|subset|in) ({SYMBOL})(?![(^])",
 }
 _SPEAKS_OF_MATRICES = re.compile(r"(?i)\b(?:(?:forall)?matri(?:x|ces)|operators?|commut\w+)\b|\$[a-z]\\times [a-z]\$")
 _HINTS_AT_MATRICES = re.compile(
@@ -79,8 +75,6 @@ _NOT_COMMUTATIVE = re.compile(
 )
 _CAPITALS = re.compile(r"(?:[Cc]apital|[Uu]pper-? ?case)[^.]{0,80}(?:matrices|operators)|[Mm]atrices[^.]{0,60}capital")
 _STANDING = re.compile(r"throughout|always|convention|from now on|henceforth|in the sequel", re.IGNORECASE)
-_NO_ALGEBRA = frozenset({"a set", "a measure"})
-_SIZE = 5  # no polynomial of degree below 10 vanishes on all matrices of this size
 
 
 class _Declaration(NamedTuple):
@@ -100,8 +94,11 @@ class Kinds:
             self.declared[letter].append(declaration)
 
     def of(self, symbol: str, place: int, is_bounded: bool) -> str:
-        """`is_bounded` by a directive, which makes it a number unless the passage itself says otherwise."""
-        prose, letter = self.prose, _letter_of(symbol)
+        """`is_bounded` by a directive, which makes it a number unless the passage itself says otherwise.
+
+        It is empty if nothing is known.
+        """
+        prose, letter = self.prose, letter_of(symbol)
         passage, end = prose.passage_start(place), prose.sentence_end(place)
         known = self.declared.get(letter, [])
         for declaration in reversed(known[: bisect_right(known, end, key=lambda declaration: declaration.place)]):
@@ -113,54 +110,38 @@ class Kinds:
                 break
         if is_bounded:
             return NUMBER
-        if _is_capital(letter) and (self.capitals_are_matrices or prose.passage_has(_SPEAKS_OF_MATRICES, place)):
+        hints = (_SPEAKS_OF_MATRICES, _HINTS_AT_MATRICES)
+        if (
+            _is_capital(letter)
+            and "_" not in letter
+            and (self.capitals_are_matrices or any(prose.passage_has(it, place) for it in hints))
+        ):
             return "perhaps a matrix"
         if prose.passage_has(_NOT_COMMUTATIVE, place):
             return "perhaps an element of a group or a ring"
-        return "a vector" if letter.endswith(("_bf", "_vec")) else "a set" if letter.endswith("_cal") else NUMBER
+        return "a vector" if letter.endswith(("_bf", "_vec")) else "a set" if letter.endswith("_cal") else ""
 
-    def among(self, statement: Statement, place: int, bounded: frozenset[str]) -> dict[str, str]:
-        """The symbols and opaque terms of a statement that are no numbers, with their kinds."""
-        kinds = {}
-        parts = subterms(statement.claim, *statement.conditions)
-        for symbol in (symbol_of(part) for part in parts if part.op in ("variable", "entry")):
-            head, _, inside = symbol.removesuffix("[]").partition("_of_")
-            capitals = re.findall(r"[A-Z]", inside)
-            names = capitals if head[0] == "E" and capitals else [head]
-            if len(head) == 1 and statement.claim.label == ("==",):  # f(A) may be of A's kind, as E[A] is
-                names = [*names, *capitals]
-            found = [self.of(name, place, symbol in bounded) for name in names]
-            if symbol.startswith("nabla"):
-                found = ["a vector"]
-            if kind := next((kind for kind in found if kind != NUMBER and not (inside and kind in _NO_ALGEBRA)), ""):
-                kinds[symbol] = kind
-        # A mere hint of matrices is enough to doubt an equation in which capitals are multiplied.
-        if statement.claim.label == ("==",) and (capitals := _multiplied_capitals(statement.claim, bounded))[1:]:
-            is_mixed = not {"a matrix", "an operator"}.isdisjoint(kinds.values())
-            if is_mixed or self.prose.passage_has(_HINTS_AT_MATRICES, place):
-                kinds |= {name: "perhaps a matrix" for name in capitals if name not in kinds}
-        return kinds
-
-
-def _multiplied_capitals(claim: Term, bounded: frozenset[str]) -> list[str]:
-    factors = {symbol_of(factor) for part in subterms(claim) if part.op == "mul" for factor in part.args}
-    return sorted(name for name in factors - bounded if _is_capital(_letter_of(name)) and "_of_" not in name)
+    def is_recent(self, symbol: str, place: int) -> bool:
+        """Whether the last word on its kind was said in this section."""
+        known, end = self.declared.get(letter_of(symbol), []), self.prose.sentence_end(place)
+        count = bisect_right(known, end, key=lambda declaration: declaration.place)
+        return bool(count) and known[count - 1].place >= self.prose.start_of(SECTION, place)
 
 
 def _is_capital(letter: str) -> bool:
     return bool(re.fullmatch("[A-Z](_bf)?", letter)) or letter in GREEK_NAMES and letter.istitle()
 
 
-def _letter_of(symbol: str) -> str:
+def letter_of(symbol: str) -> str:
     """A_hat_t and A_t are of A's kind, but a font makes another letter."""
     stem, *parts = symbol.split("_")
     return "_".join([stem, *(part for part in parts[:2] if part in (*FONTS.values(), "vec"))])
 
 
-def _letters(symbols: str) -> Iterator[str]:
-    for symbol in re.findall(_SYMBOL, re.sub(r"\\[lc]?dots ", "", symbols)):
+def letters_in(symbols: str) -> Iterator[str]:
+    for symbol in re.findall(SYMBOL, re.sub(r"\\[lc]?dots ", "", symbols)):
         *fonts, letter = re.findall(r"\\[A-Za-z]+|[A-Za-z]", re.split("[_^]", symbol)[0])
-        yield _letter_of("_".join([letter.removeprefix("\\var").lstrip("\\"), *map(DECORATIONS.__getitem__, fonts)]))
+        yield letter_of("_".join([letter.removeprefix("\\var").lstrip("\\"), *map(DECORATIONS.__getitem__, fonts)]))
 
 
 def _declarations(text: str) -> Iterator[tuple[str, _Declaration]]:
@@ -170,7 +151,7 @@ def _declarations(text: str) -> Iterator[tuple[str, _Declaration]]:
             reach = "" if _STANDING.search(text, max(match.start() - 100, 0), match.end() + 50) else CHAPTER
             for formula in re.findall(r"\$[^$]*\$", match["list"] or match["after"]):
                 if subjects := re.match(rf"\${_SYMBOLS}(?:[$=:<>(]|\\(?:in|su|[lg]e|colon))", formula):
-                    yield from ((letter, _Declaration(match.end(), kind, reach)) for letter in _letters(subjects[1]))
+                    yield from ((letter, _Declaration(match.end(), kind, reach)) for letter in letters_in(subjects[1]))
     shown = cache(_shown_by)  # most formulas come again and again
     for formula in re.finditer(r"\$[^$]*\$", text):
         for letter, kind, reach in shown(formula[0]):
@@ -182,53 +163,16 @@ def _shown_by(formula: str) -> list[tuple[str, str, str]]:
     shown = []
     for match in _FOLLOWED.finditer(formula):
         kind = _kind(match, _FOLLOWERS)
-        for letter in _letters(match[1]):
+        for letter in letters_in(match[1]):
             if kind != NUMBER or "\\in " in match[0] or letter[0].islower():  # A > 0 is also said of matrices
                 shown.append((letter, kind, CHAPTER))
     for kind, use in _USES.items():
         for match in re.finditer(use, formula):
-            for letter in _letters(match[match.lastindex or 0]):
-                shown.append((letter, kind, CHAPTER if letter[0].isupper() else SECTION))
+            for letter in letters_in(match[match.lastindex or 0]):
+                its_kind = "a vector" if kind == "a matrix" and letter[0].islower() else kind
+                shown.append((letter, its_kind, CHAPTER if letter[0].isupper() else SECTION))
     return shown
 
 
 def _kind(match: re.Match[str], table: Mapping[str, str]) -> str:
     return next(kind for index, kind in enumerate(table) if match[f"kind{index}"] is not None)
-
-
-def carries_over(statement: Statement, kinds: Mapping[str, str]) -> bool:
-    """Whether a proof for real numbers would hold for these symbols too."""
-    terms = (statement.claim, *statement.conditions)
-    uses = [(part, arg) for part in subterms(*terms) for arg in part.args if symbol_of(arg) in kinds]
-    if all(
-        part.op == "abs" and kinds[symbol_of(arg)] in ("a set", "a vector", "a complex number") for part, arg in uses
-    ):
-        return True  # a size or a length is just a number that is not negative
-    in_conditions = any(name in kinds for term in statement.conditions for name in symbols_in(term))
-    if in_conditions or not _NO_ALGEBRA.isdisjoint(kinds.values()):
-        return False
-    return statement.claim.label == ("==",) and _is_matrix_identity(statement.claim, kinds)
-
-
-def _is_matrix_identity(claim: Term, kinds: Mapping[str, str]) -> bool:
-    """Whether the sides are polynomials that agree at arbitrary matrices, modulo a prime."""
-    numbers = fingerprints(claim)
-    one = nmod_mat(_SIZE, _SIZE, [int(index % (_SIZE + 1) == 0) for index in range(_SIZE**2)], PRIME)
-
-    def value(term: Term, args: list[nmod_mat | None]) -> nmod_mat | None:
-        if symbol_of(term) in kinds:
-            random = Random(numbers[term])
-            return nmod_mat(_SIZE, _SIZE, [random.randrange(PRIME) for _ in range(_SIZE**2)], PRIME)
-        if kinds.keys().isdisjoint(symbols_in(term)):
-            return one * numbers[term]
-        a, b = args[0], args[-1]
-        if a is None or b is None:
-            return None
-        if term.op == "div" and kinds.keys().isdisjoint(symbols_in(term.args[1])) and numbers[term.args[1]]:
-            return a * b.inv()
-        if term.op == "pow" and term.args[1].op == "number" and numbers[term.args[1]] < 2 * _SIZE:
-            return a ** numbers[term.args[1]]
-        return {"add": a + b, "sub": a - b, "chain": a - b, "mul": a * b, "neg": -a}.get(term.op)
-
-    difference = fold(claim, value)
-    return difference is not None and difference == one * 0

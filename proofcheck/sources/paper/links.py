@@ -10,12 +10,12 @@ from proofcheck.syntax.errors import MAX_LENGTH, past_limit
 from proofcheck.syntax.layout import Chain, arrange
 from proofcheck.syntax.macros import END, RUNAWAY, Token, spell
 from proofcheck.syntax.macros.tokens import placed
-from proofcheck.syntax.names import bare_names
-from proofcheck.syntax.nodes import Node, descend, split
+from proofcheck.syntax.nodes import NOTHING, Node, at, descend, split
 from proofcheck.syntax.pieces import SIGNS, holds
 from proofcheck.syntax.reader import located
+from proofcheck.syntax.symbols import key
+from proofcheck.syntax.vocabulary import BIG_OPERATORS, set_of
 from proofcheck.syntax.vocabulary import SIGNS as SPELLINGS
-from proofcheck.syntax.vocabulary import set_of
 
 from .events import Display
 from .margins import IsBounded, take_reasons
@@ -26,6 +26,8 @@ _NO_CLAIM = re.compile(
     r"|suffices|contradiction|otherwise)( (that|now|further|also))*$"
 )
 _COMPARISONS = set_of(r"= < > \le \leq \leqslant \ge \geq \geqslant")
+_ARROWS = set_of(r"⇒ ⟹ ⇔ ⟺ \implies \iff \Rightarrow \Longrightarrow \Leftrightarrow \Longleftrightarrow implies iff")
+_OF_EVENTS = set_of("Pr P P_bb P_bf Prob E E_bb E_bf Ex indicator I_bb")
 _SPACING = r"\\(?:[hv]?phantom|[hvm]space\*?|label)\{[^{}]*\}|^\[[^]]*\]|\\(?:q?quad|nonumber|notag|mathrel|[,;:! ])"
 _BLANK = re.compile(_SPACING + r"|[&~{}\s]")
 _DOTS = re.compile(r"(?:\\[vdlch]?dots[bcm]?|⋮|\.\.\.)+[.,]?")
@@ -37,7 +39,6 @@ class Link(NamedTuple):
     sign: Node
     right: Sequence[Node]
     chain: Chain
-    bare: frozenset[str] = frozenset()  # the display's symbols that occur with no bracket after them
     skipped: str = ""
     doubt: str = ""
     is_reason: bool = False  # it stands in the margin of another
@@ -110,28 +111,61 @@ def _between_dots(tokens: Sequence[Token]) -> list[list[Token]]:
 
 
 def _links(tokens: Sequence[Token], lead: str, previous: Sequence[Node], is_bounded: IsBounded) -> Iterator[Link]:
+    """After an arrow, a relation is claimed given the one before it. So it is in a derivation and in an implication."""
     with located(""):
-        nodes = nest(tex.tokenize(_spelled_out(tokens), typed=False))
-        chains, bare = arrange(nodes, typed=False), frozenset(bare_names(nodes))
-        reasons = list(take_reasons(chains, nodes, is_bounded))
+        nodes = _kept_together(nest(tex.tokenize(_spelled_out(tokens), typed=False)))
+    arrows = [place for place, node in enumerate(nodes) if node.kind == "LOGIC" and node.text in _ARROWS]
+    premises: list[list[Node]] = []
+    for start, end in zip([-1, *arrows], [*arrows, len(nodes)]):
+        with located(""):
+            chains = arrange(nodes[start + 1 : end], typed=False)
+            reasons = list(take_reasons(chains, nodes[start + 1 : end], is_bounded))
+        own = [(chain.nodes, *chain.conditions) for chain in chains]
+        for chain in chains:
+            chain.conditions = [*premises, *chain.conditions]
+        for link in _of_chains(chains, reasons, nodes, lead if start < 0 else "$", previous):
+            if start < 0 and arrows and not _opens_a_row(nodes, end):
+                link = link._replace(skipped="it is the premise of an implication")
+            yield link._replace(doubt=link.doubt or "it is one side of an implication" * bool(arrows))
+        if end < len(nodes):
+            premises = [group for claim, *rest in own for group in ([nodes[end].become("FOR", "if"), *claim], *rest)]
+
+
+def _opens_a_row(nodes: Sequence[Node], place: int) -> bool:
+    while at(nodes, place - 1).kind in ("COLUMN", "QUAD"):
+        place -= 1
+    return at(nodes, place - 1).kind == "ROW"
+
+
+def _kept_together(nodes: Sequence[Node]) -> list[Node]:
+    """Words in the bracket of a probability are no remark, and no column parts a big operator from its argument."""
+    result: list[Node] = []
+    for node in nodes:
+        owner = next((other for other in reversed(result[-3:]) if other.kind not in ("SUB", "SUP")), NOTHING)
+        if node.kind == "BRACKET" and owner.text in _OF_EVENTS:
+            node = node._replace(note="term")
+        if node.kind != "COLUMN" or owner.text not in BIG_OPERATORS or owner is result[-1]:
+            result.append(node)
+    return result
+
+
+def _of_chains(
+    chains: Sequence[Chain], reasons: Sequence[Chain], nodes: Sequence[Node], lead: str, previous: Sequence[Node]
+) -> Iterator[Link]:
     outside = [node for chain in chains for node in chain.nodes]
     obstacle, unpaired = _obstacle(nodes, outside), [node for node in outside if node.kind == "UNPAIRED"]
     for chain, is_reason in [*((chain, False) for chain in chains), *((reason, True) for reason in reasons)]:
         for left, sign, right in _triples(chain.nodes):
             borrows = not left and chain is chains[0] and sign is chain.nodes[0] and "$" not in lead
-            link = Link(
-                previous if borrows else left, sign, _without_unit(left, right), chain, bare, is_reason=is_reason
-            )
-            skipped = (
-                obstacle or _enclosure(sign, unpaired) or _vagueness(sign) or "it has no left side" * (not link.left)
-            )
+            link = Link(previous if borrows else left, sign, _without_unit(left, right), chain, is_reason=is_reason)
+            skipped = obstacle or _enclosure(sign, unpaired) or _vagueness(sign) or _lack(link)
             doubt = _doubt(link, chains, lead) or "its left side is in another display" * borrows
             yield link._replace(skipped=skipped, doubt=doubt)
         if chain.doubt and chain.doubt.kind in SIGNS and not is_reason and not holds(chain.nodes, *SIGNS):
-            yield Link((), chain.doubt, (), chain, bare, "the words before it make it a constraint or a remark")
+            yield Link((), chain.doubt, (), chain, "the words before it make it a constraint or a remark")
         for bounds in chain.ranges:
             for left, sign, right in _triples(bounds):
-                yield Link(left, sign, right, chain, bare, "it was read as a condition of the formula beside it")
+                yield Link(left, sign, right, chain, "it was read as a condition of the formula beside it")
 
 
 def _spelled_out(tokens: Sequence[Token]) -> list[Token]:
@@ -165,6 +199,12 @@ def _vagueness(sign: Node) -> str:
     return "'!=' is not checked" if sign.text == "!=" else sign.note
 
 
+def _lack(link: Link) -> str:
+    if key(link.right) in ("inf", "+inf") and link.sign.text == "<":
+        return "it only says that a term is finite"
+    return "it has no left side" * (not link.left)
+
+
 def _unclear(link: Link, places: Mapping[int, str]) -> str:
     """Why TeX may typeset some part of this link otherwise than it was read."""
     if not places:
@@ -175,7 +215,8 @@ def _unclear(link: Link, places: Mapping[int, str]) -> str:
 
 def _triples(nodes: Sequence[Node]) -> Iterator[tuple[Sequence[Node], Node, Sequence[Node]]]:
     sides = split(nodes, SIGNS)
-    return zip(sides, (node for node in nodes if node.kind in SIGNS), sides[1:])
+    lefts, rights = ([split(side, {"IN"})[end] for side in sides] for end in (-1, 0))  # as in x = a + b \in S
+    return zip(lefts, (node for node in nodes if node.kind in SIGNS), rights[1:])
 
 
 def _obstacle(nodes: Sequence[Node], outside: Sequence[Node]) -> str:
@@ -183,7 +224,7 @@ def _obstacle(nodes: Sequence[Node], outside: Sequence[Node]) -> str:
     if runaway := next((node for node in descend(nodes) if node.text == RUNAWAY), None):
         return runaway.note
     if any(node.kind == "LOGIC" for node in outside):
-        return "it is part of an implication, an alternative or an existence claim"
+        return "it is part of an alternative, an existence claim or an implication that points backwards"
     return ""
 
 

@@ -119,6 +119,11 @@ class Prose:
         return " ".join(self.text.lower().split())
 
     @cached_property
+    def commands(self) -> frozenset[str]:
+        """Those in its formulas, each with a blank after it."""
+        return frozenset(re.findall(r"\\[A-Za-z]+ ", self.text))
+
+    @cached_property
     def own_constants(self) -> frozenset[str]:
         """Those of pi and e that the paper also uses as symbols of its own: a policy, an edge."""
         return frozenset(name for name, use in _OWN_CONSTANTS.items() if use.search(self.text))

@@ -7,21 +7,15 @@ from proofcheck.kernel.language.terms import Statement, Term, variable
 from proofcheck.sources.rows import Alternative, needing
 from proofcheck.sources.symbols import is_unbounded_in, symbols_in
 from proofcheck.syntax.layout import Chain
-from proofcheck.syntax.reader import conditions_of
-from proofcheck.syntax.scope import Scope
 
 _COUNTS = re.compile(r"(?:[dijklmntKMNT]|ell)(?:_.*)?")
 _STRICT = {"<=": "<", ">=": ">"}
 
 
-def bounded(chain: Chain, scope: Scope) -> set[str]:
+def bounded(written: Statement) -> set[str]:
     """The symbols that they give a range. A `where c = ...` gives none."""
-    names: set[str] = set()
-    for group in chain.conditions:
-        for condition in conditions_of(group, scope)[0]:
-            if condition.op == "chain" and "==" not in condition.label:
-                names |= {side.label for side in condition.args if side.op == "variable"}
-    return names
+    bounds = [term for term in written.conditions if term.op == "chain" and "==" not in term.label]
+    return {side.label for bound in bounds for side in bound.args if side.op == "variable"}
 
 
 def doubt(chain: Chain, written: Statement, directed: frozenset[str]) -> str:

@@ -5,12 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from proofcheck.kernel.language.terms import TWO, E, Term, rational
+from proofcheck.kernel.language.terms import TWO, E, rational
 from proofcheck.sources.rows import Row, named_apart, read_text
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.macros import Token, spell
 from proofcheck.syntax.nodes import Node
-from proofcheck.syntax.reader import conditions_of, term_of
 from proofcheck.syntax.scope import Scope
 
 from .context.facts import Facts
@@ -23,7 +22,7 @@ from .events import Display, Event, is_proof
 from .links import Link, links_of, unseen_relation
 from .prose import Prose
 from .side_file import Section, SideFile, untied
-from .statements import Surroundings, row_of
+from .statements import Surroundings, row_of, typed
 
 # The text may state the base of log anywhere, or nowhere. So directives are read in each, and the choice comes last.
 _BASES = {"e": E, "2": TWO, "10": rational(10)}
@@ -87,7 +86,7 @@ class _Paper:
         def facts_under(context: PaperContext, place: int) -> Facts:
             if context not in known:
                 known[context] = Facts(
-                    scopes, self.sources, lambda place: _Notation(context.scope), context.directed(place)
+                    scopes, self.sources, lambda place: paper.notation(place, context), context.directed(place)
                 )
                 for saying, reason in known[context].unreadable():
                     self._complain(saying.clause.insert.tokens[0], reason)
@@ -101,7 +100,7 @@ class _Paper:
             row = replace(row, declared=tuple(sorted(name.rstrip("[]()") for name in context.mentioned)))
             if setting := scopes.settings.get(id(link)):
                 row = facts_under(context, place).added_to(row, setting)
-            return row
+            return typed(row, paper, place, context)
 
         # An error in a directive that is found meanwhile joins the end of the rows.
         return [it if isinstance(it, Row) else finished(it) for it in self.rows]
@@ -216,13 +215,3 @@ class _Paper:
             self.rows.append(replace(row, skipped=waiver, waived=True))
         else:
             self.rows.append(_Pending(link, row, contexts, self.document.transcript.length))
-
-
-class _Notation(NamedTuple):
-    scope: Scope
-
-    def conditions(self, nodes: Sequence[Node]) -> tuple[Term, ...]:
-        return conditions_of(nodes, self.scope)[0]
-
-    def term(self, nodes: Sequence[Node]) -> Term:
-        return term_of(nodes, self.scope)

@@ -3,27 +3,31 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
-from proofcheck.kernel.language.terms import Statement, Term, subterms, variable
+from proofcheck.kernel.language.terms import ZERO, Statement, Term, subterms, variable
 from proofcheck.sources.directives import Context
-from proofcheck.sources.rows import Alternative, Row, depending_on, needing
-from proofcheck.sources.symbols import cancels, is_opaque, is_unbounded_in, opaque_terms, symbols_in
+from proofcheck.sources.rows import Alternative, Row
+from proofcheck.sources.symbols import cancels, is_opaque, opaque_terms, symbol_of, symbols_in
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.domains import whole_limits
-from proofcheck.syntax.nodes import STARTS_OPERAND, at, descend, levels
-from proofcheck.syntax.reader import located, statement_of
+from proofcheck.syntax.nodes import descend
+from proofcheck.syntax.reader import located
 from proofcheck.syntax.scope import Scope
 from proofcheck.syntax.symbols import key
 
 from . import decimals, ranges
 from .files import Sources
-from .functions import with_own_functions
-from .kinds import Kinds, carries_over
+from .functions import own_functions
+from .inference import with_kinds
+from .kinds import Kinds
 from .links import Link
 from .logarithms import Bases
+from .notation import HIDDEN_CONSTANTS, Notation
+from .notation.glossary import Glossary, typeset
 from .prose import Prose
+from .usage import Letters, Usage
 
 _ABSURD = re.compile(
     r"\b(?:contradict|absurd|impossible|(?:is|clearly|obviously) false|(?:this|which) fails|does not hold)"
@@ -43,7 +47,7 @@ _REDEFINED = {
     for name, letter in {"e": "e", "pi": r"\\pi "}.items()
 }
 # Each use of one of these stands for another value.
-_ANY_VALUE = re.compile(r"(?i:const(?:ant)?|cst)|(?:N_cal|Bin|Binomial|Ber|Bern|Bernoulli|Poi|Poisson|Unif)_of_.*")
+_ANY_VALUE = re.compile(r"(?i:const(?:ant)?|cst)|(?:Bin|Binomial|Ber|Bern|Bernoulli|Poi|Poisson|Unif)\(\)")
 _MODULAR = re.compile(r"\bmodulo\b|\\[bp]?mod |\\mathbb \{?[FZ]\}?(?:_\{?[0-9pq]|/)|\bcharacteristic \$?(?:2|two|p)\b")
 
 Contexts = Mapping[str, Context]  # the directives in force, as they read with each base of log
@@ -55,6 +59,7 @@ class Surroundings:
 
     sources: Sources
     prose: Prose
+    glossary: Glossary = field(default_factory=Glossary)
 
     @cached_property
     def bases(self) -> Bases:
@@ -64,9 +69,23 @@ class Surroundings:
     def kinds(self) -> Kinds:
         return Kinds(self.prose)
 
+    @cached_property
+    def usage(self) -> Usage:
+        return Usage(self.prose)
+
+    def letters(self, place: int, context: Context) -> Letters:
+        return Letters(self.kinds, self.usage, place, context.kinds, context.mentioned)
+
+    def notation(self, place: int, context: Context) -> Notation:
+        own = partial(own_functions, prose=self.prose, place=place)
+        return Notation(self.letters(place, context), context.scope, self.glossary, own)
+
 
 def row_of(link: Link, row: Row, contexts: Contexts, paper: Surroundings, place: int) -> Row:
-    """Fill in a row with the link's statement, or the reason why it has none. `place` is its place in the prose."""
+    """Fill in a row with the link's raw statement, or the reason why it has none. `place` is its place in the prose."""
+    row = replace(row, sides=(typeset(link.left), typeset([link.sign]), typeset(link.right)))
+    if link.sign.text in HIDDEN_CONSTANTS and link.skipped == link.sign.note:
+        link = link._replace(skipped="")
     if link.skipped and not decimals.is_approximation(link):
         return replace(row, skipped=link.skipped)
     if paper.bases.of_exp_too and any(node.text == "exp" for node in descend(link.nodes)):
@@ -105,31 +124,17 @@ def _may_have_log(link: Link, contexts: Contexts) -> bool:
 
 
 def _row(link: Link, row: Row, context: Context, paper: Surroundings, place: int) -> Row:
-    scope = replace(context.scope, names=context.scope.names | link.bare)
-    link, scope, doubt = with_own_functions(link, scope, paper.prose, place)
+    written, doubt = paper.notation(place, context).link(*decimals.as_equation(link), link.chain.conditions)
     with located(""):
-        written = statement_of(decimals.as_equation(link), link.chain.conditions, scope)
-        mentioned = context.mentioned | ranges.bounded(link.chain, scope)
-        claim = written.claim
+        mentioned, claim = context.mentioned | ranges.bounded(written), written.claim
         statement = context.applied_to(Statement(claim, (*written.conditions, *whole_limits(claim))))
     if link.skipped and symbols_in(claim):  # only a number is approximated to the digits shown
         return replace(row, skipped=link.skipped)
     if obstacle := _other_meaning(claim, paper.prose, place):
         return replace(row, skipped=obstacle)
-    if "Delta" in claim.free - mentioned and _stands_as_operator("Delta", link):
-        return replace(row, skipped="Delta may be an operator; if it is a number, say so with 'for Delta ...'")
-    row = _with_symbols(row, statement, mentioned, scope, paper.sources)
-    # The commonest links in a paper: some value of a term that is free to take any breaks them.
-    constrained = mentioned.union(*map(symbols_in, written.conditions))
-    free = [name for name in (*row.decisive, *row.needs) if name not in constrained and is_unbounded_in(name, claim)]
-    if any(name in row.decisive or name.endswith("[]") for name in free):
-        return replace(row, skipped=depending_on(row.decisive) if row.decisive else needing(row.needs))
-    if kinds := paper.kinds.among(statement, place, context.mentioned) if symbols_in(claim) else {}:
-        symbol, kind = next(iter(kinds.items()))
-        doubt = f"{symbol.removesuffix('[]')} is {kind}, and only real numbers are reasoned about"
-        if not carries_over(statement, kinds):
-            return replace(row, skipped=doubt, unmentioned=(), needs=())
-        row = replace(row, unmentioned=(), needs=())
+    if complex_number := _compared_though_complex(claim, paper.letters(place, context)):
+        return replace(row, skipped=f"{complex_number} is a complex number, and only real numbers are compared")
+    row = _with_symbols(row, statement, mentioned, context.scope)
     doubt = context.doubt or link.doubt or doubt or _misreading(link, statement, paper.prose.own_constants)
     doubt = doubt or _disclaimer(link, paper.prose, place) or ranges.doubt(link.chain, written, context.mentioned)
     left = claim.args[0]
@@ -146,27 +151,46 @@ def _other_meaning(claim: Term, prose: Prose, place: int) -> str:
     for term in subterms(claim):
         if term.op in _REDEFINED and prose.passage_has(_REDEFINED[term.op], place):
             return f"the text gives {term.op} a meaning of its own"
-        if term.op == "variable" and _ANY_VALUE.fullmatch(term.label):
+        is_law = term.op == "apply" and term.name == "N_cal" and len(term.args) == 2 and term.left is ZERO
+        if is_law or _ANY_VALUE.fullmatch(symbol_of(term)):
             return f"{term.label} may have another value at each use"
     return ""
 
 
-def _stands_as_operator(name: str, link: Link) -> bool:
-    """Whether an operand follows the letter wherever it occurs, as one follows a difference or a Laplacian."""
-    runs = levels([link.left, link.right])
-    following = [at(run, place + 1) for run in runs for place, node in enumerate(run) if key([node]) == name]
-    return bool(following) and all(node.kind in STARTS_OPERAND for node in following)
+def _compared_though_complex(claim: Term, letters: Letters) -> str:
+    """A symbol that is said to be complex, and stands in an inequality outside all absolute values."""
+
+    def exposed(term: Term) -> list[str]:
+        inner = [name for arg in term.args if term.op not in ("abs", "norm", "apply") for name in exposed(arg)]
+        return [term.name] if term.op in ("variable", "entry") else inner
+
+    names = exposed(claim) if claim.label != ("==",) else []
+    return next((name for name in names if letters.kind(name) == "a complex number" and letters.is_recent(name)), "")
 
 
-def _with_symbols(row: Row, statement: Statement, mentioned: frozenset[str], scope: Scope, sources: Sources) -> Row:
-    opaque, decisive = opaque_terms(statement, scope)
+def _with_symbols(row: Row, statement: Statement, mentioned: frozenset[str], scope: Scope) -> Row:
     unmentioned = [name for name in symbols_in(statement.claim) if name not in mentioned and not is_opaque(name, scope)]
     needs = [name for name in unmentioned if not cancels(name, statement.claim)]
-    known = scope.symbols.among(name.removesuffix("[]") for name in unmentioned)
-    legend = tuple(f"{symbol.name} is {sources.excerpt(symbol.start, symbol.end)}" for symbol in known)
-    return replace(
-        row, unmentioned=tuple(unmentioned), needs=tuple(needs), legend=legend, opaque=opaque, decisive=decisive
-    )
+    return replace(row, unmentioned=tuple(unmentioned), needs=tuple(needs))
+
+
+def typed(row: Row, paper: Surroundings, place: int, context: Context) -> Row:
+    """A row with raw terms, once its facts are known, as one whose symbols have their kinds."""
+    if not row.statement:
+        return row
+    try:
+        with located(""):
+            row = with_kinds(row, paper.glossary, paper.letters(place, context))
+    except ReadError as error:
+        return replace(
+            row, statement=None, skipped=error.reason, facts=(), goals=(), alternatives=(), unmentioned=(), needs=()
+        )
+    assert row.statement
+    opaque, decisive = opaque_terms(row.statement, context.scope, row.guessed)
+    present = set(symbols_in(row.statement.claim)).difference(opaque)
+    unmentioned, needs = (tuple(name for name in names if name in present) for names in (row.unmentioned, row.needs))
+    legend = tuple(f"{name} is {row.spelling[name]}" for name in unmentioned if row.spelling.get(name, name) != name)
+    return replace(row, opaque=opaque, decisive=decisive, unmentioned=unmentioned, needs=needs, legend=legend)
 
 
 def _disclaimer(link: Link, prose: Prose, place: int) -> str:

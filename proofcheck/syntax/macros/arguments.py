@@ -12,7 +12,8 @@ STAR = Parameter("flag", ("*",))  # whether this token comes next
 OPTIONAL = Parameter("optional", ("[", "]"))  # it ends at the first ], where a "nested" one pairs its brackets
 BODY = Parameter("body")  # all the rest of the environment
 VERBATIM = Parameter("verbatim")  # likewise, up to the first \end of its name
-# Besides: "literal", tokens that must follow the name; "until", all before some tokens; "marked", as in ^{...}.
+# Besides: "literal", tokens that must follow the name; "until", all before some tokens; "marked", as in ^{...};
+# "defaulted", an optional one that also takes its default if it is empty.
 
 
 class Mismatch(Exception):
@@ -83,6 +84,8 @@ def _undelimited(parameter: Parameter, use: Token, stream: Stream) -> list[Token
     inside = stream.until(closer, opener)
     while parameter.kind == "nested" and closer not in ("}", opener.text) and _is_open(inside, opener.text, closer):
         inside += [opener._replace(text=closer), *stream.until(closer, opener)]
+    if parameter.kind == "defaulted" and not inside:
+        return None
     return inside if closer == "}" else _unbraced(inside)
 
 

@@ -76,6 +76,41 @@ def _new_command(machine: Machine, command: Token, prefixes: set[str]) -> None:
     _provide(machine, name, Macro(stream.argument(), parameters, long, protected), command)
 
 
+def _new_command_x(machine: Machine, command: Token, prefixes: set[str]) -> None:
+    """That of xargs, as LyX writes it: [2][usedefault, addprefix=\\global, 1=x] makes the first argument optional."""
+    stream = machine.stream
+    name, count, options = _name(stream), _count(stream), _keys(stream.optional() or [])
+    optional = OPTIONAL._replace(kind="defaulted") if "usedefault" in options else OPTIONAL
+    numbers = map(str, range(1, count + 1))
+    parameters = tuple(optional._replace(default=options[key]) if key in options else PLAIN for key in numbers)
+    _provide(machine, name, Macro(stream.argument(), parameters, protected=True), command)
+
+
+def _glossary_entry(machine: Machine, command: Token, prefixes: set[str]) -> None:
+    """What \\gls prints for it."""
+    label, fields = _name(machine.stream), _keys(machine.stream.argument())
+    if text := fields.get("text") or fields.get("name"):
+        define(machine, f"\\glo@{label}", Macro([token for token in text if token.text != "$"]), {"\\global"})
+
+
+def _keys(tokens: Sequence[Token]) -> dict[str, list[Token]]:
+    """Of a list such as `a, b=1, c={2, 3}`."""
+    items: list[list[Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token.text == "{") - (token.text == "}")
+        if token.text == "," and not depth:
+            items.append([])
+        else:
+            items[-1].append(token)
+    found = {}
+    for item in items:
+        sign = next((place for place, token in enumerate(item) if token.text == "="), len(item))
+        value = Stream(item[sign + 1 :])
+        found[spell(item[:sign])] = value.argument() if value.upcoming().text == "{" else item[sign + 1 :]
+    return found
+
+
 def _new_environment(machine: Machine, command: Token, prefixes: set[str]) -> None:
     name, parameters = _environment(machine), _signature(machine.stream)
     _provide(machine, f"\\{name}", Macro(machine.stream.argument(), parameters), command)
@@ -203,8 +238,9 @@ def _not_read(arguments: int) -> Definer:
         name = _name(stream)
         while stream.optional() is not None:
             pass
-        given = [stream.argument() for _ in range(arguments)]
-        options = [Macro(given[-1])] if "command" in command.text else [machine.macros.meaning(name)]
+        for _ in range(arguments):
+            stream.argument()
+        options = [machine.macros.meaning(name)]
         if "patch" not in command.text or name in machine.macros.defined:
             define(machine, name, _unread(name, command)._replace(options=tuple(options)), prefixes)
 
@@ -256,10 +292,12 @@ DEFINERS: dict[str, Definer] = {
     **_each("appto gappto preto gpreto g@addto@macro", _append),
     **_each("excludecomment includecomment excludeversion includeversion", _comment),
     **_each("lstnewenvironment DefineVerbatimEnvironment", _comment),
-    **_each("newcommandx renewcommandx pgfmathsetmacro pgfmathtruncatemacro FPeval FPset eappto xappto", _not_read(1)),
+    **_each("newcommandx renewcommandx providecommandx", _new_command_x),
+    **_each("pgfmathsetmacro pgfmathtruncatemacro FPeval FPset eappto xappto", _not_read(1)),
     **_each("apptocmd pretocmd xapptocmd xpretocmd", _not_read(3)),
     **_each("patchcmd xpatchcmd", _not_read(4)),
     **_each("cs tl", _expl3),
+    "\\newglossaryentry": _glossary_entry,
     "\\@variable": _loop_variable,
     "\\let": _let,
     "\\futurelet": _future_let,

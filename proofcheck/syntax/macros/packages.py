@@ -54,6 +54,9 @@ LATEX = r"""
 % Boxes that only frame a formula, or change its size
 \NewDocumentCommand\resizebox{smm}{\mbox} \NewDocumentCommand\scalebox{mo}{\mbox} \def\adjustbox#1{\mbox} \let\fbox\mbox
 
+% Lengths and struts
+\def\settoheight#1#2{} \let\settowidth\settoheight \let\settodepth\settoheight
+
 % Plain TeX
 \def\eqalign#1{\begingroup\let\cr\\\begin{aligned}#1\end{aligned}\endgroup} \let\displaylines\eqalign
 
@@ -71,7 +74,18 @@ LATEX = r"""
 """
 
 _POWERS = "sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan log ln"
+_GLOSSARIES = r"""
+\NewDocumentCommand\gls{st+omO{}}{\ifcsname glo@#4\endcsname\csname glo@#4\expandafter\endcsname\else\glsunknown\fi#5}
+"""
 PACKAGES = {
+    "glossaries": _GLOSSARIES,
+    "glossaries-extra": _GLOSSARIES,
+    "breqn": r"""
+\def\hiderel#1{#1}
+\NewDocumentCommand\condition{som}{,\quad\IfBooleanTF{#1}{#3}{\text{#3}}}
+""",
+    "braket": r"\def\set#1{\{#1\}} \let\Set\set \def\braket#1{\langle#1\rangle} \let\Braket\braket",
+    "stackengine": r"\def\ensurestackMath#1{#1} \NewDocumentCommand\stackon{omm}{\overset{#3}{#2}}",
     "physics": r"""
 \def\@fenced#1#2#3{\NewDocumentCommand#1{sm}{\left#2##2\right#3}}
 \@fenced\abs\lvert\rvert \@fenced\norm\lVert\rVert \@fenced\pqty() \@fenced\bqty[] \@fenced\vqty\lvert\rvert
@@ -83,6 +97,8 @@ PACKAGES = {
 \NewDocumentCommand\qq{sm}{\quad\text{#2}\quad} \let\qqtext\qq \def\qc{,\quad} \let\qcomma\qc
 \def\qif{\qq{if}} \def\qfor{\qq{for}} \def\qand{\qq{and}} \def\qor{\qq{or}} \def\qall{\qq{all}} \def\qgiven{\qq{given}}
 \def\qsince{\qq{since}} \def\qusing{\qq{using}} \def\qinteger{\qq{integer}} \def\qotherwise{\qq{otherwise}}
+\NewDocumentCommand\dv{somg}{\IfValueTF{#4}{\frac{\mathrm{d}\IfValueT{#2}{^{#2}}#3}{\mathrm{d}#4}}
+  {\frac{\mathrm{d}\IfValueT{#2}{^{#2}}}{\mathrm{d}#3}}}
 \DeclareMathOperator\tr{tr} \DeclareMathOperator\Tr{Tr} \DeclareMathOperator\rank{rank} \DeclareMathOperator\erf{erf}
 \def\@power#1#2{\let#2#1\RenewDocumentCommand#1{o}{#2\IfValueT{##1}{\@ifnextchar({^{##1}}{[##1]}}}}
 """

@@ -1,5 +1,6 @@
 """LaTeX mathematics, with its macros expanded, to the tokens that plain text gives."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
@@ -13,10 +14,12 @@ from proofcheck.syntax.vocabulary import SIGNS, script, standard
 from . import constructs, groups, runs
 from .lexer import Lexer, sign
 
+_LENGTH = re.compile(r"[-+]?[0-9.]+ ?(?:mu|pt|em|ex|mm|cm)")
+
 
 def tokenize(tokens: Sequence[Token], typed: bool) -> list[Node]:
     """`typed` text may mix in the words and functions of plain text, which a paper's displays do not."""
-    tokens = _standardize(tokens)
+    tokens = _without_kerns(_standardize(tokens))
     short_runs = [token.text for token in tokens if token.text.isalpha() and not runs.is_wordy(token.text)]
     prose = typed and any(token.text in ("$", "\\(") for token in tokens)
     return _read(Lexer(Stream(tokens), _read, set("".join(short_runs)), typed, takes_words=typed, prose=prose))
@@ -37,6 +40,13 @@ def _standardize(tokens: Sequence[Token]) -> list[Token]:
         else:
             result += [t if t.text.isascii() else t._replace(text="".join(map(standard, t.text))) for t in run]
     return result
+
+
+def _without_kerns(tokens: list[Token]) -> list[Token]:
+    for place in [place for place, token in enumerate(tokens) if token.text in commands.KERNS][::-1]:
+        ends = (end for end in range(place + 2, place + 10) if _LENGTH.fullmatch(spell(tokens[place + 1 : end])))
+        del tokens[place : next(ends, place)]
+    return tokens
 
 
 def _read(lexer: Lexer) -> list[Node]:
@@ -81,6 +91,8 @@ def _character(lexer: Lexer, place: Node) -> None:
     elif lexer.in_words and text not in "()[],.":
         lexer.emit(place.become("REMARK", text))
     else:
+        if text == ":" and stream.peek().text + stream.peek(1).text == ":=":  # as in ::=
+            stream.take()
         joins = text != "!" or lexer.typed  # in a paper, n!=1 is printed as a factorial
         while joins and text + stream.peek().text in SIGNS and stream.peek() is not END:
             token = stream.take()

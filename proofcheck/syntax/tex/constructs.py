@@ -13,6 +13,8 @@ from proofcheck.syntax.vocabulary import ALSO_VARIABLES, AVERAGES, FOLLOWS, FUNC
 from .groups import argument, bare_braces
 from .lexer import Lexer, sign
 
+_EVALUATING_BAR = "a bar that evaluates a term at a point is not read"
+
 
 def command(lexer: Lexer, place: Node) -> None:
     name, stream = place.text, lexer.stream
@@ -22,6 +24,8 @@ def command(lexer: Lexer, place: Node) -> None:
         _delimiter(lexer, place)
     elif name in commands.DROPPED:
         _drop(lexer, place)
+    elif name in commands.SWITCHES and len(stream.upcoming().text) == 1 and stream.peek().text.isalpha():
+        stream.put_back([Token(commands.SWITCHES[name], place.start, place.end)])  # as in x \in \cal X
     elif name in commands.TRANSPARENT:
         for _ in range(commands.TRANSPARENT[name]):
             stream.argument()
@@ -96,8 +100,13 @@ def _construct(lexer: Lexer, place: Node) -> Sequence[Node]:
         return []
     if name in ("\\stackrel", "\\overset", "\\underset"):
         return _annotated(lexer, place)
+    if name == "\\xrightarrow":
+        lexer.stream.optional(), lexer.stream.argument()
+        return [sign("\\to", place)]
     if name == "\\not":
         negated = spell(lexer.stream.argument())
+        if negated == "\\in":
+            return [sign("\\notin", place)]
         return [sign("!=", place) if negated == "=" else sign("\\nleq", place)._replace(text=name + negated)]
     symbol = _symbol(place)
     return _with_arguments(lexer, symbol) if symbol.kind == "BAD" else [symbol]
@@ -131,9 +140,9 @@ def _delimiter(lexer: Lexer, place: Node) -> None:
         stream.take()  # a tall brace beside several rows
     elif partner == "." and kind == "BAR" and not _is_enclosed(lexer.out, text):
         bar = place._replace(end=stream.take().end).become("BAR", text)
-        lexer.emit(
-            bar.refused("a bar that evaluates a term at a point is not read") if stream.peek().text == "_" else bar
-        )
+        lexer.emit(bar.refused(_EVALUATING_BAR) if stream.peek().text == "_" else bar)
+    elif side == "CLOSE" and text == "|" and stream.peek(1).text == "_" and not _is_enclosed(lexer.out, text):
+        lexer.emit(place._replace(end=stream.take().end).become("BAD", text, note=_EVALUATING_BAR))
     elif side and (kind == "BAR" or text in ("<", ">")):
         lexer.emit(place._replace(end=stream.take().end).become(side, {"<": "⟨", ">": "⟩"}.get(text, text)))
 
@@ -153,7 +162,8 @@ def _environment(lexer: Lexer, place: Node) -> None:
     name = spell(stream.argument()).rstrip("*")
     lexer.one_formula |= name.startswith("multline")
     stands_alone = name.endswith("cases") and not lexer.out
-    if place.text == "\\end" or name in commands.DISPLAYS or name in commands.ALIGNMENTS or stands_alone:
+    is_alignment = name in commands.ALIGNMENTS and (name != "array" or lexer.last.kind != "OPEN")  # or else a matrix
+    if place.text == "\\end" or name in commands.DISPLAYS or is_alignment or stands_alone:
         if place.text == "\\begin":
             if spell(stream.rest[-3:]) in ("]t[", "]b[", "]c["):
                 stream.optional()
@@ -165,6 +175,8 @@ def _environment(lexer: Lexer, place: Node) -> None:
         depth += (token.text == "\\begin") - (token.text == "\\end")
         inside.append(token)
     place = place._replace(end=max(token.end + 1 for token in [token, *stream.argument()]))
+    if lexer.last.text == "{" and spell(stream.rest[:-5:-1]).replace(" ", "").startswith("\\right."):
+        lexer.out.pop()  # the tall brace of a list of cases
     lexer.emit(
         place.become(
             "BAD",

@@ -1,0 +1,63 @@
+"""Making a symbol depend on an index that its notation does not show."""
+
+from collections.abc import Callable
+
+from proofcheck.kernel.language.terms import Term, is_binder, rebuilt, variable
+from proofcheck.syntax.vocabulary import set_of
+
+from .glossary import Entry, Glossary
+
+MOMENTS = frozenset({"E", "P", "Var", "Cov", "H", "I"})
+SYMBOLS = frozenset({"variable", "entry", "apply"})
+OUTCOME = "outcome"  # the index of a mean that names none
+
+# The letters that stand for fixed numbers far more often than for anything that varies.
+_PARAMETERS = set_of(
+    "a b c d h i j k m n p q r s t B C D G K L M N T alpha beta gamma delta epsilon eta kappa lambda mu nu rho sigma"
+)
+
+
+def is_parameter(glossary: Glossary, symbol: Term) -> bool:
+    """Whether a symbol of which nothing is said is the same at every outcome: eta and x^* are; eta_t may not be."""
+    letter = glossary.entry(symbol).letter
+    if letter.endswith("_star"):
+        return True
+    is_plain = symbol.op == "variable" or symbol.op == "entry" and not symbol.free
+    return is_plain and letter.removesuffix("_prime") in _PARAMETERS and (symbol.op == "variable" or letter in "cC")
+
+
+def depending_on(glossary: Glossary, body: Term, index: str, written: Term | None = None) -> Term:
+    """Under a binder over f, f(x) and f_i vary with f. Under one over the `written` x_1, so does an atom with an x."""
+    letter = variable(written.name) if written is not None and written.op != "variable" else None
+
+    def varies(symbol: Term) -> bool:
+        entry = glossary.entry(symbol)
+        if letter is not None:
+            return letter in symbol.args
+        return symbol.op != "variable" and index in (symbol.name, entry.letter, f"{entry.letter}_own")
+
+    return with_index(glossary, body, index, varies)
+
+
+def with_index(glossary: Glossary, term: Term, index: str, varies: Callable[[Term], bool]) -> Term:
+    """With one more index on each free symbol that varies. Such a symbol is no longer the one of its old name."""
+
+    def walk(part: Term, bound: frozenset[str]) -> Term:
+        if is_binder(part):
+            return rebuilt(part, (walk(part.domain, bound), walk(part.body, bound | {part.index})))
+        args = [walk(arg, bound) for arg in part.args]
+        if part.op == "grad" and varies(Term("apply", part.args, part.name)):
+            gradient = Entry(f"\\nabla {part.name}(#1)", nature="vector")
+            return _indexed(glossary, f"grad_{part.name}", "apply", gradient, args, index)
+        if part.op not in SYMBOLS or part.op == "variable" and part.name in bound or not varies(part):
+            return rebuilt(part, args)
+        if (entry := glossary.entry(part)).nature in ("transpose", "trace", "norm", "inner", "law", "operation"):
+            return rebuilt(part, args)
+        return _indexed(glossary, part.name, part.op, entry._replace(template=entry.template or part.name), args, index)
+
+    return walk(term, frozenset({index}))
+
+
+def _indexed(glossary: Glossary, name: str, op: str, entry: Entry, args: list[Term], index: str) -> Term:
+    entry = entry._replace(subscripts=entry.subscripts + 1)
+    return glossary.term("apply" if op == "apply" else "entry", f"{name}_at", [*args, variable(index)], entry)

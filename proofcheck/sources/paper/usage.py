@@ -1,0 +1,164 @@
+"""How a paper uses each letter: as a function, a number or a random variable, or with a superscript as its index."""
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+
+from .kinds import LETTER, LIST, SCRIPTS, SYMBOL, Kinds, letter_of, letters_in
+from .prose import CHAPTER, SECTION, Prose
+
+_OPENS = r"\}*(?:\\mathopen \{\}\\mathclose \{)?(?:\\(?:left|[Bb]igg?l?) )?"
+_CLOSES = r"(?:\\(?:right|[Bb]igg?r?) )?[)\]]"
+_USE = re.compile(rf"(?<![\\_^])(?<![_^]\{{)(?P<letter>{LETTER})(?P<scripts>{SCRIPTS})|\\[A-Za-z]+ ")
+_ARGUMENTS = re.compile(rf"{_OPENS}[(\[](?:(?:{SYMBOL}|[0-9]|\\cdot ){_CLOSES}|[^()\[\]]*[,;])|:\\|\\colon ")
+_OPERAND = re.compile(r"[-+/<>]|\\[lg]eq? |\^\{?2|\\cdot ")
+_MEAN = r"(?:(?<![A-Za-z])E|Ex|Var)\}*(?:_\{[^{}]*\}|_\w)?"
+_RANDOM = re.compile(
+    rf"{_MEAN}{_OPENS}[(\[](?:\\strut )?({SYMBOL})(?:\^\{{?2\}}?)?{_CLOSES}"
+    rf"|(?:P\}}*|\\Pr ){_OPENS}[(\[](?:\\strut )?({SYMBOL})(?:[<>=]|\\[lg]eq? |\\in )"
+    rf"|(?<=[${{,])({SYMBOL})\\sim "
+)
+_SAID_RANDOM = re.compile(
+    rf"(?:random (?:variable|vector|matri[xc]e?|element|number|sample)s?|martingales?"
+    rf"|stopping times?|r\.v\.s?),? +({LIST})"
+    rf"|({LIST}) +(?:is|are|be) +(?:[\w.,-]+ +|\$[^$]{{1,30}}\$[\w-]* +){{0,6}}?"
+    r"(?:random\b|i\.?i\.?d|martingale|stopping time|independent(?! of))"
+)
+_ITERATE = re.compile(
+    rf"({SYMBOL})\^\{{[kt]\+1\}}(?:_\w|_\{{\w+\}})?&?(?:&?:?=|\\gets |\\leftarrow )"
+    rf"|(?:\\\| |\\lVert |\\nabla \w(?:_\w)?\()({SYMBOL})\^\{{?[kt]\b"
+    rf"|(?<![A-Za-z])[HI]\}}*[(\[]({SYMBOL})\^\{{?[a-zN]"
+    rf"|(?<![A-Za-z\\])((?=[^a-z]|\\){SYMBOL})\^(?:\{{1\}}|1(?![0-9]))"
+)
+_DUAL_NORM = re.compile(r"(?:\\\| |Vert )\}*_\{?(?:\*|\\star |\\ast )")
+_SYMMETRIC = re.compile(
+    rf"({LIST}) +(?:is|are|be) +(?:[\w-]+ ){{0,3}}(?:symmetric|positive[- ](?:semi-?)?definite|PSD)"
+    rf"|(?:symmetric|definite|PSD|covariance|Hessian|Laplacian)(?: matri\w+)? +({LIST})"
+    rf"|(\${SYMBOL})\\succ"
+)
+
+
+class Usage:
+    """The places of each use. A letter with a subscript is another letter: gamma_t may be a number beside gamma(x)."""
+
+    def __init__(self, prose: Prose) -> None:
+        self.prose = prose
+        self._places: dict[tuple[str, str], list[int]] = defaultdict(list)
+        shown = cache(_shown_by)  # most formulas come again and again
+        for formula in re.finditer(r"\$[^$]*\$", prose.text):
+            for use in shown(formula[0]):
+                self._places[use].append(formula.start())
+        for role, pattern in (("random", _SAID_RANDOM), ("symmetric", _SYMMETRIC)):
+            for match in pattern.finditer(prose.text):
+                for subject in re.findall(rf"[$,(]({SYMBOL})(?=[$,=:)]|\\(?:in|sim) |$)", match[match.lastindex or 0]):
+                    self._places[role, _marked(subject) if role == "random" else _plain(subject)].append(match.start())
+        for places in self._places.values():
+            places.sort()
+
+    def has(self, role: str, letter: str, part: str, place: int) -> bool:
+        """Whether the letter has this role in the SECTION or CHAPTER around a place, or else anywhere in the paper."""
+        places = self._places.get((role, letter), [])
+        if not places or not part:
+            return bool(places)
+        index = bisect_left(places, self.prose.start_of(part, place))
+        return index < len(places) and self.prose.start_of(part, places[index]) <= place
+
+    @cached_property
+    def inner_products(self) -> frozenset[str]:
+        """The letters that stand under an inner product somewhere. A norm with such a subscript comes from it."""
+        return frozenset(map(_plain, re.findall(rf"\\rangle \}}*_\{{?(?:\\! )?({LETTER})", self.prose.text)))
+
+    @cached_property
+    def has_bold_means(self) -> bool:
+        """Whether a bold E is an expectation, and no matrix."""
+        return bool(re.search(rf"\\(?:mathbf|bm|boldsymbol) \{{*E{_OPENS}\[", self.prose.text))
+
+
+def _plain(symbol: str) -> str:
+    return next(letters_in(symbol.lstrip("$")), "")
+
+
+@cache
+def _marked(symbol: str) -> str:
+    return _plain(symbol) + "_" * ("_" in symbol)
+
+
+def _shown_by(formula: str) -> set[tuple[str, str]]:
+    shown = set(_roles_as_operand(formula))
+    shown |= {("random", _marked(match[match.lastindex or 0])) for match in _RANDOM.finditer(formula)}
+    if _DUAL_NORM.search(formula):
+        shown.add(("dual norm", ""))
+    if "^" in formula:
+        shown |= {("iterate", _plain(match[match.lastindex or 0])) for match in _ITERATE.finditer(formula)}
+    return shown
+
+
+def _roles_as_operand(formula: str) -> Iterator[tuple[str, str]]:
+    for match in _USE.finditer(formula):
+        if match["letter"] and _ARGUMENTS.match(formula, match.end()):
+            yield "applied", _marked(match[0])
+        elif match["letter"] and (_OPERAND.match(formula, match.end()) or _is_a_factor(formula, match)):
+            yield "bare", _marked(match[0])
+
+
+def _is_a_factor(formula: str, match: re.Match[str]) -> bool:
+    """As in 2n, a/n, or a whole numerator or denominator."""
+    is_half = formula.endswith(("\\frac ", "}"), 0, match.start()) and match[0][0] == "{" and match[0][-1] == "}"
+    follows_a_number = formula[match.start() - 1] in "23456789/"
+    return is_half or follows_a_number and not re.match(rf"{_OPENS}[(\[]", formula[match.end() : match.end() + 40])
+
+
+@dataclass(frozen=True)
+class Letters:
+    """What is known of each letter at one place of a paper. A name may have accents and labels."""
+
+    kinds: Kinds
+    usage: Usage
+    place: int
+    given: Mapping[str, str] = field(default_factory=dict)  # by the side file, which has the last word
+    bounded: frozenset[str] = frozenset()  # the names that directives speak of
+
+    @property
+    def prose(self) -> Prose:
+        return self.usage.prose
+
+    def kind(self, name: str) -> str:
+        """One of those in kinds.py, or nothing."""
+        if name in self.given:
+            return {"random": "", "function": "", "iterate": "", "event": "a set"}.get(
+                self.given[name], f"a {self.given[name]}"
+            )
+        return self.kinds.of(name, self.place, name in self.bounded)
+
+    def is_recent(self, name: str) -> bool:
+        """Whether its kind was given in this section, and so is unlikely to be that of another use of the letter."""
+        return name in self.given or self.kinds.is_recent(name, self.place)
+
+    def is_applied(self, name: str, has_subscript: bool) -> bool:
+        """Whether name(a + b) is more likely the value of a function than a product."""
+        if self.given.get(name) in ("function", "number"):
+            return self.given[name] == "function"
+        letter = letter_of(name) + "_" * has_subscript
+        for part in (SECTION, CHAPTER, ""):
+            for role in ("applied", "bare"):
+                if self.usage.has(role, letter, part, self.place):
+                    return role == "applied"
+        return True
+
+    def is_random(self, name: str, has_subscript: bool) -> bool:
+        if self.given.get(name) in ("random", "number"):
+            return self.given[name] == "random"
+        if "_" in name.replace("_bf", "").replace("_prime", ""):  # the mean of x_bar may be spoken of, and x be fixed
+            return False
+        part = CHAPTER if name[0] in "XYZ" else SECTION
+        return self.usage.has("random", letter_of(name) + "_" * has_subscript, part, self.place)
+
+    def is_iterate(self, name: str) -> bool:
+        """Whether name^t is the t-th of a sequence."""
+        return self.given.get(name) == "iterate" or self.usage.has("iterate", letter_of(name), CHAPTER, self.place)
+
+    def is_symmetric(self, name: str) -> bool:
+        return self.usage.has("symmetric", name, SECTION, self.place)
