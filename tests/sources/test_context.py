@@ -3,6 +3,8 @@
 import pytest
 
 from proofcheck.kernel.language.printer import show
+from proofcheck.kernel.language.terms import subterms
+from proofcheck.sources.symbols import fingerprints
 
 
 def reading(row):
@@ -127,6 +129,7 @@ def test_a_reason_in_the_margin_is_checked_and_a_range_is_assumed(read, margin, 
     assert [reading(row) for row in read(rf"\begin{{align}} w &\le 2w {margin} \end{{align}}", side)] == expected
 
 
+UNKNOWN_H = "? h(u) <= 1 for h function, 0 <= u <= 1"
 SQUARE = r"\[ (U + V)^2 = U^2 + 2UV + V^2 \]"
 
 
@@ -171,11 +174,17 @@ SQUARE = r"\[ (U + V)^2 = U^2 + 2UV + V^2 \]"
 )
 def test_what_is_no_number_is_not_treated_as_one(read, text):
     (row,) = read(text)
-    assert "only real numbers" in row.skipped
+    if row.statement:  # then its sides differ as written, and a failure accuses nobody
+        claim = row.statement.claim
+        assert fingerprints(claim)[claim] and row.guessed and row.excuse("refuted")
+        assert any(part.name in row.guessed for part in subterms(claim) if part.op in ("entry", "apply", "space"))
+    else:
+        assert "only real numbers" in row.skipped
 
 
 def test_a_directive_does_not_make_numbers_of_the_matrices_beside_it(read):
-    assert reading(read("For matrices $U$ and $V$, " + SQUARE, "for U > 0, V > 0")[0]) == "skipped"
+    (row,) = read("For matrices $U$ and $V$, " + SQUARE, "for U > 0, V > 0")
+    assert "U is read as a matrix" in row.skipped
 
 
 @pytest.mark.parametrize(
@@ -201,18 +210,21 @@ def test_what_holds_for_them_too_is_checked(read, text):
         (r"\[ h(u) := 3u^2 \] So \[ h(u) \le 1 \]", "3*u^2 <= 1 for 0 <= u <= 1"),
         (r"Define $h(t) = 3t^2$. Then \[ h(1 - u) \le 1 \]", "3*(1 - u)^2 <= 1 for 0 <= u <= 1"),
         (r"Let $h(t) = t$. Now let $h(t) = 2t$. Then \[ h(u) \le 1 \]", "2*u <= 1 for 0 <= u <= 1"),
-        (r"Let $h(t) = t$. Now let $h$ be convex. Then \[ h(u) \le 1 \]", "skipped"),
-        (r"Let $h(t) = t$ for $t < 0$. Then \[ h(u) \le 1 \]", "skipped"),
-        (r"Let $h(t) = t$. \section{Next} \[ h(u) \le 1 \]", "skipped"),
-        (r"Let $h(t) = t$. \[ h(u) \le 1 \] where $h(t) = 2t$.", "skipped"),
+        (r"Let $h(t) = t$. Now let $h$ be convex. Then \[ h(u) \le 1 \]", UNKNOWN_H),
+        (r"Let $h(t) = t$ for $t < 0$. Then \[ h(u) \le 1 \]", UNKNOWN_H),
+        (r"Let $h(t) = t$. \section{Next} \[ h(u) \le 1 \]", UNKNOWN_H),
+        (r"Let $h(t) = t$. \[ h(u) \le 1 \] where $h(t) = 2t$.", UNKNOWN_H),
         (r"\[ h(u) \le 1 \quad \text{where } h(t) = 3t \]", "3*u <= 1 for 0 <= u <= 1"),
-        (r"\[ h(1 - u) \le 1 \]", "skipped"),
+        (r"\[ h(1 - u) \le 1 \]", UNKNOWN_H.replace("h(u)", "h(1 - u)")),
         (r"With the binary entropy $h$, \[ h(u) \le 1 \]", "? h(u) <= 1 for 0 <= u <= 1"),
         (r"Logs are binary. By the binary entropy, \[ h(u) \le 1 \]", "? h(u)/ln(2) <= 1 for 0 <= u <= 1"),
         (r"Let $\Gamma(v) := 2v$. Then \[ \Gamma(u) \le 1 \]", "2*u <= 1 for 0 <= u <= 1"),
         (r"\[ \label{a} h(t) \stackrel{\text{def}}{=} 3t \] \[ h(u) \le 1 \]", "3*u <= 1 for 0 <= u <= 1"),
         (r"Let $\mathrm{kl}(p, q) = p - q$. \[ \mathrm{kl}(u, 1) \ge 0 \]", "u - 1 >= 0 for 0 <= u <= 1"),
-        (r"Let $kl(p, q) = p - q$. \section{Next} \[ kl(u, 1) \ge 0 \]", "skipped"),
+        (
+            r"Let $kl(p, q) = p - q$. \section{Next} \[ kl(u, 1) \ge 0 \]",
+            "? kl_own(u, 1) >= 0 for kl_own function, 0 <= u <= 1",
+        ),
         (r"\[ \mathrm{erf}(t) := 5t \] \[ \mathrm{erf}(u) \le 1 \]", "5*u <= 1 for 0 <= u <= 1"),
         (r"Let $e$ be the number of edges. \[ e < 3 \]", "skipped"),
         (r"Let $e$ be the base of the natural logarithm. \[ e < 2 \]", "e < 2"),
@@ -235,7 +247,7 @@ def test_a_papers_own_function_comes_first(read, text, expected):
         (r"We ask whether \[ 1 < 0 \]", "? 1 < 0"),
         (r"One may wrongly conclude that \[ 1 < 0 \]", "? 1 < 0"),
         (r"The share of items that are labelled wrongly is \[ 1 < 0 \]", "1 < 0"),
-        (r"\[ \Delta(xy) = x \Delta y \]", "skipped"),
+        (r"\[ \Delta(xy) = x \Delta y \]", "? Delta(x*y) == x*change(y) for Delta function, change function"),
         (r"\[ \Delta T = T \Delta \]", "Delta*T == T*Delta"),
         (r"\[ 2^{(3)} = 24 \]", "? 2^3 == 24"),
         (r"\[ 1.000 \ge 10^3 \]", "? 1 >= 10^3"),
@@ -285,7 +297,7 @@ def test_a_row_of_dots_may_be_spaced_in_any_way(read, dots):
         (r"2^n \ge n + 1 \quad \text{for all } n \ge 0", "refuted", "whole values of n"),
         (r"2^n \ge n + 2 \quad \text{for all } n \ge 0", "refuted", ""),
         (r"2^x \ge x + 1 \quad \text{for all } x \ge 0", "refuted", ""),
-        (r"x^2 \ge 100 x \quad \forall x \ge x_0", "refuted", "hypothesis on x_0"),
+        (r"x^2 \ge 100 x \quad \forall x \ge x_0", "refuted", "hypothesis on x[]"),
         (r"p \ln p \le 0, \quad 0 \le p \le 1", "undefined", "end of its range"),
         (r"p \ln p \le 0, \quad -1 \le p \le 1", "undefined", ""),
         (r"x^2 > 0 \quad \text{for } x \ge 0", "refuted", ""),

@@ -210,7 +210,7 @@ def test_as_tex_typesets_it(read, preamble, text, expected):
         (r"\edef\aa{\jobname}\def\bb{long}\ifx\aa\bb\def\cc{1}\else\def\cc{2}\fi", SHOWN, "?"),
         (r"\usepackage{amssymb}\ifdefined\boxdot\def\cc{1}\else\def\cc{2}\fi", SHOWN, "?"),
         (r"\providecommand\ll{<}", r"\[1\ll9\]", "?"),
-        (r"\usepackage{cases}", r"\begin{numcases}{1=}1&a\\2&b\end{numcases}\[2<9\]", "? 2"),
+        (r"\usepackage{cases}", r"\begin{numcases}{1=}1&a\\2&b\end{numcases}\[2<9\]", "1 2"),
         (r"\ifdefined\preccurlyeq\def\cc{1}\else\def\cc{2}\fi", SHOWN, "?"),
         (r"\newenvironment{x}{\setbox0\vbox\bgroup}{\egroup}", r"\begin{x}\[1<9\]\end{x}{\[2<9\]}", "? 2"),
         ("", r"\[1\mystery9\]\[1\cup2\]", "?"),

@@ -47,8 +47,8 @@ class Core(NamedTuple):
     filtrations: tuple[str, ...] = ()
     generated: tuple[Generated, ...] = ()
     discrete: tuple[str, ...] = ()  # the random names with finitely many values
-    loose_gradients: tuple[Term, ...] = ()  # of a function that is neither convex nor smooth: any family at all
     supposed: frozenset[Term] = frozenset()  # the conditions which say that the claim's own means are finite
+    loose_gradients: tuple[Term, ...] = ()  # of a function that is neither convex nor smooth: any family at all
 
 
 class Translation:

@@ -150,7 +150,8 @@ class Words:
             letters = (*pair[0], *pair[1])
             return sum(letter.is_transposed for letter in letters), list(map(repr, letters))
 
-        return call("dot", *map(self.term_of, min(map(halves, equal), key=order)))
+        first, second = min(map(halves, equal), key=order)
+        return call("dot", self.term_of(first), self.term_of(second))
 
     def term_of(self, word: Word) -> Term:
         if not word:

@@ -64,7 +64,7 @@ class Notation:
                 if let and any(node.text == let.name for node in descend([*left, *right])):
                     reader = replace(reader, scope=replace(reader.scope, lets={**reader.scope.lets, let.name: let}))
                 else:
-                    conditions += self.conditions(group)
+                    conditions += self.conditions(group[group[0].kind == "FOR" :])
             claim = _claim(reader.term(left), sign, reader.term(right))
             conditions = [written_out(condition, reader.scope.lets) for condition in conditions]
             return Reading(Statement(claim, _quantified(claim, conditions)), next(iter(reader.doubts), ""))
@@ -129,7 +129,7 @@ def _with_orders(left: Term, sign: str, right: Term) -> Term:
     sizes = [call("abs", term.argument) for _, term in hidden]
     if plain != other:
         gap = _joined([*plain, *((-weight, term) for weight, term in other)])
-        sizes.append(call("abs", gap) if sign == "==" else gap)
+        sizes.append(call("abs", gap) if sign == "==" else call("max", gap, 0))
     return relation(total(sizes), "<=", total([term for _, term in bounds]))
 
 

@@ -251,7 +251,7 @@ class Expressions(Reader):
             return call(_ORDERS[node.text], self.term(nodes[start + 1].children)), start + 2
         if self._is_difference(nodes, start):
             symbol, end = symbol_at(self, nodes, start + 1)
-            return self.glossary.term("apply", "Delta", [symbol], Entry("\\Delta #", "Delta", "part")), end
+            return self.glossary.term("apply", "change", [symbol], Entry("\\Delta #", "Delta", "part")), end
         if node.kind == "NAME":
             if mean := is_bracket(at(nodes, start + 1)) and mean_of_a_map(self, [node], nodes[start + 1]):
                 return mean, start + 2
@@ -434,7 +434,9 @@ class Expressions(Reader):
             )
         elif name == "exp" and len(args) == 1:
             term = self._exponential(args[0], nodes[start:end])
-        elif not (term := standard(name, args, self.term(below) if below else self.scope.log_base)):
+        elif value := standard(name, args, self.term(below) if below else self.scope.log_base):
+            term = value
+        else:
             raise unclear(f"{name} has other arguments than usual", nodes[start])
         term = term ** self.term(above) if above else term
         if name in _LOGARITHMS and _may_be_inside(at(nodes, end), tidied(following.children)):

@@ -31,7 +31,8 @@ def conditions_of(reader: Reader, nodes: Nodes) -> list[Term]:
     nodes = [node for node in nodes if node.kind != "FILLER"]
     if at(nodes, 0).kind == "FOR":
         ends = [place for place, node in enumerate(nodes) if node.kind in ("COLON", "QUAD", "COMMA")]
-        if not ends or not has(nodes[ends[-1] :], "RELATION"):
+        is_a_list = bool(ends) and nodes[ends[-1]].kind == "COMMA" and not has(nodes[: ends[-1]], *SIGNS)
+        if not ends or is_a_list or not has(nodes[ends[-1] :], "RELATION"):
             return conditions_of(reader, nodes[1:])
         nodes = [*nodes[ends[-1] + 1 :], *nodes[: ends[-1]]]
     claim, *restrictions = split(nodes, {"FOR"})

@@ -134,11 +134,10 @@ def _is_applied(reader: Reader, head: Node, bracket: Node, has_power: bool) -> b
         return False
     if takes_arguments(inside) and not (has_power and name in reader.bare):
         return True
-    if name in reader.letters.bounded or bracket.gap == SET_APART and head.note != "upright":
-        return False
-    mark = head.text + "_" * bool(head.children)
-    if mark in reader.applied or head.note == "upright":
+    if head.note == "upright" or head.text + "_" * bool(head.children) in reader.applied and bracket.gap != SET_APART:
         return True
+    if name in reader.letters.bounded or bracket.gap == SET_APART:
+        return False
     is_applied = reader.letters.is_applied(head.text, bool(head.children))
     return is_applied and (name not in reader.bare or head.text in ("f", "g"))
 
