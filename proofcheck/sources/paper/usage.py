@@ -13,8 +13,10 @@ from .prose import CHAPTER, SECTION, Prose
 _OPENS = r"\}*(?:\\mathopen \{\}\\mathclose \{)?(?:\\(?:left|[Bb]igg?l?) )?"
 _CLOSES = r"(?:\\(?:right|[Bb]igg?r?) )?[)\]]"
 _USE = re.compile(rf"(?<![\\_^])(?<![_^]\{{)(?P<letter>{LETTER})(?P<scripts>{SCRIPTS})|\\[A-Za-z]+ ")
-_ARGUMENTS = re.compile(rf"{_OPENS}[(\[](?:(?:{SYMBOL}|[0-9]|\\cdot ){_CLOSES}|[^()\[\]]*[,;])|:\\|\\colon ")
-_OPERAND = re.compile(r"[-+/<>]|\\[lg]eq? |\^\{?2|\\cdot ")
+_ARGUMENTS = re.compile(
+    rf"{_OPENS}[(\[](?:(?:{SYMBOL}|[0-9]|\\cdot ){_CLOSES}|(?:(?!angle)[^()\[\]{{])*[,;])|:\\|\\colon "
+)
+_OPERAND = re.compile(r"[-+/<>]|&?=|\\[lg]eq? |\^\{?2|\\cdot ")
 _MEAN = r"(?:(?<![A-Za-z])E|Ex|Var)\}*(?:_\{[^{}]*\}|_\w)?"
 _RANDOM = re.compile(
     rf"{_MEAN}{_OPENS}[(\[](?:\\strut )?({SYMBOL})(?:\^\{{?2\}}?)?{_CLOSES}"
@@ -33,6 +35,7 @@ _ITERATE = re.compile(
     rf"|(?<![A-Za-z])[HI]\}}*[(\[]({SYMBOL})\^\{{?[a-zN]"
     rf"|(?<![A-Za-z\\])((?=[^a-z]|\\){SYMBOL})\^(?:\{{1\}}|1(?![0-9]))"
 )
+_ACCENT = re.compile(r"hat |bar |tilde |overline |\*|star ")
 _DUAL_NORM = re.compile(r"(?:\\\| |Vert )\}*_\{?(?:\*|\\star |\\ast )")
 _SYMMETRIC = re.compile(
     rf"({LIST}) +(?:is|are|be) +(?:[\w-]+ ){{0,3}}(?:symmetric|positive[- ](?:semi-?)?definite|PSD)"
@@ -88,7 +91,8 @@ def _marked(symbol: str) -> str:
 
 def _shown_by(formula: str) -> set[tuple[str, str]]:
     shown = set(_roles_as_operand(formula))
-    shown |= {("random", _marked(match[match.lastindex or 0])) for match in _RANDOM.finditer(formula)}
+    averaged = (match[match.lastindex or 0] for match in _RANDOM.finditer(formula))
+    shown |= {("random", _marked(symbol)) for symbol in averaged if not _ACCENT.search(symbol)}
     if _DUAL_NORM.search(formula):
         shown.add(("dual norm", ""))
     if "^" in formula:

@@ -20,8 +20,10 @@ from proofcheck.sources.paper.usage import Letters
 from proofcheck.sources.rows import Fact, Row
 from proofcheck.sources.symbols import replaced
 from proofcheck.syntax import ReadError
+from proofcheck.syntax.domains import whole_limits
 
 from .arrays import Arrays
+from .domains import stated_ranges
 from .entropies import are_unknown_functions, by_joint_entropies
 from .means import Means, as_quotients
 from .naming import Names
@@ -78,6 +80,9 @@ class _Inference:
             self.facts.append(fact)
 
     def row(self) -> Row:
+        if ranges := stated_ranges(self.link, list(self.others.values())):
+            self._change_each(lambda term: replaced(term, ranges))
+            self.link = tuple(dict.fromkeys([*self.link, *whole_limits(self.link[0])]))
         drawn = self._settle_means()
         kinds = {symbol: {"vector"} for symbol in self._settle_arrays()}
         for symbol, its in self._settle_chance(drawn, kinds).items():

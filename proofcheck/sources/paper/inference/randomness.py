@@ -101,7 +101,11 @@ class Randomness:
 
     def _is_said_random(self, symbol: Term) -> bool:
         entry = self.glossary.entry(symbol)
-        return symbol.op != "apply" and bool(entry.letter) and self.letters.is_random(entry.letter, bool(symbol.args))
+        return (
+            not self._is_a_function(symbol)
+            and bool(entry.letter)
+            and self.letters.is_random(entry.letter, bool(symbol.args))
+        )
 
     def _has_algebra(self, mean: Term) -> bool:
         return mean.op in ("E", "P", "Var", "Cov") and mean.right.op == "group" and mean.right.left.sort == "r"
@@ -136,7 +140,15 @@ class Randomness:
 
     def _known(self, exposed: set[Term]) -> set[Term]:
         """Beside a conditional mean, what stands outside may be random too."""
-        return {symbol for symbol in exposed if symbol.op in ("apply", "space") or self._is_a_bound(symbol)}
+        return {
+            symbol
+            for symbol in exposed
+            if symbol.op == "space" or self._is_a_function(symbol) or self._is_a_bound(symbol)
+        }
+
+    def _is_a_function(self, symbol: Term) -> bool:
+        """One whose values are vectors is a family by now."""
+        return symbol.op == "apply" or symbol.op == "entry" and self.glossary.entry(symbol).template.endswith(")")
 
     def _is_a_bound(self, symbol: Term) -> bool:
         return is_parameter(self.glossary, symbol) or self.glossary.entry(symbol).letter in _BOUNDS
@@ -149,19 +161,14 @@ class Randomness:
                 self._add(symbol, "discrete")
 
     def _note_averaged(self, symbols: Sequence[Term], exposed: set[Term]) -> None:
-        families = {Symbol.of(symbol) for symbol in exposed if symbol.op in ("apply", "space")}
+        families = {Symbol.of(symbol) for symbol in exposed if symbol.op == "space" or self._is_a_function(symbol)}
         for symbol in symbols:
             letter = self.glossary.entry(symbol).letter
             if symbol.op == "space":
                 if symbol.args and Symbol.of(symbol) not in families and not self.glossary.entry(symbol).nature:
                     self._add(symbol, "random")
-            elif symbol.op == "apply":
-                is_plain = (
-                    len(letter) < 8
-                    and letter.islower()
-                    and "_" not in letter
-                    and not self.glossary.entry(symbol).subscripts
-                )
+            elif self._is_a_function(symbol):
+                is_plain = letter[:1].islower() and "_" not in letter.removesuffix("_bf") or "grad" in symbol.name
                 if Symbol.of(symbol) not in families and not (is_plain and self._varies(parts_of(symbol))):
                     self._make_random(symbol)
             elif (
@@ -194,7 +201,7 @@ class Randomness:
 
     def _may_follow(self, symbol: Term, is_equation: bool) -> bool:
         """Whether it may be random just because a fact relates it to something that is."""
-        if symbol.op in ("apply", "space") or is_parameter(self.glossary, symbol):
+        if symbol.op == "space" or self._is_a_function(symbol) or is_parameter(self.glossary, symbol):
             return False
         if symbol not in self.exposed:
             return is_equation or not self._is_a_bound(symbol)

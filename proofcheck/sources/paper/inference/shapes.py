@@ -211,10 +211,10 @@ class Shapes:
         names = [part.name.partition("_")[0] for part in self._summands(term) if part.op in SYMBOLS]
         return bool(names) and all(name in _COEFFICIENTS for name in names)
 
-    def _need_its_own_array(self, term: Term, guessing: bool) -> None:
+    def _need_its_own_array(self, term: Term, guessing: bool, is_matrix: bool = False) -> None:
         """Under a norm or a transpose, a symbol is a vector unless the text calls it a matrix."""
         symbols = [part for summand in self._summands(term) for part in factors_of(summand) if part.op in SYMBOLS]
-        is_matrix = self.of(term) == MATRIX or any(
+        is_matrix |= self.of(term) == MATRIX or any(
             self._said(it) == MATRIX and self.of(it) is None for it in symbols[-1:]
         )
         is_matrix |= term.op == "pow" and term.exponent is -ONE
@@ -222,10 +222,12 @@ class Shapes:
 
     def _spread(self, group: Sequence[Term], guessing: bool = False) -> None:
         """From each array to what must be one too, until nothing more is learnt."""
+        ends = {arg for part in group if part.op != "mul" for arg in part.args}
+        wholes = [part for part in group if part.op != "mul" or part in ends]  # x^T A is only the start of x^T A x
         count = -1
         while count != len(self.known):
             count = len(self.known)
-            for part in group:
+            for part in wholes:
                 self._note_arrays(part, guessing)
             self._note_arguments([part for part in group if part.op in ("apply", "grad")], guessing)
 
@@ -234,7 +236,8 @@ class Shapes:
         if nature == "trace":
             self._need_array(part.left, MATRIX, guessing)
         elif part.op in ("norm", "grad") or nature == "transpose" or nature.endswith(" norm"):
-            self._need_its_own_array(part.left, guessing)
+            is_matrix = nature == "transpose" and part.left.op == "variable" and self._has_capital(part.left)
+            self._need_its_own_array(part.left, guessing, is_matrix)
         elif part.op == "dot" or nature.endswith(" dot"):
             for arg in part.args[:2]:
                 self._need_its_own_array(arg, guessing)

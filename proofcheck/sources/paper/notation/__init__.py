@@ -7,6 +7,7 @@ transpose, and a subscript of E is a mark. `inference/` gives a link and its fac
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from proofcheck.kernel.language.terms import Statement, Term, bind, call, relation, subterms, total
@@ -88,6 +89,8 @@ class Notation:
         scope, own, doubt = self.own_functions(nodes, self.scope)
         if not _WITH_PI.search(key(nodes)):
             own |= self.letters.prose.own_constants & {"pi"}
+        if not any(one.text == "e" and other.kind == "SUP" for run in levels([nodes]) for one, other in pairwise(run)):
+            own |= self.letters.prose.own_constants & {"e"}
         uses = list(_uses(nodes))
         bare = frozenset(name for name, is_applied in uses if not is_applied)
         applied = frozenset(name for name, is_applied in uses if is_applied)

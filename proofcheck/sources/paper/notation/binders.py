@@ -25,7 +25,6 @@ from .glossary import Entry, typeset
 from .reader import Reader, refuse_what_may_vary
 from .runs import Nodes, end_of_summand, has, is_bracket, letters_in, scripts_at, separated, tidied, unclear
 from .sets import Index, domain_of, end_of, indices_of, is_unstated
-from .symbols import indices
 
 EXTREMA = {"max": "maximum", "min": "minimum", "sup": "sup", "inf": "inf"}
 _OVER_ANY_DOMAIN = {"max": "sup", "min": "inf"}
@@ -53,7 +52,7 @@ def big_operator_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int
     else:
         found = indices_of(reader, below, above, are_whole=word in ("sum", "prod"))
     inner = reader.under(name for index in found for name in (index.name, index.written.name))
-    end = _reach(inner, nodes, place, found, word)
+    end = _reach(reader, nodes, place, found, word)
     body = inner.term(nodes[place:end])
     if word == "prod" and not _has_index(nodes[_last_factor(nodes, place, end) : end], found) and end - place > 2:
         raise unclear("it is unclear where the product ends", nodes[start], nodes[end - 1])
@@ -107,7 +106,9 @@ def _depends(reader: Reader, nodes: Nodes, found: Sequence[Index]) -> bool:
         return True
     symbols = [part for part in subterms(term) if part.op in ("entry", "apply", "grad")]
     return any(
-        index.name in term.free or any(part is index.written or part.name == index.name for part in symbols)
+        index.name in term.free
+        or index.name == "e_own"
+        or any(part is index.written or part.name == index.name for part in symbols)
         for index in found
     )
 
@@ -170,6 +171,7 @@ def _approach(reader: Reader, below: Nodes, operator: Node) -> Index:
 
 
 def _integral(reader: Reader, nodes: Nodes, below: Nodes, above: Nodes, start: int) -> tuple[Term, int]:
+    count, nodes = len(nodes), _with_differential_first(nodes, start)
     place = _differential(nodes, start)
     if place is None:
         raise unclear("this integral has no differential that is read", nodes[start - 1])
@@ -193,7 +195,18 @@ def _integral(reader: Reader, nodes: Nodes, below: Nodes, above: Nodes, start: i
     if point and point[0] is measure and (line := _stretch(reader, region, above)):
         return bind("integral", name, line, body), end
     against = [] if point and point[0] is measure else nodes[place + 1 : end - (not is_named and argument is not None)]
-    return bind("integral", name, measure_of(reader, against, [*region, *above]), body), end
+    return bind("integral", name, measure_of(reader, against, [*region, *above]), body), end - len(nodes) + count
+
+
+def _with_differential_first(nodes: Nodes, start: int) -> Nodes:
+    """mu(dx) as d mu(x), if it closes the integral that starts here."""
+    for place in range(start + 1, len(nodes) if _differential(nodes, start) is None else 0):
+        bracket = nodes[place]
+        if is_bracket(bracket) and len(inside := tidied(bracket.children)) == 2 and inside[0].text == "d":
+            is_nested = any(node.text == "int" for node in nodes[start:place])
+            rest = [inside[0]._replace(note="upright"), nodes[place - 1], bracket._replace(children=inside[1:])]
+            return nodes if is_nested else [*nodes[: place - 1], *rest, *nodes[place + 1 :]]
+    return nodes
 
 
 def _is_measure(node: Node, above: Nodes) -> bool:
@@ -233,9 +246,7 @@ def measure_of(reader: Reader, measure: Nodes, region: Nodes = (), nature: str =
     """A named measure, restricted to a region. It depends on every letter in either."""
     names = letters_in([*measure, *region])
     refuse_what_may_vary([*measure, *region])
-    stem = (
-        indices(reader, measure[:1]).words or [node.text for node in measure[:1] if node.kind == "NAME"] or ["volume"]
-    )
+    stem = [node.text for node in measure[:1] if node.kind in ("NAME", "OPERATOR")] or ["volume"]
     template = (typeset(measure) or "\\mathrm{d}") + (f"|_{{{typeset(region)}}}" if region else "")
     # The name of the measure itself tells it from others, unless it is bound.
     names = [name for name in names if name in reader.bound or measure[1:] or [name] != stem]

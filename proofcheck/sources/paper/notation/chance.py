@@ -144,6 +144,12 @@ def _average(reader: Reader, word: str, nodes: Nodes) -> Term:
         raise unclear("this mean lacks its argument", at(nodes, 0))
     if word == "P":
         args = [reader.event(parts[0])]
+    elif (
+        word == "E"
+        and len(halves := split(parts[0], {"COMMA"})) == 2
+        and any(node.note == "var" and node.kind == "COMMA" for node in parts[0])
+    ):
+        args = [reader.term(halves[0]) * call("ind", reader.event(halves[1]))]  # E[X; A]
     else:
         args = [reader.term(item) for item in split(parts[0], {"COMMA"})]
         if len(args) != 1 + (word == "Cov"):

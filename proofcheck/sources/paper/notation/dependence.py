@@ -15,6 +15,7 @@ OUTCOME = "outcome"  # the index of a mean that names none
 _PARAMETERS = set_of(
     "a b c d h i j k m n p q r s t B C D G K L M N T alpha beta gamma delta epsilon eta kappa lambda mu nu rho sigma"
 )
+_FIXED_FAMILIES = set_of("c C mu lambda Delta")
 
 
 def is_parameter(glossary: Glossary, symbol: Term) -> bool:
@@ -22,8 +23,9 @@ def is_parameter(glossary: Glossary, symbol: Term) -> bool:
     letter = glossary.entry(symbol).letter
     if letter.endswith("_star"):
         return True
-    is_plain = symbol.op == "variable" or symbol.op == "entry" and not symbol.free
-    return is_plain and letter.removesuffix("_prime") in _PARAMETERS and (symbol.op == "variable" or letter in "cC")
+    if symbol.op == "entry":  # mu_a is a mean, but mu_t may be an estimate
+        return letter in _FIXED_FAMILIES and symbol.free.isdisjoint("tkns")
+    return symbol.op == "variable" and letter.removesuffix("_prime") in _PARAMETERS
 
 
 def depending_on(glossary: Glossary, body: Term, index: str, written: Term | None = None) -> Term:
@@ -59,5 +61,4 @@ def with_index(glossary: Glossary, term: Term, index: str, varies: Callable[[Ter
 
 
 def _indexed(glossary: Glossary, name: str, op: str, entry: Entry, args: list[Term], index: str) -> Term:
-    entry = entry._replace(subscripts=entry.subscripts + 1)
     return glossary.term("apply" if op == "apply" else "entry", f"{name}_at", [*args, variable(index)], entry)

@@ -48,7 +48,8 @@ class Reader(ABC):
         """The condition that all these nodes state."""
 
     def under(self, indices: Iterable[str]) -> Self:
-        return replace(self, bound=self.bound.union(indices))
+        names = [*indices]
+        return replace(self, bound=self.bound.union(names, (name.removesuffix("_own") for name in names)))
 
     def slot(self, nodes: Nodes) -> Term:
         return (self if self.in_slot else replace(self, in_slot=True)).term(nodes)

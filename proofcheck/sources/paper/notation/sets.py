@@ -26,7 +26,7 @@ from proofcheck.syntax.symbols import key, suggest
 from proofcheck.syntax.vocabulary import set_of
 
 from .dots import run_between
-from .glossary import Entry
+from .glossary import Entry, letter
 from .reader import Reader
 from .runs import SIGNS, Nodes, Unclear, has, is_bracket, separated, tidied, unclear, with_given
 
@@ -63,17 +63,17 @@ def domain_of(reader: Reader, nodes: Nodes) -> Term:
     return reader.glossary.term("space", named.name, named.args, entry._replace(template=entry.template or named.name))
 
 
-def _numbers(letter: Node, rest: Nodes) -> Term | None:
+def _numbers(name: Node, rest: Nodes) -> Term | None:
     """R^d is the line too, since a bound vector is known by a real number that encodes it."""
-    marks = "star" * letter.text.endswith("star") + re.sub(r"[_^{}]", "", key([*letter.children, *rest]))
+    marks = "star" * name.text.endswith("star") + re.sub(r"[_^{}]", "", key([*name.children, *rest]))
     is_positive = marks in _POSITIVE
-    if letter.text[0] == "R":
+    if name.text[0] == "R":
         if is_positive or marks in ("+", ">=0"):
             return interval(ZERO, OO, ("<" if is_positive else "<=", "<"))
-        return LINE if not letter.children and [node.kind for node in rest] in ([], ["SUP"]) else None
-    if is_positive or marks == "+" and letter.text[0] == "N":
+        return LINE if not name.children and [node.kind for node in rest] in ([], ["SUP"]) else None
+    if is_positive or marks == "+" and name.text[0] == "N":
         return call("onwards", ONE)
-    if marks in ("+", ">=0") or letter.text[0] == "N" and marks in ("", "0"):
+    if marks in ("+", ">=0") or name.text[0] == "N" and marks in ("", "0"):
         return call("onwards", ZERO)
     return None if marks else INTEGERS
 
@@ -138,10 +138,15 @@ def is_unstated(domain: Term) -> bool:
     return domain.op == "space" and domain.name.endswith("Range")
 
 
+def range_name(index: str) -> str:
+    """Sums over s, over s' and over s_1 run over the same."""
+    return re.sub("_prime|_own|_|(?<=.)[0-9]$", "", index) + "Range"
+
+
 def unstated(reader: Reader, index: Node) -> Term:
-    """Over what a sum with no limits runs. Those over s and over s' run over the same."""
-    stem = index.text.removesuffix("_prime").removesuffix("_prime").replace("_", "")
-    return reader.glossary.term("space", f"{stem}Range", [], Entry(f"\\mathrm{{range}}({stem})", nature="range"))
+    """Over what a sum with no limits runs."""
+    entry = Entry(f"\\mathrm{{range}}({letter(index._replace(text=index.text.replace('_prime', '')))})", nature="range")
+    return reader.glossary.term("space", range_name(index.text), [], entry)
 
 
 def indices_of(reader: Reader, below: Nodes, above: Nodes, are_whole: bool = True) -> list[Index]:

@@ -220,14 +220,20 @@ def indices(reader: Reader, nodes: Nodes, owner: str = "") -> Written:
             template += typeset(part)
             terms += reader.variables(running)
             words.append(suggest(part).removeprefix("term_") or "mark" if part else "")
-        elif len(part) > 1 and all(node.kind == "NAME" for node in part):
+        elif _are_side_by_side(part):
             template += ",".join(SLOT * len(part))
-            terms += [reader.slot([node]) for node in part]
+            terms += [reader.under(("e", "pi")).slot([node]) for node in part]
         else:
             template += SLOT
             terms.append(reader.slot(part))
         template += typeset([separator]) if separator else ""
     return Written(template, terms, words)
+
+
+def _are_side_by_side(part: Nodes) -> bool:
+    """As the indices of x_{ij} and x_{i1} are, and 2n is not. An index e or pi is no constant."""
+    is_multiple = len(part) > 1 and part[0].kind == "NUMBER" and part[0].text != "1"
+    return not is_multiple and all(node.kind in ("NAME", "NUMBER") for node in part)
 
 
 def _is_label(reader: Reader, part: Nodes, owner: str) -> bool:
@@ -236,7 +242,7 @@ def _is_label(reader: Reader, part: Nodes, owner: str) -> bool:
     if has(part, "REMARK", "FILLER", "MARK", "INFINITY", "BAD", "BAR", "DOTS", *SIGNS):
         return True
     names = [node for node in part if node.kind == "NAME"]
-    if len(part) == 1 and names and (names[0].note == "upright" or key(part) in ("e", "pi")):
+    if len(part) == 1 and names and names[0].note == "upright":
         return names[0].text not in reader.bound
     if any(node.text.endswith(("_cal", "_bb")) for node in names):
         return True

@@ -16,6 +16,7 @@ from .runs import Nodes, end_of_summand, is_bracket, letters_in, scripts_at, sep
 from .symbols import applied, indices, is_transposition, transposed
 
 _FROBENIUS = set_of("F fro Fro Frob HS")
+_WEIGHTS = set_of("A G M P Q Sigma Lambda")
 _NO_NORMS = set_of("0")
 
 
@@ -45,7 +46,7 @@ def _subscripted(reader: Reader, op: str, args: list[Term], below: Nodes) -> Ter
     """Its nature says whether it comes from an inner product, since then all of Euclid's geometry holds for it."""
     first, spelled = at(below, 0), key(below)
     is_named = first.kind == "NAME" and all(node.kind == "SUP" for node in below[1:])
-    is_weighted = is_named and reader.letters.kind(first.text) == "a matrix" and spelled not in _FROBENIUS
+    is_weighted = is_named and spelled not in _FROBENIUS and _is_a_weight(reader, below)
     is_hilbert = is_named and (first.text in ("H_cal", *reader.letters.usage.inner_products) or spelled == "L^{2}")
     if spelled in _FROBENIUS:
         script, words, slots = "F", ["F"], []
@@ -53,7 +54,9 @@ def _subscripted(reader: Reader, op: str, args: list[Term], below: Nodes) -> Ter
         script, words, slots = "#", list[str](), [reader.slot(below)]
     else:
         script, words, slots = typeset(below), [suggest(below).removeprefix("term_") if below else "any"], []
-        slots = reader.variables(name for name in letters_in(below) if name in reader.bound)
+        slots = reader.variables(
+            name for name in letters_in(below) if name in reader.bound or name in ("t", "k", "n") and below[0].children
+        )
     if op == "dot" or is_weighted or is_hilbert or spelled in _FROBENIUS:
         kind = "weighted" if is_weighted else "euclidean"
     else:
@@ -61,6 +64,14 @@ def _subscripted(reader: Reader, op: str, args: list[Term], below: Nodes) -> Ter
     template = ("\\|#\\|" if op == "norm" else "\\langle #, #\\rangle") + f"_{{{script}}}" * bool(script)
     stem = "_".join(["norm" if op == "norm" else "inner", *words, *["by" if is_weighted else "of_order"] * (not words)])
     return reader.glossary.term("apply", stem, [*args, *slots], Entry(template, nature=f"{kind} {op}"))
+
+
+def _is_a_weight(reader: Reader, below: Nodes) -> bool:
+    """Whether a subscript is a matrix, and not a space."""
+    name = below[0].text.removesuffix("_hat").removesuffix("_bar")
+    if key(below[1:]) == "^{-1}" or name in _WEIGHTS or name in ("V", "W", "B", "D") and below[0].children:
+        return True
+    return name != "L" and reader.letters.kind(name) == "a matrix" or name[0].isupper() and name.endswith("_bf")
 
 
 def gradient_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
