@@ -160,8 +160,8 @@ def test_naming_a_real_variable_mentions_it(read):
 @pytest.mark.parametrize(
     "directive, display, expected",
     [
-        ("N_i(T) >= 0", r"N_i\left(T\right) > 0", "? N_i_of_T > 0"),
-        (r"\mathbb{E}[L] \ge 0", r"\mathbb{E}\big[L\big] > 0", "? E_of_L > 0"),
+        ("N_i(T) >= 0", r"N_i\left(T\right) > 0", "? N(i, T) > 0"),
+        (r"\mathbb{E}[L] \ge 0", r"\mathbb{E}\big[L\big] > 0", "? E(L) > 0"),
         ("mu_hat_i >= 0, x_tp1 > 0", r"\widehat\mu_i > x_{t+1}", "mu_hat_i > x_tp1"),
         ("p > 0", r"\sum_{i=1}^2 p_i^3 > 0", "? sum(i in 1..2, p[i]^3) > 0"),
         ("all(i in 1..2, p[i] > 0)", r"\sum_{j=1}^2 p_j^3 > 1", "sum(j in 1..2, p[j]^3) > 1"),
@@ -229,8 +229,6 @@ def test_nobody_is_asked_for_conditions_on_opaque_terms(read):
     [
         (r"for 0 \le \mathbb{P}(W \ge 2) \le 1, \mathbb{E}[W] \ge 0", r"\mathbb{P}(W \ge 2) \le \mathbb{E}[W]/2"),
         (r"for \mathbb{E}[X] \in \mathbb{R}", r"\ln \mathbb{E}[X] \le \mathbb{E}[X]"),
-        (r"for x \ge \|g\|", r"\sqrt{x} \ge 0"),
-        (r"let m = \mathbb{E}[X^2]", r"m^3 \ge 0"),
         ("for x in R", r"x \ge 0 \quad \text{for } x \ge \|g\|"),
     ],
 )

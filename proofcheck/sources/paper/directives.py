@@ -14,7 +14,7 @@ from proofcheck.syntax.reader import located
 from proofcheck.syntax.tokens import is_latex, tokenize
 from proofcheck.syntax.vocabulary import GREEK_NAMES
 
-from .context.atoms import UNREAD, Atom
+from .context.atoms import UNREAD, Atom, Nodes
 from .context.descriptions import described, said_of
 from .context.formulas import atoms_of, subjects, trimmed
 from .context.sayings import Directed, directed_saying
@@ -54,6 +54,12 @@ class Stated(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class PaperContext(Context):
     stated: tuple[Stated, ...] = ()
+
+    @property
+    def declared(self) -> tuple[str, ...]:
+        """The symbols to which `for` directives give ranges."""
+        bounded = [it.atom.left[0].text for it in self.stated if it.atom.is_numeric and _is_symbol(it.atom.left)]
+        return tuple(sorted({*(name.rstrip("[]()") for name in self.mentioned), *bounded}))
 
     def directed(self, place: int) -> Directed:
         """`place` is one in the prose where it is in force."""
@@ -101,6 +107,10 @@ class PaperContext(Context):
                 said = [Stated(atom, directive) for atom in _qualities(match, listed, macros, offset)]
                 context = replace(context, stated=(*context.stated, *said))
         return context, text
+
+
+def _is_symbol(nodes: Nodes) -> bool:
+    return [node.kind for node in nodes] == ["NAME"]
 
 
 def _qualities(match: re.Match[str], listed: list[Atom], macros: Macros, offset: int) -> Iterator[Atom]:

@@ -21,7 +21,7 @@ from .documents import Document
 from .events import Display, Event, is_proof
 from .links import Link, links_of, unseen_relation
 from .prose import Prose
-from .side_file import Section, SideFile, untied
+from .side_file import Section, SideFile
 from .statements import Surroundings, row_of, typed
 
 # The text may state the base of log anywhere, or nowhere. So directives are read in each, and the choice comes last.
@@ -88,7 +88,7 @@ class _Paper:
                 known[context] = Facts(
                     scopes, self.sources, lambda place: paper.notation(place, context), context.directed(place)
                 )
-                for saying, reason in known[context].unreadable():
+                for saying, reason in known[context].unreadable:
                     self._complain(saying.clause.insert.tokens[0], reason)
             return known[context]
 
@@ -97,7 +97,7 @@ class _Paper:
             by_base = dict(zip(_BASES, contexts))
             context = by_base.get(paper.bases.at(place).name, contexts[0])
             row = row_of(link, row, by_base, paper, place)
-            row = replace(row, declared=tuple(sorted(name.rstrip("[]()") for name in context.mentioned)))
+            row = replace(row, declared=context.declared)
             if setting := scopes.settings.get(id(link)):
                 row = facts_under(context, place).added_to(row, setting)
             return typed(row, paper, place, context)
@@ -145,7 +145,7 @@ class _Paper:
     def _obey(self, contexts: _Contexts, directive: Token) -> _Contexts:
         macros = self.document.macros
         try:
-            return tuple(context.obey(untied(directive.text), macros, directive.start) for context in contexts)
+            return tuple(context.following(directive, macros) for context in contexts)
         except ReadError as error:
             self._complain(directive, str(error))
             return tuple(context.without("{}:{}".format(*self.sources.locate(directive.start))) for context in contexts)

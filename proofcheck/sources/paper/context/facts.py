@@ -26,6 +26,7 @@ from .sayings import Directed, Saying
 from .scopes import Scopes, Setting
 
 _NO_CLAIM = {"hypothesis": "it is a hypothesis", "definition": "it is a definition"}
+_MISSING = "a directive could not be read, so a hypothesis may be missing"
 _DOUBTS = {
     **_NO_CLAIM,
     "statement": "it is the statement of a result, which may rest on its whole proof",
@@ -43,8 +44,9 @@ class Facts:
         self._quote = cache(lambda saying: quote(saying.clause, sources))
         self._read: dict[Atom, tuple[Term, ...] | None] = {}
         self._made: dict[Premise, list[Fact] | None] = {}
+        self.unreadable = list(self._unreadable())
 
-    def unreadable(self) -> Iterator[tuple[Saying, str]]:
+    def _unreadable(self) -> Iterator[tuple[Saying, str]]:
         """The directives in the paper's notation that have no meaning after all, and why."""
         for saying in self.directed.sayings:
             try:
@@ -74,7 +76,7 @@ class Facts:
         return replace(
             row,
             stance=stance,
-            doubt=row.doubt or _DOUBTS.get(stance, ""),
+            doubt=row.doubt or _DOUBTS.get(stance, "") or _MISSING * bool(self.unreadable),
             facts=tuple(dict.fromkeys(facts)),
             goals=tuple(Statement(goal) for goal in dict.fromkeys(goals) if goal is not claim or stance == "claim"),
             unread=tuple(dict.fromkeys(unread)),

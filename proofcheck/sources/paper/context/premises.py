@@ -240,7 +240,7 @@ def _bears(saying: Saying, letters: frozenset[str]) -> bool:
             and len(atom.letters - INDICES) > 2
         )
     own = atom.letters - atom.every - saying.indices
-    return not (own - INDICES or own).isdisjoint(letters)
+    return not (own - INDICES or own).isdisjoint(letters) or atom.subject in own & letters
 
 
 def _reached(letters: frozenset[str], assumed: Sequence[Saying], start: frozenset[str], rounds: int) -> frozenset[str]:
@@ -264,7 +264,8 @@ def _relied_on(claim: Saying) -> list[Saying]:
 
 def _restricts_all(saying: Saying) -> bool:
     """A case or a hypothesis of a lemma may bear on symbols that it does not name."""
-    is_supposed = saying.clause.mood in (Mood.IF, Mood.SUPPOSE) or saying.is_premise and saying.role == "hypothesis"
+    is_explained = saying.role == "definition" and saying.clause.mood == Mood.WHERE and saying.clause.role.follows
+    is_supposed = saying.clause.mood in (Mood.IF, Mood.SUPPOSE) or saying.is_premise and not is_explained
     return is_supposed and saying.is_local and not saying.is_standing
 
 
