@@ -15,6 +15,7 @@ from proofcheck.syntax.printed import can_diverge, free_names, names_of, with_in
 from proofcheck.syntax.witnesses import Outcomes
 
 _SIGNS = {"<=": r"\le", ">=": r"\ge", "==": "=", "!=": r"\ne", "->": r"\to", "inf": r"\infty", "*": r"\,"}
+_SIGNS |= {"sum_cyc": r"\sum_{{\mathrm{{cyc}}}}", "sum_sym": r"\sum_{{\mathrm{{sym}}}}"}
 _SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
 _NAMES = ("variable", "entry", "apply")  # which may be defined as something that diverges
 INLINE = 56  # a longer formula gets a line of its own

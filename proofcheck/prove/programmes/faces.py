@@ -46,7 +46,7 @@ class Face:
         for place, vector in enumerate(vectors):
             for key, value in vector.items():
                 table[self._keys[key], place] = float(value)
-        return table / self._sizes[:, None]
+        return np.asarray(table / self._sizes[:, None])
 
     def _equations(self, block: Block) -> Array:
         distinct = {id(vector): vector for row in block.products for vector in row}
@@ -56,7 +56,7 @@ class Face:
         entries = basis @ entries @ basis.T
         lengths = np.linalg.norm(np.einsum("kii->ki", entries), axis=0)
         self.scales.append(scale := 1 / np.sqrt(np.where(lengths > 0, lengths, 1)))
-        return (entries * np.outer(scale, scale)).reshape(len(entries), -1)
+        return np.asarray(entries * np.outer(scale, scale)).reshape(len(entries), -1)
 
     def _independent(self, rows: Array) -> Array:
         """Orthonormal rows that say the same, once the free columns are eliminated."""

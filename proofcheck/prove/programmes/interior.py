@@ -11,7 +11,7 @@ with a row for each entry of a block where this has one for each equation.
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -46,7 +46,7 @@ class _Layout:
         return np.concatenate([stack.reshape(*stack.shape[:-3], -1) for stack in stacks], axis=-1)
 
 
-def _transposed(stack: Array) -> Array:
+def _transposed(stack: NDArray[Any]) -> Array:
     return stack.swapaxes(-1, -2)
 
 

@@ -25,6 +25,7 @@ MAX_ZEROS = 60  # for one family
 def by_any_squares(shape: Shape, search: SearchState) -> Squares | None:
     blocks, owners = [], []
     for family in shape.families:
+        search.spend(len(family.halves) ** 2 / 1500, algebra=False)
         if bases := [basis for basis in _bases(shape, family) if basis]:
             products = _products(shape, family)
             blocks += [Block(products, basis) for basis in bases]

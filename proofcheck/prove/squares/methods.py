@@ -19,7 +19,9 @@ from .short import by_completing_squares, by_means, by_short_squares
 from .solutions import Factored, Plain, Solution
 
 MAX_MONOMIALS = 6000  # of the degree of an identity
-MAX_NUMBERS = (0, 150_000, 1_200_000, 7_000_000)  # in the equations of a semidefinite programme, for each effort
+# For each effort:
+MAX_ENTRIES = (0, 5000, 18_000, 50_000)  # in the Gram matrices of a semidefinite programme
+MAX_NUMBERS = (0, 150_000, 1_200_000, 6_000_000)  # in its equations
 MAX_EXTRA = (0, 1, 2, 4)  # the degree of the multiplier
 MAX_CONES = (12, 40, 100, 200)
 FEW_ORDERS = 6  # with more that differ, squares make a shorter proof
@@ -53,7 +55,6 @@ class Methods:
             yield self._once("short", problem, lambda it: by_short_squares(it, self.search))
             yield by_completing_squares(problem)
             yield self._once("orders", problem, lambda it: self._ordered(it, self._plain, FEW_ORDERS))
-            yield by_ratios(problem, Methods(self.search, 0).solve)
             return
         yield self._squares(problem, 0, min(effort, 1))
         yield by_ratios(problem, Methods(self.search, effort).solve)
@@ -108,7 +109,7 @@ class Methods:
         if count > MAX_MONOMIALS or extra % 2 and set(problem.signs) == {ANY} and not problem.cutting:
             return None
         entries = sum(len(family.halves) ** 2 for family in shape.families)
-        if entries * count / len(problem.symmetries) > MAX_NUMBERS[effort]:
+        if entries > MAX_ENTRIES[effort] or entries * count / len(problem.symmetries) > MAX_NUMBERS[effort]:
             return None
         from .gram import by_any_squares  # an easy statement does not wait for NumPy
 

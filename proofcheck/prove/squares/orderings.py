@@ -16,7 +16,6 @@ from .forms import Form, Problem
 from .solutions import Cases, Cone, Fork, Solution
 
 MAX_ORDERS = 120
-MAX_TERMS = 12_000  # that the kernel must read, in all orders together
 
 Order = tuple[int, ...]  # of coordinates, least first
 Solver = Callable[[Problem], Solution | None]
@@ -33,7 +32,8 @@ def choices(problem: Problem) -> Iterator[dict[int, int]]:
             yield {k: 1 if is_symmetric else inner[k] for k in some}
 
 
-def by_ordering(problem: Problem, units: dict[int, int], solve: Solver) -> Cases | None:
+def by_ordering(problem: Problem, units: dict[int, int], solve: Solver, most_terms: int) -> Cases | None:
+    """The kernel must read the new target once for each order, so there is a limit on its terms in all of them."""
     gens, cones = problem.ring.gens(), dict[Order, Cone]()
     scaled = {k: gens[k] / unit for k, unit in units.items()}
     group = [p for p in problem.symmetries if all(units.get(p[k]) == unit for k, unit in units.items())]
@@ -41,7 +41,7 @@ def by_ordering(problem: Problem, units: dict[int, int], solve: Solver) -> Cases
         if order in cones:
             continue
         smaller = _in_differences(problem, order, units)
-        if len(smaller.target) * factorial(len(units)) > MAX_TERMS or (solution := solve(smaller)) is None:
+        if len(smaller.target) * factorial(len(units)) > most_terms or (solution := solve(smaller)) is None:
             return None
         for p in group:
             values = [gens[p[k]] for k in range(problem.size)]

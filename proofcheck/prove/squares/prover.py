@@ -20,6 +20,9 @@ from proofcheck.kernel.language.terms import FALSE, ZERO, Term, rational, relati
 from proofcheck.prove.goal_state import SearchState, constraints_of, names_of
 from proofcheck.prove.plans import EVIDENT, Draft, Plan, is_evident, keep, negated
 
+from .forms import content, permuted
+from .summands import written
+
 MAX_GOALS = 150  # that one inequality may be brought down to
 MAX_SIZE = 5000
 MAX_REFUTED_DEGREE = 2  # of a goal that is also tried by contradiction
@@ -38,6 +41,14 @@ def is_polynomial(goal: Goal) -> bool:
 def prove_polynomial(goal: Goal, search: SearchState, effort: int = 1) -> Proof | None:
     """Effort 0 loads no solver. Efforts 1, 2 and 3 allow ever larger programmes."""
     return _Prover(search, effort, names_of(goal)).prove(goal) if is_polynomial(goal) else None
+
+
+def _without_denominator(ratio: Ratio) -> Plan:
+    """The numerator gets whole coefficients, and its variables in alphabetical order."""
+    generators, raw = ratio.top.generators[::-1], ratio.top.raw
+    form = permuted(raw, tuple(reversed(range(len(generators))))) if generators else raw
+    top = written(form / content(form), [Poly.of(*generator).term for generator in generators])
+    return Plan("product", ((Ratio(Poly.of(content(form)), ratio.bottom).term, top),))
 
 
 def _has_normal_form(goal: Goal) -> bool:
@@ -102,7 +113,7 @@ class _Prover:
             yield from self._settling(goal, need)
             return
         if ratio.bottom:
-            yield Plan("product", ((Ratio(Poly.ONE, ratio.bottom).term, ratio.top.term),))
+            yield _without_denominator(ratio)
             return
         if plan := self._tidying(goal):
             yield plan
@@ -164,7 +175,7 @@ class _Prover:
     def _solving(self, goal: Goal, poly: Poly) -> Iterator[Plan | Proof]:
         from .methods import Methods  # an easy statement does not wait for these to load
         from .reading import read
-        from .writing import proof_of
+        from .lifting import proof_of
 
         self.search.spend(0.1 + len(poly) / 500)
         reading = read(goal, poly, self.facts)

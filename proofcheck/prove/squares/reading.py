@@ -76,6 +76,7 @@ def read(goal: Goal, poly: Poly, idle: Collection[Term]) -> Reading | None:
     ]
     whole = _homogeneous(_plain(poly, roots))
     target, facts = _eliminated(Derived(whole, POSITIVE if strict else NON_NEGATIVE, whole, one**0, zero), facts)
+    target = _with_whole_numbers(target)
     if degree(target.form) > MAX_DEGREE or len(target.form) > MAX_TERMS:
         return None
     if (found := _in_gaps(target, facts)) is None:
@@ -142,8 +143,9 @@ def _eliminated(target: Derived, facts: list[Derived]) -> tuple[Derived, list[De
     signs = [next((fact.signs for fact in facts if fact.form == y and fact.signs != NULL), ANY) for y in gens]
     plain = Problem(target.form, False, tuple(signs))
     order = [0, *sorted(range(len(gens) - 1, 0, -1), key=lambda k: signs[k] != ANY)]
-    for equation in sorted((fact for fact in facts if fact.signs == NULL), key=lambda fact: degree(fact.form)):
-        for k in order:
+    equations = sorted((fact for fact in facts if fact.signs == NULL), key=lambda fact: degree(fact.form))
+    for equation in equations:
+        for k in order if len(equations) == 1 or degree(equation.form) == 1 else order[1:]:
             if found := _without(k, equation, [target, *(fact for fact in facts if fact is not equation)], plain):
                 return _eliminated(found[0], [fact for fact in found[1:] if fact.form or fact.signs == POSITIVE])
     return target, facts
@@ -187,6 +189,12 @@ def _put_in(derived: Derived, k: int, n: int, slope: Form, value: Form, equation
         form /= form.context().gen(0) ** form.term_content().degrees()[0] if not form.is_constant() else 1
         form = form if degree(form) > 0 else form * form.context().gen(0)
     return Derived(form, derived.signs, derived.origin, scale * derived.scale, cofactors)
+
+
+def _with_whole_numbers(derived: Derived) -> Derived:
+    times = content(derived.form).q
+    cofactors = tuple(cofactor * times for cofactor in derived.cofactors)
+    return derived._replace(form=derived.form * times, scale=derived.scale * times, cofactors=cofactors)
 
 
 # Coordinates

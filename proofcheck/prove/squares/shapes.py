@@ -19,7 +19,8 @@ from flint import fmpq
 from proofcheck.kernel.algebra.signs import ANY, POSITIVE
 from proofcheck.prove.programmes.exact import Vector
 
-from .forms import Form, Permutation, Point, Powers, Problem, content, degree, monomials, moved, permuted, terms_of
+from .forms import Form, Permutation, Point, Powers, Problem, degree, monomials, moved, permuted, terms_of
+from .parts import gathered
 from .solutions import Part, Squares
 
 MAX_PRODUCTS = 60  # of sides
@@ -153,28 +154,22 @@ class Shape:
 
     def solution(self, squares: Iterable[tuple[Family, fmpq, Form]], weights: Mapping[int, fmpq]) -> Squares:
         """From squares and multiples of the equations whose vectors add up to 0."""
-        merged: dict[tuple[bool, str], Part] = {}
-        for family, weight, base in sorted(squares, key=lambda square: not square[0].is_positive):
-            part, name = self._part(family, weight, base)
-            earlier = merged.get((family.multiplies, name))
-            merged[family.multiplies, name] = earlier._replace(weight=earlier.weight + part.weight) if earlier else part
-        multiplier = [part for (multiplies, _), part in merged.items() if multiplies]
-        parts = [part for (multiplies, _), part in merged.items() if not multiplies]
-        if self.problem.target and not multiplier:  # the region is empty
-            multiplier = [Part(fmpq(0), (), self.one, (self.problem.symmetries[0],), False)]
-        scale = 1 / ((multiplier or parts)[0].weight or fmpq(1))
-        multiplier, parts = ([it._replace(weight=it.weight * scale) for it in some] for some in (multiplier, parts))
-        is_one = self.extra == 0 and all(part.weight for part in multiplier)
-        return Squares(self.problem, [] if is_one else multiplier, parts, self._cofactors(weights, scale))
-
-    def _part(self, family: Family, weight: fmpq, base: Form) -> tuple[Part, str]:
-        """With one permutation for each distinct image, and a name that all its images share."""
-        weight, base = weight * content(base) ** 2, base / content(base)
-        whole, images = prod(family.factors, start=base**2), dict[str, Permutation]()
-        for p in sorted(self.problem.symmetries, key=_is_odd):  # a cyclic sum is the more familiar
-            images.setdefault(str(permuted(whole, p)), p)
-        weight *= len(self.problem.symmetries) // len(images)
-        return Part(weight, family.factors, base, tuple(images.values()), family.is_positive), min(images)
+        problem, found = self.problem, sorted(squares, key=lambda square: not square[0].is_positive)
+        multiplier, parts = (
+            gathered(
+                problem, [(it.factors, weight, base) for it, weight, base in found if it.multiplies is side], apart
+            )
+            for side, apart in ((True, not problem.strict and self.extra > 0), (False, problem.strict))
+        )
+        scale = 1 / (multiplier or parts)[0].coefficient.leading_coefficient()
+        multiplier, parts = (
+            [it._replace(coefficient=it.coefficient * scale) for it in some] for some in (multiplier, parts)
+        )
+        if problem.target and not multiplier:  # the region is empty
+            multiplier = [Part(self.one * 0, (), self.one, (problem.symmetries[0],))]
+        elif self.extra == 0:
+            multiplier = []
+        return Squares(problem, multiplier, parts, self._cofactors(weights, scale))
 
     def _cofactors(self, weights: Mapping[int, fmpq], scale: fmpq) -> list[Form]:
         equations = self.problem.equations
@@ -189,10 +184,6 @@ class Shape:
                 place, ratio = next((k, q) for k, (q, rest) in enumerate(quotients) if not rest and q.is_constant())
                 found[place] += permuted(cofactor, p) * ratio
         return found
-
-
-def _is_odd(permutation: Permutation) -> bool:
-    return sum(a > b for a, b in combinations(permutation, 2)) % 2 == 1
 
 
 def _within_reach(families: list[Family], whole: Form) -> list[Family]:

@@ -5,19 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from flint import fmpq
-
 from .forms import Form, Permutation, Problem
 
 
 class Part(NamedTuple):
-    """weight*factors*base^2, added up over some permutations of the coordinates."""
+    """coefficient*sides*base^2, added up over some permutations of the coordinates."""
 
-    weight: fmpq
-    factors: tuple[Form, ...]  # each is a coordinate with a sign, a side or the norm
+    coefficient: Form  # with no negative term
+    sides: tuple[Form, ...]  # or the norm
     base: Form
     images: tuple[Permutation, ...]
-    is_positive: bool  # and not merely non-negative
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +26,10 @@ class Plain:
 
 @dataclass(frozen=True, eq=False)
 class Squares:
-    """multiplier*target is the sum of the parts, and of a multiple of each equation."""
+    """multiplier*target is the sum of the parts, and of a multiple of each equation.
+
+    The first part is positive if the problem is strict, and otherwise the first of the multiplier is.
+    """
 
     problem: Problem
     multiplier: list[Part]  # none for 1

@@ -27,7 +27,7 @@ from proofcheck.syntax.folding import Folding
 from proofcheck.syntax.printed import free_names, names_of, tidied, with_indices_apart
 from proofcheck.syntax.witnesses import at_a_point
 
-from . import words_analysis, words_connectives, words_logic, words_sums
+from . import words_analysis, words_connectives, words_logic, words_squares, words_sums
 from .abbreviations import abbreviated, with_plain_letters
 from .narrator import Narrator, Wording
 from .outline import Node, Outliner, is_definedness
@@ -35,6 +35,7 @@ from .sketches import Sketches
 
 WORDINGS: dict[str, Wording] = dict.fromkeys(RULES, words_logic.by_rule)
 WORDINGS |= words_logic.WORDINGS | words_analysis.WORDINGS | words_sums.WORDINGS | words_connectives.WORDINGS
+WORDINGS |= words_squares.in_front_of(WORDINGS)
 _MOVING = ("monotone", "hill", "critical", "induction", "eliminate")  # the first argument is a variable
 _AIMS = {"vacuous": "vacuous", "undefined": "wherever-defined"}
 
