@@ -15,8 +15,6 @@ from proofcheck.kernel.algebra.signs import ANY, NON_NEGATIVE
 from .forms import Form, Problem
 from .solutions import Cases, Cone, Fork, Solution
 
-MAX_ORDERS = 120
-
 Order = tuple[int, ...]  # of coordinates, least first
 Solver = Callable[[Problem], Solution | None]
 
@@ -24,10 +22,10 @@ Solver = Callable[[Problem], Solution | None]
 def choices(problem: Problem) -> Iterator[dict[int, int]]:
     """Coordinates that are worth ordering, each with the unit in which it is measured."""
     orbits = [sorted({p[k] for p in problem.symmetries}) for k in range(problem.size)]
-    signed = [k for k, sign in enumerate(problem.signs) if sign != ANY]
+    signed = [k for k, sign in enumerate(problem.signs) if sign != ANY and problem.target.degrees()[k] > 0]
     inner = next((point for point in problem.zeros if all(point[k] for k in signed)), (1,) * problem.size)
     for some in dict.fromkeys(map(tuple, [max(orbits, key=len), *([] if problem.equations else [signed])])):
-        if len(some) > 1 and factorial(len(some)) <= MAX_ORDERS:
+        if len(some) > 1:
             is_symmetric = list(some) in orbits
             yield {k: 1 if is_symmetric else inner[k] for k in some}
 

@@ -173,13 +173,13 @@ class _Prover:
                     yield Plan("split", (small.term, ("<=", ">=")), (plan, plain))
 
     def _solving(self, goal: Goal, poly: Poly) -> Iterator[Plan | Proof]:
-        from .methods import Methods  # an easy statement does not wait for these to load
-        from .reading import read
         from .lifting import proof_of
+        from .methods import solve  # an easy statement does not wait for these to load
+        from .reading import read
 
         self.search.spend(0.1 + len(poly) / 500)
         reading = read(goal, poly, self.facts)
-        if reading and (solution := Methods(self.search, self.effort).solve(reading.problem)):
+        if reading and (solution := solve(reading.problem, self.search, self.effort)):
             yield proof_of(goal, reading, solution, self.names)
 
     def _faces(self, goal: Goal, poly: Poly) -> Iterator[Plan]:

@@ -67,15 +67,22 @@ class Cases:
     tree: Fork | Cone
 
 
+class Piece(NamedTuple):
+    """Another problem's target at some values, times sides and plain forms."""
+
+    factors: tuple[Form, ...]
+    values: list[Form] | None  # None for the same coordinates
+    solution: Solution
+
+
 @dataclass(frozen=True, eq=False)
 class Rewritten:
-    """scale*target is lift times another problem's target, plus a multiple of the one equation. Both are monomials."""
+    """scale*target is the sum of the pieces, and of a multiple of each equation. The scale is positive."""
 
     problem: Problem
-    scale: Form
-    lift: Form
-    cone: Cone
-    cofactor: Form
+    scale: Solution
+    pieces: list[Piece]
+    cofactors: list[Form]
 
 
 Solution = Plain | Squares | Factored | Cases | Rewritten

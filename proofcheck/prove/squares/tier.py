@@ -10,7 +10,7 @@ from proofcheck.prove.plans import Move
 from .prover import is_polynomial, prove_polynomial
 
 # The steps that other moves get before each effort. What is easy is proved before a solver is loaded.
-PATIENCE = (0, 4, 12, 40)
+PATIENCE = (0, 4, 15, 80)
 PATIENCE_BELOW = 30  # for a goal that other moves have left
 MAX_GOALS = 4  # of those, for each link that the search was given
 

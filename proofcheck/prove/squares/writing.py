@@ -15,7 +15,7 @@ from proofcheck.kernel.language.terms import ONE, ZERO, Term, rational, relation
 from proofcheck.prove.plans import EVIDENT, Draft, Plan
 
 from .forms import Form, Permutation, Problem, content, permuted, terms_of
-from .solutions import Cases, Cone, Factored, Fork, Part, Plain, Rewritten, Solution, Squares
+from .solutions import Cases, Cone, Factored, Fork, Part, Piece, Plain, Rewritten, Solution, Squares
 from .summands import (
     Step,
     Summand,
@@ -74,20 +74,30 @@ class Writer:
         return added([multiplied([*factors, (self.term(solution.rest.problem.target), self.step(solution.rest))])])
 
     def _rewritten(self, solution: Rewritten) -> Step:
-        problem, cone = solution.problem, solution.cone
-        whole = written(cone.solution.problem.target, [self.term(value) for value in cone.values])
-        step = self._cone(cone, {}, [next(self.letters) for _ in cone.values])
-        known = multiplied([(self.term(solution.lift), EVIDENT), (whole, step)])
-        identity = added([known, null(self.term(problem.equations[0]), self.term(solution.cofactor))])
-        scale = self.term(solution.scale), EVIDENT
-        return added([divided(scale, self.term(problem.target), problem.strict, identity)])
+        problem, scale = solution.problem, solution.scale
+        identity = added([*map(self._piece, solution.pieces), *self._nulls(problem, solution.cofactors)])
+        if scale.problem.target == 1:
+            return identity
+        multiplier = self.term(scale.problem.target), self.step(scale)
+        if problem.strict:  # all that is asked of it is then that it is not negative
+            multiplier = multiplier[0], Plan("have", (relation(multiplier[0], ">", 0),), (multiplier[1], EVIDENT))
+        return added([divided(multiplier, self.term(problem.target), problem.strict, identity)])
+
+    def _piece(self, piece: Piece) -> Summand:
+        target, factors = piece.solution.problem.target, [(self.term(factor), EVIDENT) for factor in piece.factors]
+        if piece.values is None:
+            return multiplied([*factors, (self.term(target), self.step(piece.solution))])
+        step = self._cone(Cone(piece.values, piece.solution), {}, [next(self.letters) for _ in piece.values])
+        return multiplied([*factors, (written(target, [self.term(value) for value in piece.values]), step)])
+
+    def _nulls(self, problem: Problem, cofactors: list[Form]) -> list[Summand]:
+        return [null(self.term(e), self.term(q)) for e, q in zip(problem.equations, cofactors) if q]
 
     # Squares
 
     def _squares(self, solution: Squares) -> Step:
         problem = solution.problem
-        nulls = [null(self.term(e), self.term(q)) for e, q in zip(problem.equations, solution.cofactors) if q]
-        identity = added([*self._sums(solution.parts, problem), *nulls])
+        identity = added([*self._sums(solution.parts, problem), *self._nulls(problem, solution.cofactors)])
         if not solution.multiplier:
             return identity
         multiplier, target = summed(self._sums(solution.multiplier, problem)), self.term(problem.target)
