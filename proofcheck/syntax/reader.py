@@ -206,11 +206,7 @@ def _settled(term: Term, scope: Scope, bound: Collection[str] = ()) -> Term:
     """Defined names are kept wherever they can be. A paper's are not, since its links are judged by their symbols."""
     if not scope.lets or term.op in KINDS:
         return term
-    return written_out(term, scope.lets) if _writes_out(scope) else uncaptured(term, scope.lets, bound)
-
-
-def _writes_out(scope: Scope) -> bool:
-    return scope.in_paper and not scope.evaluates
+    return written_out(term, scope.lets) if scope.in_paper else uncaptured(term, scope.lets, bound)
 
 
 @contextmanager
@@ -268,7 +264,7 @@ def _statement(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: S
         whole = indexed.completed(plain, tokens, scope, is_typeset)
         is_longer = whole.claim is plain.claim and whole.conditions[: len(conditions)] == plain.conditions
         statement = Statement(chain, (*conditions, *whole.conditions[len(conditions) :])) if is_longer else whole
-    if _writes_out(scope):
+    if scope.in_paper:
         return statement
     statement = scope.standing(statement) if scope.standing else statement
     terms = subterms(statement.claim, *statement.conditions)

@@ -14,9 +14,6 @@ from .symbols import is_spelled_in_full, key, suggest
 
 SYMBOLS = ("variable", "entry", "apply", "space")
 
-# A paper declares nothing, so the kinds of its symbols would be guesses, and a guess must accuse no author.
-EVALUATES_PAPERS = False
-
 TUPLES = ("list", "tuple", "append", "prefix")  # the operators that build one
 
 
@@ -127,7 +124,7 @@ class Scope:
     lets: Mapping[str, Let] = field(default_factory=dict)
     parameters: frozenset[str] = frozenset()  # of the definition that is being read
     log_base: Term = E
-    in_paper: bool = False  # then a term that cannot be evaluated is opaque, even with no condition of its own
+    in_paper: bool = False  # of a directive beside one: a term that cannot be evaluated is then always opaque
     symbols: Symbols = field(default_factory=Symbols)  # shared by all the formulas of a file
     places: dict[Term, Node] = field(default_factory=dict, compare=False)  # where each term was first read
     standing: Callable[[Statement], Statement] | None = None  # adds the hypotheses of a file that bear on a statement
@@ -136,7 +133,7 @@ class Scope:
     @property
     def evaluates(self) -> bool:
         """Whether expectations, norms, integrals and the like are read for what they are."""
-        return not self.keeps_opaque and (EVALUATES_PAPERS or not self.in_paper)
+        return not self.keeps_opaque and not self.in_paper
 
     @cached_property
     def kinds(self) -> dict[str, set[str]]:

@@ -77,7 +77,7 @@ def test_saved_on_windows(tmp_path):
         (r"\frac{d}{dx} x^2 = 2x", "derivative(x, x^2) == 2*x"),
         (r"\unknown \le 1 \le 2", "skipped; 1 <= 2"),
         # What is not claimed
-        (r"x \le 1 \implies x^2 \le 1", "skipped; ? x^2 <= 1"),
+        (r"x \le 1 \implies x^2 \le 1", "skipped; x^2 <= 1"),
         (r"a := x + 1 \le x + 2", "skipped; x + 1 <= x + 2"),
         (r"a \overset{\text{def}}{=} x \not\le b \approx n \ne 0", "skipped; skipped; skipped; skipped"),
         (r"a = \sqrt x", "? a == sqrt(x)"),

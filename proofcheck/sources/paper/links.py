@@ -126,7 +126,9 @@ def _links(tokens: Sequence[Token], lead: str, previous: Sequence[Node], is_boun
         for link in _of_chains(chains, reasons, nodes, lead if start < 0 else "$", previous):
             if start < 0 and arrows and not _opens_a_row(nodes, end):
                 link = link._replace(skipped="it is the premise of an implication")
-            yield link._replace(doubt=link.doubt or "it is one side of an implication" * bool(arrows))
+            yield link._replace(
+                doubt=link.doubt or "it may be the premise of an implication" * bool(start < 0 and arrows)
+            )
         if end < len(nodes):
             premises = [group for claim, *rest in own for group in ([nodes[end].become("FOR", "if"), *claim], *rest)]
 

@@ -96,8 +96,16 @@ def _shown_by(formula: str) -> set[tuple[str, str]]:
     if _DUAL_NORM.search(formula):
         shown.add(("dual norm", ""))
     if "^" in formula:
-        shown |= {("iterate", _plain(match[match.lastindex or 0])) for match in _ITERATE.finditer(formula)}
+        shown |= {
+            ("iterate", _plain(match[match.lastindex or 0]))
+            for match in _ITERATE.finditer(formula)
+            if not _closes_a_norm(match)
+        }
     return shown
+
+
+def _closes_a_norm(match: re.Match[str]) -> bool:
+    return match[0].startswith("\\| ") and match.string.count("\\| ", 0, match.start()) % 2 == 1
 
 
 def _roles_as_operand(formula: str) -> Iterator[tuple[str, str]]:
@@ -150,7 +158,7 @@ class Letters:
             for role in ("applied", "bare"):
                 if self.usage.has(role, letter, part, self.place):
                     return role == "applied"
-        return True
+        return self.kind(name) not in ("a number", "a matrix")
 
     def is_random(self, name: str, has_subscript: bool) -> bool:
         if self.given.get(name) in ("random", "number"):

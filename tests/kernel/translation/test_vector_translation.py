@@ -4,9 +4,10 @@ import pytest
 
 from proofcheck.claims.claim import exact_point
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.language.terms import call, rational, variable
+from proofcheck.kernel.evidence import Evidence
+from proofcheck.kernel.language.terms import Statement, Term, call, rational, relation, variable
 from proofcheck.kernel.points import judge
-from proofcheck.kernel.replay import goals_at
+from proofcheck.kernel.replay import goals_at, replay
 from proofcheck.prove.search import prove_goals
 from proofcheck.syntax import ReadError, read_statement
 
@@ -63,6 +64,15 @@ def test_zero_may_be_the_argument_of_a_function_of_vectors():
 def test_refusals(text, reason):
     with pytest.raises((ReadError, Rejected), match=reason):
         read_statement(f"{text}{',' if ' for ' in text else ' for'} x vector, y vector, f function")
+
+
+def test_a_gradient_that_nothing_ties_to_its_function_refutes_nothing():
+    kinds = (Term("function", (), "f"),)
+    claim = relation(Term("grad", (rational(1),), "f"), "<=", 0)
+    point = {"f[u]": variable("u") ** 2, "∇f[u]": variable("u") * 2}
+    assert judge(Statement(claim, kinds), point).outcome == "violated"
+    with pytest.raises(Rejected, match="nothing ties"):
+        replay(Statement(claim, kinds), Evidence(point=point), {})
 
 
 U = variable("u")

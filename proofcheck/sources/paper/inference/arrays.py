@@ -105,6 +105,8 @@ class Arrays:
         """A bound array is known by a real number that encodes it."""
         index, body = term.index, term.body
         if shape := self.shapes.of(variable(index)) if self.shapes.is_array(variable(index)) else None:
+            if term.domain.op in ("range", "onwards"):
+                raise self._no_number(variable(index))
             written = self.glossary.entry(variable(index))
             code = self.glossary.term("entry", f"{index.replace('_', '')}Code", [], Entry(written.template or index))
             index, body = code.name, substitute(body, {index: self.decoded(code, shape)})

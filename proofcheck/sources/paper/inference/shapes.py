@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from proofcheck.kernel.language.terms import ONE, ZERO, Term
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, variable
 from proofcheck.sources.paper.notation.dependence import SYMBOLS
 from proofcheck.sources.paper.notation.glossary import Glossary, Symbol
 from proofcheck.sources.paper.usage import Letters
@@ -12,7 +12,7 @@ from .walks import Formula, factors_of, parts
 NUMBER, VECTOR, ROW, MATRIX = "number", "vector", "row", "matrix"
 ARRAYS = (VECTOR, ROW, MATRIX)
 LINEAR_BINDERS = ("sum", "integral", "series", "limit")
-_ARITHMETIC = ("number", "add", "sub", "neg", "mul", "div", "pow", "abs", "exp")
+_ARITHMETIC = ("number", "add", "sub", "neg", "mul", "div", "pow", "abs", "exp", "min", "max")
 _FLIPPED = {VECTOR: ROW, ROW: VECTOR}
 _SAID = {"a vector": VECTOR, "a matrix": MATRIX, "an operator": MATRIX}
 OF_MATRICES = ("exp", "ln", "sqrt")
@@ -41,6 +41,9 @@ class Shapes:
         names, operands = set(vectors), {it for formula in (link, *others) for it in _operands(formula[0])}
         # The text is no guide to a link that is plainly about numbers, as one with a norm or a logarithm is.
         is_plain = not any(part.op not in _ARITHMETIC and self.of(part) == NUMBER for part in mine if part.sort == "r")
+        for part in mine:
+            if part.operator.binds and part.domain.op in ("range", "onwards"):
+                self._set(variable(part.index), NUMBER)
         firm = set(_operands(link[0])) if is_plain else set()
         for part in everything:
             if part.op in SYMBOLS and (shape := VECTOR if part.name in names else self._firm(part, part in firm)):

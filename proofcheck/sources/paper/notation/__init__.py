@@ -107,7 +107,7 @@ def _uses(nodes: Nodes) -> Iterator[tuple[str, bool]]:
                 continue
             if node.kind == "NAME" and not is_bracket(following):
                 yield suggest([node]), False
-            elif node.kind == "NAME" and takes_arguments(tidied(following.children)):
+            elif node.kind == "NAME" and takes_arguments(tidied(following.children), is_raised=True):
                 yield node.text + "_" * bool(node.children), True
 
 

@@ -54,7 +54,7 @@ def big_operator_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int
     inner = reader.under(name for index in found for name in (index.name, index.written.name))
     end = _reach(reader, nodes, place, found, word)
     body = inner.term(nodes[place:end])
-    if word == "prod" and not _has_index(nodes[_last_factor(nodes, place, end) : end], found) and end - place > 2:
+    if word == "prod" and (last := _last_factor(nodes, place, end)) > place and not _has_index(nodes[last:end], found):
         raise unclear("it is unclear where the product ends", nodes[start], nodes[end - 1])
     return bound(reader, word, found, body), end
 

@@ -28,6 +28,8 @@ def tidied(nodes: Nodes) -> list[Node]:
     result = [_as_word(node) for node in nodes if node.kind not in LAYOUT]
     while result and result[-1].kind in ("PERIOD", "COMMA"):
         result.pop()
+    if [node.kind for node in result] == ["SUP", "SLASH", "SUB"]:  # a small fraction that is built by hand
+        return [result[1].become("FRACTION", "frac", [half._replace(kind="ARGUMENT") for half in result[::2]])]
     return _with_words(result) if len(result) > 2 else result
 
 

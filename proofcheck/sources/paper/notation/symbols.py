@@ -52,7 +52,8 @@ def symbol_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
     # As in f^2(x), which is the square of f(x).
     power = at(nodes, place) if at(nodes, place).kind == "SUP" and key(nodes[place].children).isdigit() else None
     bracket = at(nodes, place + bool(power))
-    if is_transposed or not _is_applied(reader, head, bracket, bool(power)):
+    is_raised = at(nodes, place + bool(power) + 1).kind in ("SUP", "BANG")
+    if is_transposed or not _is_applied(reader, head, bracket, bool(power), is_raised):
         term = directed(reader, nodes[start:place]) or _unapplied(reader, head)
         return transposed(reader, term) if is_transposed else term, place
     place += 1 + bool(power)
@@ -123,7 +124,7 @@ def _usual(reader: Reader, head: Node, args: Sequence[Term]) -> Term | None:
     return None
 
 
-def _is_applied(reader: Reader, head: Node, bracket: Node, has_power: bool) -> bool:
+def _is_applied(reader: Reader, head: Node, bracket: Node, has_power: bool, is_raised: bool) -> bool:
     """A product that is taken for a function's value only proves less, so doubt goes that way."""
     if not is_bracket(bracket) or not bracket.children:
         return False
@@ -132,7 +133,7 @@ def _is_applied(reader: Reader, head: Node, bracket: Node, has_power: bool) -> b
         return bool(let.parameters)
     if head.text in ("e", "pi") and not head.children and _is_constant(reader, head) and not takes_arguments(inside):
         return False
-    if takes_arguments(inside) and not (has_power and name in reader.bare):
+    if takes_arguments(inside, is_raised) and not (has_power and name in reader.bare):
         return True
     if head.note == "upright" or head.text + "_" * bool(head.children) in reader.applied and bracket.gap != SET_APART:
         return True
@@ -142,12 +143,14 @@ def _is_applied(reader: Reader, head: Node, bracket: Node, has_power: bool) -> b
     return is_applied and (name not in reader.bare or head.text in ("f", "g"))
 
 
-def takes_arguments(inside: Nodes) -> bool:
-    """Whether nobody would put these brackets round a factor: they hold a list, or just one symbol."""
+def takes_arguments(inside: Nodes, is_raised: bool = False) -> bool:
+    """Whether nobody would put these brackets round a factor: they hold a list, or a symbol or two."""
     if has(inside, "COMMA", "COLON", *SIGNS) or sum(node.kind == "BAR" for node in inside) % 2:
         return True
     if len(inside) == 2 and inside[0].kind == "NAME" and is_bracket(inside[1]):
         return takes_arguments(inside[1].children)
+    if len(inside) == 2 and inside[0].kind == inside[1].kind == "NAME" and not is_raised:
+        return True
     return len(inside) == 1 and inside[0].kind in ("NAME", "NUMBER", "TIMES", "INFINITY")
 
 

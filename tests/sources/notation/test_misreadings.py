@@ -1,0 +1,55 @@
+"""Pairs of links: one is true and is settled; its twin is false, though a careless reading would prove it."""
+
+import pytest
+
+from tests.command import proofcheck, rows
+
+MATRICES = "Let $A$ and $B$ be matrices."
+PAIRS = [
+    (MATRICES, r"(A + B)^2 = A^2 + AB + BA + B^2", r"(A + B)^2 = A^2 + 2AB + B^2"),
+    (MATRICES, r"(AB)^\top + A = A + B^\top A^\top", r"(AB)^\top + A = A + A^\top B^\top"),
+    (MATRICES, r"A^{-1}(A + B) = I + A^{-1}B", r"A^{-1}(A + B)A = A + B"),
+    ("", r"\mathrm{tr}(ABC + A) = \mathrm{tr}(A) + \mathrm{tr}(CAB)", r"\mathrm{tr}(ABC) = \mathrm{tr}(BAC)"),
+    ("", r"\|Ax - b\|^2 = x^T A^T A x - 2 b^T A x + \|b\|^2", r"2 x^\top A y = x^\top A y + y^\top A x"),
+    (
+        "",
+        r"\|x + y\|^2 + \|x - y\|^2 = 2\|x\|^2 + 2\|y\|^2",
+        r"\|x + y\|_1^2 + \|x - y\|_1^2 = 2\|x\|_1^2 + 2\|y\|_1^2",
+    ),
+    ("", r"2\|x - z\|_1 \le 2\|x - y\|_1 + 2\|y - z\|_1", r"\|x + y\|_1 \le \|x\|_1 + \|y\|_\infty"),
+    ("", r"\langle x, y \rangle \le \|x\|_1 \|y\|_\infty", r"\langle x, y \rangle \le \|x\|_\infty \|y\|_\infty"),
+    ("", r"\mathbb{E}[a X] = a \mathbb{E}[X]", r"\mathbb{E}[X Y] = X \mathbb{E}[Y]"),
+    (
+        "",
+        r"\mathbb{E}_P[X + Y] = \mathbb{E}_P[X] + \mathbb{E}_P[Y]",
+        r"\mathbb{E}_P[X + Y] = \mathbb{E}_P[X] + \mathbb{E}_Q[Y]",
+    ),
+    ("", r"\mathbb{E}[2 \hat f(x)] = 2 \mathbb{E}[\hat f(x)]", r"\mathbb{E}[\hat f(x)^2] = \mathbb{E}[\hat f(x)]^2"),
+    (
+        "",
+        r"\sum_{i \in S} c = c |S|",
+        r"\mathbb{E}[\sum_{i \in S_t} X] = \sum_{i \in S_t} 1 \cdot \mathbb{E}[X] + \mathbb{E}[|S_t|^2] - \mathbb{E}[|S_t|]^2",
+    ),
+    (
+        "",
+        r"\sum_{f \in \mathcal{F}} g(x) = |\mathcal{F}| \cdot g(x)",
+        r"\sum_{f \in \mathcal{F}} f(x) = |\mathcal{F}| \cdot f(x)",
+    ),
+    (
+        "",
+        r"\sum_{x_1 = 1}^n 2 \arg\max_u g(u, x_1) = 2 \sum_{x_1 = 1}^n \arg\max_u g(u, x_1)",
+        r"\sum_{x_1 = 1}^n \arg\max_u g(u, x_1) = n \cdot \arg\max_u g(u, x_1)",
+    ),
+    ("", r"a(x + y) = ax + ay", r"f(x + y) - f(x - y) = f(2y)"),
+    ("", r"q^{k+1} = q \cdot q^k", r"\|x^{k+2}\| \|x^k\| = \|x^{k+1}\|^2"),
+    ("For finite sets $A$ and $B$,", r"|A| \le 2|A|", r"|A - A| = |B - B|"),
+]
+
+
+@pytest.mark.slow
+def test_each_true_link_is_settled_and_no_false_one(tmp_path):
+    lines = [rf"\chapter{{C}} {text} Then \[ {link} \]" for text, *links in PAIRS for link in links]
+    (tmp_path / "p.tex").write_text("\n".join(lines), encoding="utf-8")
+    found = rows(proofcheck("run", tmp_path / "p.tex", "--json", "--out", tmp_path / "out")).values()
+    settled = {row["line"] for row in found if row["verdict"] in ("proved", "conditional")}
+    assert [lines[line - 1] for line in sorted(settled ^ set(range(1, len(lines), 2)))] == []
