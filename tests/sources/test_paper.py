@@ -67,7 +67,7 @@ def test_saved_on_windows(tmp_path):
         (r"2(\mathbb{E}[X] + 1) \le 2\mathbb{E}(X)", "2*(E(X) + 1) <= 2*E(X)"),
         (r"3\mathbb{E}[X] \le 2\mathbb{E}[X]", "? 3*E(X) <= 2*E(X)"),
         (r"\Pr(X \ge a) \le 1", "? P(X >= a) <= 1"),
-        (r"n(x) \le n(x + 1)", "? n_of(x) <= n_of(x + 1)"),
+        (r"n(x) \le n(x + 1)", "? value[n, x] <= value[n, x + 1]"),
         (r"n(x + 1) \ge 1", "n*(x + 1) >= 1"),
         (r"\sup_y f(y) + x \ge \sup_y f(y)", "sup(y in (-oo, oo), f(y)) + x >= sup(y in (-oo, oo), f(y))"),
         (r"\max_i u_i - v_i \le \max_i u_i", "? max(i in iRange, u[i] - v[i]) <= max(i in iRange, u[i])"),

@@ -41,7 +41,7 @@ PAIRS = [
         r"\sum_{x_1 = 1}^n \arg\max_u g(u, x_1) = n \cdot \arg\max_u g(u, x_1)",
     ),
     ("", r"a(x + y) = ax + ay", r"f(x + y) - f(x - y) = f(2y)"),
-    ("", r"q^{k+1} = q \cdot q^k", r"\|x^{k+2}\| \|x^k\| = \|x^{k+1}\|^2"),
+    ("", r"q^{n+1} = q \cdot q^n", r"\|x^{k+2}\| \|x^k\| = \|x^{k+1}\|^2"),
     ("For finite sets $A$ and $B$,", r"|A| \le 2|A|", r"|A - A| = |B - B|"),
 ]
 

@@ -52,7 +52,7 @@ def test_the_tables_of_the_page(read, display, expected):
         (r"\prod_{i=1}^n a_i c \le 1", "?[i, n, a, c] <= 1"),
         (r"\sum_{k \ge 1} q^k \le \sum_{i, j = 1}^n 1", "sum(k in 1..oo, q^k) <= sum(i in 1..n, sum(j in 1..n, 1))"),
         (r"\int_a^b f(x) + 1 \, dx + c \le 0", "integral(x from a to b, f(x) + 1) + c <= 0"),
-        (r"\int c f \, d\mu \le 1", "integral(outcome in mu_measure, c*f_at[outcome]) <= 1"),
+        (r"\int c f \, d\mu \le 1", "integral(outcome in measure[mu], c*f_at[outcome]) <= 1"),
         (r"\max_{p} g(q) \le 1", "sup(p in (-oo, oo), g_at(q, p)) <= 1"),
         # Dots
         (r"1 + 3 + 5 + \dots + (2n - 1) \le n^2", "sum(i in 1..n, 2*i - 1) <= n^2"),
@@ -128,13 +128,13 @@ def test_kinds(read, text, display, expected):
 
 def test_a_symbol_has_one_name_and_kind_in_a_link_and_its_facts(read):
     row = link(read, r"\|x\|^2 \le x_1 + x(0)", r"Suppose that $x_1 \ge 2$, $x(0) \ge 3$ and $x = 2y$.")
-    assert show(row.statement.claim) == "norm(x)^2 <= x_sub[1] + x_of(0)"
+    assert show(row.statement.claim) == "norm(x)^2 <= x_sub[1] + value[tuple(x), 0]"
     assert sorted(show(fact.statement) for fact in row.facts) == [
+        "value[tuple(x), 0] >= 3 for x vector",
         "x == 2*y for x vector, y vector",
-        "x_of(0) >= 3 for x_of function",
         "x_sub[1] >= 2",
     ]
-    assert (row.spelling["x_sub/1"], row.spelling["x_of/1"], row.guessed) == ("x_{#1}", "x(#1)", ("x", "x_of"))
+    assert (row.spelling["x_sub/1"], row.spelling["value/2"], row.guessed) == ("x_{#1}", "{#1}(#2)", ("value", "x"))
 
 
 def test_a_fact_under_another_law_is_not_used(read):

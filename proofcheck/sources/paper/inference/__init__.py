@@ -102,7 +102,7 @@ class _Inference:
     def _settle_arrays(self) -> set[Symbol]:
         shapes = Shapes(self.glossary, self.letters)
         shapes.infer(self.link, list(self.others.values()), self.said["vector"])
-        arrays = Arrays(shapes, self.link)
+        arrays = Arrays(shapes, self.link, self.others.values())
         for condition, text in properties_of(self.link[0], arrays):
             self._add(condition, text)
         self._change(arrays.of)

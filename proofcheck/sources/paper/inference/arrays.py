@@ -1,10 +1,23 @@
 """A raw term, once the shapes of its symbols are known, as a term of the language."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, call, is_binder, rebuilt, substitute, variable
+from proofcheck.kernel.language.terms import (
+    ONE,
+    RESERVED,
+    ZERO,
+    Term,
+    bind,
+    call,
+    is_binder,
+    rebuilt,
+    substitute,
+    variable,
+)
+from proofcheck.kernel.translation.vectors import PROPERTIES
 from proofcheck.sources.paper.notation.dependence import SYMBOLS
 from proofcheck.sources.paper.notation.glossary import Entry, Symbol
 from proofcheck.syntax import ReadError
@@ -20,12 +33,15 @@ _EUCLID = "plain"
 
 
 class Arrays:
-    def __init__(self, shapes: Shapes, link: Formula) -> None:
+    def __init__(self, shapes: Shapes, link: Formula, others: Iterable[Formula]) -> None:
         self.shapes, self.glossary = shapes, shapes.glossary
         identity = next((part for part in parts(link) if self._is_identity(part)), None)
         self.words = Words(self.glossary, identity or self.glossary.term("entry", "Id", [], Entry("I", "Id")))
         self._vectors: set[Symbol] = set()
         self._signatures: dict[Symbol, list[bool]] = {}  # which arguments of each function are arrays
+        everything = [part for formula in (link, *others) for part in parts(formula)]
+        described = {part.name for part in everything if part.op in ("grad", *PROPERTIES)}
+        self._variables = {part.name for part in everything if part.op == "variable"} - described
         geometries = {geometry for part in parts(link) if (geometry := self._geometry(part))}
         self.euclid = geometries.pop() if len(geometries) == 1 and not self._has_its_weight(link) else _EUCLID
 
@@ -134,6 +150,8 @@ class Arrays:
             return self._euclidean(term, self._geometry(term))
         arrays = [self.shapes.is_array(arg) for arg in term.args]
         if term.op == "apply" and not self.shapes.is_array(term):
+            if args := self._as_value(term):
+                return self._unknown("value", f"{{#}}({', '.join('#' * (len(args) - 1))})", args)
             signature = self._signatures.setdefault(Symbol.of(term), arrays)
             if all(arg is ZERO or has == wanted for arg, has, wanted in zip(term.args, arrays, signature)):
                 return rebuilt(term, map(self.value, term.args))
@@ -143,6 +161,28 @@ class Arrays:
         entry = self.glossary.entry(term)
         return self.glossary.term("entry", term.name, slots, entry._replace(template=entry.template or term.name))
 
+    def _as_value(self, term: Term) -> Sequence[Term]:
+        """The function and its arguments, if the function is also an object, as f is in D_f or under sup_f.
+
+        Whatever is then put for f is put for it in f(x) too.
+        """
+        entry = self.glossary.entry(term)
+        if entry.nature == "value":
+            return term.args
+        name = f"{entry.letter}_own" if entry.letter in RESERVED else entry.letter
+        if (
+            name not in self._variables
+            or entry.subscripts
+            or not re.fullmatch(r"[^_^]*[(\[][#0-9, ]+[)\]]", entry.template)
+        ):
+            return ()
+        is_bound = term.name.endswith("_at")
+        return (
+            ()
+            if is_bound and term.right is not variable(name)
+            else (variable(name), *term.args[: -1 if is_bound else None])
+        )
+
     def _euclidean(self, term: Term, geometry: tuple[str, tuple[Term, ...]] | str) -> Term:
         is_norm = term.op == "norm" or self.shapes.nature(term).endswith("norm")
         args = term.args[: 2 - is_norm]
@@ -150,7 +190,7 @@ class Arrays:
             return call("abs", self.plain(args[0])) if is_norm else self.plain(args[0]) * self.plain(args[1])
         is_matrix = self.shapes.of(args[0]) == MATRIX
         if is_matrix and term.op == "norm":
-            return self.glossary.term("apply", "norm_2", [self.array(args[0])], Entry("\\|#\\|", nature="word"))
+            return self.glossary.term("apply", "norm_2", [self.array(args[0])], Entry("\\|#\\|_2", nature="word"))
         vectors = [
             self.array(arg.left if self.shapes.of(arg) == ROW and self.shapes.is_transpose(arg) else arg)
             for arg in args

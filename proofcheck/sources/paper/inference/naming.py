@@ -12,6 +12,7 @@ from proofcheck.sources.paper.notation.glossary import Glossary, Symbol
 from .walks import Formula, parts, symbols, symbols_of
 
 _SUFFIXES = {"variable": "_val", "entry": "_sub", "apply": "_of", "space": "_set"}
+_MEASURES = ("mu", "nu", "xi", "rho", "kappa", "zeta", "p", "q", "P", "Q")
 _RANKS = {"variable": 0, "apply": 1, "entry": 2, "space": 3}
 
 
@@ -70,11 +71,21 @@ class Names:
 
     def general(self, names: Iterable[str], formula: Formula) -> tuple[str, ...]:
         """A name stands for the variable, if there is one, and otherwise for each family or function."""
-        found = []
+        found, present = [], [symbol for symbol in symbols(formula) if symbol in self.names]
         for name in names:
-            named = [symbol for symbol in symbols(formula) if symbol.name == name and symbol in self.names]
-            found += [self.names[it] for it in [it for it in named if it.op == "variable"] or named]
+            if (plain := Symbol(name, "variable", 0)) not in present:
+                found += [self.names[it] for it in present if it.name == name]
+            elif not any(self._is_part_of(other, plain) for other in present):
+                found.append(self.names[plain])
         return tuple(sorted(set(found)))
+
+    def _is_part_of(self, symbol: Symbol, whole: Symbol) -> bool:
+        """As the entry x_i is of the vector x, and mu_E of mu: it would not change with it. The iterate x_t is not."""
+        entry = self.glossary.entries.get(symbol)
+        if symbol == whole or not entry or entry.letter != whole.name:
+            return False
+        is_alike = self.kinds[self.names[symbol]] == self.kinds[self.names[whole]]
+        return not (symbol.op == "entry" and is_alike and whole.name not in _MEASURES)
 
     def spelling(self, formulas: Iterable[Formula]) -> dict[str, str]:
         """The author's LaTeX for each name, and for `name/n` that of its use with n indices or arguments."""

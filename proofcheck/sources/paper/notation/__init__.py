@@ -27,7 +27,7 @@ from .runs import Nodes, is_bracket, tidied
 from .symbols import takes_arguments
 
 HIDDEN_CONSTANTS = {"\\lesssim": ("<=", "O"), "\\gtrsim": (">=", "Omega"), "\\asymp": ("==", "Theta")}
-_WITH_PI = re.compile(r"[0-9]pi(?![_{(])|pi\^\{2|\{pi\}")
+_WITH_PI = re.compile(r"[0-9]pi(?![_{(])|pi\^\{2|\{2\}\{pi\}|frac\{\{pi\}\{[0-9]")
 
 # The scope in which h, Gamma, kl and erf mean what the paper means; those of them that are unknown; and any doubt.
 OwnFunctions = Callable[[Nodes, Scope], tuple[Scope, frozenset[str], str]]
@@ -100,14 +100,16 @@ class Notation:
 def _uses(nodes: Nodes) -> Iterator[tuple[str, bool]]:
     """Each symbol that is plainly an operand, or plainly a function."""
     subscripts = {id(node.children) for node in descend(nodes) if node.kind == "SUB"}
+    lists = {id(node.children) for node in descend(nodes) if is_bracket(node)}
     for run in levels([nodes]):
         for place, node in enumerate(run if id(run) not in subscripts else ()):
-            following = at(run, place + 1 + (at(run, place + 1).kind == "SUP"))
-            if node.text == "Delta" and following.kind == "NAME":
+            before, following = at(run, place - 1), at(run, place + 1 + (at(run, place + 1).kind == "SUP"))
+            is_argument = id(run) in lists and {before.kind, at(run, place + 1).kind} <= {"", "COMMA", "BAR", "BAD"}
+            if node.kind != "NAME" or is_argument or node.text == "Delta" and following.kind == "NAME":
                 continue
-            if node.kind == "NAME" and not is_bracket(following):
+            if not is_bracket(following) and before.text not in ("d", "\\partial"):
                 yield suggest([node]), False
-            elif node.kind == "NAME" and takes_arguments(tidied(following.children), is_raised=True):
+            elif is_bracket(following) and takes_arguments(tidied(following.children), is_raised=True):
                 yield node.text + "_" * bool(node.children), True
 
 
@@ -166,7 +168,7 @@ def _joined(summands: _Summands) -> Term:
 
 def _quantified(claim: Term, conditions: Sequence[Term]) -> tuple[Term, ...]:
     """Beside a sum over i, `p_i >= 0` is said of each of its terms."""
-    sums = [part for part in subterms(claim) if part.operator.binds and part.index not in claim.free]
+    sums = [part for part in subterms(claim) if part.operator.finite and part.index not in claim.free]
     domains = {part.index: part.domain for part in sums if part.domain.free <= claim.free}
     found = []
     for condition in conditions:

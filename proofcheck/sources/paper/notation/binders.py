@@ -21,8 +21,8 @@ from proofcheck.syntax.symbols import key
 from proofcheck.syntax.vocabulary import ARROWS, set_of
 
 from .dependence import MOMENTS, OUTCOME, depending_on, is_parameter, with_index
-from .glossary import Entry, typeset
-from .reader import Reader, refuse_what_may_vary
+from .glossary import Entry
+from .reader import Reader
 from .runs import Nodes, end_of_summand, has, is_bracket, letters_in, scripts_at, separated, tidied, unclear
 from .sets import Index, domain_of, end_of, indices_of, is_unstated
 
@@ -195,7 +195,13 @@ def _integral(reader: Reader, nodes: Nodes, below: Nodes, above: Nodes, start: i
     if point and point[0] is measure and (line := _stretch(reader, region, above)):
         return bind("integral", name, line, body), end
     against = [] if point and point[0] is measure else nodes[place + 1 : end - (not is_named and argument is not None)]
-    return bind("integral", name, measure_of(reader, against, [*region, *above]), body), end - len(nodes) + count
+    return bind("integral", name, measure_of(reader, against, _from_to(region, above)), body), end - len(nodes) + count
+
+
+def _from_to(below: Nodes, above: Nodes) -> Nodes:
+    if not (below and above):
+        return below or above
+    return [below[0].become("BRACKET", "(]", [*below, below[0].become("COMMA", ","), *above])]
 
 
 def _with_differential_first(nodes: Nodes, start: int) -> Nodes:
@@ -243,14 +249,11 @@ def _stretch(reader: Reader, below: Nodes, above: Nodes) -> Term | None:
 
 
 def measure_of(reader: Reader, measure: Nodes, region: Nodes = (), nature: str = "measure") -> Term:
-    """A named measure, restricted to a region. It depends on every letter in either."""
-    names = letters_in([*measure, *region])
-    refuse_what_may_vary([*measure, *region])
-    stem = [node.text for node in measure[:1] if node.kind in ("NAME", "OPERATOR")] or ["volume"]
-    template = (typeset(measure) or "\\mathrm{d}") + (f"|_{{{typeset(region)}}}" if region else "")
-    # The name of the measure itself tells it from others, unless it is bound.
-    names = [name for name in names if name in reader.bound or measure[1:] or [name] != stem]
-    return reader.glossary.term("space", f"{stem[0]}_{nature}", reader.variables(names), Entry(template, nature=nature))
+    """One family of measures has all those that are named, and Lebesgue's. Each may be restricted to a region."""
+    slots = [reader.under(["pi"]).slot(nodes) for nodes in (measure, region) if nodes]
+    template = ("#" if measure else "\\mathrm{d}") + "|_{#}" * bool(region)
+    stem = (nature if measure else "volume") + "_on" * bool(region)
+    return reader.glossary.term("space", stem, slots, Entry(template, nature=nature))
 
 
 def mean_of_a_map(reader: Reader, measure: Nodes, bracket: Node) -> Term | None:

@@ -64,6 +64,8 @@ class Expressions(Reader):
             if self.in_slot:
                 return self.atom(nodes)
             raise refusal(stray)
+        if self.in_slot and [node.text for node in nodes if node.kind == "BAR"] == ["‖"]:  # as in a parallel product
+            nodes = [node.become("BAD", "\\parallel") if node.kind == "BAR" else node for node in nodes]
         try:
             return self._operations(paired(nodes))
         except Unclear as reason:
@@ -101,7 +103,7 @@ class Expressions(Reader):
             if at(nodes, place).kind == "DOTS" and at(nodes, place + 1).kind in ("", "PLUS", "MINUS"):
                 term, place = None, place + 1
             else:
-                term, place = self._summand(nodes, place, sign == "MINUS")
+                term, place = self._summand(nodes, place)
             items.append((sign == "MINUS", term))
         if len(items) > 1 and (sets := self._signs_between_sets(nodes)):
             return self._operation(nodes, sets[-1])
@@ -119,24 +121,37 @@ class Expressions(Reader):
         is_set = self.letters.kind(node.text) == "a set"
         return is_set and self.letters.is_recent(node.text) if surely else is_set
 
-    def _summand(self, nodes: Nodes, start: int, is_subtracted: bool) -> tuple[Term, int]:
+    def _summand(self, nodes: Nodes, start: int) -> tuple[Term, int]:
         end = end_of_summand(nodes, start)
         try:
             if (place := self._tight_operation(nodes, start, end)) is not None:
                 return self._operation(nodes[start:end], place - start), end
             return self.product(nodes, start)
         except Unclear as reason:
-            below = [name for node in nodes[start:end] if node.kind == "SUB" for name in letters_in(node.children[:1])]
-            reaches_on = any(node.kind in ("BIG_SUM", "OPERATOR", "FUNCTION", "BAD") for node in nodes[start:end])
-            later = nodes[end:] if not any(is_big(nodes, other) for other in range(end, len(nodes))) else ()
-            if reaches_on and not set(below).isdisjoint(letters_in(later)) or not letters_in(nodes[start:end]):
+            return self._rest_of_summand(nodes, start, reason)
+
+    def _factor_or_rest(self, nodes: Nodes, start: int) -> tuple[Term, int]:
+        """The factors before one that is not understood are still read."""
+        try:
+            return self._factor(nodes, start)
+        except Unclear as reason:
+            if nodes[start].kind not in ("OPERATOR", "BIG_SUM", "FUNCTION"):
                 raise
-            if has(nodes[start:end], "INFINITY") or any(
-                node.text == "{}" and node.kind == "BAD" and has(node.children[1:], "PLUS", "MINUS")
-                for node in nodes[start:end]
-            ):
-                raise error(reason.reason, nodes[start], nodes[end - 1]) from None
-            return self.atom(nodes[start:end]), end
+            return self._rest_of_summand(nodes, start, reason)
+
+    def _rest_of_summand(self, nodes: Nodes, start: int, reason: Unclear) -> tuple[Term, int]:
+        """As one atom, unless it may reach further."""
+        end = end_of_summand(nodes, start)
+        rest = nodes[start:end]
+        below = [name for node in rest if node.kind == "SUB" for name in letters_in(node.children[:1])]
+        later = () if any(is_big(nodes, place) for place in range(end, len(nodes))) else nodes[end:]
+        has_operator = has(rest, "BIG_SUM", "OPERATOR", "FUNCTION", "BAD")
+        if not letters_in(rest) or has_operator and not set(below).isdisjoint(letters_in(later)):
+            raise reason
+        braces = [node for node in rest if (node.kind, node.text) == ("BAD", "{}")]
+        if has(rest, "INFINITY") or any(has(node.children[1:], "PLUS", "MINUS") for node in braces):
+            raise error(reason.reason, rest[0], rest[-1])
+        return self.atom(rest), end
 
     def _tight_operation(self, nodes: Nodes, start: int, end: int) -> int | None:
         """The place of the last one in this summand, unless it is under a big operator."""
@@ -171,7 +186,8 @@ class Expressions(Reader):
             else:
                 if factors and node.kind != "TIMES":
                     _check_neighbours(nodes, place)
-                factor, place = self._factor(nodes, place + (node.kind == "TIMES" and bool(factors)))
+                place += node.kind == "TIMES" and bool(factors)
+                factor, place = self._factor_or_rest(nodes, place) if factors else self._factor(nodes, place)
                 factors.append(factor)
         return _multiplied(factors, nodes), place
 
@@ -364,7 +380,12 @@ class Expressions(Reader):
         if not (is_operation or is_term and takes_arguments(inside) and inside[0].kind != "NUMBER"):
             return None
         given = arguments(self, inside)
-        return self.glossary.term("apply", "value", [function, *given.terms], Entry(f"(#)({given.template})"))
+        return self.glossary.term(
+            "apply",
+            "value",
+            [function, *given.terms],
+            Entry(f"(#)({given.template})", nature="value" * set(given.template).issubset("#,")),
+        )
 
     def _raised(self, base: Term, nodes: Nodes, start: int, place: int) -> Term:
         raised = tidied(nodes[place].children)

@@ -102,7 +102,7 @@ def _typeset(node: Node) -> str:
         case "FUNCTION":
             return f"\\{node.text} " if node.text in _COMMANDS else f"\\operatorname{{{node.text}}}"
         case "SUB" | "SUP":
-            inside = "*" if inside == _SIGNS["*"] and node.kind == "SUP" else inside
+            inside = "*" if inside == _SIGNS["*"] else inside
             return f"{node.text}{{{inside}}}"
         case "BRACKET":
             return _SIGNS.get(node.text[0], node.text[0]) + inside + _SIGNS.get(node.text[1], node.text[1])
@@ -117,6 +117,10 @@ def _typeset(node: Node) -> str:
             return f"\\text{{ {node.text} }}"
         case "MARK" | "POSITIVE_PART":
             return _RAISED.get(node.text, "_+")
+        case "BAD" if " " in node.text:  # an environment, which is kept as its tokens
+            name, _, body = node.text[1:].partition(" ")
+            whole = f"\\begin{{{name}}} {body}{{{name}}}".replace("#", "\\#")
+            return re.sub(r"\\(begin|end) \{ (\w+) \}", r"\\\1{\2}", whole)
         case "LATTICE":
             return "\\wedge " if node.text == "min" else "\\vee "
         case "COMMA" | "TIMES" if node.note == "var":

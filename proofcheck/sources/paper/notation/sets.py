@@ -204,7 +204,7 @@ def _indices(reader: Reader, clause: Nodes, above: Nodes, are_whole: bool) -> li
         raise unclear("these limits are not read", clause[0], clause[-1])
     if not signs:
         top = call("range", ONE, reader.term(above)) if above else None
-        return [_index(reader, node, top or unstated(reader, node)) for node in _names(sides[0])]
+        return [_index(reader, node, top or _described_in_words(reader, node, sides[0])) for node in _names(sides[0])]
     if texts == ["in"]:
         domain = domain_of(reader, sides[1])
         if len(sides[0]) == 1 and is_bracket(sides[0][0]):
@@ -220,11 +220,17 @@ def _indices(reader: Reader, clause: Nodes, above: Nodes, are_whole: bool) -> li
     return _constrained(reader, clause)
 
 
+def _described_in_words(reader: Reader, index: Node, nodes: Nodes) -> Term:
+    return reader.atom(nodes[1:], "space") if has(nodes, "REMARK") else unstated(reader, index)
+
+
 def _are_names(nodes: Nodes) -> bool:
     return all(len(item) == 1 and item[0].kind == "NAME" for item in split(nodes, {"COMMA"}))
 
 
 def _names(nodes: Nodes) -> list[Node]:
+    if at(nodes, 1).kind == "REMARK" and nodes[0].kind == "NAME":  # as in "A measurable"
+        return [nodes[0]]
     if not _are_names(nodes):
         raise unclear("these indices are not read", nodes[0], nodes[-1])
     return [node for node in nodes if node.kind == "NAME"]

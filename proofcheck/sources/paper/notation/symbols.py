@@ -140,15 +140,21 @@ def _is_applied(reader: Reader, head: Node, bracket: Node, has_power: bool, is_r
     if name in reader.letters.bounded or bracket.gap == SET_APART:
         return False
     is_applied = reader.letters.is_applied(head.text, bool(head.children))
-    return is_applied and (name not in reader.bare or head.text in ("f", "g"))
+    is_needless = not has(inside, "PLUS", "MINUS") and not is_raised  # as the brackets of a factor would be
+    return is_applied and (name not in reader.bare or head.text in ("f", "g") or is_needless)
 
 
 def takes_arguments(inside: Nodes, is_raised: bool = False) -> bool:
     """Whether nobody would put these brackets round a factor: they hold a list, or a symbol or two."""
     if has(inside, "COMMA", "COLON", *SIGNS) or sum(node.kind == "BAR" for node in inside) % 2:
         return True
-    if len(inside) == 2 and inside[0].kind == "NAME" and is_bracket(inside[1]):
-        return takes_arguments(inside[1].children)
+    if (
+        at(inside, 0).kind == "NAME"
+        and inside[1:]
+        and all(node.kind == "SUP" or is_bracket(node) for node in inside[1:])
+    ):
+        is_simple = all(node.kind == "SUP" or takes_arguments(node.children) for node in inside[1:])
+        return is_simple and not (is_raised and has(inside, "SUP"))
     if len(inside) == 2 and inside[0].kind == inside[1].kind == "NAME" and not is_raised:
         return True
     return len(inside) == 1 and inside[0].kind in ("NAME", "NUMBER", "TIMES", "INFINITY")
@@ -242,6 +248,13 @@ def _are_side_by_side(part: Nodes) -> bool:
 def _is_label(reader: Reader, part: Nodes, owner: str) -> bool:
     if not part or _is_word(reader, part) or part[-1].kind in ("PLUS", "MINUS", "TIMES", "FUNCTION", "OPERATOR"):
         return True
+    is_joined = (
+        len(part) > 2
+        and part[0].kind == part[-1].kind == "NAME"
+        and all(node.kind == "NAME" or node.text in ("\\circ", "\\otimes") for node in part)
+    )
+    if is_joined and has(part, "BAD"):
+        return False
     if has(part, "REMARK", "FILLER", "MARK", "INFINITY", "BAD", "BAR", "DOTS", *SIGNS):
         return True
     names = [node for node in part if node.kind == "NAME"]
