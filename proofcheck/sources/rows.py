@@ -79,6 +79,7 @@ class Row:
     goals: tuple[Statement, ...] = ()  # what is being proved here: never a premise, nor is anything equivalent
     unread: tuple[str, ...] = ()  # hypotheses in scope, or words about its symbols, that were not understood
     guessed: tuple[str, ...] = ()  # the names whose kind is a guess, and those of atoms for what the language lacks
+    is_expanded: bool = False  # its products of matrices were multiplied out, which may have made its sides alike
     spelling: Mapping[str, str] = field(default_factory=dict, hash=False)  # the author's LaTeX for each name
     display: int | None = None  # counts the paper's displays, in order; None if the row is not from a paper
     sides: tuple[str, str, str] | None = None  # the LaTeX of left, sign and right, with macros expanded

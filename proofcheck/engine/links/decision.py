@@ -36,7 +36,8 @@ _MOST_NEEDS = 4
 def decide(row: Row, settings: Settings, library: Mapping[str, Statement], patiently: bool = False) -> Finding:
     assert row.statement
     claim = row.statement.claim
-    if len(claim.sides) == 2 and "=" in claim.sign and opaque_form(claim.left) is opaque_form(claim.right):
+    is_alike = len(claim.sides) == 2 and "=" in claim.sign and opaque_form(claim.left) is opaque_form(claim.right)
+    if is_alike and not row.is_expanded:
         return Finding(SAME_SIDES)
     situation = Situation(row, settings.seed, library)
     is_supported = bool(names(claim)) and not has_order(row.statement) and situation.sample.supports(claim)

@@ -29,7 +29,7 @@ from .means import Means, as_quotients
 from .naming import Names
 from .properties import properties_of
 from .randomness import Randomness, speaks_of_chance
-from .shapes import Shapes
+from .shapes import MATRIX, Shapes
 from .walks import Formula, parts, symbols
 
 
@@ -55,6 +55,7 @@ class _Inference:
             )
             for place, statement in enumerate(statements)
         }
+        self.is_expanded = False
         self.fixed: set[str] = set()  # the variables for which no fact may be given another value
 
     def _formula(self, statement: Statement) -> Formula:
@@ -105,7 +106,9 @@ class _Inference:
         arrays = Arrays(shapes, self.link, self.others.values())
         for condition, text in properties_of(self.link[0], arrays):
             self._add(condition, text)
+        sides = set(self.link[0].args)
         self._change(arrays.of)
+        self.is_expanded = len(sides) > 1 and MATRIX in map(shapes.known.get, symbols(tuple(sides)))
         return arrays.vectors
 
     def _settle_chance(self, drawn: Term | None, arrays: dict[Symbol, set[str]]) -> dict[Symbol, set[str]]:
@@ -161,6 +164,7 @@ class _Inference:
                 if (key := ("alternative", place)) in typed
             ),
             unread=tuple(dict.fromkeys([*self.raw.unread, *(fact.text for fact in lost if fact.role != "link")])),
+            is_expanded=self.is_expanded,
             guessed=tuple(sorted(self._guessed(names))),
             spelling=names.spelling([self.link, *self.others.values()]),
         )
