@@ -21,6 +21,7 @@ def breaks(latex):
     [
         (r"abcd \le abcd + abcd", "abcd|≤abcd|+abcd"),
         (r"abcd \le abc(p - q)^{2} + abcd", "abcd|«≤abc(p|−q)2»|+abcd"),
+        (r"abc(p - q) = abcd", "«abc(p|−q)»|=abcd"),
         (r"f(x) := abcd", "f(x)|≔abcd"),
         (r"abcd = -abcd", "abcd|=−abcd"),
     ],
@@ -36,3 +37,9 @@ def test_a_name_is_one_word_and_an_indicator_is_not_the_number():
 
 def test_a_sum_within_brackets_keeps_its_limits_above_and_below():
     assert "<munderover><mo>∑</mo>" in typeset(r"\left[\sum_{t = 1}^{T} x\right]")
+
+
+def test_a_papers_bold_letters_and_bars_are_set_as_tex_sets_them():
+    assert breaks(r"\mathbf{\Omega} \boldsymbol{\psi} \boldsymbol{x} \mathbb{1}") == "𝛀𝝍𝒙𝟙"
+    assert typeset(r"\lVert x \rVert_2 \|y\| |z|").count('stretchy="false"') == 6
+    assert "stretchy" not in typeset(r"\left\| \frac{x}{y} \right\|")

@@ -1,7 +1,9 @@
 """Sentences as HTML, with formulas in MathML, which browsers typeset without any script."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from html import unescape
 from xml.etree.ElementTree import Element
@@ -23,6 +25,9 @@ _UNBROKEN = 24  # characters of a formula that is never broken at a sign
 _BREAKS = frozenset("=≤≥<>≠+−⟹→≔")
 _SCRIPTED = {"msub": "munder", "msup": "mover", "msubsup": "munderover"}  # each with its form for the limits of a sum
 _OPERATORS = frozenset("⟹≔:[]!")
+_TIGHT = frozenset("|‖/")  # TeX neither spaces nor stretches these unless it is told to
+_UPRIGHT = frozenset("ΓΔΘΛΞΠΣΥΦΨΩ")
+_ALPHABETS = {"bold": "BOLD", "bold-italic": "BOLD ITALIC", "double-struck": "DOUBLE-STRUCK"}
 _FUNCTION = re.compile("[a-z]{2,}")
 _WITH_LIMITS = re.compile(r"\\(max|min|sup|inf|lim)(?=_)")
 _BREAK = "¶"
@@ -83,7 +88,8 @@ def _cut(row: Sequence[Element], at_signs: bool) -> list[list[list[Element]]]:
     depth = 0
     for before, element in zip([None, *row], row):
         infix = _is_sign(element) and before is not None and _ends_operand(before)
-        worthwhile = at_signs and sum(1 for earlier in parts[-1][-1] for _ in earlier.iter()) > 3
+        since = parts[-1][-1:] if depth > 0 else parts[-1]
+        worthwhile = at_signs and sum(1 for piece in since for earlier in piece for _ in earlier.iter()) > 3
         if infix and worthwhile or _symbol(element) == _BREAK:
             parts[-1].append([]) if depth > 0 else parts.append([[]])
         if infix and not parts[-1][-1]:
@@ -142,8 +148,17 @@ def _element(element: Element) -> str:
         tag, symbol = "mi", symbol.replace("relentr", "rel_entr")
     elif tag in _SCRIPTED and _symbol(element[0]) in ("∑", "∏"):  # it sets these as in running text within brackets
         tag = _SCRIPTED[tag]
-    elif tag == "mn" and symbol == "1" and attributes.get("mathvariant") == "bold":  # an indicator, not a factor
-        symbol, attributes = "𝟏", {}
+    elif (
+        attributes.get("mathvariant") in _ALPHABETS
+    ):  # Chromium ignores the attribute, and an indicator would read as 1
+        alphabet = _ALPHABETS[attributes.pop("mathvariant")]
+        symbol = "".join(_in_alphabet(letter, alphabet) for letter in symbol)
+    elif tag == "mi" and symbol in _UPRIGHT:
+        attributes.setdefault("mathvariant", "normal")
+    elif tag == "mo" and symbol in _TIGHT and attributes.get("fence") != "true":
+        attributes = {"stretchy": "false", "lspace": "0", "rspace": "0"}
+    elif tag == "mo" and symbol == "*":
+        symbol = "∗"
     elif tag == "mi" and symbol in _OPERATORS:
         tag, attributes = "mo", {"stretchy": "false"}
     if attributes.pop("fence", None) and "minsize" not in attributes:  # brackets stretch by themselves
@@ -152,6 +167,14 @@ def _element(element: Element) -> str:
     symbol = symbol.replace(" ", "\xa0")
     spelled = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
     return f"<{tag}{spelled}>{escape(symbol)}{inside}</{tag}>"
+
+
+def _in_alphabet(letter: str, alphabet: str) -> str:
+    """GREEK CAPITAL LETTER PSI becomes MATHEMATICAL BOLD CAPITAL PSI, if Unicode has it."""
+    name = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(letter, ""))
+    with suppress(KeyError):
+        return unicodedata.lookup(f"MATHEMATICAL {alphabet} {name}")
+    return letter
 
 
 def _table(table: Outcomes) -> Markup:
