@@ -306,6 +306,7 @@ def test_a_paper_opens_on_its_triage_and_keeps_its_own_symbols(visit, tmp_path, 
     assert on_screen(tab, "#triage .flagged") and not tab.locator("#main, #graph, #skipped, a[href^=http]").count()
     assert cards(tab) == ["main-8", "main-4", "main-5"] and tab.locator("#link-main-10").count()
     assert tab.locator("#claim-main-5 .statement mover").count()
+    tab.locator("#link-main-5").evaluate("link => link.scrollIntoView({block: 'center'})")
     tab.click("#link-main-5 a:text('Proof')")
     tab.go_back()
     assert tab.url.endswith("#link-main-5") and eventually(lambda: on_screen(tab, "#link-main-5"), tab)
