@@ -23,6 +23,7 @@ from proofcheck.numeric.regions import Region, region_of, regions_of
 from proofcheck.numeric.unrolling import Choices, RandomChoices, Unroller
 
 from .layouts import PLANS, Plan, Survey, choose_plan, lay_out
+from .rays import example_on_a_ray
 from .search import PointSearch
 from .witness import simple_values
 
@@ -206,7 +207,7 @@ def find_example(statement: Statement, seed: int = 0) -> Point | None:
     with search.running():
         if not any(part.op in DRAWN_LAWS for part in subterms(*statement.conditions)):  # those need a proof
             look_for_example(search)
-    return search.point
+    return example_on_a_ray(statement) if search.point is None else search.point
 
 
 def look_for_example(search: PointSearch, fixed: Point = NOTHING, sampling: bool = False) -> None:

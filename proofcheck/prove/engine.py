@@ -22,6 +22,7 @@ from .boxes.tier import long_box_proof
 from .goal_state import GoalState, OutOfBudget, SearchState, SeemsFalse
 from .plans import EVIDENT, Draft, Move, is_evident
 from .samples import BITS
+from .separable.tier import STEPS, proof_by_parts
 from .strategy import Tier, tiers
 from .weights import goal_weight
 
@@ -106,14 +107,18 @@ class Search(SearchState):
 
     def solve(self, goal: Goal, steps: float = inf) -> Proof | None:
         """A proof of the goal, if one is found within the budget and within about `steps` more steps."""
-        self.originals = [goal.conclusion, *(h for h in goal.hypotheses if h.op == "chain")]
-        try:
+        state = GoalState(goal, self)
+        try:  # first what needs no normal form of a long goal, since that or its sign could take seconds
             with ctx.workprec(BITS):
-                if proof := long_box_proof(GoalState(goal, self)):
-                    return proof
+                proof = proof_by_parts(state, lambda part: self._by_moves(part, min(steps, STEPS)))
+                proof = proof or long_box_proof(state)
         except OutOfBudget:
             self.open_goal = goal
             return None
+        return proof or self._by_moves(goal, steps)
+
+    def _by_moves(self, goal: Goal, steps: float) -> Proof | None:
+        self.originals = [goal.conclusion, *(h for h in goal.hypotheses if h.op == "chain")]
         node, stop = self._node(goal), self.spent + steps
         with ctx.workprec(BITS), _fewer_collections(), suppress(OutOfBudget):
             if not node.proof and self.seems_false(goal):

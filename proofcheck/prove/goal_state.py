@@ -177,6 +177,11 @@ class GoalState:
         return self.goal.inequality()[1]
 
     @property
+    def is_given(self) -> bool:
+        """Whether it is the very goal that the search was given."""
+        return [self.goal.conclusion, *(h for h in self.hypotheses if h.op == "chain")] == self.search.originals
+
+    @property
     def strict(self) -> bool:
         return self.relation == ">"
 

@@ -91,6 +91,10 @@ class Draft:
         self.holes = [*self.holes[:-1], step.goal]
         return True
 
+    def filled(self, by: Solver) -> Plan | Proof | None:
+        """The plan, with proofs in the holes for which there are any."""
+        return _filled(self._plan, map(by, self.holes))
+
     def finish(self, *proofs: Proof) -> Proof:
         """With a proof for each hole."""
         proof = _filled(self._plan, iter(proofs))

@@ -21,11 +21,12 @@ from .moves.ends import dominant_term, flat_end
 from .moves.integers import integer_moves
 from .moves.inverting import inversions, invert_hypotheses
 from .moves.library import lemma_abstractions, lemma_moves
-from .moves.separation import separation
 from .moves.slopes import Slope, plain_slopes, slope_moves
 from .moves.splitting import either_branch, factorise, guarded, settle
 from .moves.standard import envelopes, standard_bounds
 from .plans import EVIDENT, Move, Plan, have, keep
+from .roots.tier import root_tiers
+from .separable.tier import separable_tiers
 from .squares.tier import square_tiers
 
 Rounds = Iterator[Iterator[Move]]
@@ -41,8 +42,9 @@ def _tier(patience: float, *sources: Iterable[Move]) -> Tier:
 
 
 def tiers(state: GoalState) -> Iterator[Tier]:
-    """Sums of squares take the goal as it stands, since the other moves may spoil a symmetry."""
-    return merge(map(Tier._make, square_tiers(state)), _general(state), key=lambda tier: tier.patience)
+    """Some methods take the goal as it stands, since the other moves may spoil a symmetry."""
+    whole = (map(Tier._make, method(state)) for method in (square_tiers, root_tiers, separable_tiers))
+    return merge(*whole, _general(state), key=lambda tier: tier.patience)
 
 
 def _general(state: GoalState) -> Iterator[Tier]:
@@ -55,9 +57,6 @@ def _general(state: GoalState) -> Iterator[Tier]:
         yield _tier(0, _extended(state))
     elif op == "chain":
         yield _tier(inf if plan else 0)  # the rest is for when that move leads nowhere
-        if separated := separation(state):
-            yield _tier(0, [Move(separated, weight=0)])
-            yield _tier(300)
         yield from _reading(state)
 
 

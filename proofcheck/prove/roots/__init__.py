@@ -1,0 +1,1 @@
+"""Inequalities with radicals, reduced to rational ones. See docs/roots.md."""
