@@ -121,7 +121,9 @@ def relevant(claim: Term, own: list[Term], premises: list[Premise]) -> list[Prem
 def _closeness(condition: Term, known: Tokens, parts: set[Hashable]) -> float:
     """The share of its symbols, and of its larger parts, that have been met already; -1 if there is none."""
     its = mentions(condition)
-    shared = sum(1.0 if known.count(token) else 0.2 * bool(token[1] and known.named[token[0]]) for token in its.outer)
+    met = [token for token in its.outer if known.count(token)]
+    elsewhere = [token for token in its.outer if token[1] and known.named[token[0]]]  # at other indices, perhaps
+    shared = len(met) + 0.2 * len({*elsewhere} - {*met})
     return shared / len(its.outer) + len(its.parts & parts) / max(len(its.parts), 1) if shared else -1
 
 
