@@ -13,7 +13,7 @@ from .evaluation import NO_VALUE, alike_outcomes, compare, compiled, is_close, m
 from .models import CORRECTION, Cell, Model
 from .ranges import Range
 
-_SWEEPS = 5
+_SWEEPS = 6
 _CELLS_TRIED = 5
 _SECANT_STEPS = 9
 _TIGHT = 0.6  # the share of mended inequalities that are left with no slack, since links fail there first
@@ -88,7 +88,8 @@ def fit(model: Model, conditions: Sequence[Term], sweeps: int = _SWEEPS) -> Term
         for condition in conditions:
             try:
                 for case in cases(condition, model, {}):
-                    if not case.holds(model) and not _mended(model, case, readers, changes):
+                    if not case.holds(model):
+                        _mend(model, case, readers, changes)
                         culprit = condition
                     readers.update({*model.read, *model.glimpsed})
             except NO_VALUE:
@@ -98,13 +99,14 @@ def fit(model: Model, conditions: Sequence[Term], sweeps: int = _SWEEPS) -> Term
     return culprit
 
 
-def _mended(model: Model, case: Case, readers: Counter[Cell], changes: Counter[Cell]) -> bool:
-    """Whether it now holds, and nothing that was looked at before has been touched."""
+def _mend(model: Model, case: Case, readers: Counter[Cell], changes: Counter[Cell]) -> None:
+    """If it can be, by a value that no earlier relation reads, and that has not been changed before."""
     if case.condition.op == "member" and case.condition.right.op == "space":
         key = set_named(case.condition.right, model)
         model.sets[key] = [*model.members(key), compiled(case.condition.left)(model)]
-        return not readers
-    smooth, others = dict.fromkeys(model.read), dict.fromkeys(model.glimpsed)
+        return
+    smooth = dict.fromkeys(cell for cell in model.read if cell[0] != CORRECTION or model.may_correct)
+    others = dict.fromkeys(model.glimpsed)
 
     def cost(cell: Cell) -> float:
         is_awkward = cell[0] == CORRECTION or model.ranges.get(cell[0], Range()).whole
@@ -115,9 +117,8 @@ def _mended(model: Model, case: Case, readers: Counter[Cell], changes: Counter[C
         before = model.cells[cell]
         if cell in smooth and _solved(model, case, cell, tight) or _redrawn(model, case, cell):
             changes[cell] += 1
-            return not readers[cell]
+            return
         model.cells[cell] = before
-    return False
 
 
 def _solved(model: Model, case: Case, cell: Cell, tight: bool) -> bool:

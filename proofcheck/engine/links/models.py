@@ -85,6 +85,7 @@ class Model:
             for outcome in range(1 << world.coins)
         ]
         self.reveals = random.choice((0, 0, 1, 2)), random.choice((3, 9, 9))  # when a filtration shows each coin
+        self.may_correct = True
         # The state of an evaluation.
         self.bound: dict[str, Any] = {}
         self.outcome = 0
@@ -93,8 +94,9 @@ class Model:
         self.work = 0
 
     def fork(self) -> Model:
+        """One in which to break a claim. A correction could break the very laws of probability."""
         other = copy(self)
-        other.cells, other.sets = dict(self.cells), dict(self.sets)
+        other.cells, other.sets, other.may_correct = dict(self.cells), dict(self.sets), False
         return other
 
     def value(self, name: str, indices: tuple[Hashable, ...] = ()) -> Any:

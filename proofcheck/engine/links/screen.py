@@ -85,7 +85,7 @@ class Sample:
             return None
         other = model.fork()
         try:
-            is_met = fit(other, [*self.conditions, negation(claim)], sweeps=2) is None
+            is_met = fit(other, [*self.conditions, negation(claim)], sweeps=3) is None
         except CANNOT_SAY:
             return None
         return other if is_met and holds(claim, other) is False else None
