@@ -45,8 +45,8 @@ from .shapes import (
     throughout,
 )
 
-MOST_INSTANCES = 5  # of one fact
-_BEAM = 10
+_BEAM = 12
+X, Y = variable("x0000"), variable("y0000")  # no paper has these names
 _INFINITE = ("interval", "onwards", "reals")
 
 Values = dict[tuple[bool, str], Term]  # by whether the name is a variable's, and the name
@@ -58,6 +58,7 @@ class Rule(NamedTuple):
     body: Term
     guards: tuple[Term, ...] = ()
     general: frozenset[str] = frozenset()
+    is_property: bool = False  # of a function, at the two points X and Y
 
 
 @lru_cache(maxsize=1 << 12)
@@ -73,7 +74,7 @@ def rules_of(statement: Statement, general: tuple[str, ...]) -> tuple[Rule, ...]
 
 def _opened(rule: Rule) -> Iterator[Rule]:
     """A quantifier over a finite domain stays, since a model can meet it and the kernel can take it apart."""
-    body, guards, general = rule
+    body, guards, general, _ = rule
     if body.op == "all" and body.domain.op in _INFINITE:
         within = [it for it in inside(variable(body.index), body.domain) if it.left is not it.right or it.op != "chain"]
         yield from _opened(Rule(body.body, (*guards, *within), general | {body.index}))
@@ -81,14 +82,14 @@ def _opened(rule: Rule) -> Iterator[Rule]:
         for part in links(body.consequence):
             yield from _opened(Rule(part, (*guards, *links(body.guard)), general))
     elif body.op in PROPERTIES:
-        yield from (Rule(it, guards, general | {"x0000", "y0000"}) for it in _inequalities(body))
+        yield from (Rule(it, guards, general | {X.name, Y.name}, True) for it in _inequalities(body))
     else:
         yield Rule(body, guards, general & names(body).union(*map(names, guards)))
 
 
 def _inequalities(property_: Term) -> list[Term]:
     """What a property of a function says of two points."""
-    x, y = variable("x0000"), variable("y0000")
+    x, y = X, Y
     (at_x, at_y), (slope_x, slope_y) = ([Term(op, (it,), property_.name) for it in (x, y)] for op in ("apply", "grad"))
     tangent, distance = at_x + call("dot", slope_x, y - x), call("norm", y - x)
     if property_.op == "increasing":
@@ -123,8 +124,7 @@ class Matcher:
 
     def instances(self, rule: Rule) -> Iterator[tuple[Term, bool]]:
         """Each with whether it differs from the rule as it is written."""
-        matches = self._matches(rule) if rule.general else [_Match({}, (), 0)]
-        for match in matches[:MOST_INSTANCES]:
+        for match in self._matches(rule) if rule.general else [_Match({}, (), 0)]:
             try:
                 if (instance := self._instance(rule, match)) is not None:
                     yield instance, any(value is not variable(name) for (_, name), value in match.values.items())
@@ -186,7 +186,7 @@ class Matcher:
     def _may_stand_for(self, value: Term, symbol: Term, rule: Rule) -> bool:
         """What holds of a constant inside a mean, or of a number, may fail for a random variable, or a vector."""
         has = self.kinds.has
-        if symbol.name.endswith("0000"):
+        if symbol in (X, Y):
             return True
         if has(symbol, "vector") != self._is_vector(value):
             return False
@@ -201,11 +201,17 @@ class Matcher:
     def _instance(self, rule: Rule, match: _Match) -> Term | None:
         scope, own = _needed(match), rule.body.free.union(*(guard.free for guard in rule.guards))
         unmatched = {name for name in own & rule.general if (True, name) not in match.values}
-        if any(name.endswith("0000") for name in unmatched) or (own - rule.general) & {*indices_of(scope)}:
+        if unmatched & {X.name, Y.name} or (own - rule.general) & {*indices_of(scope)}:
             return None
         body = _put(rule.body, match.values)
+        if _says_nothing(body, match) or rule.is_property and not self._has_its_gradients(body):
+            return None
         guards = [it for it in (_put(guard, match.values) for guard in rule.guards) if not self._is_met(it, scope)]
         return throughout(scope, provided(guards, body)) if all(map(is_modelled, guards)) else None
+
+    def _has_its_gradients(self, body: Term) -> bool:
+        known = {likeness(target.term) for target in self.targets.get("grad", ())}
+        return all(likeness(part) in known for part, _ in symbols(body) if part.op == "grad")
 
     def _is_met(self, guard: Term, scope: Scope) -> bool:
         """What is known of a symbol says nothing of an index that has its name."""
@@ -219,6 +225,13 @@ def _holds_throughout(guard: Term, scope: Scope) -> bool:
         return False
     within = [it for index, domain in scope for it in (*well_formed(domain), *inside(variable(index), domain))]
     return is_evident(Goal((), guard).assuming(*within))
+
+
+def _says_nothing(body: Term, match: _Match) -> bool:
+    """As a fact about two points does, of one point taken twice."""
+    points = [match.values.get((True, point.name)) for point in (X, Y)]
+    is_trivial = body.op == "chain" and likeness(body.left) == likeness(body.right) and bool(match.values)
+    return is_trivial or points[0] is not None and points[0] is points[1]
 
 
 def _is_landmark(term: Term) -> bool:

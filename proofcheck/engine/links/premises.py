@@ -14,7 +14,7 @@ class Premise(NamedTuple):
     condition: Term
     role: str
     fact: int | None = None  # the place among the row's facts of the one that it comes from
-    is_instance: bool = False  # something was put for a symbol of that fact
+    is_instance: bool = False  # something was put for a symbol of that fact; a side condition is there for a fact
 
     @property
     def bound(self) -> tuple[str, Range] | None:

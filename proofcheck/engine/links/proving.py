@@ -3,24 +3,30 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import islice
+from itertools import islice, takewhile
 
 from proofcheck import falsify
 from proofcheck.engine.checks import confirmed, proposed
 from proofcheck.engine.orders import ladder
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Evidence, Proof
+from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Statement, Term, links, rational
 from proofcheck.kernel.points import judge
+from proofcheck.kernel.replay import goals_of
 from proofcheck.kernel.translation.core import core_of
 from proofcheck.kernel.translation.orders import explicit, has_order
-from proofcheck.prove.search import prove
+from proofcheck.prove.engine import fits_scalar_search
+from proofcheck.prove.search import prove_goals
+from proofcheck.prove.sums.prover import EFFORTS
+from proofcheck.prove.tactics import general_prover
 
 from .premises import Premise
 from .shapes import names
 
 QUICK, PATIENT = 40, 120  # steps
 _BACKSTOP = 4.0  # seconds for one search; the steps run out long before
+_WORK = 10  # goals with binders that may be opened, for each step
 _MOST_CONSTANTS = 9
 
 
@@ -48,7 +54,7 @@ def is_meaningful(statement: Statement) -> bool:
 
 def proof_of(statement: Statement, steps: int, library: Mapping[str, Statement] = {}) -> Proof | None:
     if not has_order(statement):
-        return prove(statement, seconds=_BACKSTOP, steps=steps, library=library).proof
+        return _searched(goals_of(statement), steps, library)
     has_threshold = any(condition.op == "tends" for condition in statement.conditions)
     for constant, threshold in islice((it for it in ladder(has_threshold) if it[0] in (1, 10, 1000)), _MOST_CONSTANTS):
         numbers = rational(constant), rational(threshold)
@@ -56,6 +62,15 @@ def proof_of(statement: Statement, steps: int, library: Mapping[str, Statement] 
         if falsify.glance(plain) is None and (proof := proof_of(plain, steps, library)):
             return Proof("links", numbers, proof.children)
     return None
+
+
+def _searched(goals: list[Goal], steps: int, library: Mapping[str, Statement]) -> Proof | None:
+    if all(fits_scalar_search(goal.conclusion, *goal.hypotheses) for goal in goals):
+        return prove_goals(goals, {}, _BACKSTOP, steps=steps).proof
+    prover = general_prover({}, _BACKSTOP, library=library)
+    prover.most_goals, prover.most_work, prover.scalars.search.limit = 2 * steps, _WORK * steps, steps
+    proofs = list(takewhile(bool, (prover.solve(goal, EFFORTS[:1]) for goal in goals)))
+    return Proof("links", (), tuple(filter(None, proofs))) if len(proofs) == len(goals) else None
 
 
 def with_example(statement: Statement, proof: Proof, seed: int) -> Evidence | None:

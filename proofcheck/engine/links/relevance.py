@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from proofcheck.kernel.language.terms import Term, is_binder
@@ -16,6 +17,7 @@ from .premises import Premise
 from .shapes import ARITHMETIC, SYMBOLS, innermost, likeness, names
 
 MOST_FACTS = 150  # that are looked at, nearest first
+MOST_INSTANCES = 4  # of one fact, in one round
 MOST_PREMISES = 14  # besides those that only bound a variable
 _LINEAR = ("chain", "all", "add", "sub", "neg", "mul", "sum", "integral", "series", "E", "dot")
 
@@ -83,9 +85,11 @@ def candidates(row: Row, claim: Term, kinds: Kinds, own: list[Term]) -> list[Pre
             matcher.aim_at(aim)
         before = len(found)
         for place, rule in rules:
-            for instance, differs in (it for it in matcher.instances(rule) if it[0] not in own):
+            for instance, differs in islice((it for it in matcher.instances(rule) if it[0] not in own), MOST_INSTANCES):
                 found.setdefault(likeness(instance), Premise(instance, facts[place].role, place, differs))
-        rules = [(place, rule) for place, rule in rules if rule.general]
+        rules = [
+            (place, rule) for place, rule in rules if rule.general and (rule.is_property or _is_equation(rule.body))
+        ]
         known = Tokens([claim])
         aims = [it.condition for it in list(found.values())[before:] if _defines(it.condition, known)][:6]
         if not aims or not rules:
@@ -93,12 +97,17 @@ def candidates(row: Row, claim: Term, kinds: Kinds, own: list[Term]) -> list[Pre
     return sorted(found.values(), key=lambda premise: premise.fact or 0)
 
 
+def _is_equation(condition: Term) -> bool:
+    link = innermost(condition)
+    return link.op == "chain" and link.signs == ("==",)
+
+
 def _defines(condition: Term, known: Tokens) -> bool:
     """Whether one of its sides is a symbol that is known."""
     link = innermost(condition)
     sides = [side for side in link.args if side.op in SYMBOLS] if link.op == "chain" else []
     outer = mentions(condition).outer
-    return any(known.count(token) for side in sides for token in outer if token[0] == side.name) and link.size > 3
+    return _is_equation(link) and any(known.count(token) for side in sides for token in outer if token[0] == side.name)
 
 
 def relevant(claim: Term, own: list[Term], premises: list[Premise]) -> list[Premise]:
@@ -107,7 +116,10 @@ def relevant(claim: Term, own: list[Term], premises: list[Premise]) -> list[Prem
     bounds, others = [it for it in premises if it.bound], [it for it in premises if not it.bound]
     known, parts, chosen = Tokens([claim, *own]), set(mentions(claim).parts), list[Premise]()
     while len(chosen) < MOST_PREMISES:
-        closeness = [_closeness(it.condition, known, parts) - 0.003 * (it.fact or 0) for it in others]
+        taken = Counter(it.fact for it in chosen)  # one fact's instances must not crowd out the other facts
+        closeness = [
+            _closeness(it.condition, known, parts) - 0.003 * (it.fact or 0) - 0.3 * taken[it.fact] for it in others
+        ]
         if max(closeness, default=-1) <= -0.5:
             break
         chosen.append(best := others.pop(closeness.index(max(closeness))))
@@ -124,7 +136,10 @@ def _closeness(condition: Term, known: Tokens, parts: set[Hashable]) -> float:
     met = [token for token in its.outer if known.count(token)]
     elsewhere = [token for token in its.outer if token[1] and known.named[token[0]]]  # at other indices, perhaps
     shared = len(met) + 0.2 * len({*elsewhere} - {*met})
-    return shared / len(its.outer) + len(its.parts & parts) / max(len(its.parts), 1) if shared else -1
+    if not shared:
+        return -1
+    is_rewriting = _defines(condition, known)
+    return shared / len(its.outer) + len(its.parts & parts) / max(len(its.parts), 1) + 0.6 * is_rewriting
 
 
 def _without_loose(fixed: list[Term], premises: list[Premise]) -> list[Premise]:
@@ -150,7 +165,7 @@ def _own_count(token: Token, its: Mentions) -> int:
 
 def _movable(conditions: list[Term], claim: Term) -> set[str]:
     """The families and functions with an argument that an equation gives in another form."""
-    equations = [link for link in map(innermost, conditions) if link.op == "chain" and link.signs == ("==",)]
+    equations = [innermost(condition) for condition in conditions if _is_equation(condition)]
     given = {side.name for link in equations for side in link.sides if side.op in SYMBOLS}
     return (
         {name for term in (claim, *conditions) for name, inside in _arguments(term) if inside & given}

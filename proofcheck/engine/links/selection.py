@@ -67,7 +67,7 @@ def _is_equivalent(condition: Term, goal: Term, sample: Sample) -> bool:
 
 def needed_facts(screen: Screen, claim: Term, premises: list[Premise]) -> list[Premise]:
     """The premises are ranked, and support the claim. Every bound and side condition is kept, for now."""
-    fixed = [it for it in premises if it.bound or it.role in (OWN, PROVIDED)]
+    fixed = [it for it in premises if it.bound or it.role in (OWN, PROVIDED) and not _is_optional(it)]
     waiting, chosen = [it for it in premises if it not in fixed], list[Premise]()
     while waiting and not (sample := screen.sample(fixed + chosen)).supports(claim):
         # A fact that the counterexample meets would not rule it out.
@@ -81,6 +81,11 @@ def needed_facts(screen: Screen, claim: Term, premises: list[Premise]) -> list[P
             chosen = rest
     used = names(claim).union(*(names(it.condition) for it in premises if it in chosen or it.role == OWN))
     return [it for it in premises if it in chosen or it in fixed and names(it.condition) & used]
+
+
+def _is_optional(premise: Premise) -> bool:
+    """Whether it is a side condition whose need a model shows as it does a fact's."""
+    return premise.role == PROVIDED and premise.is_instance
 
 
 def needed_bounds(screen: Screen, claim: Term, premises: list[Premise], necessary: set[str]) -> list[Premise]:

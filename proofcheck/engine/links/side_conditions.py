@@ -18,6 +18,7 @@ from .premises import PROVIDED, Premise
 from .ranges import Range, range_in
 from .shapes import (
     ARITHMETIC,
+    MOMENTS,
     SYMBOLS,
     Scope,
     factors,
@@ -64,8 +65,11 @@ class SideConditions:
         found = [call("integer", variable(name)) for name in self.counts if name not in self.declared]
         for name, its_places in places.items():
             found += [_restated(its_places, *bound) for bound in self._bounds(name)]
-        found += [*self._index_ranges(), *self.others]
-        return [Premise(it, PROVIDED) for it in dict.fromkeys(found) if it not in self.stated]
+        found += self.others
+        supplied = {it: Premise(it, PROVIDED) for it in found}
+        for condition in (*self._index_ranges(), *self._adapted()):
+            supplied.setdefault(condition, Premise(condition, PROVIDED, is_instance=True))
+        return [premise for condition, premise in supplied.items() if condition not in self.stated]
 
     def _is_free(self, symbol: Term) -> bool:
         """Whether the text gives it no range."""
@@ -105,6 +109,15 @@ class SideConditions:
                 elif condition.op == "implies" and self._bounds_an_index(condition.guard):
                     yield condition.guard
                 condition = condition.args[1]
+
+    def _adapted(self) -> Iterator[Term]:
+        """What a link takes out of a conditional mean is known by then."""
+        for within, outside in (self.claim.sides[:2], self.claim.sides[1::-1]):
+            for mean, scope in occurrences(within):
+                if mean.op == "E" and mean.args[1:] and self.kinds.has(given := mean.right.left, "filtration"):
+                    free = _unconditioned(outside)
+                    taken = [it for it, _ in symbols(mean.left) if it in free and self.kinds.has(it, *RANDOM_KINDS)]
+                    yield from (throughout(scope, call("measurable", it, given)) for it in taken if it is not mean.left)
 
     def _bounds_an_index(self, guard: Term) -> bool:
         if guard.op not in ("chain", "member") or guard.label == ("==",) or not guard.free <= self.counts.keys():
@@ -157,6 +170,14 @@ class SideConditions:
             small = small.base if small.op == "pow" else small
             if small.op in _VALUES and not is_count(small.name):
                 self.signs.setdefault(small.name, []).append(("<", ONE))
+
+
+def _unconditioned(term: Term) -> set[Term]:
+    """The parts that stand in no conditional mean, and in no mean that holds none."""
+    is_mean = term.op in MOMENTS
+    if is_mean and (term.right.op == "group" or "group" not in operators(term)):
+        return set()
+    return {term}.union(*map(_unconditioned, term.args))
 
 
 def is_count(name: str) -> bool:

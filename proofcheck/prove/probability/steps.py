@@ -113,6 +113,7 @@ class Steps(ABC):
         case = goal.conclusion, frozenset(h for h in goal.hypotheses if _is_assumption(h))
         if case in self._failed or self.prover.exhausted:
             return None
+        self.prover.work += 1
         self._failed.add(case)  # this also stops the work from going round in a circle
         with suppress(Rejected):
             proof = self._by_shape(goal)

@@ -69,6 +69,7 @@ class Prover:
         self.tactics, self.scalars = tactics, ScalarSearch(lemmas, seconds, blind)
         self.lemmas = lemmas  # as they are written; a `Draft` needs them to cite one
         self.most_goals = float("inf")  # scalar goals; a count, so that results repeat
+        self.work, self.most_work = 0, float("inf")  # goals of any kind, by whichever tactic
         self.ignored: Collection[Term] = ()  # hypotheses that are carried along, but not used
         self._proofs: dict[Goal, Proof] = {}
         self._failed: set[tuple[Goal, Limits, int]] = set()
@@ -77,7 +78,9 @@ class Prover:
 
     @property
     def exhausted(self) -> bool:
-        return len(self.scalars.screened) > self.most_goals or time.monotonic() > self.scalars.search.deadline
+        search = self.scalars.search
+        is_spent = len(self.scalars.screened) > self.most_goals or self.work > self.most_work
+        return is_spent or search.spent > search.limit or time.monotonic() > search.deadline
 
     def solve(self, goal: Goal, efforts: Sequence[float] = EFFORTS) -> Proof | None:
         """Search again with more steps for the scalar goals, for as long as that might help."""
@@ -112,6 +115,7 @@ class Prover:
             return proof
         if (goal, limits, self._taking) in self._failed or self.exhausted:
             return None
+        self.work += 1
         self._failed.add((goal, limits, self._taking))  # also stops a search from going round in a circle
         try:
             proof = self._by_shape(goal, limits)

@@ -37,6 +37,7 @@ class Search:
 
     def prove(self, goal: Goal, depth: int = 0) -> Proof | None:
         self.goals += 1
+        self.prover.work += 10  # each may solve a programme
         if depth > MAX_DEPTH or self.goals > MAX_GOALS or self.prover.exhausted:
             return None
         if hopeful(goal.hypotheses).impossible:
