@@ -24,7 +24,7 @@ from .inference import with_kinds
 from .kinds import Kinds
 from .links import Link
 from .logarithms import Bases
-from .notation import HIDDEN_CONSTANTS, Notation
+from .notation import ALSO_READ, Notation
 from .notation.glossary import Glossary, typeset
 from .prose import Prose
 from .usage import Letters, Usage
@@ -84,7 +84,7 @@ class Surroundings:
 def row_of(link: Link, row: Row, contexts: Contexts, paper: Surroundings, place: int) -> Row:
     """Fill in a row with the link's raw statement, or the reason why it has none. `place` is its place in the prose."""
     row = replace(row, sides=(typeset(link.left), typeset([link.sign]), typeset(link.right)))
-    if link.sign.text in HIDDEN_CONSTANTS and link.skipped == link.sign.note:
+    if link.sign.text in ALSO_READ and link.skipped == link.sign.note:
         link = link._replace(skipped="")
     if link.skipped and not decimals.is_approximation(link):
         return replace(row, skipped=link.skipped)

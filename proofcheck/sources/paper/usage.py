@@ -36,10 +36,11 @@ _ITERATE = re.compile(
     rf"|(?<![A-Za-z\\])((?=[^a-z]|\\){SYMBOL})\^(?:\{{1\}}|1(?![0-9]))"
 )
 _ACCENT = re.compile(r"hat |bar |tilde |overline |\*|star ")
+_DEFINITE = re.compile(r"positive|PSD|covariance")
 _DUAL_NORM = re.compile(r"(?:\\\| |Vert )\}*_\{?(?:\*|\\star |\\ast )")
 _SYMMETRIC = re.compile(
     rf"({LIST}) +(?:is|are|be) +(?:[\w-]+ ){{0,3}}(?:symmetric|positive[- ](?:semi-?)?definite|PSD)"
-    rf"|(?:symmetric|definite|PSD|covariance|Hessian|Laplacian)(?: matri\w+)? +({LIST})"
+    rf"|(?:symmetric|(?:positive[- ](?:semi-?)?)?definite|PSD|covariance|Hessian|Laplacian)(?: matri\w+)? +({LIST})"
     rf"|(\${SYMBOL})\\succ"
 )
 
@@ -56,8 +57,12 @@ class Usage:
                 self._places[use].append(formula.start())
         for role, pattern in (("random", _SAID_RANDOM), ("symmetric", _SYMMETRIC)):
             for match in pattern.finditer(prose.text):
-                for subject in re.findall(rf"[$,(]({SYMBOL})(?=[$,=:)]|\\(?:in|sim) |$)", match[match.lastindex or 0]):
+                for subject in re.findall(
+                    rf"[$,(]({SYMBOL})(?=[$,=:)]|\\(?:in |sim |succ)|$)", match[match.lastindex or 0]
+                ):
                     self._places[role, _marked(subject) if role == "random" else _plain(subject)].append(match.start())
+                    if role == "symmetric" and _DEFINITE.search(match[0]):
+                        self._places["definite", _plain(subject)].append(match.start())
         for places in self._places.values():
             places.sort()
 
@@ -158,7 +163,7 @@ class Letters:
             for role in ("applied", "bare"):
                 if self.usage.has(role, letter, part, self.place):
                     return role == "applied"
-        return self.kind(name) not in ("a number", "a matrix")
+        return self.kind(name) not in ("a number", "a matrix") and not (name[0].isupper() and "_bf" in name)
 
     def is_random(self, name: str, has_subscript: bool) -> bool:
         if self.given.get(name) in ("random", "number"):
@@ -171,6 +176,10 @@ class Letters:
     def is_iterate(self, name: str) -> bool:
         """Whether name^t is the t-th of a sequence."""
         return self.given.get(name) == "iterate" or self.usage.has("iterate", letter_of(name), CHAPTER, self.place)
+
+    def is_definite(self, name: str) -> bool:
+        """Whether it is positive semidefinite."""
+        return self.usage.has("definite", name, SECTION, self.place)
 
     def is_symmetric(self, name: str) -> bool:
         return self.usage.has("symmetric", name, SECTION, self.place)

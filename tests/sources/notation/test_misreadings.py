@@ -42,6 +42,26 @@ PAIRS = [
     ),
     ("", r"a(x + y) = ax + ay", r"f(x + y) - f(x - y) = f(2y)"),
     ("", r"q^{n+1} = q \cdot q^n", r"\|x^{k+2}\| \|x^k\| = \|x^{k+1}\|^2"),
+    ("For a matrix $A$,", r"A + x x^\top \succeq A", r"A + x y^\top \succeq A"),
+    ("With $V = W + x x^\\top$,", r"u^\top V u = u^\top W u + (u^\top x)^2", r"u^\top V u = u^\top W u + \|x\|^2"),
+    (
+        "",
+        r"\mathbb{E}[\mathrm{tr}(A x x^\top)] = \mathrm{tr}(A \mathbb{E}[x x^\top])",
+        r"\mathbb{E}[X X^\top] = X \mathbb{E}[X^\top]",
+    ),
+    ("", r"\|x\|^2 = \sum_{i=1}^d x_i^2", r"\|x\|^2 = \sum_{i=2}^d x_i^2"),
+    ("", r"\sum_a \pi(a | s) (1 + r) = 1 + r", r"\sum_s \pi(a | s) (1 + r) = 1 + r"),
+    (
+        "Let each $f_i$ be convex.",
+        r"f_i(x) - f_i(y) \le \nabla f_i(x)^\top (x - y)",
+        r"f_i(x) - f_i(y) \le \nabla f_j(x)^\top (x - y)",
+    ),
+    ("Let $g \\in \\partial f(x)$.", r"f(x) - f(u) \le g^\top (x - u)", r"f(u) - f(x) \le g^\top (u - x)"),
+    (
+        r"Project onto the convex set, with $u \in C$.",
+        r"2\|\Pi_C(y) - u\| \le 2\|y - u\|",
+        r"\|\Pi_C(y) - v\| \le \|y - v\|",
+    ),
     ("For finite sets $A$ and $B$,", r"|A| \le 2|A|", r"|A - A| = |B - B|"),
 ]
 

@@ -8,6 +8,9 @@ from functools import cached_property
 from proofcheck.syntax.nodes import Node, at, descend
 from proofcheck.syntax.symbols import key
 
+AS_WRITTEN = frozenset(
+    [r"\sim", r"\perp", r"\preceq", r"\succeq", r"\prec", r"\succ", r"\preccurlyeq", r"\succcurlyeq"]
+)  # left to the notation
 COMPARISONS = frozenset({"<", "<=", "==", ">=", ">", "!="})
 # The signs of an atom that say no more than: this symbol is new, it is of some sort, or something was not understood.
 NAMED, SORT, UNREAD = "named", "sort", "unread"

@@ -12,7 +12,7 @@ from proofcheck.syntax.reader import located
 from proofcheck.syntax.symbols import LAYOUT, key
 from proofcheck.syntax.vocabulary import set_of
 
-from .atoms import COMPARISONS, NAMED, SORT, UNREAD, Atom, Nodes, has_names, is_head, number, put
+from .atoms import AS_WRITTEN, COMPARISONS, NAMED, SORT, UNREAD, Atom, Nodes, has_names, is_head, number, put
 
 _DEFINED_AS = set_of(r":= \doteq \triangleq \gets \leftarrow \coloneqq \equiv ==")  # among the signs that are VAGUE
 _SIGNS = frozenset({"RELATION", "VAGUE", "IN"})
@@ -177,7 +177,7 @@ def related(left: Nodes, sign: Node, right: Nodes) -> Atom:
         atom = Atom("==", left, right, defines=True)
         if atom.head or sign.text not in ("\\gets", "\\leftarrow", "\\equiv") and not is_head(left):
             return atom
-    if sign.text in ("\\sim", "\\perp"):
+    if sign.text in AS_WRITTEN:
         return Atom(sign.text, left, [sign, *right])
     return Atom(UNREAD, left, [sign, *right])
 

@@ -20,7 +20,7 @@ from proofcheck.kernel.language.terms import (
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.nodes import Node, descend, split
 
-from .atoms import COMPARISONS, NAMED, SORT, UNREAD, Atom
+from .atoms import AS_WRITTEN, COMPARISONS, NAMED, SORT, UNREAD, Atom
 
 TOGETHER = ("independent", "iid")  # what is said of a whole family, and not of each of its members
 ANYWHERE = tuple(f"any_{name}" for name in "xyzuvwabcdfg")  # variables that stand for every value
@@ -31,6 +31,8 @@ class Notation(Protocol):
 
     def term(self, nodes: Sequence[Node]) -> Term: ...
 
+    def of_each(self, function: Node, name: str, constant: Term | None) -> tuple[Term, ...]: ...
+
 
 def conditions_of(atom: Atom, read: Notation) -> tuple[Term, ...]:
     """Raises ReadError if it is not understood."""
@@ -40,13 +42,15 @@ def conditions_of(atom: Atom, read: Notation) -> tuple[Term, ...]:
     if sign in COMPARISONS or sign == "in":
         middle = atom.left[0].become("IN" if sign == "in" else "RELATION", sign)
         return _exact(read.conditions([*atom.left, middle, *atom.right]), atom)
-    if sign in ("\\sim", "\\perp"):
+    if sign in AS_WRITTEN:
         return read.conditions([*atom.left, *atom.right])
     if sign in TOGETHER:
         return _independent(atom, read)
     if sign == UNREAD:
         raise ReadError("it is not understood")
-    return (_property(sign, read.term(atom.left), read.term(atom.right) if atom.right else None),)
+    subject, parameter = read.term(atom.left), read.term(atom.right) if atom.right else None
+    of_each = read.of_each(atom.left[0], sign, parameter) if subject.op == "entry" and not atom.left[1:] else ()
+    return of_each or (_property(sign, subject, parameter),)
 
 
 def _property(name: str, subject: Term, parameter: Term | None) -> Term:

@@ -1,8 +1,8 @@
 """What each symbol of a link is. The link and its facts are read together, so that a symbol is the same in all.
 
 `means` and `entropies` settle what E and H are. `shapes` finds the vectors and matrices, which `arrays` and `words`
-write in the language. `properties` adds what a notation promises, `randomness` finds what is random, and `naming`
-declares it all.
+write in the language. `norms`, `conventions` and `substitutions` add what the notation promises. `randomness` finds
+what is random, and `naming` declares it all.
 """
 
 from collections.abc import Callable, Hashable
@@ -17,20 +17,24 @@ from proofcheck.kernel.translation.core import core_of
 from proofcheck.kernel.translation.orders import explicit, has_order
 from proofcheck.sources.paper.notation.glossary import Glossary, Symbol
 from proofcheck.sources.paper.usage import Letters
-from proofcheck.sources.rows import Fact, Row
+from proofcheck.sources.rows import Fact, Role, Row
 from proofcheck.sources.symbols import replaced
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.domains import whole_limits
 
 from .arrays import Arrays
+from .conventions import conventions_of, of_projections
 from .domains import stated_ranges
 from .entropies import are_unknown_functions, by_joint_entropies
 from .means import Means, as_quotients
 from .naming import Names
-from .properties import properties_of
+from .norms import axioms_of
 from .randomness import Randomness, speaks_of_chance
 from .shapes import MATRIX, Shapes
+from .substitutions import products_in, with_equation, with_means_outside
 from .walks import Formula, parts, symbols
+
+_LARGEST_PRODUCT = 60  # into which one more equation is put
 
 
 def with_kinds(row: Row, glossary: Glossary, letters: Letters) -> Row:
@@ -74,11 +78,21 @@ class _Inference:
     def _change_each(self, change: Callable[[Term], Term]) -> None:
         self._change(lambda formula: tuple(map(change, formula)))
 
-    def _add(self, condition: Term, text: str) -> None:
-        fact = Fact.that(condition, self.raw.file, self.raw.line, text, "kind")
+    def _add(self, condition: Term, text: str, general: tuple[str, ...] = ()) -> None:
+        self._add_fact(replace(Fact.that(condition, self.raw.file, self.raw.line, text, "kind"), general=general))
+
+    def _add_fact(self, fact: Fact) -> None:
         if fact not in self.facts:
             self.others["fact", len(self.facts)] = self._formula(fact.statement)
             self.facts.append(fact)
+
+    def _stated(self) -> list[tuple[Fact, Formula]]:
+        """The paper's own facts, as they are now."""
+        return [
+            (fact, self.others["fact", place])
+            for place, fact in enumerate(self.raw.facts)
+            if ("fact", place) in self.others
+        ]
 
     def row(self) -> Row:
         if ranges := stated_ranges(self.link, list(self.others.values())):
@@ -104,12 +118,27 @@ class _Inference:
         shapes = Shapes(self.glossary, self.letters)
         shapes.infer(self.link, list(self.others.values()), self.said["vector"])
         arrays = Arrays(shapes, self.link, self.others.values())
-        for condition, text in properties_of(self.link[0], arrays):
+        self._change_each(lambda term: with_means_outside(term, shapes))
+        for condition, text in (*axioms_of(self.link[0], arrays), *conventions_of(self.link[0], shapes)):
             self._add(condition, text)
+        for general, formula in [((), self.link), *((fact.general, formula) for fact, formula in self._stated())]:
+            for condition, text in of_projections(formula, self.link, shapes):
+                self._add(condition, text, tuple(name for name in general if name in condition.free))
+        self._substitute_in_words(shapes)
         sides = set(self.link[0].args)
         self._change(arrays.of)
         self.is_expanded = len(sides) > 1 and MATRIX in map(shapes.known.get, symbols(tuple(sides)))
         return arrays.vectors
+
+    def _substitute_in_words(self, shapes: Shapes) -> None:
+        """Each equation is said again of the link's products, as a fact with the same source."""
+        claim = self.link[0]
+        for product in dict.fromkeys(it for it in products_in(claim, shapes) if it.free <= claim.free):
+            for fact, (equation, *guards) in self._stated():
+                if again := with_equation(product, equation, shapes):
+                    role: Role = "reason" if fact.role == "reason" else "kind"  # it is no mere repetition
+                    self._add_fact(replace(fact, statement=Statement(again, tuple(guards)), role=role, general=()))
+                    product = again.right if again.right.size < _LARGEST_PRODUCT else product
 
     def _settle_chance(self, drawn: Term | None, arrays: dict[Symbol, set[str]]) -> dict[Symbol, set[str]]:
         chancy = [key for key, formula in self.others.items() if speaks_of_chance(formula)]

@@ -129,7 +129,7 @@ class Arrays:
         return bind(term.op, index, self.plain(term.domain), read(body))
 
     def decoded(self, code: Term, shape: str) -> Term:
-        point = self.glossary.term("entry", f"{shape}_of", [code], Entry("{#}", nature=shape))
+        point = self.glossary.term("entry", f"{shape}_of", [code], Entry("{#}", nature="word"))
         self.shapes.known[Symbol.of(point)] = shape
         return point
 

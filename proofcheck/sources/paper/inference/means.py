@@ -98,7 +98,12 @@ class Means:
 
     def _is_partial(self, marked: Term) -> bool:
         """Whether it is over some of what is random, as E_t and E_xi f(x, xi) are, and not under another law."""
-        inside = {part.name for part in parts((marked.left,)) if part.op in ("variable", "entry")}
+        inside = {
+            "xi",
+            "xi_bf",
+            "zeta",
+            *(part.name for part in parts((marked.left,)) if part.op in ("variable", "entry")),
+        }
         drawn = marked.args[1:2]
         return marked.name == "at_time" or any(
             it.name in inside and it.name.partition("_")[0] in _DRAWN for it in drawn
@@ -126,7 +131,7 @@ class Means:
         body = self.resolved(call("ind", mean.left) if mean.op == "P" else mean.left, bound | {index})
 
         def varies(symbol: Term) -> bool:
-            is_drawn = symbol.op == "variable" and symbol in law.args and symbol.name not in bound
+            is_drawn = symbol.op == "variable" and symbol in law.args[:1] and symbol.name not in bound
             return is_drawn or not (
                 is_parameter(self.glossary, symbol) or symbol.op == "variable" and symbol.name in bound
             )

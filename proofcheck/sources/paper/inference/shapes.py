@@ -207,6 +207,7 @@ class Shapes:
             elif summand.op == "mul" and guessing and not any(map(self.is_array, factors := factors_of(summand))):
                 unknown = [factor for factor in factors if self.of(factor) is None]
                 likely = [factor for factor in unknown if not self._is_a_coefficient(factor)]
+                likely += unknown[-1:] if likely and self._has_capital(likely[-1]) else []  # as in X beta
                 for factor in (likely or unknown)[-1:]:
                     self._need_array(factor, shape, guessing)
 
@@ -260,7 +261,7 @@ class Shapes:
             unknown = [factor for factor in factors[start:] if self.of(factor) is None]
             for factor in unknown[-1:] if guessing or len(unknown) == 1 else ():
                 self._need_array(factor, VECTOR, guessing)
-        elif guessing and MATRIX in shapes and shapes[-1] is None and not self._is_a_coefficient(factors[-1]):
+        elif guessing and MATRIX in shapes and shapes[-1] is None and shapes[-2] == MATRIX:
             self._need_array(factors[-1], MATRIX if self._has_capital(factors[-1]) else VECTOR, guessing)
         if guessing and any(shape in ARRAYS for shape in shapes):
             for factor in factors:

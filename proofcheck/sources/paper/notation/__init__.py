@@ -20,6 +20,7 @@ from proofcheck.syntax.reader import located
 from proofcheck.syntax.scope import Scope
 from proofcheck.syntax.symbols import key, suggest
 
+from .convexity import MATRIX_ORDERS, matrix_order, of_each
 from .expressions import Expressions
 from .glossary import Glossary
 from .relations import DEFINED_AS, conditions_of
@@ -27,6 +28,7 @@ from .runs import Nodes, is_bracket, tidied
 from .symbols import takes_arguments
 
 HIDDEN_CONSTANTS = {"\\lesssim": ("<=", "O"), "\\gtrsim": (">=", "Omega"), "\\asymp": ("==", "Theta")}
+ALSO_READ = frozenset({*HIDDEN_CONSTANTS, *MATRIX_ORDERS})  # the signs of links that compare no two numbers
 _WITH_PI = re.compile(r"[0-9]pi(?![_{(])|pi\^\{2|\{2\}\{pi\}|frac\{\{pi\}\{[0-9]")
 
 # The scope in which h, Gamma, kl and erf mean what the paper means; those of them that are unknown; and any doubt.
@@ -55,6 +57,11 @@ class Notation:
         with located(""):
             return tuple(conditions_of(self._reader(nodes), nodes))
 
+    def of_each(self, function: Node, name: str, constant: Term | None) -> tuple[Term, ...]:
+        """What it means that f_i has the property of this name, at any two points."""
+        with located(""):
+            return tuple(of_each(self._reader([function]), function, name, constant))
+
     def link(self, left: Nodes, sign: Node, right: Nodes, groups: Sequence[Nodes] = ()) -> Reading:
         """`groups` are the conditions beside it."""
         with located(""):
@@ -66,7 +73,9 @@ class Notation:
                     reader = replace(reader, scope=replace(reader.scope, lets={**reader.scope.lets, let.name: let}))
                 else:
                     conditions += self.conditions(group[group[0].kind == "FOR" :])
-            claim = _claim(reader.term(left), sign, reader.term(right))
+            one, other = reader.term(left), reader.term(right)
+            order = MATRIX_ORDERS.get(sign.text)
+            claim = matrix_order(reader, one, order, other, sign) if order else _claim(one, sign, other)
             conditions = [written_out(condition, reader.scope.lets) for condition in conditions]
             return Reading(Statement(claim, _quantified(claim, conditions)), next(iter(reader.doubts), ""))
 

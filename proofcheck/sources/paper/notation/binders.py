@@ -11,12 +11,14 @@ from proofcheck.kernel.language.terms import (
     bind,
     call,
     interval,
+    substitute,
     subterms,
+    total,
     variable,
 )
 from proofcheck.sources.symbols import replaced
 from proofcheck.syntax import ReadError
-from proofcheck.syntax.nodes import Node, at, error
+from proofcheck.syntax.nodes import Node, at, error, split
 from proofcheck.syntax.symbols import key
 from proofcheck.syntax.vocabulary import ARROWS, set_of
 
@@ -47,6 +49,8 @@ def big_operator_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int
         raise error(f"{word} lacks its argument", nodes[start])
     if word == "int":
         return _integral(reader, nodes, below, above, place)
+    if word == "sum" and (short := _over_a_list(reader, nodes, tidied(below), place)):
+        return short
     if word == "lim":
         found = [_approach(reader, tidied(below), nodes[start])]
     else:
@@ -57,6 +61,30 @@ def big_operator_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int
     if word == "prod" and (last := _last_factor(nodes, place, end)) > place and not _has_index(nodes[last:end], found):
         raise unclear("it is unclear where the product ends", nodes[start], nodes[end - 1])
     return bound(reader, word, found, body), end
+
+
+def _over_a_list(reader: Reader, nodes: Nodes, below: Nodes, start: int) -> tuple[Term, int] | None:
+    """A sum over A in {U, V, W} is written out."""
+    if [node.kind for node in below] != ["NAME", "IN", "BRACKET"] or below[2].text != "{}" or below[0].children:
+        return None
+    items = split(tidied(below[2].children), {"COMMA"})
+    if not all(len(item) == 1 and item[0].kind == "NAME" for item in items):
+        return None
+    found = [Index(below[0].text, variable(below[0].text), LINE)]
+    end = _reach(reader, nodes, start, found, "sum")
+    body = depending_on(reader.glossary, reader.under([below[0].text]).term(nodes[start:end]), below[0].text)
+    return total([substitute(body, {below[0].text: reader.slot(item)}) for item in items]), end
+
+
+def sequence_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int] | None:
+    """(x_i)_{i=1}^n is a tuple."""
+    below, above, end = scripts_at(nodes, start + 1)
+    if not is_bracket(nodes[start]) or not has(below, "RELATION", "IN") or has(nodes[start].children, "COMMA"):
+        return None
+    found = indices_of(reader, below, above)
+    if len(found) != 1 or found[0].domain.op != "range":
+        return None
+    return bound(reader, "tuple", found, reader.under([found[0].name]).term(nodes[start].children)), end
 
 
 def _has_index(nodes: Nodes, found: Sequence[Index]) -> bool:

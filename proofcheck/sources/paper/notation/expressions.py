@@ -14,7 +14,7 @@ from proofcheck.syntax.nodes import SET_APART, STARTS_OPERAND, TOUCHING, Node, a
 from proofcheck.syntax.symbols import attach, key, suggest
 from proofcheck.syntax.vocabulary import INVERSES, set_of
 
-from .binders import big_operator_at, is_big, mean_of_a_map
+from .binders import big_operator_at, is_big, mean_of_a_map, sequence_at
 from .chance import chance_at
 from .dots import run_between
 from .glossary import Entry, typeset
@@ -241,6 +241,8 @@ class Expressions(Reader):
                 if known := directed(self, [node, *below]):
                     term = known**term.exponent if term.op == "pow" else known
                 return term, end
+            case "BRACKET" if self.in_slot and (sequence := sequence_at(self, nodes, start)):
+                return sequence
             case "BRACKET":
                 return self._bracket(node), start + 1
             case "BAD" if node.children and key(node.children) == "0":  # a bold zero

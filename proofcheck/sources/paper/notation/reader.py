@@ -9,7 +9,7 @@ from typing import Self
 
 from proofcheck.kernel.language.terms import RESERVED, Term, variable
 from proofcheck.sources.paper.usage import Letters
-from proofcheck.syntax.nodes import descend, error, levels
+from proofcheck.syntax.nodes import Node, descend, error, levels
 from proofcheck.syntax.scope import Scope
 from proofcheck.syntax.symbols import suggest
 from proofcheck.syntax.vocabulary import SIGNS, set_of
@@ -50,6 +50,10 @@ class Reader(ABC):
     def under(self, indices: Iterable[str]) -> Self:
         names = [*indices]
         return replace(self, bound=self.bound.union(names, (name.removesuffix("_own") for name in names)))
+
+    def with_function(self, name: Node) -> Self:
+        """In which this symbol is applied to whatever follows it in brackets."""
+        return replace(self, applied=self.applied | {name.text + "_" * bool(name.children)}, own=self.own | {name.text})
 
     def slot(self, nodes: Nodes) -> Term:
         return (self if self.in_slot else replace(self, in_slot=True)).term(nodes)

@@ -9,6 +9,7 @@ from proofcheck.syntax.nodes import Node, at, error, split
 from proofcheck.syntax.symbols import key
 from proofcheck.syntax.vocabulary import ARROWS, set_of
 
+from .convexity import MATRIX_ORDERS, STRICT_ORDERS, matrix_order, subgradient
 from .dependence import depending_on
 from .dots import run_between
 from .glossary import Entry
@@ -110,6 +111,12 @@ def _with_qualities(reader: Reader, nodes: Nodes) -> list[Term]:
 
 
 def _related(reader: Reader, left: Nodes, sign: Node, right: Nodes) -> list[Term]:
+    if sign.kind == "IN" and at(right, 0).text == "dom":  # every function is read as defined everywhere
+        return []
+    if sign.kind == "IN" and (supporting := subgradient(reader, left, right)):
+        return [supporting]
+    if order := (MATRIX_ORDERS | STRICT_ORDERS).get(sign.text):
+        return [matrix_order(reader, reader.term(left), order, reader.term(right), sign)]
     if sign.kind == "IN":
         return membership(reader.slot(left), domain_of(reader, right))
     if sign.text == "\\notin":

@@ -13,7 +13,7 @@ from proofcheck.syntax.vocabulary import set_of
 from .glossary import Entry, letter, typeset
 from .reader import Reader
 from .runs import Nodes, end_of_summand, is_bracket, letters_in, scripts_at, separated, tidied, unclear, with_given
-from .symbols import applied, indices, is_transposition, transposed
+from .symbols import Written, applied, indices, is_transposition, transposed
 
 _FROBENIUS = set_of("F fro Fro Frob HS")
 _WEIGHTS = set_of("A G M P Q Sigma Lambda")
@@ -89,12 +89,17 @@ def gradient_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
         raise unclear("this gradient is not read", nodes[start], function)
     if value.op == "apply" and len(value.args) == 1 and not function.children and not (below or above):
         return Term("grad", value.args, value.name), place + 2
-    script = indices(reader, below) if below else None
     is_partial = key(below) in ("i", "j", "k") or at(below, 0).text == "i"
+    # The x of a gradient in x is no value: it only names an argument.
+    script = (
+        (indices(reader, below) if is_partial else Written(typeset(below), [], [suggest(below)])) if below else None
+    )
     nature = "matrix" if above else "number" if is_partial else "vector"
     written = re.sub(r"#[0-9]+", "#", reader.glossary.entry(value).template or letter(function))
     template = "\\nabla" + (f"_{{{script.template}}}" if script else "") + ("^2 " if above else " ") + written
-    stem = "_".join(["hessian" if above else "partial" if is_partial else "grad", value.name])
+    stem = "_".join(
+        ["hessian" if above else "partial" if is_partial else "grad", *(script.words if script else []), value.name]
+    )
     term = reader.glossary.term(
         "apply", stem, [*(script.terms if script else []), *value.args], Entry(template, nature=nature)
     )

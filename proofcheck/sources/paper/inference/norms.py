@@ -1,4 +1,4 @@
-"""What a notation promises, at the link's own terms: that a norm is a norm, and that P_X is a distribution."""
+"""What is known of a norm that is not Euclid's, stated at the link's own terms."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from hashlib import blake2b
 from itertools import combinations, product
 
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, call, rebuilt, relation, total, variable
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, call, rebuilt, relation, total, variable
 from proofcheck.sources.paper.notation.symbols import TRANSPOSE
 from proofcheck.sources.symbols import PRIME, fingerprints
 
@@ -18,10 +18,11 @@ Property = tuple[Term, str]  # a raw condition, and its name in words
 
 _MOST_NORMS = 8
 _DUALS = {"norm_1": "norm_inf", "norm_any": "norm_star", "norm_p": "norm_q"}
+_RANKS = {"norm_inf": 0, None: 1, "norm_1": 2}  # the plain norm has no label
 _SUBMULTIPLICATIVE = re.compile(r"norm_(?:op|sp|S|2|1|inf|any|F|star)$")
 
 
-def properties_of(claim: Term, arrays: Arrays) -> Iterator[Property]:
+def axioms_of(claim: Term, arrays: Arrays) -> Iterator[Property]:
     found = list(dict.fromkeys(occurrences(claim)))
     norms = [(part, binders) for part, binders in found if arrays.is_general_norm(part)][:_MOST_NORMS]
     for norm, binders in norms:
@@ -29,8 +30,9 @@ def properties_of(claim: Term, arrays: Arrays) -> Iterator[Property]:
         for condition, name in (*_of_one_norm(norm, arrays), *_triangles(norm, others)):
             yield throughout((*(frame for _, around in norms for frame in around), *binders), condition), name
     for part, binders in found:
-        for condition, name in (*_of_products(part, norms, arrays), *_of_masses(part, arrays)):
+        for condition, name in _of_products(part, norms, arrays):
             yield throughout(binders, condition), name
+    yield from _comparisons(found, arrays)
     if any(part.operator.binds and arrays.shapes.of(variable(part.index)) == VECTOR for part, _ in found):
         for part, binders in found:
             if part.op in ("variable", "entry") and not binders and arrays.shapes.of(part) == VECTOR:
@@ -38,6 +40,17 @@ def properties_of(claim: Term, arrays: Arrays) -> Iterator[Property]:
                     relation(arrays.decoded(call("list", part), VECTOR), "==", part),
                     "a vector is known by its coordinates",
                 )
+
+
+def _comparisons(found: list[tuple[Term, Binders]], arrays: Arrays) -> Iterator[Property]:
+    ranked = [
+        (_RANKS[part.label], part, binders)
+        for part, binders in found
+        if part.op == "norm" or part.op == "apply" and part.name in _RANKS
+    ]
+    for (rank, one, binders), (other_rank, other, _) in product(ranked, repeat=2):
+        if rank < other_rank and one.args == other.args and arrays.shapes.of(one.left) == VECTOR:
+            yield throughout(binders, relation(one, "<=", other)), "a p-norm falls as p grows"
 
 
 def _at(norm: Term, argument: Term) -> Term:
@@ -125,25 +138,3 @@ def _are_dual(one: Term, other: Term, arrays: Arrays) -> bool:
     if arrays.shapes.nature(one) == arrays.shapes.nature(other) == "weighted norm":
         return other.right is one.right**-ONE
     return one.op == other.op == "apply" and _DUALS.get(one.name) == other.name and not one.args[1:] + other.args[1:]
-
-
-def _of_masses(part: Term, arrays: Arrays) -> Iterator[Property]:
-    """P_X(x), and P_{X|Y}(x|y), of a variable X that takes its values in the set of the same letter."""
-    if part.op == "apply" and _mass_of(part):
-        yield Term("chain", (ZERO, part, ONE), ("<=", "<=")), "it is a probability"
-    if part.op == "sum" and part.domain.op == "space":
-        for mass, binders in occurrences(part.body):
-            letter = _mass_of(mass) if mass.op == "apply" and not binders else ""
-            is_first = bool(letter) and mass.left is variable(part.index) and part.index not in _free_in(mass.args[1:])
-            if is_first and part.domain.name in (f"{letter}_cal", f"{letter.lower()}Range") and len(letter) == 1:
-                yield relation(bind("sum", part.index, part.domain, mass), "==", ONE), "probabilities add up to 1"
-
-
-def _mass_of(value: Term) -> str:
-    """The X of P_X(x) or P_{X|Y}(x|y). A lower-case p may be a density, which can pass 1."""
-    match = re.fullmatch(r"P_([XYZUVW]+)(?:_[XYZUVW]+_given|_?[XYZUVW]*_given)?", value.name)
-    return match[1][: 1 if "given" in value.name and len(value.args) == 2 else None] if match else ""
-
-
-def _free_in(terms: tuple[Term, ...]) -> frozenset[str]:
-    return frozenset[str]().union(*(term.free for term in terms))

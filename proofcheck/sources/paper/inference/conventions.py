@@ -1,0 +1,151 @@
+"""What the usual notations promise: that P_X is a distribution, that a projection brings points closer, and so on."""
+
+import re
+from collections.abc import Iterator
+
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, call, rebuilt, relation, variable
+from proofcheck.sources.paper.notation.glossary import Symbol
+from proofcheck.sources.paper.notation.sets import is_unstated
+
+from .norms import Property
+from .shapes import VECTOR, Shapes
+from .walks import Formula, factors_of, occurrences, parts, throughout
+
+_MASS = re.compile(r"P_(?P<letter>[XYZUVW])(?P<more>[XYZUVW]*)(?:_[XYZUVW]+_given|_given)?")
+_CONDITIONAL = re.compile(r"(?:p|q|P|Q|pi|P_hat|p_hat|P_bb)(?:_star)?_given(?:_[0-9]{5})?")
+_DIVERGENCE = re.compile(r"(?:D_)?(?:KL|TV)(?:_to)?(?:_[0-9]{5})?")
+_PROJECTION = re.compile(r"(?:Pi|[Pp]roj|P|P_cal)_(?P<set>[A-Z](?:_cal)?|Theta|Omega)(?:_[0-9]{5})?")
+_DIMENSIONS = ("d", "n", "m", "p", "K", "N", "D")
+_MOST_POINTS = 3
+
+
+def conventions_of(claim: Term, shapes: Shapes) -> Iterator[Property]:
+    for part, binders in dict.fromkeys(occurrences(claim)):
+        for condition, name in (*_of_masses(part), *_of_divergences(part, shapes), *_of_forms(part, claim, shapes)):
+            yield throughout(binders, condition), name
+    yield from _of_coordinates(claim, shapes)
+
+
+def _of_masses(part: Term) -> Iterator[Property]:
+    """P_X(x), and p(y | x) or pi(a | s). A lower-case p may be a density, unless it is summed."""
+    if part.op == "apply" and _MASS.fullmatch(part.name):
+        yield Term("chain", (ZERO, part, ONE), ("<=", "<=")), "it is a probability"
+    elif part.op == "apply" and _CONDITIONAL.fullmatch(part.name):
+        yield relation(part, ">=", ZERO), "it is a probability or a density"
+    if part.op == "sum" and part.domain.op == "space":
+        for mass in (inner for inner, binders in occurrences(part.body) if inner.op == "apply" and not binders):
+            if _is_summed_whole(mass, part):
+                yield relation(bind("sum", part.index, part.domain, mass), "==", ONE), "probabilities add up to 1"
+
+
+def _is_summed_whole(mass: Term, whole: Term) -> bool:
+    """Over its first argument, and over the set that has that argument's letter."""
+    first, *others = mass.args
+    if first is not variable(whole.index) or any(whole.index in other.free for other in others):
+        return False
+    named = _MASS.fullmatch(mass.name)
+    letter = named["letter"] if named and not named["more"] else whole.index[0].upper()
+    is_a_law = named and not named["more"] or _CONDITIONAL.fullmatch(mass.name)
+    return (
+        bool(is_a_law) and not whole.domain.args and (is_unstated(whole.domain) or whole.domain.name == f"{letter}_cal")
+    )
+
+
+def _of_divergences(part: Term, shapes: Shapes) -> Iterator[Property]:
+    if part.op != "apply" or len(part.args) < 2:
+        return
+    prose, entry = shapes.letters.prose, shapes.glossary.entry(part)
+    if _DIVERGENCE.fullmatch(part.name) and not prose.says("finite measure"):
+        yield relation(part, ">=", ZERO), "a divergence is not negative"
+    if (
+        entry.letter in ("B", "D", "V", "D_cal")
+        and (entry.subscripts, len(part.args)) == (1, 3)
+        and prose.says("bregman")
+    ):
+        yield relation(part, ">=", ZERO), "a Bregman divergence is not negative"
+
+
+def _of_forms(part: Term, claim: Term, shapes: Shapes) -> Iterator[Property]:
+    """Of x^T A x."""
+    factors = [factor for factor in factors_of(part) if shapes.is_array(factor)] if part.op == "mul" else []
+    if len(factors) != 3 or not shapes.is_transpose(factors[0]) or factors[0].left is not factors[2]:
+        return
+    row, matrix, x = factors
+    base = matrix.base if matrix.op == "pow" and matrix.exponent is -ONE else matrix
+    if base.op in ("variable", "entry") and shapes.letters.is_definite(shapes.glossary.entry(base).letter):
+        yield relation(row * matrix * x, ">=", ZERO), f"{base.name} is positive semidefinite"
+    for eigenvalue in (it for it in parts((claim,)) if it.op == "apply" and it.args == (matrix,)):
+        if sign := {"lambda_max": "<=", "lambda_min": ">="}.get(eigenvalue.name):
+            yield relation(row * matrix * x, sign, eigenvalue * call("norm", x) ** 2), "Rayleigh's principle"
+
+
+def _of_coordinates(claim: Term, shapes: Shapes) -> Iterator[Property]:
+    """Where a link has both the vector x and a sum over all its entries x_i."""
+    sums = [(part, binders) for part, binders in occurrences(claim) if part.op == "sum" and _may_be_all(part.domain)]
+    if not sums or len({part.domain for part, _ in sums if _entries(part, claim, shapes)}) != 1:
+        return
+    has_norm = any(part.op == "norm" for part in parts((claim,)))
+    has_product = any(part.op == "dot" or shapes.is_transpose(part) for part in parts((claim,)))
+    for whole, binders in sums:
+        entries = _entries(whole, claim, shapes)
+        for x, x_i in entries.items():
+            for y, y_i in entries.items():
+                product, value = (call("norm", x) ** 2, x_i**2) if x is y else (call("dot", x, y), x_i * y_i)
+                definition = relation(product, "==", rebuilt(whole, (whole.domain, value)))
+                if has_norm if x is y else has_product and repr(x) < repr(y):
+                    yield throughout(binders, definition), "an inner product is a sum over coordinates"
+
+
+def _may_be_all(domain: Term) -> bool:
+    if domain.op == "range":
+        return domain.lower is ONE and domain.upper.op == "variable" and domain.upper.name in _DIMENSIONS
+    return is_unstated(domain)
+
+
+def _entries(whole: Term, claim: Term, shapes: Shapes) -> dict[Term, Term]:
+    """Each vector of the claim that has an entry in this sum, with that entry: x_i, x_{t,i}, x_t(i) or grad_i f(x)."""
+    index, found = variable(whole.index), {}
+    vectors = [it for it in parts((claim,)) if it.op in ("variable", "entry", "grad") and shapes.of(it) == VECTOR]
+    for number in parts((whole.body,)):
+        if number.op in ("entry", "apply") and number.args.count(index) == 1 and not shapes.is_array(number):
+            others = tuple(arg for arg in number.args if arg is not index)
+            letter = shapes.glossary.entry(number).letter
+            for vector in vectors:
+                if vector.op == "grad":
+                    is_its_own = number.name == f"partial_{vector.name}"
+                else:
+                    is_its_own = shapes.glossary.entry(vector).letter in (letter, f"{letter}_bf") and bool(letter)
+                    is_its_own &= ("_sup" in vector.name) == ("_sup" in number.name)
+                if is_its_own and vector.args == others and whole.index not in vector.free:
+                    found[vector] = number
+    return found
+
+
+def of_projections(formula: Formula, link: Formula, shapes: Shapes) -> Iterator[Property]:
+    """For those of a formula, which is the link or a fact. The set is taken to be convex if the paper has such sets."""
+    prose = shapes.letters.prose
+    if not (prose.says("project") and prose.says("convex")):
+        return
+    found = [
+        (part, match)
+        for part in parts(formula[:1])
+        if part.op == "apply" and len(part.args) == 1 and (match := _PROJECTION.fullmatch(part.name))
+    ]
+    found = [
+        (part, match)
+        for part, match in found
+        if shapes.of(part) == shapes.of(part.left) == VECTOR and part.free <= formula[0].free
+    ]
+    points = [
+        it for it in parts(link[:1]) if it.op == "variable" and it.name in link[0].free and shapes.of(it) == VECTOR
+    ]
+    text = "a projection onto a convex set"
+    for image, match in found:
+        for point in points[:_MOST_POINTS]:
+            inside = call("member", point, Term("space", (), match["set"]))
+            nearer = relation(call("norm", image - point) ** 2, "<=", call("norm", image.left - point) ** 2)
+            obtuse = relation(call("dot", image.left - image, point - image), "<=", ZERO)
+            yield from ((call("implies", inside, condition), text) for condition in (nearer, obtuse))
+        for other, _ in found:
+            if Symbol.of(other) == Symbol.of(image) and repr(image) < repr(other):
+                yield relation(call("norm", image - other) ** 2, "<=", call("norm", image.left - other.left) ** 2), text
