@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from flint import arb
 
 from proofcheck.kernel.language.terms import Term
 
-from .with_arb import NAN, ONE_BALL
+from .with_arb import NAN, ONE_BALL, ZERO_BALL
 
 # A coordinate is an exact value (a Term), or a real s that is stretched over the variable's interval: as
 # 1/(1 + exp(-s)) between two ends, exp(s) away from one, and sinh(s) if there is none. LOW and HIGH are the ends.
@@ -23,6 +24,23 @@ class Interval(NamedTuple):
     low: arb | None
     high: arb | None
 
+    @staticmethod
+    def within(bounds: Iterable[tuple[arb, arb, bool]], integer: bool) -> Interval:
+        """From each bound's value, its direction (positive for a lower bound) and whether it is strict."""
+        low = high = None
+        for value, direction, strict in bounds:
+            if not value.is_finite():
+                continue
+            if direction > ZERO_BALL:
+                if integer:
+                    value = value.upper().floor() + 1 if strict else value.lower().ceil()
+                low = value if low is None or value > low else low
+            elif direction < ZERO_BALL:
+                if integer:
+                    value = value.lower().ceil() - 1 if strict else value.upper().floor()
+                high = value if high is None or value < high else high
+        return Interval(low, high)
+
     def excludes(self, value: arb) -> bool:
         return self.low is not None and value < self.low or self.high is not None and value > self.high
 
@@ -33,14 +51,14 @@ class Interval(NamedTuple):
             end = low if s < 0 else high
             return NAN if end is None else end
         if low is not None and high is not None:
-            share = (high - low + integer) / (1 + abs(s).exp())  # measured from the nearer end, to keep its digits
-            share = share.mid().floor() if integer else share
-            return low + share if s < 0 else high - share
+            parts = ONE_BALL + abs(s).exp()  # the share is measured from the nearer end, to keep its digits
+            share = ((high - low + ONE_BALL) / parts).mid().floor() if integer else (high - low) / parts
+            return low + share if s < ZERO_BALL else high - share
         if low is None and high is None:
             return (s.sinh().mid() + 0.5).mid().floor() if integer else s.sinh()
-        end, side = (low, 1) if low is not None else (high, -1)
-        distance = (side * s).exp()
-        return end + side * (distance.mid().floor() if integer else distance * _unit(end))
+        end, distance = (low, s.exp()) if low is not None else (high, (-s).exp())
+        distance = distance.mid().floor() if integer else distance * _unit(end)
+        return end + distance if low is not None else end - distance
 
     def coordinate(self, value: arb, integer: bool) -> arb:
         """The inverse of `at`."""
@@ -61,7 +79,7 @@ class Interval(NamedTuple):
 
 def _unit(end: arb) -> arb:
     """Distances from an end are measured on its own scale."""
-    return abs(end) if end != 0 else ONE_BALL
+    return abs(end) if end != ZERO_BALL else ONE_BALL
 
 
 def replaced(position: Position, index: int, coordinate: Coordinate) -> Position:

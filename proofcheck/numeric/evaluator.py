@@ -129,20 +129,7 @@ class Evaluator(CompiledRegion):
         registers = self.program.registers(bits)
         for index, (steps, bounds, slot, integer) in enumerate(self.stages):
             run(steps, registers)
-            low = high = None
-            for value_slot, direction_slot, strict in bounds:
-                value, direction = registers[value_slot], registers[direction_slot]
-                if not value.is_finite():
-                    continue
-                if direction > 0:
-                    if integer:
-                        value = value.upper().floor() + 1 if strict else value.lower().ceil()
-                    low = value if low is None or value > low else low
-                elif direction < 0:
-                    if integer:
-                        value = value.lower().ceil() - 1 if strict else value.upper().floor()
-                    high = value if high is None or value < high else high
-            interval = Interval(low, high)
+            interval = Interval.within([(registers[a], registers[b], strict) for a, b, strict in bounds], integer)
             given = choose(index, interval)
             registers[slot] = constant(given, bits) if isinstance(given, Term) else interval.at(given, integer)
             if not registers[slot].is_finite():

@@ -31,7 +31,7 @@ def _sqrt(x: arb) -> arb:
 
 
 def _rel_entr(a: arb, b: arb) -> arb:
-    if a > 0:
+    if a > ZERO_BALL:
         return a * (a / b).log()
     if a < 0 or b < 0 or not (a + b).is_finite():
         return NAN

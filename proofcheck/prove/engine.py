@@ -232,6 +232,7 @@ class Search(SearchState):
             for node in self.nodes.values():
                 node.state.release()
             self._samples.clear()
+            self._tables.clear()
             context_of.cache_clear()
             gc.collect()
 

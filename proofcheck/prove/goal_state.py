@@ -21,7 +21,7 @@ from proofcheck.kernel.language.terms import Statement, Term, rational, relation
 from proofcheck.symbolic.polynomials import linear_parts, variables_in
 
 from .plans import Move
-from .samples import Samples
+from .samples import Samples, Table
 
 MAX_COLUMNS = 12_000  # about 70 MB
 
@@ -53,6 +53,7 @@ class SearchState(ABC):
         self.modelled: set[Goal] = set()  # the goals tried by Taylor models
         self.suspects: list[Point] = []
         self._samples: dict[tuple[Term, ...], Samples] = {}
+        self._tables: dict[object, Table] = {}
 
     @abstractmethod
     def spend(self, steps: float, algebra: bool = True) -> None:
@@ -60,13 +61,17 @@ class SearchState(ABC):
 
     def samples(self, hypotheses: tuple[Term, ...]) -> Samples:
         if hypotheses not in self._samples:
-            self._samples[hypotheses] = samples = Samples(hypotheses)
+            self._samples[hypotheses] = samples = Samples(hypotheses, self._tables)
             self.spend(samples.work * (10 + sum(1 for _ in subterms(*hypotheses))) / 900)
         return self._samples[hypotheses]
 
     def trim_samples(self) -> None:
         """Values at the samples can be computed again."""
-        if sum(len(samples.known) for samples in self._samples.values()) > MAX_COLUMNS:
+        if (
+            sum({id(it.known): len(it.known) for it in (*self._samples.values(), *self._tables.values())}.values())
+            > MAX_COLUMNS
+        ):
+            self._tables.clear()
             for samples in self._samples.values():
                 samples.known = {x: samples.known[x] for x in samples.unknowns}
 

@@ -13,6 +13,7 @@ from proofcheck.kernel.translation.core import core_of
 
 SPECIAL = ("kl", "h", "rel_entr", "binomial", "factorial", "gamma", "erf", "erfc", "Phi")
 _WORD = re.compile(r"\w+(?=\()|\d[\d.]*")
+_OF_ONE_PROOF = re.compile(r"\.(notes|inversion|birge_constant)\b")
 _NOT_SCALAR = re.compile(r"\[|\bin\b|\b(random|event|discrete|vector|function)\b")
 
 
@@ -49,7 +50,9 @@ def scalar_lemmas(library: Mapping[str, Statement], about: Sequence[Goal] | None
     names = list(library)
     if isinstance(library, Library):
         terms = [term for goal in about or () for term in (goal.conclusion, *goal.hypotheses)]
-        words = _words(" ".join(map(show, terms)))
+        words = _words(text := " ".join(map(show, terms)))
+        if text.count("ln(") > 1 and re.search(r"ln\(+1 - ", text):  # it may be written out
+            words.add("kl")
         texts = {name: claim for name, claim in library.claims.items() if not _NOT_SCALAR.search(str(claim.text))}
         names = [name for name, claim in texts.items() if about is None or _may_bear(claim, words)]
     found = {name: core_of(library[name]).statement for name in names}
@@ -67,6 +70,7 @@ def _may_bear(lemma: Claim, words: set[str]) -> bool:
     """The goal must have the lemma's functions; and its numbers too, if the lemma is a step of one proof."""
     own = _words(" ".join([str(lemma.text).partition(" for ")[0], *lemma.let]))
     functions = own & OPERATORS.keys()
-    if ".notes." in lemma.origin.module:
+    if _OF_ONE_PROOF.search(lemma.origin.module):
         return own <= words
-    return bool(functions) and (functions.intersection(SPECIAL) or functions - {"sqrt"}) <= words
+    special = _words(str(lemma.text)).union(own).intersection(SPECIAL)
+    return bool(functions) and (special or functions - {"sqrt"}) <= words

@@ -6,21 +6,21 @@ import math
 import random
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, lru_cache
+from itertools import repeat
 from statistics import NormalDist
 
-from flint import arb
+from flint import arb, ctx
 
 from proofcheck.kernel.algebra.context import context_of
 from proofcheck.kernel.algebra.polynomials import Atom, Poly, power_term
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NEGATIVE, NON_NEGATIVE, NULL, POSITIVE, difference
 from proofcheck.kernel.language.terms import Term, variable
-from proofcheck.numeric.coordinates import HIGH
+from proofcheck.numeric.coordinates import HIGH, LOW, Interval
 from proofcheck.numeric.driver import Driver
-from proofcheck.numeric.evaluator import Evaluator, Tally
 from proofcheck.numeric.problem import region_problem
-from proofcheck.numeric.regions import Axis, region_of
-from proofcheck.numeric.with_arb import ARB, NAN, ZERO_BALL
+from proofcheck.numeric.regions import region_of
+from proofcheck.numeric.with_arb import ARB, ZERO_BALL
 
 BITS = 256
 COUNT = 48
@@ -126,41 +126,60 @@ def _seeds(length: int, batch: int) -> list[Seed]:
     return list(zip(*(_draws(str(k), batch) for k in range(length or 1))))
 
 
-def _coordinate(z: float, axis: Axis) -> arb:
+@lru_cache(maxsize=1 << 12)
+def _coordinate(z: float, closed_below: bool, closed_above: bool) -> arb:
     """The furthest draws go to the end itself, if it is closed."""
-    side = 1 if z > 0 else -1
-    return side * HIGH if abs(z) > 14 and axis.closed(side) else arb(max(-60.0, min(60.0, z)))
+    if z > 14 and closed_above or z < -14 and closed_below:
+        return HIGH if z > 0 else LOW
+    return arb(max(-60.0, min(60.0, z)))
 
 
 class Samples(Table):
     """Points of the region that the hypotheses describe, which is reached as the search for counterexamples does."""
 
-    def __init__(self, hypotheses: tuple[Term, ...]) -> None:
+    def __init__(self, hypotheses: tuple[Term, ...], shared: dict[object, Table] | None = None) -> None:
         context = context_of(hypotheses)
         self.unknowns = [variable(name) for name in context.ranks]
         self.links = [h for h in hypotheses if h.op == "chain"]
         integers = [x.name for x in self.unknowns if Ratio.of(Atom(x)) in context.integers]
         region = region_of(region_problem(self.links, context.ranks, integers))
-        self._evaluator, self._axes = Evaluator(region, Tally(math.inf)), region.axes
+        self._axes, self._formulas, self._shared = region.axes, region.formulas, {} if shared is None else shared
         self._solved_integers = [variable(name) for name, _ in region.formulas if name in integers]
         self._blurred = False  # the points are only near an equation that could not be solved
         self.work = 0.0
-        table, kept = self._gather()
+        with ctx.workprec(BITS):
+            table, kept = self._gather()
         super().__init__({x: [table(x)[i] for i in kept] for x in self.unknowns}, len(kept))
         if len(kept) == table.size:
-            self.known = table.known
-        del self._evaluator
+            self.known, self._seen, self._failures = table.known, table._seen, table._failures
 
     def _build(self, seeds: Sequence[Seed]) -> Table:
+        """One axis after another, each between the bounds that the earlier ones give it."""
         self.work += (len(seeds) + 16) / 64
-        rows = [self._evaluator.values(list(map(_coordinate, seed, self._axes)), BITS) for seed in seeds]
-        columns = {x: [NAN if row is None else row[x.name] for row in rows] for x in self.unknowns}
+        table = Table({}, len(seeds))
+        for axis, draws in zip(self._axes, zip(*seeds)):
+            bounds = [zip(table(it.value), table(it.direction), repeat(it.strict)) for it in axis.bounds]
+            rows = zip(*bounds) if any(it.value.free or it.direction.free for it in axis.bounds) else None
+            fixed = Interval.within([] if rows else map(next, bounds), axis.integer)
+            intervals = [Interval.within(row, axis.integer) for row in rows] if rows else repeat(fixed)
+            coordinates = map(_coordinate, draws, repeat(axis.closed(-1)), repeat(axis.closed(1)))
+            table.known[variable(axis.name)] = list(map(Interval.at, intervals, coordinates, repeat(axis.integer)))
+        table.known |= {variable(name): table(formula) for name, formula in self._formulas}
+        columns = {x: table(x) for x in self.unknowns}
         if self._blurred:
             columns = {x: [value if value.is_integer() else value * BLUR for value in columns[x]] for x in columns}
         return Table(columns, len(seeds))
 
+    def _drawn(self, batch: int) -> Table:
+        """Many sets of hypotheses describe the same region. They share its points, and all values found there."""
+        key = (self._axes, self._formulas, frozenset(self.unknowns), batch)
+        if key not in self._shared:
+            self._shared[key] = self._build(_seeds(len(self._axes), batch))
+        return self._shared[key]
+
     def _inside(self, table: Table) -> list[bool]:
         tests = [table.meets(link, 1e-3 if self._blurred else 1e-30) for link in self.links]
+        tests += [[value.is_finite() for value in table(x)] for x in self.unknowns]
         tests += [[value.contains_integer() for value in table(n)] for n in self._solved_integers]
         return [all(row) for row in zip([True] * table.size, *tests)]
 
@@ -170,7 +189,7 @@ class Samples(Table):
         good: list[Seed] = []
         bad: list[Seed] = []
         for batch in range(6):
-            table = self._build(seeds := _seeds(len(self._axes), batch))
+            table, seeds = self._drawn(batch), _seeds(len(self._axes), batch)
             inside = self._inside(table)
             if batch == 0 and sum(inside) >= COUNT - 6:
                 return table, [i for i, ok in enumerate(inside) if ok]

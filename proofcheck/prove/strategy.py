@@ -9,7 +9,7 @@ from math import inf
 from typing import NamedTuple
 
 from proofcheck.kernel.algebra.normal import SignNeeded
-from proofcheck.kernel.algebra.signs import NON_ZERO, NULL, difference
+from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_ZERO, NULL, difference
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import Term, relation
 from proofcheck.kernel.rules.extended import extend
@@ -17,13 +17,16 @@ from proofcheck.kernel.rules.extended import extend
 from .goal_state import GoalState
 from .moves import abstraction, bounding, changes, elimination, hypotheses, linear, split_points
 from .moves.bisection import box_rounds
+from .moves.constants import vanishing_logarithms
 from .moves.ends import dominant_term, flat_end
-from .moves.integers import integer_moves
-from .moves.inverting import inversions, invert_hypotheses
+from .moves.gammas import envelopes, has_gammas, neighbours
+from .moves.integers import integer_moves, tightened
+from .moves.inverting import inversions, invert_hypotheses, logarithms_first
 from .moves.library import lemma_abstractions, lemma_moves
+from .moves.outcomes import outcome_by_outcome
 from .moves.slopes import Slope, plain_slopes, slope_moves
 from .moves.splitting import either_branch, factorise, guarded, settle
-from .moves.standard import envelopes, standard_bounds
+from .moves.standard import standard_bounds
 from .plans import EVIDENT, Move, Plan, have, keep
 from .roots.tier import root_tiers
 from .separable.tier import separable_tiers
@@ -106,10 +109,14 @@ def _reducing(state: GoalState, f: Term, allowed: int, boxes: Rounds) -> Iterato
     ratio, original = state.context.normal(f), state.goal.conclusion in state.search.originals
     if len(state.linking) > 1:
         yield _tier(0, guarded(state, linear.combinations(state)), guarded(state, linear.cancellations(state)))
+    if original and allowed == NON_NEGATIVE and (halves := list(outcome_by_outcome(state))):
+        yield _tier(0, halves)
+        yield _tier(100)
     if not state.samples.size or ratio.constant:
         solved = hypotheses.straighten(state)
         yield _tier(0, hypotheses.contradictions(state), solved, integer_moves(state), abstraction.floors(state))
         if ratio.constant:
+            yield from _constant(state, allowed)
             return
         yield _tier(10)
     if allowed in (NULL, NON_ZERO):
@@ -122,6 +129,11 @@ def _reducing(state: GoalState, f: Term, allowed: int, boxes: Rounds) -> Iterato
     else:
         yield _tier(0, moves)
         yield from _later(boxes, 30) if original else ()
+
+
+def _constant(state: GoalState, allowed: int) -> Iterator[Tier]:
+    if any(atom.term.op == "ln" for atom, _ in state.poly.generators) and allowed != NON_ZERO:
+        yield _tier(0, _equation(state, allowed) if allowed == NULL else vanishing_logarithms(state))
 
 
 def _later(boxes: Rounds, start: float) -> Iterator[Tier]:
@@ -141,8 +153,14 @@ def _equation(state: GoalState, allowed: int) -> Iterator[Move]:
 def _attack(state: GoalState) -> Iterator[Tier]:
     """The goal is one irreducible polynomial. Moves that are cheap or safe come first."""
     boxes = box_rounds(state, state.poly.term)
+    if moves := tightened(state) or logarithms_first(state):
+        yield _tier(0, moves)
+        yield _tier(100)
+    elif has_gammas(state):
+        yield _tier(0, guarded(state, envelopes(state, lowered=True)), guarded(state, neighbours(state)))
+        yield _tier(25)
     yield _tier(0, abstraction.floors(state), hypotheses.drop_hypotheses(state), changes.one_period(state))
-    yield _tier(0, hypotheses.box_an_ellipsoid(state))
+    yield _tier(0, hypotheses.box_an_ellipsoid(state), guarded(state, bounding.use_up_hypotheses(state)))
     yield _tier(12, plain_slopes(state), next(boxes, ()), hypotheses.straighten(state), state.with_lemmas(lemma_moves))
     shapes = (
         split_points.tight_splits(state),

@@ -39,7 +39,7 @@ def _is_long_on_a_box(state: GoalState) -> bool:
     unknowns = _bounded(state)
     if not link.free <= {x.name for x in unknowns}:
         return False
-    return not _seems_tight(state, unknowns, 0)
+    return not _seems_tight(state, unknowns, 0 if len(link.free) >= MANY else 6)
 
 
 def _seems_tight(state: GoalState, unknowns: tuple[Term, ...], rounds: int) -> bool:

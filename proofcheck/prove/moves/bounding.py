@@ -15,7 +15,11 @@ from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_ZERO, NULL, POSITI
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import Term
 from proofcheck.prove.goal_state import GoalState
-from proofcheck.prove.plans import Move, Plan
+from proofcheck.prove.plans import Move, Plan, keep
+from proofcheck.prove.samples import Table
+from proofcheck.symbolic.polynomials import variables_in
+
+from .split_points import simple_between
 
 
 def two_parts(state: GoalState, rest: Term, bring: Plan | None = None, bias: float = 0) -> Iterator[Move]:
@@ -73,3 +77,39 @@ def use_hypotheses(state: GoalState) -> Iterator[Move]:
     for _, poly, allowed in state.linking:
         if allowed != NON_ZERO:
             yield from use_fact(state, poly if among(allowed, NON_NEGATIVE) else -poly, equation=allowed == NULL)
+
+
+def use_up_hypotheses(state: GoalState) -> Iterator[Move]:
+    """Subtract such a multiple of a hypothesis that the rest is true without it, as Lagrange would.
+
+    From x <= a*ln(x) + b, what is left to show is then a bound on ln(x) by a tangent.
+    """
+    for link, poly, allowed in state.linking[-3:]:
+        if allowed in (NON_ZERO, NULL) or all(atom.constant or not atom.term.args for atom, _ in poly.generators):
+            continue
+        fact, others = poly if among(allowed, NON_NEGATIVE) else -poly, state.without(link)
+        samples = state.search.samples(others)
+        if samples.sign(state.poly) == 1:  # it is not needed at all
+            continue
+        rests = [*_cancellations(state, fact, False), *_constant_multiples(state.poly, fact, samples)]
+        for rest in [rest.term for rest in dict.fromkeys(rests) if len(rest.top) <= 40 and _is_no_wider(state, rest)]:
+            state.search.spend(0.03)
+            if samples.finite_share(rest) > 0.9 and samples.sign(rest) == 1:
+                piece = state.poly.term - rest
+                if state.sampled_sign(piece) in (1, 0):
+                    yield Move(Plan("parts", (rest,), (keep(others), None)), bias=-4)
+                    if state.strict and not allowed & NULL:
+                        yield Move(Plan("parts", (piece,), (None, keep(others))), bias=-4)
+
+
+def _is_no_wider(state: GoalState, rest: Ratio) -> bool:
+    return len(variables_in(rest.top)) <= len(state.names)
+
+
+def _constant_multiples(goal: Poly, fact: Poly, samples: Table) -> Iterator[Ratio]:
+    """The goal less the plainest multiple of the fact that leaves it true at all the samples."""
+    pairs = [(g, f) for g, f in zip(samples.values(goal), samples.values(fact)) if (g / f).is_finite()]
+    least = max((float(g / f) for g, f in pairs if f < 0), default=0.0)
+    most = min((float(g / f) for g, f in pairs if f > 0), default=0.0)
+    if 1e-9 < least <= most * (1 + 1e-12) < 1e9:
+        yield Ratio(goal - fact.times(simple_between(least * (1 - 1e-12), most * (1 + 1e-12))))

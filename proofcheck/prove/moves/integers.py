@@ -9,11 +9,11 @@ from flint import fmpq
 
 from proofcheck.kernel.algebra.polynomials import Atom, Poly
 from proofcheck.kernel.algebra.ratios import Ratio
-from proofcheck.kernel.algebra.signs import NEGATIVE, POSITIVE
+from proofcheck.kernel.algebra.signs import NEGATIVE, NON_NEGATIVE, POSITIVE, STRICT
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import call, variable
 from proofcheck.prove.goal_state import GoalState
-from proofcheck.prove.plans import Move, Plan
+from proofcheck.prove.plans import EVIDENT, Move, Plan
 from proofcheck.prove.weights import own_weight
 
 from .split_points import cut
@@ -28,6 +28,31 @@ def integer_moves(state: GoalState) -> Iterator[Move]:
     for atom, _ in state.poly.generators:
         if atom.term.op == "pow":  # (-1)^n
             yield Move(Plan("gap", (atom.term,)), weight=own_weight(state) - 8)
+
+
+def tightened(state: GoalState) -> list[Move]:
+    """Among integers, a < b says that a + 1 <= b. That must be said before their being integers is forgotten."""
+    context, plan = state.context, None
+    if any(atom.term.args and not atom.constant for atom, _ in state.poly.generators):
+        for _, poly, allowed in state.constraints:
+            gap = Ratio(poly.primitive()[1])
+            if allowed in STRICT and context.is_integer(gap) and (signs := context.sign(gap.top)) in STRICT:
+                gap = gap if signs == POSITIVE else -gap
+                if context.sign((gap - Ratio.ONE).top) & NEGATIVE:
+                    plan = Plan("gap", (gap.term,), (EVIDENT, EVIDENT, plan))
+    return [Move(plan, weight=own_weight(state) - 50, exact=True)] if plan else _remainders(state)
+
+
+def _remainders(state: GoalState) -> list[Move]:
+    """A whole gap that can only be 0, 1 or 2, as n - 2*floor(n/2) can, is taken value by value."""
+    context = state.context
+    for constraint in state.linking if any(atom.term.op != "variable" for atom, _ in state.poly.generators) else ():
+        gap = Ratio(constraint.poly.primitive()[1])
+        gap = gap if context.has_sign(gap, NON_NEGATIVE) else -gap
+        is_short = context.sign(gap.top) == NON_NEGATIVE and context.has_sign(Ratio.of(2) - gap, NON_NEGATIVE)
+        if is_short and context.is_integer(gap):
+            return [Move(Plan("gap", (gap.term,)), weight=own_weight(state) - 50)]
+    return []
 
 
 def _round(state: GoalState, poly: Poly) -> Iterator[Move]:

@@ -6,17 +6,50 @@ from collections.abc import Iterator
 from contextlib import suppress
 from math import gcd
 
+from flint import fmpq
+
 from proofcheck.kernel.algebra.polynomials import Atom, Poly, factor
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.algebra.signs import NON_NEGATIVE, NON_POSITIVE, NON_ZERO, SPELLED, STRICT, among, flipped
 from proofcheck.kernel.errors import Rejected
-from proofcheck.kernel.language.terms import TWO, Term, call, rational, relation
+from proofcheck.kernel.language.terms import TWO, Term, call, rational, relation, subterms
 from proofcheck.prove.goal_state import GoalState
 from proofcheck.prove.plans import Move, Plan, keep, split
 from proofcheck.prove.weights import own_weight, weight
 from proofcheck.symbolic.polynomials import generators_with, logarithm_groups
 
 from .bounding import two_parts
+
+
+def by_exponent(state: GoalState, poly: Poly, nested: bool = False) -> dict[Term, Poly]:
+    """The terms, grouped by the exponent of the product of their exponentials; if `nested`, of those of functions."""
+    atoms = [atom for atom, _ in poly.generators if atom.term.op == "exp" and not atom.constant]
+    atoms = [atom for atom in atoms if not nested or any(map(_is_transcendental, subterms(atom.term.argument)))]
+    groups: dict[Term, Poly] = {}
+    for number, monomial in poly.monomials():
+        exponent = Ratio.ZERO
+        for (atom, root), degree in zip(monomial.generators, monomial.raw.degrees()):
+            if atom in atoms:
+                exponent += state.context.normal(atom.term.argument).times(fmpq(degree, root))
+        groups[exponent.term] = groups.get(exponent.term, Poly.ZERO) + monomial.times(number)
+    return groups
+
+
+def _is_transcendental(term: Term) -> bool:
+    return term.op in ("ln", "lngamma", "exp") and bool(term.free)
+
+
+def logarithms_first(state: GoalState) -> list[Move]:
+    """Two products of factorials or of powers such as n^k are compared by their logarithms."""
+    if len(state.poly) > 24 or not any(atom.term.op == "exp" for atom, _ in state.poly.generators):
+        return []
+    sides = list(by_exponent(state, state.poly, nested=True).values())
+    if len(sides) != 2 or {state.sampled_sign(side) for side in sides} != {1, -1}:
+        return []
+    others = [atom for side in sides for base, _ in factor(side)[1] for atom, _ in base.generators]
+    if any(atom.term.op in ("ln", "polygamma", "erfc") and not atom.constant for atom in others):
+        return []
+    return [move._replace(weight=own_weight(state) - 45) for move in _compare(state, sides[0], sides[1], "ln")]
 
 
 def inversions(state: GoalState) -> Iterator[Move]:

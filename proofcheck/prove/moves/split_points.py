@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import combinations
 from typing import NamedTuple
 
 from flint import fmpq
@@ -52,6 +53,8 @@ def _landmarks(state: GoalState, poly: Poly, name: str) -> Iterator[Poly]:
                 gaps = [inner - Ratio.of(int(at_one)), *(inner - other for kind, other in earlier if kind == at_one)]
                 yield from (gap.top for gap in gaps if name in variables_in(gap.top))
                 earlier.append((at_one, inner))
+        gammas = [atom.term for atom, _ in generators_with(poly, name) if atom.term.op in ("lngamma", "polygamma")]
+        yield from (state.context.normal(a.argument - b.argument).top for a, b in combinations(gammas, 2))
     for atom, _ in generators_with(poly, name):
         if atom.term.op != "variable":
             yield from (c for c in poly.coefficients(atom) if name in variables_in(c))
