@@ -35,6 +35,19 @@ kearns_saul_mgf = Claim(
     step=STEP,
 )
 
+jaakkola_jordan = Claim(
+    "jaakkola-jordan",
+    "ln(1 + exp(x)) - ln(1 + exp(y)) <= (x - y)/2 + tanh(y/2)/(4*y)*(x^2 - y^2) for y != 0",
+    [
+        Have("s != 1/2"),
+        Step("== ln(1 - s + s*exp(x - y))"),
+        Step("<= s*(x - y) + (1 - 2*s)*(x - y)^2/(4*ln((1 - s)/s))", using=kearns_saul.at(p="s", z="x - y")),
+    ],
+    let="s = 1/(1 + exp(-y))",
+    step=STEP,
+    note="The parabola that touches the logistic loss at y and at -y.",
+)
+
 _PSI = "psi(q) = sqrt(q*(1 - q))*ln((1 - q)/q)/(1 - 2*q)"
 _ENERGY = "D(p, q) = (sqrt(p*(1 - q)) - sqrt(q*(1 - p)))^2"
 

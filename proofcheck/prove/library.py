@@ -53,6 +53,8 @@ def scalar_lemmas(library: Mapping[str, Statement], about: Sequence[Goal] | None
         words = _words(text := " ".join(map(show, terms)))
         if text.count("ln(") > 1 and re.search(r"ln\(+1 - ", text):  # it may be written out
             words.add("kl")
+        if words & {"exp", "cosh", "sinh", "tanh"}:  # normal forms do not tell these apart, nor a ratio from its ln
+            words |= {"exp", "ln", "tanh"}
         texts = {name: claim for name, claim in library.claims.items() if not _NOT_SCALAR.search(str(claim.text))}
         names = [name for name, claim in texts.items() if about is None or _may_bear(claim, words)]
     found = {name: core_of(library[name]).statement for name in names}

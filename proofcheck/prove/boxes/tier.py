@@ -19,6 +19,7 @@ from .respelling import respelled, respellings, spelling_plan
 MANY = 4  # variables, from which on the mean-value form is too weak
 MOST = 8
 LONG = 40  # distinct parts of a term, from which on algebra costs more than the models
+ENOUGH_HALVINGS = 7  # in few variables: a goal that needs more is likely to be tight, and is better left to algebra
 TRUSTED_ROUNDS = 24  # before it is asked whether the goal is tight, which would make the rounds endless
 
 
@@ -70,6 +71,8 @@ def _bisection(state: GoalState, goal: Goal) -> Proof | None:
     for done in count():
         if (proof := rounds.advance()) or rounds.hopeless:
             return proof
+        if len(goal.conclusion.free) < MANY and rounds.halvings.max() > ENOUGH_HALVINGS:
+            break
         if done == TRUSTED_ROUNDS and _seems_tight(state, unknowns, 6):
             break
     return None

@@ -57,3 +57,15 @@ def mixtures(state: GoalState) -> Iterator[Term]:
             if (parts := linear_parts(argument, name)) and len(variables_in(argument)) > 1:
                 b, a = parts[0], parts[0] + parts[1]
                 yield call("ln", p.term * a.term + (ONE - p.term) * b.term)
+
+
+def softpluses(state: GoalState) -> Iterator[Term]:
+    """ln(1 + exp(x)) - ln(1 + exp(y)), which is how a ratio of two sigmoids or of two hyperbolic cosines is read."""
+    exponents = []
+    for argument in _logarithms(state).values():
+        groups = by_exponent(state, argument) if len(argument) == 2 and {*argument.raw.coeffs()} == {1} else {}
+        if len(groups) == 2 and all(atom.term.op == "exp" for atom, _ in argument.generators):
+            u, v = groups
+            exponents.append(state.context.normal(u - v).term)
+    for x, y in permutations(exponents, 2) if len(exponents) == 2 else ():
+        yield call("ln", ONE + call("exp", x)) - call("ln", ONE + call("exp", y))

@@ -28,7 +28,7 @@ from proofcheck.symbolic.solve import solve
 
 from .abstraction import forget, is_call, replaced
 from .bounding import use_fact
-from .disguises import coins, divergences, mixtures
+from .disguises import coins, divergences, mixtures, softpluses
 
 
 def _match(pattern: Term, term: Term, values: dict[str, Term]) -> bool:
@@ -40,7 +40,7 @@ def _match(pattern: Term, term: Term, values: dict[str, Term]) -> bool:
 
 @lru_cache(maxsize=1 << 9)
 def _patterns(lemma: Statement) -> list[Term]:
-    """A lemma's sides, its most telling function calls, and its first sum that holds all its variables and a call."""
+    """Those that hold all its variables, of: its first sum with a call, its calls, its sides, a bound on a call."""
     if EXTENDED in lemma.conditions or not is_scalar(lemma.claim):
         return []
     calls = [part for part in subterms(lemma.claim) if is_call(part)]
@@ -49,6 +49,7 @@ def _patterns(lemma: Statement) -> list[Term]:
         *[part for part in whole if any(map(is_call, subterms(part)))][:1],
         *sorted(calls, key=lambda part: -len(part.free))[:2],
         *(side for side in lemma.claim.sides if side.size > 4),
+        *(link for link in lemma.conditions if link.op == "chain" and link.left.op in SPECIAL),
     ]
     return [pattern for pattern in dict.fromkeys(patterns) if pattern.free == lemma.free]
 
@@ -84,14 +85,17 @@ def lemma_abstractions(state: GoalState) -> Iterator[Move]:
         return  # a case of a goal to which this was offered
     state.search.abstracted.add(key)
     yield from _inversions(state)
-    for arguments, facts in _applicable(state, calls):
+    roots = [part for part in subterms(state.goal.conclusion) if part.op == "sqrt"]
+    bounds = [relation(part, "<=", part) for part in subterms(*roots) if part in calls]  # for lemmas that invert it
+    for arguments, facts in _applicable(state, calls + bounds):
         named = [part for part in subterms(*facts) if part in calls]
         others = [part for part in subterms(*facts) if is_call(part) and part not in named]
         if all(part.op not in SPECIAL for part in others):
             state.search.spend(0.2)
             with suppress(Rejected):
                 if plan := forget(state, state.goal.assuming(*facts), named):
-                    yield Move(Plan("lemma", arguments, (plan,)), weight=2 * len(others) - 3 + facts[0].size / 10)
+                    worth = -8 if bounds and len(facts) > 1 else 2 * len(others) - 3 + facts[0].size / 10
+                    yield Move(Plan("lemma", arguments, (plan,)), weight=worth)
 
 
 def lemma_moves(state: GoalState) -> Iterator[Move]:
@@ -99,7 +103,7 @@ def lemma_moves(state: GoalState) -> Iterator[Move]:
     parts = [part for part in subterms(*state.search.originals) if part.free]
     terms = [part for part in parts if part.free <= state.goal.conclusion.free and _is_still_there(state, part)]
     with suppress(Rejected):
-        terms += [*coins(state), *mixtures(state)]
+        terms += [*coins(state), *mixtures(state), *softpluses(state)]
         terms += () if any(term.op == "kl" for term in terms) else divergences(state)
     for arguments, facts in _applicable(state, terms):
         for link in facts:
