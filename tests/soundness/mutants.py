@@ -26,6 +26,7 @@ TESTED_IN |= {
 }
 TESTED_IN |= dict.fromkeys(["rules/limits", "integrals", "series", "classical", "quadrature"], "analysis")
 TESTED_IN |= dict.fromkeys(["modelling", "modelled_pieces"], "models")
+FOLDER_OF_TESTS = {"translation": "translation", "points": "kernel", "kernel": "kernel"}
 PATIENCE = 40  # CPU seconds for the tests of one mutant
 
 
@@ -144,7 +145,7 @@ def _survives(folder, files, mutant):
     source = path.read_text("utf-8")
     compile(text := mutated(source, mutant), path, "exec")
     tested = TESTED_IN.get(mutant.path.with_suffix("").as_posix(), TESTED_IN.get(path.stem, path.stem))
-    folder_of_tests = "translation" if path.parent.name == "translation" else None
+    folder_of_tests = FOLDER_OF_TESTS.get(path.parent.name)
     own = [file for file in files if file.stem == f"test_{tested}" or file.parent.name == folder_of_tests]
     near = [file for file in files if file not in own and ("algebra" in file.parts) == ("algebra" in mutant.path.parts)]
     far = [file for file in files if file not in own + near]

@@ -349,6 +349,12 @@ REFUSED = {
     "a ceiling": ("continuous", t("limit(x -> 0+, ceil(x))"), ONE),
     "too few parameters": ("classical", "beta", (ONE,)),
     "an unknown identity": ("gamma_identity", "triplication", 0, ONE),
+    "a sum that is smaller": ("quadrature", t("sum(k in 1..100, 1/k)"), 64, "", t("5.19"), t("6")),
+    "a sum that starts at a half": ("quadrature", t("sum(k in 0.5..2, 1)"), 64, "", ZERO, t("6")),
+    "pieces that are left over": ("quadrature", t("integral(x in [0, 1], 1)"), 64, "..", ZERO, t("6")),
+    "pieces of another kind": ("quadrature", t("integral(x in [0, 1], 1)"), 64, "1..", ZERO, t("6")),
+    "pieces that are no text": ("quadrature", t("integral(x in [0, 1], 1)"), 64, (".",), ZERO, t("6")),
+    "too few bits": ("quadrature", t("integral(x in [0, 1], 1)"), 8, ".", ZERO, t("6")),
     "an unknown formula": ("classical", "zeta", (ONE,)),
 }
 
