@@ -10,7 +10,7 @@ import time
 from importlib.metadata import version
 from pathlib import Path
 
-from . import interfaces, reach, speed, subjects
+from . import interfaces, provers, reach, speed, subjects
 from .measure import CASES, Bench, Broken, duration
 
 USUAL = {
@@ -23,7 +23,7 @@ USUAL = {
     "best": interfaces.best,
     **subjects.SECTIONS,
 }
-SECTIONS = USUAL | {"tenfold": interfaces.tenfold}
+SECTIONS = USUAL | {"tenfold": interfaces.tenfold, "provers": provers.provers}
 
 
 def case_file(text: str) -> Path:

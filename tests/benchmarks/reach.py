@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.metadata import version
 from importlib.util import find_spec
+from pathlib import Path
 
 from .measure import Bench, Broken, duration, read_cases, table
 
@@ -34,6 +35,19 @@ class Answer:
         if {self.verdict, expected} == {"refuted", "undefined"}:
             return "open"
         return "open" if self.verdict in ("unproved", "refused") and expected != "refused" else "wrong"
+
+
+def labelled(path: Path) -> list[dict]:
+    cases = read_cases(path)
+    if not cases or not all(case.get("truth") in EXPECTED for case in cases):
+        raise Broken(f"{path.name}: it must hold cases, each with a `truth` among {', '.join(EXPECTED)}")
+    return cases
+
+
+def note_wrong(bench: Bench, path: Path, answers: list[Answer]) -> None:
+    for answer in answers:
+        if answer.grade == "wrong":
+            bench.fault(f"{path.name}: {answer.case['id']} is labelled {answer.case['truth']}: {answer.verdict}")
 
 
 def ask_proofcheck(bench: Bench, case: dict) -> Answer:
@@ -105,14 +119,10 @@ def compare(bench: Bench, ours: list[Answer]) -> str:
 def reach(bench: Bench) -> Iterator[str]:
     """Solved counts and times on the case files, beside cvc5 and a plain Hypothesis + mpmath test."""
     for path in bench.cases:
-        cases = read_cases(path)
-        if not cases or not all(case.get("truth") in EXPECTED for case in cases):
-            raise Broken(f"{path.name}: it must hold cases, each with a `truth` among {', '.join(EXPECTED)}")
+        cases = labelled(path)
         with ThreadPoolExecutor(bench.jobs) as pool:
             answers = list(pool.map(lambda case: ask_proofcheck(bench, case), cases))
-        for answer in answers:
-            if answer.grade == "wrong":
-                bench.fault(f"{path.name}: {answer.case['id']} is labelled {answer.case['truth']}: {answer.verdict}")
+        note_wrong(bench, path, answers)
         yield f"`{path.name}`, model-labelled: one whole process and {bench.timeout:g} s for each case."
         yield scores("Kind", by_kind(answers))
         if bench.list_open and (left := [answer.case["id"] for answer in answers if answer.grade == "open"]):
