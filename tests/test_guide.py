@@ -48,7 +48,7 @@ def follow(guide, folder, variables):
         if name := re.match(r"[#%] (\S+)\n", block):
             (folder / name[1]).parent.mkdir(parents=True, exist_ok=True)
             (folder / name[1]).write_text(block, encoding="utf-8")
-        for session in block.split("$ ")[1:] if language == "console" else ():
+        for session in re.split(r"(?m)^\$ ", block)[1:] if language == "console" else ():
             command, *expected = session.splitlines()
             done, commands = shell(command, folder, **variables), commands + 1
             assert done.returncode == any(line.startswith("refuted") for line in expected), done.stdout + done.stderr

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -41,13 +41,15 @@ def repairs(result: Result, *, timeout: float = REPAIR_SECONDS, seed: int = 0) -
     return list(each_repair(result, Options(timeout).timeout or 0, seed))
 
 
-def each_repair(result: Result, seconds: float, seed: int) -> Iterator[Repair]:
+def each_repair(
+    result: Result, seconds: float, seed: int, kinds: Iterable[str] = tuple(_ALLOWANCES)
+) -> Iterator[Repair]:
     deadline, point = time.monotonic() + seconds, result.evidence.point
     if result.verdict != "refuted" or result.statement is None or point is None or has_order(result.statement):
         return
     checks = result.evidence.checks
     with Workers() as workers:
-        for kind in _ALLOWANCES:
+        for kind in kinds:
             left, repair = deadline - time.monotonic(), None
             if left > 0.05 and (kind != "ends" or len(result.statement.claim.signs) > 1):
                 with suppress(Stopped):

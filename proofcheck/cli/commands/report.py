@@ -11,6 +11,7 @@ from proofcheck.engine.workers import available_cores
 from proofcheck.report.advice import find_repairs
 from proofcheck.report.collection import SIGNATURE, Collection
 from proofcheck.report.terminal import Terminal, harmless
+from proofcheck.report.triage.repairs import with_constants
 
 from . import as_json, refuse_a_source, say, status
 
@@ -32,10 +33,9 @@ def main(arguments: Namespace) -> int:
     if not results:
         say(f"{folder} holds no certificate, so nothing was written")
         return UNDECIDED
-    collection = Collection(results, folder.resolve().name)
-    collection.repairs = find_repairs(
-        collection.failures, min(arguments.timeout or _REPAIRING, _REPAIRING), arguments.seed
-    )
+    seconds = min(arguments.timeout or _REPAIRING, _REPAIRING)
+    collection = Collection(list(with_constants(results, seconds, arguments.seed)), folder.resolve().name)
+    collection.repairs = find_repairs(collection.failures, seconds, arguments.seed)
     for kind, path in targets.items():
         write_whole(path, _written(kind, collection, arguments).encode())
     if arguments.json:

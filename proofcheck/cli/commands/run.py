@@ -73,6 +73,11 @@ def _check(claims: list[Item], options: Options, books: Books, arguments: Namesp
 
 def _ending(results: Sequence[Result], terminal: Terminal, arguments: Namespace) -> str:
     """A paper's links get the triage, and all other claims the overview."""
+    if any(is_link(result) and result.verdict == "refuted" for result in results):
+        from proofcheck.constants.repairs import REPAIR_SECONDS
+        from proofcheck.report.triage.repairs import with_constants
+
+        results = list(with_constants(results, REPAIR_SECONDS, arguments.seed))
     triage, others = Triage(results), [result for result in results if not is_link(result)]
     screens = [_overview(others, terminal, arguments)] if others or not triage.links else []
     return "\n\n".join(screens + [screen(triage, terminal, arguments.out)] if triage.links else screens)
