@@ -37,7 +37,7 @@ _QUALITY = (
 _SYMBOL = r"\$[^$<>=]+\$|[^\s,<>=$()]+(?: ?\{[^\s,<>=]*\}| [A-Za-z]\b(?![-$]))?"
 # As in "A, B are matrices" and "f L-smooth", between commas.
 _SAID = re.compile(
-    rf"(?:^|(?<=,))\s*(?P<subjects>(?:(?:{_SYMBOL})\s*,\s*){{0,20}}(?:{_SYMBOL}))\s+(?:is\s+|are\s+)?(?:an?\s+)?"
+    rf"(?:^|(?<=,))\s*(?P<subjects>(?:(?:{_SYMBOL})(?:\s*,\s*|,? and )){{0,20}}(?:{_SYMBOL}))\s+(?:is\s+|are\s+)?(?:an?\s+)?"
     rf"(?:{_KIND}|(?:(?P<parameter>[^\s,]+)-)?(?P<quality>{_QUALITY}))\s*(?:,|$)"
 )
 _WORDS = re.compile(r"(?<![\\A-Za-z])(?!(?:for|all|every|and|in)\b)[A-Za-z]{2}")
@@ -96,7 +96,8 @@ class PaperContext(Context):
         """With what the words of a `for` say; and the rest of its text, in which every place is as it was."""
         context = self
         for match in _SAID.finditer(text):
-            if not (listed := subjects(_nodes(match["subjects"], macros, offset + match.start("subjects")))):
+            listing = re.sub(r",? and ", lambda joint: ",".ljust(len(joint[0])), match["subjects"])
+            if not (listed := subjects(_nodes(listing, macros, offset + match.start("subjects")))):
                 continue
             text = text[: match.start()] + " " * len(match[0]) + text[match.end() :]
             if kind := next((kind for kind in _KINDS if match[kind]), ""):

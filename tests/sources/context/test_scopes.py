@@ -207,6 +207,47 @@ def test_what_is_cited(facts, paper, expected):
     assert facts(paper + LINK) == expected
 
 
+PL = r"\begin{definition} $f$ is $\mu$-steep if \[ f(u) \ge \mu u \quad \text{for all } u . \] \end{definition}"
+
+
+@pytest.mark.parametrize(
+    "words, expected",
+    [
+        (r"Let $f$ be $\mu$-steep.", {"f(u) >= mu*u [u]"}),
+        (r"Suppose that $f$ is steep with parameter $\mu$.", {"f(u) >= mu*u [u]"}),
+        (r"Let $f$ be $\nu$-steep.", set()),
+        (r"Let $f$ be $\mu$-locally steep.", set()),
+        (r"Suppose that $f$ is not $\mu$-steep.", set()),
+        ("", set()),
+    ],
+)
+def test_a_property_that_the_paper_defines(facts, words, expected):
+    assert facts(PL + words + r"\[ f(x) \ge 0 \]") == expected
+
+
+@pytest.mark.parametrize("again, expected", [("the graph is a tree", {"y <= 1"}), ("the graph is empty", set())])
+def test_a_condition_in_words_is_met_only_by_the_same_words(facts, again, expected):
+    assert facts(f"If the graph is a tree, then \\[ y \\le 1 . \\]\n\nIf {again}, then {LINK}") == expected
+
+
+@pytest.mark.parametrize(
+    "words, display, expected",
+    [
+        (r"Let $f$ be $L$-smooth and convex.", "f(x) = L", {"smooth(f, L)", "convex(f)"}),
+        (r"Let $f$ be $L$-smooth w.r.t.\ the $\ell_1$ norm.", "f(x) = L", set()),
+        (r"Let $f : A \to [0, 1)$.", "f(x) = 2", {"f(any_x) >= 0 [any_x]", "f(any_x) < 1 [any_x]"}),
+        (r"Let $\eta_t$ be a decreasing sequence.", r"\eta_2 \le 1", {"eta[t + 1] <= eta[t] [t]"}),
+        (r"Let $b = \arg\max_a U(a)$.", "U(b) > 0", {"U(b) >= U(a) [a]"}),
+        (r"Let $S = \{x\}$.", "x > 0", set()),
+        (r"Let $X$ be Rademacher.", "E[X] < 1", {"X ~ Rademacher"}),
+        (r"Let $X_1, \dots, X_n$ be independent.", "E[X_1] < 1", {"independent(i in 1..n, X[i])"}),
+        (r"Let $X_1, \dots, X_n$ be pairwise independent.", "E[X_1] < 1", set()),
+    ],
+)
+def test_what_words_say_of_functions_and_families(facts, words, display, expected):
+    assert facts(rf"{words} We have \[ 2 + {display} \]") == expected
+
+
 def test_an_equation_further_on_is_no_premise(read):
     rows = read(r"By \eqref{e}," + LINK + r"Hence \begin{equation}\label{e} x \le 2 \end{equation}")
     assert not rows[0].facts and len(rows[1].facts) == 1

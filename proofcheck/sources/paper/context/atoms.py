@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 
 from proofcheck.syntax.nodes import Node, at, descend
 from proofcheck.syntax.symbols import key
@@ -40,6 +41,13 @@ class Atom:
         return frozenset(node.text for node in self.names)
 
     @cached_property
+    def free(self) -> frozenset[str]:
+        """Its letters, but for those over which it sums or takes a maximum, and those of its "for all"."""
+        nodes = list(descend([*self.left, *self.right]))
+        scripts = [it for before, it in pairwise(nodes) if it.kind == "SUB" and _may_bind(before)]
+        return self.letters - self.every - {script.children[0].text for script in scripts if script.children}
+
+    @cached_property
     def symbols(self) -> frozenset[str]:
         return frozenset(map(symbol_of, self.names))
 
@@ -70,6 +78,10 @@ class Atom:
 
     def under(self, every: frozenset[str], ranges: Sequence["Atom"]) -> "Atom":
         return replace(self, every=self.every | every, ranges=(*self.ranges, *ranges)) if every or ranges else self
+
+
+def _may_bind(node: Node) -> bool:
+    return node.kind in ("BIG_SUM", "FUNCTION", "OPERATOR") and not node.text.endswith("_bb")
 
 
 def has_names(nodes: Nodes) -> bool:

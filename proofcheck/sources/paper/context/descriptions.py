@@ -60,6 +60,7 @@ _PHRASE = re.compile(
     + r")(?:(?<=[$,])|(?![\w-]))"
 )
 _MEANINGS = {f"p{index}": meaning for index, meaning in enumerate(_PHRASES.values())}
+_IN_ANOTHER_NORM = re.compile(r"\b(?:wrt|with respect to|relative to|norm)\b")
 _CONDITIONALLY = re.compile(r"\b(?:given|condition\w+|or|not|except|unless)\b")
 OF_FUNCTIONS = frozenset({"convex", "strongly_convex", "smooth", "lipschitz", "increasing"})
 
@@ -76,7 +77,7 @@ def described(text: str) -> Description:
         if meaning := _MEANINGS[match.lastgroup or ""]:
             qualities.append((meaning, text.count("$", 0, end) if "$" in match[0] else -1))
         end = match.end()
-    if _CONDITIONALLY.search(text, end):
+    if _CONDITIONALLY.search(text, end) or _IN_ANOTHER_NORM.search(text, end):
         return Description([], False)
     return Description(qualities, not text[end:].strip(" .,;:()"))
 

@@ -118,8 +118,9 @@ def _clause(nodes: Nodes) -> list[Atom]:
             left = sides[0] if is_head(sides[0]) and all(_is_equality(it) for it in signs[:-1]) else left
             atoms += [it.under(one.every, one.ranges) for one in _listed(left) for it in _member(one.left, right)]
             continue
-        for one in _listed(left):
-            for other in _listed(right):
+        is_equation = _is_equality(sign) and has_names(left) and has_names(right)  # S = {x} is not S = x
+        for one in [Atom(NAMED, left)] if is_equation else _listed(left):
+            for other in [Atom(NAMED, right)] if is_equation else _listed(right):
                 atom = related(one.left, sign, other.left)
                 atoms.append(atom.under(one.every | other.every, (*one.ranges, *other.ranges)))
     return atoms
@@ -167,6 +168,8 @@ def _is_equality(sign: Node) -> bool:
 
 
 def related(left: Nodes, sign: Node, right: Nodes) -> Atom:
+    if _is_equality(sign) and is_head(left) and at(right, 0).text.endswith("_bb") and _NUMBERS.match(right[0].text):
+        return Atom(SORT, left)
     if sign.kind == "RELATION":
         return Atom(sign.text, left, right)
     if sign.text == "==" and "defin" not in sign.note:

@@ -15,6 +15,9 @@ _STANDING = re.compile(
     r"|(?:in|of) (?:this|the) (?:paper|chapter|thesis|work|notes?|article|book))\b"
 )
 _SETTLES_A_CASE = re.compile(r"\b(?:trivial\w*|nothing to|done|obvious\w*|clear|immediate|evident|vacuous\w*)\b")
+_SUBSTITUTES = re.compile(
+    r"\b(?:appl(?:y|ying|ied)|us(?:e|ing)|by|from|invoking)\b[^$#]{0,40}@[^$#]{0,20}\b(?:with|to) \$"
+)
 _EXAMPLE = re.compile(r"\b(?:for (?:example|instance)|eg|say|special case|in particular|in our experiments?)\b")
 
 
@@ -31,6 +34,8 @@ def reach_of(clause: Clause, part: Part, is_setting: bool) -> Reach:
     mood, text = clause.mood, clause.sentence.text
     if mood in (Mood.IF, Mood.FOR):
         return _reach_of_a_condition(clause, part)
+    if mood in (Mood.LET, Mood.WHERE) and _SUBSTITUTES.search(text):
+        return Reach.SENTENCE
     if mood == Mood.MENTION or mood in HYPOTHETICAL and _EXAMPLE.search(text):
         return Reach.SECTION if part == Part.STATEMENT else Reach.PARAGRAPH
     if mood == Mood.SUPPOSE and part == Part.PROOF and re.search(r"\b(?:first|case)\b", text):

@@ -76,6 +76,8 @@ def _property(name: str, subject: Term, parameter: Term | None) -> Term:
                 return relation(mean, "<=", call("exp", anywhere**2 * variance / 2))
         case "minimiser", Term(op="variable") as function:
             return relation(Term("apply", (subject,), function.name), "<=", Term("apply", (anywhere,), function.name))
+        case "stationary", Term(op="variable") as function:
+            return relation(call("norm", Term("grad", (subject,), function.name)), "==", ZERO)
         case "convex" | "increasing", _ if subject.op == "variable":
             return Term(name, (), subject.name)
         case "strongly_convex" | "smooth" | "lipschitz", Term() as constant if subject.op == "variable":

@@ -4,19 +4,20 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import NamedTuple
 
 from proofcheck.sources.rows import Role
-from proofcheck.syntax.macros import Token
+from proofcheck.syntax.macros import Token, spell
 from proofcheck.syntax.nodes import descend
 from proofcheck.syntax.symbols import key
 
 from . import moods
-from .atoms import NAMED, SORT, UNREAD, Atom
+from .atoms import COMPARISONS, NAMED, SORT, UNREAD, Atom, symbol_of
 from .clauses import Clause
 from .moods import Mood
 from .outline import Insert
-from .sentences import Sentence
+from .sentences import PLACEHOLDER, Sentence
 
 INDICES = frozenset({"i", "j", "k", "t", "s", "l", "ell", "tau"})
 _TURN = re.compile(r"\b(?:now|next|instead|finally|otherwise|conversely|other hand)\b(?!.*\b(?:also|further|addition))")
@@ -51,6 +52,22 @@ class Saying:
         return self.clause.atom
 
     @property
+    def fixed(self) -> frozenset[str]:
+        """The letters that it is about: not those for all of whose values it holds."""
+        return self.atom.free - self.indices
+
+    @cached_property
+    def spelling(self) -> str:
+        """Two hypotheses that are spelled alike are the same. One that was not understood has its words."""
+        if self.atom.sign != UNREAD or not self.clause.in_words:
+            return self.atom.spelling
+        opening = re.split(r", |\bthen\b", self.clause.sentence.text)[0]
+        inserts = self.clause.sentence.inserts[: len(PLACEHOLDER.findall(opening))]
+        is_there = any(insert is self.clause.insert for insert in inserts) and not self.clause.role.follows
+        is_there |= not self.atom.letters and opening.startswith(("if ", "on the event "))
+        return f"{self.atom.spelling} {opening} {[spell(it.tokens) for it in inserts]}" if is_there else str(self.order)
+
+    @property
     def is_assumed(self) -> bool:
         return self.role in ("hypothesis", "definition") and self.clause.mood != Mood.MENTION
 
@@ -80,7 +97,7 @@ def directed_saying(atom: Atom, directive: Token, defines: bool, place: int) -> 
 def indices_of(atom: Atom) -> frozenset[str]:
     """The letters in its subscripts that usually run, and the parameters of what it defines."""
     found = {node.text for name in atom.names for node in descend(name.children)} & INDICES
-    return frozenset(found) - bound_in(atom)
+    return frozenset(found) & atom.free
 
 
 def parameters_of(atom: Atom) -> frozenset[str]:
@@ -90,16 +107,6 @@ def parameters_of(atom: Atom) -> frozenset[str]:
     raised = {node.text for part in rest if part.kind == "SUP" for node in descend([part])} & INDICES
     given = [node for part in rest if part.kind == "BRACKET" for node in part.children if node.kind == "NAME"]
     return frozenset(running | raised | {node.text for node in given if not node.children and "star" not in node.text})
-
-
-def bound_in(atom: Atom) -> frozenset[str]:
-    """The letters over which it sums, or takes a maximum."""
-    found = set()
-    nodes = list(descend([*atom.left, *atom.right]))
-    for before, script in zip(nodes, nodes[1:]):
-        if script.kind == "SUB" and before.kind not in ("NAME", "NUMBER", "BAR") and not before.text.endswith("_bb"):
-            found |= {node.text for node in script.children[:1] if node.kind == "NAME"}
-    return frozenset(found)
 
 
 class InForce:
@@ -140,9 +147,23 @@ class InForce:
 
 def replaced_by(clause: Clause, role: Role, earlier: Sequence[Saying]) -> frozenset[Saying]:
     """What no longer holds of a symbol once it is defined, or brought in, anew."""
-    atom, subject = clause.atom, clause.atom.subject
+    subject = clause.atom.subject
     if not subject:
         return frozenset()
+    return _of_its_subject(clause, role, earlier) | _of_its_parameter(clause, earlier)
+
+
+def _of_its_parameter(clause: Clause, earlier: Sequence[Saying]) -> frozenset[Saying]:
+    """The L of "let f be L-smooth" is any number, whatever it was defined to be in another section."""
+    atom = clause.atom
+    if atom.sign not in ("smooth", "strongly_convex", "lipschitz") or len(atom.right) != 1:
+        return frozenset()
+    name = symbol_of(atom.right[0])
+    return frozenset(old for old in earlier if old.role == "definition" and old.atom.head == name and not old.is_local)
+
+
+def _of_its_subject(clause: Clause, role: Role, earlier: Sequence[Saying]) -> frozenset[Saying]:
+    atom, subject = clause.atom, clause.atom.subject
     about = [old for old in earlier if subject in old.atom.symbols and old.clause.sentence is not clause.sentence]
     if role == "definition":
         same = {old for old in about if old.atom.head == atom.head and _is_same_place(old.atom, atom)}
@@ -150,7 +171,7 @@ def replaced_by(clause: Clause, role: Role, earlier: Sequence[Saying]) -> frozen
         return _with_dependents(same | {old for old in numbers if old.role == "link"}, about)
     if clause.mood in (Mood.LET, Mood.FOR) and not atom.left[1:]:
         return _anew(atom, about)
-    if clause.mood in (Mood.SUPPOSE, Mood.IF):  # "now suppose that x > 1"
+    if clause.mood in (Mood.SUPPOSE, Mood.IF) and atom.sign in COMPARISONS:  # "now suppose that x > 1"
         return _with_dependents({old for old in about if _is_rival(old, clause)}, about)
     if atom.head and atom.is_numeric and not atom.left[1:]:
         return _with_dependents({old for old in about if old.atom.head == atom.head and old.atom.is_numeric}, about)

@@ -9,7 +9,7 @@ from itertools import count
 from proofcheck.sources.rows import Stance
 from proofcheck.syntax.macros import spell
 
-from . import induction
+from . import induction, properties
 from .atoms import SORT
 from .clauses import Clause, Links, Reading, read_sentence
 from .environments import Part
@@ -57,6 +57,7 @@ class Scopes:
         self.structure = Structure(titles)
         self.settings: dict[int, Setting] = {}  # by the identity of the link
         self._force, self._order = self.structure.force, count()
+        self._properties: list[properties.Property] = []
         self._latest: list[Setting] = []  # those of the last sentence
         for item in items:
             if isinstance(item, Mark):
@@ -97,6 +98,8 @@ class Scopes:
         explained = self._latest if structure.last.clauses and _EXPLAINS.match(text) else []
         self._latest = []
         clauses = [*map(self._in_place, reading.clauses), *self._of_induction(sentence)]
+        clauses += properties.supposed_in(reading, self._properties)
+        self._properties += properties.defined_in(reading) if frame.part == Part.DEFINITION or "say" in text else ()
         said = [saying for clause in sorted(clauses, key=_turn) if (saying := self._say(clause, reading.cites))]
         for setting in explained:
             setting.later += [it for it in said if not it.clause.link and it.clause.mood in (Mood.REASON, Mood.WHERE)]

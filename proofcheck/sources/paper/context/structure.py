@@ -9,7 +9,7 @@ from .clauses import Reading
 from .environments import Part, part_of
 from .moods import Mood
 from .outline import HEADINGS, Mark, Passage
-from .sayings import InForce, Reach, Saying, bound_in, indices_of
+from .sayings import InForce, Reach, Saying, indices_of
 
 UNHEADED = len(HEADINGS)  # the level of a proof that only the word "Proof" opens
 _ENDED_BY = dict(zip(HEADINGS, [Reach.CHAPTER, Reach.CHAPTER, Reach.SECTION, Reach.HEADING, Reach.HEADING]))
@@ -224,7 +224,7 @@ def _sum_up(statement: Frame, own: Sequence[Saying]) -> None:
         if all(saying in part for part in parts) or saying.clause.mood == Mood.WHERE and saying.order > last
     ]
     # A hypothesis on x_t is meant for every t, unless the conclusion speaks of that t.
-    free = {name for goal in statement.goals for name in goal.atom.letters - bound_in(goal.atom)}
+    free = {name for goal in statement.goals for name in goal.atom.free | goal.atom.every}
     for saying in said:
         if saying.clause.mood in (Mood.SUPPOSE, Mood.IF) and not saying.indices:
             saying.indices = indices_of(saying.atom) - free
@@ -233,7 +233,7 @@ def _sum_up(statement: Frame, own: Sequence[Saying]) -> None:
 def _lasting(frame: Frame, own: Sequence[Saying]) -> Sequence[Saying]:
     match frame.part:
         case Part.PROOF if frame.statement:
-            return frame.statement.conclusions
+            kept = frame.statement.conclusions
         case Part.ASSUMPTION:
             kept = [saying for saying in own if saying.is_assumed]
         case Part.DEFINITION | Part.UNKNOWN:
@@ -244,6 +244,7 @@ def _lasting(frame: Frame, own: Sequence[Saying]) -> Sequence[Saying]:
             return ()
     for saying in kept:
         saying.reach = Reach.CHAPTER
+        saying.is_local &= saying.role != "definition"
     return kept
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from .atoms import UNREAD, Atom, Nodes
 from .descriptions import OF_FUNCTIONS, Description, described, described_before, said_of
@@ -44,6 +45,8 @@ class Words:
                     is_function = atom.sign in OF_FUNCTIONS or any(node.kind == "COLON" for node in self.nodes[first])
                     self.function = atom.left if is_function else self.function
                     yield first, atom, mood
+                    if atom.sign == "minimiser" and _is_stationary(self.text):
+                        yield first, replace(atom, sign="stationary"), mood
             first = last + 1
 
     def _list_at(self, first: int) -> tuple[int, list[Atom]]:
@@ -94,6 +97,11 @@ class Words:
         if not (copula or is_bare):  # "$K \\ge 2$ arms"
             return Description(found.qualities if found.is_whole else [], not _RESTRICTS.search(words))
         return found._replace(is_whole=found.is_whole or not is_supposed)
+
+
+def _is_stationary(text: str) -> bool:
+    """Whether the minimiser in this sentence is one of a differentiable function over the whole space."""
+    return "global" in text and bool(re.search(r"\b(?<!-)(?:differentiable|smooth)\b", text)) and " over " not in text
 
 
 def _subjects(nodes: Nodes, atoms: Sequence[Atom]) -> list[Atom]:
