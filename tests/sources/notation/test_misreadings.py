@@ -28,7 +28,7 @@ PAIRS = [
     (
         "",
         r"\sum_{i \in S} c = c |S|",
-        r"\mathbb{E}[\sum_{i \in S_t} X] = \sum_{i \in S_t} 1 \cdot \mathbb{E}[X] + \mathbb{E}[|S_t|^2] - \mathbb{E}[|S_t|]^2",
+        r"\mathbb{E}[|\mathcal{S}_t|^2] = \mathbb{E}[|\mathcal{S}_t|]^2",
     ),
     (
         "",

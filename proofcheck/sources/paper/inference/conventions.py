@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, call, rebuilt, relation, variable
-from proofcheck.sources.paper.notation.glossary import Symbol
 from proofcheck.sources.paper.notation.sets import is_unstated
 
 from .norms import Property
@@ -14,7 +13,7 @@ from .walks import Formula, factors_of, occurrences, parts, throughout
 _MASS = re.compile(r"P_(?P<letter>[XYZUVW])(?P<more>[XYZUVW]*)(?:_[XYZUVW]+_given|_given)?")
 _CONDITIONAL = re.compile(r"(?:p|q|P|Q|pi|P_hat|p_hat|P_bb)(?:_star)?_given(?:_[0-9]{5})?")
 _DIVERGENCE = re.compile(r"(?:D_)?(?:KL|TV)(?:_to)?(?:_[0-9]{5})?")
-_PROJECTION = re.compile(r"(?:Pi|[Pp]roj|P|P_cal)_(?P<set>[A-Z](?:_cal)?|Theta|Omega)(?:_[0-9]{5})?")
+_PROJECTION = re.compile(r"(?:Pi|[Pp]roj|P|P_cal)(?:_(?P<set>[A-Z](?:_cal)?))?(?:_[0-9]{5})?")
 _DIMENSIONS = ("d", "n", "m", "p", "K", "N", "D")
 _MOST_POINTS = 3
 
@@ -126,26 +125,28 @@ def of_projections(formula: Formula, link: Formula, shapes: Shapes) -> Iterator[
     prose = shapes.letters.prose
     if not (prose.says("project") and prose.says("convex")):
         return
-    found = [
-        (part, match)
-        for part in parts(formula[:1])
-        if part.op == "apply" and len(part.args) == 1 and (match := _PROJECTION.fullmatch(part.name))
-    ]
-    found = [
-        (part, match)
-        for part, match in found
-        if shapes.of(part) == shapes.of(part.left) == VECTOR and part.free <= formula[0].free
-    ]
+    images = [part for part in parts(formula[:1]) if _projected_onto(part) and part.free <= formula[0].free]
+    images = [image for image in images if shapes.of(image) == shapes.of(image.right) == VECTOR]
     points = [
         it for it in parts(link[:1]) if it.op == "variable" and it.name in link[0].free and shapes.of(it) == VECTOR
     ]
     text = "a projection onto a convex set"
-    for image, match in found:
+    for image in images:
         for point in points[:_MOST_POINTS]:
-            inside = call("member", point, Term("space", (), match["set"]))
-            nearer = relation(call("norm", image - point) ** 2, "<=", call("norm", image.left - point) ** 2)
-            obtuse = relation(call("dot", image.left - image, point - image), "<=", ZERO)
+            inside = call("member", point, Term("space", (), _projected_onto(image)))
+            nearer = relation(call("norm", image - point) ** 2, "<=", call("norm", image.right - point) ** 2)
+            obtuse = relation(call("dot", image.right - image, point - image), "<=", ZERO)
             yield from ((call("implies", inside, condition), text) for condition in (nearer, obtuse))
-        for other, _ in found:
-            if Symbol.of(other) == Symbol.of(image) and repr(image) < repr(other):
-                yield relation(call("norm", image - other) ** 2, "<=", call("norm", image.left - other.left) ** 2), text
+        for other in images:
+            if _projected_onto(other) == _projected_onto(image) and repr(image) < repr(other):
+                before, after = (call("norm", gap) ** 2 for gap in (image.right - other.right, image - other))
+                yield relation(after, "<=", before), text
+
+
+def _projected_onto(term: Term) -> str:
+    """The name of the set, which is a label or an index."""
+    match = _PROJECTION.fullmatch(term.name) if term.op == "apply" else None
+    if match and match["set"] and len(term.args) == 1:
+        return match["set"]
+    is_indexed = match and not match["set"] and term.name[:2] != "P_" and term.name != "P" and len(term.args) == 2
+    return term.left.name if is_indexed and term.left.op == "variable" and term.left.name[0].isupper() else ""
