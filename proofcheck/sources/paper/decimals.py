@@ -33,7 +33,8 @@ class _Numeral(NamedTuple):
     def holding(self, value: Term, cut_off: bool) -> Term:
         """That the value rounds to this, or else that its digits begin so."""
         ends = [self._term(self.size - self.unit / 2), self._term(self.size + self.unit / (1 if cut_off else 2))]
-        signs = ("<=", "<" if cut_off else "<=")
+        is_nines = self.goes_on and (self.size / self.unit).p % 100 == 99  # 0.999... may be 1
+        signs = ("<=", "<" if cut_off and not is_nines else "<=")
         return Term("chain", (ends[0], value, ends[1])[:: self.sign], signs[:: self.sign])
 
     def _term(self, size: fmpq) -> Term:

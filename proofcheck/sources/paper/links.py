@@ -120,15 +120,14 @@ def _links(tokens: Sequence[Token], lead: str, previous: Sequence[Node], is_boun
         with located(""):
             chains = arrange(nodes[start + 1 : end], typed=False)
             reasons = list(take_reasons(chains, nodes[start + 1 : end], is_bounded))
-        own = [(chain.nodes, *chain.conditions) for chain in chains]
+        is_implication = end < len(nodes) and not _opens_a_row(nodes, end)
+        own = [(chain.nodes, *chain.conditions) for chain in (chains[-1:] if is_implication else chains)]
         for chain in chains:
             chain.conditions = [*premises, *chain.conditions]
         for link in _of_chains(chains, reasons, nodes, lead if start < 0 else "$", previous):
-            if start < 0 and arrows and not _opens_a_row(nodes, end):
+            if is_implication and link.chain is chains[-1] and (start < 0 or chains[1:]):
                 link = link._replace(skipped="it is the premise of an implication")
-            yield link._replace(
-                doubt=link.doubt or "it may be the premise of an implication" * bool(start < 0 and arrows)
-            )
+            yield link._replace(doubt=link.doubt or "it may be a premise" * bool(start < 0 and arrows))
         if end < len(nodes):
             premises = [group for claim, *rest in own for group in ([nodes[end].become("FOR", "if"), *claim], *rest)]
 

@@ -62,6 +62,12 @@ PAIRS = [
         r"2\|\Pi_C(y) - u\| \le 2\|y - u\|",
         r"\|\Pi_C(y) - v\| \le \|y - v\|",
     ),
+    (
+        "",
+        r"\mathbb{E}_{S \sim D}[2 L(\hat h)] = 2 \mathbb{E}_{S \sim D}[L(\hat h)]",
+        r"\mathbb{E}_{S \sim D}[L(\hat h)^2] = \mathbb{E}_{S \sim D}[L(\hat h)]^2",
+    ),
+    ("", r"\det((B + C)A) + 1 = 1 + \det(BA + CA)", r"\lambda_{\max}(ABC) + 1 = 1 + \lambda_{\max}(BAC)"),
     ("For finite sets $A$ and $B$,", r"|A| \le 2|A|", r"|A - A| = |B - B|"),
 ]
 

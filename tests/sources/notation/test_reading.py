@@ -54,6 +54,11 @@ def test_the_tables_of_the_page(read, display, expected):
         (r"\int_a^b f(x) + 1 \, dx + c \le 0", "integral(x from a to b, f(x) + 1) + c <= 0"),
         (r"\int c f \, d\mu \le 1", "integral(outcome in measure[mu], c*f_at[outcome]) <= 1"),
         (r"\max_{p} g(q) \le 1", "sup(p in (-oo, oo), g_at(q, p)) <= 1"),
+        (
+            r"\int p \, d\mu \le \int_0^1 c y \, dx",
+            "integral(outcome in measure[mu], p_at[outcome]) <= integral(x in (0, 1), c*y_at[x])",
+        ),
+        (r"\mathcal{T} V^\pi \le \mathcal{T}(V - W)", "T_cal(V_sup[pi_own]) <= T_cal(V - W)"),
         # Dots
         (r"1 + 3 + 5 + \dots + (2n - 1) \le n^2", "sum(i in 1..n, 2*i - 1) <= n^2"),
         (r"c + x_1^2 + \dots + x_n^2 \le 1", "c + sum(i in 1..n, x[i]^2) <= 1"),
@@ -62,7 +67,10 @@ def test_the_tables_of_the_page(read, display, expected):
         (r"x_1 + x_3 + \dots + x_n \le 1", "?[x, n] <= 1"),
         (r"x_1 - x_2 + \dots + x_n \le 1", "?[x, n] <= 1"),
         (r"1 + \dots + n^2 \le 1", "?[n] <= 1"),
-        (r"x_n + \dots + x_1 \le 1", "?[x, n] <= 1"),
+        (r"x_n + \dots + x_1 \le 1", "sum(i in 1..n, x[i]) <= 1"),
+        (r"1 + \frac12 + \frac14 + \cdots \le 2", "sum(i in 0..oo, 1*(1/2)^i) <= 2"),
+        (r"\sum a_i b_i + c \le \mathbb{E}^2[X]", "sum(i in iRange, a[i]*b[i]) + c <= E(X)^2"),
+        (r"0.999\ldots = 1 \cdot 1", "0.9985 <= 1*1 <= 1"),
         (r"\Pr[A_1 \cap \dots \cap A_n] \le 1", "P(all(i in 1..n, A[i])) <= 1"),
         # Means
         (r"\mathbb{E}[X]^2 \le \mathbb{E} X \, \mathbb{E} Y", "E(X)^2 <= E(X)*E(Y)"),
@@ -95,6 +103,7 @@ def test_notation(read, display, expected):
         (r"n \le e^{O(n)}", "inside another term"),
         (r"\mathbb{E}[X] < \infty", "finite"),
         (r"\mathbf{x} \le \mathbf{y}", "only real numbers"),
+        (r"1 \le x \ln x - x \Bigr|_1^n", "a bar that evaluates"),
         (r"n \le 2\frac12", "mixed number"),
     ],
 )
@@ -110,7 +119,7 @@ def test_what_is_not_checked_says_why(read, display, reason):
         ("", r"\mathbb{E}[v] \le v", "v random"),
         ("Let $n$ be a random variable.", r"\mathbb{E}[n X] \le n \mathbb{E}[X]", "X random, n random"),
         ("", r"\mathbb{E}[N_i(t)] \le \mathbb{E}[g(X)]", "N random, N function, X random, g function"),
-        ("", r"\mathbb{E}_{x \sim p}[u(x, y)] \le 1", "u function, x random"),
+        ("", r"\mathbb{E}_{x \sim p}[u(x, y)] \le 1", "u function, x random, y random"),
         ("", r"\mathbb{E}[X \mid \mathcal{G}] \le v", "G_cal filtration, X random"),
         ("Let $S = X + Y$.", r"\mathbb{E}[X] + \mathbb{E}[Y] \le S", "S random, X random, Y random"),
         ("", r"\|x - \eta g\| \le L", "g vector, x vector"),
@@ -150,6 +159,7 @@ def test_a_fact_under_another_law_is_not_used(read):
             r"& a \le b \\ \iff & 2a \le 2b \\ \iff & 0 \le b - a",
             ["a <= b", "2*a <= 2*b for a <= b", "0 <= b - a for 2*a <= 2*b"],
         ),
+        (r"a = 1 &\implies 2a = 2 \\ a = 2 &\implies 2a = 4", ["", "2*a == 2 for a == 1", "", "2*a == 4 for a == 2"]),
         (r"a &\le b \impliedby 2a \le 2b", ["", ""]),
     ],
 )

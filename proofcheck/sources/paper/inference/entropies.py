@@ -20,7 +20,7 @@ def _has_functional(glossary: Glossary, term: Term) -> bool:
         arguments = (part for arg in term.args[glossary.entry(term).subscripts :] for part in parts_of(arg))
         if any(part.op in ("variable", "entry") and part.name[0].isupper() for part in arguments):
             return True
-    return term.op not in ("H", "I") and any(_has_functional(glossary, arg) for arg in term.args)
+    return term.op not in ("H", "I", "E", "P") and any(_has_functional(glossary, arg) for arg in term.args)
 
 
 def by_joint_entropies(glossary: Glossary, term: Term) -> Term:

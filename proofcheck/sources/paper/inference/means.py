@@ -16,7 +16,7 @@ from proofcheck.kernel.language.terms import (
     substitute,
     variable,
 )
-from proofcheck.sources.paper.notation.dependence import OUTCOME, is_parameter, with_index
+from proofcheck.sources.paper.notation.dependence import OUTCOME, is_parameter, with_hidden_index, with_index
 from proofcheck.sources.paper.notation.glossary import Entry, Glossary
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.vocabulary import set_of
@@ -94,6 +94,8 @@ class Means:
             self.drawn = self.drawn or variable(fresh(term.index, self._taken))
             body = substitute(body, {term.index: self.drawn})
             return call("P", body.argument) if body.op == "ind" else call("E", body)
+        if term.op == "integral" and self._is_law(term.domain):
+            body = with_hidden_index(self.glossary, body, term.index, bound, estimates=True)
         return rebuilt(term, (self.resolved(term.domain, bound), body))
 
     def _is_partial(self, marked: Term) -> bool:

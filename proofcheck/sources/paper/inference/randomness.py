@@ -52,7 +52,7 @@ def _means(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Te
 
 class Randomness:
     def __init__(self, glossary: Glossary, letters: Letters, link: Formula, drawn: Term | None) -> None:
-        """If a subscript has named the variable that is `drawn`, then nothing else is random."""
+        """A subscript may have named a variable that is `drawn`. Others may depend on it, though nothing shows that."""
         self.glossary, self.letters, self.drawn = glossary, letters, drawn
         self.kinds: dict[Symbol, set[str]] = {}
         self.exposed = set(_free_symbols(link[0], inside=False))
@@ -67,13 +67,12 @@ class Randomness:
         self._note_events(everything)
         if self.drawn:
             self._add(self.drawn, "random")
-        else:
-            names = set(said)
-            for part in dict.fromkeys(everything):
-                if part.op in SYMBOLS and (part.name in names or self._is_said_random(part)):
-                    self._make_random(part)
-            for formula in (link, *others):
-                self._note_means(formula, formula is link)
+        names = set(said)
+        for part in dict.fromkeys(everything):
+            if part.op in SYMBOLS and (part.name in names or self._is_said_random(part)):
+                self._make_random(part)
+        for formula in (link, *others):
+            self._note_means(formula, formula is link)
         count = -1
         while count != len(self.kinds):
             count = len(self.kinds)
@@ -101,6 +100,8 @@ class Randomness:
 
     def _is_said_random(self, symbol: Term) -> bool:
         entry = self.glossary.entry(symbol)
+        if entry.letter == "tau" and self.letters.prose.says("stopping time"):
+            return True
         return (
             not self._is_a_function(symbol)
             and bool(entry.letter)
@@ -168,7 +169,11 @@ class Randomness:
                 if symbol.args and Symbol.of(symbol) not in families and not self.glossary.entry(symbol).nature:
                     self._add(symbol, "random")
             elif self._is_a_function(symbol):
-                is_plain = letter[:1].islower() and "_" not in letter.removesuffix("_bf") or "grad" in symbol.name
+                is_plain = (
+                    (letter[:1].islower() or letter in "PF")
+                    and "_" not in letter.removesuffix("_bf")
+                    or "grad" in symbol.name
+                )
                 if Symbol.of(symbol) not in families and not (is_plain and self._varies(parts_of(symbol))):
                     self._make_random(symbol)
             elif (

@@ -13,6 +13,7 @@ NUMBER, VECTOR, ROW, MATRIX = "number", "vector", "row", "matrix"
 ARRAYS = (VECTOR, ROW, MATRIX)
 LINEAR_BINDERS = ("sum", "integral", "series", "limit")
 _ARITHMETIC = ("number", "add", "sub", "neg", "mul", "div", "pow", "abs", "exp", "min", "max")
+_OF_A_MATRIX = ("det", "logdet", "rank", "lambda_max", "lambda_min", "sigma_max", "sigma_min")
 _FLIPPED = {VECTOR: ROW, ROW: VECTOR}
 _SAID = {"a vector": VECTOR, "a matrix": MATRIX, "an operator": MATRIX}
 OF_MATRICES = ("exp", "ln", "sqrt")
@@ -237,7 +238,7 @@ class Shapes:
 
     def _note_arrays(self, part: Term, guessing: bool) -> None:
         nature = self.nature(part)
-        if nature == "trace":
+        if nature == "trace" or part.op == "apply" and part.name in _OF_A_MATRIX and len(part.args) == 1:
             self._need_array(part.left, MATRIX, guessing)
         elif part.op in ("norm", "grad") or nature == "transpose" or nature.endswith(" norm"):
             is_matrix = nature == "transpose" and part.left.op == "variable" and self._has_capital(part.left)

@@ -18,11 +18,11 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.sources.symbols import replaced
 from proofcheck.syntax import ReadError
-from proofcheck.syntax.nodes import Node, at, error, split
+from proofcheck.syntax.nodes import Node, at, descend, error, split
 from proofcheck.syntax.symbols import key
 from proofcheck.syntax.vocabulary import ARROWS, set_of
 
-from .dependence import MOMENTS, OUTCOME, depending_on, is_parameter, with_index
+from .dependence import MOMENTS, OUTCOME, depending_on, with_hidden_index
 from .glossary import Entry
 from .reader import Reader
 from .runs import Nodes, end_of_summand, has, is_bracket, letters_in, scripts_at, separated, tidied, unclear
@@ -49,6 +49,7 @@ def big_operator_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int
         raise error(f"{word} lacks its argument", nodes[start])
     if word == "int":
         return _integral(reader, nodes, below, above, place)
+    below = below or _only_subscript(reader, nodes, place, word)
     if word == "sum" and (short := _over_a_list(reader, nodes, tidied(below), place)):
         return short
     if word == "lim":
@@ -61,6 +62,19 @@ def big_operator_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int
     if word == "prod" and (last := _last_factor(nodes, place, end)) > place and not _has_index(nodes[last:end], found):
         raise unclear("it is unclear where the product ends", nodes[start], nodes[end - 1])
     return bound(reader, word, found, body), end
+
+
+def _only_subscript(reader: Reader, nodes: Nodes, start: int, word: str) -> Nodes:
+    """The index of a sum that names none, as in \\sum a_i b_i."""
+    body = nodes[start : end_of_summand(nodes, start)]
+    below = [part for node in descend(body) if node.kind == "SUB" for part in descend(node.children)]
+    free = {node.text: node for node in below if node.text in _COUNTERS - reader.bound and not node.children}
+    has_other = any(node.kind in ("BIG_SUM", "RELATION") for node in descend(body))
+    if len(free) == 1 and not has_other and word in ("sum", "prod"):
+        return list(free.values())
+    if start + len(body) < len(nodes) and word == "sum":
+        raise error("this sum has no index, so it is unclear how far it reaches", nodes[start - 1])
+    return ()
 
 
 def _over_a_list(reader: Reader, nodes: Nodes, below: Nodes, start: int) -> tuple[Term, int] | None:
@@ -151,8 +165,9 @@ def bound(reader: Reader, word: str, found: Sequence[Index], body: Term) -> Term
     """The body under one binder for each index."""
     body = replaced(body, {index.written: variable(index.name) for index in found if index.written.op != "variable"})
     for index in reversed(found):
-        body = depending_on(reader.glossary, body, index.name, index.written)
-        if word in EXTREMA:
+        if index.domain.op not in ("range", "onwards") or index.written.op != "variable":  # t_0 is no part of t
+            body = depending_on(reader.glossary, body, index.name, index.written)
+        if word in EXTREMA or word == "lim":
             body = _with_hidden_dependence(reader, body, index.name)
         body = _binder(word, index, body)
     return body
@@ -161,7 +176,7 @@ def bound(reader: Reader, word: str, found: Sequence[Index], body: Term) -> Term
 def _with_hidden_dependence(reader: Reader, body: Term, index: str) -> Term:
     """In the maximum over P of H(Y), nothing shows what varies with P."""
     if index not in body.free:
-        return with_index(reader.glossary, body, index, lambda symbol: not is_parameter(reader.glossary, symbol))
+        return with_hidden_index(reader.glossary, body, index, reader.bound)
     if index[0].islower() and index not in ("pi_own", "mu", "nu", "p", "q"):
         return body
     means = [part for part in subterms(body) if part.op in MOMENTS and index not in part.free]
@@ -217,8 +232,7 @@ def _integral(reader: Reader, nodes: Nodes, below: Nodes, above: Nodes, start: i
         raise unclear("the variable of this integral is not read", nodes[start - 1], nodes[end - 1])
     name = reader.variables([point[0].text])[0].name if point else OUTCOME
     body = depending_on(reader.glossary, reader.under([point[0].text] if point else []).term(inside), name)
-    if not point:
-        body = with_index(reader.glossary, body, name, lambda symbol: not is_parameter(reader.glossary, symbol))
+    body = with_hidden_index(reader.glossary, body, name, reader.bound)
     region = sides[-1] if signs or not is_named else []
     if point and point[0] is measure and (line := _stretch(reader, region, above)):
         return bind("integral", name, line, body), end

@@ -36,7 +36,7 @@ _WORDS = {
 }
 _AVERAGES = {name: word for word, names in _WORDS.items() for name in names.split()}
 _TIMES = set_of("t k s tau")  # E_t is the mean given what is known at time t
-_RAISED_LAWS = set_of("pi P Q mu nu x P_bb Q_bb")  # E^p may be a norm, and E^2 a square
+_RAISED_LAWS = set_of("pi P Q mu nu x P_bb Q_bb")  # E^p may be a norm
 
 
 def chance_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int] | None:
@@ -54,6 +54,8 @@ def chance_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int] | No
         return (directed(reader, nodes[start : place + 1]) or entropy, place + 1) if entropy else None
     if node.text not in _AVERAGES or not _is_average(reader, node, bracket):
         return None
+    if key(above) == "2" and not below and is_bracket(bracket):
+        return _average(reader, _AVERAGES[node.text], bracket.children) ** 2, place + 1
     if above and key(above) not in _RAISED_LAWS:
         raise unclear("this superscript is not read", node)
     word, (body, end) = _AVERAGES[node.text], _operand(nodes, place, _AVERAGES[node.text])
@@ -74,7 +76,7 @@ def _is_average(reader: Reader, node: Node, bracket: Node) -> bool:
         is_square = bracket.text != "()" or node.text == "E_bf" and reader.letters.usage.has_bold_means
         return is_square or reader.letters.prose.says("expectation") and node.text not in reader.bare
     inside = tidied(bracket.children)
-    if has(inside, "RELATION", "IN", "REMARK") or any(part.text in SET_OPERATIONS for part in inside):
+    if has(inside, "REMARK", *SIGNS) or any(part.text in SET_OPERATIONS for part in inside):
         return True
     is_event = bool(inside) and (inside[0].text[0].isupper() or inside[0].note == "upright" or inside[0].kind == "BAD")
     return is_event and not node.children and reader.letters.prose.says("probabilit") and inside[0].text[0] not in "XYZ"

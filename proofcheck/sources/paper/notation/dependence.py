@@ -1,6 +1,6 @@
 """Making a symbol depend on an index that its notation does not show."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from proofcheck.kernel.language.terms import Term, is_binder, rebuilt, variable
 from proofcheck.syntax.vocabulary import set_of
@@ -15,6 +15,7 @@ OUTCOME = "outcome"  # the index of a mean that names none
 _PARAMETERS = set_of(
     "a b c d h i j k m n p q r s t B C D G K L M N T alpha beta gamma delta epsilon eta kappa lambda mu nu rho sigma"
 )
+_OFTEN_FUNCTIONS = set_of("h p q r rho")  # under an integral
 _FIXED_FAMILIES = set_of("c C mu lambda Delta")
 
 
@@ -39,6 +40,25 @@ def depending_on(glossary: Glossary, body: Term, index: str, written: Term | Non
         return symbol.op != "variable" and index in (symbol.name, entry.letter, f"{entry.letter}_own")
 
     return with_index(glossary, body, index, varies)
+
+
+def with_hidden_index(
+    glossary: Glossary, body: Term, index: str, outer: Collection[str], estimates: bool = False
+) -> Term:
+    """If the body does not show its index, then whatever is no plain constant may vary with it.
+
+    If it does, `estimates` such as theta_hat still may. The `outer` indices never do.
+    """
+
+    def is_free(symbol: Term) -> bool:
+        return symbol.op != "variable" or symbol.name not in outer
+
+    def is_constant(symbol: Term) -> bool:
+        return is_parameter(glossary, symbol) and symbol.name not in _OFTEN_FUNCTIONS
+
+    if index in body.free:
+        return with_index(glossary, body, index, lambda it: estimates and is_free(it) and "_hat" in it.name)
+    return with_index(glossary, body, index, lambda it: is_free(it) and not is_constant(it))
 
 
 def with_index(glossary: Glossary, term: Term, index: str, varies: Callable[[Term], bool]) -> Term:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import (
     ONE,
     Term,
@@ -66,6 +67,9 @@ def _guesses(before: Sequence[Term], after: Sequence[Term]) -> Iterator[tuple[Te
     if not after and before[1:]:
         for number in (part for part in subterms(before[-1]) if part.op == "number"):
             yield _with(before[-1], number), number, None
+    values = [value for term in before if (value := literal(term))]
+    if not after and len(values) == len(before) > 2:  # a geometric series of numerals
+        yield before[0] * rational(values[1] / values[0]) ** _PLACE, rational(len(before) - 1), None
     for last in dict.fromkeys([*after[:1], *after[-1:]]):
         for name in sorted(last.free):
             general, end = substitute(last, {name: _PLACE}), variable(name)

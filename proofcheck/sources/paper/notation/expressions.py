@@ -556,6 +556,8 @@ def _without_dots(items: Sequence[tuple[bool, Term | None]], nodes: Nodes) -> li
         for side in (written[:place][::-1], written[place:])
     )
     is_whole = len(written) + 1 == len(items) and (after or place == len(written))
+    if is_whole and not run_between(before[::-1], after) and (run := run_between(after[::-1], before)):  # it runs down
+        return [*written[: place - run.after], (sign, run.bound("sum")), *written[place + run.before :]]
     if not (run := run_between(before[::-1], after) if is_whole else None):
         raise unclear("these dots are not read", nodes[0], nodes[-1])
     return [*written[: place - run.before], (sign, run.bound("sum")), *written[place + run.after :]]

@@ -86,7 +86,7 @@ def refuse_what_may_vary(nodes: Nodes) -> None:
                 raise error(f"{node.text.partition('_')[0]}(...) hides a constant in a way that is not read", node)
             is_unknown = node.kind == "BAD" and "macro" in node.note and node.text not in _SYMBOLS
             is_damaged = node.kind == "BAD" and node.text[0] != "\\" and node.text not in ("{}", *SIGNS)
-            is_damaged &= not node.note.startswith("in LaTeX")
+            is_damaged = is_damaged and not node.note.startswith("in LaTeX") or node.note.startswith("a bar that")
             if is_unknown or is_damaged or node.text in _VARYING or node.note.startswith("TeX gives"):
                 raise refusal(node)
             if node.kind == "UNPAIRED" or node.kind == "DOTS" and len(run) == 1:

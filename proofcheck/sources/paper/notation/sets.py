@@ -83,7 +83,7 @@ def _in_brackets(reader: Reader, bracket: Node) -> Term | None:
     items = split(inside, {"COMMA"})
     if bracket.text == "{}":
         return _described(reader, inside) if has(inside, "COLON", "BAR") else _listed(reader, items)
-    if bracket.text in ("[]", "⟦⟧") and len(items) == 1 and inside and not has(inside, "COLON", "DOTS"):
+    if bracket.text in ("[]", "⟦⟧") and len(items) == 1 and inside and not has(inside, "COLON", "DOTS", *SIGNS):
         return call("range", ONE, reader.term(inside))
     if len(items) != 2 or not all(items):
         return None

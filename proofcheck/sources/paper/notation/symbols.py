@@ -52,6 +52,9 @@ def symbol_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
     # As in f^2(x), which is the square of f(x).
     power = at(nodes, place) if at(nodes, place).kind == "SUP" and key(nodes[place].children).isdigit() else None
     bracket = at(nodes, place + bool(power))
+    if _may_be_nonlinear(reader, head) and at(nodes, place).kind == "NAME" and nodes[place].text[0].isupper():
+        end = place + 1 + (at(nodes, place + 1).kind == "SUP" and not key(nodes[place + 1].children).isdigit())
+        return applied(reader, head, node.become("BRACKET", "()", nodes[place:end])), end
     is_raised = at(nodes, place + bool(power) + 1).kind in ("SUP", "BANG")
     if is_transposed or not _is_applied(reader, head, bracket, bool(power), is_raised):
         term = directed(reader, nodes[start:place]) or _unapplied(reader, head)
@@ -59,6 +62,22 @@ def symbol_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
     place += 1 + bool(power)
     term = directed(reader, nodes[start:place]) or applied(reader, head, bracket)
     return term ** reader.term(power.children) if power else term, place
+
+
+def _may_be_nonlinear(reader: Reader, head: Node) -> bool:
+    """As Bellman's operator is, so that T V is T(V) and no product."""
+    stem = head.text.removesuffix("_star").removesuffix("_bar").removesuffix("_hat")
+    is_marked = (
+        stem == "B_cal"
+        or stem == "T"
+        and (bool(head.children) or stem != head.text or "operator" in reader.letters.kind("T"))
+    )
+    return (
+        stem == "T_cal"
+        and not reader.letters.prose.says("linear operator")
+        or (is_marked or stem == "T_cal")
+        and reader.letters.prose.says("bellman")
+    )
 
 
 def directed(reader: Reader, nodes: Nodes) -> Term | None:
@@ -135,6 +154,8 @@ def _is_applied(reader: Reader, head: Node, bracket: Node, has_power: bool, is_r
         return False
     if takes_arguments(inside, is_raised) and not (has_power and name in reader.bare):
         return True
+    if _may_be_nonlinear(reader, head):
+        return True
     if head.note == "upright" or head.text + "_" * bool(head.children) in reader.applied and bracket.gap != SET_APART:
         return True
     if name in reader.letters.bounded or bracket.gap == SET_APART:
@@ -145,7 +166,7 @@ def _is_applied(reader: Reader, head: Node, bracket: Node, has_power: bool, is_r
 
 
 def takes_arguments(inside: Nodes, is_raised: bool = False) -> bool:
-    """Whether nobody would put these brackets round a factor: they hold a list, or a symbol or two."""
+    """Whether nobody would put these brackets round a factor: they hold a list, or just one symbol."""
     if has(inside, "COMMA", "COLON", *SIGNS) or sum(node.kind == "BAR" for node in inside) % 2:
         return True
     if (
@@ -155,8 +176,8 @@ def takes_arguments(inside: Nodes, is_raised: bool = False) -> bool:
     ):
         is_simple = all(node.kind == "SUP" or takes_arguments(node.children) for node in inside[1:])
         return is_simple and not (is_raised and has(inside, "SUP"))
-    if len(inside) == 2 and inside[0].kind == inside[1].kind == "NAME" and not is_raised:
-        return True
+    if len(inside) > 2 and all(node.kind == "NAME" for node in inside):  # a string, as HHT is
+        return len({key([node]) for node in inside}) < len(inside)
     return len(inside) == 1 and inside[0].kind in ("NAME", "NUMBER", "TIMES", "INFINITY")
 
 

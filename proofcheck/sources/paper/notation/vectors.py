@@ -10,6 +10,7 @@ from proofcheck.syntax.scope import Scope
 from proofcheck.syntax.symbols import key, suggest
 from proofcheck.syntax.vocabulary import set_of
 
+from .dependence import SYMBOLS, is_parameter
 from .glossary import Entry, letter, typeset
 from .reader import Reader
 from .runs import Nodes, end_of_summand, is_bracket, letters_in, scripts_at, separated, tidied, unclear, with_given
@@ -17,7 +18,6 @@ from .symbols import Written, applied, indices, is_transposition, transposed
 
 _FROBENIUS = set_of("F fro Fro Frob HS")
 _WEIGHTS = set_of("A G M P Q Sigma Lambda")
-_NO_NORMS = set_of("0")
 
 
 def norm_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
@@ -60,7 +60,7 @@ def _subscripted(reader: Reader, op: str, args: list[Term], below: Nodes) -> Ter
     if op == "dot" or is_weighted or is_hilbert or spelled in _FROBENIUS:
         kind = "weighted" if is_weighted else "euclidean"
     else:
-        kind = "size" if spelled in _NO_NORMS else "norm"
+        kind = "size" if spelled.startswith(("0", "1/", "frac")) else "norm"
     template = ("\\|#\\|" if op == "norm" else "\\langle #, #\\rangle") + f"_{{{script}}}" * bool(script)
     stem = "_".join(["norm" if op == "norm" else "inner", *words, *["by" if is_weighted else "of_order"] * (not words)])
     return reader.glossary.term("apply", stem, [*args, *slots], Entry(template, nature=f"{kind} {op}"))
@@ -136,7 +136,8 @@ def derivative_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
     ):
         raise unclear("it is unclear what is differentiated", fraction)
     point, body = reader.term(bottom[1:]), reader.term(nodes[start + 1 : end])
-    is_explicit = not any(part.op in ("entry", "apply", "norm", "dot") for part in subterms(body))
+    others = (part for part in subterms(body) if part.op in SYMBOLS and part is not point)
+    is_explicit = all(part.op == "variable" and is_parameter(reader.glossary, part) for part in others)
     if point.op != "variable" or point.name not in body.free or not is_explicit:
         raise unclear("it is unclear what depends on this variable", fraction)
     return bind("derivative", point.name, call("towards", point), body), end
