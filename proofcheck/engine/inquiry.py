@@ -23,6 +23,7 @@ from proofcheck.kernel.language.terms import relation, variable
 from proofcheck.kernel.points import judge
 from proofcheck.prove.library import Library
 from proofcheck.prove.search import LongSearch, prove
+from proofcheck.syntax.scope import Doubt
 
 from .checks import confirmed, needs_checks, proposed, readings_of
 from .declarations import Lemmas, authors_code
@@ -252,5 +253,7 @@ class Inquiry:
 
 
 def _through_opaque(opaque: Mapping[str, str]) -> str:
+    if doubts := [text for text in opaque.values() if isinstance(text, Doubt)]:
+        return f"it fails as it is read, but {doubts[0]}"
     terms = ", ".join(list(opaque.values())[:5])
     return f"it does not follow from what is stated about {terms}, whose meaning is outside the language"

@@ -72,4 +72,5 @@ def _read(row: Row, context: Context) -> Row:
         return replace(row, skipped=context.skip, waived=True)
     statement = read_statement(row.text, replace(context.scope, standing=partial(_under, context)))
     opaque, decisive = opaque_terms(statement, context.scope)
-    return replace(row, statement=statement, opaque=opaque, decisive=decisive, doubt=context.doubt)
+    doubt = context.doubt or str(next(iter(context.scope.symbols.doubts.values()), ""))
+    return replace(row, statement=statement, opaque=opaque, decisive=decisive, doubt=doubt)

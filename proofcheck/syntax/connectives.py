@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from proofcheck.kernel.language.terms import Statement, subterms
+
 from .nodes import STARTS_OPERAND, TOUCHING, Node, at, error, split
 from .pieces import SIGNS, holds, tidy
 from .vocabulary import ARROWS, set_of
@@ -11,6 +13,7 @@ _BETWEEN_CLAUSES = ("", "COMMA", "AND", "FOR", "LOGIC", "OR", "COLON")
 _IMPLIES = set_of(r"⇒ ⟹ => ==> \implies \Rightarrow \Longrightarrow implies")
 _NOT = set_of(r"not ¬ \neg \lnot")
 _OR = set_of(r"or \lor")
+_OF_CHANCE = set_of("E P Var Cov H I random event discrete independent independent_family distributed")
 
 
 def implication(nodes: Sequence[Node]) -> list[Node]:
@@ -37,6 +40,17 @@ def refuse_unclear_if(groups: Sequence[Sequence[Node]]) -> None:
         is_fact = holds(last, *SIGNS, "ALL") or at(last, len(last) - 1).text == "()"
         if group[0].text == "if" and before[0].start < group[0].start and before[0].text != "forall" and is_fact:
             raise error("this could mean 'for b, a' or 'for (b if a)'; write the one you mean", last[0], group[-1])
+
+
+def refuse_unclear_given(groups: Sequence[Sequence[Node]], statement: Statement) -> None:
+    """In `X, Y independent given Z` and `X <= 1 when Y > 0`, the last words are no condition of their own."""
+    if all(part.op not in _OF_CHANCE for part in subterms(statement.claim, *statement.conditions)):
+        return
+    for place, group in enumerate(groups):
+        word, is_bare = group[0], not _states_a_fact(group) and not holds(group, "FORM", "VAGUE", "BINDER")
+        is_later = place and groups[place - 1][0].start < word.start and groups[place - 1][0].text != "forall"
+        if word.text in ("given", "when", "whenever") and (is_later or is_bare):
+            raise error("this could condition what is before it; write E(X | G), (b if a), or a comma", word, group[-1])
 
 
 def with_implication(groups: Sequence[list[Node]]) -> list[list[Node]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Mapping, Sequence
 
+from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import (
     ONE,
     Statement,
@@ -94,7 +95,8 @@ def _is_nonempty(domain: Term, conditions: Sequence[Term]) -> bool:
 def whole_limits(*terms: Term) -> list[Term]:
     """That the limits of the sums are integers, as whoever typesets a sum takes for granted."""
     free = frozenset[str]().union(*(term.free for term in terms))
-    sums = [part for part in subterms(*terms) if part.operator.binds and part.op != "all"]
+    events = set(subterms(*(part for part in subterms(*terms) if part.op in ("P", "ind", "group"))))
+    sums = [part for part in subterms(*terms) if part.operator.binds and (part.op != "all" or part in events)]
     sums = [part for part in sums if part.domain.op in ("range", "onwards")]
     wanted: list[Term] = []
     for end in (end for part in sums for end in part.domain.args if end.free <= free):
@@ -136,6 +138,29 @@ def whole_subscripts(terms: Sequence[Term], families: Container[str]) -> list[Te
         if (name, slot) in counted and _keeps_integers(arg)
     ]
     return [Term("integer", (variable(name),)) for name in sorted(frozenset[str]().union(*free))]
+
+
+def stray_subscripts(
+    statement: Statement, least: Sequence[Term], families: Container[str]
+) -> Iterator[tuple[str, str]]:
+    """Beside X_1, ..., X_n, whoever writes X_2 takes n >= 2, and the i of `i != j` is one of 1, ..., n.
+
+    Each such name, with what it may mean. `least` are the bounds that `least_limits` has made up.
+    """
+    terms = (statement.claim, *statement.conditions)
+    uses = [use for term in terms for use in entries_with_domains(term) if use[0].name in families]
+    slots = [((entry.name, slot), arg, domains) for entry, domains in uses for slot, arg in enumerate(entry.indices)]
+    ranges = {slot: domains[arg.name] for slot, arg, domains in slots if arg.op == "variable" and arg.name in domains}
+    bounds = [term for term in statement.conditions if term.op != "integer" and term.label != ("!=",)]
+    unbounded = statement.free.difference(*(term.free for term in bounds))
+    starts = {bound.left: bound.right.value for bound in least if bound.right.op == "number"}
+    for slot, arg, domains in slots:
+        if (over := ranges.get(slot)) is None or over.op != "range":
+            continue
+        if arg.op == "variable" and arg.name in unbounded - over.free - domains.keys():
+            yield arg.name, f"{arg.name} may be meant to lie in {show(over)}; say so"
+        if arg.op == "number" and arg.value > starts.get(over.upper, arg.value):
+            yield over.upper.name, f"{over.upper.name} may be meant to be at least {show(arg)}; say so"
 
 
 def _keeps_integers(term: Term, *more: str) -> bool:

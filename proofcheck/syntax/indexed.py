@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from proofcheck.kernel.language.printer import show
-from proofcheck.kernel.language.terms import Statement, Term, subterms
+from proofcheck.kernel.language.terms import ONE, Statement, Term, is_aggregate, subterms
 
 from . import conditions, domains
 from .errors import ReadError
@@ -81,7 +81,11 @@ def completed(statement: Statement, tokens: Sequence[Node], scope: Scope, is_typ
     said = scope.names.union(*(term.free for term in statement.conditions))
     for name in sorted(names_in(*subscripts) - names_in(*limits) - said):
         raise error(f"say which values the subscript {name} takes, as in {name} \\in [N]", _place(name, tokens))
-    added = dict.fromkeys([*limits, *subscripts, *domains.least_limits(statement, scope.names)])
+    least = domains.least_limits(statement, scope.names)
+    for name, reason in domains.stray_subscripts(statement, least, subscripted):
+        if name not in scope.names:
+            scope.symbols.doubt(name, reason)
+    added = dict.fromkeys([*limits, *subscripts, *least])
     return Statement(statement.claim, (*statement.conditions, *(term for term in added if term not in terms)))
 
 
@@ -120,8 +124,13 @@ def _refuse_unstated_counts(statement: Statement, tokens: Sequence[Node]) -> Non
 
 def _refuse_captured_indices(statement: Statement, tokens: Sequence[Node]) -> None:
     """In `sum(t in 1..T, eta) <= T for eta == 1/t`, the two t differ, though eta is meant to vary."""
-    for total in (part for part in subterms(statement.claim) if part.op in ("sum", "prod", "integral")):
-        for condition in (term for term in statement.conditions if total.index in term.free):
+    for total in filter(is_aggregate, subterms(statement.claim)):
+        if total.op == "integral" and total.body is ONE and total.index in statement.claim.free - total.domain.free:
+            reason = f"this {total.index} stands outside its integral; put d{total.index} after the integrand"
+            raise error(reason, _place(total.index, tokens))
+        is_total = total.op in ("sum", "prod", "integral")  # the letter of any other may well be bounded outside it
+        about = [term for term in statement.conditions if total.index in term.free]
+        for condition in (term for term in about if is_total or term.label == ("==",)):
             if shared := sorted(condition.free & total.body.free - {total.index} - total.domain.free):
                 reason = f"{shared[0]} may vary with {total.index}; write {shared[0]}_{total.index}, or another index"
                 raise error(reason, _place(shared[0], tokens))

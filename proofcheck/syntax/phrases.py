@@ -126,6 +126,8 @@ def _described(nodes: Sequence[Node], start: int) -> tuple[list[Node], int] | No
     is_own = any(it.what not in ("quality", "~") for it in said) or run and said
     if not is_own or at(nodes, end).kind not in _BREAKS:
         return None
+    if chained := [it.place for it in said if it.what == "of" and it.place.text in _PERPENDICULAR][1:]:
+        raise error("this could be mutual independence or that of pairs; write independent(X, Y, Z)", chained[0])
     run = run or _general(subjects, said, nodes)
     clauses = [clause for it in said for clause in (_of_run(run, it) if run else _of_each(subjects, it))]
     return [node for clause in clauses for node in (nodes[start].become("COMMA", ","), *clause)][1:], end

@@ -56,7 +56,7 @@ def read_claim(text: str, names: Names = (), lets: Lets = ()) -> Reading:
     scope = _scope(names, lets)
     with scope.symbols.quoting(text):
         statement = read_statement(text, scope)
-    return Reading(statement, scope.symbols.opaque(names_in(statement) | scope.names))
+    return Reading(statement, {**scope.symbols.doubts, **scope.symbols.opaque(names_in(statement) | scope.names)})
 
 
 def opaque_in(conditions: Iterable[str], names: Names = (), lets: Lets = ()) -> dict[str, str]:
@@ -70,6 +70,7 @@ def opaque_in(conditions: Iterable[str], names: Names = (), lets: Lets = ()) -> 
 
 def read_statement(text: str, names: Names = (), lets: Lets = ()) -> Statement:
     scope = _scope(names, lets)
+    scope.symbols.doubts.clear()
     with located(text):
         nodes = _with_reals(_with_phrases(numerals.without_labels(tokenize(text))))
         chain = _only_chain(connectives.implication(nodes))
@@ -272,15 +273,20 @@ def _statement(claim: Sequence[Node], groups: Sequence[Sequence[Node]], scope: S
         return statement
     from . import meaning  # most statements start faster without it
 
-    return meaning.completed(statement, replace(scope, names=outer.names), _reals(tokens))
+    connectives.refuse_unclear_given(groups, statement)
+    has_nabla = any(token.note == "nabla" for token in tokens)
+    complete = meaning.in_any_dimension if has_nabla else meaning.completed
+    return complete(statement, replace(scope, names=outer.names), _reals(tokens))
 
 
 def _reals(tokens: Sequence[Node]) -> list[str]:
     """The names that are said to be real numbers, as x and y are by `x, y real` or `x in R`."""
     found = []
     for place, token in enumerate(tokens):
-        if token.text in ("real", "reals") or token.kind == "IN" and at(tokens, place + 1).text in ("R", "R_bb"):
-            found += _listed(tokens[:place][::-1]) + _listed(tokens[place + 1 :]) * (token.kind != "IN")
+        if token.text in ("real", "reals"):
+            found += _listed(tokens[:place][::-1]) + _listed(tokens[place + 1 :])
+        elif token.kind == "IN" and at(tokens, place + 1).text in ("R", "R_bb"):
+            found += [name for name in _listed(tokens[:place][::-1]) if name[0] not in "XYZ"]  # where a random X lies
     return found
 
 

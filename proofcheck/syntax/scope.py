@@ -28,6 +28,10 @@ class Symbol(NamedTuple):
     text: str = ""  # as it was typed, if that is known
 
 
+class Doubt(str):
+    """What else a name may be meant as. Like an opaque term, such a name refutes nothing."""
+
+
 class Let(NamedTuple):
     """`let eta = ...`, `let f(x) = ...` or `let L[w, t] = ...`. It may also define a set or an event."""
 
@@ -81,6 +85,7 @@ class Symbols:
     def __init__(self) -> None:
         self.by_key: dict[str, Symbol] = {}
         self.by_name: dict[str, Symbol] = {}
+        self.doubts: dict[str, Doubt] = {}  # about the names of the statement that was read last
         self._text, self._offset = "", 0
 
     def name(self, nodes: Sequence[Node], portable: bool = False) -> str:
@@ -99,6 +104,9 @@ class Symbols:
 
     def add(self, symbol: Symbol) -> None:
         self.by_key[symbol.key] = self.by_name[symbol.name] = symbol
+
+    def doubt(self, name: str, reason: str) -> None:
+        self.doubts.setdefault(name, Doubt(reason))
 
     @contextmanager
     def quoting(self, text: str, offset: int = 0) -> Iterator[None]:

@@ -53,7 +53,7 @@ def test_verdict(text, verdict):
     "text, opaque",
     [
         ("E_t[X]^2 <= E[X^2] for E_t[X] >= 0, E[X^2] >= 0", ["E[X^2]", "E_t[X]"]),
-        ("Var(X + c) == Var(X)", ["c, which may be meant as a constant"]),
+        ("Var(X + c) == Var(X)", ["c may be meant as a constant; declare it random, or real"]),
         ("Var(X + c) == Var(X) for c real", []),
         ("E(x*y) == E(x)*E(y)", []),
         (r"\sum_{i=1}^n x^{(i)} = \sum_{j=1}^n x^{(j)}", ["x^{(i)}", "x^{(j)}"]),

@@ -10,22 +10,40 @@ from proofcheck.kernel.language.terms import (
     ZERO,
     E,
     Term,
+    call,
     is_binder,
     links,
     subterms,
 )
 from proofcheck.kernel.translation.names import Kinds
-from proofcheck.syntax.scope import Scope, Symbol
+from proofcheck.syntax.scope import Scope
 from proofcheck.syntax.vocabulary import FILTRATIONS
 
 from .symbols import MOMENTS, is_named, names_of, symbols
 
 _ABOUT_LAWS = ("independent", "independent_family", "distributed", "measurable")
 _RANDOM = ("random", "event", "discrete")
+_AVERAGES = (*MOMENTS, "H", "I")
+_NO_SIZES = "the number of a variable's values is not read"
+_STEP = re.compile("(.+)_([0-9]+|[a-z]([pm][0-9]+)?)")  # X_1, X_t and X_tp1
+_INDICATOR = re.compile("(I|chi)_[A-Z].*")
 
 
 def _beneath_all(condition: Term) -> Term:
     return _beneath_all(condition.body) if condition.op == "all" else condition
+
+
+def _process_of(name: str) -> str:
+    return step[1] if (step := _STEP.fullmatch(name)) else name
+
+
+def _looks_like(name: str, random: Collection[str]) -> bool:
+    """A capital does. So does a small Latin letter past c, if some random variable has one."""
+
+    def is_small(name: str) -> bool:
+        return re.fullmatch("[d-z](_.+)?", name) is not None
+
+    return name[0].isupper() or is_small(name) and any(map(is_small, random))
 
 
 class Chance:
@@ -40,7 +58,6 @@ class Chance:
         self.random = {name for name, kind in kinds if kind in _RANDOM}
 
     def guesses(self, reals: Collection[str]) -> list[tuple[str, str]]:
-        reals = [name for name in reals if name[0] not in "XYZ"]  # X in R may say where a random X lies
         found = [(name, "filtration") for name in self._filtrations()] + [(name, "event") for name in self._events()]
         taken = {name for name, _ in found} | {name for name, kind in self.kinds if kind in ("filtration", "function")}
         entropies = [part for part in self.parts if part.op in ("H", "I")]
@@ -53,6 +70,9 @@ class Chance:
             found += [(name, "random") for name in self._variables({*taken, *reals})]
         found += [(name, "random") for name in self._set_equal_to_random([*self.kinds, *found], reals)]
         self._refuse_constants({name for name, _ in found} | self.random, {name for name, _ in found})
+        while likely := self._likely_random([*self.kinds, *found], reals):
+            found += [(name, "discrete" if name in names_of(entropies) else "random") for name in likely]
+        self._refuse_sizes(entropies)
         return found
 
     def _refuse_opaque_terms(self, is_random: bool) -> None:
@@ -68,9 +88,15 @@ class Chance:
         summands = [arg for part in sums if not {*subterms(part)}.isdisjoint(entropies) for arg in part.args]
         has_unit = any(x is not ZERO and all(part.op in ("number", "div") for part in subterms(x)) for x in summands)
         for size in (part for part in self.parts if part.op == "abs" and entropies and "_cal" in show(part)):
-            raise IllTyped("the number of a variable's values is not read", size)
+            raise IllTyped(_NO_SIZES, size)
         if entropies and (has_unit or self.scope.log_base is not E or "log2" in {part.op for part in self.parts}):
             raise IllTyped("this could be in bits or in nats; for nats declare the variables discrete", entropies[0])
+
+    def _refuse_sizes(self, entropies: Sequence[Term]) -> None:
+        """In H(X) <= ln|X|, the bars count the values of X."""
+        for x in symbols(self.claim, (*MOMENTS, "H", "I")):
+            if x.name in names_of(entropies) and (size := call("abs", x)) in self.parts and x.name[0].isupper():
+                raise IllTyped(_NO_SIZES, size)
 
     def _kin(self) -> list[str]:
         """After `X random`, X_1 and X_n are."""
@@ -83,7 +109,36 @@ class Chance:
 
     def _may_be_constant(self, name: str) -> None:
         """A proof for a random variable covers a constant too, but a random value for it refutes nothing."""
-        self.scope.symbols.add(Symbol(name, 0, 0, True, name, f"{name}, which may be meant as a constant"))
+        self.scope.symbols.doubt(name, f"{name} may be meant as a constant; declare it random, or real")
+
+    def _likely_random(self, known: Collection[tuple[str, str]], reals: Collection[str]) -> list[str]:
+        """Undeclared names that look like the random ones. As constants they would make false statements true."""
+        random = {name for name, kind in known if kind in _RANDOM}
+        if not random:
+            return []
+        kinds = Kinds(Term("random", (), name) for name in random)
+        settled = {*self.declared, *(name for name, _ in known), *reals, *self._equated_with_means()}
+        outside = names_of([self.claim], _AVERAGES)
+        alone = names_of(x for x in self._averaged() if not kinds.is_random(x))  # the Y of E(Y) and of Cov(X, Y)
+        equated = set(names_of(filter(kinds.varies, self._equations()), _AVERAGES))  # the N of Y == X + N
+        bounded = names_of(term for term in self.terms[1:] if not kinds.is_random(term))
+        equated -= {*self._counters(), *filter(str.islower, bounded)}
+        steps = {_process_of(name) for name in random}
+        likely = []
+        for x in (x for term in self.terms for x in symbols(term) if x.name not in settled):
+            is_kin = _process_of(x.name) in steps and (x.name[0].isupper() or x.name not in outside)
+            is_alike = _looks_like(x.name, random) and x.name not in outside and x.name in (*alone, *equated)
+            if x.name[0] in "XYZ" or _INDICATOR.fullmatch(x.name) or is_kin or is_alike:
+                if x.name in outside or x.name in self._counters():
+                    raise IllTyped(f"{x.name} could be random or a constant; declare it random, or real", x)
+                self._may_be_constant(x.name)
+                likely.append(x.name)
+        return list(dict.fromkeys(likely))
+
+    def _averaged(self) -> list[Term]:
+        """What the means and the entropies are taken of."""
+        parts = [arg for part in self.parts if part.op in _AVERAGES for arg in part.args]
+        return [x for part in parts for x in (part.args if part.op == "group" else [part])]
 
     def _filtrations(self) -> list[str]:
         others = [part.args[-1] for part in self.parts if part.op in ("measurable", "independent")]
@@ -120,6 +175,9 @@ class Chance:
             if symbol.name not in (*sure, *taken) and (symbol.name[0] in "XYZ" or self.given and symbol.name.istitle()):
                 raise IllTyped(f"{symbol.name} could be random or a constant; declare what is random", symbol)
         names = [name for name in dict.fromkeys([*inside, *sure]) if name not in taken]
+        for x in (x for x in self.given if x.op == "variable" and x.name in names and x.name in ("A", "B")):
+            if x.name not in names_of((x for x in self._averaged() if x not in self.given), _AVERAGES):
+                raise IllTyped(f"{x.name} could be an event or a random variable; declare it as one of them", x)
         for name in names:
             self._doubt(name, [*names, *taken], sure)
         return names
@@ -154,6 +212,8 @@ class Chance:
 
     def _doubt(self, name: str, names: Sequence[str], sure: Collection[str]) -> None:
         """The c of Var(X + c) may be meant as a constant."""
+        if _INDICATOR.fullmatch(name):
+            self.scope.symbols.doubt(name, f"{name} may be meant as an indicator; write ind(...)")
         capitals = {other for other in names if other[0].isupper()}
         around = [its for moment in self.moments if name in (its := names_of([moment]))]
         if name not in (*capitals, *sure) and around and all(capitals.intersection(its) for its in around):
@@ -169,5 +229,7 @@ class Chance:
                 known = {*random, *self.declared}
                 if (its := names_of([x])) and known.isdisjoint(inner.label for inner in subterms(x)):
                     raise IllTyped(f"{its[0]} is not declared random, and so would be a constant", x)
+            if part.op == "distributed" and part.right.op == "exp" and not names_of([part.right]):
+                raise IllTyped("this could be a number or a law; write Exponential(...)", part.right)
             if part.op == "distributed" and part.right.sort != LAW and guessed & names and not self.moments:
                 raise IllTyped("'~' is read only between random variables; declare them so", part)

@@ -1,5 +1,6 @@
 """Expectations, probabilities, entropies, indicators, and events that are written as sets."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -13,7 +14,7 @@ from proofcheck.syntax.phrases import listed
 from proofcheck.syntax.pieces import holds, tidy
 from proofcheck.syntax.scope import Scope
 from proofcheck.syntax.sums import limits
-from proofcheck.syntax.symbols import LAYOUT, key, label_parts
+from proofcheck.syntax.symbols import LAYOUT, key, label_parts, letters_in
 from proofcheck.syntax.vocabulary import FILTRATIONS, set_of
 
 _AVERAGES = {
@@ -96,6 +97,8 @@ class _Averages:
             main = _event(main)
         elif word in ("H", "I", "measurable", "independent"):
             main = self._variables(main)
+        if word in ("H", "I"):
+            _refuse_joint_variables(inside)
         inside = [*main, *inside[bar : bar + 1], *_event(self._variables(given))]
         return [name.become("FORM", word), bracket._replace(text="()", children=self.rewritten(inside))]
 
@@ -123,6 +126,20 @@ class _Averages:
         elif not index and stem != "F" and stem not in self.subscripted:  # one that stands alone starts a filtration
             index = [node.become("NUMBER", "0")]
         return [node.become("NAME", stem), node.become("BRACKET", "⁅⁆", index)] if index else [node]
+
+
+def _refuse_joint_variables(nodes: Sequence[Node]) -> None:
+    """Information theorists write H(XY) for H(X, Y), and X^n for the first n of a sequence."""
+    for place, node in enumerate(nodes):
+        if node.kind not in ("NAME", "WORD") or not node.text[0].isupper():
+            continue
+        after = at(nodes, place + 1 + (at(nodes, place + 1).text in ("[]", "⁅⁆")))
+        is_run = node.kind == "WORD" and re.fullmatch("([U-Z][0-9]*){2,}", node.text)
+        if is_run or after.kind in ("NAME", "WORD") and after.text[0].isupper():
+            raise error("this could be a product or a joint variable; write X*Y, or X, Y", node)
+        raised = after.children if after.kind == "SUP" else [at(nodes, place + 2)] * (after.kind == "CARET")
+        if letters_in(raised):
+            raise error("this could be a power or a sequence; write (X)^n, or X_1, ..., X_n", node, after)
 
 
 def _with_bars_paired(nodes: Sequence[Node]) -> Sequence[Node]:

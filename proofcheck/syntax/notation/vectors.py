@@ -33,7 +33,8 @@ def _with_forms(nodes: list[Node]) -> list[Node]:
             nodes[place : place + 1] = form("dot", node, *halves)
         elif node.text == "nabla" and at(nodes, place + 1).kind == "NAME" and at(nodes, place + 2).text == "()":
             whole = node._replace(end=nodes[place + 2].end)
-            nodes[place : place + 3] = form("grad", whole, [nodes[place + 1]], nodes[place + 2].children)
+            word, bracket = form("grad", whole, [nodes[place + 1]], nodes[place + 2].children)
+            nodes[place : place + 3] = word._replace(note="nabla"), bracket
     return nodes
 
 
