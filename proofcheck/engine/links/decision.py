@@ -18,7 +18,7 @@ from proofcheck.sources.rows import needing
 from .accusation import accused, blamed
 from .findings import Finding
 from .premises import OWN, PROVIDED, Premise
-from .proving import PATIENT, QUICK, is_meaningful, spelled_out
+from .proving import PATIENT, is_meaningful, spelled_out
 from .relevance import mentions, unspoken
 from .screen import holds
 from .shapes import distinct, names, occurrences, symbols
@@ -43,6 +43,7 @@ def decide(row: Row, settings: Settings, library: Mapping[str, Statement], patie
     is_supported = bool(names(claim)) and not has_order(row.statement) and situation.sample.supports(claim)
     if proved := situation.proved(claim) if is_supported else _proved_unseen(situation):
         return proved
+    is_supported = situation.seemed_true
     if situation.is_repetition:
         return _unsettled(situation, is_supported)
     is_declared = bool(names(claim)) and names(situation.residue(claim)) <= {*row.declared}
@@ -63,12 +64,12 @@ def _proved_unseen(situation: Situation) -> Finding | None:
         return None
     premises = [it for it in situation.premises if it.role in (OWN, PROVIDED) or it.bound]
     premises = [it for it in premises if it.role == OWN or names(it.condition) <= names(claim)]
-    return situation.proved_and_trimmed(claim, premises, [it for it in premises if it.role == OWN], QUICK)
+    return situation.proved_and_trimmed(claim, premises, [it for it in premises if it.role == OWN], is_tried=False)
 
 
 def _searched(situation: Situation, settings: Settings, is_declared: bool) -> Finding | None:
     """The search that a statement on its own would get. Someone has taken trouble over this link, or asked for it."""
-    premises = situation.stated if is_declared else situation.needed(situation.claim)
+    premises = situation.stated if is_declared else (situation.needed(situation.claim) or [None])[0]
     if premises is None or not is_meaningful(statement := situation.statement(situation.claim, premises)):
         return None
     inquiry = (OrderInquiry if has_order(statement) else Inquiry)(

@@ -28,6 +28,9 @@ class TooCostly(Exception):
     """The model cannot say."""
 
 
+CANNOT_SAY = (TooCostly, OverflowError, TypeError, AttributeError)  # the last two, of terms whose kinds do not fit
+
+
 def is_close(left: Any, right: Any) -> bool:
     return bool(abs(left - right) <= 1e-9 * (abs(left) + abs(right)) + 1e-12)
 
@@ -63,11 +66,12 @@ def _binomial(n: float, k: float) -> float:
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **{
         name: getattr(math, name)
-        for name in ["exp", "sqrt", "sin", "cos", "asin", "atan", "erfc", "gamma", "log2", "cbrt", "pow"]
+        for name in ["exp", "sin", "cos", "asin", "atan", "erfc", "gamma", "log2", "cbrt", "pow"]
     },
     **{name: getattr(operator, name) for name in ["neg", "add", "sub", "mul"]},
     "div": operator.truediv,
     "ln": math.log,
+    "sqrt": lambda x: 0.0 if abs(x) < 1e-11 else math.sqrt(x),  # or rounding would be magnified
     "abs": abs,
     "norm": abs,
     "min": min,
@@ -273,7 +277,7 @@ def _column(term: Term, model: Model, outcomes: Sequence[int]) -> list[Any]:
     return found
 
 
-def _labels(terms: Sequence[Term], model: Model) -> list[Hashable]:
+def _labels(terms: Sequence[Term], model: Model) -> list[tuple[Hashable, ...]]:
     """What some variables show of each outcome."""
     read, model.read = model.read, model.glimpsed
     columns = [map(_key, _column(term, model, range(len(model.chances)))) for term in terms]
@@ -332,9 +336,9 @@ def _entropy(terms: Sequence[Term], model: Model) -> float:
     if not terms:
         return 0.0
     law: dict[Hashable, float] = {}
-    for label, chance in zip(_labels(terms, model), model.chances):
+    for label, chance in zip(labels := _labels(terms, model), model.chances):
         law[label] = law.get(label, 0) + chance
-    correction = model.correction(frozenset(_identity(term, model) for term in terms))
+    correction = model.correction(frozenset(zip(*labels)))
     return correction - sum(chance * math.log(chance) for chance in law.values())
 
 

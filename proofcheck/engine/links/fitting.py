@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from proofcheck.kernel.language.terms import Term, links
 
-from .evaluation import NO_VALUE, alike_outcomes, compare, compiled, is_close, members, set_named
+from .evaluation import CANNOT_SAY, NO_VALUE, alike_outcomes, compare, compiled, is_close, members, set_named
 from .models import CORRECTION, Cell, Model
 from .ranges import Range
 
@@ -92,7 +92,7 @@ def fit(model: Model, conditions: Sequence[Term], sweeps: int = _SWEEPS) -> Term
                         _mend(model, case, readers, changes)
                         culprit = condition
                     readers.update({*model.read, *model.glimpsed})
-            except NO_VALUE:
+            except (*NO_VALUE, *CANNOT_SAY):
                 return condition
         if culprit is None:
             return None
@@ -109,7 +109,7 @@ def _mend(model: Model, case: Case, readers: Counter[Cell], changes: Counter[Cel
     others = dict.fromkeys(model.glimpsed)
 
     def cost(cell: Cell) -> float:
-        is_awkward = cell[0] == CORRECTION or model.ranges.get(cell[0], Range()).whole
+        is_awkward = cell[0] == CORRECTION or model.range_of(cell).whole
         return 2 * bool(readers[cell]) + 2.5 * is_awkward + changes[cell] + 1.5 * model.random.random()
 
     tight = "=" in case.sign and model.random.random() < _TIGHT
@@ -125,7 +125,7 @@ def _solved(model: Model, case: Case, cell: Cell, tight: bool) -> bool:
     """By the secant method. A vector that is to meet a relation between numbers moves along a line."""
     if case.sign in ("", "!=") or cell[0] in model.world.events:
         return False
-    start, allowed = model.cells[cell], model.ranges.get(cell[0], Range())
+    start, allowed = model.cells[cell], model.range_of(cell)
     with suppress(*NO_VALUE, OverflowError, TypeError):
         left, right = case.sides(model)
         slack = (
@@ -161,7 +161,7 @@ def _redrawn(model: Model, case: Case, cell: Cell) -> bool:
     if cell[0] == CORRECTION or cell[0].startswith("∇"):
         return False
     for _ in range(1 if case.sign == "==" else 2):
-        model.cells[cell] = model.draw(cell[0], bool(cell[1]))
+        model.cells[cell] = model.draw(cell)
         if case.holds(model):
             return True
     return False

@@ -123,11 +123,11 @@ class Matcher:
                 same.append(target)
 
     def instances(self, rule: Rule) -> Iterator[tuple[Term, bool]]:
-        """Each with whether it differs from the rule as it is written."""
+        """Each with whether it is more than the rule with other letters."""
         for match in self._matches(rule) if rule.general else [_Match({}, (), 0)]:
             try:
                 if (instance := self._instance(rule, match)) is not None:
-                    yield instance, any(value is not variable(name) for (_, name), value in match.values.items())
+                    yield instance, rule.is_property or any(value.op != "variable" for value in match.values.values())
             except Rejected:  # it would be of the wrong sort, or too large
                 continue
 
@@ -210,8 +210,11 @@ class Matcher:
         return throughout(scope, provided(guards, body)) if all(map(is_modelled, guards)) else None
 
     def _has_its_gradients(self, body: Term) -> bool:
+        """Whether the link speaks of them. Jensen's inequality takes the tangent at an average, and does not say so."""
         known = {likeness(target.term) for target in self.targets.get("grad", ())}
-        return all(likeness(part) in known for part, _ in symbols(body) if part.op == "grad")
+        gradients = [part for part, _ in symbols(body) if part.op == "grad"]
+        is_jensen = body.label == (">=",) and all(_is_average(it.argument, body.left.argument) for it in gradients)
+        return is_jensen or all(likeness(part) in known for part in gradients)
 
     def _is_met(self, guard: Term, scope: Scope) -> bool:
         """What is known of a symbol says nothing of an index that has its name."""
@@ -225,6 +228,11 @@ def _holds_throughout(guard: Term, scope: Scope) -> bool:
         return False
     within = [it for index, domain in scope for it in (*well_formed(domain), *inside(variable(index), domain))]
     return is_evident(Goal((), guard).assuming(*within))
+
+
+def _is_average(point: Term, other: Term) -> bool:
+    is_combined = point.op in ("add", "E", "sum", "mul", "div") and point is not other
+    return is_combined and any(part is other for part, _ in occurrences(point))
 
 
 def _says_nothing(body: Term, match: _Match) -> bool:

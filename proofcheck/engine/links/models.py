@@ -27,6 +27,10 @@ _STRAYING = 0.6  # the share of a family's entries that leave their range, when 
 _BY_INDEX = -1  # each member of the family has a coin of its own
 
 
+def _key_of(cell: Cell) -> str:
+    return f"{cell[0]}[]" if cell[1] else cell[0]
+
+
 class Stray(NamedTuple):
     """A symbol that is to break a condition, to see whether the condition is needed."""
 
@@ -103,13 +107,13 @@ class Model:
         cell = (name, indices, self._seen(name, indices) if name in self.world.random else 0)
         self.read.append(cell)
         if (value := self.cells.get(cell)) is None:
-            value = self.cells[cell] = self.draw(name, is_entry=bool(indices))
+            value = self.cells[cell] = self.draw(cell)
         return value
 
     def gradient(self, function: str, point: Any, key: Hashable) -> Any:
         self.read.append(cell := (f"∇{function}", key, 0))
         if cell not in self.cells:
-            self.cells[cell] = self._vector(cell[0]) if isinstance(point, complex) else self.draw(cell[0], True)
+            self.cells[cell] = self._vector(cell[0]) if isinstance(point, complex) else self.draw(cell)
         return self.cells[cell]
 
     def correction(self, key: Hashable) -> float:
@@ -136,15 +140,25 @@ class Model:
     def _vector(self, name: str) -> complex:
         return self._size(name) * complex(self.random.uniform(-1, 1), self.random.uniform(-1, 1))
 
-    def draw(self, name: str, is_entry: bool) -> Any:
-        world, random = self.world, self.random
+    @property
+    def is_extreme(self) -> bool:
+        """Whether rounding could decide a comparison in it."""
+        return any(value and not 1e-5 < abs(value) < 1e6 for value in self.cells.values())
+
+    def range_of(self, cell: Cell) -> Range:
+        return self.ranges.get(_key_of(cell), Range())
+
+    def draw(self, cell: Cell) -> Any:
+        world, random, (name, indices, _) = self.world, self.random, cell
         if name in world.events:
             return float(random.random() < 0.5)
         if name in world.vectors:
             return random.choice((1j, 0.6 - 0.3j)) if name in world.few_valued else self._vector(name)
-        allowed = self.ranges.get(name, Range())
-        if self.stray and self.stray.name == name and (not is_entry or random.random() < _STRAYING):
+        allowed = self.range_of(cell)
+        if self.stray and self.stray.name == _key_of(cell) and (not indices or random.random() < _STRAYING):
             return self.stray.range.draw(random, self._size(name))
         if name in world.few_valued and (values := [value for value in (1.0, 2.0, 0.0) if allowed.holds(value)][:2]):
             return random.choice(values) if values[1:] or random.random() < 0.5 else allowed.draw(random, 1)
+        if allowed.whole and _BY_INDEX in self.coins.values() and math.isfinite(allowed.low):  # coins are few
+            allowed &= Range(high=allowed.low + 1)
         return allowed.draw(random, self._size(name))

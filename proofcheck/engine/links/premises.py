@@ -5,7 +5,7 @@ from typing import NamedTuple
 from proofcheck.certificate.schema import OWN, PROVIDED
 from proofcheck.kernel.language.terms import Term
 
-from .ranges import Range, range_in
+from .ranges import Range, key_of, range_in
 
 __all__ = ["OWN", "PROVIDED", "Premise", "ranges_of"]
 
@@ -24,7 +24,7 @@ class Premise(NamedTuple):
             return None
         symbol, allowed = found
         is_variable = symbol.op == "variable" and self.condition.op != "all"
-        return (symbol.name, allowed) if is_variable or self.role == PROVIDED else None
+        return (key_of(symbol), allowed) if is_variable or self.role == PROVIDED else None
 
 
 def ranges_of(premises: list[Premise]) -> dict[str, Range]:

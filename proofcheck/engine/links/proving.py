@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from itertools import islice, takewhile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import islice
 
 from proofcheck import falsify
 from proofcheck.engine.checks import confirmed, proposed
@@ -11,20 +13,23 @@ from proofcheck.engine.orders import ladder
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Evidence, Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import Statement, Term, links, rational
+from proofcheck.kernel.language.terms import Statement, Term, links, rational, subterms
 from proofcheck.kernel.points import judge
 from proofcheck.kernel.replay import goals_of
-from proofcheck.kernel.translation.core import core_of
+from proofcheck.kernel.translation.core import Translation, core_of
 from proofcheck.kernel.translation.orders import explicit, has_order
+from proofcheck.kernel.translation.vectors import COORDINATES
 from proofcheck.prove.engine import fits_scalar_search
+from proofcheck.prove.probability.shapes import is_law
 from proofcheck.prove.search import prove_goals
-from proofcheck.prove.sums.prover import EFFORTS
+from proofcheck.prove.sums.prover import EFFORTS, Limits, Prover
+from proofcheck.prove.sums.shortcuts import by_arithmetic, by_equals
 from proofcheck.prove.tactics import general_prover
 
 from .premises import Premise
 from .shapes import names
 
-QUICK, PATIENT = 40, 120  # steps
+BRIEF, QUICK, PATIENT = 8, 40, 120  # steps
 _BACKSTOP = 4.0  # seconds for one search; the steps run out long before
 _WORK = 10  # goals with binders that may be opened, for each step
 _MOST_CONSTANTS = 9
@@ -52,9 +57,12 @@ def is_meaningful(statement: Statement) -> bool:
     return True
 
 
-def proof_of(statement: Statement, steps: int, library: Mapping[str, Statement] = {}) -> Proof | None:
+def proof_of(
+    statement: Statement, steps: int, library: Mapping[str, Statement] = {}, stones: Sequence[Term] = ()
+) -> Proof | None:
+    """`stones` are conditions to be proved on the way, if they can be."""
     if not has_order(statement):
-        return _searched(goals_of(statement), steps, library)
+        return _searched(goals_of(statement), steps, library, list(_translated(stones, statement)))
     has_threshold = any(condition.op == "tends" for condition in statement.conditions)
     for constant, threshold in islice((it for it in ladder(has_threshold) if it[0] in (1, 10, 1000)), _MOST_CONSTANTS):
         numbers = rational(constant), rational(threshold)
@@ -64,13 +72,49 @@ def proof_of(statement: Statement, steps: int, library: Mapping[str, Statement] 
     return None
 
 
-def _searched(goals: list[Goal], steps: int, library: Mapping[str, Statement]) -> Proof | None:
-    if all(fits_scalar_search(goal.conclusion, *goal.hypotheses) for goal in goals):
+def _translated(stones: Sequence[Term], statement: Statement) -> Iterator[Term]:
+    translation = Translation(statement) if stones else None
+    for stone in stones:
+        with suppress(Rejected):
+            yield from [translation.condition(stone)] if translation else []
+
+
+def _searched(goals: list[Goal], steps: int, library: Mapping[str, Statement], stones: list[Term]) -> Proof | None:
+    if not stones and all(fits_scalar_search(goal.conclusion, *goal.hypotheses) for goal in goals):
         return prove_goals(goals, {}, _BACKSTOP, steps=steps).proof
     prover = general_prover({}, _BACKSTOP, library=library)
-    prover.most_goals, prover.most_work, prover.scalars.search.limit = 2 * steps, _WORK * steps, steps
-    proofs = list(takewhile(bool, (prover.solve(goal, EFFORTS[:1]) for goal in goals)))
-    return Proof("links", (), tuple(filter(None, proofs))) if len(proofs) == len(goals) else None
+    proofs = []
+    for goal in goals:
+        draft = prover.draft(goal)
+        for stone in stones:
+            draft.have(stone, partial(_within, prover, steps // 2))
+        if (proof := draft.close(partial(_within, prover, steps))) is None:
+            return None
+        proofs.append(proof)
+    return Proof("links", (), tuple(proofs))
+
+
+def _within(prover: Prover, steps: int, goal: Goal) -> Proof | None:
+    """Most links are arithmetic about their sums and means, or put equals for equals, so that comes first."""
+    search = prover.scalars.search
+    for method in (by_arithmetic, by_equals, _without_geometry, _by_everything):
+        prover.most_goals, prover.most_work = len(prover.scalars.screened) + 2 * steps, prover.work + _WORK * steps
+        search.limit, prover.scalars.steps = search.spent + steps, EFFORTS[0]
+        with suppress(Rejected):
+            if proof := method(prover, goal):
+                return proof
+    return None
+
+
+def _without_geometry(prover: Prover, goal: Goal) -> Proof | None:
+    """In a step about conditional means, the vectors are mostly passengers."""
+    parts = list(subterms(goal.conclusion))
+    is_conditional = any(part.op == "integral" and is_law(part.domain) and part.domain.args for part in parts)
+    return prover.prove(goal, Limits().without("multipliers")) if is_conditional and COORDINATES in parts else None
+
+
+def _by_everything(prover: Prover, goal: Goal) -> Proof | None:
+    return prover.solve(goal, EFFORTS[:1])
 
 
 def with_example(statement: Statement, proof: Proof, seed: int) -> Evidence | None:

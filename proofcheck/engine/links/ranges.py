@@ -10,8 +10,7 @@ from typing import NamedTuple
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import Term
 
-from .shapes import SYMBOLS
-
+_VALUES = ("variable", "entry", "apply")
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 _AT_AN_END = 0.12  # the share of draws that take a closed end
 
@@ -76,18 +75,23 @@ class Range(NamedTuple):
         )
 
 
+def key_of(symbol: Term) -> str:
+    """A paper may have both x and x[k], and a range for only one of them."""
+    return symbol.name if symbol.op == "variable" else f"{symbol.name}[]"
+
+
 @lru_cache(maxsize=1 << 12)
 def range_in(condition: Term) -> tuple[Term, Range] | None:
     """The symbol and its range, if the condition says no more than that. It may do so for all values of an index."""
     while condition.op == "all":
         condition = condition.body
-    if condition.op == "integer" and condition.argument.op in SYMBOLS:
+    if condition.op == "integer" and condition.argument.op in _VALUES:
         return condition.argument, Range(whole=True)
     if condition.op != "chain" or len(condition.sides) > 2 or condition.sign == "!=":
         return None
     left, sign, right = condition.left, condition.sign, condition.right
     for symbol, way, bound in ((left, sign, right), (right, _MIRRORED[sign], left)):
-        if symbol.op in SYMBOLS and (number := literal(bound)) is not None and number.height_bits() < 1000:
+        if symbol.op in _VALUES and (number := literal(bound)) is not None and number.height_bits() < 1000:
             end = int(number.p) / int(number.q)
             low, high = -math.inf if "<" in way else end, math.inf if ">" in way else end
             return symbol, Range(low, high, way == ">", way == "<")

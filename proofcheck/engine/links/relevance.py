@@ -43,7 +43,7 @@ def mentions(condition: Term) -> Mentions:
             name = f"∇{term.name}" if term.op == "grad" else term.name
             token = name, tuple(map(likeness, term.args)) if term.free.isdisjoint(bound) else None
             (outer if is_outer else inner).add(token)
-            curved.update([] if is_linear else [token])
+            curved.update([] if is_linear and term.op != "grad" else [token])
         for place, arg in enumerate(term.args):
             under = bound | {term.index} if is_binder(term) and place else bound
             is_index = term.op in SYMBOLS or arg.sort == "d"
@@ -86,7 +86,8 @@ def candidates(row: Row, claim: Term, kinds: Kinds, own: list[Term]) -> list[Pre
         before = len(found)
         for place, rule in rules:
             for instance, differs in islice((it for it in matcher.instances(rule) if it[0] not in own), MOST_INSTANCES):
-                found.setdefault(likeness(instance), Premise(instance, facts[place].role, place, differs))
+                if (old := found.get(likeness(instance))) is None or old.is_instance and not differs:
+                    found[likeness(instance)] = Premise(instance, facts[place].role, place, differs)
         rules = [
             (place, rule) for place, rule in rules if rule.general and (rule.is_property or _is_equation(rule.body))
         ]

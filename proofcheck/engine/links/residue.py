@@ -7,6 +7,7 @@ from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.operators import REAL, RISING
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, body_at, call, is_binder, relation, variable
 
+from .ranges import key_of
 from .shapes import factors, likeness, summands
 
 Parts = list[tuple[int, Term]]
@@ -100,17 +101,17 @@ def _inside(low: Term, high: Term, sign: str, is_positive: Callable[[Term], bool
     return (b, a) if low.op == "div" and place == 1 and is_positive(b) and is_positive(low.left) else None
 
 
-def plainly_positive(term: Term, is_positive_name: Callable[[str], bool]) -> bool:
+def plainly_positive(term: Term, is_positive_symbol: Callable[[Term], bool]) -> bool:
     """Whether it cannot be negative, by its form and the signs of its symbols."""
     if term.op in ("number", "pi", "e", "exp", "sqrt", "abs", "norm", "P", "Var", "H", "I", "size", "ind", "factorial"):
         return True
     if term.op in ("variable", "entry", "apply"):
-        return is_positive_name(term.name)
+        return is_positive_symbol(term)
     if term.op == "pow" and (power := literal(term.exponent)) is not None and power.q == 1 and power.p % 2 == 0:
         return True
     parts = term.args if term.op in ("add", "mul", "div", "min", "max") else ()
     parts = parts or (term.args[:1] if term.op in ("pow", "E") else term.args[1:] if term.op in ("sum", "prod") else ())
-    return bool(parts) and all(plainly_positive(part, is_positive_name) for part in parts)
+    return bool(parts) and all(plainly_positive(part, is_positive_symbol) for part in parts)
 
 
 def is_about_signs(link: Term, provided: set[str]) -> bool:
@@ -126,4 +127,4 @@ def _is_multiple(term: Term, provided: set[str]) -> bool:
     if len(rest) == 1 and rest[0].op in ("sum", "E", "add"):
         inner = rest[0].body if rest[0].op == "sum" else rest[0].left if rest[0].op == "E" else call("neg", rest[0])
         return all(_is_multiple(part, provided) for _, part in summands(inner))
-    return all(part.op in ("variable", "entry", "apply") and part.name in provided for part in rest)
+    return all(part.op in ("variable", "entry", "apply") and key_of(part) in provided for part in rest)

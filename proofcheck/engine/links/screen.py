@@ -8,9 +8,9 @@ from random import Random
 from typing import Any
 
 from proofcheck.kernel.language.conditions import negation
-from proofcheck.kernel.language.terms import Term
+from proofcheck.kernel.language.terms import Term, relation
 
-from .evaluation import NO_VALUE, TooCostly
+from .evaluation import CANNOT_SAY, NO_VALUE
 from .fitting import cases, fit
 from .models import Model, Stray, World
 from .premises import Premise, ranges_of
@@ -20,7 +20,6 @@ from .shapes import innermost, operators, symbols
 _INDEPENDENCE = ("independent", "independent_family")
 _NOT_MODELLED = frozenset({"distributed", "tends", "extended", "definition", "finite", *_INDEPENDENCE})
 _NOT_MODELLED |= {"convex", "strongly_convex", "smooth", "lipschitz", "increasing"}
-CANNOT_SAY = (TooCostly, OverflowError, TypeError, AttributeError)  # the last two, of terms whose kinds do not fit
 
 EQUATION_TRIALS, INEQUALITY_TRIALS = 3, 8
 _FAILED_FITS = 4
@@ -32,25 +31,22 @@ class Sample:
     def __init__(self, screen: Screen, premises: list[Premise], stray: Stray | None = None) -> None:
         self.screen, self.stray, self.models = screen, stray, list[Model]()
         self.ranges = {
-            name: allowed for name, allowed in ranges_of(premises).items() if name not in screen.world.vectors
+            name: allowed
+            for name, allowed in ranges_of(premises).items()
+            if name.rstrip("[]") not in screen.world.vectors
         }
         conditions = [it.condition for it in premises if not (it.bound and it.bound[0] in self.ranges)]
         self.coins = screen.world.coins_for(it for it in map(innermost, conditions) if it.op in _INDEPENDENCE)
         # A relation with few symbols has the least choice of what to change, so it goes first.
         self.conditions = sorted(filter(is_modelled, conditions), key=lambda it: (it.op != "member", len(symbols(it))))
-        self.culprits: list[Term | None] = []  # for each model that was given up, the condition that it did not meet
+        self.culprits: list[Term] = []  # for each model that was given up, the condition that it did not meet
         self.counterexample: Model | None = None  # to the last claim that was not supported
 
     def __iter__(self) -> Iterator[Model]:
         yield from self.models
         while len(self.culprits) < _FAILED_FITS + len(self.models):
             model = Model(self.screen.world, self.screen.random, self.ranges, self.coins, self._stray())
-            try:
-                culprit = fit(model, self.conditions)
-            except CANNOT_SAY:
-                self.culprits.append(None)
-                continue
-            if culprit is None:
+            if (culprit := fit(model, self.conditions)) is None:
                 self.models.append(model)
                 yield model
             else:
@@ -68,7 +64,7 @@ class Sample:
 
     def supports(self, claim: Term, effort: float = 1) -> bool:
         """Whether the claim holds in the models, and in those that an attempt to break it leads to."""
-        is_equation = claim.signs == ("==",)
+        is_equation = innermost(claim).label == ("==",)
         met = False
         for model in islice(self, round(effort * (EQUATION_TRIALS if is_equation else INEQUALITY_TRIALS))):
             outcome = holds(claim, model)
@@ -81,14 +77,19 @@ class Sample:
         return met
 
     def _broken(self, claim: Term, model: Model) -> Model | None:
-        if len(claim.sides) > 2 or model.world.random and model.world.varies(claim):
+        if claim.op != "chain" or len(claim.sides) > 2 or claim.sign == "!=":
             return None
-        other = model.fork()
-        try:
-            is_met = fit(other, [*self.conditions, negation(claim)], sweeps=3) is None
-        except CANNOT_SAY:
+        if model.world.random and model.world.varies(claim):
             return None
-        return other if is_met and holds(claim, other) is False else None
+        # A tie is no fault of a strict claim if rounding has made it.
+        other, weak = model.fork(), relation(claim.left, claim.sign[0] + "=", claim.right)
+        is_met = fit(other, [*self.conditions, negation(weak)], sweeps=3) is None
+        return other if is_met and holds(weak, other) is False else None
+
+    def agrees_with(self, condition: Term) -> bool:
+        """A glance, with no attempt to break it."""
+        models = list(islice(self, INEQUALITY_TRIALS))
+        return bool(models) and all(holds(condition, model) for model in models)
 
     def gaps(self, claim: Term, count: int) -> list[Any]:
         """The left side less the right one, in some models; nothing if that is undefined in one."""
@@ -116,7 +117,7 @@ def is_modelled(condition: Term) -> bool:
 def holds(claim: Term, model: Model) -> bool | None:
     """False also where it is undefined. None if the model cannot say."""
     try:
-        return all(case.holds(model) for case in cases(claim, model, {}))
+        return all(case.holds(model) for case in cases(claim, model, {})) or (None if model.is_extreme else False)
     except NO_VALUE:
         return False
     except CANNOT_SAY:

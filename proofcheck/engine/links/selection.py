@@ -15,7 +15,9 @@ from .screen import Sample, Screen, holds, is_modelled
 from .shapes import innermost, names
 from .side_conditions import weakened
 
-_MOST_DROPPED = 4
+_MOST_DROPPED = 5
+_MOST_FACTS = 7
+_CLOSELY = 2.5  # times the usual number of models
 
 
 def consistent(screen: Screen, premises: list[Premise]) -> tuple[list[Premise], Sample]:
@@ -65,20 +67,24 @@ def _is_equivalent(condition: Term, goal: Term, sample: Sample) -> bool:
     return same_way and all(is_close(ratio, ratios[0]) for ratio in ratios)
 
 
-def needed_facts(screen: Screen, claim: Term, premises: list[Premise]) -> list[Premise]:
-    """The premises are ranked, and support the claim. Every bound and side condition is kept, for now."""
+def needed_facts(screen: Screen, claim: Term, premises: list[Premise]) -> list[Premise] | None:
+    """Of some ranked premises; None if the claim fails after all. Every bound and side condition is kept, for now."""
     fixed = [it for it in premises if it.bound or it.role in (OWN, PROVIDED) and not _is_optional(it)]
     waiting, chosen = [it for it in premises if it not in fixed], list[Premise]()
-    while waiting and not (sample := screen.sample(fixed + chosen)).supports(claim):
+    while not (sample := screen.sample(fixed + chosen)).supports(claim, _CLOSELY):
         # A fact that the counterexample meets would not rule it out.
         model = sample.counterexample
         broken = [it for it in waiting if not (model and is_modelled(it.condition) and holds(it.condition, model))]
-        chosen.append(best := (broken or waiting)[0])
-        waiting.remove(best)
+        if not broken:
+            return None
+        chosen.append(broken[0])
+        waiting.remove(broken[0])
     for premise in reversed(chosen[:-1]):
         rest = [it for it in chosen if it is not premise]
-        if screen.sample(fixed + rest).supports(claim):
+        if screen.sample(fixed + rest).supports(claim, _CLOSELY):
             chosen = rest
+    if len(chosen) > _MOST_FACTS:  # no step of a paper takes so many, and the models of so many are few and odd
+        return None
     used = names(claim).union(*(names(it.condition) for it in premises if it in chosen or it.role == OWN))
     return [it for it in premises if it in chosen or it in fixed and names(it.condition) & used]
 
@@ -91,7 +97,7 @@ def _is_optional(premise: Premise) -> bool:
 def needed_bounds(screen: Screen, claim: Term, premises: list[Premise], necessary: set[str]) -> list[Premise]:
     """Each bound is broken in turn. A side condition that is needed is made as weak as it can be."""
     for premise in reversed([it for it in premises if it.role != OWN and it.bound]):
-        if premise.bound in [(name, Range(0, open_low=True)) for name in necessary]:
+        if premise.role == PROVIDED and premise.bound in [(name, Range(0, open_low=True)) for name in necessary]:
             continue
         place = premises.index(premise)
         rest = premises[:place] + premises[place + 1 :]
@@ -100,7 +106,7 @@ def needed_bounds(screen: Screen, claim: Term, premises: list[Premise], necessar
             continue
         while premise.role == PROVIDED and (weaker := weakened(premise)):
             trial = [*rest[:place], weaker, *rest[place:]]
-            if not _does_without(screen, claim, trial, premise) or _is_same_range(trial, premises):
+            if _is_same_range(trial, premises) or not _does_without(screen, claim, trial, premise):
                 break
             premises, premise = trial, weaker
     return premises
@@ -114,4 +120,4 @@ def _does_without(screen: Screen, claim: Term, rest: list[Premise], dropped: Pre
     assert dropped.bound
     name, allowed = dropped.bound
     beyond = ranges_of(rest).get(name, Range()) & allowed.outside()
-    return beyond.is_empty or screen.sample(rest, Stray(name, beyond)).supports(claim, effort=0.7)
+    return beyond.is_empty or screen.sample(rest, Stray(name, beyond)).supports(claim, effort=1)

@@ -11,7 +11,7 @@ from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.language.conditions import for_all
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.operators import KINDS
-from proofcheck.kernel.language.terms import Term, is_binder, subterms
+from proofcheck.kernel.language.terms import Term, interval, is_binder, subterms, variable
 
 SYMBOLS = ("variable", "entry", "apply", "grad", "space")
 ARITHMETIC = ("number", "add", "sub", "neg", "mul", "div", "pow")
@@ -50,6 +50,17 @@ def symbols(term: Term) -> tuple[Occurrence, ...]:
 
 
 @lru_cache(maxsize=1 << 13)
+def values_in(term: Term) -> tuple[Occurrence, ...]:
+    """The symbols that it computes with: those that stand in no index, argument or domain."""
+    if term.op in SYMBOLS or term.sort == "d":
+        return (Occurrence(term, ()),) if term.op in ("variable", "entry", "apply") else ()
+    if not is_binder(term):
+        return tuple(dict.fromkeys(occurrence for arg in term.args for occurrence in values_in(arg)))
+    inner = [(part, scope) for part, scope in values_in(term.body) if part is not variable(term.index)]
+    return tuple(Occurrence(part, ((term.index, term.domain), *scope)) for part, scope in inner)
+
+
+@lru_cache(maxsize=1 << 13)
 def names(term: Term) -> frozenset[str]:
     """Of its symbols, and of what it declares or describes."""
     described = (part.label for part in subterms(term) if isinstance(part.label, str) and not is_binder(part))
@@ -74,9 +85,14 @@ def is_declaration(condition: Term) -> bool:
 def throughout(scope: Scope, condition: Term) -> Term:
     """The condition, for every value of the indices on which it depends."""
     for index, domain in reversed(scope):
-        if index in condition.free:
+        if index in condition.free and domain.sort == "d":
+            domain = _unoriented(domain)
             condition = for_all(index, domain, condition)
     return condition
+
+
+def _unoriented(domain: Term) -> Term:
+    return interval(*domain.args) if domain.op == "oriented" else domain
 
 
 def innermost(condition: Term) -> Term:

@@ -6,34 +6,48 @@ They depend on the link's terms and not on its sign, so a link and its negation 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from proofcheck.kernel.goals import defined
 from proofcheck.kernel.language.conditions import conjunction, inside
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import ONE, ZERO, Term, call, links, rebuilt, relation, variable
+from proofcheck.kernel.language.terms import ONE, ZERO, Statement, Term, call, links, rebuilt, relation, variable
 from proofcheck.kernel.translation.names import RANDOM_KINDS, Kinds
+from proofcheck.kernel.translation.orders import has_order
 
 from .premises import PROVIDED, Premise
-from .ranges import Range, range_in
+from .ranges import Range, key_of, range_in
 from .shapes import (
-    ARITHMETIC,
     MOMENTS,
-    SYMBOLS,
     Scope,
+    distinct,
     factors,
     indices_of,
     innermost,
+    likeness,
     names,
     occurrences,
     operators,
     symbols,
     throughout,
+    values_in,
 )
 
-_WEAKER = {(">", ONE): (">=", ONE), (">=", ONE): (">", ZERO), (">", ZERO): (">=", ZERO), ("<", ONE): ("<=", ONE)}
+Bound = tuple[str, Term]
+POSITIVE, AT_LEAST_ONE, ABOVE_ONE, BELOW_ONE = (">", ZERO), (">=", ONE), (">", ONE), ("<", ONE)
+_WEAKER = {ABOVE_ONE: AT_LEAST_ONE, AT_LEAST_ONE: POSITIVE, POSITIVE: (">=", ZERO), BELOW_ONE: ("<=", ONE)}
 _VALUES = ("variable", "entry", "apply")
 _MAY_NOT_EXIST = ("sup", "inf", "maximum", "minimum", "series", "integral", "limit", "derivative")
+_INDEX_ARITHMETIC = frozenset({"variable", "number", "add", "sub", "mul"})
+
+
+def is_count(name: str) -> bool:
+    """Whether it is a letter that usually counts something."""
+    return bool(re.fullmatch(r"[dkmntKMNT](_.*|\d*)", name))
+
+
+def _is_index(name: str) -> bool:
+    return is_count(name) or bool(re.fullmatch(r"[hijls](_.*|\d*)", name))
 
 
 class SideConditions:
@@ -42,31 +56,32 @@ class SideConditions:
         self.claim, self.kinds, self.declared = claim, kinds, declared
         self.stated = [premise.condition for premise in premises]
         self.ranges: dict[str, Range] = {}
-        for symbol, allowed in filter(None, map(range_in, map(innermost, self.stated))):
+        for symbol, allowed in filter(None, (range_in(it) for it in self.stated)):
             if symbol.op == "variable" or allowed.low < allowed.high:  # x[0] == 1 gives x no range
-                self.ranges[symbol.name] = self.ranges.get(symbol.name, Range()) & allowed
+                self.ranges[key_of(symbol)] = self.ranges.get(key_of(symbol), Range()) & allowed
         equations = [link for link in map(innermost, self.stated) if link.op == "chain" and link.signs == ("==",)]
-        self.defined = {link.left.name for link in equations if link.left.op in _VALUES and link.size > 3}
-        self.signs: dict[str, list[tuple[str, Term]]] = {}  # the bounds that are supplied for each name
+        self.defined = {key_of(link.left) for link in equations if link.left.op in _VALUES}
+        self.wanted: dict[str, list[Bound]] = {}  # for each symbol whose sign bears on whether a side has a value
         self.counts: dict[str, None] = {}
         self.others: list[Term] = []
-        self.necessary: set[str] = set()  # the names without whose sign a side has no value
+        self.necessary: set[str] = set()  # the symbols that must be positive for a side to have a value
 
     def all(self) -> list[Premise]:
         for part, scope in occurrences(self.claim):
             self._for_a_value(part, scope)
-        everything = [self.claim, *self.stated]
-        for term in everything:
+            self._note_weights(part, scope)
+        for term in (self.claim, *self.stated):
             self._note_counts(term)
-        places: dict[str, list[Term]] = {}
-        for symbol, scope in (occurrence for term in everything for occurrence in symbols(term)):
-            if symbol.op in _VALUES and self._is_free(symbol) and (symbol.name in self.signs or self._is_plain(symbol)):
-                places.setdefault(symbol.name, []).append(throughout(scope, defined(symbol)))
+        places: dict[str, list[Term]] = {name: [defined(variable(name))] for name in self.counts}
+        for place in places_in([self.claim, *self.stated]):
+            places.setdefault(key_of(innermost(place).left), []).append(place)
         found = [call("integer", variable(name)) for name in self.counts if name not in self.declared]
-        for name, its_places in places.items():
-            found += [_restated(its_places, *bound) for bound in self._bounds(name)]
-        found += self.others
-        supplied = {it: Premise(it, PROVIDED) for it in found}
+        for key, its_places in places.items():
+            if self._is_free(symbol := innermost(its_places[0]).left) and (
+                key in self.wanted or self._is_plain(symbol)
+            ):
+                found += [_restated(its_places, *bound) for bound in self._bounds(key)]
+        supplied = {it: Premise(it, PROVIDED) for it in (*found, *distinct(self.others))}
         for condition in (*self._index_ranges(), *self._adapted()):
             supplied.setdefault(condition, Premise(condition, PROVIDED, is_instance=True))
         return [premise for condition, premise in supplied.items() if condition not in self.stated]
@@ -74,41 +89,60 @@ class SideConditions:
     def _is_free(self, symbol: Term) -> bool:
         """Whether the text gives it no range."""
         is_number = not self.kinds.has(symbol, "vector", "event", "filtration", "discrete")
-        is_ranged = self.ranges.get(symbol.name, Range()).is_bounded
-        return is_number and not is_ranged and symbol.name not in self.declared and symbol.name not in self.defined
+        is_ranged = self.ranges.get(key_of(symbol), Range()).is_bounded or key_of(symbol) in self.defined
+        return is_number and not is_ranged and symbol.name not in self.declared
 
     def _is_plain(self, symbol: Term) -> bool:
         """A random variable, or the value of a function, is not taken to be positive just because that would help."""
         return symbol.op != "apply" and not self.kinds.has(symbol, *RANDOM_KINDS)
 
-    def _bounds(self, name: str) -> list[tuple[str, Term]]:
-        wanted = self.signs.get(name, [])
-        is_count = name in self.counts or self.ranges.get(name, Range()).whole
-        if (">", ONE) in wanted:
-            return [(">", ONE)]
-        if (">=", ONE) in wanted or is_count:
-            return [(">=", ONE)]
-        return [(">", ZERO)] + [("<", ONE)] * (("<", ONE) in wanted)
+    def _bounds(self, key: str) -> list[Bound]:
+        wanted = self.wanted.get(key, [])
+        if ABOVE_ONE in wanted:
+            return [ABOVE_ONE]
+        if AT_LEAST_ONE in wanted or key in self.counts or self.ranges.get(key, Range()).whole:
+            return [AT_LEAST_ONE]
+        return [POSITIVE, BELOW_ONE] if BELOW_ONE in wanted else [POSITIVE]
+
+    def _want(self, symbol: Term, *bounds: Bound) -> None:
+        if symbol.op in _VALUES:
+            self.wanted.setdefault(key_of(symbol), []).extend(bounds)
+
+    def _note_weights(self, part: Term, scope: Scope) -> None:
+        """In a sum of p(x)*f(x), the first factor may be a weight, even if it is a function's value or random."""
+        if part.op in ("sum", "integral", "series") and len(product := factors(part.body)) > 1:
+            self._want(product[0][1])
 
     def _note_counts(self, term: Term) -> None:
+        is_order = has_order(Statement(self.claim))
         for part, scope in occurrences(term):
-            if part.op in ("range", "onwards", "entry", "factorial", "binomial"):
-                plain = (arg for arg in part.args if operators(arg) <= {"variable", "number", "add", "sub", "mul"})
+            if part.op in ("range", "onwards", "entry", "factorial", "binomial") or is_order and part.op == "O":
+                plain = (arg for arg in part.args if part.op == "O" or operators(arg) <= _INDEX_ARITHMETIC)
                 for name in sorted({name for arg in plain for name in arg.free} - {*indices_of(scope)}):
-                    if not self.kinds.has(variable(name), "vector", *RANDOM_KINDS):
+                    fits = _is_index(name) if part.op == "entry" else is_count(name) or part.op != "O"
+                    if fits and not self.kinds.has(variable(name), "vector", *RANDOM_KINDS):
                         self.counts[name] = None
             elif part.op == "ln" and part.argument.op == "variable" and is_count(part.argument.name):
-                self.signs.setdefault(part.argument.name, []).append((">=", ONE))
+                self._want(part.argument, ABOVE_ONE if is_order else AT_LEAST_ONE)
+
+    # What a fact needs before it applies
 
     def _index_ranges(self) -> Iterator[Term]:
         """A link about x[t] is meant for the t of which the facts about x speak."""
+        own = {name for symbol, _ in symbols(self.claim) if symbol.args for name in symbol.free}
+        own &= self.claim.free - self.declared
         for condition in self.stated:
             while condition.op in ("all", "implies"):
-                if condition.op == "all" and condition.index in self.claim.free - self.declared:
+                if condition.op == "all" and condition.index in own and condition.domain.op in ("range", "space"):
                     yield from inside(variable(condition.index), condition.domain)
-                elif condition.op == "implies" and self._bounds_an_index(condition.guard):
+                elif condition.op == "implies" and self._bounds_an_index(condition.guard, own):
                     yield condition.guard
                 condition = condition.args[1]
+
+    def _bounds_an_index(self, guard: Term, indices: set[str]) -> bool:
+        is_range = guard.op == "chain" and guard.label != ("==",) and guard.free <= self.counts.keys()
+        is_about_one = any(side.op == "variable" and side.name in indices for side in guard.args)
+        return (is_range and guard.size <= 5 or guard.op == "member") and is_about_one
 
     def _adapted(self) -> Iterator[Term]:
         """What a link takes out of a conditional mean is known by then."""
@@ -118,13 +152,6 @@ class SideConditions:
                     free = _unconditioned(outside)
                     taken = [it for it, _ in symbols(mean.left) if it in free and self.kinds.has(it, *RANDOM_KINDS)]
                     yield from (throughout(scope, call("measurable", it, given)) for it in taken if it is not mean.left)
-
-    def _bounds_an_index(self, guard: Term) -> bool:
-        if guard.op not in ("chain", "member") or guard.label == ("==",) or not guard.free <= self.counts.keys():
-            return False
-        indices = {name for symbol, _ in symbols(self.claim) for name in symbol.free if symbol.op == "entry"}
-        mine = [side for side in guard.args if side.op == "variable" and side.name in indices & self.claim.free]
-        return bool(mine) and guard.size <= 5 and mine[0].name not in self.declared
 
     # That both sides have a value
 
@@ -145,16 +172,18 @@ class SideConditions:
         """The term is to be positive, not negative or not 0. A product is if each of its factors is."""
         for power, factor in factors(term):
             its_sign = ">" if power < 0 and sign == ">=" else sign
-            if not names(factor) - {*indices_of(scope)} or factor.op in ("exp", "factorial"):
+            if names(factor) <= {*indices_of(scope), *self.declared} or factor.op in ("exp", "factorial"):
                 continue
-            if factor.op in ("sqrt", "pow") and (factor.op == "sqrt" or literal(factor.exponent) is not None):
+            if factor.op == "pow" and literal(factor.exponent) is None:  # its own base is seen to
+                continue
+            if factor.op in ("sqrt", "pow"):
                 is_square = factor.op == "pow" and literal(factor.exponent) == 2
                 if its_sign != ">=" or not (is_square or factor.op == "sqrt"):
                     self._need(factor.left, "!=" if is_square else ">" if factor.op == "sqrt" else its_sign, scope)
             elif factor.op in _VALUES and self._is_free(factor) and (self._is_plain(factor) or its_sign != "!="):
-                self.signs.setdefault(factor.name, [])
-                self.necessary.update([factor.name] if its_sign != ">=" else [])
-            elif not names(factor) - {*indices_of(scope)} <= self.declared:
+                self._want(factor)
+                self.necessary.update([key_of(factor)] if its_sign != ">=" else [])
+            else:
                 self._note_ends(factor, its_sign)
                 is_size = factor.op in ("norm", "abs", "size", "P", "Var")
                 if not (is_size and its_sign == ">="):
@@ -164,31 +193,31 @@ class SideConditions:
         """ln(K) is positive for K > 1, and ln(1/delta) and 1 - gamma are for what is below 1."""
         is_logarithm = factor.op in ("ln", "log2")
         if is_logarithm and factor.argument.op == "variable":
-            self.signs.setdefault(factor.argument.name, []).append((">=" if sign == ">=" else ">", ONE))
+            self._want(factor.argument, AT_LEAST_ONE if sign == ">=" else ABOVE_ONE)
         elif is_logarithm and factor.argument.op == "div" or factor.op == "sub" and factor.left is ONE:
             small = (factor.argument if is_logarithm else factor).right
             small = small.base if small.op == "pow" else small
             if small.op in _VALUES and not is_count(small.name):
-                self.signs.setdefault(small.name, []).append(("<", ONE))
+                self._want(small, BELOW_ONE)
 
 
 def _unconditioned(term: Term) -> set[Term]:
     """The parts that stand in no conditional mean, and in no mean that holds none."""
-    is_mean = term.op in MOMENTS
-    if is_mean and (term.right.op == "group" or "group" not in operators(term)):
+    if term.op in MOMENTS and (term.right.op == "group" or "group" not in operators(term)):
         return set()
     return {term}.union(*map(_unconditioned, term.args))
-
-
-def is_count(name: str) -> bool:
-    """Whether it is a letter that usually counts something."""
-    return bool(re.fullmatch(r"[dkmntKMNT](_.*)?", name))
 
 
 def is_explicit(binder: Term) -> bool:
     """Whether no unknown family or set has a say in it, so that whether it exists is part of what the link claims."""
     parts = [symbol for symbol, _ in symbols(binder)]
     return all(part.op == "variable" or part.op != "space" and binder.index not in part.free for part in parts)
+
+
+def places_in(terms: Iterable[Term]) -> list[Term]:
+    """`symbol == symbol` for each number that is computed with, under the quantifiers that it needs."""
+    found = (throughout(scope, defined(symbol)) for term in terms for symbol, scope in values_in(term))
+    return list(distinct(found))
 
 
 def _restated(places: list[Term], sign: str, bound: Term) -> Term:
@@ -206,7 +235,16 @@ def weakened(premise: Premise) -> Premise | None:
     """The next weaker bound on the same symbols."""
     parts = links(premise.condition)
     link = innermost(parts[0])
-    if link.op != "chain" or link.left.op not in SYMBOLS or link.right.op not in ARITHMETIC:
-        return None
-    weaker = _WEAKER.get((link.sign, link.right))
+    weaker = _WEAKER.get((link.sign, link.right)) if link.op == "chain" else None
     return weaker and premise._replace(condition=_restated(parts, *weaker))
+
+
+def narrowed(premise: Premise, terms: list[Term]) -> Premise | None:
+    """A bound on a family, said only of the entries that these terms use."""
+    parts = links(premise.condition)
+    link = innermost(parts[0])
+    if premise.role != PROVIDED or not premise.bound or link.op != "chain" or link.left.op == "variable":
+        return premise
+    used = {likeness(_restated([place], link.sign, link.right)) for place in places_in(terms)}
+    kept = [part for part in parts if likeness(part) in used]
+    return premise._replace(condition=conjunction(kept)) if kept else None

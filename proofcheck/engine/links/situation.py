@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from proofcheck.kernel.goals import said_to_be_defined
 from proofcheck.kernel.language.conditions import inside
-from proofcheck.kernel.language.terms import ZERO, Statement, Term, links, variable
+from proofcheck.kernel.language.functions import literal
+from proofcheck.kernel.language.terms import Statement, Term, links, variable
 from proofcheck.kernel.translation.names import Kinds
 from proofcheck.sources import Row
 
 from .findings import Finding
 from .premises import OWN, PROVIDED, Premise, ranges_of
-from .proving import QUICK, is_meaningful, proof_of, spelled_out, statement_of, with_example
-from .ranges import Range
+from .proving import BRIEF, QUICK, is_meaningful, proof_of, spelled_out, statement_of, with_example
+from .ranges import Range, key_of
 from .relevance import candidates, relevant
 from .residue import is_about_signs, plainly_positive, residue
 from .screen import Screen
 from .selection import consistent, needed_bounds, needed_facts, without_goals
-from .shapes import ARITHMETIC, innermost, is_declaration, likeness, names, operators
-from .side_conditions import SideConditions
+from .shapes import ARITHMETIC, innermost, is_declaration, likeness, names, operators, values_in
+from .side_conditions import SideConditions, narrowed
+from .stones import stepping_stones
 
 _CHANCE = frozenset({"E", "P", "Var", "Cov", "H", "I", "binomial", "kl", "rel_entr"})  # these may want a lemma
 _PLAIN, _SHORT = frozenset({"chain", "integer", "variable", *ARITHMETIC}), 9  # a relation such as T >= 2*K
-_BRIEF = 8  # steps to show that a side condition follows from the others
+_MOST_TRIMMED = 4  # premises that are tried without, one at a time
 
 
 class Situation:
@@ -34,15 +36,16 @@ class Situation:
         self.declarations = list(dict.fromkeys(filter(is_declaration, written)))
         self.kinds = Kinds(self.declarations)
         own = [link for it in row.statement.conditions if not is_declaration(it) for link in links(it)]
-        self.candidates = candidates(row, self.claim, self.kinds, own)
-        self.repeated = next(filter(self._is_repeated, self.candidates), None)
-        others = [it for it in self.candidates if not self._is_repeated(it) and (it.bound or not self.is_repetition)]
+        everything = candidates(row, self.claim, self.kinds, own)
+        self.repeated = next(filter(self._is_repeated, everything), None)
+        others = [it for it in everything if not self._is_repeated(it) and (it.bound or not self.is_repetition)]
         facts = relevant(self.claim, own, others)
         self.screen = Screen(self.declarations, [self.claim, *own, *(it.condition for it in facts)], seed)
         self.stated = [Premise(it, OWN) for it in own] + self._trusted(without_goals(self.screen, facts, row.goals))
         self.mild = SideConditions(self.claim, self.stated, self.kinds, frozenset(row.declared))
         self.premises, self.sample = consistent(self.screen, self.stated + self._not_implied(self.mild.all()))
         self.is_whole = all(premise in self.premises for premise in self.stated)
+        self.seemed_true = False  # the link has withstood the closer look that comes before a search
 
     @property
     def is_repetition(self) -> bool:
@@ -50,7 +53,7 @@ class Situation:
         return self.repeated is not None and "implies" not in operators(self.repeated.condition)
 
     def _is_repeated(self, premise: Premise) -> bool:
-        """A chain is repeated by any of its links, and a strict relation by the weak one."""
+        """A strict relation is repeated by the weak one too."""
         said, claim = innermost(premise.condition), self.claim
         if premise.is_instance or premise.role == "kind" or said.op != "chain" or len(claim.sides) > 2:
             return False
@@ -83,81 +86,106 @@ class Situation:
         return statement_of(claim, self.declarations, premises)
 
     def residue(self, claim: Term) -> Term:
+        return residue(claim, self._is_plainly_positive)
+
+    def _is_plainly_positive(self, term: Term) -> bool:
         ranges = ranges_of(self.premises)
-        return residue(claim, lambda term: plainly_positive(term, lambda name: ranges.get(name, Range()).low >= 0))
+        return plainly_positive(term, lambda symbol: ranges.get(key_of(symbol), Range()).low >= 0)
+
+    # Choosing the premises of a claim that the models support
+
+    def needed(self, claim: Term) -> tuple[list[Premise], list[Premise]] | None:
+        """The fewest premises; and those with the signs of all their symbols, which a proof may want.
+
+        None if the claim fails on a closer look, or the side conditions would only restate it.
+        """
+        if (facts := needed_facts(self.screen, claim, self.premises)) is None:
+            return None
+        terms = [claim, *(it.condition for it in facts if it.role != PROVIDED and not it.bound)]
+        facts = self._without_implied([it for premise in facts if (it := narrowed(premise, terms))])
+        fewest = needed_bounds(self.screen, claim, facts, self.mild.necessary)
+        if self._begs_the_question(claim, fewest):
+            return None
+        computed = {key_of(symbol) for term in terms for symbol, _ in values_in(term)}
+        computed |= {premise.bound[0] for premise in fewest if premise.bound}
+        signed = [it for it in facts if not it.bound or it.bound[0] in computed or it.role == OWN]
+        return fewest, fewest if self._begs_the_question(claim, signed) else signed
+
+    def _without_implied(self, premises: list[Premise]) -> list[Premise]:
+        """A condition for a side to have a value is not provided if it follows from the rest."""
+        for premise in [it for it in premises if it.role == PROVIDED and not it.is_instance]:
+            rest = [it for it in premises if it is not premise]
+            is_compound = not premise.bound and innermost(premise.condition).op == "chain"
+            if is_compound and self._follows(premise.condition, rest):
+                premises = rest
+        return premises
+
+    def _follows(self, need: Term, premises: list[Premise]) -> bool:
+        scope = []
+        while need.op == "all":
+            scope += inside(variable(need.index), need.domain)
+            need = need.body
+        if said_to_be_defined(need):
+            return False
+        near = [it for it in premises if names(it.condition) & names(need) or it.bound]
+        statement = self.statement(need, near + [Premise(it, OWN) for it in scope])
+        return is_meaningful(statement) and proof_of(statement, BRIEF) is not None
+
+    def _begs_the_question(self, claim: Term, premises: list[Premise]) -> bool:
+        """Whether the side conditions would say what the claim does."""
+        supplied, rest = [it for it in premises if it.role == PROVIDED], self.residue(claim)
+        said = {likeness(innermost(link)) for it in supplied for link in links(it.condition)}
+        if likeness(claim) in said or likeness(rest) in said and rest.left is not rest.right:
+            return True
+        signed = {it.bound[0] for it in supplied if it.bound and it.bound[1].is_bounded}
+        facts = [innermost(it.condition) for it in premises if it.role != PROVIDED and not it.bound]
+        if not signed or claim.signs == ("==",) or any(it.op != "chain" or it.sign != "==" for it in facts):
+            return False
+        others = [side for side in claim.sides if literal(side) is None]
+        is_sign = len(others) == 1 and (bool(facts) or self._is_plainly_positive(others[0]))
+        return is_sign and 0 in map(literal, claim.sides) or is_about_signs(rest, signed)
 
     # Proving
 
     def proved(self, claim: Term) -> Finding | None:
         """For a claim that the models support."""
-        facts = needed_facts(self.screen, claim, self.premises)
-        if (fewest := self.needed(claim, facts)) is None:
+        if (needed := self.needed(claim)) is None:
             return None
+        self.seemed_true |= claim is self.claim
+        fewest, signed = needed
         if finding := self.proved_from(claim, fewest, QUICK):
             return finding
-        # The prover may want a sign that the claim does not.
-        if facts == fewest or self._begs_the_question(claim, facts):
-            return None
-        return self.proved_and_trimmed(claim, facts, fewest, QUICK)
+        facts = [premise.condition for premise in signed if premise.role != PROVIDED]
+        stones = stepping_stones(claim, facts, self.screen.sample(signed))
+        return self.proved_and_trimmed(claim, signed, fewest, stones) if stones or signed != fewest else None
 
-    def needed(self, claim: Term, facts: list[Premise] | None = None) -> list[Premise] | None:
-        """The fewest premises that support the claim, unless the side conditions among them only restate it."""
-        facts = needed_facts(self.screen, claim, self.premises) if facts is None else facts
-        fewest = needed_bounds(self.screen, claim, self._without_implied(facts), self.mild.necessary)
-        return None if self._begs_the_question(claim, fewest) else fewest
-
-    def proved_from(self, claim: Term, premises: list[Premise], steps: int) -> Finding | None:
+    def proved_from(
+        self, claim: Term, premises: list[Premise], steps: int, stones: Sequence[Term] = ()
+    ) -> Finding | None:
         statement = self.statement(claim, premises)
         if not is_meaningful(statement):
             return None
         library = {} if operators(claim).isdisjoint(_CHANCE) else self.library
-        proof = proof_of(statement, steps, library)
+        proof = proof_of(statement, steps, library, stones)
         if proof is None or (evidence := with_example(statement, proof, self.seed)) is None:
             return None
         return Finding(statement=statement, premises=spelled_out(premises), evidence=evidence)
 
     def proved_and_trimmed(
-        self, claim: Term, premises: list[Premise], kept: list[Premise], steps: int
+        self,
+        claim: Term,
+        premises: list[Premise],
+        kept: list[Premise],
+        stones: Sequence[Term] = (),
+        is_tried: bool = True,
     ) -> Finding | None:
-        """The premises that are not to be `kept` go one by one, if another proof does without them."""
-        if (finding := self.proved_from(claim, premises, steps)) is None:
+        """The premises that are not to be `kept` go if another proof does without them: all at once, or one by one."""
+        if (finding := self.proved_from(claim, premises, QUICK, stones)) is None:
             return None
-        needed = {premise.condition for premise in spelled_out(kept)}
-        for premise in [it for it in reversed(finding.premises) if it.condition not in needed][:6]:
-            rest = [it for it in finding.premises if it != premise]
-            finding = self.proved_from(claim, rest, steps) or finding
+        if (stones or not is_tried) and premises != kept and (leaner := self.proved_from(claim, kept, QUICK, stones)):
+            return leaner
+        for premise in [it for it in reversed(premises) if it not in kept][:_MOST_TRIMMED]:
+            rest = [it for it in premises if it != premise]
+            if rest != kept and (leaner := self.proved_from(claim, rest, QUICK, stones)):
+                finding, premises = leaner, rest
         return finding
-
-    def _without_implied(self, premises: list[Premise]) -> list[Premise]:
-        """A condition for a side to have a value is not provided if it follows from the rest."""
-        for premise in [it for it in premises if it.role == PROVIDED and not it.bound]:
-            rest, need = [it for it in premises if it is not premise], innermost(premise.condition)
-            if self._follows(premise.condition, need, rest):
-                premises = rest
-        return premises
-
-    def _follows(self, condition: Term, need: Term, premises: list[Premise]) -> bool:
-        if need.op != "chain" or said_to_be_defined(need):
-            return False
-        scope, inner = [], condition
-        while inner.op == "all":
-            scope += inside(variable(inner.index), inner.domain)
-            inner = inner.body
-        statement = self.statement(need, premises + [Premise(it, OWN) for it in scope])
-        return is_meaningful(statement) and proof_of(statement, _BRIEF) is not None
-
-    def _begs_the_question(self, claim: Term, premises: list[Premise]) -> bool:
-        """Whether the side conditions would say what the claim does."""
-        supplied = [it for it in premises if it.role == PROVIDED]
-        rest = self.residue(claim)
-        if any(
-            likeness(innermost(link)) in (likeness(claim), likeness(rest))
-            for it in supplied
-            for link in links(it.condition)
-        ):
-            return True
-        signed = {it.bound[0] for it in supplied if it.bound and it.bound[1].is_bounded}
-        facts = [innermost(it.condition) for it in premises if it.role != PROVIDED and not it.bound]
-        has_inequality = any(it.op != "chain" or it.sign != "==" for it in facts)
-        is_sign = ZERO in claim.sides and claim.signs != ("==",) and bool(signed) and bool(facts)
-        return not has_inequality and (is_sign or is_about_signs(rest, signed))

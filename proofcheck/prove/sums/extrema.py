@@ -238,7 +238,13 @@ def by_least_bound(prover: Prover, draft: Draft, limits: Limits) -> Proof | None
             continue
         for other in aggregates_in(bound):
             prover.define(trial, other)
-        member, solver = some_member(prover, trial, term), prover.within(limits.without("induction"))
-        if member and trial.apply("tightest", term, member, bound, by=solver) and (proof := trial.close(solver)):
+        # A supremum that is known to be defined has a term, even if none can be named.
+        is_defined, solver = prover.mention(trial, term), prover.within(limits.without("induction"))
+        member = None if is_defined else some_member(prover, trial, term)
+        if (
+            (is_defined or member)
+            and trial.apply("tightest", term, member, bound, by=solver)
+            and (proof := trial.close(solver))
+        ):
             return proof
     return None
