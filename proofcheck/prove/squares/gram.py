@@ -65,10 +65,14 @@ def _commuting_swaps(group: list[Permutation]) -> list[Permutation]:
     """Permutations of order 2 that commute, none of which is a product of the others."""
     chosen, spanned = list[Permutation](), [group[0]]
     for p in group:
-        if p not in spanned and moved(p, p) == group[0] and all(moved(p, q) == moved(q, p) for q in chosen):
+        if p not in spanned and _then(p, p) == group[0] and all(_then(p, q) == _then(q, p) for q in chosen):
             chosen.append(p)
-            spanned += [moved(p, q) for q in spanned]
+            spanned += [_then(p, q) for q in spanned]
     return chosen
+
+
+def _then(p: Permutation, q: Permutation) -> Permutation:
+    return tuple(q[k] for k in p)
 
 
 def _signed(space: list[Line], images: list[int], sign: int) -> list[Line]:

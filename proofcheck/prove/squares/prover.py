@@ -123,9 +123,13 @@ class _Prover:
         yield from self._faces(goal, ratio.top)
         yield from self._refuting(goal, ratio.top)
 
-    def _sampled_sign(self, goal: Goal, poly: Poly) -> int | None:
+    def _likely_signs(self, goal: Goal, poly: Poly) -> list[int]:
+        """The sign that the samples show. If a curved equation leaves none, those without it must do, or a guess."""
         region = tuple(h for h in goal.hypotheses if h not in self.facts)
-        return self.search.samples(region).sign(poly, first=self.search.blind)
+        if (samples := self.search.samples(region)).size:
+            return [side] if (side := samples.sign(poly, first=self.search.blind)) else []
+        side = self.search.samples(tuple(h for h in region if h.label != ("==",))).sign(poly)
+        return [side] if side else [1, -1]
 
     def _settling(self, goal: Goal, need: SignNeeded) -> Iterator[Plan]:
         """The sign of one factor is proved if the samples show one, and otherwise split on."""
@@ -136,12 +140,12 @@ class _Prover:
             if base.generator and base.generator[1] > 1:  # a root vanishes with its radicand
                 base = Poly.of(base.generator[0])
             known = context.sign(base)
-            if side := self._sampled_sign(goal, base):
+            for side in (sides := self._likely_signs(goal, base)):
                 is_weak = known & NON_ZERO == NON_ZERO and (need.wanted & NULL or known == NON_ZERO)
                 fact = relation(base.times(side).term, ">=" if is_weak else ">", ZERO)
                 self.facts.add(fact)
                 yield Plan("have", (fact,))
-            if not side or base.raw.total_degree() == 1:
+            if len(sides) != 1 or base.raw.total_degree() == 1:
                 yield Plan("split", (base.term, ("<=", ">=") if need.wanted == known == ANY else ("<", "==", ">")))
 
     def _tidying(self, goal: Goal) -> Plan | None:
@@ -164,11 +168,11 @@ class _Prover:
             yield Plan("product", ((root.term, coefficient.term),))
         for (root, large), (other, small) in permutations(parts.items(), 2) if len(parts) == 2 else ():
             a, b = root * large, -other * small
-            if self._sampled_sign(goal, a) == 1:
+            if 1 in self._likely_signs(goal, a):
                 plan = Plan("increasing", (rational(power), a.term, b.term))
-                if self._sampled_sign(goal, a**power - b**power) == 1:
+                if 1 in self._likely_signs(goal, a**power - b**power):
                     yield plan
-                elif self._sampled_sign(goal, small) is None:
+                if len(self._likely_signs(goal, small)) != 1:
                     plain = Plan("parts", (a.term,))
                     yield Plan("split", (small.term, ("<=", ">=")), (plan, plain))
 
