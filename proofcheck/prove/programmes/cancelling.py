@@ -19,7 +19,7 @@ from .interior import Array
 from .linear import combination
 from .rounding import Square, plain_lines, rounded
 
-MAX_FACES = 4
+MAX_FACES = 7
 MAX_PLAIN_ENTRIES = 600  # up to here it is worth looking for squares with small numbers
 MAX_THINNED_ROWS = 50  # and up to here for few squares, though their weights grow longer
 _UNIT = "unit"  # a coordinate of its own, which keeps the wanted squares from all being 0
@@ -41,20 +41,24 @@ def cancelling(
 
     Each wanted block has order 1. `spend` is told of the work, in steps, and may raise to stop it.
     """
-    current = dict(enumerate(blocks))
-    with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
-        for _ in range(MAX_FACES):
+    pending, solves = [dict(enumerate(blocks))], 0
+    with suppress(np.linalg.LinAlgError, OverflowError), np.errstate(all="ignore"):
+        while pending and solves < MAX_FACES:
+            current = pending.pop()
             if not any(current[place].basis for place in wanted if place in current):
-                break
-            face = Face(current, free, size)
+                continue
+            face, solves = Face(current, free, size), solves + 1
             if (point := face.centre(_charge(face, spend))) is None:
-                break
+                continue
             if point.is_definite:
                 return _exact(face, point.blocks, wanted)
-            current = face.smaller(point)
-            if sum(len(block.basis) for block in current.values()) == sum(face.orders):
-                break
+            guesses = {_order(guess): guess for guess in (face.thinner(point), face.smaller(point))}
+            pending += [guess for order, guess in guesses.items() if order < sum(face.orders)]
     return None
+
+
+def _order(blocks: dict[int, Block]) -> int:
+    return sum(len(block.basis) for block in blocks.values())
 
 
 def _charge(face: Face, spend: Callable[[float], None]) -> Callable[[], None]:

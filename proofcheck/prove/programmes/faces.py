@@ -13,6 +13,7 @@ from .exact import Line, Vector, combined, coordinates
 from .interior import Array, Centre, centre
 
 SHRINKING = 2.5  # an eigenvalue tends to 0 if it falls by this factor while the gap falls by some hundreds
+UNUSED = 1e-9  # a diagonal entry, where the mean is 1
 CLEAR_GAP = 20.0  # between the lengths of lattice vectors that lie in a face and of those that only come near it
 
 
@@ -78,6 +79,13 @@ class Face:
 
     def centre(self, on_step: Callable[[], None]) -> Centre | None:
         return centre(self.rows, self.orders, on_step)
+
+    def thinner(self, point: Centre) -> dict[int, Block]:
+        """A more cautious guess: the blocks without those members of their bases that are plainly not used."""
+        return {
+            place: block._replace(basis=[line for line, entry in zip(block.basis, np.diag(y)) if entry > UNUSED])
+            for (place, block), y in zip(self.blocks.items(), point.blocks)
+        }
 
     def smaller(self, point: Centre) -> dict[int, Block]:
         """The blocks, each with a basis of the rational vectors that seem to lie in the range of some solution."""

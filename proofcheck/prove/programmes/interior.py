@@ -123,7 +123,7 @@ def centre(rows: Array, orders: Sequence[int], on_step: Callable[[], None]) -> C
         except np.linalg.LinAlgError:  # the precision has run out
             break
         t = float(cost @ layout.flat(point := path.primal()))
-        if t - path.gap > 100 * NOISE:
+        if not t - path.gap <= 100 * NOISE:  # or it is no number
             return None
         if t < -NOISE and path.gap < -t:
             return Centre(_unstacked([y - t * one for y, one in zip(point, layout.identities)]), True, [])

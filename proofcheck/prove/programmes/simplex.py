@@ -6,7 +6,7 @@ from flint import fmpq, fmpq_mat
 
 from .exact import Vector, coordinates
 
-MAX_PIVOTS = 200  # which also ends a cycle
+MAX_PIVOTS = 4  # for each row; this also ends a cycle
 ARTIFICIAL = 10**18  # the cost of the columns that the method starts from
 
 
@@ -25,7 +25,7 @@ def small_combination(
         for i, value in entries.items():
             tableau[i, j] = value
     basis: dict[int, int] = {}  # the column of each row that has lost its artificial one
-    for _ in range(MAX_PIVOTS if width else 0):
+    for _ in range(MAX_PIVOTS * height if width else 0):
         j = min(range(width), key=lambda j: tableau[height, j])
         limiting = [i for i in range(height) if tableau[i, j] > 0]
         if tableau[height, j] >= 0 or not limiting:

@@ -32,6 +32,7 @@ def by_any_squares(shape: Shape, search: SearchState) -> Squares | None:
             owners += [family] * len(bases)
     wanted = [place for place, family in enumerate(owners) if family.is_positive]
     free = [vector for *_, vector in shape.free]
+    search.spend(len(free) ** 2 / 20_000, algebra=False)
     found = cancelling(blocks, free, wanted, _sizes(shape), lambda steps: search.spend(steps, algebra=False))
     if found is None:
         return None

@@ -19,7 +19,8 @@ from .short import by_completing_squares, by_means, by_short_squares
 from .solutions import Factored, Plain, Solution
 from .substitutions import by_ratios, by_slack
 
-MAX_MONOMIALS = 6000  # of the degree of an identity
+MAX_MONOMIALS = 4000  # of the degree of an identity
+FEW_ENTRIES = 600  # so small a semidefinite programme is not worth thinning
 MAX_DEPTH = 5  # of orders within orders
 MAX_REMEMBERED = 300  # outcomes
 
@@ -29,15 +30,16 @@ class Limits(NamedTuple):
     numbers: int  # in its equations
     extra: int  # the degree of the multiplier
     orders: int  # that no symmetry exchanges
+    programmes: int  # the same, if each may need a semidefinite programme
     terms: int  # of the target, in all orders together
     cones: int  # in orders within orders
 
 
 LIMITS = (  # for each effort
-    Limits(0, 0, 0, 6, 3000, 0),
-    Limits(5000, 150_000, 1, 24, 6000, 30),
-    Limits(18_000, 1_200_000, 2, 24, 15_000, 80),
-    Limits(50_000, 6_000_000, 4, 120, 25_000, 160),
+    Limits(0, 0, 0, 6, 0, 3000, 0),
+    Limits(5000, 150_000, 1, 24, 6, 6000, 30),
+    Limits(18_000, 1_200_000, 2, 24, 6, 15_000, 80),
+    Limits(50_000, 6_000_000, 4, 120, 24, 25_000, 160),
 )
 
 Method = Callable[[Problem], Solution | None]
@@ -81,7 +83,9 @@ def _factored(problem: Problem, method: Method) -> Solution | None:
         return method(problem)
     smaller = replace(problem, target=rest)
     found = _plain(smaller) or method(smaller)
-    return found and Factored(replace(found.problem, target=problem.target), known, found)
+    if found:
+        return Factored(replace(found.problem, target=problem.target), known, found)
+    return method(problem) if problem.equations else None  # a factor may be 0 wherever the rest is negative
 
 
 def _once(name: str, problem: Problem, method: Callable[[], Solution | None]) -> Solution | None:
@@ -103,44 +107,51 @@ class _Methods:
         if self.effort == 0:
             yield _once("short", problem, lambda: by_short_squares(problem, self.search))
             yield by_completing_squares(problem)
-            yield _once("orders", problem, lambda: self._ordered(problem, _plain))
+            yield _once("orders", problem, lambda: self._ordered(problem, _plain, self.limits.orders))
             return
         again = partial(solve, search=self.search, effort=self.effort)
         yield self._squares(problem, 0) if self.effort == 1 else None
         yield by_ratios(problem, again)
         yield by_slack(problem, again)
-        yield self._ordered(problem, partial(self._cone, extra=0))
+        yield self._ordered(problem, lambda cone: _factored(cone, self._means), self.limits.orders)
         yield self._means(problem)
         yield self._squares(problem, 0)
+        yield self._ordered(problem, partial(self._cone, extra=0), self.limits.programmes)
         yield _once(f"deep {self.effort}", problem, lambda: self._deeper(problem, MAX_DEPTH))
         for extra in range(1, self.limits.extra + 1):
             yield self._squares(problem, extra)
-            yield self._ordered(problem, partial(self._cone, extra=extra)) if extra < self.effort else None
+            if extra < self.effort:
+                yield self._ordered(problem, partial(self._cone, extra=extra), self.limits.programmes)
 
     def _means(self, problem: Problem) -> Solution | None:
         return _once("means", problem, lambda: by_means(problem, self.search))
 
     def _squares(self, problem: Problem, extra: int) -> Solution | None:
-        shape = Shape(problem, extra)
-        count = comb(shape.degree + problem.size - 1, shape.degree)
+        whole = Shape(problem, extra)
+        count = comb(whole.degree + problem.size - 1, whole.degree)
         if count > MAX_MONOMIALS or extra % 2 and set(problem.signs) == {ANY} and not problem.sides:
             return None
-        if (key := (f"squares {extra}", problem.key)) in _remembered:
-            return _remembered[key]
-        self.search.spend(count / 1000, algebra=False)
-        entries = sum(len(family.halves) ** 2 for family in shape.families)
-        if entries > self.limits.entries or entries * count / len(problem.symmetries) > self.limits.numbers:
+        self.search.spend(count / 500, algebra=False)
+        if (problem.cutting or problem.equations) and problem.target and whole.entries > FEW_ENTRIES:
+            sparse = Shape(problem, extra, sparse=True)
+            if 2 * sparse.entries < whole.entries and (found := self._programme(sparse)):
+                return found
+        return self._programme(whole)
+
+    def _programme(self, shape: Shape) -> Solution | None:
+        if shape.entries > self.limits.entries or shape.numbers > self.limits.numbers:
             return None
         from .gram import by_any_squares  # an easy statement does not wait for NumPy
 
-        return _once(key[0], problem, lambda: by_any_squares(shape, self.search))
+        name = f"squares {shape.extra} {shape.sparse}"
+        return _once(name, shape.problem, lambda: by_any_squares(shape, self.search))
 
-    def _ordered(self, problem: Problem, method: Method, last_only: bool = False) -> Solution | None:
+    def _ordered(self, problem: Problem, method: Method, orders: int, last_only: bool = False) -> Solution | None:
         def charged(cone: Problem) -> Solution | None:
             self.search.spend(0.01 + len(cone.target) / 1000, algebra=False)
             return method(cone)
 
-        most = min(self.limits.orders * len(problem.symmetries), LIMITS[-1].orders)
+        most = min(orders * len(problem.symmetries), LIMITS[-1].orders)
         few = [units for units in choices(problem) if factorial(len(units)) <= most][-1 if last_only else 0 :]
         return next(filter(None, (by_ordering(problem, units, charged, self.limits.terms) for units in few)), None)
 
@@ -157,4 +168,4 @@ class _Methods:
             return _plain(cone) or self._means(cone) or self._deeper(cone, depth - 1)
 
         is_orthant = not problem.equations and not problem.cutting and ANY not in problem.signs
-        return self._ordered(problem, within, last_only=True) if depth and is_orthant else None
+        return self._ordered(problem, within, self.limits.orders, last_only=True) if depth and is_orthant else None

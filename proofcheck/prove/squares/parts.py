@@ -21,10 +21,11 @@ def gathered(problem: Problem, squares: Sequence[Square], keeps_first: bool) -> 
     known: dict[str, tuple[int, list[Permutation]]] = {}  # each image's part, and the permutations that lead to it
     for factors, weight, base in squares:
         common = base.term_content() * content(base)
-        coefficient = prod((it for it in factors if it in gens), start=common**2 * weight)
-        sides, base = tuple(it for it in factors if it not in gens), base / common
+        is_apart = keeps_first and not parts
+        sides = tuple(it for it in factors if it not in gens and (is_apart or not problem.is_plain(it)))
+        coefficient, base = prod((it for it in factors if it not in sides), start=common**2 * weight), base / common
         whole = prod(sides, start=base**2)
-        if keeps_first and not parts:
+        if is_apart:
             images = _images(coefficient * whole, group)
             parts.append(Part(coefficient * (len(group) // len(images)), sides, base, _firsts(images)))
             continue

@@ -38,10 +38,10 @@ class Family(NamedTuple):
 
 
 class Shape:
-    """For a multiplier of the given degree."""
+    """For a multiplier of the `extra` degree. A `sparse` shape has no part that reaches beyond the target's terms."""
 
-    def __init__(self, problem: Problem, extra: int) -> None:
-        self.problem, self.extra, self.one = problem, extra, problem.ring.constant(1)
+    def __init__(self, problem: Problem, extra: int, sparse: bool = False) -> None:
+        self.problem, self.extra, self.sparse, self.one = problem, extra, sparse, problem.ring.constant(1)
         self.degree = max(degree(problem.target), 0) + extra
         self._orbits: dict[Powers, Powers] = {}
 
@@ -79,6 +79,8 @@ class Shape:
         parts = list(self._families(self.degree, False))
         if not problem.cutting and not problem.equations:
             parts = _within_reach(parts, problem.target * problem.ring.from_dict(self._any_multiplier))
+        elif self.sparse:
+            parts = _within_bounds(parts, problem.target, self.extra)
         multipliers = list(self._families(self.extra, True)) if problem.target else []
         positives = self._positives(self.degree, False) if problem.strict else self._positives(self.extra, True)
         return self._one_of_each_orbit([*positives, *multipliers, *parts])
@@ -143,6 +145,19 @@ class Shape:
                 kept.append(family)
         return kept
 
+    @cached_property
+    def entries(self) -> int:
+        """In the Gram matrices of all the families."""
+        return sum(len(family.halves) ** 2 for family in self.families)
+
+    @property
+    def numbers(self) -> int:
+        """Roughly, how many a semidefinite programme would hold."""
+        rows = len(set(map(self.orbit, monomials(self.problem.size, self.degree))))
+        if self.problem.equations:  # their multiples are eliminated first
+            return rows * (self.entries + 4 * rows)
+        return min(rows, self.entries + len(self.problem.target)) * self.entries
+
     def binding(self, family: Family) -> list[Point]:
         """The zeros at which each base of the family must vanish."""
         return [point for point in self.problem.zeros if family.product(*point)]
@@ -202,6 +217,26 @@ def _within_reach(families: list[Family], whole: Form) -> list[Family]:
         if fewer == kept:
             return [family._replace(halves=list(own.values())) for family, own in zip(families, kept)]
         kept = fewer
+
+
+def _within_bounds(families: list[Family], target: Form, extra: int) -> list[Family]:
+    """With no higher degree in any one, two or all but one of the coordinates than a multiple of the target may have.
+
+    Under conditions this is a guess, since such terms could cancel.
+    """
+    size = target.context().nvars()
+    groups = {group for count in (1, 2, size - 1) for group in combinations(range(size), count)}
+
+    def degrees(form: Form) -> list[int]:
+        terms = terms_of(form)
+        return [max(sum([powers[k] for k in group]) for powers in terms) for group in groups]
+
+    found, most = [], degrees(target)
+    for family in families:
+        room = [(group, (top + extra - own) // 2) for group, top, own in zip(groups, most, degrees(family.product))]
+        halves = [half for half in family.halves if all(sum([half[k] for k in group]) <= top for group, top in room)]
+        found.append(family._replace(halves=halves))
+    return found
 
 
 def shifted(terms: Mapping[Powers, fmpq], powers: Powers) -> Iterator[tuple[Powers, fmpq]]:

@@ -19,7 +19,8 @@ from .shapes import Family, Shape
 from .solutions import Squares
 
 MAX_SMALL_ROWS = 36  # of a programme that is solved exactly, with no NumPy
-MAX_SMALL_COLUMNS = 400
+MAX_SMALL_ENTRIES = 3000
+MAX_PAIRS = 1200  # of monomials, from which its columns are made
 MAX_MEANS = 4000  # binomials, against the negative terms of a long form
 _UNIT = "unit"  # a coordinate of its own, which keeps the positive parts from all being 0
 
@@ -41,7 +42,7 @@ def by_short_squares(problem: Problem, search: SearchState) -> Squares | None:
     shape = Shape(problem, 0)
     if comb(shape.degree + problem.size - 1, shape.degree) > MAX_SMALL_ROWS * len(problem.symmetries):
         return None
-    if sum(len(family.halves) ** 2 for family in shape.families) > 4 * MAX_SMALL_COLUMNS:
+    if shape.entries > MAX_PAIRS:
         return None
     candidates: dict[str, tuple[Family, Form, dict[Powers, fmpq]]] = {}
     for family in shape.families:
@@ -50,9 +51,12 @@ def by_short_squares(problem: Problem, search: SearchState) -> Squares | None:
             if not any(base(*point) for point in zeros):
                 vector = shape.vector(terms_of(family.product * base**2).items())
                 candidates.setdefault(str((family.multiplies, sorted(vector.items()))), (family, base, vector))
-    if len(candidates) + len(shape.free) > MAX_SMALL_COLUMNS or not candidates:
+    rows = {key for *_, vector in candidates.values() for key in vector}
+    entries = len(rows) * (len(candidates) + 2 * len(shape.free))
+    search.spend(0.05 + len(candidates) / 200, algebra=False)
+    if not 0 < entries <= MAX_SMALL_ENTRIES:
         return None
-    search.spend(0.1 + len(candidates) / 100, algebra=False)
+    search.spend(entries / 2000, algebra=False)
     chosen = list(candidates.values())
     columns = [{**vector, _UNIT: 1} if family.is_positive else vector for family, _, vector in chosen]
     costs = [fmpq(len(base) + 1, 2) for _, base, _ in chosen] + [fmpq(1, 100)] * len(shape.free)

@@ -14,7 +14,7 @@ from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, rational, relation, substitute
 from proofcheck.prove.plans import EVIDENT, Draft, Plan
 
-from .forms import Form, Permutation, Problem, content, permuted, terms_of
+from .forms import Form, Permutation, Problem, content, degree, permuted, terms_of
 from .solutions import Cases, Cone, Factored, Fork, Part, Piece, Plain, Rewritten, Solution, Squares
 from .summands import (
     Step,
@@ -97,24 +97,36 @@ class Writer:
 
     def _squares(self, solution: Squares) -> Step:
         problem = solution.problem
-        identity = added([*self._sums(solution.parts, problem), *self._nulls(problem, solution.cofactors)])
+        witness = problem.signs.index(POSITIVE) if POSITIVE in problem.signs else None
+        identity = added([*self._sums(solution.parts, problem, witness), *self._nulls(problem, solution.cofactors)])
         if not solution.multiplier:
             return identity
-        multiplier, target = summed(self._sums(solution.multiplier, problem)), self.term(problem.target)
-        if problem.strict or POSITIVE in problem.signs or problem.norm not in solution.multiplier[0].sides:
+        multiplier, target = summed(self._sums(solution.multiplier, problem, witness)), self.term(problem.target)
+        if problem.strict or witness is not None or problem.norm not in solution.multiplier[0].sides:
             return added([divided(multiplier, target, problem.strict, identity)])
         # The multiplier is 0 at the origin, and only there.
-        _, away = divided(multiplier, target, False, EVIDENT)
         step: Step = EVIDENT
-        for y, sign in zip(self.coordinates, problem.signs):
+        for k, (y, sign) in enumerate(zip(self.coordinates, problem.signs)):
+            _, away = divided(summed(self._sums(solution.multiplier, problem, k)), target, False, EVIDENT)
             relations, cases = (("<", ">", "=="), (away, away)) if sign == ANY else ((">", "<="), (away,))
             step = Plan("split", (y, relations), (EVIDENT, *cases, step))
         return added([(target, Plan("have", (relation(multiplier[0] * target, ">=", 0),), (identity, step)))])
 
-    def _sums(self, parts: list[Part], problem: Problem) -> list[Summand]:
-        return [summed([self._image(part, p, problem) for p in part.images]) for part in parts]
+    def _sums(self, parts: list[Part], problem: Problem, witness: int | None) -> list[Summand]:
+        """The witness is a coordinate that is not 0, for which the norm is positive."""
+        return [summed([self._image(part, p, problem, witness) for p in part.images]) for part in parts]
 
-    def _image(self, part: Part, p: Permutation, problem: Problem) -> Summand:
+    def _side(self, side: Form, times: int, problem: Problem, witness: int | None) -> Summand:
+        term: Term = self.term(side)
+        reason: Step = EVIDENT
+        if side == problem.norm and witness is not None and len(side) > 1:
+            own = problem.ring.gen(witness) ** degree(side)
+            reason = added(
+                [(self.term(own), EVIDENT), plain(Problem(side - own, False, problem.signs), self.coordinates)]
+            )
+        return (power(term, times), multiplied([(term, reason)] * times)[1])
+
+    def _image(self, part: Part, p: Permutation, problem: Problem, witness: int | None) -> Summand:
         """A number, a monomial, a plain polynomial, the sides, and the square in factors."""
         if not part.coefficient:
             return ZERO, EVIDENT
@@ -129,7 +141,8 @@ class Writer:
         factors += [(power(y, k), EVIDENT) for y, k in zip(self.coordinates, powers) if k]
         if len(coefficient) > 1:
             factors.append(plain(Problem(coefficient / common, False, problem.signs), self.coordinates))
-        factors += [(power(written(side, turned), len(list(same))), EVIDENT) for side, same in groupby(part.sides)]
+        for side, same in groupby(part.sides):
+            factors.append(self._side(permuted(side, p), len(list(same)), problem, witness))
         return multiplied([*factors, *(square(written(base, turned), times) for base, times in bases if len(base) > 1)])
 
     # Cases
