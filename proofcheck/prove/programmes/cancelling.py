@@ -14,7 +14,7 @@ import numpy as np
 from flint import fmpq
 
 from .exact import Vector
-from .faces import Block, Face
+from .faces import Block, Face, Table
 from .interior import Array
 from .linear import combination
 from .rounding import Square, plain_lines, rounded
@@ -27,7 +27,7 @@ _UNIT = "unit"  # a coordinate of its own, which keeps the wanted squares from a
 
 class Balance(NamedTuple):
     squares: list[Square]
-    weights: dict[int, fmpq]  # of the free columns
+    weights: dict[int, fmpq]  # of the columns, by position
 
 
 def cancelling(
@@ -55,6 +55,24 @@ def cancelling(
             guesses = {_order(guess): guess for guess in (face.thinner(point), face.smaller(point))}
             pending += [guess for order, guess in guesses.items() if order < sum(face.orders)]
     return None
+
+
+def decomposition(
+    target: Vector, columns: Sequence[Vector], tables: Sequence[Table], free: Collection[int] = ()
+) -> Balance | None:
+    """The target as weights times columns, plus squares from each table. Only `free` weights may be negative."""
+    signed = [place for place in range(len(columns)) if place not in free]
+    scalars = [{key: -value for key, value in target.items()}, *(columns[place] for place in signed)]
+    blocks = [Block(table, np.eye(len(table), dtype=int).tolist()) for table in [*tables, *([[it]] for it in scalars)]]
+    if (found := cancelling(blocks, [columns[place] for place in free], [len(tables)])) is None:
+        return None
+    whole, *totals = (
+        sum((weight * line[0] ** 2 for place, weight, line in found.squares if place == k), fmpq(0))
+        for k in range(len(tables), len(blocks))
+    )
+    weights = [*zip(signed, totals), *((place, found.weights.get(k, 0)) for k, place in enumerate(free))]
+    squares = [it._replace(weight=it.weight / whole) for it in found.squares if it.place < len(tables)]
+    return Balance(squares, {place: weight / whole for place, weight in weights if weight})
 
 
 def _order(blocks: dict[int, Block]) -> int:

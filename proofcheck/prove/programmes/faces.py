@@ -16,11 +16,13 @@ SHRINKING = 2.5  # an eigenvalue tends to 0 if it falls by this factor while the
 UNUSED = 1e-9  # a diagonal entry, where the mean is 1
 CLEAR_GAP = 20.0  # between the lengths of lattice vectors that lie in a face and of those that only come near it
 
+Table = Sequence[Sequence[Vector]]  # symmetric: at (i, j), the product of the i-th and the j-th of some things
+
 
 class Block(NamedTuple):
     """Things to be squared. Only the combinations of them that the basis spans are used."""
 
-    products: Sequence[Sequence[Vector]]  # symmetric: at (i, j), the product of the i-th and the j-th
+    products: Table
     basis: list[Line]
 
     def product(self, left: Line, right: Line) -> Vector:

@@ -17,8 +17,9 @@ from flint import fmpq
 from proofcheck.kernel.algebra.polynomials import Atom, Poly, factor
 from proofcheck.kernel.algebra.ratios import Ratio
 from proofcheck.kernel.language.terms import variable
+from proofcheck.prove.programmes.cancelling import decomposition
 from proofcheck.prove.programmes.exact import Solutions, simplest_between
-from proofcheck.prove.programmes.semidefinite import Array, decomposition
+from proofcheck.prove.programmes.interior import Array
 
 from .algebra import add_to, added, atoms_of, collected, quotient, root_in, size_of, substituted
 from .forms import Column, Form, Key
