@@ -14,7 +14,8 @@ from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Term, subterms
 from proofcheck.prove.goal_state import GoalState, SearchState, names_of
 from proofcheck.prove.plans import Draft, Move, keep
-from proofcheck.prove.squares.prover import is_polynomial, prove_polynomial
+from proofcheck.prove.squares.prover import prove_polynomial
+from proofcheck.prove.squares.scope import is_polynomial
 
 from .cloud import Region
 from .means import Holder, geometric_mean

@@ -15,27 +15,19 @@ from proofcheck.kernel.algebra.signs import ANY, NON_NEGATIVE, NON_ZERO, NULL, S
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import FALSE, ZERO, Term, rational, relation, substitute, subterms, variable
+from proofcheck.kernel.language.terms import FALSE, ZERO, Term, rational, relation, substitute, variable
 from proofcheck.prove.goal_state import SearchState, constraints_of, names_of
 from proofcheck.prove.plans import EVIDENT, Draft, Plan, is_evident, keep, negated
 
 from .forms import content, permuted
+from .lifting import proof_of
+from .methods import solve
+from .reading import read
+from .scope import is_arithmetic, is_polynomial
 from .summands import written
 
 MAX_GOALS = 150  # that one inequality may be brought down to
-MAX_SIZE = 5000
 MAX_REFUTED_DEGREE = 2  # of a goal that is also tried by contradiction
-_OPERATIONS = ("variable", "number", "add", "sub", "neg", "mul", "div", "pow", "sqrt", "cbrt", "abs", "min", "max")
-
-
-def is_polynomial(goal: Goal) -> bool:
-    """Whether it is an inequality of modest size, with nothing but arithmetic, roots, abs, min and max."""
-    link = goal.conclusion
-    if link.op != "chain" or link.sign in ("==", "!=") or link.size > MAX_SIZE:
-        return False
-    parts = list(subterms(*link.sides))
-    return all(part.op in _OPERATIONS and (part.op != "pow" or literal(part.exponent) is not None) for part in parts)
 
 
 def prove_polynomial(goal: Goal, search: SearchState, effort: int = 1) -> Proof | None:
@@ -94,7 +86,7 @@ class _Prover:
             return EVIDENT
         if self.goals > MAX_GOALS:
             return None
-        with suppress(Rejected):
+        with suppress(Rejected, OverflowError):  # a limit of the kernel, or of floats
             for plan in self._plans(goal):
                 with suppress(Rejected):
                     if proof := Draft(goal, plan).close(self.prove):
@@ -102,12 +94,12 @@ class _Prover:
         return None
 
     def _plans(self, goal: Goal) -> Iterator[Plan | Proof]:
+        """First the kernel must be able to read the hypotheses and the conclusion."""
         if goal.conclusion.sign in ("==", "!="):
             return
         try:
-            for link in goal.context.unread:
-                if is_polynomial(Goal((), relation(difference(link)[0], ">=", 0))) if link.op == "chain" else False:
-                    goal.context.normal(difference(link)[0])
+            for link in filter(is_arithmetic, goal.context.unread):
+                goal.context.normal(difference(link)[0])
             ratio = goal.context.normal(difference(goal.conclusion)[0])
         except SignNeeded as need:
             yield from self._settling(goal, need)
@@ -143,7 +135,7 @@ class _Prover:
             for side in (sides := self._likely_signs(goal, base)):
                 is_weak = known & NON_ZERO == NON_ZERO and (need.wanted & NULL or known == NON_ZERO)
                 fact = relation(base.times(side).term, ">=" if is_weak else ">", ZERO)
-                self.facts.add(fact)
+                self.facts |= set() if base.generator else {fact}  # the sign of a variable is worth keeping
                 yield Plan("have", (fact,))
             if len(sides) != 1 or base.raw.total_degree() == 1:
                 yield Plan("split", (base.term, ("<=", ">=") if need.wanted == known == ANY else ("<", "==", ">")))
@@ -177,10 +169,6 @@ class _Prover:
                     yield Plan("split", (small.term, ("<=", ">=")), (plan, plain))
 
     def _solving(self, goal: Goal, poly: Poly) -> Iterator[Plan | Proof]:
-        from .lifting import proof_of
-        from .methods import solve  # an easy statement does not wait for these to load
-        from .reading import read
-
         self.search.spend(0.1 + len(poly) / 500)
         reading = read(goal, poly, self.facts)
         if reading and (solution := solve(reading.problem, self.search, self.effort)):

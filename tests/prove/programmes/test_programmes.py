@@ -6,9 +6,10 @@ from itertools import combinations_with_replacement, product
 import pytest
 from flint import fmpq, fmpq_mpoly_ctx
 
+from proofcheck.prove.programmes.cancelling import decomposition
 from proofcheck.prove.programmes.exact import combined, simplest_between, squares
 from proofcheck.prove.programmes.linear import combination, separator
-from proofcheck.prove.programmes.semidefinite import decomposition
+from proofcheck.prove.programmes.simplex import small_combination
 
 x, y, z = fmpq_mpoly_ctx.get(("x", "y", "z")).gens()
 
@@ -33,6 +34,22 @@ def test_the_cheaper_column_is_taken():
 
 def test_what_floats_cannot_tell_from_a_combination_is_none():
     assert combination({"a": 1, "b": fmpq(-1, 10**12)}, [{"a": 1}, {"b": 1}]) is None
+
+
+def test_the_exact_simplex_method_agrees_with_the_solver():
+    chance, outcomes = random.Random(0), set()
+    for _ in range(40):
+        columns = [{key: chance.randint(-3, 3) for key in range(4)} for _ in range(7)]
+        target, costs = {key: chance.randint(-3, 3) for key in range(4)}, [chance.randint(1, 9) for _ in columns]
+        exact = small_combination(target, columns, [0], list(map(fmpq, costs)))
+        solved = combination(target, columns, [0], costs)
+        outcomes.add(exact is None)
+        assert (exact is None) == (solved is None)
+        if exact is not None:
+            assert combined((w, columns[k]) for k, w in exact.items()) == combined([(fmpq(1), target)])
+            assert all(w > 0 for k, w in exact.items() if k)
+            assert sum(costs[k] * abs(w) for k, w in exact.items()) == sum(costs[k] * abs(w) for k, w in solved.items())
+    assert outcomes == {True, False}
 
 
 def test_no_columns():
@@ -69,8 +86,8 @@ def sum_of_squares(poly, columns=()):
     found = decomposition(poly.to_dict(), [column.to_dict() for column in columns], [block])
     if found is None:
         return None
-    assert all(weight > 0 for weight in [*found.weights.values(), *(d for d, _ in found.squares[0])])
-    parts = [d * sum(c * m for c, m in zip(line, basis)) ** 2 for d, line in found.squares[0]]
+    assert all(weight > 0 for weight in [*found.weights.values(), *(square.weight for square in found.squares)])
+    parts = [d * sum(c * m for c, m in zip(line, basis)) ** 2 for _, d, line in found.squares]
     return sum(parts) + sum(weight * columns[place] for place, weight in found.weights.items())
 
 
@@ -86,6 +103,8 @@ MOTZKIN = x**4 * y**2 + x**2 * y**4 + z**6 - 3 * x**2 * y**2 * z**2
         (3 * x - 7 * y) ** 2 * (x**2 + z**2) + (5 * y * z - 2 * x**2) ** 2,
         x**6 + y**6 + z**6 - 3 * x**2 * y**2 * z**2,
         MOTZKIN * (x**2 + y**2 + z**2),
+        (x**2 - 2 * y**2) ** 2 + (x * z - 3 * y**2 + y * z) ** 2 + z**2 * (x - y - z) ** 2,
+        (x**3 - 2 * y**3) ** 2 + z**2 * (x**4 + y**4 + z**4),  # two of its three zeros are complex
     ],
 )
 def test_sums_of_squares_on_singular_faces(poly):
