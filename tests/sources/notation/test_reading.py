@@ -53,7 +53,7 @@ def test_the_tables_of_the_page(read, display, expected):
         (r"\sum_{k \ge 1} q^k \le \sum_{i, j = 1}^n 1", "sum(k in 1..oo, q^k) <= sum(i in 1..n, sum(j in 1..n, 1))"),
         (r"\int_a^b f(x) + 1 \, dx + c \le 0", "integral(x from a to b, f(x) + 1) + c <= 0"),
         (r"\int c f \, d\mu \le 1", "integral(outcome in measure[mu], c*f_at[outcome]) <= 1"),
-        (r"\max_{p} g(q) \le 1", "sup(p in (-oo, oo), g_at(q, p)) <= 1"),
+        (r"\max_{p} g(c) \le 1", "sup(p in (-oo, oo), g_at(c, p)) <= 1"),
         (
             r"\int p \, d\mu \le \int_0^1 c y \, dx",
             "integral(outcome in measure[mu], p_at[outcome]) <= integral(x in (0, 1), c*y_at[x])",
