@@ -37,7 +37,8 @@ _QUALITY = (
 _SYMBOL = r"\$[^$<>=]+\$|[^\s,<>=$()]+(?: ?\{[^\s,<>=]*\}| [A-Za-z]\b(?![-$]))?"
 # As in "A, B are matrices" and "f L-smooth", between commas.
 _SAID = re.compile(
-    rf"(?:^|(?<=,))\s*(?P<subjects>(?:(?:{_SYMBOL})(?:\s*,\s*|,? and )){{0,20}}(?:{_SYMBOL}))\s+(?:is\s+|are\s+)?(?:an?\s+)?"
+    rf"(?:^|(?<=,))\s*(?P<subjects>(?:(?:{_SYMBOL})(?:\s*,\s*|,? and )){{0,20}}(?:{_SYMBOL}))"
+    r"\s+(?:is\s+|are\s+)?(?:an?\s+)?"
     rf"(?:{_KIND}|(?:(?P<parameter>[^\s,]+)-)?(?P<quality>{_QUALITY}))\s*(?:,|$)"
 )
 _WORDS = re.compile(r"(?<![\\A-Za-z])(?!(?:for|all|every|and|in)\b)[A-Za-z]{2}")

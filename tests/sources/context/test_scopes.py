@@ -241,7 +241,14 @@ def test_a_condition_in_words_is_met_only_by_the_same_words(facts, again, expect
         (r"Let $S = \{x\}$.", "x > 0", set()),
         (r"Let $X$ be Rademacher.", "E[X] < 1", {"X ~ Rademacher"}),
         (r"Let $X_1, \dots, X_n$ be independent.", "E[X_1] < 1", {"independent(i in 1..n, X[i])"}),
-        (r"Let $X_1, \dots, X_n$ be pairwise independent.", "E[X_1] < 1", set()),
+        (r"Let $X_1, \dots, X_n$ be conditionally independent.", "E[X_1] < 1", set()),
+        (r"Let $X_1, X_2, \dots$ be independent.", "E[X_1] < 1", {"independent(i in 1..any_z, X[i]) [any_z]"}),
+        (r"By the independence of $X$ and $Y$,", "E[XY] < 1", {"independent(X, Y)"}),
+        (r"By the quasi-convexity of $f$,", "f(x) < 1", set()),
+        (r"By $L$-smoothness of $f$,", "f(x) < 1", {"smooth(f, L)"}),
+        (r"Let $r(s, a) \ge 0$ be the reward.", "r(u, v) > 1", {"r(s, a) >= 0 [a s]"}),
+        (r"For any $d > 0$, let $c = 1/d$.", "c > 1", {"c == 1/d", "d > 0"}),
+        (r"Let $r = 2 x_t$ and $y_t = r x_t$.", "y_1 > 1", {"r == 2*x[t]", "y[t] == r*x[t] for r == 2*x[t] [t]"}),
     ],
 )
 def test_what_words_say_of_functions_and_families(facts, words, display, expected):

@@ -12,6 +12,7 @@ from proofcheck.syntax.symbols import key
 AS_WRITTEN = frozenset(
     [r"\sim", r"\perp", r"\preceq", r"\succeq", r"\prec", r"\succ", r"\preccurlyeq", r"\succcurlyeq"]
 )  # left to the notation
+INDICES = frozenset({"i", "j", "k", "t", "s", "l", "ell", "tau"})
 COMPARISONS = frozenset({"<", "<=", "==", ">=", ">", "!="})
 # The signs of an atom that say no more than: this symbol is new, it is of some sort, or something was not understood.
 NAMED, SORT, UNREAD = "named", "sort", "unread"
@@ -39,6 +40,11 @@ class Atom:
     def letters(self) -> frozenset[str]:
         """Its symbols without their subscripts."""
         return frozenset(node.text for node in self.names)
+
+    @cached_property
+    def running(self) -> frozenset[str]:
+        """The letters in its subscripts that usually run."""
+        return INDICES.intersection(node.text for name in self.names for node in descend(name.children))
 
     @cached_property
     def free(self) -> frozenset[str]:
@@ -81,7 +87,7 @@ class Atom:
 
 
 def _may_bind(node: Node) -> bool:
-    return node.kind in ("BIG_SUM", "FUNCTION", "OPERATOR") and not node.text.endswith("_bb")
+    return node.kind in ("BIG_SUM", "FUNCTION", "OPERATOR") and not node.text.endswith(("_bb", "nabla", "partial"))
 
 
 def has_names(nodes: Nodes) -> bool:

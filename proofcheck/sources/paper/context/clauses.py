@@ -162,7 +162,8 @@ def _with_conditions(clauses: Sequence[Clause]) -> list[Clause]:
         if clause.mood not in (Mood.FOR, Mood.IF):
             trailing = _trailing(clauses[place + 1 :])
             leading = [it for it in clauses if it.mood == Mood.FOR and not it.role.follows]
-            atom = _bound(clause.atom, [it.atom for it in (*leading, *trailing) if it.mood == Mood.FOR])
+            quantifiers = [it.atom for it in (*leading, *trailing) if it.mood == Mood.FOR and _may_bind(it, clause)]
+            atom = _bound(clause.atom, quantifiers)
             guards = [it.atom for it in trailing if it.mood == Mood.IF and it.atom.sign != NAMED]
             clause = replace(clause, atom=atom.under(frozenset(), guards))
         result.append(clause)
@@ -177,6 +178,16 @@ def _as_meant(clause: Clause, sentence: Sequence[Clause]) -> Clause:
     is_defined = others and all(it.atom.head and it.mood in (Mood.LET, Mood.WHERE) for it in others)
     on_the_left = {node.text for it in others for node in descend(it.atom.left)}
     return replace(clause, mood=Mood.WHERE) if is_defined and clause.atom.subject not in on_the_left else clause
+
+
+def _may_bind(quantifier: Clause, clause: Clause) -> bool:
+    """In "for any delta, let c = ln(1/delta)", c is defined for that one delta. So is a hypothesis made for it."""
+    atom, subject = clause.atom, quantifier.atom.subject
+    if atom.head and clause.mood in (Mood.LET, Mood.WHERE):
+        return not subject or any(node.text == subject for node in descend(atom.left))
+    if clause.mood not in HYPOTHETICAL or quantifier.role.follows or quantifier.role.is_inner or not subject:
+        return True
+    return any(node.text == subject for name in atom.names for node in descend(name.children))
 
 
 def _trailing(later: Sequence[Clause]) -> list[Clause]:

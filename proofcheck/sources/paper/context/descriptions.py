@@ -37,6 +37,7 @@ _PHRASES = {
     r"unit(?:[- ]norm| length)? vectors?": "unit",
     r"iid|independent,? (?:and )?identically distributed": "iid",
     r"(?:mutually |jointly )?independent(?! of| from| set| cop)": "independent",
+    r"pairwise[- ]independent": "pairwise",
     r"independent (?:of|from) \$": "independent_of",
     r"(?:mean[- ]zero|zero[- ]mean|cent(?:e?red|ered))|with (?:mean zero|zero mean)": "centred",
     r"with (?:mean|expectation|expected value) \$": "mean",
@@ -103,7 +104,7 @@ def said_of(
     names = {name for name, _ in description.qualities}
     for name, at in description.qualities:
         parameter = formulas[at] if 0 <= at < len(formulas) else function if name == "minimiser" else ()
-        if name in ("independent", "iid"):
+        if name in ("independent", "iid", "pairwise"):
             yield _together(name, subjects)
             continue
         if name == "indicator":  # which one it is remains unknown

@@ -146,11 +146,11 @@ class Facts:
             or guard.sign in ("minimiser", "subgaussian")
         ):
             raise ReadError("a condition is not understood")
-        if guard.sign in TOGETHER:
+        if guard.sign in TOGETHER and not any(term.free.intersection(ANYWHERE) for term in conditions):
             return conditions
         ranges = [term for bound in guard.ranges for term in self._guard(bound, saying)]
         found = [provided(ranges, condition) for condition in conditions]
-        for index in sorted(guard.every):
+        for index in [*sorted(guard.every), *ANYWHERE[:3]]:
             found = [bind("all", index, LINE, term) if index in term.free else term for term in found]
         return found
 

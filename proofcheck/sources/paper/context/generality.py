@@ -7,7 +7,7 @@ from proofcheck.syntax.nodes import Node, at, descend, levels
 
 from .atoms import UNREAD, Atom, Nodes
 from .moods import Mood
-from .sayings import INDICES, Saying
+from .sayings import Saying
 
 TUNED = frozenset({"eta", "gamma", "alpha"})  # an algorithm's other symbols depend on these without showing it
 _ROUNDS = 3  # of following one hypothesis to the next, through the letters that they share
@@ -18,7 +18,7 @@ def relied_on(claim: Saying) -> list[Saying]:
     """Every case and every hypothesis of its lemma, and whatever else is tied to its symbols."""
     letters = claim.atom.letters
     for _ in range(_ROUNDS):
-        letters = letters.union(*(it.fixed - INDICES for it in claim.under if _is_about(it, letters)))
+        letters = letters.union(*(it.fixed - it.atom.running for it in claim.under if _is_about(it, letters)))
     return [it for it in claim.under if _is_about(it, letters) or _restricts_all(it)]
 
 
@@ -33,7 +33,7 @@ def _is_about(saying: Saying, letters: frozenset[str]) -> bool:
     atom = saying.atom
     if saying.role == "definition" or atom.sign == UNREAD and atom.subject:
         return atom.left[0].text in letters
-    return not (saying.fixed - INDICES or saying.fixed).isdisjoint(letters)
+    return not saying.subjects.isdisjoint(letters)
 
 
 @lru_cache(maxsize=512)

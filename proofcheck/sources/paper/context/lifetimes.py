@@ -5,10 +5,11 @@ import re
 from proofcheck.sources.rows import Role
 from proofcheck.syntax.nodes import descend
 
+from .atoms import INDICES, has_names, is_head
 from .clauses import Clause
 from .environments import Part
 from .moods import HYPOTHETICAL, Mood
-from .sayings import INDICES, Reach, indices_of, parameters_of
+from .sayings import Reach, indices_of, parameters_of
 
 _STANDING = re.compile(
     r"\b(?:throughout|from now on|henceforth|in the sequel|in what follows|always|standing assumption"
@@ -34,6 +35,8 @@ def reach_of(clause: Clause, part: Part, is_setting: bool) -> Reach:
     mood, text = clause.mood, clause.sentence.text
     if mood in (Mood.IF, Mood.FOR):
         return _reach_of_a_condition(clause, part)
+    if part == Part.ALGORITHM and clause.atom.head in INDICES:  # as in "for t = 1 to T"
+        return Reach.SENTENCE
     if mood in (Mood.LET, Mood.WHERE) and _SUBSTITUTES.search(text):
         return Reach.SENTENCE
     if mood == Mood.MENTION or mood in HYPOTHETICAL and _EXAMPLE.search(text):
@@ -51,7 +54,11 @@ def _reach_of_a_condition(clause: Clause, part: Part) -> Reach:
     if clause.role.follows or part == Part.ASSUMPTION:
         return Reach.SENTENCE
     goes_on = part in (Part.PROOF, Part.STATEMENT) and not _SETTLES_A_CASE.search(text)
-    return Reach.PARAGRAPH if goes_on or "#" in text or re.match(r"\W*case\b", text) else Reach.SENTENCE
+    return (
+        Reach.PARAGRAPH
+        if goes_on or "#" in text or re.search(r"^\W*case\b|\b(?:let|define|set)\b", text)
+        else Reach.SENTENCE
+    )
 
 
 def _reach_in_text(clause: Clause, is_setting: bool) -> Reach:
@@ -74,4 +81,5 @@ def indices_meant(clause: Clause, part: Part) -> frozenset[str]:
         return indices_of(atom) & {node.text for node in descend(atom.left)} | parameters_of(atom)
     if clause.mood in (Mood.IF, Mood.FOR) or clause.mood == Mood.SUPPOSE and part in (Part.PROOF, Part.STATEMENT):
         return frozenset()
-    return indices_of(atom)
+    is_function = clause.mood == Mood.LET and is_head(atom.left) and not has_names(atom.right) and atom.sign != "=="
+    return indices_of(atom) | (parameters_of(atom) if is_function and atom.left[1:] else frozenset())

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import Protocol
 
+from proofcheck.kernel.language.conditions import provided
 from proofcheck.kernel.language.terms import (
     ONE,
     TWO,
@@ -22,7 +24,7 @@ from proofcheck.syntax.nodes import Node, descend, split
 
 from .atoms import AS_WRITTEN, COMPARISONS, NAMED, SORT, UNREAD, Atom
 
-TOGETHER = ("independent", "iid")  # what is said of a whole family, and not of each of its members
+TOGETHER = ("independent", "iid", "pairwise")  # what is said of a whole family, and not of each of its members
 ANYWHERE = tuple(f"any_{name}" for name in "xyzuvwabcdfg")  # variables that stand for every value
 
 
@@ -98,14 +100,22 @@ def _exact(conditions: tuple[Term, ...], atom: Atom) -> tuple[Term, ...]:
 def _independent(atom: Atom, read: Notation) -> tuple[Term, ...]:
     members = [read.term(nodes) for nodes in split(atom.left, {"COMMA"})]
     if members[1:]:
-        alike = [Term("distributed", (other, members[0])) for other in members[1:] if atom.sign == "iid"]
-        return (Term("independent", tuple(members)), *alike)
+        groups = combinations(members, 2) if atom.sign == "pairwise" else [members]
+        alike = [call("distributed", other, members[0]) for other in members[1:] if atom.sign == "iid"]
+        return (*(call("independent", *group) for group in groups), *alike)
+    (member,), indices = members, atom.every or members[0].free
     ends = {bound.sign: read.term(bound.right) for bound in atom.ranges if bound.sign in ("<=", ">=")}
-    if len(ends) < 2 or len(atom.every) != 1:
+    if len(indices) != 1 or member.op != "entry" or any(it.sign not in ("<=", ">=", "integer") for it in atom.ranges):
         raise ReadError("it is not said over what the family runs")
-    (index,), domain = atom.every, Term("range", (ends[">="], ends["<="]))
-    alike = [bind("all", index, domain, Term("distributed", (members[0], substitute(members[0], {index: ends[">="]}))))]
-    return (bind("independent_family", index, domain, members[0]), *alike * (atom.sign == "iid"))
+    (index,), (one, other, last) = indices, map(variable, ANYWHERE[:3])
+    first = ends.get(">=", ONE)
+    if atom.sign == "pairwise":
+        inside = [relation(it, sign, end) for it in (one, other) for sign, end in ends.items()]
+        pair = call("independent", *(substitute(member, {index: it}) for it in (one, other)))
+        return (provided([relation(one, "!=", other), *inside], pair),)
+    domain = call("range", first, ends.get("<=", last))
+    alike = [bind("all", index, domain, call("distributed", member, substitute(member, {index: first})))]
+    return (bind("independent_family", index, domain, member), *alike * (atom.sign == "iid"))
 
 
 def is_pointwise(atom: Atom) -> bool:

@@ -52,7 +52,8 @@ _CUES = {
     r"|denoted",
     "if": r"if|when|whenever|provided|assuming|supposing|as (?:long|soon) as|in case|case(?= \$| \w{1,3}[:.)] | where)"
     r"|substituting|plugging|under the (?:condition|assumption)|on the event",
-    "for": r"for(?= (?:all|any|each|every|almost)\b| (?:(?!that )[\w-]+ ){0,3}\$)(?! (?:the|this|that|example"
+    "for": r"(?:at|in|on) (?:each|every|any|all)(?= (?:[\w-]+ ){0,2}\$)"
+    r"|for(?= (?:all|any|each|every|almost)\b| (?:(?!that )[\w-]+ ){0,3}\$)(?! (?:the|this|that|example"
     r"|instance)\b)",
     "where": r"where|here",
     "with": r"with(?! respect| equality)",
@@ -89,6 +90,7 @@ class Role(NamedTuple):
     follows: bool  # it comes after the main formula of its sentence, as a condition or a reason may
     is_cued: bool  # its cue stands straight before it, or before the list that it is in
     is_witness: bool = False  # of "there exists"
+    is_inner: bool = False  # it stands inside a supposition
 
 
 class Roles(NamedTuple):
@@ -131,7 +133,7 @@ class _Reader:
             mood = Mood.IF
         if mood in (Mood.IF, Mood.SUPPOSE):
             self.unmet = [place for place in self.unmet if place < self.clause_start]
-        return Role(mood, lead, follows, self.is_cued, self.is_witness)
+        return Role(mood, lead, follows, self.is_cued, self.is_witness, self.base == Mood.SUPPOSE)
 
     def _next_insert(self, place: int) -> int:
         following = re.compile("[$#@]").search(self.text, place + 1)

@@ -8,11 +8,11 @@ from functools import cached_property
 from proofcheck.sources.rows import Role
 from proofcheck.syntax.nodes import descend
 
-from .atoms import NAMED, SORT, UNREAD, Atom
+from .atoms import INDICES, NAMED, SORT, UNREAD, Atom
 from .citations import circular_at, cited_at
 from .generality import TUNED, general_in, only_names_a_sort, relied_on
 from .moods import Mood
-from .sayings import INDICES, Directed, Reach, Saying
+from .sayings import Directed, Reach, Saying
 from .scopes import Scopes, Setting
 
 MAX_CLAIMS = 12  # earlier links and cited results, for one link
@@ -32,7 +32,7 @@ class Premise:
     @property
     def letters(self) -> frozenset[str]:
         """Those by which it is tied to a link."""
-        return self.saying.atom.letters - self.general - INDICES or self.saying.atom.letters - self.general
+        return self.saying.subjects - self.general
 
 
 class Premises:
@@ -95,7 +95,7 @@ class Premises:
         for saying in assumed:
             atom = saying.atom
             if atom.sign == UNREAD or saying.clause.mood == Mood.MENTION:
-                if atom.letters & near - INDICES or atom.subject in near or not atom.letters:
+                if saying.subjects & near - self.atom.running or atom.subject in near or not atom.letters:
                     self.unread.append(saying)
             elif _bears(saying, letters):
                 found.append(saying)
@@ -109,7 +109,7 @@ class Premises:
         cases = () if saying.is_case or saying.is_premise and saying.role != "definition" else cases
         role = "directive" if saying in self.directed.sayings else saying.role
         plain = Premise(saying, role, atom.every, (*atom.ranges, *cases))
-        if saying.role == "definition" or saying.is_standing:
+        if saying.is_standing:
             return replace(plain, general=plain.general | saying.indices)
         return self._for_every_index(plain)
 
@@ -118,19 +118,21 @@ class Premises:
         saying = premise.saying
         if not (indices := saying.indices - premise.general):
             return premise
-        if any(not it.atom.letters and it.is_local and not it.is_premise for it in saying.under):
+        supposed = [it for it in saying.under if "definition" not in (it.role, saying.role)]
+        if any(not it.atom.letters and it.is_local and not it.is_premise for it in supposed):
             return premise  # as "assume that the claim holds so far"
-        pins = [
-            it for it in saying.under if indices & it.fixed and (it.role != "definition" or it.atom.subject in indices)
-        ]
+        defined = [it for it in relied_on(saying) if it.role == "definition"]  # as r is by r = |x_t|
+        pins = [it for it in (*supposed, *defined) if indices & it.fixed]
+        if saying.role == "hypothesis" and any(it.atom.subject in indices - INDICES for it in pins):
+            return premise  # as f(x) > 0 is, once x has been chosen
         guards = tuple(it.atom for it in pins if it.atom not in premise.guards)
         return replace(premise, general=premise.general | indices, guards=(*premise.guards, *guards), fallback=premise)
 
     def _claims(self, near: frozenset[str]) -> tuple[list[Premise], list[Saying]]:
-        own, wanted = self.atom.letters - INDICES or self.atom.letters, near - INDICES or near
+        own, wanted = self.atom.letters - self.atom.running, near - self.atom.running
         ranked = []
         for age, saying in enumerate(it for it in reversed(self.in_force) if _is_claim(it) and it not in self.cited):
-            letters = saying.atom.letters - INDICES - saying.atom.every or saying.atom.letters
+            letters = saying.subjects or saying.atom.letters
             if letters & wanted or self._is_rule(saying):
                 share = (len(letters & own) + len(letters & wanted)) / (len(letters | own) + len(letters) or 1)
                 is_whole = saying.clause.ends is not None or saying.role == "cited"
@@ -171,20 +173,11 @@ class Premises:
         guards, brought = list(atom.ranges), []
         for other in relied_on(saying):
             is_kept = general.isdisjoint(other.fixed)
-            if (
-                other in self.present
-                and (is_kept or not other.is_local)
-                or other.spelling in self.spellings
-                and is_kept
-            ):
+            is_its_own = other.is_local or other.clause.sentence is saying.clause.sentence
+            if other in self.present and (is_kept or not is_its_own) or other.spelling in self.spellings and is_kept:
                 continue
             is_background = not other.is_local or other.clause.mood == Mood.WHERE and other.role == "definition"
-            if (
-                is_cited
-                and is_background
-                and other.atom.subject not in self.subjects
-                and (is_kept or not other.is_local)
-            ):
+            if is_cited and is_background and other.atom.subject not in self.subjects and (is_kept or not is_its_own):
                 brought += [other] * is_kept
             elif not (is_cited and only_names_a_sort(other, atom)):
                 guards.append(other.atom.under(other.indices - general - saying.indices, ()))
@@ -206,9 +199,9 @@ def _bears(saying: Saying, letters: frozenset[str]) -> bool:
     """A definition does if its name is among the letters, or else all of its several others are."""
     atom, own = saying.atom, saying.fixed
     if saying.role == "definition":
-        others = own - INDICES - {atom.left[0].text}
+        others = own - atom.running - {atom.left[0].text}
         return atom.left[0].text in letters or len(others) > 1 and others <= letters
-    return not (own - INDICES or own).isdisjoint(letters) or atom.subject in own & letters
+    return not saying.subjects.isdisjoint(letters) or atom.subject in own & letters
 
 
 def _reached(letters: frozenset[str], assumed: Sequence[Saying], start: frozenset[str], rounds: int) -> frozenset[str]:

@@ -13,13 +13,12 @@ from proofcheck.syntax.nodes import descend
 from proofcheck.syntax.symbols import key
 
 from . import moods
-from .atoms import COMPARISONS, NAMED, SORT, UNREAD, Atom, symbol_of
+from .atoms import COMPARISONS, INDICES, NAMED, SORT, UNREAD, Atom, symbol_of
 from .clauses import Clause
 from .moods import Mood
 from .outline import Insert
 from .sentences import PLACEHOLDER, Sentence
 
-INDICES = frozenset({"i", "j", "k", "t", "s", "l", "ell", "tau"})
 _TURN = re.compile(r"\b(?:now|next|instead|finally|otherwise|conversely|other hand)\b(?!.*\b(?:also|further|addition))")
 
 
@@ -55,6 +54,11 @@ class Saying:
     def fixed(self) -> frozenset[str]:
         """The letters that it is about: not those for all of whose values it holds."""
         return self.atom.free - self.indices
+
+    @property
+    def subjects(self) -> frozenset[str]:
+        """Those of them that are more than indices, if any are."""
+        return self.fixed - self.atom.running or self.fixed
 
     @cached_property
     def spelling(self) -> str:
@@ -95,9 +99,8 @@ def directed_saying(atom: Atom, directive: Token, defines: bool, place: int) -> 
 
 
 def indices_of(atom: Atom) -> frozenset[str]:
-    """The letters in its subscripts that usually run, and the parameters of what it defines."""
-    found = {node.text for name in atom.names for node in descend(name.children)} & INDICES
-    return frozenset(found) & atom.free
+    """Those that no sum or quantifier of its own runs over."""
+    return atom.running & atom.free
 
 
 def parameters_of(atom: Atom) -> frozenset[str]:

@@ -14,6 +14,7 @@ from .atoms import SORT
 from .clauses import Clause, Links, Reading, read_sentence
 from .environments import Part
 from .lifetimes import indices_meant, reach_of, role_of
+from .meanings import is_pointwise
 from .moods import HYPOTHETICAL, Mood
 from .outline import Mark, Passage, cited_in, labels_in
 from .sayings import Reach, Saying, replaced_by
@@ -62,9 +63,11 @@ class Scopes:
         for item in items:
             if isinstance(item, Mark):
                 self.structure.meet(item)
-            else:
-                for sentence in sentences_of(item):
-                    self._sentence(sentence)
+                item = (
+                    item.title if re.match(r"(?i)\W*case\b", item.title.text) and item.kind == "heading" else Passage()
+                )
+            for sentence in sentences_of(item):
+                self._sentence(sentence)
         self.titled = [it for it in self.structure.statements if re.fullmatch(r"[a-z' -]{8,}", it.title)]
 
     @cached_property
@@ -145,7 +148,7 @@ class Scopes:
         """Its mood, now that it is known where it stands and what has been said of its symbols."""
         atom, part = clause.atom, self.structure.frame.part
         is_named = atom.subject and re.search(r"\w $", clause.role.lead) and not clause.role.follows
-        is_range = atom.sign in ("integer", "real", SORT) or atom.is_numeric and atom.sign != "=="
+        is_range = atom.sign in ("integer", "real", SORT) or is_pointwise(atom) or atom.is_numeric and atom.sign != "=="
         if clause.mood == Mood.MENTION and is_named and (is_range or atom.head and not atom.is_numeric):
             return replace(clause, mood=Mood.WHERE)  # "the step size $\eta > 0$"
         if part == Part.ALGORITHM and clause.mood in (Mood.CLAIM, Mood.MENTION) and atom.subject and not clause.link:

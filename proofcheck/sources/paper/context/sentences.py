@@ -14,7 +14,7 @@ _ABBREVIATION = re.compile(
 # A blank line before a display, or before the rest of its sentence, parts nothing.
 _FALSE_BREAK = re.compile(r"(?<=[^.\s])\s*\n\s*(?=#)|(?<=#)\s*\n\s*(?=[a-z])|(?<=:)\s*\n")
 _END = re.compile(r"\s*\n\s*|(?<=[.?!])[)'\"]*\s+|(?<=#)\s*(?=[A-Z][a-z ])|(?<=\.)(?=[A-Z][a-z]|#)")
-_TITLE = re.compile(r"\s*\[[^]#]*\]")  # of an environment or an item
+_TITLE = re.compile(r"\s*\[(?!\W*Case\b)[^]#]*\]")  # of an environment or an item
 _AFTER_THE_STOP = frozenset(
     [
         r"\\",

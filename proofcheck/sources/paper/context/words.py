@@ -19,6 +19,12 @@ _END_OF_WORDS = re.compile(
     r"| with (?=an? (?:global |unique )*minim)"
 )
 _OBJECT = re.compile(r"\b(?:of|on|in|to|at|by|over|than|from|under|between|into|about|as|wrt|around|control) $")
+_COUNTED = re.compile(r"\b(?:arm|round|time|step|iteration|episode|epoch|player|expert|action|coordinate|index)s? $")
+_NOUN_OF = re.compile(
+    r"(?:(?P<parameter>\$ ?- ?)|\b(?:the|by|using|from|use[sd]?|to|and) )(?P<noun>(?:strong )?convexity|smoothness"
+    r"|independence|lipschitz\w*(?: continuity)?) of $"
+)
+_ADJECTIVES = {"c": "convex", "st": "strongly convex", "sm": "smooth", "i": "independent", "l": "lipschitz"}
 _LIST = re.compile(r" ?(?:,|,? and) ?")
 _RESTRICTS = re.compile(
     r"\b(?:prime|even|odd|small\w*|large\w*|optimal|suitabl\w+|appropriate\w*|sufficiently|enough)\b"
@@ -67,11 +73,15 @@ class Words:
         is_supposed, is_bare = role.mood in HYPOTHETICAL, not self.atoms[first]
         start = self.places[first - 1] if first and self.gaps[first].startswith("-") else place - len(self.gaps[first])
         before = self.text[max(start, self.taken) : place]
-        if _OBJECT.search(before):
+        parameters = self.nodes[first - before.count("$") : first]
+        if role.mood == Mood.REASON and (noun := _NOUN_OF.search(before)):
+            adjective = next(word for start, word in _ADJECTIVES.items() if noun["noun"].startswith(start))
+            found = described("$-" * bool(noun["parameter"]) + adjective)
+            yield from ((atom, role.mood) for atom in said_of(listed, found, parameters, ()))
+        if _OBJECT.search(before) or is_bare and _COUNTED.search(before) and role.mood == Mood.WHERE:
             return
         leading = described_before(before)
         is_whole = not is_supposed or not _RESTRICTS.search(role.lead)
-        parameters = self.nodes[first - before.count("$") : first]
         for atom in said_of(listed, Description(leading.qualities, is_whole), parameters, self.function):
             yield atom, role.mood if is_supposed else Mood.MENTION
         if is_supposed or role.is_cued:
