@@ -11,6 +11,7 @@ from proofcheck.certificate.encoding import encode_point, encode_statement
 from proofcheck.certificate.schema import WrittenStep
 from proofcheck.certificate.verdicts import is_plain
 from proofcheck.claims.claim import Claim
+from proofcheck.falsify.specimens import specimens
 from proofcheck.kernel.assumptions import granting
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
@@ -66,9 +67,15 @@ class StepExaminer:
         return step
 
     def _second_opinion(self, label: str, statement: Statement) -> Any:
-        from proofcheck.symbolic.identities import rederive
+        from proofcheck.symbolic.identities import evaluate, rederive
 
         opinion = rederive(statement)
+        if (
+            opinion == "undecided"
+            and self.attackable
+            and evaluate(specimens(statement, self.settings.seed)) == "confirmed"
+        ):
+            return "instances"
         if opinion != "contradicted":
             return opinion
         if self.proved and self.attackable and falsify.find_example(statement, self.settings.seed) is not None:

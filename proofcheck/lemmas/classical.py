@@ -19,3 +19,5 @@ kl_ge_hellinger = Claim(
 bretagnolle_huber = Claim("bretagnolle-huber", f"exp(-kl(p, q)) <= 1 - (p - q)^2 {WHERE}", step=STEP)
 
 kl_le_chi_square = Claim("kl-le-chi-square", f"kl(p, q) <= (p - q)^2/(q*(1 - q)) {WHERE}", step=STEP)
+
+kl_le_renyi = Claim("kl-le-renyi", f"kl(p, q) <= ln(1 + (p - q)^2/(q*(1 - q))) {WHERE}", step=STEP)

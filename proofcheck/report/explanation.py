@@ -270,4 +270,6 @@ def _reported(result: Result) -> list[Paragraph]:
         efforts.append(f"an attack on {counted(attacked, 'step')}")
     if confirmed := sum(step.sympy == "confirmed" for step in written):
         efforts.append(f"SymPy's agreement on {counted(confirmed, 'identity step')}")
+    if evaluated := sum(step.sympy == "instances" for step in written):
+        efforts.append(f"SymPy's evaluation of small instances of {counted(evaluated, 'identity step')}")
     return [line("The author's run also reports {}; that is not replayed.", listed(efforts))] if efforts else []

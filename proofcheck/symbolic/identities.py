@@ -1,59 +1,65 @@
 """A second opinion on the identity steps of a derivation, from SymPy. It is recorded, and decides nothing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Any
 
 import sympy
 
-from proofcheck.kernel.language.terms import ZERO, Statement, Term, call, fold, links, substitute, subterms
-from proofcheck.syntax.symbolic import to_sympy
+from proofcheck.kernel.language.terms import Statement, Term, links, subterms
+from proofcheck.kernel.translation.core import core_of
 
-_TOTAL = sympy.Function("total")
-_MAX_SIZE = 400  # SymPy cannot be interrupted, so it is only given what it will finish
+from .formal import Expression, Facts, formal
+from .reduction import Reducer
+
+_MAX_SIZE = 2500  # SymPy cannot be interrupted, so it is only given what it will finish
+_MAX_OPERATIONS = 400
 
 
 def rederive(statement: Statement) -> str:
     """`confirmed` if the sides' difference reduces to 0, `contradicted` if to another number, else `undecided`."""
-    conditions = [link for condition in statement.conditions for link in links(condition)]
-    opinions = {_opinion(link.left - link.right, conditions) for link in links(statement.claim)}
-    return next(opinion for opinion in ("contradicted", "undecided", "confirmed") if opinion in opinions)
-
-
-def _opinion(difference: Term, conditions: list[Term]) -> str:
-    for condition in conditions:
-        if condition.label == ("==",) and condition.left.op == "variable":
-            difference = substitute(difference, {condition.left.name: condition.right})
-    if difference.size > _MAX_SIZE or any(map(_high_power, subterms(difference))):
-        return "undecided"
-    positive = _positive_variables(conditions)
     with suppress(Exception):  # SymPy has many ways of giving up
-        expression = to_sympy(fold(difference, _over_ranges))
-        symbols = {s: sympy.Symbol(s.name, positive=True) for s in expression.free_symbols if str(s) in positive}
-        for form in _simpler_forms(expression.xreplace(symbols)):
-            if form.is_Rational:
-                return "confirmed" if form == 0 else "contradicted"
+        core = core_of(statement).statement
+        conditions = [link for condition in core.conditions for link in links(condition) if _is_moderate(link)]
+        return _worst(_opinion(link.left - link.right, conditions) for link in links(core.claim))
     return "undecided"
 
 
-def _over_ranges(term: Term, args: list[Term]) -> Term:
-    """SymPy has no named sets or measures. Only linearity will be used, for which a sum over a range stands in."""
-    if term.op == "space":
-        return call("range", 1, Term("entry", (ZERO, *args), f"{term.name}_size"))
-    return Term("sum" if term.op == "integral" else term.op, tuple(args), term.label)
+def evaluate(differences: Iterable[Term]) -> str:
+    """The same for instances, in which all is written out and nothing varies."""
+    with suppress(Exception):
+        return _worst(_verdict(_simpler_forms(Reducer(Facts(()))(formal(term)))) for term in differences)
+    return "undecided"
 
 
-def _linear(total: Any) -> Any:
-    """A sum, with the factors that do not depend on its index taken out, and an index named by its depth."""
-    expression = total.function
-    for index, low, high in total.limits:
-        parts = [part.as_independent(index, as_Add=False) for part in sympy.Add.make_args(sympy.expand(expression))]
-        expression = sympy.S.Zero
-        for constant, rest in parts:
-            bound = sympy.Symbol(f"#{rest.count(_TOTAL)}")
-            is_plain = rest == 1 or high == low - 1
-            expression += constant * (high - low + 1 if is_plain else _TOTAL(rest.xreplace({index: bound}), low, high))
-    return expression
+def _worst(opinions: Iterable[str]) -> str:
+    found = set(opinions)
+    return next((opinion for opinion in ("contradicted", "undecided", "confirmed") if opinion in found), "undecided")
+
+
+def _opinion(difference: Term, conditions: list[Term]) -> str:
+    if not _is_moderate(difference):
+        return "undecided"
+    reducer, expression = Reducer(Facts(conditions)), formal(difference)
+    if (reduced := reducer(expression)) != 0:
+        for condition in filter(_is_equation, conditions):
+            reducer.learn(formal(condition))
+        reduced = reducer(expression)
+    return _verdict(_simpler_forms(reduced))
+
+
+def _verdict(forms: Iterable[Expression]) -> str:
+    number = next((form for form in forms if form.is_Rational), None)
+    return "undecided" if number is None else "confirmed" if number == 0 else "contradicted"
+
+
+def _is_equation(condition: Term) -> bool:
+    while condition.op == "all":
+        condition = condition.body
+    return condition.op == "chain" and condition.sign == "==" and condition.left is not condition.right
+
+
+def _is_moderate(term: Term) -> bool:
+    return term.size <= _MAX_SIZE and not any(map(_high_power, subterms(term)))
 
 
 def _high_power(term: Term) -> bool:
@@ -62,37 +68,13 @@ def _high_power(term: Term) -> bool:
     return any(part.op == "number" and part.value > 12 or part.op == "pow" for part in subterms(term.argument))
 
 
-def _positive_variables(conditions: list[Term]) -> set[str]:
-    """Those that the conditions put above a number or another such variable."""
-    order = []
-    for condition in conditions:
-        if condition.op == "chain" and (sign := condition.sign) not in ("==", "!="):
-            low, high = condition.sides if sign in ("<", "<=") else condition.sides[::-1]
-            order.append((low, high, sign in ("<", ">")))
-    positive: set[Term] = set()
-    for _ in order:
-        positive |= {
-            high for low, high, strict in order if low in positive or low.op == "number" and (strict or low is not ZERO)
-        }
-    return {term.name for term in positive if term.op == "variable"}
-
-
-def _simpler_forms(expression: Any) -> Iterator[Any]:
+def _simpler_forms(expression: Expression) -> Iterator[Expression]:
     """Rewritings that keep the value wherever the expression is real and defined, cheapest first."""
     yield expression
-    expression = expression.replace(sympy.log, _split_logarithm)
-    yield (expression := sympy.expand(expression.replace(lambda part: isinstance(part, sympy.Sum), _linear), log=False))
-    yield sympy.cancel(sympy.together(expression))
-    if expression.has(sympy.gamma, sympy.factorial, sympy.binomial):
-        yield sympy.gammasimp(expression.rewrite(sympy.gamma))
-    if sympy.count_ops(expression) < 60 and not expression.has(_TOTAL):
-        yield sympy.simplify(expression)
-
-
-def _split_logarithm(argument: Any) -> Any:
-    """ln(a*b^k) = ln|a| + k*ln|b|, which needs no signs."""
-    total = sympy.S.Zero
-    for factor in sympy.Mul.make_args(sympy.factor(argument)):
-        base, power = factor.as_base_exp()
-        total += power * sympy.expand_log(sympy.log(sympy.Abs(base)), factor=True)
-    return total
+    if sympy.count_ops(expression) <= _MAX_OPERATIONS:
+        top = sympy.expand(sympy.numer(sympy.together(expression)))
+        yield top if top == 0 else expression
+        if expression.has(sympy.gamma, sympy.factorial, sympy.binomial):
+            yield sympy.gammasimp(expression.rewrite(sympy.gamma))
+        if expression.has(sympy.sin, sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh):
+            yield sympy.cancel(expression.rewrite(sympy.exp))

@@ -15,7 +15,7 @@ from proofcheck.kernel.evidence import Proof
 from proofcheck.prove.derivation import derive
 from proofcheck.prove.search import LongSearch, prove
 from proofcheck.symbolic import identities
-from proofcheck.syntax import read_statement, read_term
+from proofcheck.syntax import read_term
 
 ln_upper = Claim("ln-upper", "ln(x) <= x - 1 for x > 0")
 
@@ -144,24 +144,9 @@ def test_sympy_contradicting_the_kernel_is_a_fault(monkeypatch):
     assert result_of(claim, thorough=True).verdict == "fault"
 
 
-@pytest.mark.parametrize(
-    ("text", "opinion"),
-    [
-        ("ln(4*x^2/y) == 2*ln(2*x) - ln(y) for x > 0, y > 0", "confirmed"),
-        ("sqrt(a*b) == sqrt(a)*sqrt(b) for a >= 1, b >= a", "confirmed"),
-        ("y^2 == 4*x^2 for y == 2*x", "confirmed"),
-        ("binomial(N - 1, s - 1)/binomial(N, s) == s/N for N integer, s integer, 1 <= s <= N", "confirmed"),
-        ("sum(x in X, c*p[x] + q[x]) == c*sum(y in X, p[y]) + sum(x in X, q[x])", "confirmed"),
-        ("sum(x in X, p[x]) == sum(x in Y, p[x])", "undecided"),
-        ("sum(x in X, p[x]^2) == sum(x in X, p[x])^2", "undecided"),
-        ("sum(x in X, sum(y in X, a[x, y])) == sum(x in X, sum(y in X, a[x, x]))", "undecided"),
-        ("sqrt(x^2) == x", "undecided"),
-        ("(x + 1)^2 == x^2 + 2*x", "contradicted"),
-        ("(x + y + 1)^1000 == 1", "undecided"),
-    ],
-)
-def test_sympys_opinion(text, opinion):
-    assert identities.rederive(read_statement(text)) == opinion
+def test_an_identity_that_needs_independence_is_only_evaluated():
+    claim = Claim("product", "E(X*Y) <= E(X)*E(Y) for X random, Y random, independent(X, Y)", [Step("== E(X)*E(Y)")])
+    assert [step.sympy for step in result_of(claim, thorough=True).certificate.steps] == ["instances"]
 
 
 def test_a_lemma_from_the_library_is_proved_before_it_is_used(monkeypatch, tmp_path):

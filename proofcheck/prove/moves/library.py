@@ -102,10 +102,16 @@ def lemma_moves(state: GoalState) -> Iterator[Move]:
     """Subtract a lemma whose pattern is in the statement and has not yet left the goal, or is there in disguise."""
     parts = [part for part in subterms(*state.search.originals) if part.free]
     terms = [part for part in parts if part.free <= state.goal.conclusion.free and _is_still_there(state, part)]
+    disguised: list[Term] = []
     with suppress(Rejected):
-        terms += [*coins(state), *mixtures(state), *softpluses(state)]
-        terms += () if any(term.op == "kl" for term in terms) else divergences(state)
-    for arguments, facts in _applicable(state, terms):
+        disguised += [*coins(state), *mixtures(state), *softpluses(state)]
+        disguised += () if any(term.op == "kl" for term in terms) else divergences(state)
+    yield from _subtracted(state, [term for term in terms if term not in disguised])
+    yield from (move._replace(bias=move.bias - 10) for move in _subtracted(state, disguised))  # no chance likeness
+
+
+def _subtracted(state: GoalState, terms: list[Term]) -> Iterator[Move]:
+    for arguments, facts in _applicable(state, terms) if terms else ():
         for link in facts:
             with suppress(Rejected):
                 gap, allowed = difference(link)

@@ -1,0 +1,75 @@
+"""SymPy's second opinion: what it derives, what it only evaluates, and that it agrees with no false neighbour."""
+
+import pytest
+
+from proofcheck.falsify.specimens import specimens
+from proofcheck.symbolic import identities
+from proofcheck.syntax import read_statement
+
+N = "n integer, n >= 1"
+
+
+@pytest.mark.parametrize(
+    ("text", "opinion"),
+    [
+        ("ln(4*x^2/y) == 2*ln(2*x) - ln(y) for x > 0, y > 0", "confirmed"),
+        ("sqrt(a*b) == sqrt(a)*sqrt(b) for a >= 1, b >= a", "confirmed"),
+        ("y^2 == 4*x^2 for y == 2*x", "confirmed"),
+        ("binomial(N - 1, s - 1)/binomial(N, s) == s/N for N integer, s integer, 1 <= s <= N", "confirmed"),
+        ("sum(x in X, c*p[x] + q[x]) == c*sum(y in X, p[y]) + sum(x in X, q[x])", "confirmed"),
+        ("sum(x in X, p[x]) == sum(x in Y, p[x])", "undecided"),
+        ("sum(x in X, p[x]^2) == sum(x in X, p[x])^2", "undecided"),
+        ("sum(x in X, sum(y in X, a[x, y])) == sum(x in X, sum(y in X, a[x, x]))", "undecided"),
+        ("sqrt(x^2) == x", "undecided"),
+        ("(x + 1)^2 == x^2 + 2*x", "contradicted"),
+        ("(x + y + 1)^1000 == 1", "undecided"),
+    ],
+)
+def test_sympys_opinion(text, opinion):
+    assert identities.rederive(read_statement(text)) == opinion
+
+
+# Each has a slot, with what makes it true and what makes it false.
+DERIVED = [
+    (f"sum(k in 1..n + 1, a[k]) == sum(k in 1..n, a[k]) + a[@] for {N}", "n + 1", "n"),
+    (f"sum(k in 1..n, k*a[k]) == sum(k in 0..n - 1, @*a[k + 1]) for {N}", "(k + 1)", "k"),
+    (f"prod(k in 1..n + 1, a[k]) == a[n + 1]*prod(k in @..n, a[k]) for {N}", "1", "2"),
+    ("sum(k in 1..n, c) == n*c for n integer, n >= @", "0", "-3"),
+    ("sum(x in X, sum(y in Y, a[x, y]*b[y])) == sum(y in Y, b[y]*sum(x in X, @))", "a[x, y]", "a[x, y]^2"),
+    (
+        "sum(i in I, sum(x in X, w[i]*p[i, x])) == sum(i in I, w[i]) for all(i in @, sum(x in X, p[i, x]) == 1)",
+        "I",
+        "J",
+    ),
+    (f"a[n] == 2*b[n] for {N}, all(k in 1..@, a[k] == 2*b[k])", "n", "n - 1"),
+    ("E((X - E(X))^2) == E(X^2) - @ for X random", "E(X)^2", "E(X)"),
+    ("kl(p, q) == p*ln(1/q) + (1 - p)*ln(1/(1 - q)) - h(@) for 0 < p < 1, 0 < q < 1", "p", "q"),
+    ("sqrt(x^2*y) == x*sqrt(y) for y > 0, x @ 0", ">", "<"),
+    ("ind(a != b)^2 == 1 - ind(a @ b)", "==", "<="),
+    ("tanh(x) == (exp(2*x) - 1)/(exp(@*x) + 1)", "2", "3"),
+]
+EVALUATED = [
+    (f"sum(k in 0..n, binomial(n, k)*x^k) == (1 + x)^@ for {N}", "n", "(n + 1)"),
+    ("E(X*Y) == E(X)*E(Y) for X random, Y random@", ", independent(X, Y)", ""),
+    (f"sum(k in 1..n, ind(k == j)*a[k]) == a[@] for {N}, j integer, 1 <= j <= n", "j", "j + 1"),
+]
+
+
+def both(text, *fillings):
+    return [read_statement(text.replace("@", filling)) for filling in fillings]
+
+
+@pytest.mark.parametrize("case", DERIVED, ids=lambda case: case[0])
+def test_it_derives_an_identity_and_not_its_neighbour(case):
+    true, false = map(identities.rederive, both(*case))
+    assert true == "confirmed" != false
+
+
+@pytest.mark.parametrize("case", EVALUATED, ids=lambda case: case[0])
+def test_instances_tell_an_identity_from_its_neighbour(case):
+    true, false = (identities.evaluate(specimens(statement)) for statement in both(*case))
+    assert (true, false) == ("confirmed", "contradicted")
+
+
+def test_no_instance_is_no_opinion():
+    assert identities.evaluate(specimens(read_statement("x == 1 for x > 2, x < 0"))) == "undecided"
