@@ -42,8 +42,9 @@ def specimens(statement: Statement, seed: int = 0) -> list[Term]:
 def _differences(problem: Problem, tally: Tally, random: Random) -> Iterator[list[Term]]:
     evaluator = Evaluator(region_of(problem), tally)
     for position in chain(_plain_positions(evaluator, random), simple_positions(evaluator, random, 20)):
-        if all(isinstance(value, Term) for value in position) and evaluator.evaluate(position).status == "holds":
-            values = evaluator.exact([value for value in position if isinstance(value, Term)])
+        exact = [value for value in position if isinstance(value, Term)]
+        if len(exact) == len(position) and evaluator.evaluate(position).status in ("holds", "violated"):
+            values = evaluator.exact(exact)
             yield [substitute(link.gap, values) for link in problem.links]
 
 

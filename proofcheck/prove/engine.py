@@ -254,7 +254,8 @@ class Search(SearchState):
             self.spend(0.03 + sum(hole.conclusion.size for hole in holes) / 2500)
             rule = move.plan.rule
             decisive = holes[-1:] if move.exact or rule in ("eliminate", "increasing", "extend") else []
-            decisive += [h for h in holes if h.conclusion is goal.conclusion and rule in ("split", "gap", "have")]
+            if rule in ("split", "gap", "have") and not move.doubtful:
+                decisive += [hole for hole in holes if hole.conclusion is goal.conclusion]
             if move.exact and self.trusting and self._hopeless(holes[-1]):
                 raise SeemsFalse
             fresh = [hole for hole in holes if hole.conclusion is not goal.conclusion or move.doubtful]

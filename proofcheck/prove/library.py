@@ -73,6 +73,6 @@ def _may_bear(lemma: Claim, words: set[str]) -> bool:
     own = _words(" ".join([str(lemma.text).partition(" for ")[0], *lemma.let]))
     functions = own & OPERATORS.keys()
     if _OF_ONE_PROOF.search(lemma.origin.module):
-        return own <= words
+        return bool(functions) and own <= words
     special = _words(str(lemma.text)).union(own).intersection(SPECIAL)
     return bool(functions) and (special or functions - {"sqrt"}) <= words

@@ -62,6 +62,7 @@ class Facts:
 
     def __init__(self, conditions: Iterable[Term]) -> None:
         self.gaps: list[Expression] = []  # each is at least 0
+        self.ranges: dict[Expression, list[Expression]] = {}  # the same, for each index
         self.integers: set[Expression] = set()
         self.members: set[tuple[Expression, Expression]] = set()
         found = [link for condition in conditions for link in links(condition) if link.size < 30]
@@ -77,7 +78,7 @@ class Facts:
         self.members.add((index, domain))
         if head(domain) == "range":
             self.integers.add(index)
-            self.gaps += [index - domain.args[0], domain.args[1] - index]
+            self.ranges[index] = [index - domain.args[0], domain.args[1] - index]
 
     def is_integer(self, value: Expression) -> bool:
         terms = value.as_coefficients_dict().items()
@@ -98,8 +99,10 @@ class Facts:
         if (value.is_Mul or value.is_Add) and all(map(self.is_non_negative, value.args)):
             return True
         value = value.as_content_primitive()[1]
-        near = [gap for gap in self.gaps if gap.free_symbols & value.free_symbols]
-        near += [gap for gap in self.gaps if gap not in near and any(gap.free_symbols & it.free_symbols for it in near)]
+        # What is known of an index holds inside its sum only, since the range may be empty.
+        gaps = self.gaps + [gap for index, own in self.ranges.items() if value.has(index) for gap in own]
+        near = [gap for gap in gaps if gap.free_symbols & value.free_symbols]
+        near += [gap for gap in gaps if gap not in near and any(gap.free_symbols & it.free_symbols for it in near)]
         near = [gap.as_content_primitive()[1] for gap in near[:8]]
         rests = (value - sum(chosen) for count in (1, 2, 3) for chosen in combinations(near, count))
         return any(rest.is_Rational and rest >= 0 for rest in rests)

@@ -1,7 +1,7 @@
 """A standard form for SymPy expressions with sums, in which equal things tend to be spelled alike.
 
-Sums and integrals are linear and may be exchanged; that they exist is left to the kernel. A range is shifted and trimmed
-to a standard one. The equations among the conditions rewrite what they speak of.
+Sums and integrals are linear and may be exchanged; that they exist is left to the kernel. A range is shifted and
+trimmed to a standard one. The equations among the conditions rewrite what they speak of.
 """
 
 from __future__ import annotations
@@ -89,12 +89,11 @@ class Reducer:
 
     def _rewritten(self, part: Expression) -> Expression:
         for pattern, value, scope in self.rules:
-            if (
-                pattern.func == part.func
-                and (at := part.match(pattern) if scope else {} if part == pattern else None) is not None
-            ):
-                if all(index in at and self.facts.is_member(at[index], domain.xreplace(at)) for index, domain in scope):
-                    return self(value.xreplace(at))
+            if not scope and part == pattern:
+                return self(value)
+            at = part.match(pattern) if scope and pattern.func == part.func else None
+            if at and all(wild in at and self.facts.is_member(at[wild], domain.xreplace(at)) for wild, domain in scope):
+                return self(value.xreplace(at))
         return part
 
     # Powers and logarithms
@@ -159,7 +158,7 @@ class Reducer:
             k: self(_put(body, index, index - k)) if k else body
             for k in ((0, 1, -1) if _is_shifted(body, index) else (0,))
         }
-        shift = min(shifts, key=lambda k: _order(shifts[k]))
+        shift = min(shifts, key=lambda k: _plainness(shifts[k], index))
         body, ends = shifts[shift], []
         (below, a), (above, b) = (end.as_coeff_Add() for end in (low + shift - 1, high + shift))
         if not all(number.is_Integer and abs(number) <= MOST_PEELED for number in (below, above)):
@@ -177,6 +176,8 @@ class Reducer:
         """A `signed` range is known not to run backwards."""
         if op == "prod:":
             return self._rewritten(_closed(op, [(index, domain)], body))
+        if body.is_Add:
+            return sympy.Add(*[self._whole(op, index, domain, term, signed) for term in body.args])
         if signed and not body.has(index):
             return _multiplied_out([body, domain.args[1] - domain.args[0] + 1])
         return self._summed([(index, domain)], body)
@@ -226,6 +227,14 @@ def _put(expression: Expression, index: Expression, value: Expression) -> Expres
         own, domain, body = expression.args
         return expression.func(own, _put(domain, index, value), body if own == index else _put(body, index, value))
     return expression.func(*[_put(arg, index, value) for arg in expression.args])
+
+
+def _plainness(body: Expression, index: Expression) -> tuple[int, object]:
+    """Least where the functions of the index have the shortest arguments, whatever multiplies them."""
+    functions = [
+        part for part in body.atoms(sympy.Function, sympy.Pow) if part.has(index) and not part.is_polynomial(index)
+    ]
+    return sum(_order(part)[0] for part in functions), _order(body)
 
 
 def _is_shifted(body: Expression, index: Expression) -> bool:

@@ -44,6 +44,12 @@ KINDS = {
     "a passenger": "p <= q + sqrt(kl(p, q)) for 0 <= p <= 1, 0 < q < 1, p - q <= sqrt(kl(p, q))",
     "the domain of a hypothesis": "b >= 0 for rel_entr(a, b) <= 1",
     "the extended reals": "kl(p, q) >= 0 for 0 <= p <= 1, 0 <= q <= 1, extended",
+    "sharp factors": "binomial(n, k) <= sqrt(n/(2*pi*k*(n - k)))*exp(n*h(k/n)) for n integer, k integer, 0 < k < n",
+    "neighbours": "factorial(n)/(factorial(n - k)*n^k) <= exp(-k*(k - 1)/(2*n)) for n integer, k integer, 1 <= k <= n",
+    "remainders": "binomial(n, floor(n/2)) >= 2^n/sqrt(2*n + 2) for n integer, n >= 1",
+    "a hypothesis used up": "x >= a*ln(x) for a > 0, x > 0, x >= 2*a*ln(a)",
+    "outcome by outcome": "h((p + q)/2) - (h(p) + h(q))/2 <= (kl(p, q) + kl(q, p))/8 for 0 < p < 1, 0 < q < 1",
+    "logarithms of surds": "ln(3 + 2*sqrt(2)) + 2*ln(sqrt(2) - 1) == 0",
     "entries as unknowns": "p[1]^2 + p[2]^2 >= 2*p[1]*p[2]",
 }
 

@@ -153,4 +153,5 @@ def _in_place_of(state: GoalState, link: Term, name: str, values: dict[str, Term
         for fact in links(substitute(lemma.claim, values)):
             rest = Goal(state.without(link), state.goal.conclusion).assuming(sign, fact)
             if not state.search.seems_false(rest):
-                yield Move(have([sign], Plan("lemma", (name, pairs(values)), (keep(rest.hypotheses),))), weight=-14)
+                cited = Plan("lemma", (name, pairs(values)), (keep(rest.hypotheses),))
+                yield Move(have([sign], cited), weight=-14, doubtful=True)
