@@ -41,3 +41,8 @@ def test_a_doubt_lasts_for_one_line_of_a_file(tmp_path):
     doubted, plain = read_claims(path)
     assert "tend to a limit" in doubted.excuse("refuted")
     assert not plain.excuse("refuted")
+
+
+def test_an_entropy_is_not_compared_with_bits(tmp_path):
+    (path := tmp_path / "bits.claims").write_text("log base 2\nH(X) <= 0.8*log(n) for X discrete, X in 1..n\n")
+    assert "in nats" in read_claims(path)[0].error

@@ -73,6 +73,8 @@ class Chance:
         while likely := self._likely_random([*self.kinds, *found], reals):
             found += [(name, "discrete" if name in names_of(entropies) else "random") for name in likely]
         self._refuse_sizes(entropies)
+        if entropies and self.scope.log_base is not E:
+            raise IllTyped("this is in nats, though log has another base here; use 'log base e'", entropies[0])
         return found
 
     def _refuse_opaque_terms(self, is_random: bool) -> None:
@@ -89,7 +91,7 @@ class Chance:
         has_unit = any(x is not ZERO and all(part.op in ("number", "div") for part in subterms(x)) for x in summands)
         for size in (part for part in self.parts if part.op == "abs" and entropies and "_cal" in show(part)):
             raise IllTyped(_NO_SIZES, size)
-        if entropies and (has_unit or self.scope.log_base is not E or "log2" in {part.op for part in self.parts}):
+        if entropies and (has_unit or "log2" in {part.op for part in self.parts}):
             raise IllTyped("this could be in bits or in nats; for nats declare the variables discrete", entropies[0])
 
     def _refuse_sizes(self, entropies: Sequence[Term]) -> None:

@@ -18,6 +18,7 @@ from proofcheck.syntax.scope import SYMBOLS
 
 from .atoms import Atom
 from .environments import Part
+from .hedges import MOST_QUOTED, hedges, other_arithmetic
 from .meanings import ANYWHERE, TOGETHER, Notation, conditions_of, is_pointwise, pointwise
 from .premises import Premise, Premises
 from .quotes import quote
@@ -60,7 +61,7 @@ class Facts:
         stance = setting.stance
         if not row.statement:
             return replace(row, stance=stance, skipped=_NO_CLAIM.get(stance, row.skipped))
-        claim = row.statement.claim
+        claim, sentence = row.statement.claim, setting.saying.clause.sentence
         # If directives give all its symbols their ranges, it is checked wherever it stands.
         is_directed = self.directed.mentioned.issuperset(symbols_in(claim))
         if stance in _NO_CLAIM and not is_directed:
@@ -73,10 +74,15 @@ class Facts:
         unread = [self._quote(saying)[2] for saying in premises.unread]
         if any(frame.part == Part.PROOF and not frame.statement for frame in setting.frames) and symbols_in(claim):
             unread.append("the statement that is being proved, which was not found")
+        if symbols_in(claim) and (words := hedges(sentence)):
+            unread.append(f"the words around it ({', '.join(words[:MOST_QUOTED])})")
         return replace(
             row,
             stance=stance,
-            doubt=row.doubt or _DOUBTS.get(stance, "") or _MISSING * bool(self.unreadable),
+            doubt=row.doubt
+            or _DOUBTS.get(stance, "")
+            or other_arithmetic(sentence)
+            or _MISSING * bool(self.unreadable),
             facts=tuple(dict.fromkeys(facts)),
             goals=tuple(Statement(goal) for goal in dict.fromkeys(goals) if goal is not claim or stance == "claim"),
             unread=tuple(dict.fromkeys(unread)),
