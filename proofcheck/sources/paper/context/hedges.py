@@ -22,7 +22,8 @@ _PLAIN = set_of(
     "leads write written use uses used using apply applying combining together putting plugging substituting "
     "expanding rearranging simplifying multiplying dividing adding subtracting summing squaring factoring collecting "
     "otherwise completing taking logarithms out real reals number numbers integer integers positive negative non "
-    "nonnegative am gm cauchy schwarz jensen young bernoulli holder pinsker triangle convexity concavity monotonicity s ie"
+    "nonnegative am gm cauchy schwarz jensen young bernoulli holder pinsker triangle convexity concavity "
+    "monotonicity s ie"
 )
 _CITED = re.compile(r"\b(?:lemma|theorem|proposition|corollary|equation|eq)s? ?\(?@")
 _OTHER_ARITHMETIC = re.compile(r"\b(?:modulo|mod|binary|in base|semiring|characteristic|degrees|tropical)\b")
