@@ -20,7 +20,7 @@ _NOUNS = {
     r"|(?:group|ring) elements?|elements? of (?:a|an|the) (?:[\w-]+ )?(?:group|ring|algebra)",
     "a vector": r"(?:eigen)?vectors?",
     "a set": r"(?:[Tt]he|[Aa]n?|any|every|each|some|this) (?:[\w-]+ ){0,2}set"
-    r"|[Ss]ets|events?|sub(?:set|space|group)s?|spaces",
+    r"|[Ss]ets|events?|sub(?:set|space|group)s?|spaces|(?<=convex )bod(?:y|ies)|polytopes?|(?<=be )graphs",
     "a measure": r"(?:probability|finite|signed|Borel) measures?|(?<=be )measures|(?<=are )measures",
     "a complex number": r"complex(?: numbers?)?",
     NUMBER: r"numbers?|integers?|reals?(?! (?:[\w$\\-]+ ){0,3}(?:matri|vector))|scalars?|constants?(?! matri| vector)",

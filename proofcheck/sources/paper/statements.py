@@ -49,6 +49,7 @@ _REDEFINED = {
 # Each use of one of these stands for another value.
 _ANY_VALUE = re.compile(r"(?i:const(?:ant)?|cst)|(?:Bin|Binomial|Ber|Bern|Bernoulli|Poi|Poisson|Unif)\(\)")
 _MODULAR = re.compile(r"\bmodulo\b|\\[bp]?mod |\\mathbb \{?[FZ]\}?(?:_\{?[0-9pq]|/)|\bcharacteristic \$?(?:2|two|p)\b")
+_COMPLEX_SPACE = re.compile(r"complex (?:Hilbert|inner|vector)|Hermitian (?:inner|form)|\\mathbb \{?C\}*\^")
 
 Contexts = Mapping[str, Context]  # the directives in force, as they read with each base of log
 
@@ -132,8 +133,8 @@ def _row(link: Link, row: Row, context: Context, paper: Surroundings, place: int
         return replace(row, skipped=link.skipped)
     if obstacle := _other_meaning(claim, paper.prose, place):
         return replace(row, skipped=obstacle)
-    if complex_number := _compared_though_complex(claim, paper.letters(place, context)):
-        return replace(row, skipped=f"{complex_number} is a complex number, and only real numbers are compared")
+    if obstacle := _not_real(claim, paper.letters(place, context)):
+        return replace(row, skipped=obstacle)
     row = _with_symbols(row, statement, mentioned, context.scope)
     doubt = context.doubt or link.doubt or doubt or _misreading(link, statement, paper.prose.own_constants)
     doubt = doubt or _disclaimer(link, paper.prose, place) or ranges.doubt(link.chain, written, context.mentioned)
@@ -157,15 +158,20 @@ def _other_meaning(claim: Term, prose: Prose, place: int) -> str:
     return ""
 
 
-def _compared_though_complex(claim: Term, letters: Letters) -> str:
-    """A symbol that is said to be complex, and stands in an inequality outside all absolute values."""
+def _not_real(claim: Term, letters: Letters) -> str:
+    """Why it may hold of real numbers and fail of the complex ones that it is about. An identity holds of both."""
 
     def exposed(term: Term) -> list[str]:
-        inner = [name for arg in term.args if term.op not in ("abs", "norm", "apply") for name in exposed(arg)]
+        inner = [name for arg in term.args if term.op != "apply" for name in exposed(arg)]
         return [term.name] if term.op in ("variable", "entry") else inner
 
-    names = exposed(claim) if claim.label != ("==",) else []
-    return next((name for name in names if letters.kind(name) == "a complex number" and letters.is_recent(name)), "")
+    ops = {term.op for term in subterms(claim)}
+    if "dot" in ops and letters.prose.passage_has(_COMPLEX_SPACE, letters.place):
+        return "a complex inner product is not read"
+    for name in exposed(claim) if claim.label != ("==",) or "abs" in ops else []:
+        if letters.kind(name) == "a complex number" and letters.is_recent(name):
+            return f"{name} is a complex number, and only real numbers are compared"
+    return ""
 
 
 def _with_symbols(row: Row, statement: Statement, mentioned: frozenset[str], scope: Scope) -> Row:

@@ -25,9 +25,10 @@ _RANDOM = re.compile(
 )
 _SAID_RANDOM = re.compile(
     rf"(?:random (?:variable|vector|matri[xc]e?|element|number|sample)s?|martingales?"
-    rf"|stopping times?|r\.v\.s?),? +({LIST})"
+    rf"|stopping times?|r\.v\.s?|noise(?: terms?)?),? +({LIST})"
     rf"|({LIST}) +(?:is|are|be) +(?:[\w.,-]+ +|\$[^$]{{1,30}}\$[\w-]* +){{0,6}}?"
-    r"(?:random\b|i\.?i\.?d|martingale|stopping time|independent(?! of))"
+    r"(?:random\b|i\.?i\.?d|martingale|stopping time|independent(?! of)|Rademacher (?!compl|aver)"
+    r"|noise\b(?! (?:level|var|rate|par|scale))|(?:arm|action) (?:played|pulled|chosen|drawn|taken|selected))"
 )
 _ITERATE = re.compile(
     rf"({SYMBOL})\^\{{[kt]\+1\}}(?:_\w|_\{{\w+\}})?&?(?:&?:?=|\\gets |\\leftarrow )"
@@ -38,6 +39,14 @@ _ITERATE = re.compile(
 _ACCENT = re.compile(r"hat |bar |tilde |overline |\*|star ")
 _DEFINITE = re.compile(r"positive|PSD|covariance")
 _DUAL_NORM = re.compile(r"(?:\\\| |Vert )\}*_\{?(?:\*|\\star |\\ast )")
+_PLAIN_NORM = re.compile(
+    r"\$(?:\\left )?\\(?:\||lVert) \{?(?:\\cdot |\.|[a-z])\}?(?:\\right )?\\(?:\||rVert) (?:\$|:?=)"
+)
+_EUCLIDEAN = re.compile(r"(?i)euclid|hilbert|inner[- ]product|frobenius|[^\\]2\}*\$?[- ]norm|\\sqrt |\\langle |\\top ")
+_OTHER_NORM = re.compile(
+    r"\b(?:an?|any|some|arbitrary|general|operator|spectral|sup|supremum|max|maximum|uniform)[- ]norm\b|Banach|normed"
+    r"|[_^]\{?(?:1|p|\\infty )\}*\$[- ]norm|[|t] :?=\\(?:sup|max) |nearest integer"
+)
 _SYMMETRIC = re.compile(
     rf"({LIST}) +(?:is|are|be) +(?:[\w-]+ ){{0,3}}(?:symmetric|positive[- ](?:semi-?)?definite|PSD)"
     rf"|(?:symmetric|(?:positive[- ](?:semi-?)?)?definite|PSD|covariance|Hessian|Laplacian)(?: matri\w+)? +({LIST})"
@@ -73,6 +82,22 @@ class Usage:
             return bool(places)
         index = bisect_left(places, self.prose.start_of(part, place))
         return index < len(places) and self.prose.start_of(part, places[index]) <= place
+
+    def has_other_norm(self, place: int) -> bool:
+        """Whether a norm with no subscript may not be Euclid's: by the last word on it, or since it has a dual."""
+        chapter = self.prose.start_of(CHAPTER, place)
+        said = [is_other for start, is_other in self._norms if chapter <= start <= place]
+        return bool(said and said[-1]) or self.has("dual norm", "", SECTION, place)
+
+    @cached_property
+    def _norms(self) -> list[tuple[int, bool]]:
+        text, found = self.prose.text, []
+        for match in _PLAIN_NORM.finditer(text):
+            before = re.split(r"\.\s|\n", text[max(match.start() - 100, 0) : match.start()])[-1]
+            sentence = before + re.split(r"\.\s|\n", text[match.start() : match.end() + 150])[0]
+            if _EUCLIDEAN.search(sentence) or _OTHER_NORM.search(sentence):
+                found.append((match.start(), not _EUCLIDEAN.search(sentence)))
+        return found
 
     @cached_property
     def inner_products(self) -> frozenset[str]:

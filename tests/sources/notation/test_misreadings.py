@@ -71,11 +71,39 @@ PAIRS = [
     ("For finite sets $A$ and $B$,", r"|A| \le 2|A|", r"|A - A| = |B - B|"),
 ]
 
+_PARALLELOGRAM = r"\|x+y\|^2 + \|x-y\|^2 = 2\|x\|^2 + 2\|y\|^2"
+
+# A link that holds by the usual conventions, and words that take them away.
+EXCEPTIONS = [
+    (r"|z + 1|^2 = z^2 + 2z + 1", r"Let $z \in \mathbb{C}$."),
+    (r"|K + L| \le |K| + |L|", "Let $K$ and $L$ be convex bodies."),
+    (r"|f * g| = |f| |g|", "Take the convolution."),
+    (_PARALLELOGRAM, r"Let $\|\cdot\|$ denote the $\ell_1$ norm."),
+    (_PARALLELOGRAM, r"Here $\|f\| = \sup_t |f(t)|$."),
+    (r"\|2x\| = 2\|x\|", r"Write $\|x\|$ for the distance to the nearest integer."),
+    (r"\langle x, y \rangle - \langle y, x \rangle = 0", "Take a complex Hilbert space."),
+    (r"E[\eta_t g_t] = \eta_t E[g_t]", r"Let $\eta_t = 1/\sqrt{\sum_{s=1}^t g_s^2}$."),
+    (r"E[\Delta_{A_t} X_t] = \Delta_{A_t} E[X_t]", "Let $A_t$ be the arm played."),
+    (r"E[\sigma_i X_i] = \sigma_i E[X_i]", r"Let $\sigma_i$ be Rademacher signs."),
+    (r"\mathrm{Var}(X + \epsilon) = \mathrm{Var}(X)", r"Let $\epsilon$ be the noise."),
+    (r"H(X, Y) \ge H(X)", "They are Gaussian, with entropy $H$."),
+]
+
+
+def misjudged(tmp_path, lines):
+    """Of lines that are true and false by turns."""
+    (tmp_path / "p.tex").write_text("\n".join(rf"\chapter{{C}} {line}" for line in lines), encoding="utf-8")
+    found = rows(proofcheck("run", tmp_path / "p.tex", "--json", "--out", tmp_path / "out")).values()
+    settled = {row["line"] for row in found if row["verdict"] in ("proved", "conditional")}
+    return [lines[line - 1] for line in sorted(settled ^ set(range(1, len(lines), 2)))]
+
 
 @pytest.mark.slow
 def test_each_true_link_is_settled_and_no_false_one(tmp_path):
-    lines = [rf"\chapter{{C}} {text} Then \[ {link} \]" for text, *links in PAIRS for link in links]
-    (tmp_path / "p.tex").write_text("\n".join(lines), encoding="utf-8")
-    found = rows(proofcheck("run", tmp_path / "p.tex", "--json", "--out", tmp_path / "out")).values()
-    settled = {row["line"] for row in found if row["verdict"] in ("proved", "conditional")}
-    assert [lines[line - 1] for line in sorted(settled ^ set(range(1, len(lines), 2)))] == []
+    assert misjudged(tmp_path, [rf"{text} Then \[ {link} \]" for text, *links in PAIRS for link in links]) == []
+
+
+@pytest.mark.slow
+def test_the_text_overrules_a_convention(tmp_path):
+    lines = [rf"{text} Then \[ {link} \]" for link, words in EXCEPTIONS for text in ("", words)]
+    assert misjudged(tmp_path, [line.replace("E[", r"\mathbb{E}[") for line in lines]) == []

@@ -25,7 +25,7 @@ from proofcheck.syntax.domains import whole_limits
 from .arrays import Arrays
 from .conventions import conventions_of, of_projections
 from .domains import stated_ranges
-from .entropies import are_unknown_functions, by_joint_entropies
+from .entropies import are_unknown_functions, by_joint_entropies, may_be_another_entropy
 from .means import Means, as_quotients
 from .naming import Names
 from .norms import axioms_of
@@ -110,7 +110,7 @@ class _Inference:
         self.fixed |= means.fixed
         for condition in means.masses(self.link[0]):
             self._add(condition, "a law has mass 1")
-        if self.letters.prose.says("differential entrop") or are_unknown_functions(self.glossary, self.link[0]):
+        if may_be_another_entropy(self.letters) or are_unknown_functions(self.glossary, self.link[0]):
             self._change_each(lambda term: by_joint_entropies(self.glossary, term))
         return means.drawn
 

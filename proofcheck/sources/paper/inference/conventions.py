@@ -14,6 +14,7 @@ _MASS = re.compile(r"P_(?P<letter>[XYZUVW])(?P<more>[XYZUVW]*)(?:_[XYZUVW]+_give
 _CONDITIONAL = re.compile(r"(?:p|q|P|Q|pi|P_hat|p_hat|P_bb)(?:_star)?_given(?:_[0-9]{5})?")
 _DIVERGENCE = re.compile(r"(?:D_)?(?:KL|TV)(?:_to)?(?:_[0-9]{5})?")
 _PROJECTION = re.compile(r"(?:Pi|[Pp]roj|P|P_cal)(?:_(?P<set>[A-Z](?:_cal)?))?(?:_[0-9]{5})?")
+_OTHER_PROJECTION = re.compile(r"Bregman|[Nn]on-?convex (?:set|constr)|not convex|sparse|low-rank|manifold")
 _DIMENSIONS = ("d", "n", "m", "p", "K", "N", "D")
 _MOST_POINTS = 3
 
@@ -124,6 +125,8 @@ def of_projections(formula: Formula, link: Formula, shapes: Shapes) -> Iterator[
     """For those of a formula, which is the link or a fact. The set is taken to be convex if the paper has such sets."""
     prose = shapes.letters.prose
     if not (prose.says("project") and prose.says("convex")):
+        return
+    if prose.passage_has(_OTHER_PROJECTION, shapes.letters.place):
         return
     images = [part for part in parts(formula[:1]) if _projected_onto(part) and part.free <= formula[0].free]
     images = [image for image in images if shapes.of(image) == shapes.of(image.right) == VECTOR]

@@ -4,10 +4,20 @@ Such a function depends on the law of X and not on its value. So there X is one 
 one more unknown function of it. The chain rules still hold, since the other entropies are defined by the joint one.
 """
 
+import re
+
 from proofcheck.kernel.language.terms import Term, fold, rebuilt
 from proofcheck.sources.paper.notation.glossary import Entry, Glossary
+from proofcheck.sources.paper.usage import Letters
 
 from .walks import parts_of
+
+_OTHER_ENTROPY = re.compile(r"Gaussian|normally|densit|Neumann|quantum|enyi|ényi|Tsallis|min-entropy")
+
+
+def may_be_another_entropy(letters: Letters) -> bool:
+    """Another than Shannon's, of discrete variables."""
+    return letters.prose.says("differential entrop") or letters.prose.passage_has(_OTHER_ENTROPY, letters.place)
 
 
 def are_unknown_functions(glossary: Glossary, claim: Term) -> bool:

@@ -50,6 +50,10 @@ def _means(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Te
         yield term, bound
 
 
+def _is_at(symbol: Term, times: Sequence[Term]) -> bool:
+    return any(arg is _ANY_INDEX or arg in times for arg in symbol.args)
+
+
 class Randomness:
     def __init__(self, glossary: Glossary, letters: Letters, link: Formula, drawn: Term | None) -> None:
         """A subscript may have named a variable that is `drawn`. Others may depend on it, though nothing shows that."""
@@ -78,7 +82,7 @@ class Randomness:
             count = len(self.kinds)
             for part in dict.fromkeys(formula[0] for formula in others):
                 self._note_relation(part)
-        self._note_constants(link)
+        self._note_constants(link, others)
 
     def named(self, *kinds: str) -> set[Symbol]:
         return {symbol for symbol, its in self.kinds.items() if not its.isdisjoint(kinds)}
@@ -165,23 +169,16 @@ class Randomness:
         families = {Symbol.of(symbol) for symbol in exposed if symbol.op == "space" or self._is_a_function(symbol)}
         for symbol in symbols:
             letter = self.glossary.entry(symbol).letter
+            is_usually_random = letter in _USUALLY_RANDOM and letter not in self.letters.bounded
             if symbol.op == "space":
                 if symbol.args and Symbol.of(symbol) not in families and not self.glossary.entry(symbol).nature:
                     self._add(symbol, "random")
             elif self._is_a_function(symbol):
-                is_plain = (
-                    (letter[:1].islower() or letter in "PF")
-                    and "_" not in letter.removesuffix("_bf")
-                    or "grad" in symbol.name
-                )
+                is_bare = "_" not in letter.removesuffix("_bf")
+                is_plain = is_bare and (letter[:1].islower() or letter in "PF") or "grad" in symbol.name
                 if Symbol.of(symbol) not in families and not (is_plain and self._varies(parts_of(symbol))):
                     self._make_random(symbol)
-            elif (
-                letter in _USUALLY_RANDOM
-                and letter not in self.letters.bounded
-                or symbol not in exposed
-                and not is_parameter(self.glossary, symbol)
-            ):
+            elif is_usually_random or symbol not in exposed and not is_parameter(self.glossary, symbol):
                 self._make_random(symbol)
         if not self._varies(symbols):
             plain = [symbol for symbol in symbols if symbol.op in SYMBOLS]
@@ -212,15 +209,24 @@ class Randomness:
             return is_equation or not self._is_a_bound(symbol)
         return not self._is_a_bound(symbol) and (self.is_conditional or symbol.name[0].isupper())
 
-    def _note_constants(self, link: Formula) -> None:
+    def _note_constants(self, link: Formula, others: Sequence[Formula]) -> None:
         """In E[f(x_{t+1})] <= f(x_t), the mean is given x_t."""
         if self.is_conditional or not any(_means(link[0])):
             return
         for symbol in self.exposed:
-            entry = self.glossary.entry(symbol)
-            is_lower = entry.letter[:1].islower() and _ANY_INDEX.name not in symbol.free
-            if symbol.op == "entry" and is_lower and self._has(symbol, "random") and self._has_later(symbol, link[0]):
+            if symbol.op != "entry" or not self._has(symbol, "random") or not self._has_later(symbol, link[0]):
+                continue
+            is_lower = self.glossary.entry(symbol).letter[:1].islower() and _ANY_INDEX.name not in symbol.free
+            if is_lower and symbol.free.isdisjoint("ij") and not any(self._peeks(symbol, it[0]) for it in others):
                 self.constants[symbol] = self._as_variable(symbol)
+
+    def _peeks(self, symbol: Term, fact: Term) -> bool:
+        """Whether a fact defines it by a random family that stands only inside means, as AdaGrad defines its step."""
+        if fact.label != ("==",) or fact.left is not symbol:
+            return False
+        outside = {Symbol.of(it) for it in self.exposed}
+        inside = _free_symbols(fact.right, inside=False)
+        return self._varies(it for it in inside if Symbol.of(it) not in outside and _is_at(it, symbol.args[-1:]))
 
     def _as_variable(self, symbol: Term) -> Term:
         entry, slots = self.glossary.entry(symbol), list(map(show, symbol.args))

@@ -1,6 +1,8 @@
 """Dots in a sum, a product or a list: the general term is that which gives every term that is written."""
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
+from itertools import takewhile
 from typing import NamedTuple
 
 from proofcheck.kernel.language.functions import literal
@@ -17,6 +19,8 @@ from proofcheck.kernel.language.terms import (
     variable,
 )
 from proofcheck.sources.symbols import fingerprints
+
+from .runs import Nodes, unclear
 
 _PLACE = variable("δk")  # the index, until it has a name of its own
 
@@ -150,3 +154,32 @@ def _with_whole_exponents(term: Term) -> Term:
             return term.left ** rational(value)
         return ONE if value < 2 else rational(value) * _with_whole_exponents(call("factorial", value - 1))
     return term
+
+
+def product_with_dots(factors: Sequence[Term | None], nodes: Nodes) -> Term:
+    if None in factors:
+        place = factors.index(None)
+        before, after = ([it for it in side if it] for side in (factors[:place], factors[place + 1 :]))
+        run = run_between(before, after) if factors.count(None) == 1 else None
+        if not run or run.last is None:
+            raise unclear("these dots are not read", nodes[0], nodes[-1])
+        factors = [*before[: -run.before], run.bound("prod"), *after[run.after :]]
+    return reduce(Term.__mul__, [factor for factor in factors if factor])
+
+
+def sum_with_dots(items: Sequence[tuple[bool, Term | None]], nodes: Nodes) -> list[tuple[bool, Term]]:
+    written = [(is_subtracted, term) for is_subtracted, term in items if term]
+    if len(written) == len(items):
+        return written
+    place = [term for _, term in items].index(None)
+    sign = items[place][0]
+    before, after = (
+        [term for _, term in takewhile(lambda item: item[0] == sign, side)]
+        for side in (written[:place][::-1], written[place:])
+    )
+    is_whole = len(written) + 1 == len(items) and (after or place == len(written))
+    if is_whole and not run_between(before[::-1], after) and (run := run_between(after[::-1], before)):  # it runs down
+        return [*written[: place - run.after], (sign, run.bound("sum")), *written[place + run.before :]]
+    if not (run := run_between(before[::-1], after) if is_whole else None):
+        raise unclear("these dots are not read", nodes[0], nodes[-1])
+    return [*written[: place - run.before], (sign, run.bound("sum")), *written[place + run.after :]]

@@ -47,6 +47,14 @@ class Reader(ABC):
     def event(self, nodes: Nodes) -> Term:
         """The condition that all these nodes state."""
 
+    @abstractmethod
+    def factor(self, nodes: Nodes, start: int) -> tuple[Term, int]:
+        """The one factor that starts here, and the place after it."""
+
+    @abstractmethod
+    def denominator(self, nodes: Nodes, start: int, slash: int) -> tuple[Term, int]:
+        """What the product that starts here is divided by, and the place after that."""
+
     def under(self, indices: Iterable[str]) -> Self:
         names = [*indices]
         return replace(self, bound=self.bound.union(names, (name.removesuffix("_own") for name in names)))

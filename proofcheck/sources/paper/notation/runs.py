@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.brackets import GROUPING, pair_bars
-from proofcheck.syntax.nodes import SET_APART, TOUCHING, Node, at, descend, error
+from proofcheck.syntax.nodes import SET_APART, STARTS_OPERAND, TOUCHING, Node, at, descend, error
 from proofcheck.syntax.opaque import is_order
 from proofcheck.syntax.symbols import LAYOUT, key
 from proofcheck.syntax.vocabulary import FUNCTION_NAMES, GREEK_NAMES, set_of
@@ -13,6 +13,8 @@ from proofcheck.syntax.vocabulary import FUNCTION_NAMES, GREEK_NAMES, set_of
 Nodes = Sequence[Node]
 
 SIGNS = frozenset({"RELATION", "VAGUE", "IN"})
+NO_TERMS = frozenset({*SIGNS, "REMARK", "FILLER", "QUALITY", "FOR", "AND", "LOGIC", "COMMA", "COLON", "PERIOD"})
+OPENS_OPERAND = STARTS_OPERAND | {"BIG_SUM"}
 _SHORT_WORDS = set_of("KL TV Tr tr Pr Ex dom vec dim sgn reg err val vol div len det deg gcd var cov")
 
 

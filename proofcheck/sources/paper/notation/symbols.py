@@ -67,17 +67,12 @@ def symbol_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
 def _may_be_nonlinear(reader: Reader, head: Node) -> bool:
     """As Bellman's operator is, so that T V is T(V) and no product."""
     stem = head.text.removesuffix("_star").removesuffix("_bar").removesuffix("_hat")
-    is_marked = (
-        stem == "B_cal"
-        or stem == "T"
-        and (bool(head.children) or stem != head.text or "operator" in reader.letters.kind("T"))
-    )
-    return (
-        stem == "T_cal"
-        and not reader.letters.prose.says("linear operator")
-        or (is_marked or stem == "T_cal")
-        and reader.letters.prose.says("bellman")
-    )
+    prose = reader.letters.prose
+    if stem == "T_cal" and not prose.says("linear operator"):
+        return True
+    if stem == "T" and stem == head.text and not head.children and "operator" not in reader.letters.kind("T"):
+        return False
+    return stem in ("T", "T_cal", "B_cal") and prose.says("bellman")
 
 
 def directed(reader: Reader, nodes: Nodes) -> Term | None:
@@ -206,11 +201,9 @@ def _is_index(reader: Reader, owner: Node, raised: Nodes, following: Node) -> bo
     if owner.children and name[0].islower():  # w_i^t is a weight at time t
         return names[0] not in _EXPONENTS or names == ["t"] and name not in ("gamma", "lambda", "rho", "beta")
     if owner.children:
-        return (
-            names[0] not in ("n", "k", "p", "q", "alpha", "beta")
-            or len(raised) == 1
-            and names[0] in reader.bound - {"n"}
-        )
+        is_running = len(raised) == 1 and names[0] in reader.bound - {"n"}
+        is_rate = names[0] == "gamma" and name[0] not in "VQJ"  # the value of a policy may show its discount
+        return is_running or not is_rate and names[0] not in ("n", "k", "p", "q", "alpha", "beta")
     return name[0].isupper() and names[0] not in _EXPONENTS
 
 

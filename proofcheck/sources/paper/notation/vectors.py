@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from proofcheck.kernel.language.terms import Term, bind, call, subterms
-from proofcheck.sources.paper.prose import SECTION
 from proofcheck.syntax.nodes import Node, at
 from proofcheck.syntax.scope import Scope
 from proofcheck.syntax.symbols import key, suggest
@@ -33,13 +32,10 @@ def norm_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
         if len(halves) != 2 or not all(halves):
             raise unclear("these brackets hold no inner product", bracket)
         args, op = [reader.term(half) for half in halves], "dot"
-    is_euclidean = key(below) == "2" or not below and not (op == "norm" and _speaks_of_dual_norms(reader))
+    is_other = op == "norm" and reader.letters.usage.has_other_norm(reader.letters.place)
+    is_euclidean = key(below) == "2" or not (below or is_other)
     term = call(op, *args) if is_euclidean else _subscripted(reader, op, args, below)
     return term ** reader.term(above) if above else term, end
-
-
-def _speaks_of_dual_norms(reader: Reader) -> bool:
-    return reader.letters.usage.has("dual norm", "", SECTION, reader.letters.place)
 
 
 def _subscripted(reader: Reader, op: str, args: list[Term], below: Nodes) -> Term:
@@ -60,7 +56,8 @@ def _subscripted(reader: Reader, op: str, args: list[Term], below: Nodes) -> Ter
     if op == "dot" or is_weighted or is_hilbert or spelled in _FROBENIUS:
         kind = "weighted" if is_weighted else "euclidean"
     else:
-        kind = "size" if spelled.startswith(("0", "1/", "frac")) else "norm"
+        is_distance = not below and reader.letters.prose.says("nearest integer")
+        kind = "size" if is_distance or spelled.startswith(("0", "1/", "frac")) else "norm"
     template = ("\\|#\\|" if op == "norm" else "\\langle #, #\\rangle") + f"_{{{script}}}" * bool(script)
     stem = "_".join(["norm" if op == "norm" else "inner", *words, *["by" if is_weighted else "of_order"] * (not words)])
     return reader.glossary.term("apply", stem, [*args, *slots], Entry(template, nature=f"{kind} {op}"))
@@ -125,15 +122,8 @@ def derivative_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
             ), start + 1
         return reader.atom([fraction]), start + 1
     end = end_of_summand(nodes, start)
-    if (
-        len(top) > 1
-        or len(bottom) != 2
-        or bottom[1].children
-        or end == start + 1
-        or end > start + 2
-        and is_bracket(nodes[start + 1])
-        and nodes[start + 2].kind != "SUP"
-    ):
+    is_followed = end > start + 2 and is_bracket(nodes[start + 1]) and nodes[start + 2].kind != "SUP"
+    if len(top) > 1 or len(bottom) != 2 or bottom[1].children or end == start + 1 or is_followed:
         raise unclear("it is unclear what is differentiated", fraction)
     point, body = reader.term(bottom[1:]), reader.term(nodes[start + 1 : end])
     others = (part for part in subterms(body) if part.op in SYMBOLS and part is not point)
