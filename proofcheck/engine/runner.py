@@ -118,10 +118,11 @@ def _link_checked(claim: RowClaim, earlier: Earlier, options: Options, workers: 
     from .links.examination import examine_link  # before any worker starts, so that each has it
 
     seconds = options.timeout or STATEMENT_SECONDS
+    is_patient = options.timeout is not None or bool(claim.row.declared)
     certificates = [] if options.fresh else list(earlier.certificates)
     arguments = (claim, certificates, _settings(claim, options, seconds), options.timeout is not None)
     try:
-        return (yield from workers.awaited(examine_link, *arguments, seconds=seconds + _LINK_SECONDS))
+        return (yield from workers.awaited(examine_link, *arguments, seconds=seconds + _LINK_SECONDS * is_patient))
     except Stopped as error:
         stopped.add(claim)
         return failure(claim, "skipped", str(error))

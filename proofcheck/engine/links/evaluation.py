@@ -17,7 +17,7 @@ from .shapes import SYMBOLS, likeness, symbols
 
 Compiled = Callable[[Model], Any]
 
-MOST_WORK = 6000  # summands in one evaluation
+MOST_WORK = 1200  # summands in one evaluation
 LAST_TERM = 6  # at which a series is cut off, which keeps it linear and monotone
 _NODES = (0.17, 0.5, 0.83)  # the places in an interval that stand for all of it
 _DIGITS = 8  # to which two indices must agree

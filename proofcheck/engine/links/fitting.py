@@ -105,6 +105,9 @@ def _mend(model: Model, case: Case, readers: Counter[Cell], changes: Counter[Cel
         key = set_named(case.condition.right, model)
         model.sets[key] = [*model.members(key), compiled(case.condition.left)(model)]
         return
+    if case.condition.op == "integer" and model.read:
+        model.cells[model.read[-1]] = float(round(model.cells[model.read[-1]] + 0.5))
+        return
     smooth = dict.fromkeys(cell for cell in model.read if cell[0] != CORRECTION or model.may_correct)
     others = dict.fromkeys(model.glimpsed)
 
@@ -119,6 +122,10 @@ def _mend(model: Model, case: Case, readers: Counter[Cell], changes: Counter[Cel
             changes[cell] += 1
             return
         model.cells[cell] = before
+    for cell in smooth:  # no one value can do it, as when the other terms of a sum are too large already
+        is_term = (cell[1] or cell[0] in model.world.random) and cell[0] not in model.world.events
+        if is_term and model.range_of(cell).low == 0 and not readers[cell]:
+            model.cells[cell] /= 4
 
 
 def _solved(model: Model, case: Case, cell: Cell, tight: bool) -> bool:
@@ -126,6 +133,7 @@ def _solved(model: Model, case: Case, cell: Cell, tight: bool) -> bool:
     if case.sign in ("", "!=") or cell[0] in model.world.events:
         return False
     start, allowed = model.cells[cell], model.range_of(cell)
+    allowed = allowed._replace(whole=allowed.whole and cell[0] not in model.world.random)  # or no mean could be met
     with suppress(*NO_VALUE, OverflowError, TypeError):
         left, right = case.sides(model)
         slack = (

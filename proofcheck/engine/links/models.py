@@ -48,8 +48,12 @@ class World:
         self.few_valued = set(self.kinds.named("discrete"))
         self.coins = 2 if self.random else 0
         self.varies = cache(self.kinds.varies)
-        for term in terms if self.random else ():
-            self._note(term)
+        self.lengths: set[str] = set()  # the variables in the ends of ranges
+        self.sizes = list(_SIZES)
+        for term in terms:
+            self.lengths.update(name for part, _ in occurrences(term) if part.op == "range" for name in part.free)
+            if self.random:
+                self._note(term)
 
     def _note(self, term: Term) -> None:
         """What is conditioned on, or said to equal something in an event, must repeat its values."""
@@ -57,6 +61,8 @@ class World:
             self.coins = 3
         for moment, _ in occurrences(term):
             for part, _ in occurrences(moment) if moment.op in (*MOMENTS, "ind") else ():
+                if part.op == "number" and 5 < part.value < 10**4:  # or the event might never happen
+                    self.sizes += [float(part.value.floor())] * 2
                 is_given = part.op == "group" and part.left.sort != "c"
                 if is_given or part.op == "chain" and part.signs in (("==",), ("!=",)):
                     self.few_valued.update(symbol.name for symbol, _ in symbols(part))
@@ -97,10 +103,10 @@ class Model:
         self.glimpsed: list[Cell] = []  # read inside an event, so that a small change has no effect
         self.work = 0
 
-    def fork(self) -> Model:
-        """One in which to break a claim. A correction could break the very laws of probability."""
+    def fork(self, may_correct: bool) -> Model:
+        """A claim is not to be broken by a correction, which could break the very laws of probability."""
         other = copy(self)
-        other.cells, other.sets, other.may_correct = dict(self.cells), dict(self.sets), False
+        other.cells, other.sets, other.may_correct = dict(self.cells), dict(self.sets), may_correct
         return other
 
     def value(self, name: str, indices: tuple[Hashable, ...] = ()) -> Any:
@@ -134,7 +140,7 @@ class Model:
 
     def _size(self, name: str) -> float:
         if name not in self.sizes:
-            self.sizes[name] = self.random.choice(_SIZES)
+            self.sizes[name] = self.random.choice(self.world.sizes if name in self.world.random else _SIZES)
         return self.sizes[name]
 
     def _vector(self, name: str) -> complex:

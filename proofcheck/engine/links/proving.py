@@ -20,7 +20,6 @@ from proofcheck.kernel.translation.core import Translation, core_of
 from proofcheck.kernel.translation.orders import explicit, has_order
 from proofcheck.kernel.translation.vectors import COORDINATES
 from proofcheck.prove.engine import fits_scalar_search
-from proofcheck.prove.probability.shapes import is_law
 from proofcheck.prove.search import prove_goals
 from proofcheck.prove.sums.prover import EFFORTS, Limits, Prover
 from proofcheck.prove.sums.shortcuts import by_arithmetic, by_equals
@@ -107,10 +106,12 @@ def _within(prover: Prover, steps: int, goal: Goal) -> Proof | None:
 
 
 def _without_geometry(prover: Prover, goal: Goal) -> Proof | None:
-    """In a step about conditional means, the vectors are mostly passengers."""
-    parts = list(subterms(goal.conclusion))
-    is_conditional = any(part.op == "integral" and is_law(part.domain) and part.domain.args for part in parts)
-    return prover.prove(goal, Limits().without("multipliers")) if is_conditional and COORDINATES in parts else None
+    """In a step about sums over time, or about conditional means, the vectors are mostly passengers."""
+    domains = [part.domain for part in subterms(goal.conclusion) if part.op in ("sum", "integral")]
+    if COORDINATES not in domains or not any(it.args and it is not COORDINATES for it in domains):
+        return None
+    prover.most_work = (prover.work + prover.most_work) / 2
+    return prover.prove(goal, Limits().aside("multipliers", "induction"))
 
 
 def _by_everything(prover: Prover, goal: Goal) -> Proof | None:

@@ -22,7 +22,7 @@ _NOT_MODELLED = frozenset({"distributed", "tends", "extended", "definition", "fi
 _NOT_MODELLED |= {"convex", "strongly_convex", "smooth", "lipschitz", "increasing"}
 
 EQUATION_TRIALS, INEQUALITY_TRIALS = 3, 8
-_FAILED_FITS = 4
+_FAILED_FITS = 3
 
 
 class Sample:
@@ -37,6 +37,8 @@ class Sample:
         }
         conditions = [it.condition for it in premises if not (it.bound and it.bound[0] in self.ranges)]
         self.coins = screen.world.coins_for(it for it in map(innermost, conditions) if it.op in _INDEPENDENCE)
+        is_random = screen.world.kinds.is_random  # that a random variable is an integer is left out of a model
+        conditions = [it for it in conditions if not (innermost(it).op == "integer" and is_random(it))]
         # A relation with few symbols has the least choice of what to change, so it goes first.
         self.conditions = sorted(filter(is_modelled, conditions), key=lambda it: (it.op != "member", len(symbols(it))))
         self.culprits: list[Term] = []  # for each model that was given up, the condition that it did not meet
@@ -51,6 +53,13 @@ class Sample:
                 yield model
             else:
                 self.culprits.append(culprit)
+
+    def starts_from(self, earlier: Sample | None) -> bool:
+        """Whether a first model is soon found, if need be by mending one that meets all but the last premise."""
+        fresh = Model(self.screen.world, self.screen.random, self.ranges, self.coins, None)
+        mended = [earlier.models[0].fork(may_correct=True)] if earlier and earlier.coins == self.coins else []
+        self.models += islice((it for it in (*mended, fresh) if fit(it, self.conditions) is None), 1)
+        return bool(self.models)
 
     def _stray(self) -> Stray | None:
         """The first model is at the very end of the range that is left, where a denominator may vanish."""
@@ -82,7 +91,7 @@ class Sample:
         if model.world.random and model.world.varies(claim):
             return None
         # A tie is no fault of a strict claim if rounding has made it.
-        other, weak = model.fork(), relation(claim.left, claim.sign[0] + "=", claim.right)
+        other, weak = model.fork(may_correct=False), relation(claim.left, claim.sign[0] + "=", claim.right)
         is_met = fit(other, [*self.conditions, negation(weak)], sweeps=3) is None
         return other if is_met and holds(weak, other) is False else None
 

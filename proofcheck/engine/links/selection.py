@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from proofcheck.kernel.language.terms import Statement, Term
@@ -15,23 +14,42 @@ from .screen import Sample, Screen, holds, is_modelled
 from .shapes import innermost, names
 from .side_conditions import weakened
 
-_MOST_DROPPED = 5
+_LONGEST = 8
 _MOST_FACTS = 7
 _CLOSELY = 2.5  # times the usual number of models
 
 
 def consistent(screen: Screen, premises: list[Premise]) -> tuple[list[Premise], Sample]:
-    """Without those that no model could be made to meet beside the others, since they might prove anything."""
-    premises = _with_room(premises)
-    for _ in range(_MOST_DROPPED):
-        sample = screen.sample(premises)
-        if sample.first is not None:
-            break
-        culprit = Counter(sample.culprits).most_common(1)[0][0]
-        if not (doubtful := [it for it in premises if it.condition is culprit and it.role != OWN]):
-            break
-        premises = [it for it in premises if it not in doubtful]
-    return premises, sample
+    """Without those that no model could be made to meet beside the closer ones, since they might prove anything."""
+    premises = _with_room(_without_long_sums(screen, premises))
+    if (sample := screen.sample(premises)).first is not None:
+        return premises, sample
+    kept = [it for it in premises if it.bound or it.role == OWN]
+    sample = screen.sample(kept)
+    for premise in [it for it in premises if it not in kept] if sample.first else ():
+        # What the paper says comes before a sign that was supplied.
+        unsigned = [
+            it
+            for it in kept
+            if not (
+                it.role == PROVIDED
+                and it.bound
+                and it.bound[1].is_bounded
+                and names(it.condition) <= names(premise.condition)
+            )
+        ]
+        for others in [kept, unsigned][: 1 + (unsigned != kept and premise.role != PROVIDED)]:
+            trial = screen.sample([*others, premise])
+            if trial.starts_from(sample if others is kept else None):
+                kept, sample = [*others, premise], trial
+                break
+    return [it for it in premises if it in kept], sample
+
+
+def _without_long_sums(screen: Screen, premises: list[Premise]) -> list[Premise]:
+    """A model has no room for n == 1000 if a sum runs up to n. Few steps depend on it."""
+    is_long = [it.bound and it.bound[0] in screen.world.lengths and it.bound[1].low > _LONGEST for it in premises]
+    return [it for it, long in zip(premises, is_long) if not long or it.role == OWN]
 
 
 def _with_room(premises: list[Premise]) -> list[Premise]:

@@ -225,6 +225,12 @@ def _implied(condition: Term) -> list[tuple[Term, Term]]:
     return found
 
 
+def _is_safer(new: Fact, old: Fact) -> bool:
+    """Of two clauses that give w[t - 1] > 0, the one that is taken at t itself is the likelier to apply."""
+    is_plain = [all(value.op == "variable" for value in fact.values) for fact in (new, old)]
+    return is_plain == [True, False] and bool(new.values)
+
+
 @lru_cache(maxsize=1 << 9)
 def offers(goal: Goal, ignored: frozenset[Term], about: tuple[Term, ...] = ()) -> tuple[Fact, ...]:
     """The hypotheses, and what they plainly say about the conclusion and about some other terms."""
@@ -244,6 +250,7 @@ def offers(goal: Goal, ignored: frozenset[Term], about: tuple[Term, ...] = ()) -
             if fact.term.op in ("all", "implies"):
                 new += [one for values in _choices(fact.term, seen, subjects, goal) for one in instances(fact, values)]
             pending += [one for one in new if found.setdefault(one.term, one) is one]
+            found |= {one.term: one for one in new if _is_safer(one, found[one.term])}
         # Only new families are followed up, or x[t + 1] would lead on to x[t + 2] for ever.
         places = {place for place, _ in seen}
         said = [fact.term for fact in found.values() if fact.source and fact.term.op in ("chain", "or", "member")]
