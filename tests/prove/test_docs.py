@@ -7,7 +7,15 @@ import pytest
 
 
 @pytest.mark.parametrize(
-    "page", ["claims.md", "entropy.md", "orders.md", "analysis.md", pytest.param("sums.md", marks=pytest.mark.slow)]
+    "page",
+    [
+        "claims.md",
+        "entropy.md",
+        "orders.md",
+        "analysis.md",
+        "polynomials.md",
+        pytest.param("sums.md", marks=pytest.mark.slow),
+    ],
 )
 def test_the_examples_run(page):
     text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
