@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import takewhile
 from math import inf, log2
 from operator import attrgetter
 
@@ -43,7 +44,7 @@ class Option:
     weight: float
     decisive: list[Goal]  # if one of these is false, so is the goal
     effort: float = 0
-    nodes: list[Node] = field(default_factory=list)  # of the goals that it leaves
+    nodes: list[Node] = field(default_factory=list)  # of the goals that it leaves, as far as they have been looked at
 
 
 @dataclass(eq=False)
@@ -179,10 +180,18 @@ class Search(SearchState):
                     node.options.remove(option)
                     break
             else:
-                if not node.proof and all(map(_PROOF, option.nodes)):
+                if not node.proof and self._is_done(option):
                     node.proof = option.draft.finish(*[below.proof for below in option.nodes if below.proof])
         node.dead = not node.proof and (node.false or not node.options and node.coming is None)
         return node.dead or node.proof is not None
+
+    def _is_done(self, option: Option) -> bool:
+        """A goal is not looked at before the earlier ones are proved, since even asking if it is evident takes time."""
+        while all(map(_PROOF, option.nodes)):
+            if len(option.nodes) == len(option.draft.holes):
+                return True
+            option.nodes.append(self._node(option.draft.holes[len(option.nodes)]))
+        return False
 
     def _choose(self, node: Node, blocked: set[Option]) -> Option | None:
         """The option that has had least effort for its weight, or None if it is time for the next tier."""
@@ -241,9 +250,9 @@ class Search(SearchState):
         for move in moves:
             if (option := self._weigh(node.state.goal, move)) and tuple(option.draft.holes) not in known:
                 known.add(tuple(option.draft.holes))
-                option.nodes = [self._node(hole) for hole in option.draft.holes]
+                option.nodes = [self.nodes[hole] for hole in takewhile(self.nodes.__contains__, option.draft.holes)]
                 node.options.append(option)
-                if all(map(_PROOF, option.nodes)):
+                if self._is_done(option):
                     return
 
     def _weigh(self, goal: Goal, move: Move) -> Option | None:

@@ -70,9 +70,13 @@ def _words(text: str) -> set[str]:
 
 def _may_bear(lemma: Claim, words: set[str]) -> bool:
     """The goal must have the lemma's functions; and its numbers too, if the lemma is a step of one proof."""
-    own = _words(" ".join([str(lemma.text).partition(" for ")[0], *lemma.let]))
+    claim, _, conditions = str(lemma.text).partition(" for ")
+    for let in reversed(lemma.let):
+        name, _, meaning = let.partition("=")
+        claim += f" {meaning}" if re.search(rf"\b{name.strip().partition('(')[0]}\b", claim) else ""
+    own = _words(claim)
     functions = own & OPERATORS.keys()
     if _OF_ONE_PROOF.search(lemma.origin.module):
         return bool(functions) and own <= words
-    special = _words(str(lemma.text)).union(own).intersection(SPECIAL)
-    return bool(functions) and (special or functions - {"sqrt"}) <= words
+    needed = (own | _words(conditions)).intersection(SPECIAL) or functions - {"sqrt"} or functions
+    return bool(needed) and needed <= words

@@ -193,6 +193,8 @@ def _in_one(state: GoalState, shapes: Iterable[Move], boxes: Rounds) -> Iterator
 
 def _in_several(state: GoalState, shapes: Iterable[Move], boxes: Rounds) -> Iterator[Tier]:
     turning, changed = list[Slope](), changes.changes(state)
+    if all(constraint.allowed & NULL for constraint in state.constraints):  # on a closed box, enclosures come first
+        yield _tier(4, next(boxes, ()))
     yield _tier(4, shapes, invert_hypotheses(state), _if_symmetric(state, changed))
     yield _tier(2, slope_moves(state, turning), bounding.termwise(state), _with_hypotheses(state))
     yield _tier(10, changed, _hills(state, turning), standard_bounds(state))

@@ -16,7 +16,7 @@ from proofcheck.kernel.language.functions import derivative
 from proofcheck.kernel.language.terms import Term, rational, subterms, variable
 from proofcheck.kernel.rules.boxes import Box, Pieces, halves
 from proofcheck.prove.boxes.margins import has_margin, width
-from proofcheck.prove.boxes.tier import MANY, model_moves
+from proofcheck.prove.boxes.tier import model_moves
 from proofcheck.prove.goal_state import GoalState, SeemsFalse
 from proofcheck.prove.plans import Move, split
 from proofcheck.prove.samples import Table
@@ -107,8 +107,6 @@ def box_rounds(state: GoalState, term: Term) -> Iterator[Iterator[Move]]:
         yield _round(state, term, bisection, 12)
         if not has_margin(state, term, bisection.unknowns, 6):
             return
-        if len(term.free) < MANY:  # a short bisection is over before NumPy has loaded
-            yield _round(state, term, bisection, 300)
         yield model_moves(state)
     if len(bisection.unknowns) == 1 and (side := bisection.unsettled_end()):
         state.stuck_end = side

@@ -50,7 +50,8 @@ def _prove_sign(state: GoalState, g: Poly, side: int, weak: bool) -> Iterator[Mo
         yield Move(have([state.search.fact(g, side, "<=")]), weight=3)
     if not weak or known == ANY and not zero:
         yield Move(have([state.search.fact(g, side)]), weight=2 + 20 * bool(zero) + 10 * weak)
-    yield Move(split(g.term), weight=26)
+    jumps = any(atom.term.op == "floor" for atom, _ in g.generators)  # on an edge, where the samples do not go
+    yield Move(split(g.term), weight=0 if jumps else 26)
 
 
 def either_branch(state: GoalState) -> Iterator[Move]:
