@@ -163,6 +163,9 @@ ELSEWHERE = lemma("Let $x > 0$. Then $y < 1$.") + lemma("Let $x < 0$. Then $y > 
     "opening, expected",
     [
         (r"\begin{proof}[Proof of Lemma~\ref{a}]", {"x > 0"}),
+        (r"\begin{proof} (of Lemma~\ref{a})", {"x > 0"}),
+        (r"In the setting of Lemma~\ref{a},", {"x > 0", "y < 1"}),
+        (r"We must verify the conditions of Lemma~\ref{a}.", set()),
         (r"\begin{proof}\proves{a}", {"x > 0"}),
         (r"\subsection{Proof of \Cref{b}}", {"x < 0"}),
         (r"\subsection{Proof of \Cref{b}} \begin{proof}", {"x < 0"}),
@@ -244,6 +247,7 @@ def test_a_condition_in_words_is_met_only_by_the_same_words(facts, again, expect
         (r"Let $X_1, \dots, X_n$ be conditionally independent.", "E[X_1] < 1", set()),
         (r"Let $X_1, X_2, \dots$ be independent.", "E[X_1] < 1", {"independent(i in 1..any_z, X[i]) [any_z]"}),
         (r"By the independence of $X$ and $Y$,", "E[XY] < 1", {"independent(X, Y)"}),
+        (r"Let $I$ be the indicator of the event $[X > 1]$.", "E[I] < 1", {"I == ind(X > 1)"}),
         (r"By the quasi-convexity of $f$,", "f(x) < 1", set()),
         (r"By $L$-smoothness of $f$,", "f(x) < 1", {"smooth(f, L)"}),
         (r"Let $r(s, a) \ge 0$ be the reward.", "r(u, v) > 1", {"r(s, a) >= 0 [a s]"}),

@@ -20,7 +20,7 @@ from .words import Words
 
 MAX_INSERTS = 60  # in one sentence; more are the cells of a table
 _WAYS = ({"<", "<="}, {">", ">="}, {"=="})
-_BECAUSE = re.compile(r"(?i)\b(?:since|because|as|using|by|from|use)\b[^$]*$")
+_BECAUSE = re.compile(r"(?i)\b(?:since|because|as|using|by|from|use|substitut\w+|recall\w*|setting|letting)\b[^$]*$")
 
 Links = Mapping[int, Sequence[Link]]  # those of each display, by the display's identity
 

@@ -33,6 +33,7 @@ _PHRASES = {
     r"\$ ?-? ?measurable": "measurable",
     r"rademacher(?! complex| average)": "Rademacher",
     r"standard (?:normal|gaussian)(?! vector| random vector| matri| random matri)": "Normal",
+    r"indicator(?: random)?(?: variables?)? (?:for|of) (?:the )?(?:event )?\$": "indicates",
     r"indicator(?: random)? variables?|bernoulli(?: random)? variables?": "indicator",
     r"unit(?:[- ]norm| length)? vectors?": "unit",
     r"iid|independent,? (?:and )?identically distributed": "iid",
@@ -40,8 +41,9 @@ _PHRASES = {
     r"pairwise[- ]independent": "pairwise",
     r"independent (?:of|from) \$": "independent_of",
     r"(?:mean[- ]zero|zero[- ]mean|cent(?:e?red|ered))|with (?:mean zero|zero mean)": "centred",
-    r"with (?:mean|expectation|expected value) \$": "mean",
-    r"(?:with|and) variance \$": "variance",
+    r"with (?:the same |common )?(?:mean|expectation|expected value) \$": "mean",
+    r"(?:with|and) (?:the same |common )?variance \$": "variance",
+    r"(?:with|and) (?:the same |common )?(?:standard )?deviation \$": "deviation",
     r"(?:taking |with )?values in \$|\$ ?-valued|in \$|supported on \$": "values",
     r"(?:probability )?distributions?(?! function)|probability (?:vectors?|mass functions?)": "distribution",
     r"(?:global |unique )*minimi[sz]er(?: of \$)?|(?:global |unique )+minimum(?: of \$)?": "minimiser",
@@ -142,6 +144,10 @@ def _quality(name: str, subject: Nodes, parameter: Nodes, names: Set[str]) -> li
     if name in COMPARISONS or name.endswith(" 0"):
         is_pointwise = is_function and not subject[1:] or is_vector
         return [Atom("values " * is_pointwise + name.split()[0], subject, parameter or zero)]
+    if name == "indicates" and parameter:
+        event = parameter[0].children if parameter[0].kind == "BRACKET" and not parameter[1:] else parameter
+        place = parameter[0]
+        return [Atom("==", subject, [place.become("OPERATOR", "indicator"), place.become("BRACKET", "{}", event)])]
     if name == "indicator":
         return [Atom("integer", subject), Atom(">=", subject, zero), Atom("<=", subject, number(1, subject[0]))]
     if name in ("increasing", "decreasing") and not is_function:

@@ -26,6 +26,7 @@ from .restatements import restates
 from .sayings import Directed, Saying
 from .scopes import Scopes, Setting
 
+MAX_UNREAD = 8  # that are quoted, the latest first
 _NO_CLAIM = {"hypothesis": "it is a hypothesis", "definition": "it is a definition"}
 _MISSING = "a directive could not be read, so a hypothesis may be missing"
 _DOUBTS = {
@@ -71,7 +72,9 @@ class Facts:
         premises = Premises(self.scopes, setting, self.directed)
         goals = [goal for it in setting.goals for goal in self._conditions(it.atom, it) or () if goal.op == "chain"]
         facts, goals = self._facts(premises, claim, goals)
-        unread = [self._quote(saying)[2] for saying in premises.unread]
+        unread = [
+            self._quote(saying)[2] for saying in sorted(set(premises.unread), key=lambda it: -it.order)[:MAX_UNREAD]
+        ]
         if any(frame.part == Part.PROOF and not frame.statement for frame in setting.frames) and symbols_in(claim):
             unread.append("the statement that is being proved, which was not found")
         if symbols_in(claim) and (words := hedges(sentence)):

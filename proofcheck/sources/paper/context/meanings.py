@@ -66,6 +66,8 @@ def _property(name: str, subject: Term, parameter: Term | None) -> Term:
             return call("distributed", subject, call(name, *(ZERO, ONE) * (name == "Normal")))
         case "mean" | "variance", Term() as value:
             return relation(call("E" if name == "mean" else "Var", subject), "==", value)
+        case "deviation", Term() as value:
+            return relation(call("Var", subject), "==", value**2)
         case "independent_of", Term() as other:
             return call("independent", subject, other)
         case "measurable", Term(op="entry") as past:

@@ -105,7 +105,7 @@ class Premises:
 
     def _assumed(self, saying: Saying) -> Premise:
         atom = saying.atom
-        cases = tuple(it.atom for it in saying.under if it.is_case and it not in self.present)
+        cases = tuple(it.atom for it in saying.cases if it not in self.present)
         cases = () if saying.is_case or saying.is_premise and saying.role != "definition" else cases
         role = "directive" if saying in self.directed.sayings else saying.role
         plain = Premise(saying, role, atom.every, (*atom.ranges, *cases))

@@ -19,6 +19,7 @@ from .moods import Mood
 from .outline import Insert
 from .sentences import PLACEHOLDER, Sentence
 
+MAX_IN_FORCE = 900
 _TURN = re.compile(r"\b(?:now|next|instead|finally|otherwise|conversely|other hand)\b(?!.*\b(?:also|further|addition))")
 
 
@@ -50,12 +51,22 @@ class Saying:
     def atom(self) -> Atom:
         return self.clause.atom
 
-    @property
+    def generalise(self, indices: frozenset[str]) -> None:
+        self.indices = indices
+        for name in ("fixed", "subjects"):
+            vars(self).pop(name, None)
+
+    @cached_property
+    def cases(self) -> list["Saying"]:
+        """Those in which it was said."""
+        return [saying for saying in self.under if saying.is_case]
+
+    @cached_property
     def fixed(self) -> frozenset[str]:
         """The letters that it is about: not those for all of whose values it holds."""
         return self.atom.free - self.indices
 
-    @property
+    @cached_property
     def subjects(self) -> frozenset[str]:
         """Those of them that are more than indices, if any are."""
         return self.fixed - self.atom.running or self.fixed
@@ -141,6 +152,14 @@ class InForce:
 
     def replace(self, sayings: Iterable[Saying]) -> None:
         self.all, self._visible, self._assumed = list(sayings), None, None
+
+    def forget_the_oldest(self) -> None:
+        """So that the time for a link does not grow with the paper. Definitions and standing assumptions go last."""
+        if len(self.all) > MAX_IN_FORCE:
+            old, recent = self.all[: -MAX_IN_FORCE // 2], self.all[-MAX_IN_FORCE // 2 :]
+            self.replace(
+                [*[it for it in old if it.is_assumed and it.reach > Reach.SECTION][-MAX_IN_FORCE // 3 :], *recent]
+            )
 
     def lapse(self, start: int, ends: Callable[[Saying], bool]) -> None:
         """Among those from this place on."""

@@ -33,6 +33,7 @@ _EXPLAINS = re.compile(
     r"|(?:in |for )?(?:the )?(?:\w+ )?(?:(?:in)?equalit(?:y|ies)|steps?|lines?|identity|equation)\b"
     r"|(?:in )?\(?[a-z@]{1,3}\)? (?:follows|holds|uses|is|we))"
 )
+_OF_WHAT = re.compile(r"\W*(?:proof )?of (?:\w+ )?@")
 _REWORDS = re.compile(r"^\W*(?:or|ie|that is|rearranging|dividing|multiplying)\b|equivalent|becomes")
 _CONSEQUENCE = re.compile(r"\b(?:then|hence|thus|so|therefore|get|obtain|gives|yields|impl\w+|follows|have|find)\b")
 
@@ -94,9 +95,13 @@ class Scopes:
             return structure.begin("", Part.PROOF, Passage(), UNHEADED)
         if sentence.opens_paragraph and frame.part != Part.STATEMENT:
             structure.lapse(Reach.PARAGRAPH)
+        if not structure.open[1:]:
+            self._force.forget_the_oldest()
         reading = read_sentence(sentence, self.links, self._base_of(text))
         self._end_cases(reading)
-        if frame.part == Part.STATEMENT:
+        if reading.cites and _OF_WHAT.match(text):
+            structure.redirect(reading.cites[0])
+        elif reading.cites:
             structure.adopt(reading)
         explained = self._latest if structure.last.clauses and _EXPLAINS.match(text) else []
         self._latest = []

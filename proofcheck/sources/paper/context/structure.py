@@ -16,6 +16,11 @@ _ENDED_BY = dict(zip(HEADINGS, [Reach.CHAPTER, Reach.CHAPTER, Reach.SECTION, Rea
 _SUBSECTION = HEADINGS.index("\\subsection")
 _SETTING = re.compile(r"(?i)setting|set-?up|prelim|notation|problem|model|assumption|definition|framework|formulation")
 _PROOF_OF = re.compile(r"\W*(?:proof |sketch )*of (?:the )?(?:main )?(theorem|lemma|proposition|corollary|claim)")
+_BORROWS = re.compile(
+    r"\b(?:under|in|with|keep|use|assume)\b[^.@]{0,15}\b(?:assumptions?|conditions?|setting|hypothes[ie]s"
+    r"|notation) (?:of|in|as)\b"
+    r"|\b(?:be|are|values) as in (?:\w+ )?@"
+)
 _SEE_THROUGH = (Part.LIST, Part.LAYOUT)
 
 
@@ -95,9 +100,19 @@ class Structure:
                 frame.cites.append(mark.name)
             case "restate":
                 self.stated = self.statement_at(mark.name)
-            case "proves" if frame.part == Part.PROOF and (statement := self.statement_at(mark.name)):
-                self.force.replace(frame.outer)
-                self._prove(frame, statement)
+            case "proves":
+                self.redirect(mark.name)
+
+    def redirect(self, label: str) -> None:
+        """The proof that has just begun says what it proves."""
+        proof = self.frame
+        if proof.part == Part.PROOF and not proof.said and (statement := self.statement_at(label)):
+            if proof.statement:
+                proof.statement.proofs.remove(proof)
+            self.force.replace(proof.outer)
+            self._prove(proof, statement)
+            for inner in self.open[self.open.index(proof) :]:
+                inner.start = proof.start
 
     def begin(self, name: str, part: Part, title: Passage, level: int = -1) -> None:
         around = self.frame
@@ -197,18 +212,21 @@ class Structure:
             self.stated = None
 
     def adopt(self, reading: Reading) -> None:
-        """A statement that names some of the paper's assumptions makes those alone. It may borrow another's, too."""
+        """A statement that names some of the paper's assumptions makes those alone. Any text may borrow a lemma's."""
         text = reading.sentence.text
         frames = [frame for label in reading.cites if isinstance(frame := self.labelled.get(label), Frame)]
         named = [frame for frame in frames if frame in self.assumptions]
         if named[1:] and re.search(r"@\)? ?(?:-+|–|to|through) ?\(?@", text):
             named = self.assumptions[self.assumptions.index(named[0]) : self.assumptions.index(named[-1]) + 1] or named
+        named = named if self.frame.part == Part.STATEMENT else []
         taken = [saying for frame in named for saying in frame.lasting]
-        if re.search(r"\b(?:assumptions?|conditions?|setting|hypothes[ie]s|notation) (?:of|in|as)\b", text):
+        if _BORROWS.search(text) and (
+            self.frame.part == Part.STATEMENT or not re.search("verif|check|satisf|hold", text)
+        ):
             taken += [saying for frame in frames for saying in frame.hypotheses]
         others = {saying for frame in self.assumptions for saying in frame.lasting if named}
         for saying in taken:
-            copy = replace(saying, reach=Reach.CHAPTER, hides=frozenset({*others, saying}))
+            copy = replace(saying, reach=Reach.SECTION, hides=frozenset({*others, saying}))
             self.force.add(copy)
             self.frame.said.append(copy)
 
@@ -227,7 +245,7 @@ def _sum_up(statement: Frame, own: Sequence[Saying]) -> None:
     free = {name for goal in statement.goals for name in goal.atom.free | goal.atom.every}
     for saying in said:
         if saying.clause.mood in (Mood.SUPPOSE, Mood.IF) and not saying.indices:
-            saying.indices = indices_of(saying.atom) - free
+            saying.generalise(indices_of(saying.atom) - free)
 
 
 def _lasting(frame: Frame, own: Sequence[Saying]) -> Sequence[Saying]:

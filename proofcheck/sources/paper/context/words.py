@@ -12,7 +12,8 @@ from .sentences import PLACEHOLDER, Sentence
 
 _COPULA = re.compile(r" ?(?:to |will |is also |are also )?(?:be|is|are|denotes?|ha(?:s|ve)(?= (?:an? )?\$))\b")
 _END_OF_WORDS = re.compile(
-    r"[.;:(#@]|---|,? ?\b(?:then|such that|st|so that|where|let|we|it|if|for|satisf\w+|suppose|assume|which|that"
+    r"[.;:(#@]|---|,? ?\b(?:then|such that|st|so that|where|let|we|it|if|(?<!indicator )(?<!variable )for|satisf\w+"
+    r"|suppose|assume|which|that"
     r"|whose)\b"
     r"|(?:,|,? and|,? with) (?=\$(?! ?-| ?strongly| ?smooth| ?lipschitz| ?sub-?gauss))|,(?: and)? (?=the|has|there)"
     r"| and (?=has|the)"
