@@ -24,7 +24,7 @@ EVIDENT = Proof("evident")
     ("text", "point"),
     [
         # Laws that are drawn from
-        ("E(Z) <= 0 for Z random", table(["1"]) | {"Z": call("Normal", 0, -1)}),
+        ("0 > 1 for Z random", table(["1"]) | {"Z": call("Normal", 0, -1)}),
         ("E(Z) <= 0 for Z random", table(["1"]) | {"Z": call("Bernoulli", 1)}),
         ("ind(X > 0) >= 1 for X random, Z random", WITH_A_COIN | values("ω = 1")),
         ("E(Z/0) <= 0 for Z random, Z ~ Normal(0, 1), E(1/(X - X)) == 0 or 0 < 1, X random", WITH_A_COIN),
@@ -82,12 +82,14 @@ def test_the_point_shows_just_this(text, point, outcome):
 
 
 def test_a_drawn_variable_may_be_undefined_on_a_null_set_only():
-    assert judge(read_statement("E(Z) + 1/x <= 0 for Z random"), NORMAL | values("x = 0")).outcome == "unclear"
+    assert judge(read_statement("1/x <= E(Z) for Z random"), NORMAL | values("x = 0")).outcome == "unclear"
 
 
 @pytest.mark.parametrize(
     ("text", "point"),
     [
+        ("0 > 1 for X random, all(k in 1..oo, E(X | X*k) == X)", table(["1/2"] * 2, X=[1, 2])),
+        ("0 > 1 for all(x in S, x > 0)", values("S = 10^6")),
         ("ln(x) <= 0 for extended", values("x = 0")),
         ("0 > 1 for size({i in 1..2: all(x in (0, i), x < 1)}) == 0", {}),
         ("0 > 1 for sup(x in (0, 1), l) == 0", PAIR),
@@ -119,8 +121,9 @@ def test_what_a_proof_must_still_show(text, point, left):
     assert list(map(show, left_to_prove(read_statement(text), point)[0])) == [left]
 
 
-def test_a_claim_about_tuples_is_not_written_out():
-    assert left_to_prove(read_statement("l == m"), PAIR | {"m": call("list", 1)})[1] is None
+@pytest.mark.parametrize("claim", ["l == l", "l + 1 == 0", "sum(i in 1..2, l) == 0", "E(X) == 0 for X random"])
+def test_a_claim_that_takes_a_tuple_for_a_number_is_not_written_out(claim):
+    assert left_to_prove(read_statement(claim), PAIR | table(["1"]) | {"X[1]": PAIR["l"]})[1] is None
 
 
 @pytest.mark.parametrize(
