@@ -225,8 +225,8 @@ def _misreading(link: Link, statement: Statement, own_constants: frozenset[str])
             return f"the point in {node.text} may part the thousands"
     if link.skipped and not link.is_first and decimals.is_numeral(link.left):
         return "the digits may be those of the side before them"
-    entries = [term for term in subterms(statement.claim) if term.op == "entry"]
-    entries *= any(term.op == "all" for term in statement.conditions)  # which says nothing between its values
+    is_of_all = any(term.op == "all" for term in statement.conditions)  # which says nothing between its values
+    entries = [term for term in subterms(statement.claim) if term.op == "entry" and is_of_all]
     for index in sorted({name for term in entries for name in term.free} & statement.claim.free):
         if Term("integer", (variable(index),)) not in statement.conditions:
             return f"the index {index} is not said to be an integer"

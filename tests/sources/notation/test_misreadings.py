@@ -68,6 +68,7 @@ PAIRS = [
         r"\mathbb{E}_{S \sim D}[L(\hat h)^2] = \mathbb{E}_{S \sim D}[L(\hat h)]^2",
     ),
     ("", r"\det((B + C)A) + 1 = 1 + \det(BA + CA)", r"\lambda_{\max}(ABC) + 1 = 1 + \lambda_{\max}(BAC)"),
+    ("", "C(HHT) + 1 = 1 + C(HHT)", "C(HHT) + 1 = 1 + C(HTH)"),
     ("For finite sets $A$ and $B$,", r"|A| \le 2|A|", r"|A - A| = |B - B|"),
 ]
 

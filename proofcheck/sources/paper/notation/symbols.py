@@ -171,9 +171,13 @@ def takes_arguments(inside: Nodes, is_raised: bool = False) -> bool:
     ):
         is_simple = all(node.kind == "SUP" or takes_arguments(node.children) for node in inside[1:])
         return is_simple and not (is_raised and has(inside, "SUP"))
-    if len(inside) > 2 and all(node.kind == "NAME" for node in inside):  # a string, as HHT is
-        return len({key([node]) for node in inside}) < len(inside)
-    return len(inside) == 1 and inside[0].kind in ("NAME", "NUMBER", "TIMES", "INFINITY")
+    return _is_a_string(inside) or len(inside) == 1 and inside[0].kind in ("NAME", "NUMBER", "TIMES", "INFINITY")
+
+
+def _is_a_string(nodes: Nodes) -> bool:
+    """As HHT is. A product would have a power."""
+    are_letters = len(nodes) > 2 and all(node.kind == "NAME" for node in nodes)
+    return are_letters and len({key([node]) for node in nodes}) < len(nodes)
 
 
 def _is_index(reader: Reader, owner: Node, raised: Nodes, following: Node) -> bool:
@@ -290,7 +294,13 @@ def arguments(reader: Reader, nodes: Nodes) -> Written:
     for part, separator in zip(parts, [*between, None]):
         for piece, bar in zip(*_at_bars(part)):
             is_blank = not piece or len(piece) == 1 and piece[0].kind in ("TIMES", "DOTS", "INFINITY")
-            items += [typeset(piece) if is_blank else reader.slot(piece), *([typeset([bar])] if bar else [])]
+            if is_blank:
+                items.append(typeset(piece))
+            elif _is_a_string(piece) and not reader.letters.kind(piece[0].text):  # ABA may be a product of matrices
+                items.append(reader.atom(piece))
+            else:
+                items.append(reader.slot(piece))
+            items += [typeset([bar])] if bar else []
         items += [typeset([separator])] if separator else []
     items = _without_dots(items)
     template = "".join(SLOT if isinstance(item, Term) else item for item in items)
