@@ -27,9 +27,9 @@ SEARCHING = ("spoiled_statement", "spoiled_sum", "random_statement", "forgery", 
 )
 def test_a_slice_finds_no_fault(name):
     trial, size = SECTIONS[name]
-    tally = run(trial, size // 200)
+    tally = run(trial, count := max(size // 200, 5))
     assert tally.faults == []
-    assert tally.outcomes["refused"] < size // 200
+    assert tally.outcomes["refused"] < count
 
 
 @pytest.mark.slow

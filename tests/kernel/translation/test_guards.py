@@ -180,6 +180,7 @@ def apply(name, *args):
         (call("E", call("rel_entr", X, A), call("group", relation(X, ">", 0))), DECLARED, "outside the event"),
         (A, (*DECLARED, call("distributed", X, entry("F", ONE))), "not a number"),
         (bind("sum", "t", call("range", 1, 2), entry("W", ONE)), (defining(entry("W", A), variable("t")),), "its own"),
+        (call("E", X, call("group", entry("G", ONE))), DECLARED, "declare it"),
         (call("dot", variable("v"), ONE), DECLARED, "a vector is needed"),
         (bind("prod", "i", call("range", 1, 2), variable("v")), DECLARED, "a number is needed"),
         (call("E", A), (Term("extended"),), "do not reach"),

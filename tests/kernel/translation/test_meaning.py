@@ -83,7 +83,6 @@ def test_no_expectation_is_granted_under_a_limit():
         ("c > 0 for X random, Y random, X ~ Bernoulli(Y)", "a constant is needed"),
         ("c > 0 for X random, Y random, (independent(X, Y) if X > 0)", "cannot depend"),
         ("P(independent(X, Y)) <= 1 for X random, Y random", "not an event"),
-        ("E(X | G[1]) <= 1 for X random", "declare it"),
         ("E(F[1]) <= 1 for F filtration, X random", "not a number"),
         ("E(ln(X) | X > 0) <= 1 for X random", "outside the event"),
         ("H(X) >= 0 for X random", "discrete"),
