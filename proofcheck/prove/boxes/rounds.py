@@ -12,6 +12,7 @@ from proofcheck.kernel.rules.modelled_pieces import BATCH, Boxes, ModelledPieces
 from proofcheck.prove.goal_state import SearchState
 
 MAX_OPEN = 20_000  # pieces in one round
+MAX_UNMODELLED = 300  # more of those have no model only if the box touches a pole or a kink
 DEEPEST = 20  # halvings of one side
 SPARE = 1e-9
 TRIALS = 10  # pieces on which each side is tried before a round
@@ -40,7 +41,7 @@ class Rounds:
         self.words.append("".join(np.where(unsettled, str(side), ".")))
         self.halvings[side] += 1
         self.open = left.halved(np.full(left.number, side))
-        is_smooth = np.isfinite(margins).any() or self.open.number < 1000
+        is_smooth = (~(margins > -np.inf)).sum() <= MAX_UNMODELLED
         self.hopeless = self.open.number > MAX_OPEN or self.halvings[side] > DEEPEST or not is_smooth
         return None
 

@@ -20,7 +20,8 @@ MANY = 4  # variables, from which on the mean-value form is too weak
 MOST = 8
 LONG = 40  # distinct parts of a term, from which on algebra costs more than the models
 ENOUGH_HALVINGS = 7  # in few variables: a goal that needs more is likely to be tight, and is better left to algebra
-TRUSTED_ROUNDS = 24  # before it is asked whether the goal is tight, which would make the rounds endless
+# After so many rounds, or with so many open pieces, it is asked whether the goal is tight: then no round is the last.
+TRUSTED_ROUNDS, TRUSTED_PIECES = 24, 1500
 
 
 def long_box_proof(state: GoalState) -> Proof | None:
@@ -67,12 +68,14 @@ def _bisection(state: GoalState, goal: Goal) -> Proof | None:
     unknowns = _bounded(state)
     if not 0 < len(unknowns) <= MOST:
         return None
-    rounds = Rounds(goal, unknowns, state.search)
+    rounds, asked = Rounds(goal, unknowns, state.search), False
     for done in count():
         if (proof := rounds.advance()) or rounds.hopeless:
             return proof
         if len(goal.conclusion.free) < MANY and rounds.halvings.max() > ENOUGH_HALVINGS:
             break
-        if done == TRUSTED_ROUNDS and _seems_tight(state, unknowns, 6):
-            break
+        if not asked and (done == TRUSTED_ROUNDS or rounds.open.number > TRUSTED_PIECES):
+            asked = True
+            if _seems_tight(state, unknowns, 6):
+                break
     return None
