@@ -33,6 +33,11 @@ TRUE = {
     "a chord": f"{total('sqrt(1 + X)', 3)} >= 2 + sqrt(2) for {each('X >= 0', 3)}, {total('X', 3)} == 1",
     "angles": f"{total('sin(X)', 3)} <= 3*sqrt(3)/2 for {each('X > 0', 3)}, {total('X', 3)} == pi",
     "Jensen": f"exp(({total('K*X', 6)})/21) <= ({total('K*exp(X)', 6)})/21",
+    "Jensen, of sums": f"sqrt(x_1 + x_7) + {total('sqrt(X + x_7)', 6)} <= sqrt(7*(x_1 + 7*x_7 + {total('X', 6)})) for "
+    + each("X > 0", 7),
+    "Jensen, with a parameter": f"({total('X^n', 3)})/3 >= (({total('X', 3)})/3)^n for {each('X > 0', 3)}, n >= 1",
+    "variable weights": f"{each('p_K^X', 3, '*')} <= {total('X*p_K', 3)} for {simplex(3)}, {each('p_K > 0', 3)}",
+    "a product of parts": f"{each('sin(X)', 3, '*')} <= 3*sqrt(3)/8 for {each('X > 0', 3)}, {total('X', 3)} == pi",
     "the means": f"({total('X', 9)})/9 >= ({each('X', 9, '*')})^(1/9) for {each('X > 0', 9)}",
 }
 

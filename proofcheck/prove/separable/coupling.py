@@ -20,7 +20,7 @@ from proofcheck.symbolic.simplify import build, folded, normal_form
 from proofcheck.symbolic.solve import zeros
 
 from .minima import ends_of, least, number, simple_near
-from .parts import Part, X, summands
+from .parts import Part, X, factors, summands
 
 MAX_PATTERNS = 6  # among the parts, if the multiplier has to be searched for
 
@@ -40,8 +40,8 @@ class Coupling(NamedTuple):
             return None
         if all(len(it.core.free) <= 1 for it in summands(gap)):
             return Coupling(gap, allowed)
-        if gap.op == "sub" and all(len(it.free) <= 1 for side in gap.args for it in _factors(side)):
-            left, right = (total([ln(it) for it in _factors(side)]) for side in gap.args)
+        if gap.op == "sub" and all(len(it.free) <= 1 for side in gap.args for it in factors(side)):
+            left, right = (total([ln(it) for it in factors(side)]) for side in gap.args)
             return Coupling(left - right, allowed, True)
         return None
 
@@ -57,10 +57,6 @@ class Coupling(NamedTuple):
         """That, and its plan."""
         link = relation(self.gap if side > 0 else -self.gap, ">=", ZERO)
         return link, Plan("increasing", ("exp", *self.gap.args[::side])) if self.logarithms else None
-
-
-def _factors(term: Term) -> list[Term]:
-    return [*_factors(term.left), *_factors(term.right)] if term.op == "mul" and term.free else [term]
 
 
 def bounded(parts: list[Part], coupling: Coupling) -> list[Part]:

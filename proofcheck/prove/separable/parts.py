@@ -64,6 +64,10 @@ def summands(term: Term, factor: Term = ONE) -> Iterator[Summand]:
         yield Summand(factor, term)
 
 
+def factors(term: Term) -> list[Term]:
+    return [*factors(term.left), *factors(term.right)] if term.op == "mul" and term.free else [term]
+
+
 def added(own: Sequence[Summand]) -> Term:
     return total([it.term for it in own])
 

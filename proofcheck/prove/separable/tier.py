@@ -8,7 +8,7 @@ from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import subterms
 from proofcheck.prove.goal_state import GoalState
-from proofcheck.prove.plans import EVIDENT, Draft, Move, Plan, Solver, is_evident
+from proofcheck.prove.plans import EVIDENT, Draft, Move, Solver, is_evident
 from proofcheck.prove.roots.radicals import is_root
 
 from .parts import summands
@@ -36,27 +36,26 @@ def _comes_first(goal: Goal) -> bool:
     return count >= MANY or has_functions and any(h.free >= goal.conclusion.free for h in goal.hypotheses)
 
 
-def _plan(state: GoalState) -> Plan | None:
-    from .bounds import separation  # an easy statement does not wait for these to load
-
-    return separation(state, FEW)
-
-
 def proof_by_parts(state: GoalState, solve: Solver) -> Proof | None:
     """No normal form of the whole goal is asked for, since it may have exponentially many terms."""
-    with suppress(Rejected):
-        if _comes_first(state.goal) and (plan := _plan(state)):
-            if proof := Draft(state.goal, plan).close(lambda hole: EVIDENT if is_evident(hole) else solve(hole)):
-                return proof
-            state.search.spend(0)  # a part may have used up the budget
+    if _comes_first(state.goal):
+        from .ways import first_plan  # an easy statement does not wait for these to load
+
+        with suppress(Rejected):
+            if plan := first_plan(state, FEW):
+                if proof := Draft(state.goal, plan).close(lambda hole: EVIDENT if is_evident(hole) else solve(hole)):
+                    return proof
+                state.search.spend(0)  # a part may have used up the budget
     return None
 
 
 def separable_tiers(state: GoalState) -> Iterator[tuple[float, Iterator[Move]]]:
-    if state.is_given and _count(state.goal) >= FEW and not _comes_first(state.goal):
+    link = state.goal.conclusion
+    if state.is_given and link.op == "chain" and link.sign not in ("==", "!=") and len(link.free) > 1:
         yield PATIENCE, _moves(state)
 
 
 def _moves(state: GoalState) -> Iterator[Move]:
-    if plan := _plan(state):
-        yield Move(plan, weight=-10)
+    from .ways import later_moves
+
+    yield from later_moves(state, FEW)
