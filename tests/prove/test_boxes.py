@@ -67,3 +67,8 @@ def test_what_is_false_is_not_proved_even_without_samples(text):
 def test_side_conditions_may_leave_only_a_corner():
     text = f"{SURFACE} > 2 for {box('abcuvw', 1, 1.37)}, (a*u*w)^9 + 1/(b*c*v)^9 >= 1.37^27 + 0.999"
     assert check(text, timeout=60).verdict == "proved"
+
+
+def test_a_long_formula_with_a_few_separate_terms_is_not_multiplied_out():
+    roots = " + ".join(f"sqrt({x})/9" for x in "abcuvw")
+    assert rules_used(f"{SURFACE} + {roots} > 2.398 for {box('abcuvw', 1, 1.1)}") == {"bisect_models"}

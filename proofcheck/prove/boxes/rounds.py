@@ -12,7 +12,6 @@ from proofcheck.kernel.rules.modelled_pieces import BATCH, Boxes, ModelledPieces
 from proofcheck.prove.goal_state import SearchState
 
 MAX_OPEN = 20_000  # pieces in one round
-MAX_UNMODELLED = 300  # more of those have no model only if the box touches a pole or a kink
 DEEPEST = 20  # halvings of one side
 SPARE = 1e-9
 TRIALS = 10  # pieces on which each side is tried before a round
@@ -41,7 +40,8 @@ class Rounds:
         self.words.append("".join(np.where(unsettled, str(side), ".")))
         self.halvings[side] += 1
         self.open = left.halved(np.full(left.number, side))
-        is_smooth = (~(margins > -np.inf)).sum() <= MAX_UNMODELLED
+        # Many pieces stay without a model only if the box touches a pole or a kink.
+        is_smooth = (~(margins > -np.inf)).sum() <= 200 + 4 ** len(self.unknowns)
         self.hopeless = self.open.number > MAX_OPEN or self.halvings[side] > DEEPEST or not is_smooth
         return None
 

@@ -36,12 +36,16 @@ def _is_long_on_a_box(state: GoalState) -> bool:
     link = state.goal.conclusion
     if link.op != "chain" or link.sign in ("==", "!=") or not 2 <= len(link.free) <= MOST:
         return False
-    if sum(1 for _ in subterms(link)) < (LONG if len(link.free) >= MANY else 2 * LONG):
+    parts, is_many = list(subterms(link)), len(link.free) >= MANY
+    has_functions = any(part.free and part.operator.is_function for part in parts)
+    if len(parts) < (2 * LONG if not is_many else LONG // 2 if has_functions else LONG):
         return False
     unknowns = _bounded(state)
     if not link.free <= {x.name for x in unknowns}:
         return False
-    return not _seems_tight(state, unknowns, 0 if len(link.free) >= MANY else 6)
+    if len(parts) < LONG and state.context.range(state.goal.inequality()[0])[0] >= 0:
+        return False  # one enclosure may do
+    return not _seems_tight(state, unknowns, 0 if is_many and len(parts) >= LONG else 6)
 
 
 def _seems_tight(state: GoalState, unknowns: tuple[Term, ...], rounds: int) -> bool:
@@ -55,11 +59,11 @@ def _bounded(state: GoalState) -> tuple[Term, ...]:
 
 def model_moves(state: GoalState) -> Iterator[Move]:
     if state.goal not in state.search.modelled:
-        state.search.modelled.add(state.goal)
         spellings = respellings(state.goal)
         with suppress(Rejected):
             if proof := _bisection(state, respelled(state.goal, spellings)):
                 yield Move(spelling_plan(state.goal, spellings, proof), weight=-20)
+        state.search.modelled.add(state.goal)  # not before, since a later turn goes on if the budget ends this one
 
 
 def _bisection(state: GoalState, goal: Goal) -> Proof | None:

@@ -17,7 +17,7 @@ from .setting import Setting, Step, no_step
 from .weights import Shape, Weighing
 
 MAX_TERMS, MAX_ORDER = 6, 6
-_C = variable("c")
+_C = variable("c_0")
 
 
 def _family(letter: str, count: int) -> list[Term]:

@@ -10,7 +10,7 @@ from proofcheck.kernel.language.terms import ONE, ZERO, Term, rational, substitu
 from proofcheck.prove.goal_state import GoalState
 from proofcheck.prove.moves.split_points import simple_between
 from proofcheck.prove.plans import Plan
-from proofcheck.symbolic.simplify import build, folded, normal_form
+from proofcheck.symbolic.simplify import build, folded, is_negative, normal_form
 
 from .coupling import Coupling, bounded, multipliers
 from .minima import TOLERANCE, exact_least, least, number
@@ -54,11 +54,13 @@ def _against_least(
         claim = at_least(build("sub", _lagrangian(pattern, multiplier), bounds[pattern]), state.relation)
         facts.append((ONE, substitute(claim, part.renaming), for_part(part, claim)))
     if coupling:
-        facts.append((build("mul", rational(side), multiplier), *coupling.fact(side)))
+        facts.append((normal_form(rational(side) * multiplier), *coupling.fact(side)))
     return adding_up(state.goal, [it.core for it in (*terms, *summands(coupling.gap if coupling else ZERO))], facts)
 
 
 def _lagrangian(part: Part, multiplier: Term) -> Term:
+    if is_negative(multiplier):
+        return build("add", part.term, build("mul", normal_form(-multiplier), part.share))
     return build("sub", part.term, build("mul", multiplier, part.share))
 
 

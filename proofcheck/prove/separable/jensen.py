@@ -28,7 +28,7 @@ class Multiple(NamedTuple):
 
 
 def jensen(state: GoalState, fewest: int, exactly: bool) -> Plan | None:
-    """`exactly`, what is left of the goal must be evident."""
+    """`exactly`, the tangents must leave nothing to spare, so that the goal is no more than Jensen's inequality."""
     if names_of(state.goal) & {_X.name, _T.name}:
         return None
     terms, groups = list(summands(state.goal.inequality()[0])), dict[Term, list[Multiple]]()
@@ -44,7 +44,7 @@ def jensen(state: GoalState, fewest: int, exactly: bool) -> Plan | None:
 
 
 def _is_weight(state: GoalState, term: Term) -> bool:
-    return not term.free or is_evident(Goal(state.hypotheses, at_least(term)))
+    return state.sampled_sign(term) == 1
 
 
 def _readings(summand: Summand) -> Iterator[tuple[Term, Multiple]]:
@@ -65,15 +65,16 @@ def _readings(summand: Summand) -> Iterator[tuple[Term, Multiple]]:
 
 def _by_tangents(state: GoalState, f: Term, multiples: list[Multiple], others: Term, exactly: bool) -> Plan | None:
     whole = folded(total([it.weight for it in multiples]))
-    scale = ONE if is_evident(Goal(state.hypotheses, relation(whole, "==", ONE))) else whole
+    scale = ONE if state.sampled_sign(whole - ONE) == 0 else whole
     mean, tangent = _mean_and_tangent(f, [it._replace(weight=build("div", it.weight, scale)) for it in multiples])
+    values = [{_X.name: it.argument, _T.name: mean} for it in multiples]
+    left = others + total([it.weight * substitute(tangent, at) for it, at in zip(multiples, values)])
+    if state.sampled_sign(left) not in ((0,) if exactly else (0, 1)) or not state.samples.finite_share(left):
+        return None
     domain, parameters = _domain(state, [it.argument for it in multiples]), f.free - {_X.name}
     given = [h for h in state.hypotheses if h.free and h.free <= parameters]
     general = Goal((*given, *(substitute(h, {_X.name: _T}) for h in domain), *domain), at_least(f - tangent))
-    values = [{_X.name: it.argument, _T.name: mean} for it in multiples]
-    left = others + total([it.weight * substitute(tangent, at) for it, at in zip(multiples, values)])
-    rest = Goal(state.hypotheses, at_least(left, state.relation))
-    if exactly and not is_evident(rest) or state.search.seems_false(general) or state.search.seems_false(rest):
+    if state.search.seems_false(general):
         return None
     plan: Plan | None = None
     for it, at in zip(multiples, values):
