@@ -75,6 +75,7 @@ class Row:
     alternatives: tuple[Alternative, ...] = ()
     stance: Stance = "claim"  # what the paper does with it; "statement" is that of a theorem
     declared: tuple[str, ...] = ()  # the names of which a `for` directive gives all the hypotheses
+    unsigned: tuple[str, ...] = ()  # the names that the text lets be any real, or restricts in words such as "small"
     facts: tuple[Fact, ...] = ()  # those in scope that share symbols with it, if only through others; nearest first
     goals: tuple[Statement, ...] = ()  # what is being proved here: never a premise, nor is anything equivalent
     unread: tuple[str, ...] = ()  # hypotheses in scope, or words about its symbols, that were not understood

@@ -39,8 +39,9 @@ def accused(situation: Situation) -> Finding | None:
         return None
     may_be_meant_otherwise = bool(row.doubt) and row.stance == "claim"
     contrary = None if may_be_meant_otherwise else _contradicted(situation)
-    if is_understood(situation) and (found := _refuted(situation)):
-        return replace(found, repairs=contrary.repairs if contrary else ()) if found.evidence else found
+    found = _refuted(situation) if is_understood(situation) else None
+    if found and (found.evidence or found.point or not contrary):
+        return replace(found, repairs=contrary.repairs if contrary else ())
     suspect = contrary or (None if row.doubt else _near_miss(situation))
     if suspect and (excuse := _other_reading(situation, "refuted")):
         return Finding(excuse)

@@ -194,7 +194,8 @@ def set_named(space: Term, model: Model) -> Hashable:
 
 def _spend(model: Model, summands: int) -> None:
     model.work += max(summands, 0)
-    if model.work > MOST_WORK:
+    model.world.allowance -= max(summands, 0)
+    if model.work > MOST_WORK or model.world.allowance < 0:
         raise TooCostly
 
 

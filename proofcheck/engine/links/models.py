@@ -48,6 +48,7 @@ class World:
         self.few_valued = set(self.kinds.named("discrete"))
         self.coins = 2 if self.random else 0
         self.varies = cache(self.kinds.varies)
+        self.allowance = 0  # the summands that may still be worked out
         self.lengths: set[str] = set()  # the variables in the ends of ranges
         self.sizes = list(_SIZES)
         for term in terms:

@@ -22,7 +22,7 @@ def written_of(row: Row) -> Written:
 def context_digest(row: Row) -> str:
     """Of all that its verdict depends on. Lines are left out, so an edit elsewhere changes nothing."""
     statements = [row.statement, *row.goals, *(other.statement for other in row.alternatives)]
-    words = (row.stance, row.doubt, row.unread, row.guessed, row.declared, row.opaque, row.decisive)
+    words = (row.stance, row.doubt, row.unread, row.guessed, row.declared, row.unsigned, row.opaque, row.decisive)
     excuses = [other[1:] for other in row.alternatives]
     facts = [(_digest_of(fact.statement), fact.file, fact.text, fact.role, fact.general) for fact in row.facts]
     return digest(repr(([it and _digest_of(it) for it in statements], words, excuses, facts)))[:24]

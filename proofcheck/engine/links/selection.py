@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from proofcheck.kernel.language.terms import Statement, Term
 
@@ -112,10 +112,12 @@ def _is_optional(premise: Premise) -> bool:
     return premise.role == PROVIDED and premise.is_instance
 
 
-def needed_bounds(screen: Screen, claim: Term, premises: list[Premise], necessary: set[str]) -> list[Premise]:
+def needed_bounds(
+    screen: Screen, claim: Term, premises: list[Premise], is_necessary: Callable[[Premise], bool]
+) -> list[Premise]:
     """Each bound is broken in turn. A side condition that is needed is made as weak as it can be."""
     for premise in reversed([it for it in premises if it.role != OWN and it.bound]):
-        if premise.role == PROVIDED and premise.bound in [(name, Range(0, open_low=True)) for name in necessary]:
+        if is_necessary(premise):
             continue
         place = premises.index(premise)
         rest = premises[:place] + premises[place + 1 :]

@@ -14,6 +14,7 @@ from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import ONE, ZERO, Statement, Term, call, links, rebuilt, relation, variable
 from proofcheck.kernel.translation.names import RANDOM_KINDS, Kinds
 from proofcheck.kernel.translation.orders import has_order
+from proofcheck.sources import Row
 
 from .premises import PROVIDED, Premise
 from .ranges import Range, key_of, range_in
@@ -51,9 +52,10 @@ def _is_index(name: str) -> bool:
 
 
 class SideConditions:
-    def __init__(self, claim: Term, premises: list[Premise], kinds: Kinds, declared: frozenset[str]) -> None:
-        """Nothing is supplied for a name that the user has `declared`."""
-        self.claim, self.kinds, self.declared = claim, kinds, declared
+    def __init__(self, claim: Term, premises: list[Premise], kinds: Kinds, row: Row) -> None:
+        """Nothing is supplied for a name that the user has declared, and no sign for one that may be any real."""
+        self.claim, self.kinds = claim, kinds
+        self.declared, self.unsigned = frozenset(row.declared), frozenset(row.unsigned)
         self.stated = [premise.condition for premise in premises]
         self.ranges: dict[str, Range] = {}
         for symbol, allowed in filter(None, (range_in(it) for it in self.stated)):
@@ -86,11 +88,16 @@ class SideConditions:
             supplied.setdefault(condition, Premise(condition, PROVIDED, is_instance=True))
         return [premise for condition, premise in supplied.items() if condition not in self.stated]
 
+    def is_necessary(self, premise: Premise) -> bool:
+        """Whether a side has no value without it, which a model might miss."""
+        is_positive = premise.bound in [(key, Range(0, open_low=True)) for key in self.necessary]
+        return premise.role == PROVIDED and (is_positive or premise.condition in self.others)
+
     def _is_free(self, symbol: Term) -> bool:
         """Whether the text gives it no range."""
         is_number = not self.kinds.has(symbol, "vector", "event", "filtration", "discrete")
         is_ranged = self.ranges.get(key_of(symbol), Range()).is_bounded or key_of(symbol) in self.defined
-        return is_number and not is_ranged and symbol.name not in self.declared
+        return is_number and not is_ranged and symbol.name not in self.declared | self.unsigned
 
     def _is_plain(self, symbol: Term) -> bool:
         """A random variable, or the value of a function, is not taken to be positive just because that would help."""

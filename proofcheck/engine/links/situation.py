@@ -42,7 +42,7 @@ class Situation:
         facts = relevant(self.claim, own, others)
         self.screen = Screen(self.declarations, [self.claim, *own, *(it.condition for it in facts)], seed)
         self.stated = [Premise(it, OWN) for it in own] + self._trusted(without_goals(self.screen, facts, row.goals))
-        self.mild = SideConditions(self.claim, self.stated, self.kinds, frozenset(row.declared))
+        self.mild = SideConditions(self.claim, self.stated, self.kinds, row)
         self.premises, self.sample = consistent(self.screen, self.stated + self._not_implied(self.mild.all()))
         self.is_whole = all(premise in self.premises for premise in self.stated)
         self.seemed_true = False  # the link has withstood the closer look that comes before a search
@@ -103,7 +103,7 @@ class Situation:
             return None
         terms = [claim, *(it.condition for it in facts if it.role != PROVIDED and not it.bound)]
         facts = self._without_implied([it for premise in facts if (it := narrowed(premise, terms))])
-        fewest = needed_bounds(self.screen, claim, facts, self.mild.necessary)
+        fewest = needed_bounds(self.screen, claim, facts, self.mild.is_necessary)
         if self._begs_the_question(claim, fewest):
             return None
         computed = {key_of(symbol) for term in terms for symbol, _ in values_in(term)}
@@ -115,8 +115,7 @@ class Situation:
         """A condition for a side to have a value is not provided if it follows from the rest."""
         for premise in [it for it in premises if it.role == PROVIDED and not it.is_instance]:
             rest = [it for it in premises if it is not premise]
-            is_compound = not premise.bound and innermost(premise.condition).op == "chain"
-            if is_compound and self._follows(premise.condition, rest):
+            if premise.condition in self.mild.others and self._follows(premise.condition, rest):
                 premises = rest
         return premises
 

@@ -9,7 +9,7 @@ from collections.abc import Hashable, Iterator
 from itertools import islice
 
 from proofcheck.kernel.language.operators import REAL
-from proofcheck.kernel.language.terms import Term, body_at, is_binder, rebuilt, relation, variable
+from proofcheck.kernel.language.terms import ZERO, Term, body_at, is_binder, rebuilt, relation, variable
 
 from .screen import Sample
 from .shapes import ARITHMETIC, SYMBOLS, Scope, distinct, innermost, likeness, names, occurrences, throughout
@@ -32,13 +32,28 @@ def stepping_stones(claim: Term, premises: list[Term], sample: Sample) -> list[T
     unfolded = relation(sides[0], claim.sign, sides[1])
     if stones and not sample.supports(unfolded):
         stones, unfolded = [], claim
+    if not stones and claim.sign != "==":
+        stones, unfolded = next(_bounded(claim, premises, sample), ([], claim))
     signs = ("==",) if claim.sign == "==" else ("==", "<=", ">=")
     known = [part for premise in premises for side in premise.args if premise.op == "chain" for part in _parts(side)]
     left, right = map(_parts, unfolded.sides)
     stones += _between(left, right, (), signs, sample)
     stones += _between(left + right, [part for part in known if part.op in SYMBOLS], (), ("==",), sample)
+    if claim.sign != "==":
+        stones += [relation(part, ">=", ZERO) for part in left + right if part.op in ("P", "H", "I", "Var")]
     stones = [stone for stone in distinct(stones) if likeness(stone) != likeness(claim)]
     return stones[:_MOST_STONES] + [unfolded] * (unfolded is not claim)
+
+
+def _bounded(claim: Term, premises: list[Term], sample: Sample) -> Iterator[tuple[list[Term], Term]]:
+    """With one side of an inequality put for the other, inside a sum or the like: the stones, and what is left."""
+    for link in (it for it in map(innermost, premises) if it.op == "chain" and it.sign not in ("==", "!=")):
+        for old, new in (link.sides, link.sides[::-1]) if len(link.sides) == 2 else ():
+            for place, side in enumerate(claim.sides if old.free else ()):
+                other = _unfolded(side, {likeness(old): new}, is_buried=False)
+                left = rebuilt(claim, (other, claim.right) if place == 0 else (claim.left, other))
+                if other is not side and likeness(left.left) != likeness(left.right) and sample.agrees_with(left):
+                    yield _between(_parts(side), _parts(other), (), ("<=", ">="), sample), left
 
 
 def _meanings(premises: list[Term]) -> dict[Hashable, Term]:
@@ -53,7 +68,7 @@ def _meanings(premises: list[Term]) -> dict[Hashable, Term]:
 
 def _unfolded(term: Term, meanings: dict[Hashable, Term], is_buried: bool) -> Term:
     """Algebra finds an equation's use by itself, but not inside a sum or an argument."""
-    if is_buried and term.op in SYMBOLS and (meaning := meanings.get(likeness(term))) is not None:
+    if is_buried and term.sort == REAL and (meaning := meanings.get(likeness(term))) is not None:
         return meaning
     buries = is_buried or term.operator.opaque and term.op not in ("norm", "dot")
     return rebuilt(term, (_unfolded(arg, meanings, buries) if arg.sort != "d" else arg for arg in term.args))

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from proofcheck import Claim
 from proofcheck.engine.items import RowClaim
 from proofcheck.engine.links.examination import examine_link
 from proofcheck.engine.runner import built_in_lemmas
@@ -10,10 +9,11 @@ from proofcheck.engine.settings import Settings
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import TRUE, Statement
 from proofcheck.sources.rows import Fact, Row
+from proofcheck.syntax.reader import read_claim
 
 
 def read(text):
-    return Claim("row", text).statement
+    return read_claim(text).statement
 
 
 def fact(text, role="hypothesis", general="", kinds=""):

@@ -1,5 +1,6 @@
 """A link's row, with the facts that bear on it, what it must not rest on, and what was not understood."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -34,6 +35,8 @@ _DOUBTS = {
     "statement": "it is the statement of a result, which may rest on its whole proof",
     "goal": "the text does not assert it here",
 }
+
+_ABOUT_SIZE = re.compile(r"\b(negative|sign|small)\b")
 
 
 class Facts:
@@ -89,7 +92,14 @@ class Facts:
             facts=tuple(dict.fromkeys(facts)),
             goals=tuple(Statement(goal) for goal in dict.fromkeys(goals) if goal is not claim or stance == "claim"),
             unread=tuple(dict.fromkeys(unread)),
+            unsigned=tuple(sorted(self._unsigned(premises))),
         )
+
+    def _unsigned(self, premises: Premises) -> set[str]:
+        """No sign may be supplied for these."""
+        real = [premise.saying for premise in premises.chosen() if premise.saying.atom.sign == "real"]
+        vague = [saying for saying in premises.unread if _ABOUT_SIZE.search(self._quote(saying)[2])]
+        return {re.split(r"[\W_]", saying.atom.subject)[0] for saying in (*real, *vague)}
 
     def _facts(self, premises: Premises, claim: Term, goals: list[Term]) -> tuple[list[Fact], list[Term]]:
         """With the goals that remain: one that an induction supposes is now sought at the next index."""
