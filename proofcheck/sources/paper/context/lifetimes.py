@@ -15,6 +15,7 @@ _STANDING = re.compile(
     r"\b(?:throughout|from now on|henceforth|in the sequel|in what follows|always|standing assumption"
     r"|(?:in|of) (?:this|the) (?:paper|chapter|thesis|work|notes?|article|book))\b"
 )
+_PASSING = frozenset("abcijkmnstuvxyz")  # letters that soon stand for something else
 _SETTLES_A_CASE = re.compile(r"\b(?:trivial\w*|nothing to|done|obvious\w*|clear|immediate|evident|vacuous\w*)\b")
 _SUBSTITUTES = re.compile(
     r"\b(?:appl(?:y|ying|ied)|us(?:e|ing)|by|from|invoking)\b[^$#]{0,40}@[^$#]{0,20}\b(?:with|to) \$"
@@ -71,7 +72,11 @@ def _reach_in_text(clause: Clause, is_setting: bool) -> Reach:
         return Reach.CHAPTER if "chapter" in text else Reach.PAPER
     if clause.mood == Mood.SUPPOSE and "suppose" in text and not is_setting:
         return Reach.HEADING
-    return Reach.CHAPTER if is_setting or role == "definition" and not atom.is_numeric else Reach.SECTION
+    if is_setting or role != "definition":
+        return Reach.CHAPTER if is_setting else Reach.SECTION
+    if atom.head in _PASSING:
+        return Reach.HEADING if atom.is_numeric else Reach.SECTION
+    return Reach.SECTION if atom.is_numeric else Reach.CHAPTER
 
 
 def indices_meant(clause: Clause, part: Part) -> frozenset[str]:

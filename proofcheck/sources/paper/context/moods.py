@@ -26,7 +26,7 @@ HYPOTHETICAL = frozenset({Mood.LET, Mood.SUPPOSE, Mood.WHERE, Mood.IF, Mood.FOR}
 _CUES = {
     "chance": r"with (?:high |overwhelming )?probability|whp|wp",
     "not": r"not(?! only| depend| hard| difficult)|never|cannot|can't|no longer|solv(?:e|ing)|instead of|rather than"
-    r"|even (?:if|when)|(?:al)?though|unless|until|there (?:is|are|exists?) no",
+    r"|(?:even|maximi[sz]ed|maximal|largest|tight) (?:if|when)|(?:al)?though|unless|until|there (?:is|are|exists?) no",
     "void": r"if and only if|iff|only (?:if|when)|whether|either|neither|nor|would|ideally|tempting|conjectur\w+"
     r"|(?:might|may|could) (?:hope|think|guess|expect)|guess\w*|contradict(?:s|ing)|violat\w+"
     r"|(?:wrong|incorrect|erroneous)ly(?! is| are)|is false|by convention|convention that|equality (?:holds )?(?:if"
@@ -155,7 +155,9 @@ class _Reader:
         place, is_open = cue.end(), self.base not in (Mood.GOAL, Mood.VOID)
         after_comma = self.text[: cue.start()].rstrip().removesuffix("we").rstrip().endswith((",", ";", ":"))
         picks_out = bool(_COLLECTION.search(self.text, self.clause_start, cue.start()))
-        self.is_denied = name == "not" or self.is_denied and name != "comma" and cue[0] not in ("then", "but", "so")
+        ends_denial = name == "comma" and not re.match(" (?:that is|ie)\\b", self.text[place:])
+        ends_denial &= not self.text.endswith(("that is", " ie"), 0, cue.start())
+        self.is_denied = name == "not" or self.is_denied and not ends_denial and cue[0] not in ("then", "but", "so")
         match name:
             case "comma":
                 self._comma(cue, end)

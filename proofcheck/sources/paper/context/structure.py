@@ -158,8 +158,13 @@ class Structure:
         then = [saying for saying in statement.outer if saying.is_assumed and saying.reach > Reach.PARAGRAPH]
         now = set(self.force.all)
         restored = [saying for saying in (*then, *statement.hypotheses) if saying not in now]
-        subjects = {saying.atom.subject for saying in restored if saying.clause.mood == Mood.LET} - {""}
-        since = {it for it in now.difference(statement.outer) if it.is_assumed and it.atom.subject in subjects}
+        subjects = {symbol for saying in statement.hypotheses for symbol in saying.atom.symbols}
+        subjects |= {saying.atom.subject for saying in restored if saying.clause.mood == Mood.LET} - {""}
+        since = {
+            it
+            for it in now.difference(statement.outer, statement.hypotheses)
+            if it.is_assumed and it.atom.subject in subjects
+        }
         self.force.replace([*(saying for saying in self.force.all if saying not in since), *restored])
         proof.start = len(self.force.all)
 
