@@ -120,6 +120,8 @@ def _atom_of(link: Link) -> Atom:
         return Atom(UNREAD, link.left, [link.sign, *link.right])
     for group in link.chain.conditions:
         every, ranges = quantifier(trimmed([node for node in group if node.kind != "FOR"]))
+        if group[0].text in ("if", "when") and not ranges:  # "if t is a good round"
+            return Atom(UNREAD, link.left, [link.sign, *link.right])
         is_general = group[0].text not in ("if", "when", "where", "with")
         atom = atom.under(every if is_general else frozenset(), ranges)
     return atom

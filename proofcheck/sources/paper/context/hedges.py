@@ -1,9 +1,11 @@
-"""Words around a link that may mean it for some values only, approximately, or in another arithmetic."""
+"""Words around a formula that may mean it for some values only, approximately, or in another sense."""
 
 import re
 
 from proofcheck.syntax.vocabulary import set_of
 
+from .clauses import Clause
+from .formulas import nodes_of
 from .sentences import Sentence
 
 MOST_QUOTED = 6
@@ -38,3 +40,56 @@ def other_arithmetic(sentence: Sentence) -> str:
     """Why even a link between numerals may be right; empty if there is no such reason."""
     found = _OTHER_ARITHMETIC.search(sentence.text)
     return f"the word '{found[0]}' may give its signs another meaning" if found else ""
+
+
+# What is said of a fact
+
+_SOME_ONLY = re.compile(
+    r"\bfor (?:infinitely many|all but|most|many|almost (?:all|every))\b|\b(?:previous|prior|earlier) works? assume"
+    r"|\bmodulo\b"
+)
+_WEAKER_SENSE = re.compile(
+    r",? ?(?:holds )?(?:in (?:expectation|distribution|law|probability)|on average|stochastically|asymptotically"
+    r"|on \$)"
+)
+_STOPS_A_TIME = re.compile(r"\b(?:first|last) (?:time|round|step|index|iteration) (?:\$ )?(?:that|when) $")
+_CONDITIONAL = re.compile(r"\bindependent,? (?:given|under|condition\w+)\b")
+_CONSTRAINED = re.compile(r"\bm(?:in|ax)imi[sz]er of \$ (?:over|on|in|subject)\b")
+_BY_CHANCE = re.compile(
+    r"\bwith (?:high |overwhelming )?probability\b(?! (?:one|1))|\bwh?p\b"
+    r"|\b(?:on|under) (?:the|this|that) (?:[\w-]+ )?event\b|^condition(?:ed|al|ally) on\b|^under \$"
+)
+_BRINGS_ONE = re.compile(r"\b(?:some|there (?:is|exists?)(?: an?)?|at least one)(?: [\w-]+){0,2} $")
+_PICKS = re.compile(r"\b(?:let|choose|pick|take|fix|select|consider)(?: an?| the| any)?(?: [\w-]+)? $")
+_BY_A_PROPERTY = re.compile(
+    r",?(?: be(?: [\w-]+){0,3},?)? (?:such that|st|so that|with|where|satisfying|(?:at|for|in) which"
+    r"|and (?:suppose|assume)(?: that)?) $"
+)
+
+
+def is_restricted(clause: Clause) -> bool:
+    """Whether words that were not read make it say less than its formula does."""
+    text, gaps = clause.sentence.text, clause.sentence.gaps
+    place = next((place for place, insert in enumerate(clause.sentence.inserts) if insert is clause.insert), None)
+    if place is None or _SOME_ONLY.search(text):
+        return place is not None
+    if clause.in_words:
+        pattern = {"independent": _CONDITIONAL, "minimiser": _CONSTRAINED}.get(clause.atom.sign)
+        return bool(pattern and pattern.search(text))
+    after = gaps[place + 1] + "$" * (place + 2 < len(gaps))
+    return bool(_STOPS_A_TIME.search("$".join(gaps[: place + 1])) or _WEAKER_SENSE.match(after))
+
+
+def holds_by_chance(clause: Clause) -> bool:
+    """Whether it is claimed of some outcomes only, and so says nothing of a mean."""
+    return bool(_BY_CHANCE.search(clause.sentence.text))
+
+
+def particular(sentence: Sentence) -> frozenset[str]:
+    """The letters of "for some $t$" and "let $i$ be such that", which stand for one value and not for each."""
+    found, gaps = set(), sentence.gaps
+    for before, insert, after in zip(gaps, sentence.inserts, gaps[1:]):
+        is_one = _BRINGS_ONE.search(before) or _PICKS.search(before) and _BY_A_PROPERTY.match(after)
+        if is_one and not insert.display and not insert.labels and (nodes := nodes_of(insert.tokens)):
+            found.add(nodes[0].text)
+    return frozenset(found)

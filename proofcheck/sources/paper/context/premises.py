@@ -11,6 +11,7 @@ from proofcheck.syntax.nodes import descend
 from .atoms import INDICES, NAMED, SORT, UNREAD, Atom
 from .citations import circular_at, cited_at
 from .generality import TUNED, general_in, only_names_a_sort, relied_on
+from .hedges import holds_by_chance, is_restricted, particular
 from .moods import Mood
 from .sayings import Directed, Reach, Saying
 from .scopes import Scopes, Setting
@@ -18,7 +19,6 @@ from .scopes import Scopes, Setting
 MAX_CLAIMS = 12  # earlier links and cited results, for one link
 MAX_ASSUMED = 40
 EMPTY = frozenset({NAMED, SORT, "real"})  # the signs of atoms that ask nothing of a number
-_BY_CHANCE = re.compile(r"\bwith (?:high |overwhelming )?probability\b(?! (?:one|1))|\bwh?p\b")
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,9 @@ class Premises:
         wider |= {name for premise in claims for guard in premise.guards for name in guard.letters - premise.general}
         bearing = self._bearing(assumed, _reached(wider, assumed, near, rounds=3), near)
         self.unread += [it for it in self._perhaps_in_force() if it.atom.sign not in EMPTY and _bears(it, near)]
-        return sorted([*claims, *bearing], key=self._distance)
+        restricted = [it for it in (*claims, *bearing) if is_restricted(it.saying.clause)]
+        self.unread += [premise.saying for premise in restricted]
+        return sorted((it for it in (*claims, *bearing) if it not in restricted), key=self._distance)
 
     def _perhaps_in_force(self) -> Iterator[Saying]:
         """The hypotheses of some parts of the statement, and standing ones that a later "let" may not have replaced."""
@@ -125,6 +127,8 @@ class Premises:
         pins = [it for it in (*supposed, *defined) if indices & it.fixed]
         if saying.role == "hypothesis" and any(it.atom.subject in indices - INDICES for it in pins):
             return premise  # as f(x) > 0 is, once x has been chosen
+        if any(indices & it.fixed & particular(it.clause.sentence) for it in saying.under):
+            return premise
         guards = tuple(it.atom for it in pins if it.atom not in premise.guards)
         return replace(premise, general=premise.general | indices, guards=(*premise.guards, *guards), fallback=premise)
 
@@ -165,7 +169,7 @@ class Premises:
     def _claim(self, saying: Saying, companions: list[Saying]) -> Premise | None:
         """What it relied on and is no longer in force is its condition. A citation may bring that along instead."""
         atom, is_cited = saying.atom, saying in self.cited
-        if atom.sign == UNREAD or _BY_CHANCE.search(saying.clause.sentence.text) and _has_chance(self.atom):
+        if atom.sign == UNREAD or holds_by_chance(saying.clause) and _has_chance(self.atom):
             return None
         general = atom.every | (atom.letters if self._is_rule(saying) else frozenset())
         if saying.role == "cited":

@@ -13,6 +13,7 @@ from . import induction, properties
 from .atoms import SORT
 from .clauses import Clause, Links, Reading, read_sentence
 from .environments import Part
+from .hedges import particular
 from .lifetimes import indices_meant, reach_of, role_of
 from .meanings import is_pointwise
 from .moods import HYPOTHETICAL, Mood
@@ -34,6 +35,10 @@ _EXPLAINS = re.compile(
     r"|(?:in )?\(?[a-z@]{1,3}\)? (?:follows|holds|uses|is|we))"
 )
 _OF_WHAT = re.compile(r"\W*(?:proof )?of (?:\w+ )?@")
+_JUSTIFIES = re.compile(
+    r"\W*(?:(?P<long>to (?:see|prove|show|verify|check) (?:this|it|why))|indeed"
+    r"|this (?:follows|holds|is (?:true|because)))\b"
+)
 _REWORDS = re.compile(r"^\W*(?:or|ie|that is|rearranging|dividing|multiplying)\b|equivalent|becomes")
 _CONSEQUENCE = re.compile(r"\b(?:then|hence|thus|so|therefore|get|obtain|gives|yields|impl\w+|follows|have|find)\b")
 
@@ -61,6 +66,8 @@ class Scopes:
         self._force, self._order = self.structure.force, count()
         self._properties: list[properties.Property] = []
         self._latest: list[Setting] = []  # those of the last sentence
+        self._justified: list[Saying] = []
+        self._is_long = False  # whether their proof may take several sentences
         for item in items:
             if isinstance(item, Mark):
                 self.structure.meet(item)
@@ -104,6 +111,7 @@ class Scopes:
         elif reading.cites:
             structure.adopt(reading)
         explained = self._latest if structure.last.clauses and _EXPLAINS.match(text) else []
+        self._note_what_is_justified(sentence)
         self._latest = []
         clauses = [*map(self._in_place, reading.clauses), *self._of_induction(sentence)]
         clauses += properties.supposed_in(reading, self._properties)
@@ -118,6 +126,13 @@ class Scopes:
         if _ABSURD.search(text) and not any(clause.mood in (Mood.SUPPOSE, Mood.IF) for clause in clauses):
             self._end_supposition()
         structure.last = reading
+
+    def _note_what_is_justified(self, sentence: Sentence) -> None:
+        """After "to see this", the paragraph goes on to prove the display before. So does "this follows because"."""
+        if found := _JUSTIFIES.match(sentence.text):
+            self._justified, self._is_long = [setting.saying for setting in self._latest], bool(found["long"])
+        elif sentence.opens_paragraph or not self._is_long:
+            self._justified = []
 
     def _base_of(self, text: str) -> Mood:
         """A goal that is put in other words is still one."""
@@ -195,13 +210,15 @@ class Scopes:
         if part == Part.STATEMENT and (clause.mood == Mood.CLAIM or clause.role.is_witness and role != "definition"):
             role = "cited"
         reach = reach_of(clause, part, self.structure.is_setting)
+        # What an induction knows of x_t, it has yet to show of the next one.
+        is_inductive = role != "definition" and (self.structure.frame.is_induction or "induct" in clause.sentence.text)
         return Saying(
             clause,
             role,
             reach,
             self._force.assumed,
             next(self._order),
-            indices=indices_meant(clause, part),
+            indices=frozenset() if is_inductive else indices_meant(clause, part) - particular(clause.sentence),
             is_local=part != Part.TEXT or clause.mood in (Mood.IF, Mood.SUPPOSE) and reach < Reach.SECTION,
             is_standing=part == Part.ASSUMPTION,
             is_premise=part in (Part.STATEMENT, Part.ASSUMPTION) or reach > Reach.SECTION,
@@ -219,7 +236,7 @@ class Scopes:
             _stance(saying, frames[-1].part),
             self._force.visible,
             frames,
-            goals=[goal for frame in (*frames, *statements) for goal in frame.goals[-MAX_GOALS:]],
+            goals=[goal for frame in (*frames, *statements) for goal in frame.goals[-MAX_GOALS:]] + self._justified,
             cites=[*cited_in(tokens), *cites, *last.cites, *earlier],
             words=[saying.clause.sentence.text, last.sentence.text, spell(tokens).lower()],
             perhaps=[it for statement in statements for it in statement.said if it.is_assumed],

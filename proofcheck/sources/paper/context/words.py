@@ -28,7 +28,8 @@ _NOUN_OF = re.compile(
 _ADJECTIVES = {"c": "convex", "st": "strongly convex", "sm": "smooth", "i": "independent", "l": "lipschitz"}
 _LIST = re.compile(r" ?(?:,|,? and) ?")
 _RESTRICTS = re.compile(
-    r"\b(?:prime|even|odd|small\w*|large\w*|optimal|suitabl\w+|appropriate\w*|sufficiently|enough)\b"
+    r"\b(?:prime|even|odd|small\w*|large\w*|\w*optimal|suitabl\w+|appropriate\w*|sufficiently|enough"
+    r"|good|bad|(?:in)?active|remaining|surviving)\b"
 )
 
 
