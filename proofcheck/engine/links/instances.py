@@ -191,7 +191,9 @@ class Matcher:
         if has(symbol, "vector") != self._is_vector(value):
             return False
         in_a_mean = any(part.op in MOMENTS and symbol.name in names(part) for part, _ in occurrences(rule.body))
-        return has(symbol, *RANDOM_KINDS) or not (in_a_mean and self.kinds.varies(value))
+        # What holds of each Z(f) may fail for an f that is chosen after seeing Z.
+        picks = any(has(part, *RANDOM_KINDS) and symbol in part.args for part, _ in occurrences(rule.body))
+        return has(symbol, *RANDOM_KINDS) and not picks or not (in_a_mean and self.kinds.varies(value))
 
     def _is_vector(self, term: Term) -> bool:
         if term.op in ("add", "sub", "neg", "mul", "div", "E", "sum", "grad"):

@@ -53,7 +53,7 @@ _WEAKER_SENSE = re.compile(
     r"|on \$)"
 )
 _STOPS_A_TIME = re.compile(r"\b(?:first|last) (?:time|round|step|index|iteration) (?:\$ )?(?:that|when) $")
-_CONDITIONAL = re.compile(r"\bindependent,? (?:given|under|condition\w+)\b")
+_CONDITIONAL = re.compile(r"\b(?:independent|iid),? (?:given|under|condition\w+)\b|^condition\w+ on\b")
 _CONSTRAINED = re.compile(r"\bm(?:in|ax)imi[sz]er of \$ (?:over|on|in|subject)\b")
 _BY_CHANCE = re.compile(
     r"\bwith (?:high |overwhelming )?probability\b(?! (?:one|1))|\bwh?p\b"
@@ -74,7 +74,7 @@ def is_restricted(clause: Clause) -> bool:
     if place is None or _SOME_ONLY.search(text):
         return place is not None
     if clause.in_words:
-        pattern = {"independent": _CONDITIONAL, "minimiser": _CONSTRAINED}.get(clause.atom.sign)
+        pattern = {"independent": _CONDITIONAL, "iid": _CONDITIONAL, "minimiser": _CONSTRAINED}.get(clause.atom.sign)
         return bool(pattern and pattern.search(text))
     after = gaps[place + 1] + "$" * (place + 2 < len(gaps))
     return bool(_STOPS_A_TIME.search("$".join(gaps[: place + 1])) or _WEAKER_SENSE.match(after))
