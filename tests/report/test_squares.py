@@ -35,6 +35,10 @@ def paragraphs(statement):
             "x^4*y^2 + y^4*z^2 + z^4*x^2 >= 3*x^2*y^2*z^2",
             ["Multiply by x^2 + y^2 + z^2, which is 0 only where all the variables are", "The product equals sum_cyc("],
         ),
+        (
+            "a^19 + b^19 + c^19 >= a^16 + b^16 + c^16 for a > 0, b > 0, c > 0, a*b*c >= 1",
+            ["the sum of these terms, and none is negative", "a*b*c - 1"],
+        ),
         ("x^4 + y^4 + z^4 + 2 > 4*x*y*z", ["No term is negative, and the first is positive."]),
     ],
 )

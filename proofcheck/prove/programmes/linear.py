@@ -1,6 +1,6 @@
 """Linear programmes: is a target a non-negative combination of some columns? HiGHS proposes the columns to use."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import highspy
@@ -24,7 +24,7 @@ def combination(
         return {}
     places = [*range(len(columns)), *free]  # a free weight is a difference of two
     signed = [*columns, *({key: -value for key, value in columns[place].items()} for place in free)]
-    solver, _ = _solved(target, signed, [costs[place] if costs else 1.0 for place in places])
+    solver = _solved(target, signed, [costs[place] if costs else 1.0 for place in places])
     if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
         return None
     values, statuses = solver.getSolution().col_value, solver.getBasis().col_status
@@ -38,21 +38,7 @@ def combination(
     return None
 
 
-def separator(target: Vector, columns: Sequence[Vector], free: Collection[int] = ()) -> dict[Hashable, float] | None:
-    """If there is no combination: values of the keys, each in [-1, 1], that show it. They are floats, and only a hint.
-
-    There the target is negative, no column is, and the free columns are 0.
-    """
-    opposites = [{key: -value for key, value in columns[place].items()} for place in free]
-    errors: list[Vector] = [{key: sign} for key in coordinates(target, *columns) for sign in (1, -1)]
-    costs = [0.0] * (len(columns) + len(opposites)) + [1.0] * len(errors)
-    solver, rows = _solved(target, [*columns, *opposites, *errors], costs)
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal or solver.getObjectiveValue() < 1e-9:
-        return None
-    return {key: -float(value) for key, value in zip(rows, solver.getSolution().row_dual)}
-
-
-def _solved(target: Vector, columns: Sequence[Vector], costs: Sequence[float]) -> tuple[Any, dict[Hashable, int]]:
+def _solved(target: Vector, columns: Sequence[Vector], costs: Sequence[float]) -> Any:
     rows, model = coordinates(target, *columns), highspy.HighsLp()
     model.num_col_, model.num_row_, model.col_cost_ = len(columns), len(rows), np.array(costs, float)
     model.col_lower_, model.col_upper_ = np.zeros(len(columns)), np.full(len(columns), np.inf)
@@ -66,4 +52,4 @@ def _solved(target: Vector, columns: Sequence[Vector], costs: Sequence[float]) -
         solver.setOptionValue(name, value)
     solver.passModel(model)
     solver.run()
-    return solver, rows
+    return solver

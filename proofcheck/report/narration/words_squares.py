@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +14,7 @@ from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.language.terms import FALSE, ZERO, Term, fold, relation, substitute, total, variable
 from proofcheck.kernel.rules.logic import assignments
 from proofcheck.prove.squares.summands import CANCELLING, NULL_PRODUCT, SQUARE
-from proofcheck.report.prose import Formula, Paragraph, Sentence, formula, line, listed, say
+from proofcheck.report.prose import Formula, Paragraph, Sentence, capitalised, formula, line, listed, say
 from proofcheck.symbolic.presentation import balanced
 from proofcheck.symbolic.simplify import collected
 
@@ -90,7 +91,7 @@ def _over_permutations(terms: Sequence[Term], context: Context) -> Formula | Non
         for sign, images in orders.items():
             if len(images) == len(terms) >= 3 and total(terms).size > 24:
                 turned = [substitute(terms[0], dict(zip(names, map(variable, image)))) for image in images]
-                if context.normal(total(turned) - total(terms)).is_zero:
+                if Counter(map(context.normal, turned)) == Counter(map(context.normal, terms)):
                     return formula(sign + "({})", _neat(terms[0]))
     return None
 
@@ -119,11 +120,26 @@ def identity(node: Node, narrator: Narrator) -> list[Paragraph] | None:
     rest = [summand for summand in summands if summand not in nulls]
     if len(rest) == 1 and (told := _restated(rest[0][1], narrator, nulls)):
         return told
-    if not all(_is_plain(reason) for _, reason in rest) or not rest and not nulls:
-        return None
+    if not all(_is_plain(reason) for _, reason in rest):
+        return _one_by_one(node, narrator, rest) if len(rest) > 1 and not nulls else None
     if len(rest) == 1 and not nulls and rest[0][0] is node.goal.inequality()[0]:
         return [line("No term of this is negative{}.", ", and one is positive" * (node.goal.inequality()[1] == ">"))]
     return _displayed(node, narrator, rest, nulls) if rest else [line("This follows from {}.", _given(nulls))]
+
+
+def _one_by_one(node: Node, narrator: Narrator, summands: list[Summand]) -> list[Paragraph] | None:
+    """Products whose signs need proofs of their own, as in an expansion in the slack of a condition."""
+    if node.goal.inequality()[1] == ">" or all(reason.rule != "product" for _, reason in summands):
+        return None
+    terms = [line("The term {}:", _neat(term), children=narrator.apart(reason)) for term, reason in summands]
+    return [line("{} the sum of these terms, and none is negative.", capitalised([_subject(node, narrator)])), *terms]
+
+
+def _subject(node: Node, narrator: Narrator) -> str:
+    link = node.goal.conclusion
+    if narrator.gap is link.left and link.left.op == "mul":
+        return "the product equals"
+    return "the left side equals" if link.right is ZERO and ">" in link.sign else "the two sides differ by"
 
 
 def _given(nulls: list[Summand]) -> Sentence:
@@ -166,7 +182,7 @@ def _displayed(node: Node, narrator: Narrator, summands: list[Summand], nulls: l
         if (room := room - (inner[0] if short else term).size) < 0:
             break
         shown.append(short or _neat(term))
-    more = len(summands) - len(shown)
+    more = sum(len(_summands(reason) or [reason]) for _, reason in summands[len(shown) :])
     whole = formula(" + ".join(["{}"] * len(shown)), *shown) if shown else ZERO
     what = say("{} further terms" if shown else "a sum of {} terms", str(more))
     rest = say("{}, each a square times non-negative factors, which the certificate lists", what)
@@ -174,11 +190,9 @@ def _displayed(node: Node, narrator: Narrator, summands: list[Summand], nulls: l
     link, cited = node.goal.conclusion, narrator.citations(node)
     if link is FALSE:
         return [line("{} is 0{}, and yet it is positive.", value, say(", since {}", _given(nulls)) if nulls else [])]
-    opening = say("Since {}, the", _given(nulls)) if nulls else say("The")
-    subject = "left side equals" if link.right is ZERO and ">" in link.sign else "two sides differ by"
-    subject = "product equals" if narrator.gap is link.left and link.left.op == "mul" else subject
+    opening = [*(say("since {}, ", _given(nulls)) if nulls else []), _subject(node, narrator)]
     sign = ", and the first is positive" * (node.goal.inequality()[1] == ">")
-    told = line("{} {} {}.", opening, subject, value)
+    told = line("{} {}.", capitalised(opening), value)
     return [told, line("No term is negative{}{}.", say(", by {}", cited) if cited else [], sign)]
 
 
@@ -187,7 +201,10 @@ def _displayed(node: Node, narrator: Narrator, summands: list[Summand], nulls: l
 
 def _claim(node: Node) -> Sentence:
     link = node.goal.conclusion
-    return say("{}", _neat(link)) if link.size <= _LONGEST_CLAIM else say("that a long polynomial is not negative")
+    if link.size <= _LONGEST_CLAIM:
+        return say("{}", _neat(link))
+    sign = "positive" if link.sign == ">" else "not negative"
+    return say("that the long polynomial which results, and which the certificate has, is {}", sign)
 
 
 def _substituted(node: Node, narrator: Narrator, opening: Sentence) -> list[Paragraph]:

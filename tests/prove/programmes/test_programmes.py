@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_mpoly_ctx
 
 from proofcheck.prove.programmes.cancelling import decomposition
 from proofcheck.prove.programmes.exact import combined, simplest_between, squares
-from proofcheck.prove.programmes.linear import combination, separator
+from proofcheck.prove.programmes.linear import combination
 from proofcheck.prove.programmes.simplex import small_combination
 
 x, y, z = fmpq_mpoly_ctx.get(("x", "y", "z")).gens()
@@ -55,13 +55,6 @@ def test_the_exact_simplex_method_agrees_with_the_solver():
 def test_no_columns():
     assert combination({}, []) == {}
     assert combination({"a": 1}, []) is None
-
-
-def test_a_separator_exists_only_where_no_combination_does():
-    columns = [{"a": 1}, {"a": 1, "b": 1}]
-    at = separator({"a": 1, "b": 2}, columns)
-    assert at["a"] + 2 * at["b"] < 0 <= min(at["a"], at["a"] + at["b"])
-    assert separator({"a": 2, "b": 1}, columns) is None
 
 
 def test_squares_refuse_an_indefinite_matrix():
