@@ -110,6 +110,7 @@ def deepest(rows: Array, positive: Array) -> Array | None:
     rows, size = unit(rows[np.linalg.norm(rows, axis=1) > 1e-11]), len(positive)
     solver = highspy.Highs()
     solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("threads", 1)  # HiGHS has one pool, whose size all its users must agree on
     solver.addVars(size + 1, np.full(size + 1, -1.0), np.ones(size + 1))
     solver.changeColCost(size, -1)
     solver.addRow(0.02, np.inf, size, np.arange(size), unit(positive))
