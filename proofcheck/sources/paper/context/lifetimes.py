@@ -16,6 +16,7 @@ _STANDING = re.compile(
     r"|(?:in|of) (?:this|the) (?:paper|chapter|thesis|work|notes?|article|book))\b"
 )
 _PASSING = frozenset("abcijkmnstuvxyz")  # letters that soon stand for something else
+_TRIES_A_VALUE = re.compile(r"(?:\w+,? )?(?:taking|setting|putting|letting|choosing)\b")
 _SETTLES_A_CASE = re.compile(r"\b(?:trivial\w*|nothing to|done|obvious\w*|clear|immediate|evident|vacuous\w*)\b")
 _SUBSTITUTES = re.compile(
     r"\b(?:appl(?:y|ying|ied)|us(?:e|ing)|by|from|invoking)\b[^$#]{0,40}@[^$#]{0,20}\b(?:with|to) \$"
@@ -37,6 +38,8 @@ def reach_of(clause: Clause, part: Part, is_setting: bool) -> Reach:
     if mood in (Mood.IF, Mood.FOR):
         return _reach_of_a_condition(clause, part)
     if part == Part.ALGORITHM and clause.atom.head in INDICES:  # as in "for t = 1 to T"
+        return Reach.SENTENCE
+    if mood == Mood.LET and clause.atom.head in _PASSING and clause.atom.is_numeric and _TRIES_A_VALUE.match(text):
         return Reach.SENTENCE
     if mood in (Mood.LET, Mood.WHERE) and _SUBSTITUTES.search(text):
         return Reach.SENTENCE

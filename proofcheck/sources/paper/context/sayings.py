@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from proofcheck.sources.rows import Role
 from proofcheck.syntax.macros import Token, spell
-from proofcheck.syntax.nodes import descend
+from proofcheck.syntax.nodes import at, descend
 from proofcheck.syntax.symbols import key
 
 from . import moods
@@ -19,6 +19,7 @@ from .moods import Mood
 from .outline import Insert
 from .sentences import PLACEHOLDER, Sentence
 
+_ASSIGNS = ("\\gets", "\\leftarrow")  # as in x <- 2x, after which nothing that was said of x holds
 MAX_IN_FORCE = 900
 _TURN = re.compile(r"\b(?:now|next|instead|finally|otherwise|conversely|other hand)\b(?!.*\b(?:also|further|addition))")
 
@@ -187,6 +188,8 @@ def _of_its_parameter(clause: Clause, earlier: Sequence[Saying]) -> frozenset[Sa
 def _of_its_subject(clause: Clause, role: Role, earlier: Sequence[Saying]) -> frozenset[Saying]:
     atom, subject = clause.atom, clause.atom.subject
     about = [old for old in earlier if subject in old.atom.symbols and old.clause.sentence is not clause.sentence]
+    if atom.sign == UNREAD and (at(atom.right, 0).text in _ASSIGNS or "line to line" in clause.sentence.text):
+        return frozenset(about)
     if role == "definition":
         same = {old for old in about if old.atom.head == atom.head and _is_same_place(old.atom, atom)}
         numbers = {old for old in about if old.atom.subject == subject and old.atom.is_numeric and atom.is_numeric}

@@ -80,10 +80,14 @@ class Words:
             adjective = next(word for start, word in _ADJECTIVES.items() if noun["noun"].startswith(start))
             found = described("$-" * bool(noun["parameter"]) + adjective)
             yield from ((atom, role.mood) for atom in said_of(listed, found, parameters, ()))
+        if is_bare and "line to line" in self.text:
+            yield from ((Atom(UNREAD, subject.left), Mood.LET) for subject in listed)
         if _OBJECT.search(before) or is_bare and _COUNTED.search(before) and role.mood == Mood.WHERE:
             return
         leading = described_before(before)
         is_whole = not is_supposed or not _RESTRICTS.search(role.lead)
+        if role.mood == Mood.FOR and is_bare:  # "for every suboptimal arm $i$" is not for every i
+            is_whole &= described(_COUNTED.sub("", role.lead)).is_whole or before.startswith("$")
         for atom in said_of(listed, Description(leading.qualities, is_whole), parameters, self.function):
             yield atom, role.mood if is_supposed else Mood.MENTION
         if is_supposed or role.is_cued:
