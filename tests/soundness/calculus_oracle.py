@@ -40,7 +40,7 @@ RENAMED = {"ln": "log", "lngamma": "loggamma", "polygamma": "psi"}
 def value(term, at, context=fp):
     op = term.op
     if op == "variable":
-        return at[term.label]
+        return context.mpf(at[term.label])
     if op == "number":
         return context.mpf(int(term.label.p)) / int(term.label.q)
     if op in ("pi", "e"):
