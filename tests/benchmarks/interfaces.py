@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from . import inputs
-from .measure import Bench, Broken, Run, duration, table, target
+from .measure import Bench, Broken, Run, duration, figure, table
 
 MOST_GROWTH = 12
 MOST_MEGABYTES = 500
@@ -91,9 +91,9 @@ def growth(bench: Bench, interfaces: dict[str, Interface], size: int, unit: str)
             continue
         ratio, each = large.seconds / small.seconds, (large.seconds - small.seconds) / (9 * size)
         memory = f"{large.megabytes:.0f} MB" + ("" if large.megabytes <= MOST_MEGABYTES else ", **too large**")
-        times = [duration(small.seconds), duration(large.seconds), f"{ratio:.1f}", target(ratio, most=MOST_GROWTH)]
+        times = [duration(small.seconds), duration(large.seconds), figure(ratio, ".1f", most=MOST_GROWTH)]
         rows.append([title, *times, f"{1000 * each:.1f} ms", memory])
-    header = ["Interface", f"{size} {unit}", f"{10 * size} {unit}", "Ratio", "Target", "Each further one"]
+    header = ["Interface", f"{size} {unit}", f"{10 * size} {unit}", "Ratio", "Each further one"]
     return table([*header, "Largest process"], rows)
 
 

@@ -1,6 +1,7 @@
 """Timing whole processes, and writing the figures as Markdown."""
 
 import json
+import math
 import os
 import subprocess
 import sys
@@ -97,7 +98,7 @@ def duration(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.1f} s"
 
 
-def target(value: float, *, most: float | None = None, least: float | None = None) -> str:
-    """A target, and whether the value meets it."""
-    text, met = (f"at most {most:,}", value <= most) if least is None else (f"at least {least:,}", value >= least)
-    return f"{text}: {'met' if met else '**missed**'}"
+def figure(value: float, form: str, *, most: float = math.inf, least: float = 0) -> str:
+    """Its target is named only if it is missed."""
+    missed = f"at most {most:,}" if value > most else f"at least {least:,}" if value < least else ""
+    return f"**{value:{form}}** (target: {missed})" if missed else f"{value:{form}}"

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Iterator
 
 from .interfaces import MOST_MEGABYTES, explain, html, latex, passing
-from .measure import Bench, Run, duration, table, target
+from .measure import Bench, Run, duration, figure, table
 
 EASY = ("ln(x) <= x - 1 for x > 0", "a*b <= (a^2 + b^2)/2", "kl(p, q) >= 2*(p - q)^2 for 0 <= p <= 1, 0 < q < 1")
 SCREENED = (  # true, so that neither side stops early
@@ -22,9 +22,9 @@ def startup(bench: Bench) -> Iterator[str]:
     sympy, *checks = map(statistics.median, zip(*rounds[1:]))
     yield f"Whole processes, medians of {bench.repeats}."
     yield table(
-        ["Statement", "`proofcheck check`", "`import sympy`", "Ratio", "Target"],
+        ["Statement", "`proofcheck check`", "`import sympy`", "Ratio"],
         [
-            [f"`{text}`", duration(ours), duration(sympy), f"{ours / sympy:.2f}", target(ours / sympy, most=1)]
+            [f"`{text}`", duration(ours), duration(sympy), figure(ours / sympy, ".2f", most=1)]
             for text, ours in zip(EASY, checks)
         ],
     )
@@ -36,11 +36,9 @@ def screen(bench: Bench) -> Iterator[str]:
     for text in SCREENED:
         [rates] = bench.python("-m", f"{__package__}.rates", text).expect().rows
         ours, plain = rates["screen"], rates["plain"]
-        rows.append(
-            [f"`{text}`", f"{ours:,.0f}", f"{plain:,.0f}", f"{ours / plain:,.0f}", target(ours / plain, least=1000)]
-        )
+        rows.append([f"`{text}`", f"{ours:,.0f}", f"{plain:,.0f}", figure(ours / plain, ",.0f", least=1000)])
     yield "Points drawn and evaluated in a second of CPU time, imports apart."
-    yield table(["Statement", "Screen", "Hypothesis + mpmath", "Ratio", "Target"], rows)
+    yield table(["Statement", "Screen", "Hypothesis + mpmath", "Ratio"], rows)
 
 
 def suite(bench: Bench) -> Iterator[str]:
@@ -54,12 +52,12 @@ def suite(bench: Bench) -> Iterator[str]:
     memory = max(run.megabytes for run in (one, two, replay))
     yield f"The built-in suite, {claims} claims."
     yield table(
-        ["Measure", "Figures", "Value", "Target"],
+        ["Measure", "Figures", "Value"],
         [
-            ["`verify` against `run`, one worker each", pair(replay, one), f"{share:.3f}", target(share, most=0.2)],
-            ["`run`, one worker against two", pair(one, two), f"{speedup:.2f}", target(speedup, least=1.6)],
-            ["A fresh `run` against an unchanged second", pair(two, again), f"{saving:.0f}", target(saving, least=10)],
-            ["Largest process, MB", "peak resident size", f"{memory:.0f}", target(memory, most=MOST_MEGABYTES)],
+            ["`verify` against `run`, one worker each", pair(replay, one), figure(share, ".3f", most=0.2)],
+            ["`run`, one worker against two", pair(one, two), figure(speedup, ".2f", least=1.6)],
+            ["A fresh `run` against an unchanged second", pair(two, again), figure(saving, ".0f", least=10)],
+            ["Largest process, MB", "peak resident size", figure(memory, ".0f", most=MOST_MEGABYTES)],
         ],
     )
     outputs = {"`explain` of the longest certificate": explain, "`report --html`": html, "`report --latex`": latex}
