@@ -56,9 +56,10 @@ def _atoms(poly: Poly, *ops: str) -> list[Atom]:
 
 
 def has_gammas(state: GoalState) -> bool:
-    """Of a floor they are not yet of use."""
-    atoms = _atoms(state.poly, "lngamma", "polygamma")
-    return bool(atoms) and not any(part.op == "floor" for part in subterms(*(atom.term for atom in atoms)))
+    """Whether a series would be rid of them all: none is inside another function, and none is of a floor."""
+    arguments = [atom.term.argument for atom, _ in state.poly.generators if atom.term.args and not atom.constant]
+    is_plain = not any(part.op in ("floor", "lngamma", "polygamma") for part in subterms(*arguments))
+    return is_plain and bool(_atoms(state.poly, "lngamma", "polygamma"))
 
 
 def _lowered(state: GoalState, atom: Atom) -> Term:
