@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from proofcheck.kernel.errors import IllTyped, Rejected
 from proofcheck.kernel.language.operators import DOMAIN, KINDS
-from proofcheck.kernel.language.terms import MAX_DEPTH, Statement, Term, deep_recursion, subterms
+from proofcheck.kernel.language.terms import MAX_DEPTH, Statement, Term, call, deep_recursion, relation, subterms
 
 from . import conditions, connectives, numerals
 from .clauses import chain as chain_of
@@ -372,7 +372,13 @@ def _conditions_alone(lists: Sequence[Sequence[Node]], scope: Scope) -> tuple[tu
         for place, token in enumerate(tokens)
         if token.kind == "NAME" and at(tokens, place - 1).kind != "IN"
     ]
-    return tuple(_conditions(groups, None, scope, [token for tokens in groups for token in tokens])), frozenset(named)
+    tokens = [token for group in groups for token in group]
+    found = _conditions(groups, None, scope, tokens)
+    if not scope.in_paper and any(token.note == "subscript" for token in tokens):
+        ranges = [term.domain for term in found if term.op == "independent_family" and term.domain.op == "range"]
+        for over in (over for over in ranges if over.upper.op == "variable" and over.upper.name not in scope.names):
+            found += [call("integer", over.upper), relation(over.upper, ">=", over.lower)]  # of X_1, ..., X_n
+    return tuple(found), frozenset(named)
 
 
 def let_of(text: str, scope: Scope, macros: Macros | None = None, offset: int = 0) -> Let:

@@ -3,6 +3,7 @@
 import pytest
 
 from proofcheck import check
+from proofcheck.kernel.language.printer import show
 from proofcheck.sources.claims import read_claims
 from proofcheck.syntax import read_claim
 
@@ -22,6 +23,8 @@ SAMPLE = "X_1, ..., X_n iid, E[X_1] = 0"
         (f"E[X_1 X_2] = 0 for {SAMPLE}", "n", "n >= 2"),
         (f"E[X_i X_j] = 0 for {SAMPLE}, i != j", "i j", "1 <= i <= n, 1 <= j <= n"),
         ("E[XY] = E[X] E[Y] for X random", "Y", "Y random"),
+        ("E[XY] = E[X] E[Y] for X random", "Y", "Y real"),
+        ("Var(M_{t+1}) <= 1 for |M_{t+1} - M_t| <= 1", "M_t", "M_t real"),
         ("E[I_A] = P(A) for A event", "I_A", "I_A random"),
     ],
 )
@@ -46,3 +49,8 @@ def test_a_doubt_lasts_for_one_line_of_a_file(tmp_path):
 def test_an_entropy_is_not_compared_with_bits(tmp_path):
     (path := tmp_path / "bits.claims").write_text("log base 2\nH(X) <= 0.8*log(n) for X discrete, X in 1..n\n")
     assert "in nats" in read_claims(path)[0].error
+
+
+def test_a_sample_in_a_directive_has_a_member(tmp_path):
+    (path := tmp_path / "sample.claims").write_text("for X_1, ..., X_n iid\nn*Var(X_1) >= 0\n")
+    assert show(read_claims(path)[0].statement).endswith("n integer, n >= 1")

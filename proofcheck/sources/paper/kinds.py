@@ -169,6 +169,8 @@ def _shown_by(formula: str) -> list[tuple[str, str, str]]:
     for kind, use in _USES.items():
         for match in re.finditer(use, formula):
             for letter in letters_in(match[match.lastindex or 0]):
+                if kind == "a vector" and letter[0].isupper():  # a matrix has a norm too
+                    continue
                 its_kind = "a vector" if kind == "a matrix" and letter[0].islower() else kind
                 shown.append((letter, its_kind, CHAPTER if letter[0].isupper() else SECTION))
     return shown

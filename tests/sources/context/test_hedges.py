@@ -15,6 +15,7 @@ from tests.sources.context.test_papers import verdict
         (r"Setting the derivative to zero gives \[ 1/x^2 = 4. \]", "suspect"),
         (r"By the choice of $x$, \[ x^2 \le 4. \]", "suspect"),
         (r"By Lemma 3, \[ x^2 \le 4. \]", "suspect"),
+        (r"Without loss of generality it is small. Then \[ x^2 \le x. \]", "suspect"),
         (r"Counting the cases, \[ 3 \cdot 5 = 1. \]", "refuted"),
         (r"Modulo $7$, \[ 3 \cdot 5 = 1. \]", "skipped"),
     ],

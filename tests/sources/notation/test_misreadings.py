@@ -6,6 +6,7 @@ from tests.command import proofcheck, rows
 
 MATRICES = "Let $A$ and $B$ be matrices."
 PAIRS = [
+    ("", r"\|f + g\|_1 \le \|f\|_1 + \|g\|_1", r"\|fg\|_1 \le \|f\|_1 \|g\|_1"),
     (MATRICES, r"(A + B)^2 = A^2 + AB + BA + B^2", r"(A + B)^2 = A^2 + 2AB + B^2"),
     (MATRICES, r"(AB)^\top + A = A + B^\top A^\top", r"(AB)^\top + A = A + A^\top B^\top"),
     (MATRICES, r"A^{-1}(A + B) = I + A^{-1}B", r"A^{-1}(A + B)A = A + B"),
@@ -87,6 +88,8 @@ EXCEPTIONS = [
     (r"E[\Delta_{A_t} X_t] = \Delta_{A_t} E[X_t]", "Let $A_t$ be the arm played."),
     (r"E[\sigma_i X_i] = \sigma_i E[X_i]", r"Let $\sigma_i$ be Rademacher signs."),
     (r"\mathrm{Var}(X + \epsilon) = \mathrm{Var}(X)", r"Let $\epsilon$ be the noise."),
+    (r"\|A + B\|^2 + \|A - B\|^2 = 2\|A\|^2 + 2\|B\|^2", "Let $A, B$ be matrices."),
+    (r"E[g_t x_{t+1}] = x_{t+1} E[g_t]", r"Let $x_{t+1} = x_t - \eta g_t$."),
     (r"H(X, Y) \ge H(X)", "They are Gaussian, with entropy $H$."),
 ]
 

@@ -19,7 +19,7 @@ from proofcheck.syntax.scope import SYMBOLS
 
 from .atoms import Atom
 from .environments import Part
-from .hedges import MOST_QUOTED, hedges, other_arithmetic
+from .hedges import MOST_QUOTED, hedges, other_arithmetic, supposes_in_words
 from .meanings import ANYWHERE, TOGETHER, Notation, conditions_of, is_pointwise, pointwise
 from .premises import Premise, Premises
 from .quotes import quote
@@ -82,6 +82,7 @@ class Facts:
             unread.append("the statement that is being proved, which was not found")
         if symbols_in(claim) and (words := hedges(sentence)):
             unread.append(f"the words around it ({', '.join(words[:MOST_QUOTED])})")
+        unread += filter(supposes_in_words, setting.words[1:2])
         return replace(
             row,
             stance=stance,

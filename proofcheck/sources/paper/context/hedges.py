@@ -6,7 +6,7 @@ from proofcheck.syntax.vocabulary import set_of
 
 from .clauses import Clause
 from .formulas import nodes_of
-from .sentences import Sentence
+from .sentences import PLACEHOLDER, Sentence
 
 MOST_QUOTED = 6
 
@@ -28,12 +28,18 @@ _PLAIN = set_of(
     "monotonicity s ie"
 )
 _CITED = re.compile(r"\b(?:lemma|theorem|proposition|corollary|equation|eq)s? ?\(?@")
+_SUPPOSES = re.compile(r"\b(?:assume|suppose|wlog|without loss of generality)\b")
 _OTHER_ARITHMETIC = re.compile(r"\b(?:modulo|mod|binary|in base|semiring|characteristic|degrees|tropical)\b")
 
 
 def hedges(sentence: Sentence) -> list[str]:
     """The words of a link's own sentence that do more than lead up to it."""
     return [word for word in re.findall("[a-z]+", _CITED.sub("", sentence.text)) if word not in _PLAIN]
+
+
+def supposes_in_words(text: str) -> bool:
+    """As "by symmetry we may assume the first is smaller" does, with no formula."""
+    return bool(_SUPPOSES.search(text)) and not PLACEHOLDER.search(text)
 
 
 def other_arithmetic(sentence: Sentence) -> str:

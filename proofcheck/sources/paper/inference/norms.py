@@ -81,11 +81,16 @@ def _of_one_norm(norm: Term, arrays: Arrays) -> Iterator[Property]:
             relation(norm, "<=", rebuilt(argument, (_at(norm, argument.left), *argument.args[1:]))),
             "Jensen's inequality",
         )
-    elif rest[1:] and (norm.op == "norm" or _SUBMULTIPLICATIVE.match(norm.name)):
+    elif rest[1:] and (norm.op == "norm" or _SUBMULTIPLICATIVE.match(norm.name)) and not _may_be_functions(rest):
         yield relation(norm, "<=", _product([_at(norm, factor) for factor in rest])), "the norm is submultiplicative"
     if shapes.nature(norm) == "weighted norm":
         row = arrays.glossary.term("apply", "transpose", [argument], TRANSPOSE)
         yield relation(norm**2, "==", row * norm.right * argument), "the definition of a weighted norm"
+
+
+def _may_be_functions(factors: list[Term]) -> bool:
+    """As those of ||fg|| are, whose product is pointwise."""
+    return all(factor.op == "variable" and factor.name.islower() and "_bf" not in factor.name for factor in factors)
 
 
 def _product(factors: list[Term]) -> Term:

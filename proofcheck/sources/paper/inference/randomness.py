@@ -60,6 +60,7 @@ class Randomness:
         self.glossary, self.letters, self.drawn = glossary, letters, drawn
         self.kinds: dict[Symbol, set[str]] = {}
         self.exposed = set(_free_symbols(link[0], inside=False))
+        self.averaged = set(_free_symbols(link[0], inside=True)) - self.exposed
         self.is_conditional = any(self._has_algebra(mean) for mean, _ in _means(link[0]))
         self.constants: dict[Term, Term] = {}  # entries of random families that stand outside every mean
         self._described: set[str] = set()
@@ -226,7 +227,8 @@ class Randomness:
             return False
         outside = {Symbol.of(it) for it in self.exposed}
         inside = _free_symbols(fact.right, inside=False)
-        return self._varies(it for it in inside if Symbol.of(it) not in outside and _is_at(it, symbol.args[-1:]))
+        drawn = (it for it in inside if _is_at(it, symbol.args[-1:]) or it in self.averaged)
+        return self._varies(it for it in drawn if Symbol.of(it) not in outside)
 
     def _as_variable(self, symbol: Term) -> Term:
         entry, slots = self.glossary.entry(symbol), list(map(show, symbol.args))
