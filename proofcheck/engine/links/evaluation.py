@@ -194,8 +194,13 @@ def set_named(space: Term, model: Model) -> Hashable:
 
 def _spend(model: Model, summands: int) -> None:
     model.work += max(summands, 0)
-    model.world.allowance -= max(summands, 0)
-    if model.work > MOST_WORK or model.world.allowance < 0:
+    if model.work > MOST_WORK:
+        raise TooCostly
+
+
+def _charge(model: Model, term: Term, times: int) -> None:
+    model.world.spent += term.size * times
+    if model.world.spent > model.world.limit:
         raise TooCostly
 
 
@@ -207,6 +212,7 @@ def _ends(interval: Term, model: Model) -> tuple[float, float]:
 
 def _at_each(binder: Term, values: Sequence[Any], model: Model) -> list[Any]:
     body, index, outer = compiled(binder.body), binder.index, model.bound
+    _charge(model, binder.body, len(values))
     model.bound = bound = dict(outer)
     found = []
     for bound[index] in values:
@@ -271,7 +277,7 @@ def _connective(term: Term) -> Compiled:
 
 def _column(term: Term, model: Model, outcomes: Sequence[int]) -> list[Any]:
     value, here, found = compiled(term), model.outcome, []
-    _spend(model, len(outcomes))
+    _charge(model, term, len(outcomes))
     for model.outcome in outcomes:
         found.append(value(model))
     model.outcome = here

@@ -23,6 +23,7 @@ Cell = tuple[str, Hashable, int]  # a name, its indices, and the coins that it h
 CORRECTION = "+"  # the name of what is added to a probability or an entropy, so that it can meet an equation
 
 _SIZES = (0.15, 0.4, 1, 1, 1, 2, 5)
+_MOST_SPENT = 2_000_000
 _STRAYING = 0.6  # the share of a family's entries that leave their range, when some are to
 _BY_INDEX = -1  # each member of the family has a coin of its own
 
@@ -48,7 +49,7 @@ class World:
         self.few_valued = set(self.kinds.named("discrete"))
         self.coins = 2 if self.random else 0
         self.varies = cache(self.kinds.varies)
-        self.allowance = 0  # the summands that may still be worked out
+        self.spent = self.limit = 0  # in parts of terms, evaluated under sums and means
         self.lengths: set[str] = set()  # the variables in the ends of ranges
         self.sizes = list(_SIZES)
         for term in terms:
@@ -67,6 +68,10 @@ class World:
                 is_given = part.op == "group" and part.left.sort != "c"
                 if is_given or part.op == "chain" and part.signs in (("==",), ("!=",)):
                     self.few_valued.update(symbol.name for symbol, _ in symbols(part))
+
+    def allow(self, work: int) -> None:
+        """For one more question, but within what a link may cost in all."""
+        self.limit = min(self.spent + work, _MOST_SPENT)
 
     def coins_for(self, conditions: Iterable[Term]) -> dict[str, int]:
         """Variables that are to be independent read different coins."""

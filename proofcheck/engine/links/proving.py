@@ -13,7 +13,7 @@ from proofcheck.engine.orders import ladder
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Evidence, Proof
 from proofcheck.kernel.goals import Goal
-from proofcheck.kernel.language.terms import Statement, Term, links, rational, subterms
+from proofcheck.kernel.language.terms import Statement, Term, links, rational
 from proofcheck.kernel.points import judge
 from proofcheck.kernel.replay import goals_of
 from proofcheck.kernel.translation.core import Translation, core_of
@@ -21,17 +21,22 @@ from proofcheck.kernel.translation.orders import explicit, has_order
 from proofcheck.kernel.translation.vectors import COORDINATES
 from proofcheck.prove.engine import fits_scalar_search
 from proofcheck.prove.search import prove_goals
-from proofcheck.prove.sums.prover import EFFORTS, Limits, Prover
-from proofcheck.prove.sums.shortcuts import by_arithmetic, by_equals
-from proofcheck.prove.tactics import general_prover
+from proofcheck.prove.sums import strategies as sums
+from proofcheck.prove.sums.prover import EFFORTS, Limits, Prover, Strategy
+from proofcheck.prove.sums.shapes import aggregates_in
+from proofcheck.prove.sums.shortcuts import by_arithmetic, by_equals, by_instances
+from proofcheck.prove.tactics import TACTICS, general_prover
 
 from .premises import Premise
 from .shapes import names
 
-BRIEF, QUICK, PATIENT = 8, 40, 120  # steps
+BRIEF, SHORT, QUICK, PATIENT = 8, 20, 40, 120  # steps
 _BACKSTOP = 4.0  # seconds for one search; the steps run out long before
-_WORK = 10  # goals with binders that may be opened, for each step
+_WORK = 7  # goals with binders that may be opened, for each step
 _MOST_CONSTANTS = 9
+_OF_OTHER_SUBJECTS = {it.name for it in (*TACTICS.openings, *TACTICS.strategies, *TACTICS.last_resorts)} - {
+    it.name for it in (*sums.TACTICS.openings, *sums.TACTICS.strategies, *sums.TACTICS.last_resorts)
+}
 
 
 def spelled_out(premises: list[Premise]) -> list[Premise]:
@@ -82,6 +87,7 @@ def _searched(goals: list[Goal], steps: int, library: Mapping[str, Statement], s
     if not stones and all(fits_scalar_search(goal.conclusion, *goal.hypotheses) for goal in goals):
         return prove_goals(goals, {}, _BACKSTOP, steps=steps).proof
     prover = general_prover({}, _BACKSTOP, library=library)
+    prover.tactics = TACTICS._replace(openings=[Strategy("instances", by_instances), *TACTICS.openings])
     proofs = []
     for goal in goals:
         draft = prover.draft(goal)
@@ -96,7 +102,7 @@ def _searched(goals: list[Goal], steps: int, library: Mapping[str, Statement], s
 def _within(prover: Prover, steps: int, goal: Goal) -> Proof | None:
     """Most links are arithmetic about their sums and means, or put equals for equals, so that comes first."""
     search = prover.scalars.search
-    for method in (by_arithmetic, by_equals, _without_geometry, _by_everything):
+    for method in (by_arithmetic, by_equals, _by_sums, _by_everything):
         prover.most_goals, prover.most_work = len(prover.scalars.screened) + 2 * steps, prover.work + _WORK * steps
         search.limit, prover.scalars.steps = search.spent + steps, EFFORTS[0]
         with suppress(Rejected):
@@ -105,13 +111,12 @@ def _within(prover: Prover, steps: int, goal: Goal) -> Proof | None:
     return None
 
 
-def _without_geometry(prover: Prover, goal: Goal) -> Proof | None:
-    """In a step about sums over time, or about conditional means, the vectors are mostly passengers."""
-    domains = [part.domain for part in subterms(goal.conclusion) if part.op in ("sum", "integral")]
-    if COORDINATES not in domains or not any(it.args and it is not COORDINATES for it in domains):
+def _by_sums(prover: Prover, goal: Goal) -> Proof | None:
+    """In a step about a sum over time or over a set, the vectors and the means are mostly passengers."""
+    if not any(part.op == "sum" and part.domain is not COORDINATES for part in aggregates_in(goal.conclusion)):
         return None
     prover.most_work = (prover.work + prover.most_work) / 2
-    return prover.prove(goal, Limits().aside("multipliers", "induction"))
+    return prover.prove(goal, Limits().aside("induction", *_OF_OTHER_SUBJECTS))
 
 
 def _by_everything(prover: Prover, goal: Goal) -> Proof | None:

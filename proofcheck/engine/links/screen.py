@@ -22,7 +22,7 @@ _NOT_MODELLED = frozenset({"distributed", "tends", "extended", "definition", "fi
 _NOT_MODELLED |= {"convex", "strongly_convex", "smooth", "lipschitz", "increasing"}
 
 EQUATION_TRIALS, INEQUALITY_TRIALS = 3, 8
-_ALLOWANCE = 40_000  # summands, for one question
+_ALLOWANCE = 300_000  # for one question
 _FAILED_FITS = 3
 
 
@@ -46,7 +46,7 @@ class Sample:
         self.counterexample: Model | None = None  # to the last claim that was not supported
 
     def __iter__(self) -> Iterator[Model]:
-        self.screen.world.allowance = _ALLOWANCE
+        self.screen.world.allow(_ALLOWANCE)
         yield from self.models
         while len(self.culprits) < _FAILED_FITS + len(self.models):
             model = Model(self.screen.world, self.screen.random, self.ranges, self.coins, self._stray())
@@ -58,7 +58,7 @@ class Sample:
 
     def starts_from(self, earlier: Sample | None) -> bool:
         """Whether a first model is soon found, if need be by mending one that meets all but the last premise."""
-        self.screen.world.allowance = _ALLOWANCE // 4
+        self.screen.world.allow(_ALLOWANCE // 8)
         fresh = Model(self.screen.world, self.screen.random, self.ranges, self.coins, None)
         mended = [earlier.models[0].fork(may_correct=True)] if earlier and earlier.coins == self.coins else []
         self.models += islice((it for it in (*mended, fresh) if fit(it, self.conditions) is None), 1)

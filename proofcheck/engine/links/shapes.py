@@ -102,6 +102,12 @@ def innermost(condition: Term) -> Term:
     return condition
 
 
+def guards_of(condition: Term) -> Iterator[Term]:
+    while condition.op in ("all", "implies"):
+        yield from [condition.guard] if condition.op == "implies" else []
+        condition = condition.args[1]
+
+
 def summands(term: Term, sign: int = 1) -> list[tuple[int, Term]]:
     if term.op in ("add", "sub"):
         return summands(term.left, sign) + summands(term.right, sign if term.op == "add" else -sign)

@@ -39,6 +39,7 @@ POSITIVE, AT_LEAST_ONE, ABOVE_ONE, BELOW_ONE = (">", ZERO), (">=", ONE), (">", O
 _WEAKER = {ABOVE_ONE: AT_LEAST_ONE, AT_LEAST_ONE: POSITIVE, POSITIVE: (">=", ZERO), BELOW_ONE: ("<=", ONE)}
 _VALUES = ("variable", "entry", "apply")
 _MAY_NOT_EXIST = ("sup", "inf", "maximum", "minimum", "series", "integral", "limit", "derivative")
+_CONFIDENCE = variable("delta")  # as in ln(1/delta)
 _INDEX_ARITHMETIC = frozenset({"variable", "number", "add", "sub", "mul"})
 
 
@@ -84,7 +85,7 @@ class SideConditions:
             ):
                 found += [_restated(its_places, *bound) for bound in self._bounds(key)]
         supplied = {it: Premise(it, PROVIDED) for it in (*found, *distinct(self.others))}
-        for condition in (*self._index_ranges(), *self._adapted()):
+        for condition in (*self._index_ranges(), *self._adapted(), *self._positive_denominators()):
             supplied.setdefault(condition, Premise(condition, PROVIDED, is_instance=True))
         return [premise for condition, premise in supplied.items() if condition not in self.stated]
 
@@ -129,6 +130,8 @@ class SideConditions:
                     fits = _is_index(name) if part.op == "entry" else is_count(name) or part.op != "O"
                     if fits and not self.kinds.has(variable(name), "vector", *RANDOM_KINDS):
                         self.counts[name] = None
+            elif part.op == "ln" and part.argument.op == "div" and part.argument.right is _CONFIDENCE:
+                self._want(_CONFIDENCE, BELOW_ONE)
             elif part.op == "ln" and part.argument.op == "variable" and is_count(part.argument.name):
                 self._want(part.argument, ABOVE_ONE if is_order else AT_LEAST_ONE)
 
@@ -150,6 +153,12 @@ class SideConditions:
         is_range = guard.op == "chain" and guard.label != ("==",) and guard.free <= self.counts.keys()
         is_about_one = any(side.op == "variable" and side.name in indices for side in guard.args)
         return (is_range and guard.size <= 5 or guard.op == "member") and is_about_one
+
+    def _positive_denominators(self) -> Iterator[Term]:
+        """An inequality may need to know more of a denominator than that it is not 0."""
+        for condition in distinct(self.others) if "==" not in self.claim.signs else ():
+            if (link := innermost(condition)).label == ("!=",) and link.left.op in ("add", "sub"):
+                yield _restated([condition], *POSITIVE)
 
     def _adapted(self) -> Iterator[Term]:
         """What a link takes out of a conditional mean is known by then."""

@@ -13,19 +13,19 @@ from proofcheck.sources import Row
 
 from .findings import Finding
 from .premises import OWN, PROVIDED, Premise, ranges_of
-from .proving import BRIEF, QUICK, is_meaningful, proof_of, spelled_out, statement_of, with_example
+from .proving import BRIEF, QUICK, SHORT, is_meaningful, proof_of, spelled_out, statement_of, with_example
 from .ranges import Range, key_of
 from .relevance import candidates, relevant
 from .residue import is_about_signs, plainly_positive, residue
 from .screen import Screen
 from .selection import consistent, needed_bounds, needed_facts, without_goals
-from .shapes import ARITHMETIC, innermost, is_declaration, likeness, names, operators, values_in
+from .shapes import ARITHMETIC, guards_of, innermost, is_declaration, likeness, names, operators, values_in
 from .side_conditions import SideConditions, narrowed
 from .stones import stepping_stones
 
 _CHANCE = frozenset({"E", "P", "Var", "Cov", "H", "I", "binomial", "kl", "rel_entr"})  # these may want a lemma
-_PLAIN, _SHORT = frozenset({"chain", "integer", "variable", *ARITHMETIC}), 9  # a relation such as T >= 2*K
-_MOST_TRIMMED = 4  # premises that are tried without, one at a time
+_PLAIN, _SMALL = frozenset({"chain", "integer", "variable", *ARITHMETIC}), 9  # a relation such as T >= 2*K
+_MOST_TRIMMED = 3  # premises that are tried without, one at a time
 
 
 class Situation:
@@ -73,7 +73,7 @@ class Situation:
 
     def _not_implied(self, supplied: list[Premise]) -> list[Premise]:
         """After T >= K and K >= 2, it is the paper that makes T positive."""
-        plain = [it for it in self.stated if operators(it.condition) <= _PLAIN and it.condition.size <= _SHORT]
+        plain = [it for it in self.stated if operators(it.condition) <= _PLAIN and it.condition.size <= _SMALL]
         tied = frozenset[str]().union(*(it.condition.free for it in plain if not it.bound))
         sample = self.screen.sample(plain)
         return [
@@ -103,7 +103,10 @@ class Situation:
             return None
         terms = [claim, *(it.condition for it in facts if it.role != PROVIDED and not it.bound)]
         facts = self._without_implied([it for premise in facts if (it := narrowed(premise, terms))])
-        fewest = needed_bounds(self.screen, claim, facts, self.mild.is_necessary)
+        guarded = {name for it in facts for guard in guards_of(it.condition) for name in guard.free}
+        fewest = needed_bounds(
+            self.screen, claim, facts, lambda it: self.mild.is_necessary(it) or names(it.condition) <= guarded
+        )
         if self._begs_the_question(claim, fewest):
             return None
         computed = {key_of(symbol) for term in terms for symbol, _ in values_in(term)}
@@ -181,10 +184,10 @@ class Situation:
         """The premises that are not to be `kept` go if another proof does without them: all at once, or one by one."""
         if (finding := self.proved_from(claim, premises, QUICK, stones)) is None:
             return None
-        if (stones or not is_tried) and premises != kept and (leaner := self.proved_from(claim, kept, QUICK, stones)):
+        if (stones or not is_tried) and premises != kept and (leaner := self.proved_from(claim, kept, SHORT, stones)):
             return leaner
         for premise in [it for it in reversed(premises) if it not in kept][:_MOST_TRIMMED]:
             rest = [it for it in premises if it != premise]
-            if rest != kept and (leaner := self.proved_from(claim, rest, QUICK, stones)):
+            if rest != kept and (leaner := self.proved_from(claim, rest, SHORT, stones)):
                 finding, premises = leaner, rest
         return finding

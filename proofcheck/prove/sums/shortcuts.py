@@ -1,4 +1,4 @@
-"""Two cheap tries that settle most steps of a paper, before any strategy is given the goal."""
+"""Cheap tries that settle most steps of a paper, before any strategy is given the goal."""
 
 from __future__ import annotations
 
@@ -7,11 +7,11 @@ from functools import partial
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, said_to_be_defined
 from proofcheck.kernel.language.terms import Term, is_scalar
-from proofcheck.prove.plans import attempt
+from proofcheck.prove.plans import Draft, attempt
 
 from .facts import innermost
 from .matching import arguments, same_shape
-from .prover import Prover, new_index
+from .prover import Limits, Prover, new_index
 from .scalars import already_known
 from .shapes import OPAQUE, canonical, canonical_atoms, doubtful_parts
 
@@ -31,6 +31,14 @@ def by_arithmetic(prover: Prover, goal: Goal) -> Proof | None:
         return None
     ordered = tuple(sorted((h for h in links if h in facts), key=lambda h: not is_scalar(h)))
     return draft.close(partial(prover.scalars.from_facts, facts=ordered, opaque=OPAQUE))
+
+
+def by_instances(prover: Prover, draft: Draft, _: Limits) -> Proof | None:
+    """An opening for a goal all of whose sums and means the hypotheses speak of, as they do under a sum of bounds."""
+    trial, claim = draft.fork(), draft.goal.conclusion
+    if said_to_be_defined(claim) or not all(prover.mention(trial, part) for part in doubtful_parts(claim)):
+        return None
+    return trial.close(prover.scalar)
 
 
 def by_equals(prover: Prover, goal: Goal) -> Proof | None:
