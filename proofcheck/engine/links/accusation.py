@@ -9,6 +9,7 @@ from itertools import chain, islice
 from flint import fmpq
 
 from proofcheck import falsify
+from proofcheck.certificate.schema import PROVIDED
 from proofcheck.kernel.evidence import Evidence, Point
 from proofcheck.kernel.language.conditions import negation
 from proofcheck.kernel.language.terms import Term, call, rational, relation, variable
@@ -17,7 +18,7 @@ from proofcheck.kernel.translation.orders import has_order
 from proofcheck.sources.rows import depending_on
 
 from .findings import Finding
-from .premises import PROVIDED, Premise, ranges_of
+from .premises import Premise, ranges_of
 from .proving import is_meaningful, spelled_out
 from .relevance import mentions, unspoken
 from .repairs import MOST_SIZE, neighbours, shifted

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
+from proofcheck.certificate.schema import OWN, PROVIDED
 from proofcheck.claims.claim import Claim
 from proofcheck.engine.inquiry import Inquiry
 from proofcheck.engine.orders import OrderInquiry
@@ -17,7 +18,7 @@ from proofcheck.sources.rows import needing
 
 from .accusation import accused, blamed
 from .findings import Finding
-from .premises import OWN, PROVIDED, Premise
+from .premises import Premise
 from .proving import PATIENT, is_meaningful, spelled_out
 from .relevance import mentions, unspoken
 from .screen import holds
@@ -69,16 +70,18 @@ def _proved_unseen(situation: Situation) -> Finding | None:
 
 def _searched(situation: Situation, settings: Settings, is_declared: bool) -> Finding | None:
     """The search that a statement on its own would get. Someone has taken trouble over this link, or asked for it."""
-    premises = situation.stated if is_declared else (situation.needed(situation.claim) or [None])[0]
-    if premises is None or not is_meaningful(statement := situation.statement(situation.claim, premises)):
+    needed = None if is_declared else situation.needed(situation.claim)
+    premises = needed[0] if needed else situation.stated
+    if not is_meaningful(statement := situation.statement(situation.claim, premises)):
         return None
-    inquiry = (OrderInquiry if has_order(statement) else Inquiry)(
-        Claim("link", statement), {}, replace(settings, thorough=False)
-    )
+    kind = OrderInquiry if has_order(statement) else Inquiry
+    inquiry = kind(Claim("link", statement), {}, replace(settings, thorough=False))
     inquiry.gather()
     finding = Finding(statement=statement, premises=spelled_out(premises), evidence=inquiry.evidence())
-    if failure := {"violated", "undefined"} & inquiry.points.keys():
-        return blamed(situation, finding, "refuted" if "violated" in failure else "undefined") if is_declared else None
+    if "violated" in inquiry.points:
+        return blamed(situation, finding, "refuted") if is_declared else None
+    if "undefined" in inquiry.points:  # for this, a symbol that cancels counts too
+        return blamed(situation, finding, "undefined") if names(situation.claim) <= {*situation.row.declared} else None
     return finding if "statement" in inquiry.proofs and "holds" in inquiry.points else None
 
 
@@ -95,10 +98,8 @@ def _unsettled(situation: Situation, is_supported: bool) -> Finding:
 
 def _needs(link: Term, premises: list[Premise]) -> tuple[Term, ...]:
     """The symbols of which nothing is said; those on one side only, if there are any."""
-    silent = unspoken(link, premises)
-    outer = [
-        symbol for symbol, _ in symbols(link) if symbol.sort == "r" and _name(symbol) in {name for name, _ in silent}
-    ]
+    silent = {name for name, _ in unspoken(link, premises)}
+    outer = [symbol for symbol, _ in symbols(link) if symbol.sort == "r" and _name(symbol) in silent]
     one_sided = [symbol for symbol in outer if not all(symbol.name in names(side) for side in link.sides)]
     return tuple(distinct(one_sided or outer))[:_MOST_NEEDS]
 

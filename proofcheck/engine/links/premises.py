@@ -2,19 +2,18 @@
 
 from typing import NamedTuple
 
-from proofcheck.certificate.schema import OWN, PROVIDED
+from proofcheck.certificate.schema import PROVIDED
 from proofcheck.kernel.language.terms import Term
 
 from .ranges import Range, key_of, range_in
-
-__all__ = ["OWN", "PROVIDED", "Premise", "ranges_of"]
 
 
 class Premise(NamedTuple):
     condition: Term
     role: str
     fact: int | None = None  # the place among the row's facts of the one that it comes from
-    is_instance: bool = False  # something was put for a symbol of that fact; a side condition is there for a fact
+    is_instance: bool = False  # something was put for a symbol of that fact
+    is_optional: bool = False  # a side condition that is taken only if a model shows the need, as a fact is
 
     @property
     def bound(self) -> tuple[str, Range] | None:

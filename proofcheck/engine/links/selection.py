@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from proofcheck.certificate.schema import OWN, PROVIDED
 from proofcheck.kernel.language.terms import Statement, Term
 
 from .evaluation import is_close
 from .models import Stray
-from .premises import OWN, PROVIDED, Premise, ranges_of
+from .premises import Premise, ranges_of
 from .ranges import Range
 from .screen import Sample, Screen, holds, is_modelled
 from .shapes import innermost, names
@@ -27,23 +28,18 @@ def consistent(screen: Screen, premises: list[Premise]) -> tuple[list[Premise], 
     kept = [it for it in premises if it.bound or it.role == OWN]
     sample = screen.sample(kept)
     for premise in [it for it in premises if it not in kept] if sample.first else ():
-        # What the paper says comes before a sign that was supplied.
-        unsigned = [
-            it
-            for it in kept
-            if not (
-                it.role == PROVIDED
-                and it.bound
-                and it.bound[1].is_bounded
-                and names(it.condition) <= names(premise.condition)
-            )
-        ]
-        for others in [kept, unsigned][: 1 + (unsigned != kept and premise.role != PROVIDED)]:
-            trial = screen.sample([*others, premise])
-            if trial.starts_from(sample if others is kept else None):
-                kept, sample = [*others, premise], trial
-                break
+        if (trial := screen.sample([*kept, premise])).starts_from(sample):
+            kept, sample = [*kept, premise], trial
+            continue
+        others = [it for it in kept if not _is_sign_for(it, premise)]  # the paper's word comes before a supplied sign
+        if others != kept and (trial := screen.sample([*others, premise])).starts_from(None):
+            kept, sample = [*others, premise], trial
     return [it for it in premises if it in kept], sample
+
+
+def _is_sign_for(supplied: Premise, fact: Premise) -> bool:
+    is_sign = supplied.role == PROVIDED and supplied.bound is not None and supplied.bound[1].is_bounded
+    return is_sign and fact.role != PROVIDED and names(supplied.condition) <= names(fact.condition)
 
 
 def _without_long_sums(screen: Screen, premises: list[Premise]) -> list[Premise]:
@@ -87,7 +83,7 @@ def _is_equivalent(condition: Term, goal: Term, sample: Sample) -> bool:
 
 def needed_facts(screen: Screen, claim: Term, premises: list[Premise]) -> list[Premise] | None:
     """Of some ranked premises; None if the claim fails after all. Every bound and side condition is kept, for now."""
-    fixed = [it for it in premises if it.bound or it.role in (OWN, PROVIDED) and not _is_optional(it)]
+    fixed = [it for it in premises if it.bound or it.role in (OWN, PROVIDED) and not it.is_optional]
     waiting, chosen = [it for it in premises if it not in fixed], list[Premise]()
     while not (sample := screen.sample(fixed + chosen)).supports(claim, _CLOSELY):
         # A fact that the counterexample meets would not rule it out.
@@ -105,11 +101,6 @@ def needed_facts(screen: Screen, claim: Term, premises: list[Premise]) -> list[P
         return None
     used = names(claim).union(*(names(it.condition) for it in premises if it in chosen or it.role == OWN))
     return [it for it in premises if it in chosen or it in fixed and names(it.condition) & used]
-
-
-def _is_optional(premise: Premise) -> bool:
-    """Whether it is a side condition whose need a model shows as it does a fact's."""
-    return premise.role == PROVIDED and premise.is_instance
 
 
 def needed_bounds(

@@ -92,7 +92,7 @@ def throughout(scope: Scope, condition: Term) -> Term:
 
 
 def _unoriented(domain: Term) -> Term:
-    return interval(*domain.args) if domain.op == "oriented" else domain
+    return interval(domain.lower, domain.upper) if domain.op == "oriented" else domain
 
 
 def innermost(condition: Term) -> Term:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from proofcheck.certificate.schema import PROVIDED
 from proofcheck.kernel.goals import defined
 from proofcheck.kernel.language.conditions import conjunction, inside
 from proofcheck.kernel.language.functions import literal
@@ -16,7 +17,7 @@ from proofcheck.kernel.translation.names import RANDOM_KINDS, Kinds
 from proofcheck.kernel.translation.orders import has_order
 from proofcheck.sources import Row
 
-from .premises import PROVIDED, Premise
+from .premises import Premise
 from .ranges import Range, key_of, range_in
 from .shapes import (
     MOMENTS,
@@ -86,7 +87,7 @@ class SideConditions:
                 found += [_restated(its_places, *bound) for bound in self._bounds(key)]
         supplied = {it: Premise(it, PROVIDED) for it in (*found, *distinct(self.others))}
         for condition in (*self._index_ranges(), *self._adapted(), *self._positive_denominators()):
-            supplied.setdefault(condition, Premise(condition, PROVIDED, is_instance=True))
+            supplied.setdefault(condition, Premise(condition, PROVIDED, is_optional=True))
         return [premise for condition, premise in supplied.items() if condition not in self.stated]
 
     def is_necessary(self, premise: Premise) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from proofcheck.certificate.schema import OWN, PROVIDED
 from proofcheck.kernel.goals import said_to_be_defined
 from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.functions import literal
@@ -12,7 +13,7 @@ from proofcheck.kernel.translation.names import Kinds
 from proofcheck.sources import Row
 
 from .findings import Finding
-from .premises import OWN, PROVIDED, Premise, ranges_of
+from .premises import Premise, ranges_of
 from .proving import BRIEF, QUICK, SHORT, is_meaningful, proof_of, spelled_out, statement_of, with_example
 from .ranges import Range, key_of
 from .relevance import candidates, relevant
@@ -116,7 +117,7 @@ class Situation:
 
     def _without_implied(self, premises: list[Premise]) -> list[Premise]:
         """A condition for a side to have a value is not provided if it follows from the rest."""
-        for premise in [it for it in premises if it.role == PROVIDED and not it.is_instance]:
+        for premise in [it for it in premises if it.role == PROVIDED and not it.is_optional]:
             rest = [it for it in premises if it is not premise]
             if premise.condition in self.mild.others and self._follows(premise.condition, rest):
                 premises = rest
