@@ -4,9 +4,9 @@ from pathlib import Path
 
 from proofcheck.syntax import ReadError
 
-from .rows import Row, offer_side_file
+from .rows import Row
 
-__all__ = ["Row", "offer_side_file", "read_file"]
+__all__ = ["Row", "read_file"]
 
 
 def read_file(path: Path, side_file: Path | None = None, root: Path | None = None) -> list[Row]:

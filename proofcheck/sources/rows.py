@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from proofcheck.kernel.language.terms import TRUE, Statement, Term
-from proofcheck.syntax.errors import ReadError, past_limit, printable
+from proofcheck.syntax.errors import ReadError, past_limit
 
 MAX_FILE_SIZE = 20_000_000
 _ALTERNATIVE_SECONDS = 5
@@ -68,7 +67,6 @@ class Row:
     main: int = 0  # its rank among the rows that a `main` line names
     unmentioned: tuple[str, ...] = ()  # a paper's symbols that no directive speaks of, opaque terms apart
     needs: tuple[str, ...] = ()  # those of them that do not cancel between the two sides
-    legend: tuple[str, ...] = ()  # how the paper writes them
     opaque: tuple[str, ...] = ()  # the variables that stand for terms such as E[X]
     decisive: tuple[str, ...] = ()  # those of them that do not cancel
     doubt: str = ""  # why the author may have claimed less than the statement does
@@ -133,22 +131,3 @@ def read_text(path: Path) -> str:
     if "\0" in text:
         raise ReadError(f"{path.name} is not UTF-8 text; save it as UTF-8")
     return text
-
-
-def offer_side_file(rows: Iterable[Row]) -> str:
-    """A side file to fill in for the links that need a hypothesis; empty if none does. It changes nothing as it is."""
-    needy = [row for row in rows if row.unmentioned and not row.decisive]
-    if not needy:
-        return ""
-    lines = [
-        "# Hypotheses for the links that need them. Fill in a line, remove its first #, and run again with --side",
-        "# and this file. Directives before the first [heading] apply to the whole paper.",
-        "",
-        f"# for ...    # {', '.join(sorted({name for row in needy for name in row.unmentioned}))}",
-    ]
-    for (file, line), group in groupby(needy, lambda row: (row.file, row.line)):
-        lines += ["", f"[{file} {line}]"]
-        for row in group:
-            lines += [f"# {row.text[:200]}", *(f"#   {entry[:200]}" for entry in row.legend)]
-            lines.append(f"# for ...    # {', '.join(row.unmentioned)}")
-    return "\n".join(map(printable, lines)) + "\n"

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from proofcheck.kernel.language.printer import show
-from proofcheck.sources import offer_side_file, read_file
+from proofcheck.sources import read_file
 from tests.command import proofcheck, rows
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -207,21 +207,10 @@ def test_slips_in_a_side_file_are_reported_once(read):
     assert all(row.doubt for row in found if row.statement)
 
 
-def test_the_offered_side_file_can_be_filled_in(read):
-    paper = "\\[ 1 < 2 \\]\n\\[ \\hat\\mu \\le y \\]"
-    offer = offer_side_file(read(paper))
-    assert r"mu_hat is \hat{\mu}" in offer
-    assert read(paper, offer) == read(paper, "")
-    filled = offer.removesuffix("# for ...    # mu_hat, y\n") + "for mu_hat <= 0 <= y    # mu_hat, y"
-    assert [outcome(row) for row in read(paper, filled)] == ["1 < 2", "mu_hat <= y"]
-    assert offer_side_file(read(paper, filled)) == ""
-
-
 def test_nobody_is_asked_for_conditions_on_opaque_terms(read):
     found = read(r"\[ \mathbb{E}[X] \le y \] \[ \|g\|^2 + y \le \|g\|^4 \] \[ \|g\| + z \le \|g\| \]")
     assert not any("hypothesis" in row.skipped + row.excuse("refuted") for row in found[:2])
     assert found[2].excuse("refuted") == "needs a hypothesis on z"
-    assert "E_of_X" not in offer_side_file(found) and "norm_g" not in offer_side_file(found)
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def mutant(chance: random.Random, samples):
 def read(target, text, folder: Path):
     """The statements read. Anything but a refusal that can be printed is raised."""
     from proofcheck.kernel.language.printer import show
-    from proofcheck.sources import offer_side_file, read_file
+    from proofcheck.sources import read_file
     from proofcheck.syntax import ReadError, names_in, read_statement
     from proofcheck.syntax.latex import to_latex
 
@@ -54,7 +54,6 @@ def read(target, text, folder: Path):
             path.write_text(text, encoding="utf-8")
             rows = read_file(path)
             assert all(bool(row.statement) + bool(row.skipped) + bool(row.error) == 1 for row in rows)
-            assert "\x1b" not in offer_side_file(rows)
             statements = [row.statement for row in rows if row.statement]
     except ReadError as refusal:
         assert refusal.reason and "\x1b" not in str(refusal)

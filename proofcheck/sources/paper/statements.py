@@ -195,8 +195,7 @@ def typed(row: Row, paper: Surroundings, place: int, context: Context) -> Row:
     opaque, decisive = opaque_terms(row.statement, context.scope, row.guessed)
     present = set(symbols_in(row.statement.claim)).difference(opaque)
     unmentioned, needs = (tuple(name for name in names if name in present) for names in (row.unmentioned, row.needs))
-    legend = tuple(f"{name} is {row.spelling[name]}" for name in unmentioned if row.spelling.get(name, name) != name)
-    return replace(row, opaque=opaque, decisive=decisive, unmentioned=unmentioned, needs=needs, legend=legend)
+    return replace(row, opaque=opaque, decisive=decisive, unmentioned=unmentioned, needs=needs)
 
 
 def _disclaimer(link: Link, prose: Prose, place: int) -> str:
