@@ -25,7 +25,7 @@ _PLAIN = set_of(
     "expanding rearranging simplifying multiplying dividing adding subtracting summing squaring factoring collecting "
     "otherwise completing taking logarithms out real reals number numbers integer integers positive negative non "
     "nonnegative am gm cauchy schwarz jensen young bernoulli holder pinsker triangle convexity concavity "
-    "monotonicity s ie"
+    "monotonicity s ie arms rounds steps experts actions samples iterations players points"
 )
 _CITED = re.compile(r"\b(?:lemma|theorem|proposition|corollary|equation|eq)s? ?\(?@")
 _SUPPOSES = re.compile(r"\b(?:assume|suppose|wlog|without loss of generality)\b")
