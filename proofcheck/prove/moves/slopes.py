@@ -136,7 +136,7 @@ class Slope:
     def one_end(self, side: int) -> Iterator[Move]:
         """If two bounds compete for the end, split on which is nearer."""
         (a, _), (b, _), *_ = self.ends[side]
-        yield Move(split(a - b, ("<=", ">=")), weight=self.worth + 6 + (a - b).size / 6)
+        yield Move(split(a - b, ("<=", ">=")), weight=self.worth + (a - b).size / 6)
 
     def monotone(self, side: int) -> Iterator[Move]:
         if len(self.ends[side]) > 1:
