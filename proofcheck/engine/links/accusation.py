@@ -29,6 +29,7 @@ from .situation import Situation
 
 CONTRADICTED = "what the paper says before it rules it out"
 NEAR_MISS = "it fails as it stands, and holds with one small change"
+_ONLY_NARROWS = ("may restrict it", "conditions beside it", "needs a hypothesis")  # in the reader's doubts
 _ATTACK_SECONDS = 2.0
 _MOST_REPAIRS_TRIED = 2
 
@@ -38,8 +39,7 @@ def accused(situation: Situation) -> Finding | None:
     row = situation.row
     if row.statement is None or has_order(row.statement):
         return None
-    may_be_meant_otherwise = bool(row.doubt) and row.stance == "claim"
-    contrary = None if may_be_meant_otherwise else _contradicted(situation)
+    contrary = _contrary(situation)
     found = _refuted(situation) if is_understood(situation) else None
     if found and (found.evidence or found.point or not contrary):
         return replace(found, repairs=contrary.repairs if contrary else ())
@@ -125,6 +125,15 @@ def _failing_point(
 
 
 # Something unread may save it
+
+
+def _contrary(situation: Situation) -> Finding | None:
+    """Words that may only narrow a link do not save one that the paper's own facts rule out."""
+    row = situation.row
+    if not row.doubt or row.stance != "claim":
+        return _contradicted(situation)
+    found = _contradicted(situation) if any(words in row.doubt for words in _ONLY_NARROWS) else None
+    return found if found and any(premise.fact is not None for premise in found.premises) else None
 
 
 def _contradicted(situation: Situation) -> Finding | None:

@@ -23,7 +23,7 @@ Cell = tuple[str, Hashable, int]  # a name, its indices, and the coins that it h
 CORRECTION = "+"  # the name of what is added to a probability or an entropy, so that it can meet an equation
 
 _SIZES = (0.15, 0.4, 1, 1, 1, 2, 5)
-_MOST_SPENT = 2_000_000
+_MOST_SPENT = 1_400_000
 _STRAYING = 0.6  # the share of a family's entries that leave their range, when some are to
 _BY_INDEX = -1  # each member of the family has a coin of its own
 

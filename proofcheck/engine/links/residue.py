@@ -43,14 +43,16 @@ def residue(link: Term, is_positive: Callable[[Term], bool]) -> Term:
 
 
 def _cancelled(low: Term, high: Term, sign: str, is_positive: Callable[[Term], bool]) -> Sides | None:
+    """Smaller sides, if there are any. The 1 of 1/a and 1/b is shared, but would only come back."""
     left, right = summands(low), summands(high)
-    if (rests := without_shared(left, right)) != (left, right) and any(rests):
-        return added(rests[0]), added(rests[1])
     if len(left) == len(right) == 1 and left[0][0] == right[0][0] == -1:
         return right[0][1], left[0][1]
-    left, right = factors(low), factors(high)
-    if (rests := without_shared(left, right, lambda it: sign == "==" or is_positive(it))) != (left, right):
-        return (multiplied(rests[0]), multiplied(rests[1])) if any(rests) else None
+    terms = without_shared(left, right)
+    rests = without_shared(factors(low), factors(high), lambda it: sign == "==" or is_positive(it))
+    for parts, before, joined in ((terms, left, added), (rests, factors(low), multiplied)):
+        smaller = joined(parts[0]), joined(parts[1])
+        if any(parts) and parts[0] != before and smaller[0].size + smaller[1].size < low.size + high.size:
+            return smaller
     return _inside(low, high, sign, is_positive)
 
 

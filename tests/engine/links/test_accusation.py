@@ -46,6 +46,13 @@ def test_a_link_that_may_lack_a_fact_is_not_accused(link, facts):
     assert checked(link, *facts).verdict == "skipped"
 
 
+def test_words_that_narrow_a_link_do_not_save_it_from_the_facts():
+    doubt = "words beside it may restrict it"
+    assert checked("a + c > b + c", "a <= b", doubt=doubt).verdict == "suspect"
+    assert checked("a + c > b + c", "a <= b", doubt="the text after it calls it a contradiction").verdict == "skipped"
+    assert checked("exp(x) < 1 + x", doubt=doubt).verdict == "skipped"
+
+
 def test_another_reading_excuses_it():
     in_bits = Alternative(read("log2(8) == 3"), "it may hold in base 2")
     assert checked("ln(8) == 3").verdict == "refuted"

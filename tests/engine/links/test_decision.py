@@ -102,6 +102,7 @@ def test_a_stale_length_costs_no_other_fact():
             None,
         ),
         ("c - E(X) >= c - E(Y) for X random, Y random", "Y >= X", ["X", "Y"]),
+        ("1/a <= 1/b", "b <= a", ["a", "b"]),
         ("f(a)*y <= f(a)*z for f function", None, None),  # the factor may be negative
     ],
 )
