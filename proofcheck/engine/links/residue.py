@@ -86,7 +86,7 @@ def _inside(low: Term, high: Term, sign: str, is_positive: Callable[[Term], bool
         return None
     if is_binder(low):
         fits = likeness(low.domain) == likeness(high.domain) and low.index not in low.free | high.free
-        keeps = sign == "==" or low.op in _RISING and sign in ("<=", ">=")
+        keeps = sign == "==" or low.op in _RISING and sign in ("<=", ">=") and low.domain.op != "oriented"
         return (low.body, body_at(high, variable(low.index))) if fits and keeps else None
     differing = [(place, a, b) for place, (a, b) in enumerate(zip(low.args, high.args)) if likeness(a) != likeness(b)]
     if low.label != high.label or len(differing) != 1 or differing[0][1].sort != REAL:
@@ -109,10 +109,12 @@ def plainly_positive(term: Term, is_positive_symbol: Callable[[Term], bool]) -> 
         return True
     if term.op in ("variable", "entry", "apply"):
         return is_positive_symbol(term)
+    if is_binder(term) and term.domain.op == "oriented":
+        return False
     if term.op == "pow" and (power := literal(term.exponent)) is not None and power.q == 1 and power.p % 2 == 0:
         return True
-    parts = term.args if term.op in ("add", "mul", "div", "min", "max") else ()
-    parts = parts or (term.args[:1] if term.op in ("pow", "E") else term.args[1:] if term.op in ("sum", "prod") else ())
+    parts = term.args if term.op in ("add", "mul", "div", "min", "max") else term.args[:1] * (term.op in ("pow", "E"))
+    parts = (term.body,) if is_binder(term) and term.op not in ("limit", "derivative") else parts
     return bool(parts) and all(plainly_positive(part, is_positive_symbol) for part in parts)
 
 

@@ -59,6 +59,7 @@ def test_overlapping_signs_of_one_family():
     [
         ("b <= b + c", [], {}),  # the side condition would be the link
         ("p + min(y, z) > 0", [], {}),
+        ("min(i in 1..K, gap[i]) > 0 for K integer", [], {}),
         ("y >= 0", ["y == 2*w"], {}),
         ("(x + y)^2 >= x^2 + y^2", [], {"unsigned": ("x", "y")}),
         ("exp(x) - y <= 2*x", [fact("exp(x) <= y + 2*x", "cited")], {"goals": ["exp(x) - 2*x <= y"]}),
