@@ -48,9 +48,9 @@ def test_skipped_links_are_seen_by_every_command(project):
     shown = project.do("verify", "certificates").stdout
     assert "1 proved, 2 skipped" in shown and "All passed" not in shown and "hypothesis on y" in shown
     assert project.do("report", "certificates", "--html", "a.html", "--latex", "a.tex").returncode == 3
-    for report in ("a.html", "a.tex"):
-        text = (project.path / report).read_text(encoding="utf-8")
-        assert "2 skipped rows" in text and "hypothesis on y" in text
+    page, appendix = ((project.path / report).read_text(encoding="utf-8") for report in ("a.html", "a.tex"))
+    assert page.count("Needs a hypothesis on") == 2
+    assert "2 skipped rows" in appendix and "hypothesis on y" in appendix
     assert "hypothesis on y" in project.do("explain", "main-4").stdout
 
 
