@@ -113,6 +113,7 @@ def test_nothing_can_be_proved_of_the_point(text, point):
         ("0 > 1 for all(x in (0, 1), tuple(1) == tuple(x))", {}, "all(u in (0, 1), tuple(1) == tuple(u))"),
         ("0 > 1 for all(x in (0, 1), length(append(tuple(1), x)) == 2)", {}, "all(u in (0, 1), 0 <= 0)"),
         ("0 > 1 for ind(all(x in (0, 1), x < 1)) == 0", {}, "ind(all(u in (0, 1), u < 1)) == 0"),
+        ("0 > 1 for sum(k in 1..oo, 0) == 1", {}, "sum(u in 1..oo, 0) == 1"),
         ("0 > 1 for sum(k in 1..oo, 1/k) + 1 == 0", {}, "sum(u in 1..oo, 1/u) + 1 == 0"),
         ("0 > 1 for all(l in tuples(1..oo, 1), length(l) == 1)", {}, "all(u in tuples(1..oo, 1), length(u) == 1)"),
     ],

@@ -177,7 +177,7 @@ def apply(name, *args):
         (call("H", call("group", relation(A, ">", 0))), DECLARED, "an entropy is of"),
         (call("E", X, call("group", entry("F", ONE), X)), DECLARED, "not a number"),
         *((term(f"E({body} | X > 0)"), DECLARED, "outside the event") for body in ["1/X", "X^a", "X^0.5", "ln(X)/a"]),
-        (call("E", call("rel_entr", X, A), call("group", relation(X, ">", 0))), DECLARED, "outside the event"),
+        (call("E", call("rel_entr", X, ONE), call("group", relation(X, ">", 0))), DECLARED, "outside the event"),
         (A, (*DECLARED, call("distributed", X, entry("F", ONE))), "not a number"),
         (bind("sum", "t", call("range", 1, 2), entry("W", ONE)), (defining(entry("W", A), variable("t")),), "its own"),
         (call("E", X, call("group", entry("G", ONE))), DECLARED, "declare it"),
@@ -225,3 +225,10 @@ def test_a_refutation_may_speak_of_the_growing_constant():
 def test_the_inequalities_of_a_function_are_told_from_others():
     conditions = core_of(read_statement("a > 0 for f function, convex(f), all(i in 1..2, b[i] > 0), a < 1")).written
     assert [function_of(it) for it in conditions.conditions if is_property(it)] == ["f"]
+
+
+@pytest.mark.parametrize("left", [apply("g", ONE), apply("k", entry("W", ONE))])
+def test_an_argument_waits_for_indices_only_if_it_is_a_defined_family_that_lacks_some(left):
+    w = variable("W")
+    definitions = defining(entry("W", A), A), defining(apply("k", A), A), defining(apply("g", w), apply("k", w))
+    assert core_of(Statement(relation(left, ">=", 0), definitions)).written.claim.left is ONE
