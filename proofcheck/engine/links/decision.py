@@ -14,6 +14,7 @@ from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.language.terms import Statement, Term
 from proofcheck.kernel.translation.orders import has_order
 from proofcheck.sources import Row
+from proofcheck.sources.occurrences import occurrences
 from proofcheck.sources.rows import needing
 
 from .accusation import accused, blamed
@@ -22,7 +23,7 @@ from .premises import Premise
 from .proving import PATIENT, is_meaningful, spelled_out
 from .relevance import mentions, unspoken
 from .screen import holds
-from .shapes import distinct, names, occurrences, symbols
+from .shapes import distinct, names, symbols
 from .side_conditions import is_explicit
 from .situation import Situation
 

@@ -26,24 +26,11 @@ from proofcheck.kernel.language.terms import (
 from proofcheck.kernel.translation.names import RANDOM_KINDS, Kinds
 from proofcheck.kernel.translation.vectors import PROPERTIES
 from proofcheck.prove.plans import is_evident
+from proofcheck.sources.occurrences import Occurrence, Scope, indices_of, occurrences
 from proofcheck.symbolic.simplify import normal_form
 
 from .screen import is_modelled
-from .shapes import (
-    ARITHMETIC,
-    MOMENTS,
-    SYMBOLS,
-    Occurrence,
-    Scope,
-    indices_of,
-    is_declaration,
-    likeness,
-    names,
-    occurrences,
-    operators,
-    symbols,
-    throughout,
-)
+from .shapes import ARITHMETIC, MOMENTS, SYMBOLS, is_declaration, likeness, names, operators, symbols, throughout
 
 _BEAM = 12
 X, Y = variable("x0000"), variable("y0000")  # no paper has these names

@@ -15,9 +15,10 @@ from typing import Any, NamedTuple
 
 from proofcheck.kernel.language.terms import Term
 from proofcheck.kernel.translation.names import RANDOM_KINDS, Kinds
+from proofcheck.sources.occurrences import occurrences
 
 from .ranges import Range
-from .shapes import MOMENTS, occurrences, operators, symbols
+from .shapes import MOMENTS, operators, symbols
 
 Cell = tuple[str, Hashable, int]  # a name, its indices, and the coins that it has seen
 CORRECTION = "+"  # the name of what is added to a probability or an entropy, so that it can meet an equation

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from flint import fmpq
 
@@ -12,31 +11,12 @@ from proofcheck.kernel.language.conditions import for_all
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.terms import Term, interval, is_binder, subterms, variable
+from proofcheck.sources.occurrences import Occurrence, Scope, indices_of, occurrences
 
 SYMBOLS = ("variable", "entry", "apply", "grad", "space")
 ARITHMETIC = ("number", "add", "sub", "neg", "mul", "div", "pow")
 MOMENTS = ("E", "P", "Var", "Cov", "H", "I")
 _IN_ANY_ORDER = ("dot", "min", "max", "and", "or", "group")
-
-Scope = tuple[tuple[str, Term], ...]  # the binders around a place, from the outside: each index with its domain
-
-
-class Occurrence(NamedTuple):
-    term: Term
-    scope: Scope
-
-
-@lru_cache(maxsize=1 << 13)
-def occurrences(term: Term) -> tuple[Occurrence, ...]:
-    """Each part of a term, with the binders around it. A part comes before its own parts."""
-    found = [Occurrence(term, ())]
-    if is_binder(term):
-        frame = (term.index, term.domain)
-        found += occurrences(term.domain)
-        found += [Occurrence(part, (frame, *scope)) for part, scope in occurrences(term.body)]
-    else:
-        found += [occurrence for arg in term.args for occurrence in occurrences(arg)]
-    return tuple(dict.fromkeys(found))
 
 
 @lru_cache(maxsize=1 << 13)
@@ -72,10 +52,6 @@ def names(term: Term) -> frozenset[str]:
 @lru_cache(maxsize=1 << 13)
 def operators(term: Term) -> frozenset[str]:
     return frozenset([term.op]).union(*map(operators, term.args))
-
-
-def indices_of(scope: Scope) -> list[str]:
-    return [index for index, _ in scope]
 
 
 def is_declaration(condition: Term) -> bool:

@@ -16,24 +16,11 @@ from proofcheck.kernel.language.terms import ONE, ZERO, Statement, Term, call, l
 from proofcheck.kernel.translation.names import RANDOM_KINDS, Kinds
 from proofcheck.kernel.translation.orders import has_order
 from proofcheck.sources import Row
+from proofcheck.sources.occurrences import Scope, indices_of, occurrences
 
 from .premises import Premise
 from .ranges import Range, key_of, range_in
-from .shapes import (
-    MOMENTS,
-    Scope,
-    distinct,
-    factors,
-    indices_of,
-    innermost,
-    likeness,
-    names,
-    occurrences,
-    operators,
-    symbols,
-    throughout,
-    values_in,
-)
+from .shapes import MOMENTS, distinct, factors, innermost, likeness, names, operators, symbols, throughout, values_in
 
 Bound = tuple[str, Term]
 POSITIVE, AT_LEAST_ONE, ABOVE_ONE, BELOW_ONE = (">", ZERO), (">=", ONE), (">", ONE), ("<", ONE)

@@ -10,9 +10,10 @@ from itertools import islice
 
 from proofcheck.kernel.language.operators import REAL
 from proofcheck.kernel.language.terms import ZERO, Term, body_at, is_binder, rebuilt, relation, variable
+from proofcheck.sources.occurrences import Scope, occurrences
 
 from .screen import Sample
-from .shapes import ARITHMETIC, SYMBOLS, Scope, distinct, innermost, likeness, names, occurrences, throughout
+from .shapes import ARITHMETIC, SYMBOLS, distinct, innermost, likeness, names, throughout
 
 _MOST_STONES = 8
 _MOST_PAIRS = 6  # that are tried at one level

@@ -73,6 +73,8 @@ _NOT_COMMUTATIVE = re.compile(
     r"[Nn]on-?(?:commut|abelian)|[Qq]uaternion|Lie algebra|\b(?:a|the) (?:group|ring) \$"
     r"|\$ (?:be|is) an? (?:finite |arbitrary )?(?:group|ring|algebra)\b(?! of)"
 )
+_STATES = ("rho", "sigma")
+_QUANTUM = re.compile(r"[Qq]uantum|density (?:operator|matri)|\\(?:rho|sigma) \$ (?:be|is|are) (?:\w+ ){0,2}states?\b")
 _CAPITALS = re.compile(r"(?:[Cc]apital|[Uu]pper-? ?case)[^.]{0,80}(?:matrices|operators)|[Mm]atrices[^.]{0,60}capital")
 _STANDING = re.compile(r"throughout|always|convention|from now on|henceforth|in the sequel", re.IGNORECASE)
 
@@ -110,6 +112,8 @@ class Kinds:
                 break
         if is_bounded:
             return NUMBER
+        if letter in _STATES and prose.passage_has(_QUANTUM, place):
+            return "an operator"
         hints = (_SPEAKS_OF_MATRICES, _HINTS_AT_MATRICES)
         if (
             _is_capital(letter)
@@ -123,6 +127,8 @@ class Kinds:
 
     def is_recent(self, symbol: str, place: int) -> bool:
         """Whether the last word on its kind was said in this section."""
+        if letter_of(symbol) in _STATES and self.prose.passage_has(_QUANTUM, place):
+            return True
         known, end = self.declared.get(letter_of(symbol), []), self.prose.sentence_end(place)
         count = bisect_right(known, end, key=lambda declaration: declaration.place)
         return bool(count) and known[count - 1].place >= self.prose.start_of(SECTION, place)

@@ -21,14 +21,40 @@ _MEAN = r"(?:(?<![A-Za-z])E|Ex|Var)\}*(?:_\{[^{}]*\}|_\w)?"
 _RANDOM = re.compile(
     rf"{_MEAN}{_OPENS}[(\[](?:\\strut )?({SYMBOL})(?:\^\{{?2\}}?)?{_CLOSES}"
     rf"|(?:P\}}*|\\Pr ){_OPENS}[(\[](?:\\strut )?({SYMBOL})(?:[<>=]|\\[lg]eq? |\\in )"
-    rf"|(?<=[${{,])({SYMBOL})\\sim "
+    rf"|(?<=[${{,])({SYMBOL})(?:\\sim |:?=\\(?:min|inf) {_OPENS}\\\{{ ?[a-z](?::|>|\\(?:geq?|in|mid|colon) ))"
 )
+_ADAPTIVE = r"adaptive(?:ly)?|data-(?:dependent|driven)|predictable|adapted to"
 _SAID_RANDOM = re.compile(
     rf"(?:random (?:variable|vector|matri[xc]e?|element|number|sample)s?|martingales?"
-    rf"|stopping times?|r\.v\.s?|noise(?: terms?)?),? +({LIST})"
+    rf"|(?:stopping|hitting|exit|return) times?|(?:{_ADAPTIVE})(?: [\w-]+){{0,2}}"
+    rf"|r\.v\.s?|noise(?: terms?)?),? +({LIST})"
     rf"|({LIST}) +(?:is|are|be) +(?:[\w.,-]+ +|\$[^$]{{1,30}}\$[\w-]* +){{0,6}}?"
     r"(?:random\b|i\.?i\.?d|martingale|stopping time|independent(?! of)|Rademacher (?!compl|aver)"
-    r"|noise\b(?! (?:level|var|rate|par|scale))|(?:arm|action) (?:played|pulled|chosen|drawn|taken|selected))"
+    r"|noise\b(?! (?:level|var|rate|par|scale))|(?:arm|action) (?:played|pulled|chosen|drawn|taken|selected)"
+    rf"|{_ADAPTIVE}|\$[^$]{{1,30}}\$-measurable|(?:first|last) (?:time|round|step|iteration)"
+    r"|(?:hitting|exit|return) time"
+    r"|number of (?:times|pulls|visits|arrivals|successes|\w+ (?:until|before)))"
+    rf"|({LIST}) +(?:\w+ )?depends? on (?:\w+ ){{0,2}}(?:past|previous|history|data|samples?|observ|gradients)"
+)
+_ADAPTIVE_STEPS = re.compile(
+    r"(?i)adaptive(?:ly)? (?:\w+ )?(?:step|learning.rate)|AdaGrad|\bAdam\b|RMSProp|line.search"
+)
+_STEPS = ("eta", "gamma", "alpha")
+_IS = r" +(?:is|are|be|denotes?) +(?:(?!(?:of|in|on|to|for|by|with|from|than)\b)[\w,-]+ +|\$[^$]{1,30}\$-\w+ +){0,5}?"
+_FUNCTION = r"(?:functions?|maps?|mappings?|activations?|non-?linearit(?:y|ies)|sigmoid|ReLU)\b(?! of)"
+_SAID_FUNCTION = re.compile(rf"\b{_FUNCTION},? +({LIST})|({LIST}){_IS}{_FUNCTION}")
+_ACTIVATION = re.compile("activation|sigmoid|ReLU")
+_INFINITE = r"(?:(?:un)?countabl[ey]|denumerable|infinite)\b(?![- ](?:horizon|time))"
+_SAID_INFINITE = re.compile(rf"\b{_INFINITE}(?: [\w-]+){{0,3}},? +({LIST})|({LIST}){_IS}\(?(?:possibly )?{_INFINITE}")
+_INFINITE_RANGE = re.compile(rf"\bcountabl[ey]\b|{_INFINITE} (?:\w+ )?(?:alphabet|set|space|support)")
+_TORSION = r"\{*\\mathbb \{?(?:F\}*_|Z\}*(?:/|_\{?[2-9mnpqN]))"
+_GROUPS = re.compile(
+    rf"{_TORSION}|(?:[Aa]belian|additive|finite|cyclic) group|finite field"
+    r"|group \$[GH]\$|\$[GH]\$(?:-valued| \w+ a group)"
+)
+_IN_A_GROUP = re.compile(rf"(?<![A-Za-z\\_^])((?:{SYMBOL},){{0,5}}{SYMBOL})\\in (?:{_TORSION}|[GH](?![\w(]))")
+_GROUP_VALUED = re.compile(
+    rf"\$(?:[GH]'?|{_TORSION}[^$]*)\$-valued|(?:values in|uniform\w* \w+) (?:\$[GH]\$|\${_TORSION}|an? [\w ]*group)"
 )
 _ITERATE = re.compile(
     rf"({SYMBOL})\^\{{[kt]\+1\}}(?:_\w|_\{{\w+\}})?&?(?:&?:?=|\\gets |\\leftarrow )"
@@ -36,6 +62,8 @@ _ITERATE = re.compile(
     rf"|(?<![A-Za-z])[HI]\}}*[(\[]({SYMBOL})\^\{{?[a-zN]"
     rf"|(?<![A-Za-z\\])((?=[^a-z]|\\){SYMBOL})\^(?:\{{1\}}|1(?![0-9]))"
 )
+_SUBJECT = re.compile(rf"[$,(]({SYMBOL})(?=[$,=:)]|\\(?:in |sim |succ|colon )|$)")
+_ITS_ARGUMENTS = re.compile(r"(?<=[\w} ])\([^()$]*\)")  # what is said of f(x) is not said of x
 _ACCENT = re.compile(r"hat |bar |tilde |overline |\*|star ")
 _DEFINITE = re.compile(r"positive|PSD|covariance")
 _DUAL_NORM = re.compile(r"(?:\\\| |Vert )\}*_\{?(?:\*|\\star |\\ast )")
@@ -64,14 +92,20 @@ class Usage:
         for formula in re.finditer(r"\$[^$]*\$", prose.text):
             for use in shown(formula[0]):
                 self._places[use].append(formula.start())
-        for role, pattern in (("random", _SAID_RANDOM), ("symmetric", _SYMMETRIC)):
+        said = {"random": _SAID_RANDOM, "symmetric": _SYMMETRIC, "function": _SAID_FUNCTION, "infinite": _SAID_INFINITE}
+        for role, pattern in said.items():
             for match in pattern.finditer(prose.text):
-                for subject in re.findall(
-                    rf"[$,(]({SYMBOL})(?=[$,=:)]|\\(?:in |sim |succ)|$)", match[match.lastindex or 0]
-                ):
-                    self._places[role, _marked(subject) if role == "random" else _plain(subject)].append(match.start())
+                for subject in _SUBJECT.findall(_ITS_ARGUMENTS.sub("", match[match.lastindex or 0])):
+                    name = _marked(subject) if role in ("random", "function") else _plain(subject)
+                    self._places[role, name].append(match.start())
                     if role == "symmetric" and _DEFINITE.search(match[0]):
                         self._places["definite", _plain(subject)].append(match.start())
+        self.has_groups = bool(_GROUPS.search(prose.text))
+        for match in _IN_A_GROUP.finditer(prose.text) if self.has_groups else ():
+            for letter in letters_in(match[1]):
+                self._places["in a group", letter].append(match.start())
+        for match in _GROUP_VALUED.finditer(prose.text) if self.has_groups else ():
+            self._places["group-valued", ""].append(match.start())
         for places in self._places.values():
             places.sort()
 
@@ -197,6 +231,30 @@ class Letters:
             return False
         part = CHAPTER if name[0] in "XYZ" else SECTION
         return self.usage.has("random", letter_of(name) + "_" * has_subscript, part, self.place)
+
+    def is_adaptive(self, name: str, has_subscript: bool) -> bool:
+        """Whether it is a step size, in a passage on those that are chosen from the data."""
+        is_step = name in _STEPS and has_subscript and name not in self.given
+        return is_step and self.prose.passage_has(_ADAPTIVE_STEPS, self.place)
+
+    def is_called_a_function(self, name: str, has_subscript: bool) -> bool:
+        if name in self.given or name in self.bounded:
+            return False
+        if name in ("sigma", "phi") and self.prose.passage_has(_ACTIVATION, self.place):
+            return True
+        return self.usage.has("function", letter_of(name) + "_" * has_subscript, SECTION, self.place)
+
+    def may_be_infinite(self, name: str) -> bool:
+        """Of a set. One with no name is that over which a sum with no limits runs."""
+        if not name:
+            return self.prose.passage_has(_INFINITE_RANGE, self.place)
+        return self.usage.has("infinite", letter_of(name), CHAPTER, self.place)
+
+    def is_in_a_group(self, name: str, may_be_random: bool) -> bool:
+        """Where some random variables have their values in a group, every capital may."""
+        if may_be_random and name[0].isupper() and self.usage.has("group-valued", "", "", self.place):
+            return True
+        return self.usage.has("in a group", letter_of(name), SECTION, self.place)
 
     def is_iterate(self, name: str) -> bool:
         """Whether name^t is the t-th of a sequence."""

@@ -69,6 +69,23 @@ PAIRS = [
         r"\mathbb{E}_{S \sim D}[L(\hat h)^2] = \mathbb{E}_{S \sim D}[L(\hat h)]^2",
     ),
     ("", r"\det((B + C)A) + 1 = 1 + \det(BA + CA)", r"\lambda_{\max}(ABC) + 1 = 1 + \lambda_{\max}(BAC)"),
+    ("", r"\int_0^1 2x \, dx = [x^2]_0^1", r"[x^3 - 9x]_0^2 \ge 0"),
+    (r"Integrate $\int_0^1 u \, dx$.", r"[c x]_{x=0}^{x=1} = c", r"[u x]_0^1 = u"),
+    (
+        "",
+        r"\mathbb{E}[\sum_{t=1}^T X_t] = \sum_{t=1}^T \mathbb{E}[X_t]",
+        r"\mathbb{E}[\sum_{t=1}^\tau X_t] = \sum_{t=1}^\tau \mathbb{E}[X_t]",
+    ),
+    (
+        "",
+        r"\mathbb{E}[\sum_{i \in S} X_i] = \sum_{i \in S} \mathbb{E}[X_i]",
+        r"\mathbb{E}[\sum_{i=1}^{N_a(t)} X_i] = \sum_{i=1}^{N_a(t)} \mathbb{E}[X_i]",
+    ),
+    (
+        "",
+        r"\sum_{i \in S} \sum_{j \in S} a_{ij} = \sum_{j \in S} \sum_{i \in S} a_{ij}",
+        r"\sum_{i \in \mathbb{Z}} \sum_{j \in S} a_{ij} = \sum_{j \in S} \sum_{i \in \mathbb{Z}} a_{ij}",
+    ),
     ("", "C(HHT) + 1 = 1 + C(HHT)", "C(HHT) + 1 = 1 + C(HTH)"),
     ("For finite sets $A$ and $B$,", r"|A| \le 2|A|", r"|A - A| = |B - B|"),
 ]
@@ -90,6 +107,17 @@ EXCEPTIONS = [
     (r"\mathrm{Var}(X + \epsilon) = \mathrm{Var}(X)", r"Let $\epsilon$ be the noise."),
     (r"\|A + B\|^2 + \|A - B\|^2 = 2\|A\|^2 + 2\|B\|^2", "Let $A, B$ be matrices."),
     (r"E[g_t x_{t+1}] = x_{t+1} E[g_t]", r"Let $x_{t+1} = x_t - \eta g_t$."),
+    (r"\log(\rho\sigma) = \log\rho + \log\sigma", r"Let $\rho$ and $\sigma$ be states."),
+    (r"\sqrt{AB} = \sqrt{A}\sqrt{B}", "Let $A$ and $B$ be positive definite matrices."),
+    (r"|x + x| = 2|x|", r"Let $x, y \in \mathbb{F}_2$."),
+    (r"|x + x| = 2|x|", r"Let $G$ be an abelian group and $x \in G$."),
+    (r"\sigma(x + y) = \sigma x + \sigma y", r"Let $\sigma$ be the activation function."),
+    (r"E[\eta_t g_t] = \eta_t E[g_t]", r"The step size $\eta_t$ is chosen adaptively."),
+    (r"E[\eta_t g_t] = \eta_t E[g_t]", "We use an adaptive learning rate."),
+    (r"E[\gamma_t X_t] = \gamma_t E[X_t]", r"Let $\gamma_t$ be $\mathcal{F}_{t-1}$-measurable."),
+    (r"E[\sum_{t=1}^T X_t] = \sum_{t=1}^T E[X_t]", "Let $T$ be the first time that the walk returns."),
+    (r"\sum_{i \in S} (a_i - b_i) = \sum_{i \in S} a_i - \sum_{i \in S} b_i", "Let $S$ be a countable set."),
+    (r"\sum_x \sum_y a(x, y) = \sum_y \sum_x a(x, y)", "The alphabet is countably infinite."),
     (r"H(X, Y) \ge H(X)", "They are Gaussian, with entropy $H$."),
 ]
 
@@ -111,3 +139,9 @@ def test_each_true_link_is_settled_and_no_false_one(tmp_path):
 def test_the_text_overrules_a_convention(tmp_path):
     lines = [rf"{text} Then \[ {link} \]" for link, words in EXCEPTIONS for text in ("", words)]
     assert misjudged(tmp_path, [line.replace("E[", r"\mathbb{E}[") for line in lines]) == []
+
+
+@pytest.mark.slow
+def test_sums_in_a_group_are_read_only_if_torsion_cannot_matter(tmp_path):
+    links = ["H[X + Y, Y] = H[X, Y]", "H[X + Y, X - Y] = H[X, Y]", r"H[X - Y] \le H[X, Y]", "H[X + X] = H[X]"]
+    assert misjudged(tmp_path, [rf"For $G$-valued $X$ and $Y$, the entropy has \[ {it} \]" for it in links]) == []

@@ -1,8 +1,8 @@
 """What each symbol of a link is. The link and its facts are read together, so that a symbol is the same in all.
 
-`means` and `entropies` settle what E and H are. `shapes` finds the vectors and matrices, which `arrays` and `words`
-write in the language. `norms`, `conventions` and `substitutions` add what the notation promises. `randomness` finds
-what is random, and `naming` declares it all.
+`means` and `entropies` settle what E and H are, and `groups` whether sums are like those of numbers.
+`shapes` finds the vectors and matrices, which `arrays` and `words` write in the language. `norms`, `conventions` and
+`substitutions` add what the notation promises. `randomness` finds what is random, and `naming` declares it all.
 """
 
 from collections.abc import Callable, Hashable
@@ -26,6 +26,7 @@ from .arrays import Arrays
 from .conventions import conventions_of, of_projections
 from .domains import stated_ranges
 from .entropies import are_unknown_functions, by_joint_entropies, may_be_another_entropy
+from .groups import Groups
 from .means import Means, as_quotients
 from .naming import Names
 from .norms import axioms_of
@@ -99,6 +100,7 @@ class _Inference:
             self._change_each(lambda term: replaced(term, ranges))
             self.link = tuple(dict.fromkeys([*self.link, *whole_limits(self.link[0])]))
         drawn = self._settle_means()
+        self._settle_groups()
         kinds = {symbol: {"vector"} for symbol in self._settle_arrays()}
         for symbol, its in self._settle_chance(drawn, kinds).items():
             kinds.setdefault(symbol, set()).update(its)
@@ -113,6 +115,12 @@ class _Inference:
         if may_be_another_entropy(self.letters) or are_unknown_functions(self.glossary, self.link[0]):
             self._change_each(lambda term: by_joint_entropies(self.glossary, term))
         return means.drawn
+
+    def _settle_groups(self) -> None:
+        groups = Groups(self.glossary, self.letters)
+        if groups.may_mislead(self.link):
+            raise ReadError("it adds elements of a group, where x + x may be 0")
+        self.others = {key: it for key, it in self.others.items() if not groups.may_mislead(self.link, it)}
 
     def _settle_arrays(self) -> set[Symbol]:
         shapes = Shapes(self.glossary, self.letters)

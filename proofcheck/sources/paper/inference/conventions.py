@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, call, rebuilt, relation, variable
+from proofcheck.sources.occurrences import occurrences
 from proofcheck.sources.paper.notation.sets import is_unstated
 
 from .norms import Property
 from .shapes import VECTOR, Shapes
-from .walks import Formula, factors_of, occurrences, parts, throughout
+from .walks import Formula, factors_of, parts, throughout
 
 _MASS = re.compile(r"P_(?P<letter>[XYZUVW])(?P<more>[XYZUVW]*)(?:_[XYZUVW]+_given|_given)?")
 _CONDITIONAL = re.compile(r"(?:p|q|P|Q|pi|P_hat|p_hat|P_bb)(?:_star)?_given(?:_[0-9]{5})?")

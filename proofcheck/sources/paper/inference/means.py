@@ -16,12 +16,13 @@ from proofcheck.kernel.language.terms import (
     substitute,
     variable,
 )
+from proofcheck.sources.occurrences import occurrences
 from proofcheck.sources.paper.notation.dependence import OUTCOME, is_parameter, with_hidden_index, with_index
 from proofcheck.sources.paper.notation.glossary import Entry, Glossary
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.vocabulary import set_of
 
-from .walks import Formula, occurrences, parts, throughout
+from .walks import Formula, parts, throughout
 
 _MEANS = ("E", "P", "Var", "Cov")
 _PLAIN = "plain"

@@ -7,12 +7,13 @@ from itertools import combinations, product
 
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, call, rebuilt, relation, total, variable
+from proofcheck.sources.occurrences import Scope, occurrences
 from proofcheck.sources.paper.notation.symbols import TRANSPOSE
 from proofcheck.sources.symbols import PRIME, fingerprints
 
 from .arrays import Arrays
 from .shapes import MATRIX, VECTOR
-from .walks import Binders, factors_of, occurrences, throughout
+from .walks import factors_of, throughout
 
 Property = tuple[Term, str]  # a raw condition, and its name in words
 
@@ -42,7 +43,7 @@ def axioms_of(claim: Term, arrays: Arrays) -> Iterator[Property]:
                 )
 
 
-def _comparisons(found: list[tuple[Term, Binders]], arrays: Arrays) -> Iterator[Property]:
+def _comparisons(found: list[tuple[Term, Scope]], arrays: Arrays) -> Iterator[Property]:
     ranked = [
         (_RANKS[part.label], part, binders)
         for part, binders in found
@@ -120,7 +121,7 @@ def _value(term: Term) -> int:
     return int.from_bytes(blake2b(repr(sealed).encode(), digest_size=16).digest()) % PRIME
 
 
-def _of_products(part: Term, norms: list[tuple[Term, Binders]], arrays: Arrays) -> Iterator[Property]:
+def _of_products(part: Term, norms: list[tuple[Term, Scope]], arrays: Arrays) -> Iterator[Property]:
     """Hölder's inequality, and the bound by an operator norm."""
     shapes = arrays.shapes
     if part.op == "norm" and shapes.of(part.left) == VECTOR:

@@ -19,6 +19,7 @@ _USUALLY_RANDOM = ("X", "Y", "Z", "W", "xi")
 _BOUNDS = frozenset(
     {"a", "b", "c", "p", "q", "B", "C", "M", "alpha", "beta", "gamma", "delta", "eta", "lambda", "mu", "sigma"}
 )
+_TIMES = ("tau", "tau_prime", "tau_hat", "tau_star", "nu", "sigma", "N_hat", "T_hat")
 _ANY_INDEX = variable("δi")
 _DESCRIBING = ("grad", "convex", "strongly_convex", "smooth", "lipschitz", "increasing")
 _FIXED = ("word", "operation", "part", "trace", "number", "adjoint")
@@ -64,6 +65,7 @@ class Randomness:
         self.is_conditional = any(self._has_algebra(mean) for mean, _ in _means(link[0]))
         self.constants: dict[Term, Term] = {}  # entries of random families that stand outside every mean
         self._described: set[str] = set()
+        self._limits: set[Symbol] = set()  # the random ones of sums inside means
 
     def infer(self, link: Formula, others: Sequence[Formula], said: Iterable[str]) -> None:
         """`said` are the names that facts declare to be random."""
@@ -78,6 +80,7 @@ class Randomness:
                 self._make_random(part)
         for formula in (link, *others):
             self._note_means(formula, formula is link)
+            self._note_limits(formula)
         count = -1
         while count != len(self.kinds):
             count = len(self.kinds)
@@ -106,6 +109,8 @@ class Randomness:
     def _is_said_random(self, symbol: Term) -> bool:
         entry = self.glossary.entry(symbol)
         if entry.letter == "tau" and self.letters.prose.says("stopping time"):
+            return True
+        if self.letters.is_adaptive(entry.letter, bool(symbol.args)) and not self._is_a_function(symbol):
             return True
         return (
             not self._is_a_function(symbol)
@@ -143,6 +148,22 @@ class Randomness:
                     self._note_discrete(symbols)
                 elif not self._has(member, "filtration"):
                     self._note_averaged(symbols, exposed if not self._has_algebra(mean) else self._known(exposed))
+
+    def _note_limits(self, formula: Formula) -> None:
+        """A sum up to tau, up to a count N_a(t), or over a set S_t may have a random number of terms."""
+        for mean, _ in (found for term in formula for found in _means(term)):
+            bound = {part.index for part in parts(formula) if is_binder(part)}
+            domains = [part.domain for part in parts_of(mean) if is_binder(part) and part is not mean]
+            for symbol in (it for domain in domains if domain.op in ("range", "space") for it in parts_of(domain)):
+                if symbol.op not in (*SYMBOLS, "space"):
+                    continue
+                entry = self.glossary.entry(symbol)
+                if symbol.op == "space" and not entry.nature and not symbol.free.isdisjoint("tk"):
+                    self._add(symbol, "random")
+                is_fixed = symbol.name in bound or self.letters.given.get(entry.letter) == "number"
+                if symbol.op in SYMBOLS and not is_fixed and (symbol.args or entry.letter in _TIMES):
+                    self._make_random(symbol)
+                    self._limits.add(Symbol.of(symbol))
 
     def _known(self, exposed: set[Term]) -> set[Term]:
         """Beside a conditional mean, what stands outside may be random too."""
@@ -216,6 +237,8 @@ class Randomness:
             return
         for symbol in self.exposed:
             if symbol.op != "entry" or not self._has(symbol, "random") or not self._has_later(symbol, link[0]):
+                continue
+            if Symbol.of(symbol) in self._limits or self._is_a_bound(symbol) and self._is_said_random(symbol):
                 continue
             is_lower = self.glossary.entry(symbol).letter[:1].islower() and _ANY_INDEX.name not in symbol.free
             if is_lower and symbol.free.isdisjoint("ij") and not any(self._peeks(symbol, it[0]) for it in others):

@@ -40,7 +40,7 @@ class Shapes:
         """The link's own evidence comes first: a fact may be about another use of a letter."""
         mine, everything = list(parts(link)), list(dict.fromkeys(part for it in (link, *others) for part in parts(it)))
         names, operands = set(vectors), {it for formula in (link, *others) for it in _operands(formula[0])}
-        # The text is no guide to a link that is plainly about numbers, as one with a norm or a logarithm is.
+        # The text is no guide to a link that is plainly about numbers, as one with a norm is.
         is_plain = not any(part.op not in _ARITHMETIC and self.of(part) == NUMBER for part in mine if part.sort == "r")
         for part in mine:
             if part.operator.binds and part.domain.op in ("range", "onwards"):
@@ -49,6 +49,9 @@ class Shapes:
         for part in everything:
             if part.op in SYMBOLS and (shape := VECTOR if part.name in names else self._firm(part, part in firm)):
                 self._set(part, shape)
+        for symbol in (it for part in everything if part.op in OF_MATRICES for it in _operands(part)):
+            if self._likely(symbol) == MATRIX and self.letters.is_recent(self.glossary.entry(symbol).letter):
+                self._set(symbol, MATRIX)  # it has a logarithm and a root too
         for group in (mine, everything):
             self._spread(group)
             for part in group:

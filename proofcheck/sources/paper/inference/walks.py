@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from proofcheck.kernel.language.terms import LINE, ONE, Term, bind, is_binder, subterms
+from proofcheck.kernel.language.terms import LINE, ONE, Term, bind, subterms
 from proofcheck.kernel.translation.vectors import PROPERTIES
+from proofcheck.sources.occurrences import Scope
 from proofcheck.sources.paper.notation.dependence import SYMBOLS
 from proofcheck.sources.paper.notation.glossary import Symbol
 
 Formula = tuple[Term, ...]  # a claim and its conditions
-Binders = tuple[tuple[str, Term], ...]  # around a place, from the outside in: each index with its domain
 
 
 @lru_cache(maxsize=1 << 13)
@@ -33,22 +33,7 @@ def symbols(formula: Formula) -> frozenset[Symbol]:
     return frozenset[Symbol]().union(*map(symbols_of, formula))
 
 
-def occurrences(term: Term, binders: Binders = ()) -> Iterator[tuple[Term, Binders]]:
-    """Each part, before its own parts, with the binders around it."""
-    yield term, binders
-    if is_binder(term):
-        yield from occurrences(term.domain, binders)
-        yield from occurrences(term.body, (*binders, (term.index, term.domain)))
-    else:
-        for arg in term.args:
-            yield from occurrences(arg, binders)
-
-
-def indices(binders: Binders) -> set[str]:
-    return {index for index, _ in binders}
-
-
-def throughout(binders: Binders, condition: Term) -> Term:
+def throughout(binders: Scope, condition: Term) -> Term:
     """For every value of the indices on which it depends."""
     for index, domain in reversed(binders):
         if index in condition.free:

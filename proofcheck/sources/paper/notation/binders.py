@@ -32,6 +32,7 @@ EXTREMA = {"max": "maximum", "min": "minimum", "sup": "sup", "inf": "inf"}
 _OVER_ANY_DOMAIN = {"max": "sup", "min": "inf"}
 _COUNTERS = set_of("i j k l m n t a s h ell")
 _MEASURES = set_of("mu nu pi rho P Q P_bb Q_bb F Pr P_bf")
+_INFINITE = set_of("N_bb Z_bb Q_bb R_bb N_bf Z_bf N_bb_star Z_bb_star")
 _ONE_SIDED = {"\\downarrow": "from_above", "\\uparrow": "from_below"}
 
 
@@ -169,7 +170,7 @@ def bound(reader: Reader, word: str, found: Sequence[Index], body: Term) -> Term
             body = depending_on(reader.glossary, body, index.name, index.written)
         if word in EXTREMA or word == "lim":
             body = _with_hidden_dependence(reader, body, index.name)
-        body = _binder(word, index, body)
+        body = _binder(reader, word, index, body)
     return body
 
 
@@ -183,19 +184,29 @@ def _with_hidden_dependence(reader: Reader, body: Term, index: str) -> Term:
     return replaced(body, {mean: _with_hidden_dependence(reader, mean, index) for mean in means})
 
 
-def _binder(word: str, index: Index, body: Term) -> Term:
+def _is_finite(reader: Reader, domain: Term) -> bool:
+    """A named set is, unless it is made of all the integers or the text says that it may not be."""
+    if domain.op != "space":
+        return domain.op == "range"
+    if any(part.op in ("space", "variable") and not part.args and part.name in _INFINITE for part in subterms(domain)):
+        return False
+    names = [part.name for part in subterms(domain) if part.op == "variable"] if domain.name == "set" else [domain.name]
+    return not any(map(reader.letters.may_be_infinite, [""] if is_unstated(domain) else names))
+
+
+def _binder(reader: Reader, word: str, index: Index, body: Term) -> Term:
     domain = base = index.domain
     while base.op == "subset":
         base = base.domain
     if word in EXTREMA:
         if is_unstated(domain) and index.name.removesuffix("_prime") not in _COUNTERS:
             domain = base = LINE
-        is_finite = base.op in ("range", "space") and word in _OVER_ANY_DOMAIN
+        is_finite = _is_finite(reader, base) and word in _OVER_ANY_DOMAIN
         return bind(EXTREMA[word] if is_finite else _OVER_ANY_DOMAIN.get(word, word), index.name, domain, body)
     if word == "sum" and base.op == "onwards":
         body = body if domain is base else call("ind", call("member", variable(index.name), domain)) * body
         return bind("series", index.name, base, body)
-    if word in ("sum", "prod") and base.op not in ("range", "space"):
+    if word in ("sum", "prod") and not _is_finite(reader, base):
         raise unclear(f"this {word} is over an infinite set", Node("", "", 0, 0))
     return bind("limit" if word == "lim" else word, index.name, domain, body)
 

@@ -29,6 +29,11 @@ def is_parameter(glossary: Glossary, symbol: Term) -> bool:
     return symbol.op == "variable" and letter.removesuffix("_prime") in _PARAMETERS
 
 
+def is_constant(glossary: Glossary, symbol: Term) -> bool:
+    """Whether it is also the same at every point of an integral."""
+    return is_parameter(glossary, symbol) and symbol.name not in _OFTEN_FUNCTIONS
+
+
 def depending_on(glossary: Glossary, body: Term, index: str, written: Term | None = None) -> Term:
     """Under a binder over f, f(x) and f_i vary with f. Under one over the `written` x_1, so does an atom with an x."""
     letter = variable(written.name) if written is not None and written.op != "variable" else None
@@ -53,12 +58,9 @@ def with_hidden_index(
     def is_free(symbol: Term) -> bool:
         return symbol.op != "variable" or symbol.name not in outer
 
-    def is_constant(symbol: Term) -> bool:
-        return is_parameter(glossary, symbol) and symbol.name not in _OFTEN_FUNCTIONS
-
     if index in body.free:
         return with_index(glossary, body, index, lambda it: estimates and is_free(it) and "_hat" in it.name)
-    return with_index(glossary, body, index, lambda it: is_free(it) and not is_constant(it))
+    return with_index(glossary, body, index, lambda it: is_free(it) and not is_constant(glossary, it))
 
 
 def with_index(glossary: Glossary, term: Term, index: str, varies: Callable[[Term], bool]) -> Term:

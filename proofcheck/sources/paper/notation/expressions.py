@@ -17,6 +17,7 @@ from .binders import big_operator_at, is_big, mean_of_a_map, sequence_at
 from .brackets import bracketed, signs_between_sets
 from .chance import chance_at
 from .dots import product_with_dots, sum_with_dots
+from .evaluations import evaluation_at
 from .functions import function_at
 from .glossary import Entry, typeset
 from .reader import Reader
@@ -237,7 +238,7 @@ class Expressions(Reader):
             case "BRACKET" if self.in_slot and (sequence := sequence_at(self, nodes, start)):
                 return sequence
             case "BRACKET":
-                return bracketed(self, node), start + 1
+                return evaluation_at(self, nodes, start) or (bracketed(self, node), start + 1)
             case "BAD" if node.children and key(node.children) == "0":  # a bold zero
                 return ZERO, start + 1
             case "BAD" if node.text == "{}" and not has(node.children[1:], "PLUS", "MINUS"):

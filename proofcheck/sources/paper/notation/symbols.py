@@ -149,7 +149,7 @@ def _is_applied(reader: Reader, head: Node, bracket: Node, has_power: bool, is_r
         return False
     if takes_arguments(inside, is_raised) and not (has_power and name in reader.bare):
         return True
-    if _may_be_nonlinear(reader, head):
+    if _may_be_nonlinear(reader, head) or reader.letters.is_called_a_function(head.text, bool(head.children)):
         return True
     if head.note == "upright" or head.text + "_" * bool(head.children) in reader.applied and bracket.gap != SET_APART:
         return True
