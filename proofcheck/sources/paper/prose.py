@@ -137,6 +137,7 @@ class Prose:
                 rf"\((?P<variable>{_VARIABLE}(?:,{_VARIABLE})?)(?:\\right )?\)&?"
                 rf"(?:(?P<sure>{_DEFINED_AS})|=)&?(?P<body>[^$]{{0,500}})"
                 rf"|\${name}(?::|\\colon |\\in |=)|(?:function|map|mapping|[Ll]et|[Dd]efine) \${name}\$"
+                rf"|[Ll]et \${name}\({_VARIABLE}\)\$ (?:be|denote) (?![^.]{{0,30}}(?:[Gg]amma function|entropy))"
             )
             matches = re.finditer(pattern, self.text)
             self._definitions[letter] = list(filter(None, (self._definition(letter, match) for match in matches)))

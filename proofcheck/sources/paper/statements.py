@@ -46,6 +46,10 @@ _REDEFINED = {
     )
     for name, letter in {"e": "e", "pi": r"\\pi "}.items()
 }
+_UNUSUAL = {
+    "div": (re.compile("(?:Legendre|Jacobi|Kronecker) symbol"), "a fraction here may be a Legendre symbol"),
+    "E": (re.compile("(?:sub-?linear|non-?linear|upper|lower|Choquet) expectation"), "this mean may not be linear"),
+}
 # Each use of one of these stands for another value.
 _ANY_VALUE = re.compile(r"(?i:const(?:ant)?|cst)|(?:Bin|Binomial|Ber|Bern|Bernoulli|Poi|Poisson|Unif)\(\)")
 _MODULAR = re.compile(r"\bmodulo\b|\\[bp]?mod |\\mathbb \{?[FZ]\}?(?:_\{?[0-9pq]|/)|\bcharacteristic \$?(?:2|two|p)\b")
@@ -152,10 +156,16 @@ def _other_meaning(claim: Term, prose: Prose, place: int) -> str:
     for term in subterms(claim):
         if term.op in _REDEFINED and prose.passage_has(_REDEFINED[term.op], place):
             return f"the text gives {term.op} a meaning of its own"
-        is_law = term.op == "apply" and term.name == "N_cal" and len(term.args) == 2 and term.left is ZERO
-        if is_law or _ANY_VALUE.fullmatch(symbol_of(term)):
+        if term.op in _UNUSUAL and prose.passage_has(_UNUSUAL[term.op][0], place):
+            return _UNUSUAL[term.op][1]
+        if _has_any_value(term):
             return f"{term.label} may have another value at each use"
     return ""
+
+
+def _has_any_value(term: Term) -> bool:
+    is_law = term.op == "apply" and term.name == "N_cal" and len(term.args) == 2 and term.left is ZERO
+    return is_law or bool(_ANY_VALUE.fullmatch(symbol_of(term)))
 
 
 def _not_real(claim: Term, letters: Letters) -> str:
@@ -184,6 +194,9 @@ def typed(row: Row, paper: Surroundings, place: int, context: Context) -> Row:
     """A row with raw terms, once its facts are known, as one whose symbols have their kinds."""
     if not row.statement:
         return row
+    vague = [fact for fact in row.facts if any(map(_has_any_value, subterms(fact.statement.claim)))]
+    facts = tuple(fact for fact in row.facts if fact not in vague)
+    row = replace(row, facts=facts, unread=(*row.unread, *(fact.text for fact in vague)))
     try:
         with located(""):
             row = with_kinds(row, paper.glossary, paper.letters(place, context))

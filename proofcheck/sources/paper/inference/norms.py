@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, call, rebuilt, relation, total, variable
-from proofcheck.sources.occurrences import Scope, occurrences
+from proofcheck.sources.occurrences import Occurrence, Scope, occurrences
 from proofcheck.sources.paper.notation.symbols import TRANSPOSE
 from proofcheck.sources.symbols import PRIME, fingerprints
 
@@ -43,7 +43,7 @@ def axioms_of(claim: Term, arrays: Arrays) -> Iterator[Property]:
                 )
 
 
-def _comparisons(found: list[tuple[Term, Scope]], arrays: Arrays) -> Iterator[Property]:
+def _comparisons(found: list[Occurrence], arrays: Arrays) -> Iterator[Property]:
     ranked = [
         (_RANKS[part.label], part, binders)
         for part, binders in found

@@ -1,5 +1,6 @@
 """Sums, products, extrema, limits and integrals: how far each reaches, and what depends on its index."""
 
+import re
 from collections.abc import Sequence
 
 from proofcheck.kernel.language.terms import (
@@ -22,7 +23,7 @@ from proofcheck.syntax.nodes import Node, at, descend, error, split
 from proofcheck.syntax.symbols import key
 from proofcheck.syntax.vocabulary import ARROWS, set_of
 
-from .dependence import MOMENTS, OUTCOME, depending_on, with_hidden_index
+from .dependence import MOMENTS, OUTCOME, depending_on, with_hidden_index, with_index
 from .glossary import Entry
 from .reader import Reader
 from .runs import Nodes, end_of_summand, has, is_bracket, letters_in, scripts_at, separated, tidied, unclear
@@ -33,6 +34,10 @@ _OVER_ANY_DOMAIN = {"max": "sup", "min": "inf"}
 _COUNTERS = set_of("i j k l m n t a s h ell")
 _MEASURES = set_of("mu nu pi rho P Q P_bb Q_bb F Pr P_bf")
 _INFINITE = set_of("N_bb Z_bb Q_bb R_bb N_bf Z_bf N_bb_star Z_bb_star")
+_INDEX_LEFT_OUT = re.compile(
+    r"_\w\$ for (?:short|brevity)|(?:drop|omit|suppress)\w* (?:\w+ ){0,2}(?:index|indices|subscript|dependence on)"
+    r"|\$\\?[A-Za-z]+ ?\$ is the \w+ (?:at|in) (?:round|time|step) \$"
+)
 _ONE_SIDED = {"\\downarrow": "from_above", "\\uparrow": "from_below"}
 
 
@@ -170,14 +175,21 @@ def bound(reader: Reader, word: str, found: Sequence[Index], body: Term) -> Term
             body = depending_on(reader.glossary, body, index.name, index.written)
         if word in EXTREMA or word == "lim":
             body = _with_hidden_dependence(reader, body, index.name)
+        elif reader.letters.prose.passage_has(_INDEX_LEFT_OUT, reader.letters.place):
+            body = _all_varying(reader, body, index.name, reader.bound | {it.name for it in found} | index.domain.free)
         body = _binder(reader, word, index, body)
     return body
+
+
+def _all_varying(reader: Reader, body: Term, index: str, fixed: frozenset[str]) -> Term:
+    return with_index(reader.glossary, body, index, lambda it: it.op == "variable" and it.name not in fixed)
 
 
 def _with_hidden_dependence(reader: Reader, body: Term, index: str) -> Term:
     """In the maximum over P of H(Y), nothing shows what varies with P."""
     if index not in body.free:
-        return with_hidden_index(reader.glossary, body, index, reader.bound)
+        body = with_hidden_index(reader.glossary, body, index, reader.bound)
+        return body if index in body.free else _all_varying(reader, body, index, reader.bound)
     if index[0].islower() and index not in ("pi_own", "mu", "nu", "p", "q"):
         return body
     means = [part for part in subterms(body) if part.op in MOMENTS and index not in part.free]

@@ -16,6 +16,7 @@ from .runs import Nodes, end_of_summand, is_bracket, letters_in, scripts_at, sep
 from .symbols import Written, applied, indices, is_transposition, transposed
 
 _FROBENIUS = set_of("F fro Fro Frob HS")
+_QUASI = re.compile(r"quasi-?norm|[$<][pq](?:<|\\leq? )1(?![0-9/])|\$[pq]\\in (?:\\left )?\(0,1[)\]\\]")
 _WEIGHTS = set_of("A G M P Q Sigma Lambda")
 
 
@@ -57,7 +58,9 @@ def _subscripted(reader: Reader, op: str, args: list[Term], below: Nodes) -> Ter
         kind = "weighted" if is_weighted else "euclidean"
     else:
         is_distance = not below and reader.letters.prose.says("nearest integer")
-        kind = "size" if is_distance or spelled.startswith(("0", "1/", "frac")) else "norm"
+        is_quasi = spelled.startswith("L") and "," in spelled  # a Lorentz space
+        is_quasi |= spelled[-1:] in ("p", "q", "}") and reader.letters.prose.passage_has(_QUASI, reader.letters.place)
+        kind = "size" if is_distance or is_quasi or spelled.startswith(("0", "1/", "frac")) else "norm"
     template = ("\\|#\\|" if op == "norm" else "\\langle #, #\\rangle") + f"_{{{script}}}" * bool(script)
     stem = "_".join(["norm" if op == "norm" else "inner", *words, *["by" if is_weighted else "of_order"] * (not words)])
     return reader.glossary.term("apply", stem, [*args, *slots], Entry(template, nature=f"{kind} {op}"))
