@@ -86,8 +86,9 @@ PAIRS = [
         r"\sum_{i \in S} \sum_{j \in S} a_{ij} = \sum_{j \in S} \sum_{i \in S} a_{ij}",
         r"\sum_{i \in \mathbb{Z}} \sum_{j \in S} a_{ij} = \sum_{j \in S} \sum_{i \in \mathbb{Z}} a_{ij}",
     ),
-    ("", r"\sup_x (L + g(x)) \ge L + g(0)", r"\sup_\theta (L + R) = \sup_\theta L + \sup_\theta R"),
+    ("", r"2 \sup_x R = \sup_x R + \sup_x R", r"\sup_\theta (L + R) = \sup_\theta L + \sup_\theta R"),
     (r"Let $X = \mathrm{Bin}(n, p)$ and $Y = \mathrm{Bin}(n, p)$.", "2(X + 1) = 2X + 2", "X + 1 = Y + 1"),
+    (r"Let $\Gamma(v)$ be its degree.", r"2\Gamma(v) = \Gamma(v) + \Gamma(v)", r"\Gamma(v + 1) = v \Gamma(v)"),
     ("", "C(HHT) + 1 = 1 + C(HHT)", "C(HHT) + 1 = 1 + C(HTH)"),
     ("For finite sets $A$ and $B$,", r"|A| \le 2|A|", r"|A - A| = |B - B|"),
 ]
@@ -124,7 +125,6 @@ EXCEPTIONS = [
     (r"\sum_{i=1}^n 2p = 2np", "Write $p = p_i$ for short."),
     (r"E[X + Y] = E[X] + E[Y]", "Take a sublinear expectation."),
     (r"(\frac{a + b}{p}) = (\frac{a}{p}) + (\frac{b}{p})", "We use the Legendre symbol."),
-    (r"\Gamma(v + 1) = v \Gamma(v)", r"Let $\Gamma(v)$ be the neighbourhood of $v$."),
     (r"H(X, Y) \ge H(X)", "They are Gaussian, with entropy $H$."),
 ]
 

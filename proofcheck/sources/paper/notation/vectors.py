@@ -60,6 +60,7 @@ def _subscripted(reader: Reader, op: str, args: list[Term], below: Nodes) -> Ter
         is_distance = not below and reader.letters.prose.says("nearest integer")
         is_quasi = spelled.startswith("L") and "," in spelled  # a Lorentz space
         is_quasi |= spelled[-1:] in ("p", "q", "}") and reader.letters.prose.passage_has(_QUASI, reader.letters.place)
+        words += ["quasi"] * is_quasi  # elsewhere the same spelling may be a norm
         kind = "size" if is_distance or is_quasi or spelled.startswith(("0", "1/", "frac")) else "norm"
     template = ("\\|#\\|" if op == "norm" else "\\langle #, #\\rangle") + f"_{{{script}}}" * bool(script)
     stem = "_".join(["norm" if op == "norm" else "inner", *words, *["by" if is_weighted else "of_order"] * (not words)])
