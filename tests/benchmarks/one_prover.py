@@ -62,7 +62,7 @@ def by_z3(text: str, seconds: float) -> str:
 
 
 TOOLS = {
-    "proofcheck": (by_proofcheck, ("numpy", "scipy.sparse", "highspy", "clarabel")),
+    "proofcheck": (by_proofcheck, ("numpy", "highspy", "clarabel")),
     "triples": (by_triples, ("numpy", "scipy.sparse", "scipy.optimize", "clarabel")),
     "z3": (by_z3, ()),
 }
