@@ -25,7 +25,7 @@ KINDS = {
     "a dominant term": "exp(x) <= x + exp(0.557409327322*x^2)",
     "a tuning": "g^H/(1 - g) <= eps for 0 < g < 1, 0 < eps < 1, H >= ln(1/(eps*(1 - g)))/(1 - g)",
     "an equation": "x*y <= 1/4 for x + y == 1",
-    "a curved equation": "(2 + x^2 + x*y)/2 <= exp(x) for x >= 0, y >= 0, y^2 == 4 + x^2",
+    "a curved equation": "ln(x + y) <= x for x >= 0, y >= 0, y^2 == 1 + x^2",
     "a curved hypothesis": "x <= b + a^2 + a*sqrt(b) for a >= 0, b >= 0, x >= 0, x <= a*sqrt(x) + b",
     "squares": "(a*c + b*d)^2 <= (a^2 + b^2)*(c^2 + d^2)",
     "roots": "(a + b + c)/3 >= (a*b*c)^(1/3) for a > 0, b > 0, c > 0",
