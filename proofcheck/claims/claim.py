@@ -211,9 +211,7 @@ class Lemma(Enrolled):
 
     name: str
     _: KW_ONLY
-    let: _Several[str] = _Several(
-        "definitions as text", lambda: str
-    )  # definitions: "c = sqrt(N)", "f(x) = x^2", "L[t, j] = ..."
+    let: _Several[str] = _Several("definitions as text", lambda: str)  # "c = sqrt(N)", "f(x) = x^2", "L[t, j] = ..."
     note: str = ""
     step: str = ""  # its place in the paper
     origin: Origin = field(default_factory=caller)

@@ -13,8 +13,8 @@ from proofcheck.kernel.evidence import Point
 from proofcheck.kernel.language.terms import ZERO, Statement, Term, links, subterms
 from proofcheck.kernel.translation.surroundings import OUTCOMES
 from proofcheck.numeric.coins import NEVER, Coin, Reading, Variable
-from proofcheck.numeric.outcomes import RandomUnroller, declared
 from proofcheck.numeric.problem import problem_of
+from proofcheck.numeric.random_terms import RandomUnroller, declared
 from proofcheck.numeric.unrolling import Choices, Scope
 
 MOST_COINS = 14

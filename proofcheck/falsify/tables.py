@@ -8,8 +8,8 @@ from typing import TypeVar
 
 from proofcheck.kernel.language.terms import Term, subterms
 from proofcheck.numeric.evaluator import Evaluator
-from proofcheck.numeric.outcomes import declared
 from proofcheck.numeric.problem import Problem
+from proofcheck.numeric.random_terms import declared
 from proofcheck.numeric.regions import region_of
 from proofcheck.symbolic.simplify import folded
 

@@ -37,15 +37,15 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.kernel.points.tables import DRAWN_LAWS
 from proofcheck.kernel.points.valuation import key_of, simplest
-from proofcheck.kernel.translation.core import core_of
 from proofcheck.kernel.translation.surroundings import OUTCOME, OUTCOMES
 from proofcheck.symbolic.simplify import build, folded
 
-from .coins import NEVER, Coin, Layout, Outcome, Untossed, Variable
+from .coins import NEVER, Coin, Layout, Outcome, Untossed
 from .facts import vanishes
 from .numbers import shortened
 from .problem import Problem, problem_of
-from .unrolling import PINS, Choices, NotFinite, Scope, Unroller, compared, decided
+from .random_terms import RandomUnroller, declared
+from .unrolling import PINS, Choices, NotFinite, Scope, compared, decided
 
 T = TypeVar("T")
 Law = dict[Term, Term]  # the chance of each value
@@ -53,12 +53,6 @@ Entry = tuple[str, tuple[Term, ...]]  # a random name, and its indices but for t
 MOST_ROWS = 1024
 FROM_ONE = [*map(rational, range(1, 17)), ZERO, -ONE]
 SIGNED = [*dict.fromkeys([ONE, -ONE, *PINS])]
-
-
-def declared(statement: Statement, *kinds: str) -> list[str]:
-    """The names of those kinds, in the order of their declarations."""
-    stated = (link for condition in statement.conditions for link in links(condition))
-    return list(dict.fromkeys(link.name for link in stated if link.op in kinds))
 
 
 @lru_cache(maxsize=16)
@@ -69,42 +63,6 @@ def _numbered(statement: Statement) -> set[str]:
     events = subterms(*(part for part in parts if part.op == "ind"))
     asked = [link.sides for link in events if link.op == "chain" and link.sign in ("==", "!=")]
     return {side.name for sides in asked for side in sides if side.op == "entry" and indices.intersection(sides)}
-
-
-class RandomUnroller(Unroller):
-    """What does not depend on the space: which domains are laws, and which entries are random variables."""
-
-    def __init__(self, statement: Statement, shape: Point, limit: int, choices: Choices) -> None:
-        self.core = core_of(statement)
-        super().__init__(self.core.written, shape, limit, choices)
-        self.keys.pop(OUTCOME.name, None)
-        self.fixed = self.fixed | {OUTCOME.name: ZERO}  # outcomes are numbered as they arise
-        self.vectors = declared(statement, "vector")
-        self.generated = {algebra.name: algebra for algebra in self.core.generated}
-
-    def is_law(self, domain: Term) -> bool:
-        return domain.op == "space" and (domain is OUTCOMES or domain.name in (*self.core.filtrations, *self.generated))
-
-    def variable(self, name: str, indices: tuple[Term, ...]) -> Variable:
-        return Variable(name, indices[:-1] if name in self.vectors else indices)
-
-    def time(self, law: Term, scope: Scope) -> int:
-        """The t of F[t, ω]."""
-        time = self.exact(self.term(law.indices[0], scope))
-        require(time.op == "number", "a filtration is known at the times 0, 1, 2, ...")
-        return int(time.value)
-
-    def generators(self, law: Term, scope: Scope, outcome: Term) -> Term:
-        """The list of the variables that are conditioned on, at an outcome."""
-        algebra = self.generated[law.name]
-        parameters = dict(zip(algebra.parameters, (self.term(index, scope) for index in law.indices)))
-        return self.term(call("list", *algebra.variables), self.fixed | parameters | {OUTCOME.name: outcome})
-
-    def independent(self, condition: Term, scope: Scope) -> list[tuple[Term, Scope]]:
-        """The mappings that a condition says are independent."""
-        if condition.op == "independent":
-            return [(mapping, scope) for mapping in condition.args]
-        return [(condition.body, inner) for inner in self.scopes(condition, scope) or ()]
 
 
 class CoinUnroller(RandomUnroller):

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from proofcheck.kernel.errors import TooLarge
 from proofcheck.kernel.language.terms import ONE, PI, ZERO, Term, fresh, variable
-from proofcheck.symbolic.simplify import build, folded, summands
+from proofcheck.symbolic.simplify import addends, build, folded, summands
 from proofcheck.symbolic.solve import solve
 
 from .driver import Arithmetic
@@ -171,8 +171,8 @@ class _Builder:
         """A non-negative variable that is a factor of each summand, if there are such."""
         positive = {gap.name for gap, sign in self.facts if gap.op == "variable" and sign != "=="}
         positive = positive.intersection(self.names) - self.integers - amount.free - self.stands_for.keys()
-        names = [next((x for x in reversed(_factors(piece)) if x in positive), "") for piece in _added(side)]
-        if any(len(piece.free.intersection(names)) > 1 for piece in _added(side)):
+        names = [next((x for x in reversed(_factors(piece)) if x in positive), "") for piece in addends(side)]
+        if any(len(piece.free.intersection(names)) > 1 for piece in addends(side)):
             return []  # a*b + b*c + c*a does not scale as its variables do
         # The row and column sums of one matrix are better solved as they stand.
         rivals = [gap for gap, sign in self.facts if sign == "==" and gap.free <= positive and gap.free & set(names)]
@@ -241,10 +241,6 @@ class _Builder:
         ]
         self.facts += [fact for fact in implied[:6] if fact.gap.size < 300 and fact not in self.facts]
         return axis
-
-
-def _added(term: Term) -> list[Term]:
-    return [piece for arg in term.args for piece in _added(arg)] if term.op == "add" else [term]
 
 
 def _factors(term: Term) -> list[str]:

@@ -153,6 +153,11 @@ def summands(term: Term) -> list[Term]:
     return [piece for arg in term.args for piece in summands(arg)] if term.op in ("add", "sub", "neg") else [term]
 
 
+def addends(term: Term) -> list[Term]:
+    """The pieces between its plus signs. A difference stays whole."""
+    return [piece for arg in term.args for piece in addends(arg)] if term.op == "add" else [term]
+
+
 def has_gamma(term: Term) -> bool:
     """The normal forms of these functions are not for people to read."""
     return any(part.op in ("gamma", "factorial", "binomial") for part in subterms(term))

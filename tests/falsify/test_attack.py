@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from flint import fmpq
 
+from proofcheck.certificate.verdicts import spelled
 from proofcheck.falsify import attack, find_example, glance
 from proofcheck.falsify.instances import Instances
 from proofcheck.falsify.search import PointSearch
@@ -30,10 +31,6 @@ DISTRIBUTIONS = (
     "N integer, N >= 1, all(i in 1..N, p[i] >= 0), all(i in 1..N, q[i] > 0), "
     "sum(i in 1..N, p[i]) == 1, sum(i in 1..N, q[i]) == 1"
 )
-
-
-def spelled(point):
-    return None if point is None else {key: show(value) for key, value in point.items()}
 
 
 @pytest.mark.parametrize(

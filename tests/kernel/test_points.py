@@ -5,13 +5,9 @@ from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import Statement, Term
 from proofcheck.kernel.points import judge
 from proofcheck.syntax import read_statement
-from tests.kernel.writing import t
+from tests.kernel.writing import t, values
 
 ALL_POSITIVE = Term("all", (Term("reals"), t("u > 0")), "u")
-
-
-def at(text):
-    return {key: t(value) for key, _, value in (pair.partition(" = ") for pair in text.split("; ") if pair)}
 
 
 @pytest.mark.parametrize(
@@ -62,7 +58,7 @@ def at(text):
     ],
 )
 def test_outcomes(text, point, outcome):
-    assert judge(read_statement(text), at(point)).outcome == outcome
+    assert judge(read_statement(text), values(point)).outcome == outcome
 
 
 @pytest.mark.parametrize(
@@ -79,13 +75,13 @@ def test_outcomes(text, point, outcome):
     ],
 )
 def test_clauses_of_assumptions(conditions, point, outcome):
-    assert judge(Statement(t("x > 0"), conditions), at(point)).outcome == outcome
+    assert judge(Statement(t("x > 0"), conditions), values(point)).outcome == outcome
 
 
 def test_a_judgement_says_what_went_wrong():
-    found = judge(read_statement("0 <= x <= ln(x)"), at("x = 3/2"))
+    found = judge(read_statement("0 <= x <= ln(x)"), values("x = 3/2"))
     assert show(found.link) == "x <= ln(x)" and found.sides[0] == "3/2" and "0.405465108" in found.sides[1]
-    assert show(judge(read_statement("1 + ln(x - 1) > 0"), at("x = 1")).subterm) == "ln(x - 1)"
+    assert show(judge(read_statement("1 + ln(x - 1) > 0"), values("x = 1")).subterm) == "ln(x - 1)"
 
 
 def test_infinite_sides_are_spelled():

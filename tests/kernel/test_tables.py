@@ -10,7 +10,7 @@ from proofcheck.kernel.points import judge
 from proofcheck.kernel.replay import goals_at, replay
 from proofcheck.kernel.translation.orders import GROWING
 from proofcheck.syntax import read_statement
-from tests.kernel.writing import t
+from tests.kernel.writing import t, values
 
 
 def table(chances, **columns):
@@ -19,10 +19,6 @@ def table(chances, **columns):
         stem, _, index = name.partition("_")
         point |= {f"{stem}[{index + ', ' if index else ''}{k}]": rational(x) for k, x in enumerate(column, 1)}
     return point
-
-
-def values(text):
-    return {key: t(value) for key, _, value in (pair.partition(" = ") for pair in text.split("; ") if pair)}
 
 
 SIGNS = table(["1/4"] * 4, X=[1, 1, -1, -1], Y=[1, -1, 1, -1], Z=[1, -1, -1, 1], F_1=[0, 0, 1, 1], F_2=[0, 1, 0, 1])

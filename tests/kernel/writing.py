@@ -40,6 +40,11 @@ def point(text):
     return {key: Fraction(value) for key, value in re.findall(r"(\w+(?:\[.*?\])?) = ([-\d/.e]+)", text)}
 
 
+def values(text):
+    """A point for the kernel, such as "x = 1; y = sqrt(2)"."""
+    return {key: t(value) for key, _, value in (pair.partition(" = ") for pair in text.split("; ") if pair)}
+
+
 def left_by(text, rule, *arguments, lemmas=None):
     """The goals that a step leaves: "show C", "assume H", or a whole new goal."""
     parent = goal(text)

@@ -25,3 +25,9 @@ def lemmas_used(text, steps=None):
 
 def is_proved(text, steps=None):
     return lemmas_used(text, steps) is not None
+
+
+def is_proved_without_lemmas(text, steps=None, blind=False):
+    statement = read_statement(text)
+    proof = prove(statement, seconds=120, steps=steps, blind=blind).proof
+    return proof is not None and check_proof(goals_of(statement), proof, {}).uses == frozenset()

@@ -2,9 +2,9 @@
 
 import pytest
 
-from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.prove.search import prove
 from proofcheck.syntax import read_statement
+from tests.prove.library import is_proved_without_lemmas
 
 N = "n integer, n >= 1"
 CHANCES = f"{N}, all(i in 1..n, 0 <= a[i] <= 1)"
@@ -34,8 +34,7 @@ FALSE = {
 
 @pytest.mark.parametrize("kind", TRUE)
 def test_a_true_statement_is_proved(kind):
-    claim = read_statement(TRUE[kind])
-    assert check_proof(goals_of(claim), prove(claim, seconds=120).proof, {}).uses == frozenset()
+    assert is_proved_without_lemmas(TRUE[kind])
 
 
 @pytest.mark.parametrize("kind", FALSE)

@@ -12,8 +12,8 @@ from proofcheck.prove.engine import Search
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.roots.means import holder_lemma
 from proofcheck.prove.roots.reduction import Reduction
-from proofcheck.prove.search import prove
 from proofcheck.syntax import read_statement
+from tests.prove.library import is_proved_without_lemmas
 
 POSITIVE, WEAK = "a > 0, b > 0, c > 0", "a >= 0, b >= 0, c >= 0"
 
@@ -46,19 +46,13 @@ def goal_of(text):
     return goal
 
 
-def is_proved(text, steps=400, blind=False):
-    statement = read_statement(text)
-    proof = prove(statement, seconds=120, steps=steps, blind=blind).proof
-    return proof is not None and check_proof(goals_of(statement), proof, {}) is not None
-
-
 def reductions(text, count):
     return [show(step.goal.conclusion) for step in islice(Reduction(goal_of(text), Search({}, 120)).steps(), count)]
 
 
 @pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.slow] * (name in SLOW)) for name in TRUE])
 def test_it_is_proved(name):
-    assert is_proved(TRUE[name])
+    assert is_proved_without_lemmas(TRUE[name], steps=400)
 
 
 @pytest.mark.slow
@@ -73,7 +67,7 @@ def test_it_is_proved(name):
     ids=["tight", "false by less than rounding", "undefined", "a tangent too few"],
 )
 def test_what_is_false_is_not_proved_even_without_samples(text):
-    assert not is_proved(text, steps=30, blind=True)
+    assert not is_proved_without_lemmas(text, steps=30, blind=True)
 
 
 def test_a_false_goal_has_no_reduction():

@@ -2,9 +2,7 @@
 
 import pytest
 
-from proofcheck.kernel.replay import check_proof, goals_of
-from proofcheck.prove.search import prove
-from proofcheck.syntax import read_statement
+from tests.prove.library import is_proved_without_lemmas
 
 
 def each(text, count, between=", "):
@@ -42,15 +40,9 @@ TRUE = {
 }
 
 
-def is_proved(text, steps, blind=False):
-    statement = read_statement(text)
-    proof = prove(statement, seconds=120, steps=steps, blind=blind).proof
-    return proof is not None and check_proof(goals_of(statement), proof, {}) is not None
-
-
 @pytest.mark.parametrize("name", TRUE)
 def test_it_is_proved(name):
-    assert is_proved(TRUE[name], steps=400)
+    assert is_proved_without_lemmas(TRUE[name], steps=400)
 
 
 @pytest.mark.parametrize(
@@ -64,4 +56,4 @@ def test_it_is_proved(name):
     ids=["tight", "false by less than rounding", "the condition's other side", "Jensen reversed"],
 )
 def test_what_is_false_is_not_proved_even_without_samples(text):
-    assert not is_proved(text, steps=15, blind=True)
+    assert not is_proved_without_lemmas(text, steps=15, blind=True)

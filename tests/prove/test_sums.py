@@ -7,9 +7,9 @@ import pytest
 
 from proofcheck.claims.claim import exact_point
 from proofcheck.kernel.points import judge
-from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.prove.search import prove
 from proofcheck.syntax import read_statement
+from tests.prove.library import is_proved_without_lemmas
 
 FILES = [Path(__file__).parents[1] / "cases" / name for name in ("sums.jsonl", "more_sums.jsonl")]
 CASES = {case["id"]: case for file in FILES for case in map(json.loads, file.read_text(encoding="utf-8").splitlines())}
@@ -26,10 +26,7 @@ def sampled(truth, every):
 
 @pytest.mark.parametrize("name", sampled("true", 4))
 def test_a_true_statement_is_proved(name):
-    statement = read_statement(CASES[name]["statement"])
-    proof = prove(statement, seconds=120).proof
-    assert proof is not None
-    assert check_proof(goals_of(statement), proof, {}).uses == frozenset()
+    assert is_proved_without_lemmas(CASES[name]["statement"])
 
 
 @pytest.mark.parametrize("name", sampled("false", 8))

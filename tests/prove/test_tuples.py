@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from proofcheck.kernel.replay import check_proof, goals_of
 from proofcheck.prove.search import prove
 from proofcheck.syntax import read_statement
 from tests.command import ROOT
+from tests.prove.library import is_proved_without_lemmas
 
 N = "n integer, n >= 0"
 W, BITS = "w in tuples(X, n)", "w in tuples(0..1, n)"
@@ -83,8 +83,7 @@ FALSE = {
 
 @pytest.mark.parametrize("kind", TRUE)
 def test_a_true_statement_is_proved(kind):
-    claim = read_statement(TRUE[kind])
-    assert check_proof(goals_of(claim), prove(claim, seconds=120).proof, {}).uses == frozenset()
+    assert is_proved_without_lemmas(TRUE[kind])
 
 
 @pytest.mark.parametrize("kind", FALSE)

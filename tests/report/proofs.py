@@ -12,6 +12,7 @@ from proofcheck.engine.settings import Settings
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.replay import goals_of, subgoals
 from proofcheck.report.explanation import explain
+from proofcheck.report.prose import plain, walk
 from proofcheck.report.text import as_text
 from proofcheck.syntax import read_conditions, read_term
 
@@ -54,3 +55,7 @@ def checked(*claims, seconds=20):
 def told(result, lemmas=()):
     """The explanation on one line."""
     return " ".join(as_text(explain(result, dict(lemmas))).split())
+
+
+def said(paragraphs):
+    return " ".join(plain(paragraph.pieces) for paragraph in walk(paragraphs))

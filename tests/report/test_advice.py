@@ -9,17 +9,12 @@ from proofcheck import Claim
 from proofcheck.claims.result import Given, Result
 from proofcheck.report.advice import advice
 from proofcheck.report.explanation import finding
-from proofcheck.report.prose import plain, walk
 from proofcheck.report.terminal import details
 from proofcheck.syntax import read_statement
 from tests.command import proofcheck
-from tests.report.proofs import checked, condition
+from tests.report.proofs import checked, condition, said
 
 PYTHON_ONLY = re.compile(r"Step|Have|Cases|Induction|using=|witness=")
-
-
-def said(paragraphs):
-    return " ".join(plain(paragraph.pieces) for paragraph in walk(paragraphs))
 
 
 @pytest.mark.parametrize(

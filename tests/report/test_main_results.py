@@ -10,18 +10,13 @@ from proofcheck.report.collection import Collection
 from proofcheck.report.ledger import ledger_for
 from proofcheck.report.opening import hypotheses
 from proofcheck.report.overview import HEIGHT, WIDTH, overview
-from proofcheck.report.prose import plain, walk
 from proofcheck.report.selection import main_results, with_library_apart
 from proofcheck.report.terminal import Terminal
 from proofcheck.syntax import read_statement
 from tests.command import proofcheck, rows
-from tests.report.proofs import checked
+from tests.report.proofs import checked, said
 
 SUITE = {claim.name: claim for claim in suite()}
-
-
-def said(paragraphs):
-    return " ".join(plain(paragraph.pieces) for paragraph in walk(paragraphs))
 
 
 def names(results):

@@ -7,6 +7,7 @@ from proofcheck.kernel.goals import Goal, said_to_be_defined
 from proofcheck.kernel.language.terms import Term, relation, total
 from proofcheck.prove.plans import Draft
 from proofcheck.prove.sums.prover import Limits, Prover
+from proofcheck.symbolic.simplify import addends
 
 from .shapes import random_names
 
@@ -14,18 +15,14 @@ MIN_SIZE = 120  # of the hypotheses that would be left aside, for that to be wor
 MAX_GOALS = 60  # scalar ones, for the try
 
 
-def _summands(term: Term) -> list[Term]:
-    return [part for arg in term.args for part in _summands(arg)] if term.op == "add" else [term]
-
-
 def _cancelled(link: Term) -> Term:
     """Without the summands that a step carries along on both sides."""
-    left, right = map(_summands, link.sides)
+    left, right = map(addends, link.sides)
     for part in list(left):
         if part in right:
             left.remove(part)
             right.remove(part)
-    is_shorter = left and right and len(left) < len(_summands(link.left))
+    is_shorter = left and right and len(left) < len(addends(link.left))
     return relation(total(left), link.sign, total(right)) if is_shorter else link
 
 

@@ -18,6 +18,7 @@ from proofcheck.kernel.language.terms import (
     Term,
     bind,
     fresh,
+    fresh_variable,
     is_aggregate,
     is_scalar,
     rebuilt,
@@ -49,8 +50,8 @@ def aside(draft: Draft, *assumptions: Term) -> Draft:
 
 
 def new_name(draft: Draft, stem: str, *terms: Term) -> Term:
-    taken = {name for term in (*draft.goal.hypotheses, draft.goal.conclusion, *terms) for name in term.free}
-    return variable(fresh(OUTCOME.name if stem.startswith(OUTCOME.name) else stem, taken))
+    stem = OUTCOME.name if stem.startswith(OUTCOME.name) else stem
+    return fresh_variable(stem, *draft.goal.hypotheses, draft.goal.conclusion, *terms)
 
 
 def new_index(draft: Draft, binder: Term, *terms: Term) -> Term:

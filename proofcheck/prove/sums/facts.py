@@ -35,7 +35,7 @@ from proofcheck.prove.plans import Draft, Solver
 from proofcheck.symbolic.simplify import normal_form
 
 from .matching import matched, respelled, spellings
-from .shapes import atoms, canonical, canonical_atoms, doubtful_parts, families_in
+from .shapes import atoms, canonical, canonical_atoms, doubtful_parts, families_in, unquantified
 
 MAX_INSTANCES = 24  # of one hypothesis
 ABOUT_LAWS = ("conditional", "independent", "independent_family", "distributed")
@@ -94,13 +94,8 @@ def indices_in(term: Term) -> tuple[tuple[Place, Term], ...]:
 
 @lru_cache(maxsize=1 << 10)
 def opened(clause: Term) -> tuple[list[tuple[Term, Term]], Term]:
-    """The indices of a clause, under names of their own, with their domains; and its innermost condition."""
-    bound: list[tuple[Term, Term]] = []
-    while clause.op in ("all", "implies"):
-        if clause.op == "all":
-            bound.append((variable(fresh("bound", clause.free) + "_" * len(bound)), clause.domain))
-        clause = body_at(clause, bound[-1][0]) if clause.op == "all" else clause.consequence
-    return bound, clause
+    """With the indices under names of their own."""
+    return unquantified(clause, lambda binder, outer: variable(fresh("bound", binder.free) + "_" * len(outer)))
 
 
 def innermost(clause: Term) -> Term:

@@ -161,7 +161,7 @@ def _is_offered(prover: Prover, goal: Goal, term: Term) -> bool:
     return any(canonical(term) in canonical_atoms(fact.term) for fact in prover.offers(goal, [term]))
 
 
-def _swapped(term: Term) -> Term | None:
+def _in_the_other_order(term: Term) -> Term | None:
     """Two integrals, one straight inside the other, in the other order."""
     if term.op != "integral" or term.body.op != "integral" or term.index in term.body.domain.free:
         return None
@@ -171,7 +171,7 @@ def _swapped(term: Term) -> Term | None:
 
 def by_fubini(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     for term in filter(limits.works_on, aggregates_in(draft.goal.conclusion)):
-        trial, other = draft.fork(), _swapped(term)
+        trial, other = draft.fork(), _in_the_other_order(term)
         if other is None or not trial.apply("fubini", term, by=prover.pointwise):
             continue
         if proof := by_restating(prover, trial, limits.aside("fubini"), {canonical(term): other}):
@@ -180,7 +180,7 @@ def by_fubini(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
 
 
 def _by_fubini(prover: Prover, draft: Draft, integral: Term) -> bool:
-    other = _swapped(integral)
+    other = _in_the_other_order(integral)
     is_given = other is not None and _is_offered(prover, draft.goal, other)
     return is_given and draft.apply("fubini", other, by=prover.pointwise)
 

@@ -17,10 +17,9 @@ from proofcheck.kernel.language.terms import (
     FALSE,
     Statement,
     Term,
-    fresh,
+    fresh_variable,
     is_scalar,
     relation,
-    variable,
 )
 from proofcheck.kernel.rules import binders
 from proofcheck.prove.engine import fits_scalar_search
@@ -285,8 +284,9 @@ class Tactics(NamedTuple):
     logic: Sequence[Callable[[Prover, Goal, Limits], Proof | None]] = ()  # tried after the `conditions` of all subjects
 
 
-def new_index(goal: Goal, stem: str) -> Term:
-    return variable(fresh(stem, {name for term in (*goal.hypotheses, goal.conclusion) for name in term.free}))
+def new_index(goal: Goal, stem: str, *terms: Term) -> Term:
+    """A variable that is free neither in the goal nor in the terms."""
+    return fresh_variable(stem, *goal.hypotheses, goal.conclusion, *terms)
 
 
 def _origin(fact: Fact) -> Term:

@@ -96,9 +96,7 @@ class Member:
 
     def __init__(self, prover: Prover, goal: Goal, terms: list[Term]) -> None:
         self.domain = terms[0].domain
-        self.index = new_index(
-            Goal((*goal.hypotheses, *(Term("integer", (t,)) for t in terms)), goal.conclusion), terms[0].index
-        )
+        self.index = new_index(goal, terms[0].index, *terms)
         self.bodies = [body_at(term, self.index) for term in terms]
         there = goal.assuming(*inside(self.index, self.domain))
         offered = [fact.term for fact in prover.offers(there, self.bodies) if fact.term.op in ("chain", "integer")]

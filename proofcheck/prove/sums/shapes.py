@@ -16,11 +16,13 @@ from proofcheck.kernel.language.terms import (
     ZERO,
     Term,
     bind,
+    body_at,
     call,
     fresh,
     is_aggregate,
     is_binder,
     is_opaque,
+    rebuilt,
     subterms,
     variable,
 )
@@ -201,4 +203,22 @@ def outer_parts(term: Term) -> Iterator[Term]:
 def swapped(term: Term, old: Term, new: Term) -> Term:
     if term is old or is_opaque(term):
         return new if term is old else term
-    return Term(term.op, tuple(swapped(arg, old, new) for arg in term.args), term.label)
+    return rebuilt(term, (swapped(arg, old, new) for arg in term.args))
+
+
+def unquantified(clause: Term, new_index: Callable[[Term, list[Term]], Term]) -> tuple[list[tuple[Term, Term]], Term]:
+    """The indices of a clause with their domains, and its innermost condition.
+
+    `new_index` names the index of a quantifier, given the indices outside it.
+    """
+    bound: list[tuple[Term, Term]] = []
+    while clause.op in ("all", "implies"):
+        if clause.op == "all":
+            bound.append((new_index(clause, [index for index, _ in bound]), clause.domain))
+        clause = body_at(clause, bound[-1][0]) if clause.op == "all" else clause.consequence
+    return bound, clause
+
+
+def beneath_guards(condition: Term) -> Term:
+    """What it says under its quantifiers and guards, with the indices as they stand."""
+    return beneath_guards(condition.args[1]) if condition.op in ("all", "implies") else condition

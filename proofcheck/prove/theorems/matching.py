@@ -8,6 +8,7 @@ from typing import NamedTuple
 from proofcheck.kernel.algebra.normal import opaque_form
 from proofcheck.kernel.language.terms import ONE, Term, body_at, entry, fresh_variable, is_binder, substitute, variable
 from proofcheck.kernel.rules.families import Instantiation
+from proofcheck.prove.sums.shapes import unquantified
 
 Symbol = tuple[str, str]  # "variable", "entry" or "space", and a name
 
@@ -118,14 +119,8 @@ def _weights_in(summand: Term) -> Iterator[tuple[Term, Term]]:
 
 
 def opened(condition: Term, *around: Term) -> tuple[list[tuple[Term, Term]], Term]:
-    """The indices of a quantified condition, under names that are not in use, with their domains; and what it says."""
-    indices: list[tuple[Term, Term]] = []
-    while condition.op in ("all", "implies"):
-        if condition.op == "all":
-            index = fresh_variable(condition.index, condition, *around, *(index for index, _ in indices))
-            indices.append((index, condition.domain))
-        condition = body_at(condition, indices[-1][0]) if condition.op == "all" else condition.consequence
-    return indices, condition
+    """With the indices under names that are not in use."""
+    return unquantified(condition, lambda binder, outer: fresh_variable(binder.index, binder, *around, *outer))
 
 
 def said_about(hypotheses: tuple[Term, ...], subject: Term) -> Iterator[tuple[Term, Term]]:

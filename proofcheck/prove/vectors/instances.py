@@ -11,7 +11,7 @@ from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.terms import Term, body_at, fresh_variable, is_scalar, links, rational
 from proofcheck.kernel.translation.vectors import COORDINATES, is_property
 from proofcheck.prove.sums.facts import Place, indices_in
-from proofcheck.prove.sums.shapes import integer_value
+from proofcheck.prove.sums.shapes import beneath_guards, integer_value
 from proofcheck.symbolic.simplify import normal_form
 
 from .steps import evidently
@@ -63,7 +63,7 @@ class Instances:
         self, part: Term, values: tuple[Term, ...], is_listed: bool
     ) -> Iterator[tuple[Term, tuple[Term, ...], bool]]:
         if part.op == "implies":
-            if not said_to_be_defined(_innermost(part)) and self._hold(links(part.guard)):
+            if not said_to_be_defined(beneath_guards(part)) and self._hold(links(part.guard)):
                 yield from self._opened(part.consequence, values, is_listed)
         elif part.op == "all" and part.domain is COORDINATES:
             if self.coordinate not in values:
@@ -99,10 +99,6 @@ class Instances:
 
 def _normal(index: Term) -> Term:
     return opaque_form(index) if index.op in ("variable", "tuple") else normal_form(index)
-
-
-def _innermost(clause: Term) -> Term:
-    return _innermost(clause.right) if clause.op in ("all", "implies") else clause
 
 
 def _listed(domain: Term) -> list[Term]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from proofcheck.kernel.language.terms import Term, fold, relation, subterms, variable
+from proofcheck.kernel.language.terms import Term, fold, rebuilt, relation, subterms, variable
 from proofcheck.report.prose import Paragraph, line, listed, rewritten, terms_in
 from proofcheck.syntax.printed import letter_like, names_of
 
@@ -63,7 +63,7 @@ def _most_repeated(terms: Sequence[Term], fixed: Collection[str], moving: Collec
 
 
 def _replaced(term: Term, short: dict[Term, Term]) -> Term:
-    return fold(term, lambda node, args: Term(node.op, tuple(args), node.label), dict(short))
+    return fold(term, rebuilt, dict(short))
 
 
 def _shortened(paragraphs: Sequence[Paragraph], short: dict[Term, Term]) -> list[Paragraph]:

@@ -14,7 +14,7 @@ from proofcheck.kernel.points import judge
 from proofcheck.kernel.replay import goals_of, replay, subgoals
 from proofcheck.kernel.rules.aggregates import over
 from proofcheck.syntax import read_conditions, read_statement
-from tests.kernel.writing import is_stopped, left_by, t, ts
+from tests.kernel.writing import is_stopped, left_by, t, ts, values
 
 K, N, X = ts("k", "n", "x")
 SET, MEASURE = Term("space", (), "X"), Term("space", (), "mu")
@@ -24,10 +24,6 @@ LEMMAS = {"tangent": read_statement("1 + x <= exp(x)")}
 def prod(text):
     total = t(f"sum({text})")
     return bind("prod", total.index, total.domain, total.body)
-
-
-def values(text):
-    return {key: t(value) for key, _, value in (pair.partition(" = ") for pair in text.split("; ") if pair)}
 
 
 P, Q = prod("i in a..b, p[i]"), prod("j in a..b, q[j]")

@@ -15,6 +15,7 @@ from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import FALSE, ONE, ZERO, Term, bind, call, entry, interval, relation, variable
 from proofcheck.kernel.replay import subgoals
 from proofcheck.kernel.translation.surroundings import OUTCOME, expectation
+from proofcheck.prove.goal_state import names_of
 from proofcheck.syntax import read_statement
 from tests.soundness import oracle
 from tests.soundness.chance import SPACE, W, two_coins
@@ -197,14 +198,10 @@ def failing(conclusion, rule, *arguments, model=MODEL, given=(), lemmas=None):
     assert oracle.fails(*goal, model)
     left = subgoals(goal, step, lemmas or {})
     outcomes = [
-        {oracle.outcome(*child, at) for at in places(step, model) if at.keys() >= _free(child)} for child in left
+        {oracle.outcome(*child, at) for at in places(step, model) if at.keys() >= names_of(child)} for child in left
     ]
     assert all("unclear" not in found for found in outcomes)
     return [show(child.conclusion) for child, found in zip(left, outcomes) if found & {"violated", "undefined"}]
-
-
-def _free(goal):
-    return goal.conclusion.free.union(*(hypothesis.free for hypothesis in goal.hypotheses))
 
 
 @pytest.mark.parametrize("name", ASKED)

@@ -2,21 +2,12 @@
 
 import pytest
 
-from proofcheck.kernel.replay import check_proof, goals_of
-from proofcheck.prove.search import prove
-from proofcheck.syntax import read_statement
-from tests.prove.library import cases
-
-
-def is_proved(text, steps, blind=False):
-    statement = read_statement(text)
-    proof = prove(statement, seconds=120, steps=steps, blind=blind).proof
-    return proof is not None and check_proof(goals_of(statement), proof, {}) is not None
+from tests.prove.library import cases, is_proved_without_lemmas
 
 
 @pytest.mark.parametrize("text", cases("squares"), ids=lambda text: text[:60])
 def test_it_is_proved(text):
-    assert is_proved(text, steps=1000)
+    assert is_proved_without_lemmas(text, steps=1000)
 
 
 @pytest.mark.parametrize(
@@ -29,4 +20,4 @@ def test_it_is_proved(text):
     ],
 )
 def test_what_is_false_is_not_proved_even_without_samples(text):
-    assert not is_proved(text, steps=100, blind=True)
+    assert not is_proved_without_lemmas(text, steps=100, blind=True)

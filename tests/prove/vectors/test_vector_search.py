@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from proofcheck.kernel.replay import check_proof, goals_of
-from proofcheck.prove.search import prove
+from proofcheck.kernel.replay import goals_of
 from proofcheck.prove.tactics import general_prover
 from proofcheck.prove.vectors.search import Search
 from proofcheck.syntax import read_statement
+from tests.prove.library import is_proved_without_lemmas
 
 TESTS = Path(__file__).parents[2]
 CASES = {c["id"]: c for c in map(json.loads, (TESTS / "cases/vectors.jsonl").read_text(encoding="utf-8").splitlines())}
@@ -36,10 +36,7 @@ def sampled(truth, every):
 
 @pytest.mark.parametrize("name", sampled("true", 3))
 def test_a_true_statement_is_proved(name):
-    statement = read_statement(CASES[name]["statement"])
-    proof = prove(statement, seconds=120).proof
-    assert proof is not None
-    assert check_proof(goals_of(statement), proof, {}).uses == frozenset()
+    assert is_proved_without_lemmas(CASES[name]["statement"])
 
 
 @pytest.mark.parametrize("name", sampled("false", 2))
