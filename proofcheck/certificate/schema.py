@@ -31,7 +31,7 @@ class WrittenStep(msgspec.Struct, kw_only=True, omit_defaults=True, forbid_unkno
     line: int | None = None
     witness: dict[str, str] | None = None
     point: dict[str, Node] | None = None
-    sympy: Literal["confirmed", "instances", "undecided"] | None = None
+    sympy: Literal["confirmed", "follows", "instances", "undecided"] | None = None
     falsification: dict[str, Any] | None = None
 
 

@@ -221,7 +221,10 @@ class Inquiry:
         if self.settings.thorough or not self.settled:
             self.attack(0.3)
         examiner.proved = derived.proof is not None
-        self.steps = [examiner.examine(label, step, label == derived.failed_step) for label, step in derived.steps]
+        self.steps = [
+            examiner.examine(label, step, label == derived.failed_step, derived.ends.get(label, ()))
+            for label, step in derived.steps
+        ]
         if wrong := [step for step in self.steps if step.failed]:
             for step in wrong:
                 step.line = derived.lines.get(step.label)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import islice, product
 from typing import Any
 
@@ -15,6 +15,7 @@ from proofcheck.falsify.specimens import specimens
 from proofcheck.kernel.assumptions import granting
 from proofcheck.kernel.errors import Rejected
 from proofcheck.kernel.evidence import Point
+from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.subscripts import check_subscripts
 from proofcheck.kernel.language.terms import Statement, rational
 from proofcheck.kernel.points import judge
@@ -48,7 +49,8 @@ class StepExaminer:
         at_witness = self.witness and _failure_at(step, self.witness)
         return bool(at_witness) or falsify.glance(step, self.settings.seed) is not None
 
-    def examine(self, label: str, statement: Statement, failed: bool) -> WrittenStep:
+    def examine(self, label: str, statement: Statement, failed: bool, goals: Sequence[Goal]) -> WrittenStep:
+        """`goals` are the step in each of its cases, with the facts that lead up to it."""
         try:
             check_subscripts(statement.claim, *statement.conditions)
         except Rejected as error:
@@ -63,13 +65,15 @@ class StepExaminer:
             step.falsification, point = found.record, found.point
         step.point, step.failed = encode_point(point), failed or point is not None
         if self.settings.thorough and not step.failed and set(statement.claim.label) == {"=="}:
-            step.sympy = self._second_opinion(label, granted)
+            step.sympy = self._second_opinion(label, granted, goals)
         return step
 
-    def _second_opinion(self, label: str, statement: Statement) -> Any:
-        from proofcheck.symbolic.identities import evaluate, rederive
+    def _second_opinion(self, label: str, statement: Statement, goals: Sequence[Goal]) -> Any:
+        from proofcheck.symbolic.identities import evaluate, is_deduced, rederive
 
         opinion = rederive(statement)
+        if opinion == "undecided" and self.proved and is_deduced(goals):
+            return "follows"
         if (
             opinion == "undecided"
             and self.attackable

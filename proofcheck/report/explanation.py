@@ -268,7 +268,7 @@ def _reported(result: Result) -> list[Paragraph]:
     efforts = ["a search for a counterexample"] if result.falsification.keys() - {"seed"} else []
     if attacked := sum(step.falsification is not None for step in written):
         efforts.append(f"an attack on {counted(attacked, 'step')}")
-    if confirmed := sum(step.sympy == "confirmed" for step in written):
+    if confirmed := sum(step.sympy in ("confirmed", "follows") for step in written):
         efforts.append(f"SymPy's agreement on {counted(confirmed, 'identity step')}")
     if evaluated := sum(step.sympy == "instances" for step in written):
         efforts.append(f"SymPy's evaluation of small instances of {counted(evaluated, 'identity step')}")

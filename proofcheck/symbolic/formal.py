@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from itertools import combinations
+from functools import lru_cache
 from typing import Any
 
 import sympy
 
 from proofcheck.kernel.language.functions import definition
 from proofcheck.kernel.language.operators import REAL
-from proofcheck.kernel.language.terms import Term, fold, links
+from proofcheck.kernel.language.terms import Term, fold
 from proofcheck.syntax.symbolic import TO_SYMPY
 
 Expression = Any
@@ -34,6 +33,11 @@ def formal(term: Term) -> Expression:
     return fold(term, _formal)
 
 
+def written_out(term: Term) -> Expression:
+    """With logarithms for rel_entr, which `formal` leaves whole for the sake of the facts that speak of it."""
+    return formal(term).replace(lambda part: head(part) == "rel_entr", lambda part: TO_SYMPY["rel_entr"](*part.args))
+
+
 def _formal(term: Term, args: list[Expression]) -> Expression:
     op = term.op
     if op == "number":
@@ -45,9 +49,9 @@ def _formal(term: Term, args: list[Expression]) -> Expression:
     if op == "chain":
         parts = [_relation(a, sign, b) for a, sign, b in zip(args, term.signs, args[1:])]
         return parts[0] if len(parts) == 1 else unknown("and", *parts)
-    if op in ("kl", "h") or op not in TO_SYMPY and not term.label and definition(term):
+    if op in ("kl", "h") or op not in (*TO_SYMPY, "rel_entr") and not term.label and definition(term):
         return fold(definition(term), _formal, dict(zip(term.args, args)))  # type: ignore[arg-type]
-    if op in TO_SYMPY and term.sort == REAL and op not in ("ind", "min", "max") and "infinity" not in op:
+    if op in TO_SYMPY and term.sort == REAL and op not in ("ind", "min", "max", "rel_entr") and "infinity" not in op:
         return TO_SYMPY[op](*args)
     return unknown(op if term.label is None else f"{op} {term.label}", *args)
 
@@ -57,52 +61,22 @@ def _relation(a: Expression, sign: str, b: Expression) -> Expression:
     return unknown(sign.replace("<", ">"), b - a if sign[0] == "<" else a - b)
 
 
-class Facts:
-    """What is needed of the conditions before a sum is split or a hypothesis is used: signs, and membership."""
+def put(expression: Expression, index: Expression, value: Expression) -> Expression:
+    """Where the index is free."""
+    if not expression.has(index) or expression == index:
+        return value if expression == index else expression
+    if is_binder(expression):
+        own, domain, body = expression.args
+        if own != index and value.has(own):  # it would capture the value
+            own, body = (new := sympy.Dummy(real=True)), put(body, own, new)
+        return expression.func(own, put(domain, index, value), body if own == index else put(body, index, value))
+    return expression.func(*[put(arg, index, value) for arg in expression.args])
 
-    def __init__(self, conditions: Iterable[Term]) -> None:
-        self.gaps: list[Expression] = []  # each is at least 0
-        self.ranges: dict[Expression, list[Expression]] = {}  # the same, for each index
-        self.integers: set[Expression] = set()
-        self.members: set[tuple[Expression, Expression]] = set()
-        found = [link for condition in conditions for link in links(condition) if link.size < 30]
-        self.integers.update(formal(link.argument) for link in found if link.op == "integer")
-        for link in found:
-            if link.op == "member":
-                self.note_member(*map(formal, link.args))
-            elif link.op == "chain" and head(relation := formal(link)) in (">", ">="):
-                gap = sympy.expand(relation.args[0])
-                self.gaps.append(gap - 1 if head(relation) == ">" and self.is_integer(gap) else gap)
 
-    def note_member(self, index: Expression, domain: Expression) -> None:
-        self.members.add((index, domain))
-        if head(domain) == "range":
-            self.integers.add(index)
-            self.ranges[index] = [index - domain.args[0], domain.args[1] - index]
+def conjuncts(condition: Expression) -> list[Expression]:
+    return [part for arg in condition.args for part in conjuncts(arg)] if head(condition) == "and" else [condition]
 
-    def is_integer(self, value: Expression) -> bool:
-        terms = value.as_coefficients_dict().items()
-        return all(number.is_Integer and (unit == 1 or unit in self.integers) for unit, number in terms)
 
-    def is_member(self, value: Expression, domain: Expression) -> bool:
-        if head(domain) != "range" or (value, domain) in self.members:
-            return (value, domain) in self.members
-        low, high = domain.args
-        return self.is_integer(value) and self.is_non_negative(value - low) and self.is_non_negative(high - value)
-
-    def is_non_negative(self, value: Expression) -> bool:
-        """Plainly so, or as a sum of at most three of the gaps."""
-        if value.is_nonnegative or value.is_number:
-            return bool(value.is_nonnegative)
-        if value.is_Pow:
-            return self.is_non_negative(value.base)
-        if (value.is_Mul or value.is_Add) and all(map(self.is_non_negative, value.args)):
-            return True
-        value = value.as_content_primitive()[1]
-        # What is known of an index holds inside its sum only, since the range may be empty.
-        gaps = self.gaps + [gap for index, own in self.ranges.items() if value.has(index) for gap in own]
-        near = [gap for gap in gaps if gap.free_symbols & value.free_symbols]
-        near += [gap for gap in gaps if gap not in near and any(gap.free_symbols & it.free_symbols for it in near)]
-        near = [gap.as_content_primitive()[1] for gap in near[:8]]
-        rests = (value - sum(chosen) for count in (1, 2, 3) for chosen in combinations(near, count))
-        return any(rest.is_Rational and rest >= 0 for rest in rests)
+@lru_cache(maxsize=4096)
+def size(expression: Expression) -> int:
+    return 1 + sum(map(size, expression.args))

@@ -1,18 +1,18 @@
 """A second opinion on the identity steps of a derivation, from SymPy. It is recorded, and decides nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-import sympy
-
+from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import Statement, Term, links, subterms
 from proofcheck.kernel.translation.core import core_of
 
-from .formal import Expression, Facts, formal
-from .reduction import Reducer
+from .deduction import follows
+from .facts import Facts
+from .formal import Expression, formal, written_out
+from .reduction import Reducer, simpler_forms
 
 _MAX_SIZE = 2500  # SymPy cannot be interrupted, so it is only given what it will finish
-_MAX_OPERATIONS = 400
 
 
 def rederive(statement: Statement) -> str:
@@ -24,10 +24,25 @@ def rederive(statement: Statement) -> str:
     return "undecided"
 
 
+def is_deduced(goals: Sequence[Goal]) -> bool:
+    """Whether each of these identities follows from its hypotheses."""
+    with suppress(Exception):
+        return bool(goals) and all(map(_is_deduced, goals))
+    return False
+
+
+def _is_deduced(goal: Goal) -> bool:
+    claim = goal.conclusion
+    if claim.op != "chain" or claim.signs != ("==",) or not _is_moderate(claim):
+        return False
+    hypotheses = [formal(link) for fact in goal.hypotheses for link in links(fact) if _is_moderate(link)]
+    return follows(formal(claim.left - claim.right), hypotheses)
+
+
 def evaluate(differences: Iterable[Term]) -> str:
     """The same for instances, in which all is written out and nothing varies."""
     with suppress(Exception):
-        return _worst(_verdict(_simpler_forms(Reducer(Facts(()))(formal(term)))) for term in differences)
+        return _worst(_verdict(simpler_forms(Reducer(Facts(()))(written_out(term)))) for term in differences)
     return "undecided"
 
 
@@ -39,12 +54,12 @@ def _worst(opinions: Iterable[str]) -> str:
 def _opinion(difference: Term, conditions: list[Term]) -> str:
     if not _is_moderate(difference):
         return "undecided"
-    reducer, expression = Reducer(Facts(conditions)), formal(difference)
+    reducer, expression = Reducer(Facts(map(written_out, conditions))), written_out(difference)
     if (reduced := reducer(expression)) != 0:
         for condition in filter(_is_equation, conditions):
-            reducer.learn(formal(condition))
+            reducer.learn(written_out(condition))
         reduced = reducer(expression)
-    return _verdict(_simpler_forms(reduced))
+    return _verdict(simpler_forms(reduced))
 
 
 def _verdict(forms: Iterable[Expression]) -> str:
@@ -66,15 +81,3 @@ def _high_power(term: Term) -> bool:
     if term.op not in ("pow", "factorial", "gamma", "binomial"):
         return False
     return any(part.op == "number" and part.value > 12 or part.op == "pow" for part in subterms(term.argument))
-
-
-def _simpler_forms(expression: Expression) -> Iterator[Expression]:
-    """Rewritings that keep the value wherever the expression is real and defined, cheapest first."""
-    yield expression
-    if sympy.count_ops(expression) <= _MAX_OPERATIONS:
-        top = sympy.expand(sympy.numer(sympy.together(expression)))
-        yield top if top == 0 else expression
-        if expression.has(sympy.gamma, sympy.factorial, sympy.binomial):
-            yield sympy.gammasimp(expression.rewrite(sympy.gamma))
-        if expression.has(sympy.sin, sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh):
-            yield sympy.cancel(expression.rewrite(sympy.exp))

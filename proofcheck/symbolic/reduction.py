@@ -6,16 +6,19 @@ trimmed to a standard one. The equations among the conditions rewrite what they 
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
 import sympy
 
-from .formal import Expression, Facts, head, is_binder, unknown
+from .facts import Facts
+from .formal import Expression, head, is_binder, put, size, unknown
 
 MOST_WORK = 1500  # subexpressions; SymPy cannot be interrupted, so it is only given what it will finish
 MOST_TERMS = 150
 MOST_PEELED = 3
+MOST_OPERATIONS = 400
 Scope = list[tuple[Expression, Expression]]  # indices with their domains, the outermost first
 
 
@@ -30,8 +33,9 @@ class Rule(NamedTuple):
 
 
 class Reducer:
-    def __init__(self, facts: Facts) -> None:
-        self.facts, self.rules, self.work = facts, list[Rule](), 0
+    def __init__(self, facts: Facts, cuts: Sequence[Expression] = ()) -> None:
+        """A range is split at each of the `cuts` that lies in it. Tuples that are among them lose their last entry."""
+        self.facts, self.cuts, self.rules, self.work = facts, cuts, list[Rule](), 0
         self._known: dict[Expression, Expression] = {}
         self._indices = sympy.numbered_symbols("@", real=True)
 
@@ -39,14 +43,14 @@ class Reducer:
         """Solve an equation, which may stand under `all`, for one of its parts."""
         scope: Scope = []
         while head(equation) == "all:":
-            index, domain, equation = self._opened(equation)
+            index, domain, equation = self.opened(equation)
             scope.append((index, domain))
         if head(equation) != "==":
             return
         gap = self(equation.args[0])
         terms = gap.as_coefficients_dict()
         parts = [part for part in terms if (part.is_Symbol or head(part)) and gap.count(part) == 1]
-        if parts := [part for part in parts if all(part.has(index) for index, _ in scope) and part not in dict(scope)]:
+        if parts := [part for part in parts if _determines(part, scope)]:
             part = max(parts, key=lambda it: (is_binder(it) != (len(terms) == 2 and _has_symbol(terms)), _order(it)))
             wild = {index: sympy.Wild(index.name) for index, _ in scope}
             scope = [(wild[index], domain.xreplace(wild)) for index, domain in scope]
@@ -66,6 +70,8 @@ class Reducer:
     def _reduced(self, expression: Expression) -> Expression:
         if is_binder(expression):
             return self._binder(expression)
+        if isinstance(expression, sympy.exp) and not isinstance(power := self._powers(*expression.args), sympy.exp):
+            return self(power)
         args = [self(arg) for arg in expression.args]
         if expression.is_Mul:
             return _multiplied_out(args)
@@ -81,17 +87,45 @@ class Reducer:
             return _multiplied_out([self._exponential(term) for term in sympy.Add.make_args(args[0])])
         if isinstance(expression, sympy.Abs) and self.facts.is_non_negative(args[0]):
             return args[0]
+        if isinstance(expression, sympy.Abs) and self.facts.is_non_negative(-args[0]):
+            return -args[0]
+        if isinstance(expression, sympy.binomial) and args[0] == 0 and self.facts.is_integer(args[1]):
+            return self(unknown("ind", unknown("==", args[1])))
+        if head(expression) == "integer" and self.facts.is_integer(*args):
+            return sympy.S.One
+        if head(expression) == "rel_entr" and (args[0] == 0 or args[0] == args[1]):
+            return sympy.S.Zero
+        if head(expression) == "rel_entr" and self.facts.is_positive(args[0]):
+            return self(args[0] * sympy.log(args[0] / args[1]))
+        if head(expression) == "at" and head(args[0]) == "tuple:" and args[0].args[1].args[0] == 1:
+            return self(put(args[0].args[2], args[0].args[0], args[1]))
+        if head(expression) == "at" and head(args[0]) == "append" and (entry := self._entry(*args)) is not None:
+            return entry
         if head(expression) == "ind":
             return _indicator(*args)
         if head(expression) in ("==", "!=", ">", ">="):
-            return _relation(head(expression), *args)
+            return self._decided(head(expression), *args)
         return self._rewritten(expression.func(*args) if args else expression)
+
+    def _decided(self, sign: str, gap: Expression) -> Expression:
+        """A relation is 1 or 0 if the facts settle it."""
+        facts = self.facts
+        if gap.is_number:
+            return _relation(sign, gap)
+        if sign in ("==", "!="):
+            apart = gap in facts.non_zero or facts.is_positive(gap) or facts.is_positive(-gap)
+            return sympy.Integer(sign == "!=") if apart else _relation(sign, gap)
+        holds, fails = (facts.is_positive, facts.is_non_negative)[:: 1 if sign == ">" else -1]
+        return sympy.S.One if holds(gap) else sympy.S.Zero if fails(-gap) else _relation(sign, gap)
 
     def _rewritten(self, part: Expression) -> Expression:
         for pattern, value, scope in self.rules:
             if not scope and part == pattern:
                 return self(value)
             at = part.match(pattern) if scope and pattern.func == part.func else None
+            if at and not all(wild in at for wild, _ in scope):  # the innermost domain holds the other indices
+                inner, domain = scope[-1]
+                at |= self.facts.domains.get(at.get(inner), sympy.S.Zero).match(domain.xreplace(at)) or {}
             if at and all(wild in at and self.facts.is_member(at[wild], domain.xreplace(at)) for wild, domain in scope):
                 return self(value.xreplace(at))
         return part
@@ -124,27 +158,74 @@ class Reducer:
             return base**exponent
         return _multiplied_out([b ** (power * term) for b, power in factors for term in sympy.Add.make_args(exponent)])
 
+    def _powers(self, exponent: Expression) -> Expression:
+        """Its exponential, with exp(n*ln(b)) as b^n while b is still in one piece."""
+        terms = sympy.Add.make_args(exponent)
+        whole = [term for term in terms if any(isinstance(f, sympy.log) and f.args[0].is_Add for f in term.args)]
+        whole = [term for term in whole if term.is_Mul and self.facts.is_integer(term.as_independent(sympy.log)[0])]
+        return sympy.Mul(*map(self._exponential, whole)) * sympy.exp(exponent - sum(whole))
+
     def _exponential(self, term: Expression) -> Expression:
         logarithms = [factor for factor in sympy.Mul.make_args(term) if isinstance(factor, sympy.log)]
         return logarithms[0].args[0] ** (term / logarithms[0]) if len(logarithms) == 1 else sympy.exp(term)
 
     # Binders
 
-    def _opened(self, binder: Expression) -> tuple[Expression, Expression, Expression]:
+    def opened(self, binder: Expression) -> tuple[Expression, Expression, Expression]:
         """With a new index."""
         old, domain, body = binder.args
         index, domain = next(self._indices), self(domain)
         self.facts.note_member(index, domain)
-        return index, domain, _put(body, old, index)
+        return index, domain, put(body, old, index)
 
     def _binder(self, binder: Expression) -> Expression:
-        index, domain, body = self._opened(binder)
+        if head(binder) == "sum:" and head(binder.args[1]) == "subset:":
+            index, (own, whole, condition), body = binder.args[0], binder.args[1].args, binder.args[2]
+            new = next(self._indices)
+            return self(binder.func(new, whole, unknown("ind", put(condition, own, new)) * put(body, index, new)))
+        if head(binder) in ("sum:", "prod:") and (pieces := self._cut(binder)):
+            return self((sympy.Add if head(binder) == "sum:" else sympy.Mul)(*pieces))
+        index, domain, body = self.opened(binder)
         body = self(body)
+        if head(binder) == "sum:" and head(domain) == "tuples" and domain.args[1] == 0 and not body.has(index):
+            return body
+        if head(binder) == "tuple:" and (whole := self._whole_tuple(index, domain, body)):
+            return whole
         if head(binder) == "sum:":
             return sympy.Add(*[self._trimmed("sum:", index, domain, term) for term in sympy.Add.make_args(body)])
         if head(binder) == "prod:":
             return self._trimmed("prod:", index, domain, body)
         return self._rewritten(_closed(head(binder), [(index, domain)], body))
+
+    def _cut(self, binder: Expression) -> list[Expression]:
+        index, domain, body = binder.args
+        if head(binder) == "sum:" and domain in self.cuts and self.facts.is_positive(domain.args[1]):
+            (entries, length), start, last = domain.args, next(self._indices), next(self._indices)
+            inner = binder.func(last, entries, put(body, index, unknown("append", start, last)))
+            return [binder.func(start, unknown("tuples", entries, length - 1), inner)]
+        if head(domain) != "range":
+            return []
+        low, high = domain.args
+        for cut in self.cuts:
+            is_apart = head(cut) != "tuples" and not (cut - low).is_number and not (cut - high).is_number
+            if is_apart and self.facts.is_member(cut, domain):
+                before, after = (unknown("range", *ends) for ends in ((low, cut - 1), (cut + 1, high)))
+                return [binder.func(index, before, body), put(body, index, cut), binder.func(index, after, body)]
+        return []
+
+    def _entry(self, appended: Expression, place: Expression) -> Expression:
+        """None if it is not known whether the place is the last."""
+        start, last = appended.args
+        if head(domain := self.facts.domains.get(start, start)) != "tuples":
+            return None
+        if place == domain.args[1] + 1:
+            return last
+        return self(unknown("at", start, place)) if self.facts.is_non_negative(domain.args[1] - place) else None
+
+    def _whole_tuple(self, index: Expression, domain: Expression, body: Expression) -> Expression:
+        """The tuple w, if this lists all its entries."""
+        own: Expression = self.facts.domains.get(body.args[0]) if head(body) == "at" and body.args[1] == index else None
+        return body.args[0] if head(own) == "tuples" and domain == unknown("range", 1, own.args[1]) else None
 
     def _trimmed(self, op: str, index: Expression, domain: Expression, body: Expression) -> Expression:
         """Over a + 1..b, where a and b have no constant term; the terms that are left over stand beside it."""
@@ -153,9 +234,9 @@ class Reducer:
             return self._whole(op, index, domain, body)
         low, high = domain.args
         if (high - low).is_Integer and high - low < MOST_PEELED:
-            return self(join(*[_put(body, index, low + k) for k in range(high - low + 1)]))
+            return self(join(*[put(body, index, low + k) for k in range(high - low + 1)]))
         shifts = {
-            k: self(_put(body, index, index - k)) if k else body
+            k: self(put(body, index, index - k)) if k else body
             for k in ((0, 1, -1) if _is_shifted(body, index) else (0,))
         }
         shift = min(shifts, key=lambda k: _plainness(shifts[k], index))
@@ -165,7 +246,7 @@ class Reducer:
             return self._whole(op, index, unknown("range", low + shift, high + shift), body)
         for end, number, side in ((b, above, 1), (a, below, -1)):
             for k in range(min(number, 0), max(number, 0)):
-                term = _put(body, index, end + k + 1)
+                term = put(body, index, end + k + 1)
                 ends.append(term if (number > 0) == (side > 0) else -term if op == "sum:" else 1 / term)
         whole = self._whole(op, index, unknown("range", a + 1, b), body, signed=True)
         return self(join(*ends)) + whole if op == "sum:" else _multiplied_out([self(join(*ends)), whole])
@@ -174,6 +255,8 @@ class Reducer:
         self, op: str, index: Expression, domain: Expression, body: Expression, signed: bool = False
     ) -> Expression:
         """A `signed` range is known not to run backwards."""
+        if body == (1 if op == "prod:" else 0):
+            return body
         if op == "prod:":
             return self._rewritten(_closed(op, [(index, domain)], body))
         if body.is_Add:
@@ -188,7 +271,7 @@ class Reducer:
         factors, scope = list(sympy.Mul.make_args(term)), list(scope)
         while inner := next((factor for factor in factors if head(factor) == "sum:"), None):
             factors.remove(inner)
-            index, domain, body = self._opened(inner)
+            index, domain, body = self.opened(inner)
             scope.append((index, domain))
             factors += sympy.Mul.make_args(body)
         for index, domain in reversed(scope):
@@ -208,7 +291,28 @@ class Reducer:
     def _single(self, index: Expression, domain: Expression, body: Expression) -> Expression:
         if body == 1 and head(domain) == "range" and self.facts.is_non_negative(domain.args[1] - domain.args[0] + 1):
             return domain.args[1] - domain.args[0] + 1
+        if body == 1 and head(domain) in self.facts.laws:
+            return body
+        for value in _singled_out(index, body) if head(domain) == "range" else ():
+            if self.facts.is_member(value, domain):
+                return self(put(body, index, value))
         return self._rewritten(_closed("sum:", [(index, domain)], body))
+
+
+def _singled_out(index: Expression, body: Expression) -> Iterator[Expression]:
+    """The value v of each factor ind(index == v)."""
+    for factor in sympy.Mul.make_args(body):
+        if head(factor) == "ind" and head(factor.args[0]) == "==":
+            gap = factor.args[0].args[0]
+            yield from (value for value in (index - gap, index + gap) if not value.has(index))
+
+
+def _determines(part: Expression, scope: Scope) -> bool:
+    """Whether the values of all the indices can be read off an occurrence of the part."""
+    if not scope:
+        return True
+    inner, domain = scope[-1]
+    return part not in dict(scope) and part.has(inner) and all(part.has(it) or domain.has(it) for it, _ in scope)
 
 
 def _has_symbol(terms: dict[Expression, Expression]) -> bool:
@@ -216,17 +320,7 @@ def _has_symbol(terms: dict[Expression, Expression]) -> bool:
 
 
 def _order(expression: Expression) -> tuple[int, object]:
-    return sum(1 for _ in sympy.preorder_traversal(expression)), sympy.default_sort_key(expression)
-
-
-def _put(expression: Expression, index: Expression, value: Expression) -> Expression:
-    """Where the index is free. The value's symbols are bound nowhere, as every binder is renamed when it is opened."""
-    if not expression.has(index) or expression == index:
-        return value if expression == index else expression
-    if is_binder(expression):
-        own, domain, body = expression.args
-        return expression.func(own, _put(domain, index, value), body if own == index else _put(body, index, value))
-    return expression.func(*[_put(arg, index, value) for arg in expression.args])
+    return size(expression), sympy.default_sort_key(expression)
 
 
 def _plainness(body: Expression, index: Expression) -> tuple[int, object]:
@@ -264,6 +358,8 @@ def _relation(sign: str, gap: Expression) -> Expression:
 def _indicator(condition: Expression) -> Expression:
     if condition.is_Integer:
         return condition
+    if head(condition) == ">=":
+        return 1 - unknown("ind", unknown(">", -condition.args[0]))
     return 1 - unknown("ind", unknown("==", *condition.args)) if head(condition) == "!=" else unknown("ind", condition)
 
 
@@ -281,3 +377,16 @@ def _plain_indicators(term: Expression) -> Expression:
     if not any(head(base) == "ind" and power.is_positive and power != 1 for base, power in powers):
         return term
     return sympy.Mul(*[base if head(base) == "ind" and power.is_positive else base**power for base, power in powers])
+
+
+def simpler_forms(expression: Expression) -> Iterator[Expression]:
+    """Rewritings that keep the value wherever the expression is real and defined, cheapest first."""
+    yield expression
+    if sympy.count_ops(expression) <= MOST_OPERATIONS:
+        top = sympy.expand(sympy.numer(sympy.together(expression)))
+        yield top if top == 0 else expression
+        if expression.has(sympy.gamma, sympy.factorial, sympy.binomial):
+            names = {binder: sympy.Dummy(real=True) for binder in expression.find(is_binder)}
+            yield sympy.gammasimp(expression.xreplace(names).rewrite(sympy.gamma))
+        if expression.has(sympy.sin, sympy.cos, sympy.tan, sympy.sinh, sympy.cosh, sympy.tanh):
+            yield sympy.cancel(expression.rewrite(sympy.exp))

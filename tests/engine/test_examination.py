@@ -144,9 +144,10 @@ def test_sympy_contradicting_the_kernel_is_a_fault(monkeypatch):
     assert result_of(claim, thorough=True).verdict == "fault"
 
 
-def test_an_identity_that_needs_independence_is_only_evaluated():
-    claim = Claim("product", "E(X*Y) <= E(X)*E(Y) for X random, Y random, independent(X, Y)", [Step("== E(X)*E(Y)")])
-    assert [step.sympy for step in result_of(claim, thorough=True).certificate.steps] == ["instances"]
+def test_an_identity_follows_from_an_earlier_fact_and_not_from_itself():
+    claim = Claim("zero", "x*y <= 1 for x >= 0, x^3 <= 0", [Have("x == 0"), Step("== 0")])
+    first, second, *_ = (step.sympy for step in result_of(claim, thorough=True).certificate.steps)
+    assert (first, second) == ("instances", "follows")
 
 
 def test_a_lemma_from_the_library_is_proved_before_it_is_used(monkeypatch, tmp_path):

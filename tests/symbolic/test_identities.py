@@ -3,6 +3,8 @@
 import pytest
 
 from proofcheck.falsify.specimens import specimens
+from proofcheck.kernel.goals import Goal
+from proofcheck.kernel.translation.core import core_of
 from proofcheck.symbolic import identities
 from proofcheck.syntax import read_statement
 
@@ -48,6 +50,35 @@ DERIVED = [
     ("ind(a != b)^2 == 1 - ind(a @ b)", "==", "<="),
     ("tanh(x) == (exp(2*x) - 1)/(exp(@*x) + 1)", "2", "3"),
 ]
+DEDUCED = [
+    ("E(X*Y) == E(X)*E(Y) for X random, Y random@", ", independent(X, Y)", ""),
+    (f"sum(k in 1..n, ind(k == j)*a[k]) == a[j] for {N}, j integer, 1 <= j <= @", "n", "n + 1"),
+    ("a*b*c == c*d*f for a*b == @", "d*f", "d*c"),
+    ("a == b for @*a == @*b", "2", "c"),
+    ("sum(x in X, w[x]*p[x]*q[x]) == sum(x in X, w[x]*r[x]^2) for all(x in @, p[x]*q[x] == r[x]^2)", "X", "Y"),
+    ("ind(a == b)*f[a] == ind(a == b)*f[@]", "b", "c"),
+    ("abs(x) == (2*ind(x > @) - 1)*x", "0", "1"),
+    ("sum(x in {y in X: a[y] > 0}, f[x]) == sum(x in X, ind(a[x] @ 0)*f[x])", ">", ">="),
+    (
+        f"prod(k in 1..n, a[k]) == prod(k in 1..j, a[k])*prod(k in j + 1..n, a[k]) for {N}, j integer, 1 <= j <= @",
+        "n",
+        "n + 1",
+    ),
+    (
+        f"sum(w in tuples(X, n + 1), f[w[n + 1]]*g[w[n]]) == sum(w in tuples(X, n), @[w[n]])*sum(x in X, f[x]) for {N}",
+        "g",
+        "f",
+    ),
+    ("rel_entr(p, q) == 0 for q > 0, @ == 0", "p", "p*r"),
+    # The j of the claim is not the j of the hypothesis, and nor is the k.
+    (
+        f"sum(i in 1..n, a[@, i]^2) == b[j]^2 for {N}, j integer, 1 <= j <= n, "
+        "all(k in 1..n, sum(j in 1..n, a[k, j]^2) == b[k]^2)",
+        "j",
+        "i",
+    ),
+    (f"a[1] == 0 for {N}, k >= 2, all(k in 1..n, (a[k] == 0 if @ >= 2))", "n + 1", "k"),
+]
 EVALUATED = [
     (f"sum(k in 0..n, binomial(n, k)*x^k) == (1 + x)^@ for {N}", "n", "(n + 1)"),
     ("E(X*Y) == E(X)*E(Y) for X random, Y random@", ", independent(X, Y)", ""),
@@ -63,6 +94,12 @@ def both(text, *fillings):
 def test_it_derives_an_identity_and_not_its_neighbour(case):
     true, false = map(identities.rederive, both(*case))
     assert true == "confirmed" != false
+
+
+@pytest.mark.parametrize("case", DEDUCED, ids=lambda case: case[0])
+def test_it_deduces_an_identity_from_facts_and_not_its_neighbour(case):
+    cores = [core_of(statement).statement for statement in both(*case)]
+    assert [identities.is_deduced([Goal(core.conditions, core.claim)]) for core in cores] == [True, False]
 
 
 @pytest.mark.parametrize("case", EVALUATED, ids=lambda case: case[0])

@@ -32,6 +32,7 @@ class Derived:
     proof: Proof | None = None
     steps: list[tuple[str, Statement]] = field(default_factory=list)  # each with its label
     lines: dict[str, int] = field(default_factory=dict)  # where each label's part was written
+    ends: dict[str, list[Goal]] = field(default_factory=dict)  # each step as goals, with the facts that lead up to it
     failed_step: str | None = None  # the label of the first step that was not proved
     open_goal: Goal | None = None
 

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from proofcheck.claims.claim import Assumption, Citation, Claim, Instance, Part
 from proofcheck.kernel.evidence import Proof
+from proofcheck.kernel.goals import Goal
 from proofcheck.kernel.language.terms import (
     Term,
     subterms,
 )
 from proofcheck.kernel.translation.surroundings import OUTCOME
-
-#  import Substitution, cite_assumption, cite_lemma, consequence, substitution_for
 from proofcheck.prove.plans import Draft, Plan
 
 from .wording import Reader
@@ -33,6 +32,7 @@ class Place:
     cited: frozenset[Claim | Assumption] = frozenset()  # what the search may draw on by itself
     chain: tuple[Term, ...] = ()  # the links so far
     pointwise: bool = False  # something is supposed of the outcome in hand, so facts are about that one alone
+    ends: list[Goal] = field(default_factory=list, compare=False)  # where the fact in hand is reached, in each case
 
     def fact(self, written: Term) -> Term:
         is_event = all(part.op not in ("measurable", "independent", "distributed") for part in subterms(written))

@@ -59,7 +59,8 @@ class _Writer(Citing):
             within = Goal(hypotheses, fact).assuming(fact.guard).hypotheses
             there = place.under("", written.guard).supposing(fact.guard)
             return [Proof("suppose", (), tuple(self.show(within, fact.consequence, using, parts, there)))]
-        place = self.list_step(fact, place).citing(using)
+        place, is_listed = self.list_step(fact, place).citing(using), place.listed
+        place = replace(place, ends=[] if is_listed else self.result.ends.setdefault(place.label, []))
         draft = Draft(Goal(hypotheses, _conclusions(fact)[0]), lemmas=self.lemmas)
         self.cite(draft, using, place)
         return [draft.finish(proof) for proof in self.follow(draft.goal.hypotheses, fact, parts, place)]
@@ -143,7 +144,11 @@ class _Writer(Citing):
     def conclude(self, goal: Goal, place: Place) -> Proof:
         """The chain gives the conclusion, with one more link if it stops short."""
         if not place.chain:
-            return self.demand(goal, self.list_step(goal.conclusion, place) if goal.conclusion.op == "chain" else place)
+            place.ends.append(goal)
+            if goal.conclusion.op == "chain" and not place.listed:
+                place = self.list_step(goal.conclusion, place)
+                self.result.ends[place.label] = [goal]
+            return self.demand(goal, place)
         draft, (left, right), sign = Draft(goal), goal.conclusion.sides, goal.conclusion.sign
         sides = [place.chain[0].left, *(link.right for link in place.chain)]
         start = sides.index(left) if left in sides else len(sides)
@@ -154,6 +159,7 @@ class _Writer(Citing):
             self.link(draft, chain[-1], (), place)
         if not chain or not among(composed(link.sign for link in chain), ALLOWED[sign]):
             return self.conclude(goal, replace(place, chain=()))
+        place.ends.append(draft.goal)
         whole = Term("chain", (left, *(link.right for link in chain)), tuple(link.sign for link in chain))
         return draft.finish(Proof("transitive", (whole,)))
 
