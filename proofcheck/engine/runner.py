@@ -65,7 +65,7 @@ def run(
         is_lent = has_authors_claims and is_built_in(claim) and not earlier.certificates
         used = {lemma.name: lemma for lemma in lemmas}
         result = yield from _checked(claim, used, shelved(claim) if is_lent else earlier, options, workers)
-        return (yield from _excused(claim.row, result, workers)) if isinstance(claim, RowClaim) else result
+        return _excused(claim.row, result) if isinstance(claim, RowClaim) else result
 
     try:
         for claim, result in in_order({claim: lemmas_of(claim) for claim in claims}, workers.jobs, task):
@@ -160,17 +160,9 @@ def _strength(result: Result) -> int:
     return 0 if result.verdict == "unproved" else 3
 
 
-def _excused(row: Row, result: Result, workers: Workers) -> Task:
-    """A failure that is no fault of the author's makes a skipped row. Trying other readings is a search too."""
-    if result.verdict not in ("refuted", "undefined"):
-        return result
-    try:
-        if row.alternatives:
-            reason = yield from workers.awaited(row.excuse, result.verdict, seconds=verification.SECONDS)
-        else:
-            reason = row.excuse(result.verdict)
-    except Stopped as error:
-        reason = f"it may have been meant otherwise, which could not be tried: {error}"
+def _excused(row: Row, result: Result) -> Result:
+    """A failure that is no fault of the author's makes a skipped row."""
+    reason = row.excuse(result.verdict)
     return replace(result, verdict="skipped", reason=reason, certificate=None) if reason else result
 
 

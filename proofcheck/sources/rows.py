@@ -65,8 +65,6 @@ class Row:
     error: str = ""
     waived: bool = False  # skipped because a `skip` directive says so
     main: int = 0  # its rank among the rows that a `main` line names
-    unmentioned: tuple[str, ...] = ()  # a paper's symbols that no directive speaks of, opaque terms apart
-    needs: tuple[str, ...] = ()  # those of them that do not cancel between the two sides
     opaque: tuple[str, ...] = ()  # the variables that stand for terms such as E[X]
     decisive: tuple[str, ...] = ()  # those of them that do not cancel
     doubt: str = ""  # why the author may have claimed less than the statement does
@@ -88,18 +86,15 @@ class Row:
         if verdict not in ("refuted", "undefined"):
             return ""
         if opaque := self.decisive if verdict == "refuted" else self.opaque:
-            return depending_on(opaque)
-        if symbols := self.needs if verdict == "refuted" else self.unmentioned:
-            return needing(symbols)
-        others = (other for other in self.alternatives if verdict in other.verdicts)
-        return self.doubt or next((other.reason for other in others if other.may_hold()), "")
+            return _depending_on(opaque)
+        return self.doubt
 
 
 def needing(symbols: Iterable[str]) -> str:
     return f"needs a hypothesis on {', '.join(symbols)}"
 
 
-def depending_on(opaque: Sequence[str]) -> str:
+def _depending_on(opaque: Sequence[str]) -> str:
     """Such terms are tied to each other, and to the variables, by more than any conditions say."""
     names = ", ".join(name.rstrip("[]()") for name in opaque)
     return f"depends on what {names} stand{'s' * (len(opaque) == 1)} for, which is not looked into"

@@ -1,4 +1,4 @@
-"""Which symbols a claim depends on, so that nobody is accused for want of a hypothesis or through an opaque term."""
+"""Which symbols a claim depends on, so that nobody is accused through an opaque term or a loose symbol."""
 
 import zlib
 from collections.abc import Collection, Mapping
@@ -28,7 +28,7 @@ def replaced(term: Term, changes: Mapping[Term, Term]) -> Term:
     return fold(term, rebuilt, dict(changes)) if changes else term
 
 
-def is_opaque(symbol: str, scope: Scope) -> bool:
+def _is_opaque(symbol: str, scope: Scope) -> bool:
     return bool(scope.symbols.opaque([symbol.removesuffix("[]")]))
 
 
@@ -38,12 +38,12 @@ def opaque_terms(
     """All those of a statement, `guessed` names among them; and those on whose values its truth may depend."""
     parts = [symbols_in(term) for term in (statement.claim, *statement.conditions)]
     names = dict.fromkeys(name for part in parts for name in part)
-    opaque = [name for name in names if is_opaque(name, scope) or name.rstrip("[]()") in guessed]
+    opaque = [name for name in names if _is_opaque(name, scope) or name.rstrip("[]()") in guessed]
     tied = {name for part in parts[1:] if not set(part) <= set(opaque) for name in part}
-    return tuple(opaque), tuple(name for name in opaque if name in tied or not cancels(name, statement.claim))
+    return tuple(opaque), tuple(name for name in opaque if name in tied or not _cancels(name, statement.claim))
 
 
-def cancels(symbol: str, claim: Term) -> bool:
+def _cancels(symbol: str, claim: Term) -> bool:
     """Whether the difference of any two sides is plainly the same for every value of this symbol."""
     return all(_difference(link, None) == _difference(link, symbol) for link in links(claim))
 

@@ -74,7 +74,7 @@ def with_given(nodes: Sequence[Node]) -> list[Node]:
     bars = [place for place, node in enumerate(nodes) if node.kind == "BAR" and node.text == "|"]
     if len(bars) % 2 == 0 or len(bars) > MAX_PARTS:
         return list(nodes)
-    fit = [place for place in bars[::2] if _can_pair(nodes[:place]) and _can_pair(nodes[place + 1 :])]
+    fit = [place for place in bars[::2] if can_pair(nodes[:place]) and can_pair(nodes[place + 1 :])]
     if len(fit) != 1:
         raise error(
             "it is unclear which bar means 'given'; write abs() for the others", nodes[bars[0]], nodes[bars[-1]]
@@ -82,7 +82,7 @@ def with_given(nodes: Sequence[Node]) -> list[Node]:
     return [*nodes[: fit[0]], nodes[fit[0]].become("GIVEN", "|"), *nodes[fit[0] + 1 :]]
 
 
-def _can_pair(nodes: Sequence[Node]) -> bool:
+def can_pair(nodes: Sequence[Node]) -> bool:
     try:
         return bool(pair_bars(nodes))
     except ReadError:

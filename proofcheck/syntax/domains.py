@@ -10,6 +10,7 @@ from proofcheck.kernel.language.terms import (
     bind,
     fold,
     fresh,
+    rebuilt,
     relation,
     substitute,
     subterms,
@@ -43,7 +44,7 @@ def is_unstated(domain: Term) -> bool:
 
 
 def _replaced(terms: Sequence[Term], table: dict[Term, Term]) -> list[Term]:
-    return [fold(term, lambda part, args: Term(part.op, tuple(args), part.label), table) for term in terms]
+    return [fold(term, rebuilt, table) for term in terms]
 
 
 def settle_unstated(terms: Sequence[Term]) -> list[Term]:

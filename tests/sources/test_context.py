@@ -5,11 +5,12 @@ import pytest
 from proofcheck.kernel.language.printer import show
 from proofcheck.kernel.language.terms import subterms
 from proofcheck.sources.symbols import fingerprints
+from tests.sources.excuses import excuse
 
 
 def reading(row):
     """The statement, after ? if a counterexample would be excused."""
-    return "? " * bool(row.excuse("refuted")) + show(row.statement) if row.statement else "skipped"
+    return "? " * bool(excuse(row)) + show(row.statement) if row.statement else "skipped"
 
 
 @pytest.mark.parametrize(
@@ -106,23 +107,23 @@ def test_an_unstated_base_accuses_only_what_fails_in_each(read, text, side, expe
 @pytest.mark.parametrize(
     "margin, side, expected",
     [
-        (r"&& (e^w \le 1 + w)", "", ["? w <= 2*w", "? exp(w) <= 1 + w"]),
+        (r"&& (e^w \le 1 + w)", "", ["w <= 2*w", "exp(w) <= 1 + w"]),
         (r"&& (e^w \le 1 + w)", "for w > 0", ["w <= 2*w for w > 0", "exp(w) <= 1 + w for w > 0"]),
-        (r"\quad [w \le w^2]", "", ["? w <= 2*w", "? w <= w^2"]),
-        (r"&& (v \le w)", "", ["? w <= 2*w", "? v <= w"]),
+        (r"\quad [w \le w^2]", "", ["w <= 2*w", "w <= w^2"]),
+        (r"&& (v \le w)", "", ["w <= 2*w", "v <= w"]),
         (r"&& (w \ge 0)", "for w < 9", ["w <= 2*w for w < 9", "w >= 0 for w < 9"]),
         (r"&& (w \ge 0)", "", ["w <= 2*w for w >= 0"]),
         (r"\quad (0 \le w \le n)", "", ["? w <= 2*w for 0 <= w <= n"]),
-        (r"&& (w \ge 0) \\ &\le 3w", "", ["? w <= 2*w", "? w >= 0", "? 2*w <= 3*w"]),
-        (r"\quad (w \ge 0) \\ &\le 3w", "", ["? w <= 2*w", "? w >= 0", "? 2*w <= 3*w"]),
+        (r"&& (w \ge 0) \\ &\le 3w", "", ["w <= 2*w", "w >= 0", "2*w <= 3*w"]),
+        (r"\quad (w \ge 0) \\ &\le 3w", "", ["w <= 2*w", "w >= 0", "2*w <= 3*w"]),
         (r"\\ &\le 3w \quad (w \ge 0)", "", ["w <= 2*w for w >= 0", "2*w <= 3*w for w >= 0"]),
-        (r"&& w \le w^3 \\ &\le 3w", "", ["? w <= 2*w", "? w <= w^3", "? 2*w <= 3*w"]),
+        (r"&& w \le w^3 \\ &\le 3w", "", ["w <= 2*w", "w <= w^3", "2*w <= 3*w"]),
         (r"&& \text{since $e^w \le 1 + w$}", "for w > 0", ["w <= 2*w for w > 0", "exp(w) <= 1 + w for w > 0"]),
-        (r"\quad (\text{using } w \le w^2)", "", ["? w <= 2*w", "? w <= w^2"]),
-        (r"&& \text{since $w \ge 0$}", "", ["? w <= 2*w"]),
-        (r"&& (e^v \le 1 + v \text{ for } v > 0)", "", ["? w <= 2*w", "exp(v) <= 1 + v for v > 0"]),
-        (r"&& (w \le w^2, \forall w > 0)", "", ["? w <= 2*w", "w <= w^2 for w > 0"]),
-        (r"&& \text{if } w^3 \ge 0", "", ["? w <= 2*w for w^3 >= 0"]),
+        (r"\quad (\text{using } w \le w^2)", "", ["w <= 2*w", "w <= w^2"]),
+        (r"&& \text{since $w \ge 0$}", "", ["w <= 2*w"]),
+        (r"&& (e^v \le 1 + v \text{ for } v > 0)", "", ["w <= 2*w", "exp(v) <= 1 + v for v > 0"]),
+        (r"&& (w \le w^2, \forall w > 0)", "", ["w <= 2*w", "w <= w^2 for w > 0"]),
+        (r"&& \text{if } w^3 \ge 0", "", ["w <= 2*w for w^3 >= 0"]),
     ],
 )
 def test_a_reason_in_the_margin_is_checked_and_a_range_is_assumed(read, margin, side, expected):
@@ -270,7 +271,7 @@ def test_what_the_text_does_not_claim_of_real_numbers_accuses_nobody(read, text,
 )
 def test_each_constraint_has_a_row_and_accuses_nobody(read, words):
     rows = read(rf"\begin{{align}} \max \quad & x \\ {words} \quad & x \le 1 \\ & x \le 2 \end{{align}}", "for x > 0")
-    assert len(rows) == 2 and all(row.skipped or row.excuse("refuted") for row in rows)
+    assert len(rows) == 2 and all(row.skipped or excuse(row) for row in rows)
 
 
 @pytest.mark.parametrize(
@@ -292,7 +293,7 @@ def test_a_row_of_dots_may_be_spaced_in_any_way(read, dots):
 
 
 @pytest.mark.parametrize(
-    "display, verdict, excuse",
+    "display, verdict, words",
     [
         (r"2^n \ge n + 1 \quad \text{for all } n \ge 0", "refuted", "whole values of n"),
         (r"2^n \ge n + 2 \quad \text{for all } n \ge 0", "refuted", ""),
@@ -308,9 +309,9 @@ def test_a_row_of_dots_may_be_spaced_in_any_way(read, dots):
         (r"t = t + 1", "refuted", "new value"),
     ],
 )
-def test_conditions_in_a_display_need_not_be_all_the_hypotheses(read, display, verdict, excuse):
-    found = read(rf"\[ {display} \]")[0].excuse(verdict)
-    assert excuse in found if excuse else not found
+def test_conditions_in_a_display_need_not_be_all_the_hypotheses(read, display, verdict, words):
+    found = excuse(read(rf"\[ {display} \]")[0], verdict)
+    assert words in found if words else not found
 
 
 @pytest.mark.parametrize("display", [r"0,5 = \frac12", r"1 \text{ km} = 1000 \text{ m}"])

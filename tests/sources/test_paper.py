@@ -6,6 +6,7 @@ import pytest
 from proofcheck.kernel.language.printer import show
 from proofcheck.sources import read_file
 from tests.command import proofcheck, rows
+from tests.sources.excuses import excuse
 
 SAMPLES = Path(__file__).parent / "samples"
 KNOWN = "% proofcheck: for x >= 0, a, b > 0, n integer, n >= 1\n"
@@ -15,7 +16,7 @@ def outcome(row):
     """The claim, after ? if a counterexample would be excused."""
     if not row.statement:
         return "error" if row.error else "skipped"
-    return "? " * bool(row.excuse("refuted")) + show(row.statement.claim)
+    return "? " * bool(excuse(row)) + show(row.statement.claim)
 
 
 def statements(found):
@@ -145,16 +146,20 @@ def test_words_before_a_display_do_not_excuse_its_arithmetic(read):
 
 def test_pi_may_be_a_policy(read):
     assert outcome(read(r"\[ \pi \le 1 \]")[0]) == "pi <= 1"
-    assert outcome(read(r"Play $\pi_t$. \[ \pi \le 1 \]")[0]) == "? pi_own <= 1"
+    assert outcome(read(r"Play $\pi_t$. \[ \pi \le 1 \]")[0]) == "pi_own <= 1"
 
 
-def test_a_symbol_that_cancels_can_still_leave_a_side_undefined(read):
-    (row,) = read(r"\[ \ln y + 2 \le \ln y + 1 \]")
-    assert (row.excuse("refuted"), row.excuse("undefined")) == ("", "needs a hypothesis on y")
-
-
-def test_naming_a_real_variable_mentions_it(read):
-    assert outcome(read("% proofcheck: for y in R\n\\[ y^2 > 0 \\]")[0]) == "y^2 > 0"
+@pytest.mark.parametrize(
+    "directive, display, name, is_declared",
+    [
+        ("y in R", "y^2 > 0", "y", True),
+        ("all(i in 1..2, p[i] > 0)", r"\sum_{j=1}^2 p_j^3 > 1", "p", True),
+        ("all(i in 1..2, p[i] > 0)", "i > 0", "i", False),
+    ],
+)
+def test_which_names_a_directive_declares(read, directive, display, name, is_declared):
+    (row,) = read(f"% proofcheck: for {directive}\n\\[ {display} \\]")
+    assert (name in row.declared) == is_declared
 
 
 @pytest.mark.parametrize(
@@ -163,9 +168,8 @@ def test_naming_a_real_variable_mentions_it(read):
         ("N_i(T) >= 0", r"N_i\left(T\right) > 0", "? N(i, T) > 0"),
         (r"\mathbb{E}[L] \ge 0", r"\mathbb{E}\big[L\big] > 0", "? E(L) > 0"),
         ("mu_hat_i >= 0, x_tp1 > 0", r"\widehat\mu_i > x_{t+1}", "mu_hat_i > x_tp1"),
-        ("p > 0", r"\sum_{i=1}^2 p_i^3 > 0", "? sum(i in 1..2, p[i]^3) > 0"),
+        ("p > 0", r"\sum_{i=1}^2 p_i^3 > 0", "sum(i in 1..2, p[i]^3) > 0"),
         ("all(i in 1..2, p[i] > 0)", r"\sum_{j=1}^2 p_j^3 > 1", "sum(j in 1..2, p[j]^3) > 1"),
-        ("all(i in 1..2, p[i] > 0)", "i > 0", "? i > 0"),
         ("all(i in 1..2, p[i] > 0), 1 <= k <= 2", "p_k > 0", "? p[k] > 0"),
     ],
 )
@@ -205,12 +209,6 @@ def test_slips_in_a_side_file_are_reported_once(read):
     found = read("\\[ x > 0 \\] \\[ x > 1 \\]", "for x >\n[99]\nfor x > 2\n")
     assert [(row.file, row.line) for row in found if row.error] == [("p.proofcheck", 1), ("p.proofcheck", 2)]
     assert all(row.doubt for row in found if row.statement)
-
-
-def test_nobody_is_asked_for_conditions_on_opaque_terms(read):
-    found = read(r"\[ \mathbb{E}[X] \le y \] \[ \|g\|^2 + y \le \|g\|^4 \] \[ \|g\| + z \le \|g\| \]")
-    assert not any("hypothesis" in row.skipped + row.excuse("refuted") for row in found[:2])
-    assert found[2].excuse("refuted") == "needs a hypothesis on z"
 
 
 @pytest.mark.parametrize(

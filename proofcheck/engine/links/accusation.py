@@ -15,7 +15,7 @@ from proofcheck.kernel.language.conditions import negation
 from proofcheck.kernel.language.terms import Term, call, rational, relation, variable
 from proofcheck.kernel.points import judge
 from proofcheck.kernel.translation.orders import has_order
-from proofcheck.sources.rows import depending_on
+from proofcheck.prove.sums.shapes import beneath_guards
 
 from .findings import Finding
 from .premises import Premise, ranges_of
@@ -23,7 +23,7 @@ from .proving import is_meaningful, spelled_out
 from .relevance import mentions, unspoken
 from .repairs import MOST_SIZE, neighbours, shifted
 from .screen import holds
-from .shapes import innermost, names
+from .shapes import names
 from .side_conditions import is_count
 from .situation import Situation
 
@@ -68,7 +68,7 @@ def is_understood(situation: Situation) -> bool:
     ranges = ranges_of(situation.stated)
     known = {name for name, allowed in ranges.items() if allowed.is_bounded} | {*row.declared}
     for _ in conditions:
-        for link in (it for it in map(innermost, conditions) if it.op == "chain" and it.left is not it.right):
+        for link in (it for it in map(beneath_guards, conditions) if it.op == "chain" and it.left is not it.right):
             for side, other in (link.sides, link.sides[::-1]):
                 known |= {side.name} if side.op == "variable" and names(other) <= known else set()
     used = names(situation.residue(situation.claim)).union(*map(names, conditions))
@@ -101,8 +101,7 @@ def _refuted(situation: Situation) -> Finding | None:
 def blamed(situation: Situation, finding: Finding, verdict: str) -> Finding:
     """A failure stands unless the author may have meant something else."""
     row = situation.row
-    opaque = row.decisive if verdict == "refuted" else row.opaque
-    if excuse := depending_on(opaque) if opaque else row.doubt or _other_reading(situation, verdict):
+    if excuse := row.excuse(verdict) or _other_reading(situation, verdict):
         return Finding(excuse)
     if guessed := sorted(names(situation.residue(situation.claim)).intersection(row.guessed) - {*row.declared}):
         return Finding(f"it fails as it was read, but what {', '.join(guessed)} may be is a guess")

@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 from proofcheck.kernel.language.terms import Term, is_binder
 from proofcheck.kernel.translation.names import Kinds
+from proofcheck.prove.sums.shapes import beneath_guards
 from proofcheck.sources import Row
 
 from .instances import Matcher, rules_of
 from .premises import Premise
-from .shapes import ARITHMETIC, SYMBOLS, innermost, likeness, names
+from .shapes import ARITHMETIC, SYMBOLS, likeness, names
 
 MOST_FACTS = 150  # that are looked at, nearest first
 MOST_INSTANCES = 4  # of one fact, in one round
@@ -99,13 +100,13 @@ def candidates(row: Row, claim: Term, kinds: Kinds, own: list[Term]) -> list[Pre
 
 
 def _is_equation(condition: Term) -> bool:
-    link = innermost(condition)
+    link = beneath_guards(condition)
     return link.op == "chain" and link.signs == ("==",)
 
 
 def _defines(condition: Term, known: Tokens) -> bool:
     """Whether one of its sides is a symbol that is known."""
-    link = innermost(condition)
+    link = beneath_guards(condition)
     sides = [side for side in link.args if side.op in SYMBOLS] if link.op == "chain" else []
     outer = mentions(condition).outer
     return _is_equation(link) and any(known.count(token) for side in sides for token in outer if token[0] == side.name)
@@ -166,7 +167,7 @@ def _own_count(token: Token, its: Mentions) -> int:
 
 def _movable(conditions: list[Term], claim: Term) -> set[str]:
     """The families and functions with an argument that an equation gives in another form."""
-    equations = [innermost(condition) for condition in conditions if _is_equation(condition)]
+    equations = [beneath_guards(condition) for condition in conditions if _is_equation(condition)]
     given = {side.name for link in equations for side in link.sides if side.op in SYMBOLS}
     return (
         {name for term in (claim, *conditions) for name, inside in _arguments(term) if inside & given}

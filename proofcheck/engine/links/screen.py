@@ -9,13 +9,14 @@ from typing import Any
 
 from proofcheck.kernel.language.conditions import negation
 from proofcheck.kernel.language.terms import Term, relation
+from proofcheck.prove.sums.shapes import beneath_guards
 
 from .evaluation import CANNOT_SAY, NO_VALUE
 from .fitting import cases, fit
 from .models import Model, Stray, World
 from .premises import Premise, ranges_of
 from .ranges import Range
-from .shapes import innermost, operators, symbols
+from .shapes import operators, symbols
 
 _INDEPENDENCE = ("independent", "independent_family")
 _NOT_MODELLED = frozenset({"distributed", "tends", "extended", "definition", "finite", *_INDEPENDENCE})
@@ -37,9 +38,9 @@ class Sample:
             if name.rstrip("[]") not in screen.world.vectors
         }
         conditions = [it.condition for it in premises if not (it.bound and it.bound[0] in self.ranges)]
-        self.coins = screen.world.coins_for(it for it in map(innermost, conditions) if it.op in _INDEPENDENCE)
+        self.coins = screen.world.coins_for(it for it in map(beneath_guards, conditions) if it.op in _INDEPENDENCE)
         is_random = screen.world.kinds.is_random  # that a random variable is an integer is left out of a model
-        conditions = [it for it in conditions if not (innermost(it).op == "integer" and is_random(it))]
+        conditions = [it for it in conditions if not (beneath_guards(it).op == "integer" and is_random(it))]
         # A relation with few symbols has the least choice of what to change, so it goes first.
         self.conditions = sorted(filter(is_modelled, conditions), key=lambda it: (it.op != "member", len(symbols(it))))
         self.culprits: list[Term] = []  # for each model that was given up, the condition that it did not meet
@@ -76,7 +77,7 @@ class Sample:
 
     def supports(self, claim: Term, effort: float = 1) -> bool:
         """Whether the claim holds in the models, and in those that an attempt to break it leads to."""
-        is_equation = innermost(claim).label == ("==",)
+        is_equation = beneath_guards(claim).label == ("==",)
         met = False
         for model in islice(self, round(effort * (EQUATION_TRIALS if is_equation else INEQUALITY_TRIALS))):
             outcome = holds(claim, model)

@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 
 from proofcheck.certificate.schema import OWN, PROVIDED
 from proofcheck.kernel.language.terms import Statement, Term
+from proofcheck.prove.sums.shapes import beneath_guards
 
 from .evaluation import is_close
 from .models import Stray
 from .premises import Premise, ranges_of
 from .ranges import Range
 from .screen import Sample, Screen, holds, is_modelled
-from .shapes import innermost, names
+from .shapes import names
 from .side_conditions import weakened
 
 _LONGEST = 8
@@ -64,7 +65,7 @@ def without_goals(screen: Screen, premises: list[Premise], goals: Sequence[State
         premise
         for premise in premises
         if premise.role in (OWN, PROVIDED)
-        or not any(_is_equivalent(innermost(premise.condition), goal.claim, anywhere) for goal in goals)
+        or not any(_is_equivalent(beneath_guards(premise.condition), goal.claim, anywhere) for goal in goals)
     ]
 
 

@@ -71,13 +71,6 @@ def _unoriented(domain: Term) -> Term:
     return interval(domain.lower, domain.upper) if domain.op == "oriented" else domain
 
 
-def innermost(condition: Term) -> Term:
-    """What it says under its quantifiers and guards."""
-    while condition.op in ("all", "implies"):
-        condition = condition.args[1]
-    return condition
-
-
 def guards_of(condition: Term) -> Iterator[Term]:
     while condition.op in ("all", "implies"):
         yield from [condition.guard] if condition.op == "implies" else []

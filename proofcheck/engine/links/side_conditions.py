@@ -15,12 +15,13 @@ from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import ONE, ZERO, Statement, Term, call, links, rebuilt, relation, variable
 from proofcheck.kernel.translation.names import RANDOM_KINDS, Kinds
 from proofcheck.kernel.translation.orders import has_order
+from proofcheck.prove.sums.shapes import beneath_guards
 from proofcheck.sources import Row
 from proofcheck.sources.occurrences import Scope, indices_of, occurrences
 
 from .premises import Premise
 from .ranges import Range, key_of, range_in
-from .shapes import MOMENTS, distinct, factors, innermost, likeness, names, operators, symbols, throughout, values_in
+from .shapes import MOMENTS, distinct, factors, likeness, names, operators, symbols, throughout, values_in
 
 Bound = tuple[str, Term]
 POSITIVE, AT_LEAST_ONE, ABOVE_ONE, BELOW_ONE = (">", ZERO), (">=", ONE), (">", ONE), ("<", ONE)
@@ -50,7 +51,7 @@ class SideConditions:
         for symbol, allowed in filter(None, (range_in(it) for it in self.stated)):
             if symbol.op == "variable" or allowed.low < allowed.high:  # x[0] == 1 gives x no range
                 self.ranges[key_of(symbol)] = self.ranges.get(key_of(symbol), Range()) & allowed
-        equations = [link for link in map(innermost, self.stated) if link.op == "chain" and link.signs == ("==",)]
+        equations = [link for link in map(beneath_guards, self.stated) if link.op == "chain" and link.signs == ("==",)]
         self.defined = {key_of(link.left) for link in equations if link.left.op in _VALUES}
         self.wanted: dict[str, list[Bound]] = {}  # for each symbol whose sign bears on whether a side has a value
         self.counts: dict[str, None] = {}
@@ -65,10 +66,10 @@ class SideConditions:
             self._note_counts(term)
         places: dict[str, list[Term]] = {name: [defined(variable(name))] for name in self.counts}
         for place in places_in([self.claim, *self.stated]):
-            places.setdefault(key_of(innermost(place).left), []).append(place)
+            places.setdefault(key_of(beneath_guards(place).left), []).append(place)
         found = [call("integer", variable(name)) for name in self.counts if name not in self.declared]
         for key, its_places in places.items():
-            if self._is_free(symbol := innermost(its_places[0]).left) and (
+            if self._is_free(symbol := beneath_guards(its_places[0]).left) and (
                 key in self.wanted or self._is_plain(symbol)
             ):
                 found += [_restated(its_places, *bound) for bound in self._bounds(key)]
@@ -145,7 +146,7 @@ class SideConditions:
     def _positive_denominators(self) -> Iterator[Term]:
         """An inequality may need to know more of a denominator than that it is not 0."""
         for condition in distinct(self.others) if "==" not in self.claim.signs else ():
-            if (link := innermost(condition)).label == ("!=",) and link.left.op in ("add", "sub"):
+            if (link := beneath_guards(condition)).label == ("!=",) and link.left.op in ("add", "sub"):
                 yield _restated([condition], *POSITIVE)
 
     def _adapted(self) -> Iterator[Term]:
@@ -238,7 +239,7 @@ def _restated(places: list[Term], sign: str, bound: Term) -> Term:
 def weakened(premise: Premise) -> Premise | None:
     """The next weaker bound on the same symbols."""
     parts = links(premise.condition)
-    link = innermost(parts[0])
+    link = beneath_guards(parts[0])
     weaker = _WEAKER.get((link.sign, link.right)) if link.op == "chain" else None
     return weaker and premise._replace(condition=_restated(parts, *weaker))
 
@@ -246,7 +247,7 @@ def weakened(premise: Premise) -> Premise | None:
 def narrowed(premise: Premise, terms: list[Term]) -> Premise | None:
     """A bound on a family, said only of the entries that these terms use."""
     parts = links(premise.condition)
-    link = innermost(parts[0])
+    link = beneath_guards(parts[0])
     if premise.role != PROVIDED or not premise.bound or link.op != "chain" or link.left.op == "variable":
         return premise
     used = {likeness(_restated([place], link.sign, link.right)) for place in places_in(terms)}

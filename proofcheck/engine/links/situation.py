@@ -10,6 +10,7 @@ from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import Statement, Term, links, variable
 from proofcheck.kernel.translation.names import Kinds
+from proofcheck.prove.sums.shapes import beneath_guards
 from proofcheck.sources import Row
 
 from .findings import Finding
@@ -20,7 +21,7 @@ from .relevance import candidates, relevant
 from .residue import is_about_signs, plainly_positive, residue
 from .screen import Screen
 from .selection import consistent, needed_bounds, needed_facts, without_goals
-from .shapes import ARITHMETIC, guards_of, innermost, is_declaration, likeness, names, operators, values_in
+from .shapes import ARITHMETIC, guards_of, is_declaration, likeness, names, operators, values_in
 from .side_conditions import SideConditions, narrowed
 from .stones import stepping_stones
 
@@ -55,7 +56,7 @@ class Situation:
 
     def _is_repeated(self, premise: Premise) -> bool:
         """A strict relation is repeated by the weak one too."""
-        said, claim = innermost(premise.condition), self.claim
+        said, claim = beneath_guards(premise.condition), self.claim
         if premise.is_instance or premise.role == "kind" or said.op != "chain" or len(claim.sides) > 2:
             return False
         weak = Term("chain", said.sides, (said.sign + "=",)) if said.sign in ("<", ">") else said
@@ -137,11 +138,11 @@ class Situation:
     def _begs_the_question(self, claim: Term, premises: list[Premise]) -> bool:
         """Whether the side conditions would say what the claim does."""
         supplied, rest = [it for it in premises if it.role == PROVIDED], self.residue(claim)
-        said = {likeness(innermost(link)) for it in supplied for link in links(it.condition)}
+        said = {likeness(beneath_guards(link)) for it in supplied for link in links(it.condition)}
         if likeness(claim) in said or likeness(rest) in said and rest.left is not rest.right:
             return True
         signed = {it.bound[0] for it in supplied if it.bound and it.bound[1].is_bounded}
-        facts = [innermost(it.condition) for it in premises if it.role != PROVIDED and not it.bound]
+        facts = [beneath_guards(it.condition) for it in premises if it.role != PROVIDED and not it.bound]
         if not signed or claim.signs == ("==",) or any(it.op != "chain" or it.sign != "==" for it in facts):
             return False
         others = [side for side in claim.sides if literal(side) is None]

@@ -10,10 +10,11 @@ from itertools import islice
 
 from proofcheck.kernel.language.operators import REAL
 from proofcheck.kernel.language.terms import ZERO, Term, body_at, is_binder, rebuilt, relation, variable
+from proofcheck.prove.sums.shapes import beneath_guards
 from proofcheck.sources.occurrences import Scope, occurrences
 
 from .screen import Sample
-from .shapes import ARITHMETIC, SYMBOLS, distinct, innermost, likeness, names, throughout
+from .shapes import ARITHMETIC, SYMBOLS, distinct, likeness, names, throughout
 
 _MOST_STONES = 8
 _MOST_PAIRS = 6  # that are tried at one level
@@ -48,7 +49,7 @@ def stepping_stones(claim: Term, premises: list[Term], sample: Sample) -> list[T
 
 def _bounded(claim: Term, premises: list[Term], sample: Sample) -> Iterator[tuple[list[Term], Term]]:
     """With one side of an inequality put for the other, inside a sum or the like: the stones, and what is left."""
-    for link in (it for it in map(innermost, premises) if it.op == "chain" and it.sign not in ("==", "!=")):
+    for link in (it for it in map(beneath_guards, premises) if it.op == "chain" and it.sign not in ("==", "!=")):
         for old, new in (link.sides, link.sides[::-1]) if len(link.sides) == 2 else ():
             for place, side in enumerate(claim.sides if old.free else ()):
                 other = _unfolded(side, {likeness(old): new}, is_buried=False)
@@ -59,7 +60,7 @@ def _bounded(claim: Term, premises: list[Term], sample: Sample) -> Iterator[tupl
 
 def _meanings(premises: list[Term]) -> dict[Hashable, Term]:
     """What each equation gives for the symbol that stands alone on its left."""
-    equations = [link for link in map(innermost, premises) if link.op == "chain" and link.signs == ("==",)]
+    equations = [link for link in map(beneath_guards, premises) if link.op == "chain" and link.signs == ("==",)]
     return {
         likeness(link.left): link.right
         for link in reversed(equations)

@@ -9,12 +9,11 @@ from functools import cached_property, partial
 from proofcheck.kernel.language.terms import ZERO, Statement, Term, subterms, variable
 from proofcheck.sources.directives import Context
 from proofcheck.sources.rows import Alternative, Row
-from proofcheck.sources.symbols import cancels, is_opaque, opaque_terms, symbol_of, symbols_in
+from proofcheck.sources.symbols import opaque_terms, symbol_of, symbols_in
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.domains import whole_limits
 from proofcheck.syntax.nodes import descend
 from proofcheck.syntax.reader import located
-from proofcheck.syntax.scope import Scope
 from proofcheck.syntax.symbols import key
 
 from . import decimals, ranges
@@ -139,7 +138,6 @@ def _row(link: Link, row: Row, context: Context, paper: Surroundings, place: int
         return replace(row, skipped=obstacle)
     if obstacle := _not_real(claim, paper.letters(place, context)):
         return replace(row, skipped=obstacle)
-    row = _with_symbols(row, statement, mentioned, context.scope)
     doubt = context.doubt or link.doubt or doubt or _misreading(link, statement, paper.prose.own_constants)
     doubt = doubt or _disclaimer(link, paper.prose, place) or ranges.doubt(link.chain, written, context.mentioned)
     left = claim.args[0]
@@ -184,12 +182,6 @@ def _not_real(claim: Term, letters: Letters) -> str:
     return ""
 
 
-def _with_symbols(row: Row, statement: Statement, mentioned: frozenset[str], scope: Scope) -> Row:
-    unmentioned = [name for name in symbols_in(statement.claim) if name not in mentioned and not is_opaque(name, scope)]
-    needs = [name for name in unmentioned if not cancels(name, statement.claim)]
-    return replace(row, unmentioned=tuple(unmentioned), needs=tuple(needs))
-
-
 def typed(row: Row, paper: Surroundings, place: int, context: Context) -> Row:
     """A row with raw terms, once its facts are known, as one whose symbols have their kinds."""
     if not row.statement:
@@ -201,14 +193,10 @@ def typed(row: Row, paper: Surroundings, place: int, context: Context) -> Row:
         with located(""):
             row = with_kinds(row, paper.glossary, paper.letters(place, context))
     except ReadError as error:
-        return replace(
-            row, statement=None, skipped=error.reason, facts=(), goals=(), alternatives=(), unmentioned=(), needs=()
-        )
+        return replace(row, statement=None, skipped=error.reason, facts=(), goals=(), alternatives=())
     assert row.statement
     opaque, decisive = opaque_terms(row.statement, context.scope, row.guessed)
-    present = set(symbols_in(row.statement.claim)).difference(opaque)
-    unmentioned, needs = (tuple(name for name in names if name in present) for names in (row.unmentioned, row.needs))
-    return replace(row, opaque=opaque, decisive=decisive, unmentioned=unmentioned, needs=needs)
+    return replace(row, opaque=opaque, decisive=decisive)
 
 
 def _disclaimer(link: Link, prose: Prose, place: int) -> str:

@@ -69,7 +69,7 @@ class Facts:
         # If directives give all its symbols their ranges, it is checked wherever it stands.
         is_directed = self.directed.mentioned.issuperset(symbols_in(claim))
         if stance in _NO_CLAIM and not is_directed:
-            return replace(row, stance=stance, statement=None, skipped=_NO_CLAIM[stance], unmentioned=(), needs=())
+            return replace(row, stance=stance, statement=None, skipped=_NO_CLAIM[stance])
         if stance == "statement" and is_directed:
             stance = "claim"
         premises = Premises(self.scopes, setting, self.directed)

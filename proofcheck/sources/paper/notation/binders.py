@@ -20,13 +20,14 @@ from proofcheck.kernel.language.terms import (
 from proofcheck.sources.symbols import replaced
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.nodes import Node, at, descend, error, split
+from proofcheck.syntax.pieces import holds
 from proofcheck.syntax.symbols import key
 from proofcheck.syntax.vocabulary import ARROWS, set_of
 
 from .dependence import MOMENTS, OUTCOME, depending_on, with_hidden_index, with_index
 from .glossary import Entry
 from .reader import Reader
-from .runs import Nodes, end_of_summand, has, is_bracket, letters_in, scripts_at, separated, tidied, unclear
+from .runs import Nodes, end_of_summand, is_bracket, letters_in, scripts_at, separated, tidied, unclear
 from .sets import Index, domain_of, end_of, indices_of, is_unstated
 
 EXTREMA = {"max": "maximum", "min": "minimum", "sup": "sup", "inf": "inf"}
@@ -99,7 +100,7 @@ def _over_a_list(reader: Reader, nodes: Nodes, below: Nodes, start: int) -> tupl
 def sequence_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int] | None:
     """(x_i)_{i=1}^n is a tuple."""
     below, above, end = scripts_at(nodes, start + 1)
-    if not is_bracket(nodes[start]) or not has(below, "RELATION", "IN") or has(nodes[start].children, "COMMA"):
+    if not is_bracket(nodes[start]) or not holds(below, "RELATION", "IN") or holds(nodes[start].children, "COMMA"):
         return None
     found = indices_of(reader, below, above)
     if len(found) != 1 or found[0].domain.op != "range":
@@ -251,7 +252,7 @@ def _integral(reader: Reader, nodes: Nodes, below: Nodes, above: Nodes, start: i
     point = (
         sides[0] if is_named else argument.children if argument else [] if _is_measure(measure, above) else [measure]
     )
-    if has(below, "COMMA") or point and (len(point) > 1 or point[0].kind != "NAME" or point[0].children):
+    if holds(below, "COMMA") or point and (len(point) > 1 or point[0].kind != "NAME" or point[0].children):
         raise unclear("the variable of this integral is not read", nodes[start - 1], nodes[end - 1])
     name = reader.variables([point[0].text])[0].name if point else OUTCOME
     body = depending_on(reader.glossary, reader.under([point[0].text] if point else []).term(inside), name)
@@ -291,7 +292,7 @@ def _differential(nodes: Nodes, start: int) -> int | None:
         node, following = nodes[place], nodes[place + 1]
         depth += node.kind == "OPERATOR" and node.text == "int"
         is_d = node.kind == "NAME" and node.text == "d" and not node.children or node.text == "\\partial"
-        if is_d and following.kind in ("NAME", "BRACKET", "OPERATOR") and not has(following.children, "COMMA"):
+        if is_d and following.kind in ("NAME", "BRACKET", "OPERATOR") and not holds(following.children, "COMMA"):
             after = at(nodes, place + 2 + is_bracket(at(nodes, place + 2)))
             if node.note == "upright" or after.kind not in ("NAME", "BRACKET", "SUP") or after.text == "d":
                 if not depth:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from proofcheck.kernel.language.terms import Term, call
 from proofcheck.syntax.nodes import Node
+from proofcheck.syntax.pieces import holds
 
 from .glossary import Entry
 from .reader import Reader
@@ -11,7 +12,6 @@ from .runs import (
     NO_TERMS,
     SIGNS,
     Nodes,
-    has,
     is_bracket,
     tidied,
     unclear,
@@ -30,7 +30,7 @@ def bracketed(reader: Reader, bracket: Node) -> Term:
         return call("abs", reader.term(inside))
     if bracket.text in ("⌊⌋", "⌈⌉"):
         return call("floor" if bracket.text == "⌊⌋" else "ceil", reader.term(inside))
-    if bracket.text == "()" and has(inside, "COMMA") and not has(inside, "DOTS", *SIGNS) and reader.in_slot:
+    if bracket.text == "()" and holds(inside, "COMMA") and not holds(inside, "DOTS", *SIGNS) and reader.in_slot:
         return reader.glossary.term(
             "apply",
             "pair",

@@ -3,6 +3,7 @@
 from proofcheck.kernel.language.conditions import conjunction
 from proofcheck.kernel.language.terms import ZERO, E, Term, call
 from proofcheck.syntax.nodes import STARTS_OPERAND, Node, at, split
+from proofcheck.syntax.pieces import holds
 from proofcheck.syntax.symbols import key
 from proofcheck.syntax.vocabulary import FILTRATIONS, set_of
 
@@ -16,7 +17,6 @@ from .runs import (
     Nodes,
     Unclear,
     end_of_summand,
-    has,
     is_bracket,
     letters_in,
     scripts_at,
@@ -76,7 +76,7 @@ def _is_average(reader: Reader, node: Node, bracket: Node) -> bool:
         is_square = bracket.text != "()" or node.text == "E_bf" and reader.letters.usage.has_bold_means
         return is_square or reader.letters.prose.says("expectation") and node.text not in reader.bare
     inside = tidied(bracket.children)
-    if has(inside, "REMARK", *SIGNS) or any(part.text in SET_OPERATIONS for part in inside):
+    if holds(inside, "REMARK", *SIGNS) or any(part.text in SET_OPERATIONS for part in inside):
         return True
     is_event = bool(inside) and (inside[0].text[0].isupper() or inside[0].note == "upright" or inside[0].kind == "BAD")
     return is_event and not node.children and reader.letters.prose.says("probabilit") and inside[0].text[0] not in "XYZ"
@@ -86,8 +86,8 @@ def _operand(nodes: Nodes, start: int, word: str) -> tuple[Nodes, int]:
     """Its bracket; or else the rest of its product, up to the next mean."""
     bracket, following = at(nodes, start), at(nodes, start + 1)
     if is_bracket(bracket):
-        is_compound = len(tidied(bracket.children)) > 2 and not has(with_given(tidied(bracket.children)), "GIVEN")
-        is_sum = has(bracket.children[1:], "PLUS", "MINUS")
+        is_compound = len(tidied(bracket.children)) > 2 and not holds(with_given(tidied(bracket.children)), "GIVEN")
+        is_sum = holds(bracket.children[1:], "PLUS", "MINUS")
         is_raised = following.kind == "SUP" and key(following.children).isalnum()
         goes_on = word == "E" and is_compound and is_sum and (is_raised or following.text == bracket.text == "()")
         if goes_on and bracket.text != "()":
@@ -164,11 +164,11 @@ def _given(reader: Reader, nodes: Nodes, word: str) -> Term:
     first = nodes[0]
     if len(nodes) == 1 and first.kind == "NAME" and first.text in FILTRATIONS and (first.children or "_" in first.text):
         return call("group", _filtration(reader, reader.slot(nodes)))
-    is_event = has(nodes, *SIGNS, "REMARK", "BAD") or key(nodes[-1:]) == "^{c}" or first.text.endswith("_bar")
+    is_event = holds(nodes, *SIGNS, "REMARK", "BAD") or key(nodes[-1:]) == "^{c}" or first.text.endswith("_bar")
     is_event |= first.text.partition("_")[0] in ("A", "B", "E") and not first.children or first.text == "E_cal"
-    is_event |= word == "P" and first.text[0] not in "XYZxyz" and not has(nodes, "DOTS", "COMMA")
+    is_event |= word == "P" and first.text[0] not in "XYZxyz" and not holds(nodes, "DOTS", "COMMA")
     if is_event:
-        if has(nodes, *SIGNS) and any(not has(item, *SIGNS, "DOTS") for item in split(nodes, {"COMMA"})):
+        if holds(nodes, *SIGNS) and any(not holds(item, *SIGNS, "DOTS") for item in split(nodes, {"COMMA"})):
             raise unclear("a condition on both events and variables is not read", first, nodes[-1])
         return call("group", reader.event(nodes))
     return call("group", *_variables(reader, nodes))
@@ -217,7 +217,7 @@ def _is_capital(node: Node) -> bool:
 def _entropy(reader: Reader, word: str, inside: Nodes) -> Term | None:
     """H(X | Y = y) and H(p) are left as unknown functions."""
     prose = reader.letters.prose
-    if not (prose.says("entrop") or prose.says("mutual information")) or has(inside, *SIGNS) or not inside:
+    if not (prose.says("entrop") or prose.says("mutual information")) or holds(inside, *SIGNS) or not inside:
         return None
     main, *given = separated(with_given(inside), lambda node: node.kind == "GIVEN")[0]
     groups = separated(main, lambda node: node.kind == "COLON" or node.kind == "COMMA" and node.note == "var")[0]
@@ -239,16 +239,16 @@ def _indicator(reader: Reader, node: Node, below: Nodes, bracket: Node, place: i
         return None
     inside, below = tidied(bracket.children) if is_bracket(bracket) else [], tidied(below)
     stated = below[0].children if len(below) == 1 and is_bracket(below[0]) else below
-    if has(stated, "RELATION", "IN"):
+    if holds(stated, "RELATION", "IN"):
         return call("ind", reader.event(stated)), place
     is_named = is_one and bool(below) and (_is_capital(below[0]) or below[0].kind in ("BRACKET", "BAD"))
     if is_named and len(inside) == 1:
         return call("ind", conjunction(membership(reader.slot(inside), domain_of(reader, below)))), place + 1
     if is_named:
         return call("ind", reader.event(below)), place
-    if below or has(inside, "COLON") or any(part.note == "var" and part.kind == "COMMA" for part in inside):
+    if below or holds(inside, "COLON") or any(part.note == "var" and part.kind == "COMMA" for part in inside):
         return None
     is_set = is_one and node.kind != "NUMBER" and bool(inside) and (bracket.text != "()" or _is_capital(inside[0]))
-    if has(inside, "RELATION", "IN") or is_set:
+    if holds(inside, "RELATION", "IN") or is_set:
         return call("ind", reader.event(inside)), place + 1
     return None

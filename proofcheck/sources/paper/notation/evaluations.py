@@ -4,11 +4,12 @@ import re
 
 from proofcheck.kernel.language.terms import Term, substitute, subterms, variable
 from proofcheck.syntax.nodes import Node, at
+from proofcheck.syntax.pieces import holds
 from proofcheck.syntax.symbols import key
 
 from .dependence import SYMBOLS, is_constant
 from .reader import Reader
-from .runs import Nodes, has, is_bracket, scripts_at, tidied
+from .runs import Nodes, is_bracket, scripts_at, tidied
 from .symbols import is_transposition
 
 _DIFFERENTIALS = {name: re.compile(rf"\\int [^$]*d\}}*{name}") for name in "xyzstuvw"}
@@ -33,7 +34,7 @@ def _difference(reader: Reader, bracket: Node, below: Nodes, above: Nodes) -> Te
     if at(below, 1).text == "==":
         names &= {key(below[:1])}
         below, above = below[2:], above[2:] if key(above[:2]) == key(below[:2]) else above
-    if bracket.text != "[]" or not names or has([*below, *above, *bracket.children], "INFINITY", "COMMA", "RELATION"):
+    if bracket.text != "[]" or not names or holds([*below, *above, *bracket.children], "INFINITY", "COMMA", "RELATION"):
         return None
     body = reader.term(bracket.children)
     if len(names := names & body.free) != 1 or key(below) in ("+", "-"):

@@ -10,6 +10,7 @@ from proofcheck.kernel.language.terms import ZERO, Term, call
 from proofcheck.syntax.expressions import number
 from proofcheck.syntax.functions import root
 from proofcheck.syntax.nodes import SET_APART, at, error
+from proofcheck.syntax.pieces import holds
 from proofcheck.syntax.symbols import attach, key, suggest
 from proofcheck.syntax.vocabulary import set_of
 
@@ -28,7 +29,6 @@ from .runs import (
     Nodes,
     Unclear,
     end_of_summand,
-    has,
     hides_a_constant,
     is_bracket,
     letters_in,
@@ -71,14 +71,14 @@ class Expressions(Reader):
         try:
             return self._operations(paired(nodes))
         except Unclear as reason:
-            if not self.in_slot and (has(nodes, "BAR") or not letters_in(nodes)):
+            if not self.in_slot and (holds(nodes, "BAR") or not letters_in(nodes)):
                 raise error(reason.reason, nodes[0], nodes[-1]) from None
             return self.atom(nodes)
 
     def _operations(self, nodes: Nodes) -> Term:
-        if has(nodes, "LATTICE"):
+        if holds(nodes, "LATTICE"):
             parts, signs = separated(nodes, lambda node: node.kind == "LATTICE")
-            if has(nodes[1:], "PLUS", "MINUS", "BIG_SUM") or len({sign.text for sign in signs}) > 1:
+            if holds(nodes[1:], "PLUS", "MINUS", "BIG_SUM") or len({sign.text for sign in signs}) > 1:
                 raise unclear("it is unclear how far this minimum or maximum reaches", signs[0])
             return call(signs[0].text, *map(self.term, parts))
         if loose := [place for place, node in enumerate(nodes) if node.text in _LOOSE and place]:
@@ -137,11 +137,11 @@ class Expressions(Reader):
         rest = nodes[start:end]
         below = [name for node in rest if node.kind == "SUB" for name in letters_in(node.children[:1])]
         later = () if any(is_big(nodes, place) for place in range(end, len(nodes))) else nodes[end:]
-        has_operator = has(rest, "BIG_SUM", "OPERATOR", "FUNCTION", "BAD")
+        has_operator = holds(rest, "BIG_SUM", "OPERATOR", "FUNCTION", "BAD")
         if not letters_in(rest) or has_operator and not set(below).isdisjoint(letters_in(later)):
             raise reason
         braces = [node for node in rest if (node.kind, node.text) == ("BAD", "{}")]
-        if has(rest, "INFINITY") or any(has(node.children[1:], "PLUS", "MINUS") for node in braces):
+        if holds(rest, "INFINITY") or any(holds(node.children[1:], "PLUS", "MINUS") for node in braces):
             raise error(reason.reason, rest[0], rest[-1])
         return self.atom(rest), end
 
@@ -241,7 +241,7 @@ class Expressions(Reader):
                 return evaluation_at(self, nodes, start) or (bracketed(self, node), start + 1)
             case "BAD" if node.children and key(node.children) == "0":  # a bold zero
                 return ZERO, start + 1
-            case "BAD" if node.text == "{}" and not has(node.children[1:], "PLUS", "MINUS"):
+            case "BAD" if node.text == "{}" and not holds(node.children[1:], "PLUS", "MINUS"):
                 inside = paired(tidied(node.children))
                 if (found := self.factor(inside, 0))[1] == len(inside):
                     return found[0], start + 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 from proofcheck.kernel.language.terms import ONE, Term, substitute
 from proofcheck.syntax.functions import standard
 from proofcheck.syntax.nodes import SET_APART, TOUCHING, Node, at, split
+from proofcheck.syntax.pieces import holds
 from proofcheck.syntax.symbols import key
 from proofcheck.syntax.vocabulary import INVERSES
 
@@ -13,7 +14,6 @@ from .reader import Reader
 from .runs import (
     SIGNS,
     Nodes,
-    has,
     is_bracket,
     scripts_at,
     tidied,
@@ -64,9 +64,9 @@ def function_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
 
 def _listed(reader: Reader, name: str, bracket: Node) -> list[Term]:
     inside = tidied(bracket.children)
-    if name == "kl" and not has(inside, "COMMA"):
+    if name == "kl" and not holds(inside, "COMMA"):
         return arguments(reader, inside).terms
-    if has(inside, "DOTS", "COLON", *SIGNS) and has(inside, "COMMA", "COLON", *SIGNS):
+    if holds(inside, "DOTS", "COLON", *SIGNS) and holds(inside, "COMMA", "COLON", *SIGNS):
         raise unclear(f"the arguments of {name} are not read", bracket)
     return [reader.term(item) for item in split(inside, {"COMMA"})]
 
@@ -93,4 +93,4 @@ def _bare_argument(reader: Reader, nodes: Nodes, start: int, name: str) -> tuple
 def _may_be_inside(suffix: Node, argument: Nodes) -> bool:
     """In print, log(1 + x)^n is as often the logarithm of a power. With a number, it is a power of the logarithm."""
     is_raised = suffix.kind in ("SUP", "BANG") and len(argument) > 1
-    return is_raised and (not key(suffix.children).isdigit() or has(argument, "FRACTION"))
+    return is_raised and (not key(suffix.children).isdigit() or holds(argument, "FRACTION"))

@@ -6,6 +6,7 @@ from proofcheck.kernel.language.conditions import conjunction, inside, provided
 from proofcheck.kernel.language.terms import LINE, MINUS_OO, OO, TWO, Term, bind, call, links, relation, variable
 from proofcheck.sources.symbols import replaced
 from proofcheck.syntax.nodes import Node, at, error, split
+from proofcheck.syntax.pieces import holds
 from proofcheck.syntax.symbols import key
 from proofcheck.syntax.vocabulary import ARROWS, set_of
 
@@ -14,7 +15,7 @@ from .dependence import depending_on
 from .dots import run_between
 from .glossary import Entry
 from .reader import Reader
-from .runs import SIGNS, Nodes, Unclear, has, is_bracket, paired, refusal, scripts_at, separated, tidied, unclear
+from .runs import SIGNS, Nodes, Unclear, is_bracket, paired, refusal, scripts_at, separated, tidied, unclear
 from .sets import INTEGERS, Index, domain_of, end_of, indices_of
 
 DEFINED_AS = set_of(r":= =: ≔ ≜ \coloneqq \coloneq \eqqcolon \triangleq \doteq ==")
@@ -32,14 +33,14 @@ def conditions_of(reader: Reader, nodes: Nodes) -> list[Term]:
     nodes = [node for node in nodes if node.kind != "FILLER"]
     if at(nodes, 0).kind == "FOR":
         ends = [place for place, node in enumerate(nodes) if node.kind in ("COLON", "QUAD", "COMMA")]
-        is_a_list = bool(ends) and nodes[ends[-1]].kind == "COMMA" and not has(nodes[: ends[-1]], *SIGNS)
-        if not ends or is_a_list or not has(nodes[ends[-1] :], "RELATION"):
+        is_a_list = bool(ends) and nodes[ends[-1]].kind == "COMMA" and not holds(nodes[: ends[-1]], *SIGNS)
+        if not ends or is_a_list or not holds(nodes[ends[-1] :], "RELATION"):
             return conditions_of(reader, nodes[1:])
         nodes = [*nodes[ends[-1] + 1 :], *nodes[: ends[-1]]]
     claim, *restrictions = split(nodes, {"FOR"})
     found = [condition for clause in _clauses(claim) for condition in _clause(reader, clause)]
     for restriction in restrictions:
-        guards = conditions_of(reader, restriction) if has(restriction, *SIGNS, "QUALITY") else []
+        guards = conditions_of(reader, restriction) if holds(restriction, *SIGNS, "QUALITY") else []
         found = [provided(guards, condition) for condition in found]
     return found
 
@@ -47,14 +48,14 @@ def conditions_of(reader: Reader, nodes: Nodes) -> list[Term]:
 def _clauses(nodes: Nodes) -> list[list[Node]]:
     """`a, b > 0, t = 1, ..., T` is two."""
     joins = {place for place, node in enumerate(nodes) if node.kind == "LATTICE" and node.text == "min"}
-    joins = {place for place in joins if has(nodes[:place], *SIGNS) and has(nodes[place:], *SIGNS)}
+    joins = {place for place in joins if holds(nodes[:place], *SIGNS) and holds(nodes[place:], *SIGNS)}
     nodes = [node.become("AND", "and") if place in joins else node for place, node in enumerate(nodes)]
     pieces = [piece for piece in map(tidied, split(nodes, {"COMMA", "AND", "QUAD"})) if piece]
     clauses: list[list[Node]] = []
     for place, piece in enumerate(pieces):
         last = clauses[-1] if clauses else []
-        waits = bool(last) and not has(last, *SIGNS, "QUALITY")
-        ends_a_list = bool(last) and not has(piece, *SIGNS, "QUALITY") and not _starts_a_list(last, pieces[place:])
+        waits = bool(last) and not holds(last, *SIGNS, "QUALITY")
+        ends_a_list = bool(last) and not holds(piece, *SIGNS, "QUALITY") and not _starts_a_list(last, pieces[place:])
         if waits or ends_a_list or last and _is_between(last, piece):
             last += [piece[0].become("COMMA", ","), *piece]
         else:
@@ -64,7 +65,7 @@ def _clauses(nodes: Nodes) -> list[list[Node]]:
 
 def _starts_a_list(before: Nodes, pieces: Sequence[Nodes]) -> bool:
     is_name = pieces[0][0].kind == "NAME" and before[-1].kind != "DOTS" and before[0].kind != "NUMBER"
-    return is_name and any(has(piece, *SIGNS, "QUALITY") for piece in pieces)
+    return is_name and any(holds(piece, *SIGNS, "QUALITY") for piece in pieces)
 
 
 def _is_between(before: Nodes, piece: Nodes) -> bool:
@@ -75,14 +76,14 @@ def _is_between(before: Nodes, piece: Nodes) -> bool:
 
 
 def _clause(reader: Reader, nodes: Nodes) -> list[Term]:
-    if has(nodes, "QUALITY"):
+    if holds(nodes, "QUALITY"):
         return _with_qualities(reader, nodes)
     sides, signs = separated(nodes, lambda node: node.kind in SIGNS)
     if not signs or not all(sides):
         raise refusal(next((node for node in nodes if node.kind in ("BAD", "LOGIC", "REMARK")), at(nodes, 0)))
     if sum(sign.kind == "IN" for sign in signs) > 1:
         raise unclear("it is unclear where this set ends", signs[0])
-    if key(signs) == "==" and has(sides[1], "DOTS") and has(sides[1], "COMMA"):
+    if key(signs) == "==" and holds(sides[1], "DOTS") and holds(sides[1], "COMMA"):
         signs, sides = [signs[0].become("IN", "in")], [sides[0], [signs[0].become("BRACKET", "{}", sides[1])]]
     found: list[Term] = []
     for left, sign, right in zip(sides, signs, sides[1:]):
@@ -100,7 +101,7 @@ def _with_qualities(reader: Reader, nodes: Nodes) -> list[Term]:
     """As in `integers n >= 1`, or `x positive`."""
     words = {node.text.rstrip("s") for node in nodes if node.kind == "QUALITY"}
     rest = [node for node in nodes if node.kind != "QUALITY"]
-    found = _clause(reader, rest) if has(rest, *SIGNS) else []
+    found = _clause(reader, rest) if holds(rest, *SIGNS) else []
     sides = split(rest, SIGNS)
     subjects = next((side for side in sides if at(side, 0).kind == "NAME"), sides[0])
     for subject in map(reader.term, split(subjects, {"COMMA"})):
@@ -179,11 +180,11 @@ def _event(reader: Reader, nodes: Nodes) -> Term:
         below, above, place = scripts_at(nodes, 1)
         if not any(node.text in _OR | _AND for node in nodes[place:]):
             return _quantified(reader, _UNIONS[first.text], indices_of(reader, below, above), nodes[place:])
-    if has(nodes[1:], "FOR"):
+    if holds(nodes[1:], "FOR"):
         return _quantified_last(reader, nodes)
     if joined := _joined(reader, nodes):
         return joined
-    if has(nodes, *SIGNS):
+    if holds(nodes, *SIGNS):
         return conjunction(link for condition in _clause(reader, nodes) for link in links(condition))
     if first.text in ("\\neg", "\\lnot", "not") and nodes[1:]:
         return call("not", event_of(reader, nodes[1:]))
@@ -195,14 +196,14 @@ def _event(reader: Reader, nodes: Nodes) -> Term:
 def _joined(reader: Reader, nodes: Nodes) -> Term | None:
     """Events with one connective between them. In X in A \\cup B, it joins sets."""
     joints = {"or": _OR, "and": _AND, "but": _BUT_NOT}
-    if sum(node.kind in SIGNS for node in nodes) > 1 and has(nodes, "LATTICE"):
+    if sum(node.kind in SIGNS for node in nodes) > 1 and holds(nodes, "LATTICE"):
         raise unclear("this may join events or numbers", nodes[0], nodes[-1])
     used = [op for op, signs in joints.items() if any(node.text in signs for node in nodes)]
-    if not used or has(nodes, "IN") and sum(node.kind in SIGNS for node in nodes) == 1:
+    if not used or holds(nodes, "IN") and sum(node.kind in SIGNS for node in nodes) == 1:
         return None
     parts = separated(nodes, lambda node: node.text in joints[used[0]])[0]
     is_list = any(len(part) == 1 and part[0].text[:1].islower() for part in parts)  # as in x, y > 0
-    if used[1:] or is_list and has(nodes, *SIGNS):
+    if used[1:] or is_list and holds(nodes, *SIGNS):
         raise unclear("it is unclear how these events are grouped", nodes[0], nodes[-1])
     if any(key(part) == "..." for part in parts):
         return _with_dots(reader, used[0], parts)
@@ -230,7 +231,7 @@ def _single(reader: Reader, nodes: Nodes) -> Term:
         return call("not", event_of(reader, first.children))
     if len(nodes) == 1 and first.kind == "NAME" and first.text.endswith("_bar") and first.text[0].isupper():
         return call("not", _single(reader, [first._replace(text=first.text.removesuffix("_bar"))]))
-    if has(nodes, "REMARK", "FILLER", "COLON", "LOGIC"):
+    if holds(nodes, "REMARK", "FILLER", "COLON", "LOGIC"):
         raise unclear("words are not read", first, nodes[-1])
     named = reader.slot(nodes)
     is_named = named.op in ("variable", "entry", "apply") and first.text not in reader.bound

@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 
 from proofcheck.syntax import ReadError
-from proofcheck.syntax.brackets import GROUPING, pair_bars
+from proofcheck.syntax.brackets import GROUPING, can_pair, pair_bars
 from proofcheck.syntax.nodes import SET_APART, STARTS_OPERAND, TOUCHING, Node, at, descend, error
 from proofcheck.syntax.opaque import is_order
+from proofcheck.syntax.pieces import holds
 from proofcheck.syntax.symbols import LAYOUT, key
 from proofcheck.syntax.vocabulary import FUNCTION_NAMES, GREEK_NAMES, set_of
 
@@ -68,10 +69,6 @@ def is_bracket(node: Node) -> bool:
     return node.kind == "BRACKET" and node.text in GROUPING
 
 
-def has(nodes: Nodes, *kinds: str) -> bool:
-    return any(node.kind in kinds for node in nodes)
-
-
 def paired(nodes: Nodes) -> list[Node]:
     try:
         return pair_bars(nodes)
@@ -99,19 +96,12 @@ def with_given(nodes: Nodes) -> list[Node]:
         return [*nodes[: bars[0]], nodes[bars[0]].become("GIVEN", "‖"), *nodes[bars[1] + 1 :]]
     if len(bars) % 2 == 0 or len(bars) > 21:
         return paired(nodes)
-    fit = [place for place in bars[::2] if _can_pair(nodes[:place]) and _can_pair(nodes[place + 1 :])]
+    fit = [place for place in bars[::2] if can_pair(nodes[:place]) and can_pair(nodes[place + 1 :])]
     marked = [place for place in fit if nodes[place].note == "mid" or nodes[place].gap == SET_APART]
     if len(fit := marked or fit) != 1:
         raise unclear("it is unclear which bar means 'given'", nodes[bars[0]], nodes[bars[-1]])
     bar = nodes[fit[0]]
     return [*paired(nodes[: fit[0]]), bar.become("GIVEN", bar.text), *paired(nodes[fit[0] + 1 :])]
-
-
-def _can_pair(nodes: Nodes) -> bool:
-    try:
-        return bool(pair_bars(nodes))
-    except ReadError:
-        return False
 
 
 def scripts_at(nodes: Nodes, place: int) -> tuple[Nodes, Nodes, int]:
@@ -138,7 +128,7 @@ def hides_a_constant(nodes: Nodes, place: int) -> bool:
     if nodes[place].text not in ("Omega", "Theta", "omega"):
         return True
     is_point = len(inside) == 1 and inside[0].text.partition("_")[0] in ("x", "y", "w", "t", "f", "theta")
-    return not (nodes[place].children or has(inside, "COMMA") or is_point) and (
+    return not (nodes[place].children or holds(inside, "COMMA") or is_point) and (
         nodes[place].text != "omega" or key(inside) == "1"
     )
 

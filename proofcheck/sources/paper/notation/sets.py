@@ -22,13 +22,14 @@ from proofcheck.kernel.language.terms import (
 )
 from proofcheck.sources.symbols import replaced
 from proofcheck.syntax.nodes import Node, at, split
+from proofcheck.syntax.pieces import holds
 from proofcheck.syntax.symbols import key, suggest
 from proofcheck.syntax.vocabulary import set_of
 
 from .dots import run_between
 from .glossary import Entry, letter
 from .reader import Reader
-from .runs import SIGNS, Nodes, Unclear, has, is_bracket, separated, tidied, unclear, with_given
+from .runs import SIGNS, Nodes, Unclear, is_bracket, separated, tidied, unclear, with_given
 
 _NUMBERS = re.compile(r"([RNZ])_(?:bb|bf)(_star)?")
 _POSITIVE = set_of(">0 ++ *+ +* star star+ >=1 \\setminus0")
@@ -52,7 +53,7 @@ def domain_of(reader: Reader, nodes: Nodes) -> Term:
     if len(nodes) == 1 and first.kind == "BRACKET" and (listed := _in_brackets(reader, first)):
         return listed
     is_punctured = len(nodes) > 2 and nodes[-2].text in _DIFFERENCES and nodes[-1].text == "{}"
-    if is_punctured and not has(nodes[-1].children, "COMMA", "COLON", "BAR"):
+    if is_punctured and not holds(nodes[-1].children, "COMMA", "COLON", "BAR"):
         removed = reader.slot(nodes[-1].children)
         member = fresh_variable("u", removed)
         return bind("subset", member.name, domain_of(reader, nodes[:-2]), relation(member, "!=", removed))
@@ -82,8 +83,8 @@ def _in_brackets(reader: Reader, bracket: Node) -> Term | None:
     inside = tidied(bracket.children)
     items = split(inside, {"COMMA"})
     if bracket.text == "{}":
-        return _described(reader, inside) if has(inside, "COLON", "BAR") else _listed(reader, items)
-    if bracket.text in ("[]", "⟦⟧") and len(items) == 1 and inside and not has(inside, "COLON", "DOTS", *SIGNS):
+        return _described(reader, inside) if holds(inside, "COLON", "BAR") else _listed(reader, items)
+    if bracket.text in ("[]", "⟦⟧") and len(items) == 1 and inside and not holds(inside, "COLON", "DOTS", *SIGNS):
         return call("range", ONE, reader.term(inside))
     if len(items) != 2 or not all(items):
         return None
@@ -124,7 +125,7 @@ def _listed(reader: Reader, items: Sequence[Nodes]) -> Term | None:
 def _described(reader: Reader, inside: Nodes) -> Term | None:
     """{x in X : c}"""
     try:
-        nodes = inside if has(inside, "COLON") else with_given(inside)
+        nodes = inside if holds(inside, "COLON") else with_given(inside)
         place = next(place for place, node in enumerate(nodes) if node.kind in ("COLON", "GIVEN"))
         if at(nodes, 1).kind not in ("IN", "COLON", "GIVEN", "RELATION"):
             return None
@@ -155,7 +156,7 @@ def indices_of(reader: Reader, below: Nodes, above: Nodes, are_whole: bool = Tru
         raise Unclear("this operator has no index")
     rows = [node.become("AND", "and") if node.kind == "ROW" else node for node in below]
     nodes = tidied(rows)
-    if has(nodes, "BAR") and has(nodes[:3], "BAR") and nodes[0].kind == "NAME":
+    if holds(nodes, "BAR") and holds(nodes[:3], "BAR") and nodes[0].kind == "NAME":
         nodes = [node.become("COLON", ":") if node.kind == "GIVEN" else node for node in with_given(nodes)]
     head, *conditions = _clauses(nodes)
     found = _indices(reader, head, above, are_whole)
@@ -176,7 +177,7 @@ def _clauses(nodes: Nodes) -> list[list[Node]]:
         last = clauses[-1]
         is_list = separator is not None and separator.kind == "COMMA"
         is_between = at(last, 0).kind == "NUMBER" and sum(node.kind in SIGNS for node in last) == 1
-        if separator and is_list and (not has(last, *SIGNS) or not has(part, *SIGNS) or is_between):
+        if separator and is_list and (not holds(last, *SIGNS) or not holds(part, *SIGNS) or is_between):
             last += [separator, *part]
         elif part:
             clauses += [part] if last else []
@@ -210,7 +211,7 @@ def _indices(reader: Reader, clause: Nodes, above: Nodes, are_whole: bool) -> li
         if len(sides[0]) == 1 and is_bracket(sides[0][0]):
             return _members_of_pairs(reader, sides[0][0], domain)
         return [_index(reader, node, domain) for node in _names(sides[0])]
-    if texts == ["=="] and (above or has(sides[1], "COMMA")) and _are_names(sides[0]):
+    if texts == ["=="] and (above or holds(sides[1], "COMMA")) and _are_names(sides[0]):
         domain = _from_to(reader, sides[1], above)
         return [_index(reader, node, domain) for node in _names(sides[0])]
     if set(texts) <= {"<", "<="} and len(sides) > 2 and all(map(_are_names, sides[1:-1])):
@@ -221,7 +222,7 @@ def _indices(reader: Reader, clause: Nodes, above: Nodes, are_whole: bool) -> li
 
 
 def _described_in_words(reader: Reader, index: Node, nodes: Nodes) -> Term:
-    return reader.atom(nodes[1:], "space") if has(nodes, "REMARK") else unstated(reader, index)
+    return reader.atom(nodes[1:], "space") if holds(nodes, "REMARK") else unstated(reader, index)
 
 
 def _are_names(nodes: Nodes) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from proofcheck.kernel.language.terms import ONE, E, Term, call, subterms
 from proofcheck.syntax.nodes import Node, at
+from proofcheck.syntax.pieces import holds
 from proofcheck.syntax.symbols import key
 
 from .binders import mean_of_a_map
@@ -13,7 +14,6 @@ from .runs import (
     OPENS_OPERAND,
     SIGNS,
     Nodes,
-    has,
     is_bracket,
     letters_in,
     tidied,
@@ -34,7 +34,7 @@ def with_suffixes(reader: Reader, term: Term, nodes: Nodes, start: int, place: i
             term = call("max", term, 0)
         elif node.kind == "PERCENT":
             term /= 100
-        elif node.kind == "SUB" and not has(node.children, *SIGNS):
+        elif node.kind == "SUB" and not holds(node.children, *SIGNS):
             script = indices(reader, node.children)
             entry = Entry(f"(#)_{{{script.template}}}", nature="part")
             term = reader.glossary.term("apply", "_".join(["part", *script.words]), [term, *script.terms], entry)
@@ -77,7 +77,7 @@ def _raised(reader: Reader, base: Term, nodes: Nodes, start: int, place: int) ->
         return transposed(reader, base) ** -ONE
     is_root = at(raised, 1).kind == "SLASH" and raised[0].kind == "PLUS"  # of a pseudoinverse
     is_sign = not raised or is_root or raised[-1].kind in ("PLUS", "MINUS", "TIMES", "MARK", "INFINITY")
-    is_mark = is_sign or has(raised, "BAD", "VAGUE", "COMMA") and raised[0].text != "{}"
+    is_mark = is_sign or holds(raised, "BAD", "VAGUE", "COMMA") and raised[0].text != "{}"
     if is_mark or key(raised) == "c" and base.op != "number" and reader.in_slot:
         script = indices(reader, raised)
         nature = "adjoint" if key(raised) in ("*", "star") else "part"

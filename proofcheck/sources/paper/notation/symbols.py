@@ -7,13 +7,14 @@ from typing import NamedTuple
 from proofcheck.kernel.language.terms import PI, E, Term, call
 from proofcheck.syntax.lets import written_out
 from proofcheck.syntax.nodes import SET_APART, TOUCHING, Node, at, error
+from proofcheck.syntax.pieces import holds
 from proofcheck.syntax.symbols import key, suggest
 from proofcheck.syntax.vocabulary import set_of
 
 from .dots import run_between
 from .glossary import SLOT, Entry, letter, typeset
 from .reader import Reader, refuse_what_may_vary
-from .runs import SIGNS, Nodes, has, is_bracket, letters_in, separated, tidied, unclear, with_given
+from .runs import SIGNS, Nodes, is_bracket, letters_in, separated, tidied, unclear, with_given
 
 TRANSPOSE = Entry("{#}^\\top", nature="transpose")
 _TRANSPOSES = set_of(r"\top \intercal ⊤")
@@ -156,13 +157,13 @@ def _is_applied(reader: Reader, head: Node, bracket: Node, has_power: bool, is_r
     if name in reader.letters.bounded or bracket.gap == SET_APART:
         return False
     is_applied = reader.letters.is_applied(head.text, bool(head.children))
-    is_needless = not has(inside, "PLUS", "MINUS") and not is_raised  # as the brackets of a factor would be
+    is_needless = not holds(inside, "PLUS", "MINUS") and not is_raised  # as the brackets of a factor would be
     return is_applied and (name not in reader.bare or head.text in ("f", "g") or is_needless)
 
 
 def takes_arguments(inside: Nodes, is_raised: bool = False) -> bool:
     """Whether nobody would put these brackets round a factor: they hold a list, or just one symbol."""
-    if has(inside, "COMMA", "COLON", *SIGNS) or sum(node.kind == "BAR" for node in inside) % 2:
+    if holds(inside, "COMMA", "COLON", *SIGNS) or sum(node.kind == "BAR" for node in inside) % 2:
         return True
     if (
         at(inside, 0).kind == "NAME"
@@ -170,7 +171,7 @@ def takes_arguments(inside: Nodes, is_raised: bool = False) -> bool:
         and all(node.kind == "SUP" or is_bracket(node) for node in inside[1:])
     ):
         is_simple = all(node.kind == "SUP" or takes_arguments(node.children) for node in inside[1:])
-        return is_simple and not (is_raised and has(inside, "SUP"))
+        return is_simple and not (is_raised and holds(inside, "SUP"))
     return _is_a_string(inside) or len(inside) == 1 and inside[0].kind in ("NAME", "NUMBER", "TIMES", "INFINITY")
 
 
@@ -188,7 +189,7 @@ def _is_index(reader: Reader, owner: Node, raised: Nodes, following: Node) -> bo
     is_applied = is_bracket(following) and takes_arguments(tidied(following.children))
     if spelled == "-1":
         return is_applied and "matrix" not in reader.letters.kind(name)
-    if has(raised, "BAD", "VAGUE", "INFINITY", "COMMA", "COLON", "MARK", "REMARK") or _is_word(reader, raised):
+    if holds(raised, "BAD", "VAGUE", "INFINITY", "COMMA", "COLON", "MARK", "REMARK") or _is_word(reader, raised):
         return True
     if raised[-1].kind in ("PLUS", "MINUS", "TIMES") or spelled == "0" and name not in reader.bound:
         return True
@@ -200,7 +201,7 @@ def _is_index(reader: Reader, owner: Node, raised: Nodes, following: Node) -> bo
         return False
     if len(raised) == 1 and (spelled in _NO_EXPONENTS or "_" in spelled and not raised[0].children):
         return True
-    if is_applied or name in reader.letters.bounded or len(names) > 1 or has(raised, "FRACTION", "SLASH"):
+    if is_applied or name in reader.letters.bounded or len(names) > 1 or holds(raised, "FRACTION", "SLASH"):
         return is_applied
     if owner.children and name[0].islower():  # w_i^t is a weight at time t
         return names[0] not in _EXPONENTS or names == ["t"] and name not in ("gamma", "lambda", "rho", "beta")
@@ -271,9 +272,9 @@ def _is_label(reader: Reader, part: Nodes, owner: str) -> bool:
         and part[0].kind == part[-1].kind == "NAME"
         and all(node.kind == "NAME" or node.text in ("\\circ", "\\otimes") for node in part)
     )
-    if is_joined and has(part, "BAD"):
+    if is_joined and holds(part, "BAD"):
         return False
-    if has(part, "REMARK", "FILLER", "MARK", "INFINITY", "BAD", "BAR", "DOTS", *SIGNS):
+    if holds(part, "REMARK", "FILLER", "MARK", "INFINITY", "BAD", "BAR", "DOTS", *SIGNS):
         return True
     names = [node for node in part if node.kind == "NAME"]
     if len(part) == 1 and names and names[0].note == "upright":
