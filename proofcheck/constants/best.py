@@ -26,6 +26,7 @@ from proofcheck.kernel.points import judge
 from proofcheck.kernel.translation.orders import has_order
 from proofcheck.numeric.numbers import roundings
 from proofcheck.numeric.with_arb import constant
+from proofcheck.syntax.scope import Doubt
 
 from .bracketing import search_for
 from .candidates import on_grid
@@ -158,13 +159,15 @@ def best(
 
 def _read(claim: Claim) -> Statement:
     """Opaque terms may be related in ways that the statement does not say, so no value can be refuted through them."""
+    if has_order(claim.statement):
+        raise InputError("O(.) hides a constant of its own: write that constant out, and ask for its best value")
+    if doubts := [text for text in claim.opaque.values() if isinstance(text, Doubt)]:
+        raise InputError(f"there is no best constant to find while {doubts[0]}")
     if claim.opaque:
         raise InputError(
             f"there is no best constant to find while the meaning of {', '.join(claim.opaque.values())} is unknown: "
             "write each in the language, or as a plain variable with the conditions that it meets"
         )
-    if has_order(claim.statement):
-        raise InputError("O(.) hides a constant of its own: write that constant out, and ask for its best value")
     return claim.statement
 
 

@@ -13,7 +13,7 @@ boppana = Claim(
     Cases({"x <= 1/2": [], "1/2 < x, x <= g - 1": [], "g - 1 < x, x <= 3/4": [], "x > 3/4": []}),
     let=GOLDEN,
     step=STEP,
-    note="The slack is convex about its double zero, where x^2 = 1 - x.",
+    note="The slack is convex about its double zero, where x² = 1 − x.",
 )
 
 entropy_geometric_mean = Claim(

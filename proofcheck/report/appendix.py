@@ -90,7 +90,7 @@ class _Writer:
         collection, is_main = self.collection, result.name in self.main
         yield rf"\proofcheckhead{{{self._name(result)}}}{{{_verdict(result)}}}"
         if is_main and result.note:
-            yield rf"\proofcheckwords{{\normalsize {escaped(quoted(result.note))}}}"
+            yield rf"\proofcheckwords{{\normalsize The author's note: {escaped(quoted(result.note))}}}"
         yield from _statement(stated(result), result.text)
         if is_main:
             blocks = [

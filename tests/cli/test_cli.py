@@ -188,7 +188,7 @@ def test_a_paper_gets_a_form_for_its_hypotheses_which_is_never_overwritten(tmp_p
     (tmp_path / "paper.tex").write_text("\\begin{document}\n\\[ x^2 \\le x \\]\n\\[ y \\le 1 \\]\n\\end{document}\n")
     done = proofcheck("run", "paper.tex", cwd=tmp_path)
     form = tmp_path / "certificates" / "paper.proofcheck"
-    assert done.returncode == 3 and "needs a hypothesis on x" in done.stdout and "false" not in done.stdout
+    assert done.returncode == 3 and "What is known of $x$?" in done.stdout and "false" not in done.stdout
     assert not certificates(form.parent) and form.name in done.stdout
     form.write_text("for 0 <= x <= 1\n")
     done = proofcheck("run", "--json", "paper.tex", "--side", form, cwd=tmp_path)

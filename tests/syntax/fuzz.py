@@ -59,7 +59,8 @@ def read(target, text, folder: Path):
         assert refusal.reason and "\x1b" not in str(refusal)
         return []
     for statement in statements:
-        for echo in (show(statement), f"${to_latex(statement)}$"):
+        # A paper's links are typeset with its own symbols.
+        for echo in [show(statement)] + [f"${to_latex(statement)}$"] * (target != "paper"):
             try:
                 again = read_statement(echo, names_in(statement))
             except ReadError:  # an echo may be refused, as h*h(p) is, but never misread

@@ -168,7 +168,7 @@ def _without(k: int, equation: Derived, others: list[Derived], plain: Problem) -
             others.append(Derived(power, own[0].signs if own else NON_NEGATIVE, power, y**0, zero))
     if any(powers[k] % n for it in others for powers in it.form.monoms()):
         return None
-    if comb(degree(others[0].form) * max(1, degree(parts[0]) // n) + 2, 2) > MAX_TERMS:
+    if comb(max(0, degree(others[0].form)) * max(1, degree(parts[0]) // n) + 2, 2) > MAX_TERMS:
         return None
     return [_put_in(it, k, n, slope * sign, -parts[0] * sign, equation) for it in others]
 

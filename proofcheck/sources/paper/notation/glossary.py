@@ -54,6 +54,8 @@ class Glossary:
             name = re.sub(r"[^A-Za-z0-9]+", "_", stem).strip("_")[:40]
             name = name if name[:1].isalpha() else f"term_{name}"
             name = f"{name}_own" if name in RESERVED else name
+            if name.partition("_")[0] in ("all", "exists", "log"):  # its echo would read as a quantifier, or a base
+                name = f"own_{name}"
             if Symbol(name, op, len(args)) in self.entries:
                 name += f"_{digest(spelling)}"
             self._names[known_as] = name
