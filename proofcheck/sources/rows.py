@@ -26,6 +26,7 @@ class Alternative(NamedTuple):
         return attack(self.statement, seconds=_ALTERNATIVE_SECONDS).point is None
 
 
+CALLED_ABSURD = "the text after it calls it a contradiction"  # a doubt under which a false link is as it should be
 Role = Literal["hypothesis", "definition", "link", "cited", "directive", "kind", "reason"]
 Stance = Literal["claim", "statement", "goal", "hypothesis", "definition"]
 
@@ -75,6 +76,7 @@ class Row:
     facts: tuple[Fact, ...] = ()  # those in scope that share symbols with it, if only through others; nearest first
     goals: tuple[Statement, ...] = ()  # what is being proved here: never a premise, nor is anything equivalent
     unread: tuple[str, ...] = ()  # hypotheses in scope, or words about its symbols, that were not understood
+    restriction: str = ""  # the one of them, if any, that says what its symbols are or for which values it is meant
     guessed: tuple[str, ...] = ()  # the names whose kind is a guess, and those of atoms for what the language lacks
     is_expanded: bool = False  # its products of matrices were multiplied out, which may have made its sides alike
     spelling: Mapping[str, str] = field(default_factory=dict, hash=False)  # the author's LaTeX for each name

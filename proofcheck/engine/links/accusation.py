@@ -16,6 +16,7 @@ from proofcheck.kernel.language.terms import Term, call, rational, relation, var
 from proofcheck.kernel.points import judge
 from proofcheck.kernel.translation.orders import has_order
 from proofcheck.prove.sums.shapes import beneath_guards
+from proofcheck.sources.rows import CALLED_ABSURD
 
 from .findings import Finding
 from .premises import Premise, ranges_of
@@ -41,6 +42,9 @@ def accused(situation: Situation) -> Finding | None:
         return None
     contrary = _contrary(situation)
     found = _refuted(situation) if is_understood(situation) else None
+    if found and found.point and row.restriction:  # a failure at some values is then no news
+        found = Finding(f"it may be meant for some values only: {row.restriction}")
+        contrary = contrary or _near_miss(situation)
     if found and (found.evidence or found.point or not contrary):
         return replace(found, repairs=contrary.repairs if contrary else ())
     suspect = contrary or (None if row.doubt else _near_miss(situation))
@@ -82,7 +86,9 @@ def _refuted(situation: Situation) -> Finding | None:
     """At a point that meets the side conditions too, and gives whole values to the letters that usually count."""
     row, claim = situation.row, situation.claim
     loose = sorted(claim.free - {*row.declared})
-    whole = [Premise(call("integer", variable(name)), PROVIDED) for name in loose if is_count(name)]
+    whole = [
+        Premise(call("integer", variable(name)), PROVIDED) for name in loose if is_count(name) or name in ("i", "j")
+    ]
     everything = situation.statement(claim, situation.stated)
     # Earlier links mostly follow from the rest, and only make the point harder to read.
     for premises in dict.fromkeys(
@@ -129,6 +135,8 @@ def _failing_point(
 def _contrary(situation: Situation) -> Finding | None:
     """Words that may only narrow a link do not save one that the paper's own facts rule out."""
     row = situation.row
+    if row.doubt == CALLED_ABSURD:
+        return None
     if not row.doubt or row.stance != "claim":
         return _contradicted(situation)
     found = _contradicted(situation) if any(words in row.doubt for words in _ONLY_NARROWS) else None

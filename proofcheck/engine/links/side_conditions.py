@@ -8,11 +8,24 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
+from flint import fmpq
+
 from proofcheck.certificate.schema import PROVIDED
 from proofcheck.kernel.goals import defined
 from proofcheck.kernel.language.conditions import conjunction, inside
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import ONE, ZERO, Statement, Term, call, links, rebuilt, relation, variable
+from proofcheck.kernel.language.terms import (
+    ONE,
+    ZERO,
+    Statement,
+    Term,
+    call,
+    links,
+    rebuilt,
+    relation,
+    subterms,
+    variable,
+)
 from proofcheck.kernel.translation.names import RANDOM_KINDS, Kinds
 from proofcheck.kernel.translation.orders import has_order
 from proofcheck.prove.sums.shapes import beneath_guards
@@ -68,10 +81,12 @@ class SideConditions:
         for place in places_in([self.claim, *self.stated]):
             places.setdefault(key_of(beneath_guards(place).left), []).append(place)
         found = [call("integer", variable(name)) for name in self.counts if name not in self.declared]
+        spoken = names(self.claim).union(*(names(beneath_guards(it)) for it in self.stated))
         for key, its_places in places.items():
-            if self._is_free(symbol := beneath_guards(its_places[0]).left) and (
-                key in self.wanted or self._is_plain(symbol)
-            ):
+            symbol = beneath_guards(its_places[0]).left
+            if symbol.op == "entry" and symbol.name not in spoken:  # its sign only tells when some fact applies
+                continue
+            if self._is_free(symbol) and (key in self.wanted or self._is_plain(symbol)):
                 found += [_restated(its_places, *bound) for bound in self._bounds(key)]
         supplied = {it: Premise(it, PROVIDED) for it in (*found, *distinct(self.others))}
         for condition in (*self._index_ranges(), *self._adapted(), *self._positive_denominators()):
@@ -156,6 +171,7 @@ class SideConditions:
                 if mean.op == "E" and mean.args[1:] and self.kinds.has(given := mean.right.left, "filtration"):
                     free = _unconditioned(outside)
                     taken = [it for it, _ in symbols(mean.left) if it in free and self.kinds.has(it, *RANDOM_KINDS)]
+                    taken = [it for it in taken if _is_no_later(it, given)]
                     yield from (throughout(scope, call("measurable", it, given)) for it in taken if it is not mean.left)
 
     # That both sides have a value
@@ -204,6 +220,29 @@ class SideConditions:
             small = small.base if small.op == "pow" else small
             if small.op in _VALUES and not is_count(small.name):
                 self._want(small, BELOW_ONE)
+
+
+def _is_no_later(symbol: Term, past: Term) -> bool:
+    """Whether each of its times is plainly at most that of the past. An index such as i is no time."""
+    if past.op != "entry":
+        return True
+    now, lead = _stepped(past.left)
+    for entry in (part for part in subterms(symbol) if part.op == "entry"):
+        times = [it for it in entry.args if it.free & now.free or it.free - set("aij") or not (it.free or now.free)]
+        times = [it for it in times if it.free & now.free] or times
+        if not all(start is now and steps <= lead for start, steps in map(_stepped, times)):
+            return False
+    return True
+
+
+def _stepped(time: Term) -> tuple[Term, fmpq]:
+    """t - 1 as t and -1."""
+    if (value := literal(time)) is not None:
+        return ZERO, value
+    if time.op in ("add", "sub") and (step := literal(time.right)) is not None:
+        start, steps = _stepped(time.left)
+        return start, steps + (step if time.op == "add" else -step)
+    return time, fmpq(0)
 
 
 def _unconditioned(term: Term) -> set[Term]:

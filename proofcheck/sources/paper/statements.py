@@ -6,9 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
+from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import ZERO, Statement, Term, subterms, variable
 from proofcheck.sources.directives import Context
-from proofcheck.sources.rows import Alternative, Row
+from proofcheck.sources.rows import CALLED_ABSURD, Alternative, Row
 from proofcheck.sources.symbols import opaque_terms, symbol_of, symbols_in
 from proofcheck.syntax import ReadError
 from proofcheck.syntax.domains import whole_limits
@@ -45,7 +46,11 @@ _REDEFINED = {
     )
     for name, letter in {"e": "e", "pi": r"\\pi "}.items()
 }
+_OWN_LOG = re.compile(r"\$\\l(?:og|n) [^$]{0,8}\$ (?:be|is|denotes?|for) the [^.]{0,20}\b(?:iterate|discrete|adic)")
+_ITERATE = re.compile(r"\$(\\?\w+ ?)\^[^$]{1,8}\$ [^.]{0,40}(?:iterate|composition|convolution|derivative) of \$\1\$")
 _UNUSUAL = {
+    **dict.fromkeys(("ln", "log2"), (_OWN_LOG, "the text gives log a meaning of its own")),
+    "pow": (_ITERATE, "an exponent here may count how often a map is applied"),
     "div": (re.compile("(?:Legendre|Jacobi|Kronecker) symbol"), "a fraction here may be a Legendre symbol"),
     "E": (re.compile("(?:sub-?linear|non-?linear|upper|lower|Choquet) expectation"), "this mean may not be linear"),
 }
@@ -203,11 +208,20 @@ def _disclaimer(link: Link, prose: Prose, place: int) -> str:
     """Why the text around a link may not claim it of real numbers."""
     end = prose.sentence_end(place)
     if _ABSURD.search(prose.text, max(place, end - 300), end + 30):
-        return "the text after it calls it a contradiction"
+        return CALLED_ABSURD
     if link.is_first and _NOT_ASSERTED.search(prose.text, max(place - 100, 0), place):
         return "the text before it does not assert it"
     if link.sign.text == "==" and prose.passage_has(_MODULAR, place):
         return "the arithmetic here may be modular"
+    return ""
+
+
+def _other_convention(term: Term) -> str:
+    if term.op in ("sin", "cos", "tan") and (angle := literal(term.left)) and angle.q == 1 and abs(angle) >= 10:
+        return "the angle may be in degrees"
+    if term.op == "pow" and (base := literal(term.base)) and (power := literal(term.exponent)):
+        is_odd_root = base < 0 and power.q > 1 and power.q % 2 == 1
+        return "an odd root of a negative number may be the real one" if is_odd_root else ""
     return ""
 
 
@@ -223,6 +237,8 @@ def _misreading(link: Link, statement: Statement, own_constants: frozenset[str])
             return "a number raised in brackets may mark a factorial power or a derivative"
         if node.kind == "NUMBER" and re.fullmatch(r"[1-9][0-9]{0,2}\.000", node.text):
             return f"the point in {node.text} may part the thousands"
+    if convention := next(filter(None, map(_other_convention, subterms(statement.claim))), ""):
+        return convention
     if link.skipped and not link.is_first and decimals.is_numeral(link.left):
         return "the digits may be those of the side before them"
     is_of_all = any(term.op == "all" for term in statement.conditions)  # which says nothing between its values

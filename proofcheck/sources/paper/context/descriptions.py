@@ -65,6 +65,7 @@ _PHRASE = re.compile(
 _MEANINGS = {f"p{index}": meaning for index, meaning in enumerate(_PHRASES.values())}
 _IN_ANOTHER_NORM = re.compile(r"\b(?:wrt|with respect to|relative to|norm)\b")
 _CONDITIONALLY = re.compile(r"\b(?:given|condition\w+|or|not|except|unless)\b")
+_ENDS_A_BOUND = re.compile(r"[^$]|\$\s*(?:$|[.,;:()]|(?:almost|as|everywhere|always|when\w*|with|by|since|at all)\b)")
 OF_FUNCTIONS = frozenset({"convex", "strongly_convex", "smooth", "lipschitz", "increasing"})
 
 
@@ -82,6 +83,8 @@ def described(text: str) -> Description:
         end = match.end()
     if _CONDITIONALLY.search(text, end) or _IN_ANOTHER_NORM.search(text, end):
         return Description([], False)
+    if qualities and qualities[-1][0] in COMPARISONS and not _ENDS_A_BOUND.match(text[:end][-1] + text[end:]):
+        qualities.pop()  # "at least $b$ times larger"
     return Description(qualities, not text[end:].strip(" .,;:()"))
 
 
@@ -104,7 +107,11 @@ def said_of(
     subjects: Sequence[Atom], description: Description, formulas: Sequence[Nodes], function: Nodes
 ) -> Iterator[Atom]:
     names = {name for name, _ in description.qualities}
+    domains = [formulas[at] for name, at in description.qualities if name == SORT and 0 <= at < len(formulas)]
     for name, at in description.qualities:
+        if name in (*OF_FUNCTIONS, "decreasing") and any(map(_is_interval, domains)):  # and perhaps nowhere else
+            yield from (Atom(UNREAD, subject.left) for subject in subjects)
+            continue
         parameter = formulas[at] if 0 <= at < len(formulas) else function if name == "minimiser" else ()
         if name in ("independent", "iid", "pairwise"):
             yield _together(name, subjects)
@@ -116,6 +123,10 @@ def said_of(
                 yield atom.under(subject.every, subject.ranges)
     if not description.is_whole:
         yield from (Atom(UNREAD, subject.left) for subject in subjects)
+
+
+def _is_interval(nodes: Nodes) -> bool:
+    return len(nodes) == 1 and nodes[0].kind == "BRACKET" and any(it.kind == "COMMA" for it in nodes[0].children)
 
 
 def _monotone(term: Nodes, sign: str) -> list[Atom]:

@@ -80,9 +80,8 @@ class Facts:
         ]
         if any(frame.part == Part.PROOF and not frame.statement for frame in setting.frames) and symbols_in(claim):
             unread.append("the statement that is being proved, which was not found")
-        if symbols_in(claim) and (words := hedges(sentence)):
-            unread.append(f"the words around it ({', '.join(words[:MOST_QUOTED])})")
-        unread += filter(supposes_in_words, setting.words[1:2])
+        restrictions = list(self._restrictions(premises)) if symbols_in(claim) else []
+        unread += restrictions
         return replace(
             row,
             stance=stance,
@@ -93,8 +92,19 @@ class Facts:
             facts=tuple(dict.fromkeys(facts)),
             goals=tuple(Statement(goal) for goal in dict.fromkeys(goals) if goal is not claim or stance == "claim"),
             unread=tuple(dict.fromkeys(unread)),
+            restriction=next(iter(restrictions), ""),
             unsigned=tuple(sorted(self._unsigned(premises))),
         )
+
+    def _restrictions(self, premises: Premises) -> Iterator[str]:
+        """The words that describe the link's own symbols, or stand beside it, and were not understood."""
+        setting = premises.setting
+        for saying in sorted(set(premises.unread), key=lambda it: -it.order)[:MAX_UNREAD]:
+            if saying.clause.in_words and saying.is_assumed and saying.atom.subject in premises.atom.symbols:
+                yield self._quote(saying)[2]
+        if words := hedges(setting.saying.clause.sentence):
+            yield f"the words around it ({', '.join(words[:MOST_QUOTED])})"
+        yield from filter(supposes_in_words, setting.words[1:2])
 
     def _unsigned(self, premises: Premises) -> set[str]:
         """No sign may be supplied for these."""

@@ -1,9 +1,12 @@
 """Words around a formula that may mean it for some values only, approximately, or in another sense."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 
 from proofcheck.syntax.vocabulary import set_of
 
+from .atoms import symbol_of
 from .clauses import Clause
 from .formulas import nodes_of
 from .sentences import PLACEHOLDER, Sentence
@@ -57,6 +60,10 @@ _SOME_ONLY = re.compile(
 _WEAKER_SENSE = re.compile(
     r",? ?(?:holds )?(?:in (?:expectation|distribution|law|probability)|on average|stochastically|asymptotically"
     r"|on \$)"
+    r"| (?:over(?! all)|before|after|up to|lexicographically|in (?:the )?(?:[\w-]+ ){1,2}order(?:ing)?)\b"
+)
+_SUBSTRUCTURE = re.compile(
+    r" (?:be|is|are|as) (?:[\w-]+ ){0,3}sub-?(?:group|space|module|ring|field|algebra|graph)s?\b"
 )
 _STOPS_A_TIME = re.compile(r"\b(?:first|last) (?:time|round|step|index|iteration) (?:\$ )?(?:that|when) $")
 _CONDITIONAL = re.compile(r"\b(?:independent|iid),? (?:given|under|condition\w+)\b|^condition\w+ on\b")
@@ -83,12 +90,31 @@ def is_restricted(clause: Clause) -> bool:
         pattern = {"independent": _CONDITIONAL, "iid": _CONDITIONAL, "minimiser": _CONSTRAINED}.get(clause.atom.sign)
         return bool(pattern and pattern.search(text))
     after = gaps[place + 1] + "$" * (place + 2 < len(gaps))
+    if clause.atom.sign in ("<", "<=", ">=", ">") and _SUBSTRUCTURE.match(after):
+        return True
     return bool(_STOPS_A_TIME.search("$".join(gaps[: place + 1])) or _WEAKER_SENSE.match(after))
 
 
 def holds_by_chance(clause: Clause) -> bool:
     """Whether it is claimed of some outcomes only, and so says nothing of a mean."""
     return bool(_BY_CHANCE.search(clause.sentence.text))
+
+
+def outdated(claims: Iterable[Clause]) -> set[Clause]:
+    """Each "for some $C$" brings in a C of its own, so only what is said of the last one is kept."""
+    found, seen = set[Clause](), dict[str, Sentence]()
+    for clause in sorted(claims, key=lambda it: -it.insert.place):
+        for symbol, times in _witnesses(clause.sentence).items():
+            is_last = symbol not in clause.atom.symbols or seen.setdefault(symbol, clause.sentence) is clause.sentence
+            if not is_last or times > 1 and symbol in clause.atom.symbols:
+                found.add(clause)
+    return found
+
+
+def _witnesses(sentence: Sentence) -> Counter[str]:
+    brought = (it for before, it in zip(sentence.gaps, sentence.inserts) if _BRINGS_ONE.search(before))
+    formulas = (nodes_of(insert.tokens) for insert in brought if not insert.display and not insert.labels)
+    return Counter(symbol_of(nodes[0]) for nodes in formulas if nodes and nodes[0].kind == "NAME")
 
 
 def particular(sentence: Sentence) -> frozenset[str]:

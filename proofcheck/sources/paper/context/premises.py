@@ -11,7 +11,7 @@ from proofcheck.syntax.nodes import descend
 from .atoms import INDICES, NAMED, SORT, UNREAD, Atom
 from .citations import circular_at, cited_at
 from .generality import TUNED, general_in, only_names_a_sort, relied_on
-from .hedges import holds_by_chance, is_restricted, particular
+from .hedges import holds_by_chance, is_restricted, outdated, particular
 from .moods import Mood
 from .sayings import Directed, Reach, Saying
 from .scopes import Scopes, Setting
@@ -74,7 +74,8 @@ class Premises:
         wider |= {name for premise in claims for guard in premise.guards for name in guard.letters - premise.general}
         bearing = self._bearing(assumed, _reached(wider, assumed, near, rounds=3), near)
         self.unread += [it for it in self._perhaps_in_force() if it.atom.sign not in EMPTY and _bears(it, near)]
-        restricted = [it for it in (*claims, *bearing) if is_restricted(it.saying.clause)]
+        old = outdated(premise.saying.clause for premise in claims)
+        restricted = [it for it in (*claims, *bearing) if it.saying.clause in old or is_restricted(it.saying.clause)]
         self.unread += [premise.saying for premise in restricted]
         return sorted((it for it in (*claims, *bearing) if it not in restricted), key=self._distance)
 

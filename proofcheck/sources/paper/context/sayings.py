@@ -20,6 +20,7 @@ from .outline import Insert
 from .sentences import PLACEHOLDER, Sentence
 
 _ASSIGNS = ("\\gets", "\\leftarrow")  # as in x <- 2x, after which nothing that was said of x holds
+_JOINT = ("independent", "iid", "pairwise", "independent_of")  # said of each symbol in it
 MAX_IN_FORCE = 900
 _TURN = re.compile(r"\b(?:now|next|instead|finally|otherwise|conversely|other hand)\b(?!.*\b(?:also|further|addition))")
 
@@ -217,7 +218,8 @@ def _with_dependents(replaced: set[Saying], about: Sequence[Saying]) -> frozense
 
 def _anew(atom: Atom, about: Sequence[Saying]) -> frozenset[Saying]:
     is_family = "." in atom.subject
-    own = {old for old in about if old.atom.subject == atom.subject and old.reach < Reach.PAPER}
+    own = {old for old in about if old.atom.subject == atom.subject or old.atom.sign in _JOINT and not is_family}
+    own = {old for old in own if old.reach < Reach.PAPER}
     if is_family and atom.sign in (NAMED, SORT, UNREAD):  # "let x_t be the iterates" only recalls them
         return frozenset()
     if atom.sign in (NAMED, UNREAD) and atom.subject[0].isupper():  # and so does "let R be the regret"

@@ -21,6 +21,7 @@ from .outline import Mark, Passage, cited_in, labels_in
 from .sayings import Reach, Saying, replaced_by
 from .sentences import Sentence, sentences_of
 from .structure import UNHEADED, Frame, Structure
+from .withdrawals import withdrawn_by
 
 MAX_GOALS = 20
 _ENDS_A_CASE = re.compile(
@@ -67,6 +68,7 @@ class Scopes:
         self._properties: list[properties.Property] = []
         self._latest: list[Setting] = []  # those of the last sentence
         self._justified: list[Saying] = []
+        self._withdrawn: dict[Frame, set[Saying]] = {}  # until the end of that frame
         self._is_long = False  # whether their proof may take several sentences
         for item in items:
             if isinstance(item, Mark):
@@ -106,6 +108,8 @@ class Scopes:
             self._force.forget_the_oldest()
         reading = read_sentence(sentence, self.links, self._base_of(text))
         self._end_cases(reading)
+        if withdrawn := withdrawn_by(sentence, self._force.visible):
+            self._withdrawn.setdefault(frame, set()).update(withdrawn)
         if reading.cites and _OF_WHAT.match(text):
             structure.redirect(reading.cites[0])
         elif reading.cites:
@@ -126,6 +130,11 @@ class Scopes:
         if _ABSURD.search(text) and not any(clause.mood in (Mood.SUPPOSE, Mood.IF) for clause in clauses):
             self._end_supposition()
         structure.last = reading
+
+    def _kept(self, sayings: tuple[Saying, ...]) -> tuple[Saying, ...]:
+        """Those that the text has not taken back."""
+        gone = [self._withdrawn[frame] for frame in self.structure.frames if frame in self._withdrawn]
+        return tuple(it for it in sayings if not any(it in some for some in gone)) if gone else sayings
 
     def _note_what_is_justified(self, sentence: Sentence) -> None:
         """After "to see this", the paragraph goes on to prove the display before. So does "this follows because"."""
@@ -216,7 +225,7 @@ class Scopes:
             clause,
             role,
             reach,
-            self._force.assumed,
+            self._kept(self._force.assumed),
             next(self._order),
             indices=frozenset() if is_inductive else indices_meant(clause, part) - particular(clause.sentence),
             is_local=part != Part.TEXT or clause.mood in (Mood.IF, Mood.SUPPOSE) and reach < Reach.SECTION,
@@ -234,7 +243,7 @@ class Scopes:
         return Setting(
             saying,
             _stance(saying, frames[-1].part),
-            self._force.visible,
+            self._kept(self._force.visible),
             frames,
             goals=[goal for frame in (*frames, *statements) for goal in frame.goals[-MAX_GOALS:]] + self._justified,
             cites=[*cited_in(tokens), *cites, *last.cites, *earlier],

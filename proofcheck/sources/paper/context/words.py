@@ -110,7 +110,7 @@ class Words:
         found = described(words)
         if found.qualities or copula:
             self.taken = end
-        if not (copula or is_bare):  # "$K \\ge 2$ arms"
+        if not (copula or is_bare or re.match(" an? ", words)):  # "$K \\ge 2$ arms"
             return Description(found.qualities if found.is_whole else [], not _RESTRICTS.search(words))
         return found._replace(is_whole=found.is_whole or not is_supposed)
 

@@ -18,6 +18,7 @@ _PROJECTION = re.compile(r"(?:Pi|[Pp]roj|P|P_cal)(?:_(?P<set>[A-Z](?:_cal)?))?(?
 _OTHER_PROJECTION = re.compile(r"Bregman|[Nn]on-?convex (?:set|constr)|not convex|sparse|low-rank|manifold")
 _DIMENSIONS = ("d", "n", "m", "p", "K", "N", "D")
 _MOST_POINTS = 3
+_SYMMETRIC = ("symmetric", "hermitian", "self-adjoint", "definite", "covariance", "hessian", "laplacian", "gram matri")
 
 
 def conventions_of(claim: Term, shapes: Shapes) -> Iterator[Property]:
@@ -75,6 +76,8 @@ def _of_forms(part: Term, claim: Term, shapes: Shapes) -> Iterator[Property]:
     base = matrix.base if matrix.op == "pow" and matrix.exponent is -ONE else matrix
     if base.op in ("variable", "entry") and shapes.letters.is_definite(shapes.glossary.entry(base).letter):
         yield relation(row * matrix * x, ">=", ZERO), f"{base.name} is positive semidefinite"
+    if not any(map(shapes.letters.prose.says, _SYMMETRIC)):  # Rayleigh's principle needs that
+        return
     for eigenvalue in (it for it in parts((claim,)) if it.op == "apply" and it.args == (matrix,)):
         if sign := {"lambda_max": "<=", "lambda_min": ">="}.get(eigenvalue.name):
             yield relation(row * matrix * x, sign, eigenvalue * call("norm", x) ** 2), "Rayleigh's principle"

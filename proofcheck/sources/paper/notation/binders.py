@@ -68,7 +68,28 @@ def big_operator_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int
     body = inner.term(nodes[place:end])
     if word == "prod" and (last := _last_factor(nodes, place, end)) > place and not _has_index(nodes[last:end], found):
         raise unclear("it is unclear where the product ends", nodes[start], nodes[end - 1])
+    signs = [node.text for node in tidied(below) if node.kind == "RELATION"]
+    if word in ("sum", "prod") and not above and signs in (["<"], ["<="]) and _start_matters(found[0], body, word):
+        raise unclear(f"it is unclear whether this {word} starts at 0 or at 1", nodes[start], nodes[end - 1])
     return bound(reader, word, found, body), end
+
+
+def _start_matters(index: Index, body: Term, word: str) -> bool:
+    """Whether a term at 0 would have a value, and change the whole. A family starts wherever its terms do."""
+    if index.domain.op != "range" or index.domain.lower is not ONE:
+        return False
+    own = variable(index.name)
+
+    def vanishes(term: Term) -> bool:
+        inner = term.args if term.op == "mul" else term.args[:1] if term.op in ("pow", "sqrt", "div", "neg") else ()
+        return term is own or any(map(vanishes, inner))
+
+    for part in subterms(body):
+        if part.op in ("entry", "apply") and index.name in part.free:
+            return False
+        if part.op == "div" and vanishes(part.right) or part.op in ("ln", "log2") and vanishes(part.left):
+            return False
+    return word == "prod" or not vanishes(body)
 
 
 def _only_subscript(reader: Reader, nodes: Nodes, start: int, word: str) -> Nodes:
