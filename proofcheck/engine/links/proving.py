@@ -24,7 +24,7 @@ from proofcheck.prove.search import prove_goals
 from proofcheck.prove.sums import strategies as sums
 from proofcheck.prove.sums.prover import EFFORTS, Limits, Prover, Strategy
 from proofcheck.prove.sums.shapes import aggregates_in
-from proofcheck.prove.sums.shortcuts import by_arithmetic, by_equals, by_instances
+from proofcheck.prove.sums.shortcuts import by_arithmetic, by_equals, by_instances, by_telescopes
 from proofcheck.prove.tactics import TACTICS, general_prover
 
 from .premises import Premise
@@ -102,7 +102,7 @@ def _searched(goals: list[Goal], steps: int, library: Mapping[str, Statement], s
 def _within(prover: Prover, steps: int, goal: Goal) -> Proof | None:
     """Most links are arithmetic about their sums and means, or put equals for equals, so that comes first."""
     search = prover.scalars.search
-    for method in (by_arithmetic, by_equals, _by_sums, _by_everything):
+    for method in (by_arithmetic, by_equals, by_telescopes, _by_sums, _by_everything):
         prover.most_goals, prover.most_work = len(prover.scalars.screened) + 2 * steps, prover.work + _WORK * steps
         search.limit, prover.scalars.steps = search.spent + steps, EFFORTS[0]
         with suppress(Rejected):

@@ -18,6 +18,7 @@ from proofcheck.prove.sums.shapes import aggregates_in, atoms, outer_parts
 from .carrying import by_carrying
 from .clerk import Clerk, at_two_outcomes
 from .comparison import by_freezing, by_outcomes, by_outcomes_deeply, by_stated_tower, by_tonelli, by_tower
+from .conditioning import unconditioned
 from .focus import by_focus
 from .independence import prove_independence
 from .integrability import by_bounds, integrate
@@ -94,6 +95,9 @@ def by_shape(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
             return draft.close(clerk)
         if not clerk.define_parts(draft, link):
             return by_rounds(clerk, draft.fork(), limits) or by_tonelli(clerk, draft, limits)
+        for mean in means_in(link) if link.sign == "==" else ():
+            if is_mean(mean.body) and mean.body.domain.args:  # the plain tower rule, before anything is multiplied out
+                unconditioned(clerk, draft, mean)
         if proof := draft.close(clerk.quickly):
             return proof
         if link.sign != "==":

@@ -6,14 +6,16 @@ from functools import partial
 
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, said_to_be_defined
-from proofcheck.kernel.language.terms import Term, is_scalar
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, is_scalar, rebuilt, relation, substitute, variable
 from proofcheck.prove.plans import Draft, attempt
+from proofcheck.symbolic.simplify import normal_form
 
 from .facts import innermost
-from .matching import arguments, same_shape
+from .matching import arguments, by_spelling, same_shape, same_value
 from .prover import Limits, Prover, new_index
+from .ranges import over_ranges
 from .scalars import already_known
-from .shapes import OPAQUE, canonical, canonical_atoms, doubtful_parts
+from .shapes import OPAQUE, aggregates_in, atoms, canonical, canonical_atoms, doubtful_parts
 
 
 def by_arithmetic(prover: Prover, goal: Goal) -> Proof | None:
@@ -31,6 +33,58 @@ def by_arithmetic(prover: Prover, goal: Goal) -> Proof | None:
         return None
     ordered = tuple(sorted((h for h in links if h in facts), key=lambda h: not is_scalar(h)))
     return draft.close(partial(prover.scalars.from_facts, facts=ordered, opaque=OPAQUE))
+
+
+def by_telescopes(prover: Prover, goal: Goal) -> Proof | None:
+    """Arithmetic, once each sum of F(t) - F(t + 1), or the reverse, is known. What F holds is not looked into."""
+    draft = prover.draft(goal)
+    sums = over_ranges(aggregates_in(goal.conclusion)) if goal.conclusion.op == "chain" else []
+    if not [term for term in sums if term.op == "sum" and term.body.op == "sub" and _telescope(prover, draft, term)]:
+        return None
+    if proof := draft.close(partial(by_arithmetic, prover)):
+        return proof
+    for end in aggregates_in(*(h for h in draft.goal.hypotheses[len(goal.hypotheses) :] if h.op == "chain")):
+        if goal.conclusion.sign != "==" and end.op == "integral":  # the last term is mostly just dropped
+            draft.have(relation(ZERO, "<=", end), prover.within(Limits().aside("induction")))
+    return draft.close(partial(by_arithmetic, prover)) or draft.close(prover.scalar)
+
+
+def _telescope(prover: Prover, draft: Draft, term: Term) -> bool:
+    t, trial = variable(term.index), draft.fork()
+    for later, earlier, weight in ((*term.body.args, -ONE), (*term.body.args[::-1], ONE)):
+        if t.name not in later.free or not same_value(substitute(later, {t.name: t - 1}), earlier):
+            continue
+        if not trial.apply("telescope", bind("sum", t.name, term.domain, later), by=prover.pointwise):
+            return False
+        differences, change = trial.goal.hypotheses[-1].sides
+        each = partial(_respelled, prover)
+        if not trial.apply("termwise", ((-weight, term),), "==", ((ONE, differences),), by=each):
+            return False
+        for end in change.args:
+            trial.have(relation(end, "==", _tidied(end)), each)
+        draft.adopt(trial)
+        return True
+    return False
+
+
+def _tidied(term: Term) -> Term:
+    """With x[T] for x[T - 1 + 1]."""
+    is_index = term.op in ("add", "sub") and is_scalar(term)
+    return min(term, normal_form(term), key=lambda it: it.size) if is_index else rebuilt(term, map(_tidied, term.args))
+
+
+def _respelled(prover: Prover, goal: Goal) -> Proof | None:
+    """An equation that is arithmetic once its indices are tidied, perhaps for each value of an index."""
+    claim = goal.conclusion
+    if claim.op == "all":
+        return attempt(goal, "fix", new_index(goal, claim.index), by=partial(_respelled, prover))
+    if claim.op != "chain" or claim.sign != "==" or said_to_be_defined(claim):
+        return prover.pointwise(goal)
+    draft = prover.draft(goal)
+    for part in (part for part in atoms(claim) if _tidied(part) is not part):
+        prover.define(draft, part)
+        draft.have(relation(part, "==", _tidied(part)), partial(by_spelling, prover.pointwise))
+    return draft.close(already_known) or draft.close(partial(by_arithmetic, prover))
 
 
 def by_instances(prover: Prover, draft: Draft, _: Limits) -> Proof | None:
