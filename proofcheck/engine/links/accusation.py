@@ -22,7 +22,7 @@ from .findings import Finding
 from .premises import Premise, ranges_of
 from .proving import is_meaningful, spelled_out
 from .relevance import mentions, unspoken
-from .repairs import MOST_SIZE, neighbours, shifted
+from .repairs import MOST_SIZE, neighbours, shifted, without_unit
 from .screen import holds
 from .shapes import names
 from .side_conditions import is_count
@@ -148,12 +148,21 @@ def _contradicted(situation: Situation) -> Finding | None:
     claim = situation.claim
     if len(claim.sides) > 2 or claim.sign == "!=":
         return None
-    contrary = _with_offset(situation) if claim.sign == "==" else negation(claim)
+    contrary = _with_offset(situation) or without_unit(claim) if claim.sign == "==" else negation(claim)
     if contrary is None or not situation.sample.supports(contrary) or not (proved := situation.proved(contrary)):
+        return None
+    if any(_is_another_example(claim, premise) for premise in proved.premises):
         return None
     is_reversed = claim.sign in ("<=", ">=")
     repair = relation(claim.left, contrary.sign + "=", claim.right) if is_reversed else contrary
     return _suspect(situation, proved, CONTRADICTED, repair)
+
+
+def _is_another_example(claim: Term, premise: Premise) -> bool:
+    """A text that works out one quantity twice, to two numbers, has changed the example in words."""
+    said = premise.condition
+    is_same = premise.role == "link" and said.label == claim.label == ("==",) and said.left is claim.left
+    return is_same and not names(said.right) | names(claim.right)
 
 
 def _with_offset(situation: Situation) -> Term | None:

@@ -102,6 +102,7 @@ class Matcher:
     def __init__(self, kinds: Kinds, known: Iterable[Term]) -> None:
         """A guard that is among the `known` conditions is met."""
         self.kinds, self.known = kinds, {likeness(condition) for condition in known}
+        self.meanings: dict[Term, Term] = {}  # what definitions give for some symbols
         self.targets: dict[str, list[Occurrence]] = {}
 
     def aim_at(self, term: Term) -> None:
@@ -202,11 +203,14 @@ class Matcher:
         """Whether the link speaks of them. Jensen's inequality takes the tangent at an average, and does not say so."""
         known = {likeness(target.term) for target in self.targets.get("grad", ())}
         gradients = [part for part, _ in symbols(body) if part.op == "grad"]
-        is_jensen = body.label == (">=",) and all(_is_average(it.argument, body.left.argument) for it in gradients)
+        points = [self.meanings.get(it.argument, it.argument) for it in gradients]
+        is_jensen = body.label == (">=",) and all(_is_average(point, body.left.argument) for point in points)
         return is_jensen or all(likeness(part) in known for part in gradients)
 
     def _is_met(self, guard: Term, scope: Scope) -> bool:
         """What is known of a symbol says nothing of an index that has its name."""
+        if guard.op == "chain" and guard.signs == ("==",) and guard.left is guard.right and not is_binder(guard.left):
+            return True
         is_known = likeness(guard) in self.known and guard.free.isdisjoint(indices_of(scope))
         return is_known or _holds_throughout(guard, scope)
 

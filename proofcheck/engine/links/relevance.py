@@ -79,6 +79,8 @@ def candidates(row: Row, claim: Term, kinds: Kinds, own: list[Term]) -> list[Pre
     facts = row.facts[:MOST_FACTS]
     rules = [(place, rule) for place, fact in enumerate(facts) for rule in rules_of(fact.statement, fact.general)]
     matcher = Matcher(kinds, [*own, *(rule.body for _, rule in rules if not rule.guards and not rule.general)])
+    equations = [rule.body for _, rule in rules if rule.body.op == "chain" and _is_equation(rule.body)]
+    matcher.meanings = {it.left: it.right for it in reversed(equations) if it.left.op in SYMBOLS}
     found: dict[Hashable, Premise] = {}
     aims = [claim]
     for _ in range(2):
@@ -152,7 +154,7 @@ def _without_loose(fixed: list[Term], premises: list[Premise]) -> list[Premise]:
         kept = []
         for premise in premises:
             its = mentions(premise.condition)
-            if any(tokens.count(token, token[0] in movable) <= _own_count(token, its) for token in its.loose):
+            if any(_is_alone(token, its, tokens, token[0] in movable) for token in its.loose):
                 tokens.add(premise.condition, -1)
             else:
                 kept.append(premise)
@@ -161,8 +163,10 @@ def _without_loose(fixed: list[Term], premises: list[Premise]) -> list[Premise]:
         premises = kept
 
 
-def _own_count(token: Token, its: Mentions) -> int:
-    return 1 + (token[1] is not None and (token[0], None) in its.everything)
+def _is_alone(token: Token, its: Mentions, tokens: Tokens, is_movable: bool) -> bool:
+    """A condition with both x[1] and x[i] is counted twice for x[1], unless only the name is counted."""
+    is_twice = not is_movable and token[1] is not None and (token[0], None) in its.everything
+    return tokens.count(token, is_movable) <= 1 + is_twice
 
 
 def _movable(conditions: list[Term], claim: Term) -> set[str]:

@@ -6,9 +6,10 @@ from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import ONE, TWO, Term, call, rational, rebuilt, relation
 
 from .residue import added
-from .shapes import SYMBOLS, likeness, summands
+from .shapes import SYMBOLS, likeness, names, summands
 
 MOST_SIZE = 150  # of an equation whose neighbours are tried
+_UNITS = ({"ones"}, {"Id"}, {"I"})
 
 
 def neighbours(equation: Term) -> Iterator[Term]:
@@ -43,6 +44,13 @@ def _changed(term: Term, is_summand: bool) -> Iterator[Term]:
             yield from (
                 rebuilt(term, (*term.args[:place], it, *term.args[place + 1 :])) for it in (arg + ONE, arg - ONE)
             )
+
+
+def without_unit(equation: Term) -> Term | None:
+    """Without the number that is added to a vector or a matrix, which the reader took as a multiple of a unit."""
+    sides = [[it for it in summands(side) if names(it[1]) not in _UNITS] for side in equation.sides]
+    is_changed = sides != list(map(summands, equation.sides))
+    return relation(added(sides[0]), "==", added(sides[1])) if is_changed and all(sides) else None
 
 
 def shifted(equation: Term, offset: Term) -> Term:

@@ -34,13 +34,15 @@ from proofcheck.sources.occurrences import Scope, indices_of, occurrences
 
 from .premises import Premise
 from .ranges import Range, key_of, range_in
-from .shapes import MOMENTS, distinct, factors, likeness, names, operators, symbols, throughout, values_in
+from .shapes import MOMENTS, distinct, factors, guards_of, likeness, names, operators, symbols, throughout, values_in
 
 Bound = tuple[str, Term]
 POSITIVE, AT_LEAST_ONE, ABOVE_ONE, BELOW_ONE = (">", ZERO), (">=", ONE), (">", ONE), ("<", ONE)
 _WEAKER = {ABOVE_ONE: AT_LEAST_ONE, AT_LEAST_ONE: POSITIVE, POSITIVE: (">=", ZERO), BELOW_ONE: ("<=", ONE)}
 _VALUES = ("variable", "entry", "apply")
 _MAY_NOT_EXIST = ("sup", "inf", "maximum", "minimum", "series", "integral", "limit", "derivative")
+_CODE = "code_of"  # the number by which a named set knows a vector
+_OUTSIDE = re.compile(r"\\not ?\\?in|\\setminus|outside|not (?:be |lie )?in|not belong|infeasible|unconstrained")
 _CONFIDENCE = variable("delta")  # as in ln(1/delta)
 _INDEX_ARITHMETIC = frozenset({"variable", "number", "add", "sub", "mul"})
 
@@ -57,7 +59,8 @@ def _is_index(name: str) -> bool:
 class SideConditions:
     def __init__(self, claim: Term, premises: list[Premise], kinds: Kinds, row: Row) -> None:
         """Nothing is supplied for a name that the user has declared, and no sign for one that may be any real."""
-        self.claim, self.kinds = claim, kinds
+        self.claim, self.kinds, self.row = claim, kinds, row
+        self.promised = {premise.condition for premise in premises if premise.role == "kind"}
         self.declared, self.unsigned = frozenset(row.declared), frozenset(row.unsigned)
         self.stated = [premise.condition for premise in premises]
         self.ranges: dict[str, Range] = {}
@@ -66,6 +69,7 @@ class SideConditions:
                 self.ranges[key_of(symbol)] = self.ranges.get(key_of(symbol), Range()) & allowed
         equations = [link for link in map(beneath_guards, self.stated) if link.op == "chain" and link.signs == ("==",)]
         self.defined = {key_of(link.left) for link in equations if link.left.op in _VALUES}
+        self.stepped = {key_of(it.left) for it in equations if it.left.op in _VALUES and it.right.op in ("add", "sub")}
         self.wanted: dict[str, list[Bound]] = {}  # for each symbol whose sign bears on whether a side has a value
         self.counts: dict[str, None] = {}
         self.others: list[Term] = []
@@ -89,7 +93,8 @@ class SideConditions:
             if self._is_free(symbol) and (key in self.wanted or self._is_plain(symbol)):
                 found += [_restated(its_places, *bound) for bound in self._bounds(key)]
         supplied = {it: Premise(it, PROVIDED) for it in (*found, *distinct(self.others))}
-        for condition in (*self._index_ranges(), *self._adapted(), *self._positive_denominators()):
+        places_of_points = (*self._index_ranges(), *self._named_terms(), *self._memberships())
+        for condition in (*places_of_points, *self._adapted(), *self._positive_denominators()):
             supplied.setdefault(condition, Premise(condition, PROVIDED, is_optional=True))
         return [premise for condition, premise in supplied.items() if condition not in self.stated]
 
@@ -100,7 +105,7 @@ class SideConditions:
 
     def _is_free(self, symbol: Term) -> bool:
         """Whether the text gives it no range."""
-        is_number = not self.kinds.has(symbol, "vector", "event", "filtration", "discrete")
+        is_number = not self.kinds.has(symbol, "vector", "event", "filtration", "discrete") and symbol.name != _CODE
         is_ranged = self.ranges.get(key_of(symbol), Range()).is_bounded or key_of(symbol) in self.defined
         return is_number and not is_ranged and symbol.name not in self.declared | self.unsigned
 
@@ -146,12 +151,41 @@ class SideConditions:
         own = {name for symbol, _ in symbols(self.claim) if symbol.args for name in symbol.free}
         own &= self.claim.free - self.declared
         for condition in self.stated:
+            is_written = condition not in self.promised
             while condition.op in ("all", "implies"):
                 if condition.op == "all" and condition.index in own and condition.domain.op in ("range", "space"):
                     yield from inside(variable(condition.index), condition.domain)
-                elif condition.op == "implies" and self._bounds_an_index(condition.guard, own):
+                elif condition.op == "implies" and is_written and self._bounds_an_index(condition.guard, own):
                     yield condition.guard
                 condition = condition.args[1]
+
+    def _named_terms(self) -> Iterator[Term]:
+        """Beside a sum or a maximum of the x[i], the j of x[j] is one of the i, unless the text places it."""
+        placed = {side for it in self.stated if it.op in ("chain", "member") and not range_in(it) for side in it.args}
+        entries = [(it, scope) for it, scope in symbols(self.claim) if it.op == "entry" and len(it.args) == 1]
+        for term, scope in entries:
+            index, domain = scope[-1] if scope else ("", term)
+            if term.left.label != index or domain.op != "range" or not domain.free <= self.claim.free:
+                continue
+            for j in (it.left for it, around in entries if it.name == term.name and not around):
+                if j.label in ("i", "j", "k") and j not in placed and j.name not in domain.free | self.declared:
+                    yield from inside(j, domain)
+
+    def _memberships(self) -> Iterator[Term]:
+        """An optimum, an estimate or an iterate lies in the set of which a fact speaks, unless the text places it."""
+        if any(map(_OUTSIDE.search, self.row.unread)):
+            return
+        said = [*self.stated, *(it for fact in self.row.facts if not fact.general for it in fact.statement.conditions)]
+        said = [it.argument if it.op == "not" else it for it in said]
+        parts = [part for it in (self.claim, *self.stated) for part, _ in symbols(it)]
+        points = {it for it, _ in symbols(self.claim) if it.op in ("variable", "entry") and it.free <= self.claim.free}
+        points -= {_decoded(it.left) for it in said if it.op == "member"}
+        points -= {_decoded(part.args[-1]) for part in parts if _is_projection(part)}
+        for guard in (guard for condition in self.stated for guard in guards_of(condition)):
+            if guard.op != "member" or guard.right.op != "space" or (point := _decoded(guard.left)) not in points:
+                continue
+            if _is_feasible(point, guard.right) and key_of(point) not in self.stepped | self.declared:
+                yield guard
 
     def _bounds_an_index(self, guard: Term, indices: set[str]) -> bool:
         is_range = guard.op == "chain" and guard.label != ("==",) and guard.free <= self.counts.keys()
@@ -186,6 +220,8 @@ class SideConditions:
             self._need(part.left, ">=", scope)
         elif part.op in ("E", "P", "Var") and part.right.op == "group" and part.right.left.sort == "c":
             self.others.append(throughout(scope, relation(call("P", part.right.left), ">", ZERO)))
+        elif part.op == "prod" and part.body.op == "sub" and part.body.left is ONE:
+            self._want(part.body.right, *[BELOW_ONE] * (part.body.right.op == "entry"))
         elif part.op in _MAY_NOT_EXIST and not is_explicit(part) and part.domain.op != "range":
             self.others.append(throughout(scope, defined(part)))
 
@@ -243,6 +279,22 @@ def _stepped(time: Term) -> tuple[Term, fmpq]:
         start, steps = _stepped(time.left)
         return start, steps + (step if time.op == "add" else -step)
     return time, fmpq(0)
+
+
+def _decoded(term: Term) -> Term:
+    """The vector that stands as an index or as a member; or else the term itself."""
+    is_code = term.label == _CODE or term.op == "list" and len(term.args) == 1
+    return _decoded(term.left) if is_code else term
+
+
+def _is_projection(term: Term) -> bool:
+    return bool(term.args and re.match(r"Pi|[Pp]roj|P_", term.name))
+
+
+def _is_feasible(point: Term, named: Term) -> bool:
+    """Whether its name says so: x^* in any set, and x_t or an x with an accent in the set X."""
+    letter, *marks = (word for word in point.name.split("_") if word != "bf")
+    return "star" in marks or bool(marks or point.args) and letter.lower() == named.name.partition("_")[0].lower()
 
 
 def _unconditioned(term: Term) -> set[Term]:

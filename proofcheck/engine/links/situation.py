@@ -45,6 +45,7 @@ class Situation:
         self.screen = Screen(self.declarations, [self.claim, *own, *(it.condition for it in facts)], seed)
         self.stated = [Premise(it, OWN) for it in own] + self._trusted(without_goals(self.screen, facts, row.goals))
         self.mild = SideConditions(self.claim, self.stated, self.kinds, row)
+        self.implying: list[Premise] = []  # the facts that stand in for a sign which would have been supplied
         self.premises, self.sample = consistent(self.screen, self.stated + self._not_implied(self.mild.all()))
         self.is_whole = all(premise in self.premises for premise in self.stated)
         self.seemed_true = False  # the link has withstood the closer look that comes before a search
@@ -78,11 +79,12 @@ class Situation:
         plain = [it for it in self.stated if operators(it.condition) <= _PLAIN and it.condition.size <= _SMALL]
         tied = frozenset[str]().union(*(it.condition.free for it in plain if not it.bound))
         sample = self.screen.sample(plain)
-        return [
-            it
-            for it in supplied
-            if not (it.bound and it.bound[0] in tied and it.condition.op == "chain" and sample.supports(it.condition))
-        ]
+        signs = [it for it in supplied if it.bound and it.bound[0] in tied and it.condition.op == "chain"]
+        implied = [it for it in signs if sample.supports(it.condition)]
+        near = frozenset[str]().union(*(it.condition.free for it in implied)) & self.claim.free
+        near = near.union(*(it.condition.free for it in plain if it.condition.free & near))
+        self.implying = [it for it in plain if it.condition.free <= near]
+        return [it for it in supplied if it not in implied]
 
     def statement(self, claim: Term, premises: list[Premise]) -> Statement:
         return statement_of(claim, self.declarations, premises)
@@ -96,12 +98,12 @@ class Situation:
 
     # Choosing the premises of a claim that the models support
 
-    def needed(self, claim: Term) -> tuple[list[Premise], list[Premise]] | None:
+    def needed(self, claim: Term, among: list[Premise] | None = None) -> tuple[list[Premise], list[Premise]] | None:
         """The fewest premises; and those with the signs of all their symbols, which a proof may want.
 
         None if the claim fails on a closer look, or the side conditions would only restate it.
         """
-        if (facts := needed_facts(self.screen, claim, self.premises)) is None:
+        if (facts := needed_facts(self.screen, claim, among or self.premises)) is None:
             return None
         terms = [claim, *(it.condition for it in facts if it.role != PROVIDED and not it.bound)]
         facts = self._without_implied([it for premise in facts if (it := narrowed(premise, terms))])
@@ -114,6 +116,7 @@ class Situation:
         computed = {key_of(symbol) for term in terms for symbol, _ in values_in(term)}
         computed |= {premise.bound[0] for premise in fewest if premise.bound}
         signed = [it for it in facts if not it.bound or it.bound[0] in computed or it.role == OWN]
+        signed += [it for it in self.implying if it in self.premises and it not in signed]
         return fewest, fewest if self._begs_the_question(claim, signed) else signed
 
     def _without_implied(self, premises: list[Premise]) -> list[Premise]:
@@ -156,7 +159,15 @@ class Situation:
         if (needed := self.needed(claim)) is None:
             return None
         self.seemed_true |= claim is self.claim
-        fewest, signed = needed
+        if finding := self._proved_with(claim, *needed):
+            return finding
+        # An earlier link may rule out the counterexamples, where only the definitions give a proof.
+        if not any(premise.role == "link" for premise in needed[0]):
+            return None
+        needed = self.needed(claim, [it for it in self.premises if it.role != "link" or it.bound])
+        return self.proved_from(claim, needed[0], QUICK) if needed else None
+
+    def _proved_with(self, claim: Term, fewest: list[Premise], signed: list[Premise]) -> Finding | None:
         if finding := self.proved_from(claim, fewest, QUICK):
             return finding
         facts = [premise.condition for premise in signed if premise.role != PROVIDED]

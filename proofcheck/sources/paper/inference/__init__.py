@@ -1,8 +1,9 @@
 """What each symbol of a link is. The link and its facts are read together, so that a symbol is the same in all.
 
 `means` and `entropies` settle what E and H are, and `groups` whether sums are like those of numbers.
-`shapes` finds the vectors and matrices, which `arrays` and `words` write in the language. `norms`, `conventions` and
-`substitutions` add what the notation promises. `randomness` finds what is random, and `naming` declares it all.
+`shapes` finds the vectors and matrices, which `arrays` and `words` write in the language. `norms`, `extrema`,
+`conventions` and `substitutions` add what the notation promises. `randomness` finds what is random, and `naming`
+declares it all.
 """
 
 from collections.abc import Callable, Hashable
@@ -26,13 +27,14 @@ from .arrays import Arrays
 from .conventions import conventions_of, of_projections
 from .domains import stated_ranges
 from .entropies import are_unknown_functions, by_joint_entropies, may_be_another_entropy
+from .extrema import bounds_of
 from .groups import Groups
 from .means import Means, as_quotients
 from .naming import Names
 from .norms import axioms_of
 from .randomness import Randomness, speaks_of_chance
 from .shapes import MATRIX, Shapes
-from .substitutions import products_in, with_equation, with_means_outside
+from .substitutions import products_in, with_equation, with_means_outside, with_ones
 from .walks import Formula, parts, symbols
 
 _LARGEST_PRODUCT = 60  # into which one more equation is put
@@ -125,9 +127,15 @@ class _Inference:
     def _settle_arrays(self) -> set[Symbol]:
         shapes = Shapes(self.glossary, self.letters)
         shapes.infer(self.link, list(self.others.values()), self.said["vector"])
+        self.link = (with_ones(self.link[0], shapes), *self.link[1:])
         arrays = Arrays(shapes, self.link, self.others.values())
         self._change_each(lambda term: with_means_outside(term, shapes))
-        for condition, text in (*axioms_of(self.link[0], arrays), *conventions_of(self.link[0], shapes)):
+        claim = self.link[0]
+        said = [formula[0] for _, formula in self._stated()]
+        for condition, text in (*axioms_of(claim, arrays, said), *conventions_of(claim, shapes)):
+            self._add(condition, text)
+        unguarded = [formula[0] for _, formula in self._stated() if len(formula) == 1 and formula[0].op == "chain"]
+        for condition, text in (it for each in (claim, *unguarded) for it in bounds_of(each, claim, shapes)):
             self._add(condition, text)
         for general, formula in [((), self.link), *((fact.general, formula) for fact, formula in self._stated())]:
             for condition, text in of_projections(formula, self.link, shapes):

@@ -107,6 +107,9 @@ class Arrays:
                 self._signatures.setdefault(Symbol(term.name, "apply", 1), [False])
             case "chain" if any(map(self.shapes.is_array, term.args)) and set(term.signs) <= {"==", "!="}:
                 return rebuilt(term, map(self.array, term.args))
+            case "member" if term.right.op == "space" and self.shapes.is_array(term.left):
+                # A named set holds the numbers that encode its vectors.
+                return rebuilt(term, (self._unknown("code_of", "{#}", [term.left]), self.plain(term.right)))
             case "member":
                 return rebuilt(term, (self._slot(term.left), self.plain(term.right)))
         return rebuilt(term, map(self.value if term.op in _TAKE_ARRAYS else self.plain, term.args))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, call, rebuilt, relation, variable
-from proofcheck.sources.occurrences import occurrences
+from proofcheck.sources.occurrences import Scope, indices_of, occurrences
 from proofcheck.sources.paper.notation.sets import is_unstated
 
 from .norms import Property
@@ -26,6 +26,7 @@ def conventions_of(claim: Term, shapes: Shapes) -> Iterator[Property]:
         for condition, name in (*_of_masses(part), *_of_divergences(part, shapes), *_of_forms(part, claim, shapes)):
             yield throughout(binders, condition), name
     yield from _of_coordinates(claim, shapes)
+    yield from _of_largest_entries(claim, shapes)
 
 
 def _of_masses(part: Term) -> Iterator[Property]:
@@ -98,6 +99,45 @@ def _of_coordinates(claim: Term, shapes: Shapes) -> Iterator[Property]:
                 definition = relation(product, "==", rebuilt(whole, (whole.domain, value)))
                 if has_norm if x is y else has_product and repr(x) < repr(y):
                     yield throughout(binders, definition), "an inner product is a sum over coordinates"
+        for norm in _norms_in(claim, "norm_1"):
+            if entry := _entry_of(norm.left, entries):
+                definition = relation(norm, "==", rebuilt(whole, (whole.domain, call("abs", entry))))
+                yield throughout(binders, definition), "the 1-norm is a sum over coordinates"
+
+
+def _of_largest_entries(claim: Term, shapes: Shapes) -> Iterator[Property]:
+    """As in |V(s) - W(s)| <= ||V - W||_oo, at each place where the link takes all of these vectors."""
+    for norm in (it for it in _norms_in(claim, "norm_inf") if it.free <= claim.free):
+        vectors = [it for it in parts((norm.left,)) if it.op in ("variable", "entry") and shapes.of(it) == VECTOR]
+        places: dict[tuple[tuple[Term, ...], Scope], dict[Term, Term]] = {}
+        for number, binders in occurrences(claim):
+            for vector in vectors:
+                if _is_entry(number, vector, shapes) and norm.free.isdisjoint(indices_of(binders)):
+                    places.setdefault((number.args[len(vector.args) :], binders), {})[vector] = number
+        for (_, binders), entries in places.items():
+            if entry := _entry_of(norm.left, entries):
+                yield throughout(binders, relation(call("abs", entry), "<=", norm)), "no entry exceeds the sup norm"
+
+
+def _norms_in(claim: Term, name: str) -> list[Term]:
+    return [it for it in parts((claim,)) if it.op == "apply" and it.name == name and len(it.args) == 1]
+
+
+def _is_entry(number: Term, vector: Term, shapes: Shapes) -> bool:
+    """x_i of x, or V_k(s) of V_k; but not V_k(s) of V."""
+    count = len(vector.args)
+    if number.op not in ("entry", "apply") or number.name != vector.name or number.args[:count] != vector.args:
+        return False
+    scripts = shapes.glossary.entry(number).subscripts if number.op == "apply" else len(number.args) - 1
+    return scripts == count < len(number.args) and not shapes.is_array(number)
+
+
+def _entry_of(array: Term, entries: dict[Term, Term]) -> Term | None:
+    """Of a sum or a difference of vectors, if each of them has one."""
+    if array.op not in ("add", "sub"):
+        return entries.get(array)
+    left, right = (_entry_of(arg, entries) for arg in array.args)
+    return left and right and rebuilt(array, (left, right))
 
 
 def _may_be_all(domain: Term) -> bool:

@@ -1,7 +1,7 @@
 """What is known of a norm that is not Euclid's, stated at the link's own terms."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from itertools import combinations, product
 
@@ -13,7 +13,7 @@ from proofcheck.sources.symbols import PRIME, fingerprints
 
 from .arrays import Arrays
 from .shapes import MATRIX, VECTOR
-from .walks import factors_of, throughout
+from .walks import factors_of, parts, throughout
 
 Property = tuple[Term, str]  # a raw condition, and its name in words
 
@@ -23,15 +23,17 @@ _RANKS = {"norm_inf": 0, None: 1, "norm_1": 2}  # the plain norm has no label
 _SUBMULTIPLICATIVE = re.compile(r"norm_(?:op|sp|S|2|1|inf|any|F|star)$")
 
 
-def axioms_of(claim: Term, arrays: Arrays) -> Iterator[Property]:
+def axioms_of(claim: Term, arrays: Arrays, facts: Sequence[Term]) -> Iterator[Property]:
+    """A product in the claim may also be bounded by a norm of which only a fact speaks."""
     found = list(dict.fromkeys(occurrences(claim)))
     norms = [(part, binders) for part, binders in found if arrays.is_general_norm(part)][:_MOST_NORMS]
     for norm, binders in norms:
         others = [other for other, _ in norms if other is not norm and _at(other, norm.left) is norm]
         for condition, name in (*_of_one_norm(norm, arrays), *_triangles(norm, others)):
             yield throughout((*(frame for _, around in norms for frame in around), *binders), condition), name
+    stated = [Occurrence(part, ()) for part in dict.fromkeys(parts(tuple(facts))) if arrays.is_general_norm(part)]
     for part, binders in found:
-        for condition, name in _of_products(part, norms, arrays):
+        for condition, name in _of_products(part, norms + stated[:_MOST_NORMS], arrays):
             yield throughout(binders, condition), name
     yield from _comparisons(found, arrays)
     if any(part.operator.binds and arrays.shapes.of(variable(part.index)) == VECTOR for part, _ in found):

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from proofcheck.kernel.language.terms import Term, call, rebuilt, relation
+from proofcheck.kernel.language.terms import ONE, ZERO, Term, call, rebuilt, relation
+from proofcheck.sources.paper.notation.glossary import Entry, Symbol
 from proofcheck.sources.symbols import replaced
 
-from .shapes import MATRIX, Shapes
+from .shapes import MATRIX, VECTOR, Shapes
 from .walks import factors_of, parts_of
 
 _USUALLY_RANDOM = ("X", "Y", "Z", "W")
@@ -43,6 +44,23 @@ def with_means_outside(term: Term, shapes: Shapes) -> Term:
     if len(means) != 1 or not is_linear or any(_may_vary(arg, shapes) for arg in term.args if arg is not means[0]):
         return term
     return call("E", rebuilt(term, (arg.left if arg is means[0] else arg for arg in term.args)))
+
+
+def with_ones(equation: Term, shapes: Shapes) -> Term:
+    """A numeral that is added to a side of an equation between vectors is that multiple of some vector of ones."""
+    if equation.label != ("==",) or VECTOR not in map(shapes.of, equation.args):
+        return equation
+
+    def widened(term: Term) -> Term:
+        if term.op in ("add", "sub"):
+            return rebuilt(term, map(widened, term.args))
+        if term.op != "number" or term is ZERO:
+            return term
+        ones = shapes.glossary.term("entry", "ones", [], Entry("\\mathbf{1}", nature="word"))
+        shapes.known[Symbol.of(ones)] = VECTOR
+        return ones if term is ONE else term * ones
+
+    return rebuilt(equation, (widened(side) if side.args else side for side in equation.args))
 
 
 def _may_vary(term: Term, shapes: Shapes) -> bool:
