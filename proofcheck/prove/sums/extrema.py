@@ -158,6 +158,17 @@ def _add_bounds(prover: Prover, draft: Draft, extremum: Term) -> bool:
     return True
 
 
+def _add_inner_bounds(prover: Prover, draft: Draft, extremum: Term) -> None:
+    """A supremum of suprema bounds the inner terms too, at each member that the conclusion speaks of."""
+    if extremum.body.op not in SIDE or _is_upper(extremum.body) != _is_upper(extremum):
+        return
+    members = [h.left for h in draft.goal.hypotheses if h.op == "member" and h.right is extremum.domain]
+    for member in (it for it in members if it.free <= draft.goal.conclusion.free):
+        inner = body_at(extremum, member)
+        if draft.apply("specialise", _clause(extremum), (member,), by=prover.plainly):
+            draft.apply("extreme", inner, by=prover.plainly)
+
+
 def _attain(prover: Prover, draft: Draft, extrema: list[Term], others: list[Term]) -> dict[Term, Term]:
     """Name a member at which each is attained, and compare the others' terms there. Returns the terms, by key."""
     table = {}
@@ -182,6 +193,8 @@ def by_extrema(prover: Prover, draft: Draft, limits: Limits) -> Proof | None:
     link, extrema = draft.goal.conclusion, _bearing(prover, draft.goal)
     before = draft.goal
     extrema = [term for term in extrema if _clause(term) in before.hypotheses or _add_bounds(prover, draft, term)]
+    for term in extrema:
+        _add_inner_bounds(prover, draft, term)
     if draft.goal != before and (proof := draft.close(prover.scalar)):
         return proof
     for term in extrema:
