@@ -125,7 +125,6 @@ class Premises:
         if any(not it.atom.letters and it.is_local and not it.is_premise for it in supposed):
             return premise  # as "assume that the claim holds so far"
         defined = [it for it in relied_on(saying) if it.role == "definition"]  # as r is by r = |x_t|
-        defined = _used_by(saying, defined) if saying.role == "definition" else defined
         pins = [it for it in (*supposed, *defined) if indices & it.fixed]
         if saying.role == "hypothesis" and any(it.atom.subject in indices - INDICES for it in pins):
             return premise  # as f(x) > 0 is, once x has been chosen
@@ -223,11 +222,3 @@ def _reached(letters: frozenset[str], assumed: Sequence[Saying], start: frozense
 
 def _has_chance(atom: Atom) -> bool:
     return any(re.fullmatch(r"(?:E|P|Pr|Var)(?:_\w+)?", node.text) for node in descend([*atom.left, *atom.right]))
-
-
-def _used_by(definition: Saying, others: list[Saying]) -> list[Saying]:
-    """A definition is not deduced, so it rests only on those of its own symbols, and of theirs."""
-    letters = definition.atom.letters
-    for _ in others:
-        letters = letters.union(*(it.atom.letters for it in others if it.atom.head and it.atom.left[0].text in letters))
-    return [it for it in others if not it.atom.head or it.atom.left[0].text in letters]
