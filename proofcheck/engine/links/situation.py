@@ -8,7 +8,7 @@ from proofcheck.certificate.schema import OWN, PROVIDED
 from proofcheck.kernel.goals import said_to_be_defined
 from proofcheck.kernel.language.conditions import inside
 from proofcheck.kernel.language.functions import literal
-from proofcheck.kernel.language.terms import Statement, Term, links, variable
+from proofcheck.kernel.language.terms import ZERO, Statement, Term, links, relation, variable
 from proofcheck.kernel.translation.names import Kinds
 from proofcheck.prove.sums.shapes import beneath_guards
 from proofcheck.sources import Row
@@ -46,7 +46,11 @@ class Situation:
         self.stated = [Premise(it, OWN) for it in own] + self._trusted(without_goals(self.screen, facts, row.goals))
         self.mild = SideConditions(self.claim, self.stated, self.kinds, row)
         self.implying: list[Premise] = []  # the facts that stand in for a sign which would have been supplied
-        self.premises, self.sample = consistent(self.screen, self.stated + self._not_implied(self.mild.all()))
+        supplied = self._not_implied(self.mild.all())
+        self.premises, self.sample = consistent(self.screen, self.stated + supplied)
+        # A denominator whose sign gave way to a fact must still not be 0.
+        lost = [it.condition for it in supplied if it.bound and self.mild.is_necessary(it) and it not in self.premises]
+        self.premises += [Premise(relation(it.left, "!=", ZERO), PROVIDED) for it in lost if it.op == "chain"]
         self.is_whole = all(premise in self.premises for premise in self.stated)
         self.seemed_true = False  # the link has withstood the closer look that comes before a search
 

@@ -7,6 +7,7 @@ from functools import partial
 from proofcheck.kernel.evidence import Proof
 from proofcheck.kernel.goals import Goal, said_to_be_defined
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, bind, is_scalar, rebuilt, relation, substitute, variable
+from proofcheck.kernel.translation.vectors import COORDINATES
 from proofcheck.prove.plans import Draft, attempt
 from proofcheck.symbolic.simplify import normal_form
 
@@ -39,7 +40,10 @@ def by_telescopes(prover: Prover, goal: Goal) -> Proof | None:
     """Arithmetic, once each sum of F(t) - F(t + 1), or the reverse, is known. What F holds is not looked into."""
     draft = prover.draft(goal)
     sums = over_ranges(aggregates_in(goal.conclusion)) if goal.conclusion.op == "chain" else []
-    if not [term for term in sums if term.op == "sum" and term.body.op == "sub" and _telescope(prover, draft, term)]:
+    differences = [term for term in sums if term.op == "sum" and term.body.op == "sub"]
+    if not differences or not all(_is_carried(term, goal) for term in sums if term not in differences):
+        return None
+    if not [term for term in differences if _telescope(prover, draft, term)]:
         return None
     if proof := draft.close(partial(by_arithmetic, prover)):
         return proof
@@ -47,6 +51,13 @@ def by_telescopes(prover: Prover, goal: Goal) -> Proof | None:
         if goal.conclusion.sign != "==" and end.op == "integral":  # the last term is mostly just dropped
             draft.have(relation(ZERO, "<=", end), prover.within(Limits().aside("induction")))
     return draft.close(partial(by_arithmetic, prover)) or draft.close(prover.scalar)
+
+
+def _is_carried(term: Term, goal: Goal) -> bool:
+    """Whether arithmetic can dispose of a sum: it is on both sides, or a hypothesis compares it."""
+    said = [h for h in goal.hypotheses if h.op == "chain" and not said_to_be_defined(h)]
+    places = [canonical(term) in canonical_atoms(it) for it in (*goal.conclusion.sides, *said)]
+    return term.domain is COORDINATES or sum(places) > 1
 
 
 def _telescope(prover: Prover, draft: Draft, term: Term) -> bool:

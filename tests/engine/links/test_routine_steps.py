@@ -95,3 +95,10 @@ def test_a_quantity_that_is_worked_out_again_may_be_of_another_example():
     link, kinds = "E(X) == 1/4 - 3/4 for X random", "X random"
     assert checked(link, fact("E(X) == 0", "link", kinds=kinds)).verdict == "skipped"
     assert checked(link, fact("E(X) == 0", kinds=kinds)).verdict == "suspect"
+
+
+def test_two_suprema_are_subadditive(verdict):
+    both = r"\sup_{x \in A} \sup_{y \in B}"
+    whole, parts = rf"{both} (f(x, y) + g(x, y))", rf"{both} f(x, y) + {both} g(x, y)"
+    assert verdict("", rf"{whole} \le {parts}") in SETTLED
+    assert verdict("", rf"{whole} \ge {parts}") not in SETTLED
