@@ -262,3 +262,18 @@ def test_a_row_of_dots_breaks_the_chain(read):
 
 def test_a_relation_inside_an_unknown_construction_is_a_row(read):
     assert statements(read(r"\[ \begin{foo} 1 < 0 \end{foo} \] \[ \sum_{i=1}^n i \]")) == ["skipped"]
+
+
+def test_a_fact_with_no_left_side_is_not_understood(tmp_path):
+    (path := tmp_path / "paper.tex").write_text(r"Let $x$ be $\le 1$, and so $\le 2$. Then \[ \le x \] \[ x \le 3 \]")
+    assert not [row.skipped for row in read_file(path) if "bug" in row.skipped]
+
+
+def test_a_bug_in_reading_one_link_costs_that_link_alone(tmp_path, monkeypatch):
+    from proofcheck.sources.paper import reader
+
+    typed = reader.typed
+    monkeypatch.setattr(reader, "typed", lambda row, *rest: typed(row, *rest) if row.line > 1 else [][0])
+    (path := tmp_path / "paper.tex").write_text("\\[ 1 \\le 2 \\]\n\\[ 2 \\le 3 \\]")
+    first, second = read_file(path)
+    assert first.skipped.startswith(reader.READER_BUG) and second.statement

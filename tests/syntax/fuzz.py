@@ -54,6 +54,7 @@ def read(target, text, folder: Path):
             path.write_text(text, encoding="utf-8")
             rows = read_file(path)
             assert all(bool(row.statement) + bool(row.skipped) + bool(row.error) == 1 for row in rows)
+            assert not [row.skipped for row in rows if "a bug in proofcheck" in row.skipped]
             statements = [row.statement for row in rows if row.statement]
     except ReadError as refusal:
         assert refusal.reason and "\x1b" not in str(refusal)

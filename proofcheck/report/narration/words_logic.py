@@ -14,7 +14,7 @@ from proofcheck.kernel.rules.logic import assignments
 from proofcheck.report.prose import Formula, Link, Paragraph, Sentence, Tag, formula, line, listed, say
 from proofcheck.symbolic.presentation import balanced, factored, shortest
 from proofcheck.symbolic.simplify import collected
-from proofcheck.syntax.printed import is_trivial
+from proofcheck.syntax.printed import is_trivial, tidied
 
 from .narrator import Narrator, Wording, conditions, essential
 from .outline import SPLITS, Node, general_part, has_opaque_part, is_definedness, only_names
@@ -183,6 +183,9 @@ def eliminate(node: Node, narrator: Narrator) -> list[Paragraph]:
     sources = {substitute(fact, {unknown.name: value}): source for fact, source in narrator.sources.items()}
     after = replace(narrator, sources=sources, subject=None, gap=None)
     opening = say("The") if equation in narrator.case else say("With {}, the", equation)
+    claim = rest.goal.conclusion
+    if claim.op == "chain" and claim.left is not claim.right and tidied(claim.left) is tidied(claim.right):
+        return [*told, line("{} two sides are both {}.", opening, claim.left)]
     return [*told, line("{} claim reads {}.", opening, narrator.stated(rest)), *after.tell(rest)]
 
 

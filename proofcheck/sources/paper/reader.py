@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from proofcheck.claims.result import location
 from proofcheck.kernel.language.terms import TWO, E, rational
 from proofcheck.sources.rows import Row, named_apart, read_text
 from proofcheck.syntax import ReadError
@@ -26,6 +27,7 @@ from .statements import Surroundings, row_of, typed
 
 # The text may state the base of log anywhere, or nowhere. So directives are read in each, and the choice comes last.
 _BASES = {"e": E, "2": TWO, "10": rational(10)}
+READER_BUG = "it was not read, because of a bug in proofcheck"
 _Contexts = tuple[PaperContext, ...]
 
 
@@ -50,6 +52,10 @@ def read_paper(path: Path, side_file: Path | None = None, root: Path | None = No
     if side_file is None and path.with_suffix(".proofcheck").is_file():
         side_file = path.with_suffix(".proofcheck")
     return named_apart(_Paper(path, side_file, root).read())
+
+
+def _stopped_by(error: Exception) -> str:
+    return f"{READER_BUG}: {location(error)}"
 
 
 class _Paper:
@@ -80,6 +86,7 @@ class _Paper:
         paper = Surroundings(self.sources, Prose(self.document.transcript))
         self.document.outline.finish()
         scopes = Scopes(self.document.outline.items, self.links, self.document.titles)
+        self.rows += [replace(self._row(0, 0), skipped=f"a sentence: {_stopped_by(it)}") for it in scopes.faults]
 
         known: dict[PaperContext, Facts] = {}
 
@@ -102,8 +109,14 @@ class _Paper:
                 row = facts_under(context, place).added_to(row, setting)
             return typed(row, paper, place, context)
 
+        def contained(pending: _Pending) -> Row:
+            try:
+                return finished(pending)
+            except Exception as error:  # one odd formula must not cost the whole paper
+                return replace(pending.row, skipped=_stopped_by(error))
+
         # An error in a directive that is found meanwhile joins the end of the rows.
-        return [it if isinstance(it, Row) else finished(it) for it in self.rows]
+        return [it if isinstance(it, Row) else contained(it) for it in self.rows]
 
     def _meet(self, event: Event) -> None:
         inner = self.open[-1]
@@ -196,6 +209,8 @@ class _Paper:
             reason = "" if links else unseen_relation(display)
         except ReadError as error:
             links, reason = [], error.reason
+        except Exception as error:
+            links, reason = [], _stopped_by(error)
         self.links[id(display)] = links
         if reason:
             self._skip(whole, reason, contexts, labels)

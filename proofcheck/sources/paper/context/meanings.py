@@ -42,6 +42,8 @@ def conditions_of(atom: Atom, read: Notation) -> tuple[Term, ...]:
     if sign in (NAMED, SORT, "real") or is_pointwise(atom):
         return ()
     if sign in COMPARISONS or sign == "in":
+        if not atom.left:
+            raise ReadError("it has no left side")
         middle = atom.left[0].become("IN" if sign == "in" else "RELATION", sign)
         return _exact(read.conditions([*atom.left, middle, *atom.right]), atom)
     if sign in AS_WRITTEN:

@@ -70,6 +70,7 @@ class Scopes:
         self._justified: list[Saying] = []
         self._withdrawn: dict[Frame, set[Saying]] = {}  # until the end of that frame
         self._is_long = False  # whether their proof may take several sentences
+        self.faults: list[Exception] = []  # bugs, each of which left a sentence unread
         for item in items:
             if isinstance(item, Mark):
                 self.structure.meet(item)
@@ -77,7 +78,11 @@ class Scopes:
                     item.title if re.match(r"(?i)\W*case\b", item.title.text) and item.kind == "heading" else Passage()
                 )
             for sentence in sentences_of(item):
-                self._sentence(sentence)
+                try:
+                    self._sentence(sentence)
+                except Exception as error:  # it may have ended what was said before it, but must not cost the paper
+                    self.faults.append(error)
+                    self.structure.lapse(Reach.PARAGRAPH)
         self.titled = [it for it in self.structure.statements if re.fullmatch(r"[a-z' -]{8,}", it.title)]
 
     @cached_property
