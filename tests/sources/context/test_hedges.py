@@ -33,3 +33,20 @@ from tests.sources.context.test_papers import verdict
 def test_words_that_may_save_a_link(read, text, expected):
     (row,) = read(f"Let $x > 0$. {text}")
     assert verdict(row) == expected
+
+
+@pytest.mark.parametrize(
+    "sentence, expected",
+    [
+        (r"Any round $t$ having $a_t \le 1$ is said to be easy.", "skipped"),
+        (r"Rounds satisfying $a_t \le 1$ are frequent.", "skipped"),
+        (r"A round with $a_t \le 1$ is called easy.", "skipped"),
+        (r"We call easy the rounds with $a_t \le 1$.", "skipped"),
+        (r"The rounds in which $a_t \le 1$ contribute little.", "skipped"),
+        (r"We discard all samples for which $a_t \le 1$.", "skipped"),
+        (r"Consider losses satisfying $a_t \le 1$.", "conditional"),
+    ],
+)
+def test_a_formula_that_picks_some_out_is_claimed_of_none(read, sentence, expected):
+    (row,) = read(sentence + r" Then \[ \sum_{t=1}^T a_t \le T. \]")
+    assert verdict(row) == expected

@@ -74,6 +74,13 @@ _BY_CHANCE = re.compile(
 )
 _BRINGS_ONE = re.compile(r"\b(?:some|there (?:is|exists?)(?: an?)?|at least one)(?: [\w-]+){0,2} $")
 _PICKS = re.compile(r"\b(?:let|choose|pick|take|fix|select|consider)(?: an?| the| any)?(?: [\w-]+)? $")
+_RELATIVE = re.compile(r"[\w$] (having|satisfying|with|such that|(?:for|in|at|on) which) (?:\$,? (?:and )?)*$")
+_INTRODUCES = re.compile(
+    r"\b(?:let|suppose|assume|consider|fix|choose|pick|take|select|given|define|denote|set|exists?|there (?:is|are)"
+    r"|for (?:all|any|each|every|an?|some)|where|if|get|obtain|find)\b|\$ (?:is|are|be) (?!called|said)"
+)
+_PREDICATE = re.compile(r" ?(?:is|are|has|have|can|will|must|do|does|contributes?)\b")
+_OF_SOME = re.compile(r"\b(?:call|those|all|any|each|every)\b")
 _BY_A_PROPERTY = re.compile(
     r",?(?: be(?: [\w-]+){0,3},?)? (?:such that|st|so that|with|where|satisfying|(?:at|for|in) which"
     r"|and (?:suppose|assume)(?: that)?) $"
@@ -92,7 +99,15 @@ def is_restricted(clause: Clause) -> bool:
     after = gaps[place + 1] + "$" * (place + 2 < len(gaps))
     if clause.atom.sign in ("<", "<=", ">=", ">") and _SUBSTRUCTURE.match(after):
         return True
-    return bool(_STOPS_A_TIME.search("$".join(gaps[: place + 1])) or _WEAKER_SENSE.match(after))
+    before = "$".join(gaps[: place + 1])
+    return bool(_STOPS_A_TIME.search(before) or _WEAKER_SENSE.match(after)) or _singles_out(before, after)
+
+
+def _singles_out(before: str, after: str) -> bool:
+    """In "the arms satisfying ... are pulled often", the formula picks some out, and is claimed of none."""
+    if not (found := _RELATIVE.search(before)) or _INTRODUCES.search(before):
+        return False
+    return found[1] != "with" or bool(_PREDICATE.match(after) or _OF_SOME.search(before))
 
 
 def holds_by_chance(clause: Clause) -> bool:
