@@ -44,9 +44,13 @@ def test_words_that_may_save_a_link(read, text, expected):
         (r"We call easy the rounds with $a_t \le 1$.", "skipped"),
         (r"The rounds in which $a_t \le 1$ contribute little.", "skipped"),
         (r"We discard all samples for which $a_t \le 1$.", "skipped"),
+        (r"The algorithm runs while $a_t \le 1$.", "skipped"),
+        (r"It may happen that $a_t \le 1$.", "skipped"),
+        (r"Is it true that $a_t \le 1$?", "skipped"),
+        (r"It is known that $a_t \le 1$ for convex losses.", "skipped"),
         (r"Consider losses satisfying $a_t \le 1$.", "conditional"),
     ],
 )
-def test_a_formula_that_picks_some_out_is_claimed_of_none(read, sentence, expected):
+def test_a_formula_that_is_only_mentioned_or_picks_some_out_is_no_fact(read, sentence, expected):
     (row,) = read(sentence + r" Then \[ \sum_{t=1}^T a_t \le T. \]")
     assert verdict(row) == expected

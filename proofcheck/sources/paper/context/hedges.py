@@ -74,6 +74,12 @@ _BY_CHANCE = re.compile(
 )
 _BRINGS_ONE = re.compile(r"\b(?:some|there (?:is|exists?)(?: an?)?|at least one)(?: [\w-]+){0,2} $")
 _PICKS = re.compile(r"\b(?:let|choose|pick|take|fix|select|consider)(?: an?| the| any)?(?: [\w-]+)? $")
+_ONLY_MENTIONS = re.compile(
+    r"\b(?:(?:tests|checks|(?:runs?|loops?|continues?|repeats?) while|regime(?: where)?|without)|typically,?|usually,?"
+    r"|sometimes,?|(?:may|can|might) (?:happen|be) that|sufficient condition (?:\w+ )*is(?: that)?"
+    r"|one of(?: \$ and)?) $"
+)
+_FOR_A_KIND = re.compile(r" for (?!all|any|each|every)[a-z-]+ [a-z]+s\b(?! \$)")  # "for convex losses"
 _RELATIVE = re.compile(r"[\w$] (having|satisfying|with|such that|(?:for|in|at|on) which) (?:\$,? (?:and )?)*$")
 _INTRODUCES = re.compile(
     r"\b(?:let|suppose|assume|consider|fix|choose|pick|take|select|given|define|denote|set|exists?|there (?:is|are)"
@@ -100,6 +106,9 @@ def is_restricted(clause: Clause) -> bool:
     if clause.atom.sign in ("<", "<=", ">=", ">") and _SUBSTRUCTURE.match(after):
         return True
     before = "$".join(gaps[: place + 1])
+    is_inline = not clause.insert.display
+    if is_inline and (_ONLY_MENTIONS.search(before) or _FOR_A_KIND.match(after) or text.rstrip().endswith("?")):
+        return True
     return bool(_STOPS_A_TIME.search(before) or _WEAKER_SENSE.match(after)) or _singles_out(before, after)
 
 
