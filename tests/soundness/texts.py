@@ -112,7 +112,7 @@ def spelling(draw, _):
 
 
 def _has_unknowns(read, meant):
-    """Something that was not looked into, or a number that is taken to be random or a vector, only asks for more of a proof."""
+    """An unknown term, or a number that is taken to be random or a vector, only asks for more of a proof."""
 
     def names(statement):
         parts = list(subterms(statement.claim, *statement.conditions))

@@ -26,6 +26,7 @@ from tests.sources.context.test_papers import verdict
         (r"We have \[ \cos 60 = 1/2. \]", "skipped"),
         (r"We have \[ \cos 1 = 1/2. \]", "refuted"),
         (r"We have \[ (-32)^{1/5} = -2. \]", "skipped"),
+        (r"We want to show that \[ 2^{10} \le 1000. \]", "refuted"),
         (r"Counting the cases, \[ 3 \cdot 5 = 1. \]", "refuted"),
         (r"Modulo $7$, \[ 3 \cdot 5 = 1. \]", "skipped"),
     ],

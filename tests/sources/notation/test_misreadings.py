@@ -6,6 +6,11 @@ from tests.command import proofcheck, rows
 
 MATRICES = "Let $A$ and $B$ be matrices."
 PAIRS = [
+    (
+        "",
+        r"\frac{\partial f}{\partial x}(a) \le \frac{\partial f}{\partial x}(a) + 1",
+        r"\frac{\partial f}{\partial x}(2a) = 2\frac{\partial f}{\partial x}(a)",
+    ),
     ("", r"\|f + g\|_1 \le \|f\|_1 + \|g\|_1", r"\|fg\|_1 \le \|f\|_1 \|g\|_1"),
     (MATRICES, r"(A + B)^2 = A^2 + AB + BA + B^2", r"(A + B)^2 = A^2 + 2AB + B^2"),
     (MATRICES, r"(AB)^\top + A = A + B^\top A^\top", r"(AB)^\top + A = A + A^\top B^\top"),

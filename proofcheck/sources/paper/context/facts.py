@@ -70,7 +70,7 @@ class Facts:
         is_directed = self.directed.mentioned.issuperset(symbols_in(claim))
         if stance in _NO_CLAIM and not is_directed:
             return replace(row, stance=stance, statement=None, skipped=_NO_CLAIM[stance])
-        if stance == "statement" and is_directed:
+        if stance == "statement" and is_directed or stance == "goal" and not symbols_in(claim):
             stance = "claim"
         premises = Premises(self.scopes, setting, self.directed)
         goals = [goal for it in setting.goals for goal in self._conditions(it.atom, it) or () if goal.op == "chain"]

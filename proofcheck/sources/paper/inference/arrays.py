@@ -190,6 +190,8 @@ class Arrays:
         is_norm = term.op == "norm" or self.shapes.nature(term).endswith("norm")
         args = term.args[: 2 - is_norm]
         if not any(map(self.shapes.is_array, args)):
+            if self.shapes.nature(term).startswith("weighted"):
+                raise ReadError("this norm of a number need not be its absolute value")
             return call("abs", self.plain(args[0])) if is_norm else self.plain(args[0]) * self.plain(args[1])
         is_matrix = self.shapes.of(args[0]) == MATRIX
         if is_matrix and term.op == "norm":

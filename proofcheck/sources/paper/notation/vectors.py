@@ -124,7 +124,8 @@ def derivative_at(reader: Reader, nodes: Nodes, start: int) -> tuple[Term, int]:
             return reader.glossary.term(
                 "apply", "density", [reader.slot(top[1:]), reader.slot(bottom[1:])], entry
             ), start + 1
-        return reader.atom([fraction]), start + 1
+        end = start + 1 + (at(nodes, start + 1).text == "()")  # the point at which it is taken is no factor
+        return reader.atom(nodes[start:end]), end
     end = end_of_summand(nodes, start)
     is_followed = end > start + 2 and is_bracket(nodes[start + 1]) and nodes[start + 2].kind != "SUP"
     if len(top) > 1 or len(bottom) != 2 or bottom[1].children or end == start + 1 or is_followed:
