@@ -117,7 +117,8 @@ def _has_unknowns(read, meant):
     def names(statement):
         parts = list(subterms(statement.claim, *statement.conditions))
         symbols = {part.label for part in parts if part.op in ("variable", "entry", "apply")} - {"i"}
-        return symbols | {(part.label, part.op) for part in parts if part.op in KINDS and part.label not in "uv"}
+        kinds = {(part.label, part.op) for part in parts if part.op in KINDS}
+        return symbols | kinds - {("u", "vector"), ("v", "vector")}
 
     return not names(read) <= names(meant)
 
