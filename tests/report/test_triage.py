@@ -62,6 +62,7 @@ def test_the_report_marks_each_link_in_order_and_keeps_the_authors_text_as_text(
     marks = re.findall(r'class="marked-link[^>]*data-verdict="(\w+)">\s*<span class="line">(\d+)', page)
     assert marks[:4] == [("proved", "4"), ("refuted", "6"), ("proved", "9"), ("skipped", "10")]
     assert page.index("<h2>Errors") < page.index("<h2>Questions") < page.index("<h2>The paper")
+    assert "It needs a hypothesis on <math>" in page
     assert 'href="javascript' not in page and page.count("<script>") == 1
 
 

@@ -94,6 +94,8 @@ def _comes_down_to(link: Result) -> Sentence:
 
 
 def _reason(link: Result) -> Sentence:
+    if link.needs:
+        return say("It needs a hypothesis on {}.", listed(_own(link, link.needs)))
     reason = " ".join(link.reason.split()).rstrip(".")
     starts_with_a_word = len(word := reason.partition(" ")[0]) > 1 and word.isalpha()
     return [(reason[0].upper() + reason[1:] if starts_with_a_word else reason) + "."] if reason else []
