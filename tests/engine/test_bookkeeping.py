@@ -49,7 +49,7 @@ def test_skipped_links_are_seen_by_every_command(project):
     assert "1 proved, 2 skipped" in shown and "All passed" not in shown and "hypothesis on y" in shown
     assert project.do("report", "certificates", "--html", "a.html", "--latex", "a.tex").returncode == 3
     page, appendix = ((project.path / report).read_text(encoding="utf-8") for report in ("a.html", "a.tex"))
-    assert page.count("Needs a hypothesis on") == 2
+    assert page.count("It needs a hypothesis on") == 2
     assert "2 skipped rows" in appendix and "hypothesis on y" in appendix
     assert "hypothesis on y" in project.do("explain", "main-4").stdout
 
