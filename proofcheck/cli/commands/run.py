@@ -80,7 +80,9 @@ def _ending(results: Sequence[Result], terminal: Terminal, arguments: Namespace)
         results = list(with_constants(results, REPAIR_SECONDS, arguments.seed))
     triage, others = Triage(results), [result for result in results if not is_link(result)]
     screens = [_overview(others, terminal, arguments)] if others or not triage.links else []
-    return "\n\n".join(screens + [screen(triage, terminal, arguments.out)] if triage.links else screens)
+    if triage.links:
+        screens.append(screen(triage, terminal, arguments.out))
+    return "\n\n".join(screens)
 
 
 def _overview(results: Sequence[Result], terminal: Terminal, arguments: Namespace) -> str:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.terms import ONE, TWO, Term, call, rational, rebuilt, relation
+from proofcheck.kernel.translation.orders import summands
 
 from .residue import added
-from .shapes import SYMBOLS, likeness, names, summands
+from .shapes import SYMBOLS, likeness, names
 
 MOST_SIZE = 150  # of an equation whose neighbours are tried
 _UNITS = ({"ones"}, {"Id"}, {"I"})

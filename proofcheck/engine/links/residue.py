@@ -6,9 +6,10 @@ from functools import reduce
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.operators import REAL, RISING
 from proofcheck.kernel.language.terms import ONE, ZERO, Term, body_at, call, is_binder, relation, variable
+from proofcheck.kernel.translation.orders import summands
 
 from .ranges import key_of
-from .shapes import factors, likeness, summands
+from .shapes import factors, likeness
 
 Parts = list[tuple[int, Term]]
 Sides = tuple[Term, Term]

@@ -1,4 +1,4 @@
-"""Looking at a link as its author wrote it: its symbols, its summands and factors, and when two terms are alike."""
+"""Looking at a link as its author wrote it: its symbols, its factors, and when two terms are alike."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
@@ -11,6 +11,7 @@ from proofcheck.kernel.language.conditions import for_all
 from proofcheck.kernel.language.functions import literal
 from proofcheck.kernel.language.operators import KINDS
 from proofcheck.kernel.language.terms import Term, interval, is_binder, subterms, variable
+from proofcheck.kernel.translation.orders import summands
 from proofcheck.sources.occurrences import Occurrence, Scope, indices_of, occurrences
 
 SYMBOLS = ("variable", "entry", "apply", "grad", "space")
@@ -75,12 +76,6 @@ def guards_of(condition: Term) -> Iterator[Term]:
     while condition.op in ("all", "implies"):
         yield from [condition.guard] if condition.op == "implies" else []
         condition = condition.args[1]
-
-
-def summands(term: Term, sign: int = 1) -> list[tuple[int, Term]]:
-    if term.op in ("add", "sub"):
-        return summands(term.left, sign) + summands(term.right, sign if term.op == "add" else -sign)
-    return summands(term.argument, -sign) if term.op == "neg" else [(sign, term)]
 
 
 def factors(term: Term, power: int = 1) -> list[tuple[int, Term]]:

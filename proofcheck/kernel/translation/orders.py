@@ -31,20 +31,20 @@ def _past(condition: Term, threshold: Term) -> list[Term]:
     return [relation(x, sign, target), relation(-radius, "<=", gap), relation(gap, "<=", radius)]
 
 
-def _summands(term: Term, sign: int = 1) -> list[tuple[int, Term]]:
+def summands(term: Term, sign: int = 1) -> list[tuple[int, Term]]:
     if term.op in ("add", "sub"):
-        return _summands(term.left, sign) + _summands(term.right, sign if term.op == "add" else -sign)
-    return _summands(term.argument, -sign) if term.op == "neg" else [(sign, term)]
+        return summands(term.left, sign) + summands(term.right, sign if term.op == "add" else -sign)
+    return summands(term.argument, -sign) if term.op == "neg" else [(sign, term)]
 
 
 def _with_constant(claim: Term, constant: Term) -> Term:
     """For a == b + O(g): |a - b| <= C|g|. With Omega, |g| <= C(a - b); with Theta, both."""
     expect(len(claim.sides) == 2 and claim.sign in ("==", "<=", ">="), "O(.) stands in one ==, <= or >=", claim)
-    summands = _summands(claim.right)
-    orders = [(sign, term) for sign, term in summands if term.op in ORDERS]
+    parts = summands(claim.right)
+    orders = [(sign, term) for sign, term in parts if term.op in ORDERS]
     expect(len({term.op for _, term in orders}) == 1, "the right side needs O(.), or its kin, as a summand", claim)
     gap = claim.left
-    for sign, term in summands:
+    for sign, term in parts:
         if term.op not in ORDERS:
             gap = gap - term if sign > 0 else gap + term
     size, (sign, order) = total([call("abs", term.argument) for _, term in orders]), orders[0]
